@@ -1,0 +1,216 @@
+package classfile
+
+import "strings"
+
+const badPoolIndex = "Invalid constant pool index %d"
+
+// constants finds where each entry of the pool starts, then checks the entries.
+func (p *parser) constants() {
+	n := int(p.u16())
+	if n == 0 {
+		p.fail("Illegal constant pool size %d", n)
+	}
+	offsets := make([]uint32, n)
+	p.pool.offsets = offsets
+	for i := 1; i < n; i++ {
+		tag := Tag(p.u8())
+		start := p.pos
+		if tag == TagUtf8 {
+			p.bytes(int(p.u16()))
+		} else {
+			p.checkTag(tag)
+			p.bytes(tag.Size())
+		}
+		if p.short {
+			return
+		}
+		offsets[i] = uint32(start)
+		switch {
+		case tag == TagUtf8:
+			if !p.Trusted && !validUTF8(p.pool.Utf8(uint16(i)), p.file.Major < Java4) {
+				p.fail("Illegal UTF8 string in constant pool")
+			}
+		case tag == TagLong || tag == TagDouble:
+			if i++; i == n {
+				p.fail("Invalid constant pool entry %d", i-1)
+			}
+		case tag == TagDynamic || tag == TagInvokeDynamic:
+			p.bootstraps = max(p.bootstraps, int(p.pool.operand(uint16(i), 0))+1)
+		}
+	}
+	if p.Trusted || p.moduleTag != 0 {
+		return
+	}
+	for i := 1; i < n && p.err == nil; i++ {
+		p.checkLinks(uint16(i))
+	}
+	// Many entries can share one long string, so each is checked once for each use.
+	checked := make([]textUse, n)
+	for i := 1; i < n && p.err == nil; i++ {
+		p.checkTexts(uint16(i), checked)
+	}
+}
+
+func (p *parser) checkTag(tag Tag) {
+	switch major := p.file.Major; {
+	case tag.Size() == 0, tag >= TagModule && major < Java9:
+		p.fail("Unknown constant tag %d", tag)
+	case tag >= TagModule:
+		p.moduleTag = tag
+	case tag >= TagMethodHandle && major < Java7, tag == TagDynamic && major < Java11:
+		p.fail("Class file version does not support constant tag %d", tag)
+	}
+}
+
+// checkLinks checks that entry i refers to entries of the right kinds.
+func (p *parser) checkLinks(i uint16) {
+	switch pool := p.pool; pool.Tag(i) {
+	case TagClass, TagString, TagMethodType:
+		p.expect(pool.operand(i, 0), TagUtf8, badPoolIndex)
+	case TagFieldref, TagMethodref, TagInterfaceMethodref:
+		p.expect(pool.operand(i, 0), TagClass, badPoolIndex)
+		p.expect(pool.operand(i, 2), TagNameAndType, badPoolIndex)
+	case TagNameAndType:
+		p.expect(pool.operand(i, 0), TagUtf8, badPoolIndex)
+		p.expect(pool.operand(i, 2), TagUtf8, badPoolIndex)
+	case TagDynamic, TagInvokeDynamic:
+		p.expect(pool.operand(i, 2), TagNameAndType, badPoolIndex)
+	case TagMethodHandle:
+		p.checkHandleTarget(i)
+	default:
+	}
+}
+
+func (p *parser) checkHandleTarget(i uint16) {
+	kind, member := p.pool.MethodHandle(i)
+	tag := p.pool.Tag(member)
+	var ok bool
+	var wanted string
+	switch kind {
+	case RefGetField, RefGetStatic, RefPutField, RefPutStatic:
+		ok, wanted = tag == TagFieldref, "a field"
+	case RefInvokeVirtual, RefNewInvokeSpecial:
+		ok, wanted = tag == TagMethodref, "a method"
+	case RefInvokeStatic, RefInvokeSpecial:
+		ok, wanted = tag == TagMethodref || tag == TagInterfaceMethodref && p.file.Major >= Java8, "a method"
+	case RefInvokeInterface:
+		ok, wanted = tag == TagInterfaceMethodref, "an interface method"
+	default:
+		p.fail("Bad method handle kind at constant pool index %d", i)
+	}
+	if !ok {
+		p.failf(badPoolIndex+" in class file %s (not %s)", member, p.name(), wanted)
+	}
+}
+
+// A textUse is a set of roles in which a Utf8 entry has been checked.
+type textUse uint8
+
+const (
+	asClassName textUse = 1 << iota
+	asFieldName
+	asMethodName
+	asDescriptor
+)
+
+// checkTexts checks the names and descriptors that entry i uses.
+func (p *parser) checkTexts(i uint16, checked []textUse) {
+	first := func(text uint16, use textUse) bool {
+		old := checked[text]
+		checked[text] |= use
+		return old&use == 0
+	}
+	switch pool := p.pool; pool.Tag(i) {
+	case TagClass:
+		if name := pool.ClassName(i); first(pool.operand(i, 0), asClassName) && !ValidClassName(name) {
+			p.fail(`Illegal class name "%s"`, name)
+		}
+	case TagNameAndType:
+		name, descriptor := pool.NameAndType(i)
+		if name == "" || descriptor == "" {
+			p.failf("Illegal zero length constant pool entry at %d in class %s", i, p.name())
+			return
+		}
+		kind, use := fieldKind, asFieldName
+		if descriptor[0] == '(' {
+			kind, use = methodKind, asMethodName
+		}
+		if first(pool.operand(i, 0), use) {
+			p.checkName(kind, name)
+		}
+		if first(pool.operand(i, 2), asDescriptor) || name[0] == '<' {
+			p.checkDescriptor(kind, name, descriptor)
+		}
+	case TagFieldref, TagDynamic:
+		p.checkKind(fieldKind, pool.operand(i, 2))
+	case TagMethodref:
+		p.checkKind(methodKind, pool.operand(i, 2))
+		if _, name, _ := pool.Member(i); strings.HasPrefix(name, "<") && name != "<init>" {
+			p.fail("Bad method name at constant pool index %d", pool.operand(pool.operand(i, 2), 0))
+		}
+	case TagInterfaceMethodref, TagInvokeDynamic:
+		p.checkKind(methodKind, pool.operand(i, 2))
+	case TagMethodType:
+		if descriptor := pool.MethodType(i); !strings.HasPrefix(descriptor, "(") || first(pool.operand(i, 0), asDescriptor) {
+			p.checkDescriptor(methodKind, "", descriptor)
+		}
+	case TagMethodHandle:
+		p.checkHandleName(i)
+	default:
+	}
+}
+
+// checkKind checks that a NameAndType entry describes the right kind of member.
+func (p *parser) checkKind(kind memberKind, nameAndType uint16) {
+	if name, descriptor := p.pool.NameAndType(nameAndType); strings.HasPrefix(descriptor, "(") != (kind == methodKind) {
+		p.checkDescriptor(kind, name, descriptor)
+	}
+}
+
+func (p *parser) checkHandleName(i uint16) {
+	kind, member := p.pool.MethodHandle(i)
+	_, name, _ := p.pool.Member(member)
+	nameIndex := p.pool.operand(p.pool.operand(member, 2), 0)
+	switch {
+	case kind == RefNewInvokeSpecial && name != "<init>":
+		p.fail("Bad constructor name at constant pool index %d", nameIndex)
+	case kind >= RefInvokeVirtual && kind != RefNewInvokeSpecial && strings.HasPrefix(name, "<"):
+		p.fail("Bad method name at constant pool index %d", nameIndex)
+	}
+}
+
+type memberKind string
+
+const (
+	fieldKind  memberKind = "Field"
+	methodKind memberKind = "Method"
+)
+
+func (p *parser) checkName(kind memberKind, name string) {
+	if kind == fieldKind && !validFieldName(name) || kind == methodKind && !validMethodName(name) {
+		p.failf(`Illegal %s name "%s" in class %s`, strings.ToLower(string(kind)), name, p.name())
+	}
+}
+
+func (p *parser) checkDescriptor(kind memberKind, name, descriptor string) {
+	var ok bool
+	switch {
+	case kind == fieldKind:
+		ok = validFieldDescriptor(descriptor)
+	case name == "<clinit>" && p.file.Major >= Java7:
+		ok = descriptor == "()V"
+	default:
+		ok = validMethodDescriptor(descriptor) && (!strings.HasPrefix(name, "<") || strings.HasSuffix(descriptor, ")V"))
+	}
+	if !ok {
+		p.failf(`%s "%s" in class %s has illegal signature "%s"`, kind, name, p.name(), descriptor)
+	}
+}
+
+// checkMember checks a declared name and descriptor.
+func (p *parser) checkMember(kind memberKind, name, descriptor string) {
+	if !p.Trusted {
+		p.checkName(kind, name)
+		p.checkDescriptor(kind, name, descriptor)
+	}
+}
