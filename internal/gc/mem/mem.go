@@ -1,0 +1,162 @@
+// Package mem maps memory that Go's collector never sees. It holds the heap's
+// only system calls, so another operating system is one more file here.
+//
+// Rules for callers:
+//
+//  1. Mapped memory never holds a Go pointer.
+//  2. A region never moves, and no pointer into it is used after Close.
+//  3. Ranges are in bytes from Base. Commit widens its range to whole pages;
+//     Release narrows it, so neither harms a neighbour that shares a page.
+package mem
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// HugePage is the size of a transparent huge page. A region at least this
+// large starts on such a boundary.
+const HugePage = 2 << 20
+
+// A Region is a range of address space.
+type Region struct {
+	mapping unsafe.Pointer // as the system returned it, before alignment
+	mapped  uintptr
+	base    unsafe.Pointer
+	size    uintptr
+}
+
+// Reserve claims address space that is inaccessible until committed.
+func Reserve(size uintptr) (*Region, error) { return newRegion(size, unix.PROT_NONE) }
+
+// Map returns zeroed, writable memory. A page costs nothing until it is touched.
+func Map(size uintptr) (*Region, error) { return newRegion(size, unix.PROT_READ|unix.PROT_WRITE) }
+
+func newRegion(size uintptr, protection int) (*Region, error) {
+	alignment := pageSize()
+	if size >= HugePage {
+		alignment = HugePage
+	}
+	mapped := AlignUp(size, pageSize()) + alignment - pageSize()
+	if size == 0 || mapped < size {
+		return nil, fmt.Errorf("map %d bytes: %w", size, unix.EINVAL)
+	}
+	p, err := unix.MmapPtr(-1, 0, nil, mapped, protection, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+	if err != nil {
+		return nil, fmt.Errorf("map %d bytes: %w", size, err)
+	}
+	return &Region{mapping: p, mapped: mapped, base: unsafe.Add(p, -uintptr(p)&(alignment-1)), size: size}, nil
+}
+
+// Base returns the address of the first byte.
+func (r *Region) Base() unsafe.Pointer { return r.base }
+
+// Size returns the size that was asked for.
+func (r *Region) Size() uintptr { return r.size }
+
+// Commit makes a range readable and writable. Fresh pages read as zero.
+func (r *Region) Commit(off, n uintptr) error {
+	if err := unix.Mprotect(r.pagesAround(off, n), unix.PROT_READ|unix.PROT_WRITE); err != nil {
+		return fmt.Errorf("commit %d bytes: %w", n, err)
+	}
+	return nil
+}
+
+// Release gives the whole pages of a range back and makes them inaccessible.
+func (r *Region) Release(off, n uintptr) {
+	lo, hi := r.pagesWithin(off, n)
+	pages := r.bytes(lo, hi)
+	dropPages(pages)
+	// This fails only when the process has run out of mappings. The pages are
+	// already gone then, and merely stay accessible.
+	_ = unix.Mprotect(pages, unix.PROT_NONE)
+}
+
+// Discard zeroes an accessible range and gives its whole pages back.
+func (r *Region) Discard(off, n uintptr) {
+	lo, hi := r.pagesWithin(off, n)
+	if lo == hi {
+		clear(r.bytes(off, off+n))
+		return
+	}
+	clear(r.bytes(off, lo))
+	dropPages(r.bytes(lo, hi))
+	clear(r.bytes(hi, off+n))
+}
+
+// Close unmaps the region. Closing it again does nothing.
+func (r *Region) Close() error {
+	if r.mapping == nil {
+		return nil
+	}
+	err := unix.MunmapPtr(r.mapping, r.mapped)
+	*r = Region{}
+	return err
+}
+
+func (r *Region) pagesAround(off, n uintptr) []byte {
+	r.check(off, n)
+	return r.bytes(AlignDown(off, pageSize()), AlignUp(off+n, pageSize()))
+}
+
+func (r *Region) pagesWithin(off, n uintptr) (lo, hi uintptr) {
+	r.check(off, n)
+	lo, hi = AlignUp(off, pageSize()), AlignDown(off+n, pageSize())
+	return min(lo, hi), hi
+}
+
+// check keeps a caller's mistake from reaching someone else's mapping.
+func (r *Region) check(off, n uintptr) {
+	if off > r.size || n > r.size-off {
+		panic(fmt.Sprintf("mem: %d bytes at %d lie outside a region of %d", n, off, r.size))
+	}
+}
+
+func (r *Region) bytes(lo, hi uintptr) []byte {
+	return unsafe.Slice((*byte)(unsafe.Add(r.base, lo)), hi-lo)
+}
+
+// A Group owns regions that are closed together. The zero value is empty.
+type Group struct {
+	regions []*Region
+	err     error
+}
+
+// Table maps n zeroed values of a type without Go pointers. After a failure
+// it returns nil, and the group's Err says why.
+func Table[T any](g *Group, n uintptr) []T {
+	var zero T
+	r, err := Map(n * unsafe.Sizeof(zero))
+	if err != nil {
+		g.err = err
+		return nil
+	}
+	g.regions = append(g.regions, r)
+	return unsafe.Slice((*T)(r.base), n)
+}
+
+// Err reports whether a table could not be mapped.
+func (g *Group) Err() error { return g.err }
+
+// Close unmaps every table.
+func (g *Group) Close() error {
+	var err error
+	for _, r := range g.regions {
+		err = errors.Join(err, r.Close())
+	}
+	return err
+}
+
+// AlignUp rounds n up to a multiple of a power of two.
+func AlignUp[T ~uintptr | ~uint64 | ~uint32](n, alignment T) T {
+	return (n + alignment - 1) &^ (alignment - 1)
+}
+
+// AlignDown rounds n down to a multiple of a power of two.
+func AlignDown[T ~uintptr | ~uint64 | ~uint32](n, alignment T) T { return n &^ (alignment - 1) }
+
+func pageSize() uintptr { return uintptr(os.Getpagesize()) }

@@ -1,0 +1,89 @@
+package world
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+)
+
+// Config holds the heap's settings under the names of HotSpot's flags. Start
+// from DefaultConfig. Sizes are in bytes.
+type Config struct {
+	// These are computed from the machine and from each other when 0.
+	MaxHeapSize, InitialHeapSize uint64
+	NewSize, MaxNewSize          uint64
+	TLABSize                     uint64
+
+	PretenureSizeThreshold uint64 // 0 is off
+	MinHeapDeltaBytes      uint64
+	MinTLABSize            uint64
+
+	NewRatio, SurvivorRatio            uint64
+	MaxTenuringThreshold               uint64
+	TargetSurvivorRatio                uint64
+	MinHeapFreeRatio, MaxHeapFreeRatio uint64
+	MarkSweepDeadRatio                 uint64
+	MarkSweepAlwaysCompactCount        uint64
+	SoftRefLRUPolicyMSPerMB            uint64
+	ParallelGCThreads                  uint64 // workers in a full collection; 0 is one per processor
+	StressGC                           uint64 // collect at every Nth allocation; 0 is off
+
+	ShrinkHeapInSteps             bool
+	UseTLAB, ResizeTLAB           bool
+	ClassUnloading                bool
+	VerifyBeforeGC, VerifyAfterGC bool
+
+	Listeners []Listener
+}
+
+// DefaultConfig returns HotSpot's defaults. The heap's sizes are left unset.
+func DefaultConfig() Config {
+	return Config{
+		MinHeapDeltaBytes:           192 << 10,
+		MinTLABSize:                 2 << 10,
+		NewRatio:                    2,
+		SurvivorRatio:               8,
+		MaxTenuringThreshold:        15,
+		TargetSurvivorRatio:         50,
+		MinHeapFreeRatio:            40,
+		MaxHeapFreeRatio:            70,
+		MarkSweepDeadRatio:          5,
+		MarkSweepAlwaysCompactCount: 4,
+		SoftRefLRUPolicyMSPerMB:     1000,
+		ParallelGCThreads:           uint64(runtime.GOMAXPROCS(0)),
+		ShrinkHeapInSteps:           true,
+		UseTLAB:                     true,
+		ResizeTLAB:                  true,
+		ClassUnloading:              true,
+	}
+}
+
+// A FlagError refuses a configuration in HotSpot's words.
+type FlagError string
+
+func (e FlagError) Error() string { return string(e) }
+
+// Validate refuses settings that are wrong whatever the heap's size.
+func (c *Config) Validate() error {
+	if c.NewRatio == 0 || c.SurvivorRatio == 0 {
+		return FlagError("Invalid young gen ratio specified")
+	}
+	if c.MarkSweepAlwaysCompactCount == 0 {
+		return errors.New("MarkSweepAlwaysCompactCount must be at least 1")
+	}
+	for _, flag := range []struct {
+		name        string
+		value, most uint64
+	}{
+		{"MaxTenuringThreshold", c.MaxTenuringThreshold, 16},
+		{"TargetSurvivorRatio", c.TargetSurvivorRatio, 100},
+		{"MaxHeapFreeRatio", c.MaxHeapFreeRatio, 100},
+		{"MinHeapFreeRatio", c.MinHeapFreeRatio, c.MaxHeapFreeRatio},
+		{"MarkSweepDeadRatio", c.MarkSweepDeadRatio, 100},
+	} {
+		if flag.value > flag.most {
+			return fmt.Errorf("%s=%d is outside the allowed range [ 0 ... %d ]", flag.name, flag.value, flag.most)
+		}
+	}
+	return nil
+}
