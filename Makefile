@@ -1,0 +1,27 @@
+export CGO_ENABLED := 0
+
+# Runs the command that follows on JDK 17, which is installed first if need be.
+WITH_JDK = JAVA_HOME=$$(scripts/need jdk) && export JAVA_HOME &&
+
+.PHONY: build demo test lint bench clean
+
+build:
+	go build ./cmd/tenure
+
+demo: build
+	$(WITH_JDK) ./tenure run -Xms20m -Xmx20m -Xmn10m -Xlog:gc,gc+heap::uptime examples/Demo.java
+
+test:
+	$(WITH_JDK) go test -timeout 18m ./...
+
+lint:
+	linter=$$(scripts/need golangci-lint) && "$$linter" run
+	shellcheck=$$(scripts/need shellcheck) && "$$shellcheck" .ci/run scripts/*
+	go vet ./...
+
+# For more collectors or one group: make bench BENCH='-against Serial,Parallel,G1 -only heap'
+bench: build
+	$(WITH_JDK) go run ./internal/suite/bench $(BENCH)
+
+clean:
+	rm -rf tenure bin .cache

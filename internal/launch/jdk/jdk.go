@@ -1,0 +1,92 @@
+// Package jdk finds the Java installation whose class library Tenure boots.
+//
+// JAVA_HOME decides if it is set, and a wrong value is an error rather than a
+// reason to look elsewhere. Otherwise the java on PATH is followed through its
+// links to its home. Nothing is executed: the version comes from the home's
+// release file.
+package jdk
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// Oldest is the first feature release whose class library Tenure can boot.
+const Oldest = 17
+
+const advice = "Install JDK 17 (on Debian or Ubuntu: sudo apt-get install openjdk-17-jdk-headless), or set JAVA_HOME to one."
+
+// A JDK is a Java installation with a class library.
+type JDK struct {
+	Home    string // absolute, without symbolic links
+	Version string // such as "17.0.15"
+	Date    string // the release date, or ""
+	Feature int    // the first number of Version
+}
+
+// Find returns the JDK that the environment names.
+func Find() (JDK, error) {
+	home, origin := os.Getenv("JAVA_HOME"), "JAVA_HOME"
+	if home == "" {
+		java, err := exec.LookPath("java")
+		if err == nil {
+			java, err = filepath.EvalSymlinks(java)
+		}
+		if err != nil {
+			return JDK{}, errors.New("no JDK found: JAVA_HOME is not set and there is no java on PATH.\n" + advice)
+		}
+		home, origin = filepath.Dir(filepath.Dir(java)), "the home of the java on PATH"
+	}
+	j, err := open(home)
+	if err != nil {
+		return JDK{}, fmt.Errorf("%s, %s, %w.\n%s", origin, home, err, advice)
+	}
+	return j, nil
+}
+
+// Tool returns the path of one of the JDK's programs.
+func (j JDK) Tool(name string) string { return filepath.Join(j.Home, "bin", name) }
+
+// open reads the installation at home. Its errors complete a sentence about home.
+func open(home string) (JDK, error) {
+	home, err := filepath.Abs(home)
+	if err == nil {
+		home, err = filepath.EvalSymlinks(home)
+	}
+	if err != nil {
+		return JDK{}, errors.New("does not exist")
+	}
+	release, err := os.ReadFile(filepath.Join(home, "release"))
+	if err != nil {
+		if _, err := os.Stat(filepath.Join(home, "lib", "rt.jar")); err == nil {
+			return JDK{}, fmt.Errorf("is Java 8 or older, and Tenure needs %d or later", Oldest)
+		}
+		return JDK{}, errors.New("is not a JDK: it has no readable release file")
+	}
+	j := JDK{Home: home}
+	for line := range strings.Lines(string(release)) {
+		key, value, _ := strings.Cut(strings.TrimSpace(line), "=")
+		switch key {
+		case "JAVA_VERSION":
+			j.Version = strings.Trim(value, `"`)
+		case "JAVA_VERSION_DATE":
+			j.Date = strings.Trim(value, `"`)
+		}
+	}
+	j.Feature, err = strconv.Atoi(strings.TrimSuffix(j.Version, strings.TrimLeft(j.Version, "0123456789")))
+	if err != nil {
+		return JDK{}, errors.New("is not a JDK: its release file gives no JAVA_VERSION")
+	}
+	if j.Feature < Oldest {
+		return JDK{}, fmt.Errorf("is Java %s, and Tenure needs %d or later", j.Version, Oldest)
+	}
+	if _, err := os.Stat(filepath.Join(home, "lib", "modules")); err != nil {
+		return JDK{}, errors.New("has no class library: lib/modules is missing")
+	}
+	return j, nil
+}

@@ -1,0 +1,122 @@
+// Bench times the cases of testdata on Tenure and on HotSpot, and prints the
+// figures side by side. The JVMs take turns, each run's output is checked, and a
+// figure is the median of the runs. `make bench` runs it from the project's root.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/tenure/tenure/internal/launch/jdk"
+	"github.com/tenure/tenure/internal/suite"
+)
+
+// A contender is a JVM's command line.
+type contender struct {
+	name string
+	vm   []string
+}
+
+// A group is one table's cases, and how they are run.
+type group struct {
+	name, title string
+	has         func(*suite.Case) bool
+	flags       []string // for every JVM
+	collectors  []string // HotSpot's
+	runs        int
+}
+
+func main() {
+	binary := flag.String("tenure", "./tenure", "the `binary` to time")
+	runs := flag.Int("runs", 3, "runs of each case; start-up gets five times as many")
+	against := flag.String("against", "Serial", "HotSpot's `collectors`, such as Serial,Parallel,G1")
+	only := flag.String("only", "", "one `group`: heap, latency, engine or start")
+	flag.Parse()
+
+	tagged := func(tag string) func(*suite.Case) bool { return func(c *suite.Case) bool { return c.Tagged(tag) } }
+	collectors, serial := strings.Split(*against, ","), []string{"Serial"}
+	groups := slices.DeleteFunc([]group{
+		{"heap", "The collector", tagged("heap"), nil, collectors, *runs},
+		{"latency", "Stalls as the program sees them", tagged("latency"), nil, collectors, *runs},
+		{"engine", "The interpreter (-Xint on both)", tagged("engine"), []string{"-Xint"}, serial, *runs},
+		{"start", "Start-up", func(c *suite.Case) bool { return c.Name == "lang/Hello" }, nil, serial, 5 * *runs},
+	}, func(g group) bool { return *only != "" && g.name != *only })
+	if len(groups) == 0 || *runs < 1 || flag.NArg() > 0 {
+		flag.Usage()
+		os.Exit(2)
+	}
+	if err := run(*binary, groups); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(binary string, groups []group) error {
+	j, err := jdk.Find()
+	if err != nil {
+		return err
+	}
+	if binary, err = filepath.Abs(binary); err != nil {
+		return err
+	}
+	cases, err := suite.Load("testdata", "bench/*", "lang/Hello")
+	if err != nil {
+		return err
+	}
+	classes, err := filepath.Abs(filepath.Join(".cache", "bench"))
+	if err != nil {
+		return err
+	}
+	if err := suite.Compile(j, cases, classes); err != nil {
+		return err
+	}
+	fmt.Printf("Tenure against HotSpot %s on %d CPUs. Medians; a ratio below 1 favours Tenure.\n", j.Version, runtime.NumCPU())
+	for _, g := range groups {
+		contenders := []contender{{"Tenure", append([]string{binary, "run"}, g.flags...)}}
+		for _, name := range g.collectors {
+			contenders = append(contenders, contender{name, append([]string{j.Tool("java"), "-XX:+Use" + name + "GC"}, g.flags...)})
+		}
+		fmt.Printf("\n%s (runs: %d)\n", g.title, g.runs)
+		t := newTable(os.Stdout, g.collectors)
+		for _, c := range cases {
+			if !g.has(c) {
+				continue
+			}
+			medians, err := measure(suite.Runner{JDK: j, Classes: classes}, c, contenders, g.runs)
+			if err != nil {
+				return err
+			}
+			t.add(c.Name, medians[0], medians[1:])
+		}
+		t.finish()
+	}
+	return nil
+}
+
+// measure returns each contender's median figures for a case.
+func measure(runner suite.Runner, c *suite.Case, contenders []contender, runs int) ([]figures, error) {
+	samples := make([][]figures, len(contenders))
+	for range runs {
+		for i, who := range contenders {
+			result, err := runner.Run(context.Background(), c, who.vm, "gc")
+			if err == nil {
+				err = c.Check(result)
+			}
+			if err != nil {
+				return nil, fmt.Errorf("%s on %s: %w", c.Name, who.name, err)
+			}
+			samples[i] = append(samples[i], figuresOf(result))
+		}
+	}
+	var medians []figures
+	for _, s := range samples {
+		medians = append(medians, median(s))
+	}
+	return medians, nil
+}
