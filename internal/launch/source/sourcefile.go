@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"unicode/utf16"
+
+	"github.com/tenure/tenure/internal/jvm/classfile"
 )
 
 // withSourceFile returns a class file, fresh from javac, with another name in
@@ -62,19 +64,6 @@ func withSourceFile(class []byte, name string) []byte {
 	}
 	attributes()
 	binary.BigEndian.PutUint16(class[poolCountAt:], uint16(count+1))
-	return slices.Insert(class, poolEnd, utf8Constant(name)...)
-}
-
-// utf8Constant encodes a constant pool entry, in which each half of a surrogate pair stands alone.
-func utf8Constant(s string) []byte {
-	entry := []byte{1, 0, 0}
-	for _, c := range utf16.Encode([]rune(s)) {
-		if c < 0x800 {
-			entry = append(entry, string(rune(c))...)
-		} else {
-			entry = append(entry, 0xE0|byte(c>>12), 0x80|byte(c>>6)&0x3F, 0x80|byte(c)&0x3F)
-		}
-	}
-	binary.BigEndian.PutUint16(entry[1:], uint16(len(entry)-3))
-	return entry
+	encoded := classfile.EncodeUTF16(utf16.Encode([]rune(name)))
+	return slices.Concat(class[:poolEnd], binary.BigEndian.AppendUint16([]byte{1}, uint16(len(encoded))), []byte(encoded), class[poolEnd:])
 }

@@ -1,0 +1,143 @@
+package gclog
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/tenure/tenure/internal/gc/core"
+)
+
+// Observe prints the lines for one event.
+func (l *Log) Observe(event core.Event) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch e := event.(type) {
+	case core.Warning:
+		l.printf(warning, tagErgo, "%s", e.Text)
+	case core.Initialized:
+		l.initialized(e)
+	case core.CollectionStarted:
+		l.printf(info, tagStart, "GC(%d) %s (%v)", e.ID, pauseName(e.Full), e.Cause)
+		l.printf(debug, tagCause, "GC(%d) %s", e.ID, dalvikCause(e))
+	case core.AgesComputed:
+		l.ages(e)
+	case core.PromotionFailed:
+		l.printf(info, tagPromotion, "Promotion failed")
+	case core.PhaseStarted:
+		l.printf(info, tagPhaseStart, "GC(%d) Phase %d: %s", e.ID, e.Number, e.Name)
+	case core.PhaseEnded:
+		l.printf(info, tagPhases, "GC(%d) Phase %d: %s %.3fms", e.ID, e.Number, e.Name, millis(e.Duration))
+	case core.HeapChanged:
+		l.heapChanged(e)
+	case core.CollectionEnded:
+		l.printf(info, tagGC, "GC(%d) %s (%v) %dM->%dM(%dM) %.3fms", e.ID, pauseName(e.Full), e.Cause,
+			e.Before.Used>>20, e.After.Used>>20, e.After.Committed>>20, millis(e.Pause))
+		l.printf(info, tagCPU, "GC(%d) User=%.2fs Sys=%.2fs Real=%.2fs", e.ID, e.User.Seconds(), e.System.Seconds(), e.Pause.Seconds())
+	case core.Finished:
+		l.finished(e)
+	}
+}
+
+func pauseName(full bool) string {
+	if full {
+		return "Pause Full"
+	}
+	return "Pause Young"
+}
+
+func millis(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+// dalvikCause names a collection's cause as Android's first VM did, and as many articles still do.
+// A lack of metaspace is a failed allocation too, and whatever else asks for a collection is explicit.
+func dalvikCause(e core.CollectionStarted) string {
+	switch {
+	case e.LastResort || e.Cause == core.CauseMetadataClearSoft:
+		return "GC_BEFORE_OOM"
+	case e.Cause == core.CauseAllocationFailure || e.Cause == core.CauseMetadataThreshold:
+		return "GC_FOR_MALLOC"
+	}
+	return "GC_EXPLICIT"
+}
+
+func (l *Log) initialized(e core.Initialized) {
+	l.printf(info, tagGC, "Using %s", e.Collector)
+	l.printf(info, tagInit, "CPUs: %d total, %d available", e.CPUs, e.AvailableCPUs)
+	l.printf(info, tagInit, "Memory: %dM", e.Memory>>20)
+	l.printf(info, tagInit, "Heap Min Capacity: %s", exactSize(e.MinCapacity))
+	l.printf(info, tagInit, "Heap Initial Capacity: %s", exactSize(e.InitialCapacity))
+	l.printf(info, tagInit, "Heap Max Capacity: %s", exactSize(e.MaxCapacity))
+}
+
+// exactSize uses the largest unit that divides the size.
+func exactSize(size uint64) string {
+	unit := 0
+	for ; unit < 3 && size != 0 && size%1024 == 0; unit++ {
+		size /= 1024
+	}
+	return fmt.Sprintf("%d%c", size, "BKMG"[unit])
+}
+
+func (l *Log) ages(e core.AgesComputed) {
+	l.printf(debug, tagAge, "GC(%d) Desired survivor size %d bytes, new threshold %d (max threshold %d)",
+		e.ID, e.DesiredSurvivorSize, e.Threshold, e.MaxThreshold)
+	l.printf(trace, tagAge, "GC(%d) Age table with threshold %d (max threshold %d)", e.ID, e.Threshold, e.MaxThreshold)
+	var total uint64
+	for age, bytes := range e.Bytes {
+		if total += bytes; bytes > 0 {
+			l.printf(trace, tagAge, "GC(%d) - age %3d: %10d bytes, %10d total", e.ID, age, bytes, total)
+		}
+	}
+}
+
+// A change prints a space's use and capacity before and after a collection.
+type change struct{ usedBefore, capacityBefore, used, capacity uint64 }
+
+func (c change) String() string {
+	return fmt.Sprintf("%dK(%dK)->%dK(%dK)", c.usedBefore>>10, c.capacityBefore>>10, c.used>>10, c.capacity>>10)
+}
+
+func (l *Log) heapChanged(e core.HeapChanged) {
+	pools := func(indexes ...int) (c change) {
+		for _, i := range indexes {
+			before, after := e.Before.Pools[i], e.After.Pools[i]
+			c = change{c.usedBefore + before.Used, c.capacityBefore + before.Committed, c.used + after.Used, c.capacity + after.Committed}
+		}
+		return c
+	}
+	l.printf(info, tagHeap, "GC(%d) DefNew: %v Eden: %v From: %v", e.ID,
+		pools(core.EdenPool, core.SurvivorPool), pools(core.EdenPool), pools(core.SurvivorPool))
+	l.printf(info, tagHeap, "GC(%d) Tenured: %v", e.ID, pools(core.OldPool))
+
+	a, b := e.MetaspaceBefore, e.MetaspaceAfter
+	l.printf(info, tagMetaspace, "GC(%d) Metaspace: %v NonClass: %v Class: %v", e.ID,
+		change{a.Used, a.Committed, b.Used, b.Committed},
+		change{a.Used - a.ClassUsed, a.Committed - a.ClassCommitted, b.Used - b.ClassUsed, b.Committed - b.ClassCommitted},
+		change{a.ClassUsed, a.ClassCommitted, b.ClassUsed, b.ClassCommitted})
+}
+
+func (l *Log) finished(e core.Finished) {
+	generation := func(name string, g core.Generation, occupied ...core.Extent) {
+		var capacity, used uint64
+		for _, s := range occupied {
+			capacity, used = capacity+s.End-s.Bottom, used+s.Top-s.Bottom
+		}
+		l.printf(info, tagExit, " %-20s total %dK, used %dK [0x%016x, 0x%016x, 0x%016x)", name, capacity>>10, used>>10, g.Bottom, g.End, g.Limit)
+	}
+	space := func(name string, s core.Extent, more string) {
+		l.printf(info, tagExit, "  %s space %dK, %3d%% used [0x%016x, 0x%016x, %s0x%016x)",
+			name, (s.End-s.Bottom)>>10, (s.Top-s.Bottom)*100/max(s.End-s.Bottom, 1), s.Bottom, s.Top, more, s.End)
+	}
+	young, old := e.Generations[0], e.Generations[1]
+	l.printf(info, tagExit, "Heap")
+	generation("def new generation", young, young.Spaces[:2]...)
+	for i, name := range []string{"eden", "from", "to  "} {
+		space(name, young.Spaces[i], "")
+	}
+	generation("tenured generation", old, old.Spaces...)
+	// Old has a fourth address: the first card boundary at or above its top.
+	const card = 1 << core.CardShift
+	space(" the", old.Spaces[0], fmt.Sprintf("0x%016x, ", (old.Spaces[0].Top+card-1)&^(card-1)))
+	m := e.Metaspace
+	l.printf(info, tagExit, " Metaspace       used %dK, committed %dK, reserved %dK", m.Used>>10, m.Committed>>10, m.Reserved>>10)
+	l.printf(info, tagExit, "  class space    used %dK, committed %dK, reserved %dK", m.ClassUsed>>10, m.ClassCommitted>>10, m.ClassReserved>>10)
+}
