@@ -137,6 +137,9 @@ func (s *Shape) SizeWith(length uint32) uintptr {
 	return (uintptr(s.Fixed) + uintptr(length)*uintptr(s.ElemSize) + WordSize - 1) &^ (WordSize - 1)
 }
 
+// HasRefs reports whether an object can hold references.
+func (s *Shape) HasRefs() bool { return s.RefMap != 0 || s.Traits&^Unloadable != 0 }
+
 func (t *Type) shape() Shape {
 	s := Shape{Fixed: uint32(t.Size), ElemSize: uint8(t.ElemSize)}
 	if t.ElemSize != 0 {

@@ -12,7 +12,7 @@ type Runtime interface {
 	// stores Null if its object has died.
 	WeakRoots(visit func(slot *object.Ref))
 	// Unload reports types whose owners have died. Their owners are already
-	// Null, and their ids are reused after it returns.
+	// Null, and the heap drops their ids after it returns.
 	Unload(dead []object.TypeID)
 	// Collected is called after each collection, with the heap consistent.
 	Collected(c Collected)

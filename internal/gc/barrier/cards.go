@@ -1,0 +1,82 @@
+package barrier
+
+import (
+	"bytes"
+	"unsafe"
+
+	"github.com/tenure/tenure/internal/gc/mem"
+	"github.com/tenure/tenure/internal/gc/object"
+)
+
+// Remembered is the collector's side of the card barrier: the set of slots in
+// an old space that may refer to young objects.
+//
+// Mutators add to it by dirtying cards. A collector knows the very slot, so it
+// lists that instead, and the next collection need not search a whole card for
+// it. Once the list is full, the collector dirties cards too.
+type Remembered struct {
+	cards []byte
+	slots []uintptr // its capacity is the limit
+	spare []uintptr
+	dirty []object.Ref
+}
+
+// NewRemembered maps the tables for a heap that ends at the offset limit, with
+// room to list the given number of slots.
+func NewRemembered(tables *mem.Group, limit, slots uintptr) *Remembered {
+	return &Remembered{
+		cards: mem.Table[byte](tables, limit>>CardShift+1),
+		slots: mem.Table[uintptr](tables, slots)[:0],
+		spare: mem.Table[uintptr](tables, slots)[:0],
+		dirty: mem.Table[object.Ref](tables, limit>>CardShift+1),
+	}
+}
+
+// Barrier describes what mutators must do.
+func (r *Remembered) Barrier() Barrier {
+	return Barrier{Kind: Card, Cards: unsafe.Pointer(unsafe.SliceData(r.cards))}
+}
+
+// Add remembers the slot at a byte offset from the heap's base.
+func (r *Remembered) Add(slot uintptr) {
+	if n := len(r.slots); n < cap(r.slots) {
+		r.slots = r.slots[:n+1]
+		r.slots[n] = slot
+	} else {
+		r.cards[slot>>CardShift] = DirtyCard
+	}
+}
+
+// Take empties the set for [lo, hi). It returns the listed slots and the first
+// word of each dirty card, in address order. A slot may be in both. The results
+// are valid until the next Take.
+func (r *Remembered) Take(lo, hi uintptr) (slots []uintptr, cards []object.Ref) {
+	slots, r.slots, r.spare = r.slots, r.spare[:0], r.slots
+	cards = r.dirty[:0]
+	table := r.cards[:(hi+CardSize-1)>>CardShift]
+	for i := int(lo >> CardShift); i < len(table); i++ {
+		if table[i] == CleanCard {
+			// The library searches with the widest vectors that the processor has.
+			clean := bytes.IndexByte(table[i:], DirtyCard)
+			if clean < 0 {
+				break
+			}
+			i += clean
+		}
+		table[i] = CleanCard
+		cards = append(cards, object.At(uintptr(i)<<CardShift))
+	}
+	return slots, cards
+}
+
+// Clear forgets every listed slot and cleans the cards of [lo, hi).
+func (r *Remembered) Clear(lo, hi uintptr) {
+	r.slots = r.slots[:0]
+	clear(r.cards[lo>>CardShift : (hi+CardSize-1)>>CardShift])
+}
+
+// Listed returns the slots that are remembered without a dirty card.
+func (r *Remembered) Listed() []uintptr { return r.slots }
+
+// Dirty reports whether a slot lies on a dirty card.
+func (r *Remembered) Dirty(slot uintptr) bool { return r.cards[slot>>CardShift] == DirtyCard }

@@ -1,0 +1,96 @@
+package core
+
+import (
+	"errors"
+	"math"
+
+	"github.com/tenure/tenure/internal/gc/object"
+)
+
+// ErrOutOfMemory says that a request does not fit, even after a collection that
+// cleared every soft reference.
+var ErrOutOfMemory = errors.New("out of memory")
+
+// TryAlloc takes size zeroed bytes, a multiple of 8, from [Cursor, Limit), or
+// returns Null. The caller writes the type id and length.
+func (m *Mutator) TryAlloc(size uintptr) Ref {
+	at := m.Cursor
+	if at+size > m.Limit {
+		return Null
+	}
+	m.Cursor = at + size
+	return Ref(at / WordSize)
+}
+
+// Alloc returns a new, zeroed object, and may collect. The length is that of an
+// array, or the size in bytes of a tail; other types ignore it. The only error
+// is ErrOutOfMemory.
+func (m *Mutator) Alloc(id TypeID, length int32) (Ref, error) {
+	shape := m.heap.types.Shapes().Of(id)
+	size := shape.SizeWith(uint32(length))
+	tailed := shape.Traits&object.Tailed != 0
+	if tailed {
+		if size += object.Align(uintptr(uint32(length))); size > math.MaxUint32 {
+			return Null, ErrOutOfMemory
+		}
+	}
+	r := m.TryAlloc(size)
+	if r == Null {
+		if r = m.allocSlow(Request{Type: id, Size: uint64(size)}); r == Null {
+			return Null, ErrOutOfMemory
+		}
+	}
+	*m.memory.Uint32(r, TypeOffset) = uint32(id)
+	if shape.ElemSize != 0 {
+		*m.memory.Uint32(r, LengthOffset) = uint32(length)
+	} else if tailed {
+		*m.memory.Uint32(r, uintptr(m.heap.Type(id).Tail.SizeOffset)) = uint32(size)
+	}
+	return r, nil
+}
+
+func (m *Mutator) allocSlow(r Request) Ref {
+	h, size := m.heap, uintptr(r.Size)
+	cfg := &h.world.Config
+	if cfg.StressGC != 0 {
+		// No buffers: every allocation is counted, and a collection poisons only
+		// what was really used.
+		if h.allocations.Add(1)%cfg.StressGC == 0 {
+			m.keepingOwner(r.Type, func() { m.Stopped(func() { h.collect(h.collector.Stress) }) })
+		}
+	} else if cfg.UseTLAB && m.openBuffer(size) {
+		return m.TryAlloc(size)
+	}
+
+	at := h.collector.Allocate(r)
+	if at == 0 {
+		m.keepingOwner(r.Type, func() { at = m.collectFor(r) })
+	}
+	if at == 0 {
+		h.world.Publish(OutOfMemory{Request: r})
+		return Null
+	}
+	clear(m.memory.Words(at, at+size))
+	m.buffer.countOutside(size)
+	return object.At(at)
+}
+
+// collectFor takes its memory before the world resumes, so that other threads
+// cannot use up what the collection freed.
+func (m *Mutator) collectFor(r Request) (at uintptr) {
+	h := m.heap
+	for !m.thread.TryStop(func() { h.collect(func() { at = h.collector.CollectFor(r) }) }) {
+		if at = h.collector.Allocate(r); at != 0 {
+			break
+		}
+	}
+	return at
+}
+
+// keepingOwner keeps a type loaded while its instance does not exist yet.
+func (m *Mutator) keepingOwner(id TypeID, work func()) {
+	if m.heap.Type(id).Unloadable {
+		defer m.heap.NewGlobal(m.heap.Owner(id), "type being allocated").Release()
+	}
+	work()
+}

@@ -1,0 +1,140 @@
+// Package core is the raw interface to a garbage-collected heap. It knows
+// nothing of Java, and checks little: a wrong offset corrupts the heap.
+//
+// A program defines its Types, reports its roots through a Runtime, and works
+// on the heap through one Mutator per thread.
+//
+// Rules for callers:
+//
+//  1. Only a running mutator touches objects. It calls Poll often, and Block
+//     before anything that may wait.
+//  2. Objects move in Alloc, Poll, Collect and Stopped, and between Block and
+//     Unblock. A Ref is valid across those only if it lies in a root.
+//  3. Every reference is written through the Mutator, or followed by what the
+//     Barrier describes.
+package core
+
+import (
+	"errors"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/tenure/tenure/internal/gc/generational"
+	"github.com/tenure/tenure/internal/gc/mem"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
+)
+
+// A Heap is one collected heap. Its methods are safe for concurrent use.
+type Heap struct {
+	world     *world.World
+	collector world.Collector
+	types     *object.Types
+
+	allocations atomic.Uint64 // counted only under StressGC
+
+	mu       sync.Mutex // guards the rest, and is never held while waiting
+	mutators []*Mutator
+	attached uint64 // ever
+	// allocators averages how many mutators take buffers between collections.
+	allocators world.Average
+}
+
+// New reserves a heap. If it refuses the sizes, its error is in HotSpot's words.
+func New(cfg Config, rt Runtime) (*Heap, error) {
+	if err := cfg.Validate(); err != nil {
+		return nil, err
+	}
+	memory, sizeGiven := mem.Physical(), cfg.MaxHeapSize != 0
+	minimum, err := cfg.SizeHeap(memory)
+	if err != nil {
+		return nil, err
+	}
+	if cfg.ParallelGCThreads == 0 {
+		cfg.ParallelGCThreads = DefaultConfig().ParallelGCThreads
+	}
+	types, err := object.NewTypes()
+	if err != nil {
+		return nil, err
+	}
+	w := world.New(cfg, types, rt)
+	if w.Collector, err = generational.New(w, sizeGiven); err != nil {
+		_ = types.Close()
+		return nil, err
+	}
+	h := &Heap{world: w, collector: w.Collector, types: types, allocators: world.Average{Weight: bufferWeight}}
+	h.allocators.Add(1)
+	w.Publish(Initialized{
+		Collector: h.collector.Name(), CPUs: runtime.NumCPU(), AvailableCPUs: runtime.GOMAXPROCS(0), Memory: memory,
+		MinCapacity: minimum, InitialCapacity: w.Config.InitialHeapSize, MaxCapacity: w.Config.MaxHeapSize,
+	})
+	return h, nil
+}
+
+// Finish publishes the Finished event. It may be called from any goroutine but
+// that of a listener, and waits for no mutator.
+func (h *Heap) Finish() {
+	usage, generations := h.world.Layout()
+	h.world.Publish(Finished{Usage: usage, Generations: generations, Metaspace: h.world.Runtime.Metaspace()})
+}
+
+// Close unmaps the heap. No mutator may run, then or afterwards.
+func (h *Heap) Close() error { return errors.Join(h.collector.Close(), h.types.Close()) }
+
+// Memory returns the view through which objects are read.
+func (h *Heap) Memory() Memory { return h.world.Memory }
+
+// Config returns the settings, with every size resolved.
+func (h *Heap) Config() Config { return h.world.Config }
+
+// Barrier describes what must follow a reference write.
+func (h *Heap) Barrier() Barrier { return h.collector.Barrier() }
+
+// SizeOf returns an object's size in bytes.
+func (h *Heap) SizeOf(r Ref) uintptr { return h.types.SizeOf(h.world.Memory, r) }
+
+// Usage returns a consistent snapshot. Any goroutine may call it.
+func (h *Heap) Usage() Usage { return h.world.Usage() }
+
+// ResetPeak makes the peak of one of Usage's Pools its present use.
+func (h *Heap) ResetPeak(pool int) { h.world.ResetPeak(pool) }
+
+// HasPending reports whether TakePending would return a list.
+func (h *Heap) HasPending() bool { return h.world.Pending() != Null }
+
+// DefineType adds a type, whose owner is Null.
+func (h *Heap) DefineType(t Type) (TypeID, error) { return h.types.Define(t) }
+
+// DropType gives back an id that never had an instance.
+func (h *Heap) DropType(id TypeID) { h.types.Drop(id) }
+
+// Type returns a type, or nil if the id is not in use. Callers must not change it.
+func (h *Heap) Type(id TypeID) *Type { return h.types.Lookup(id) }
+
+// Owners returns a *[MaxTypes]Ref that never moves, indexed by TypeID.
+//
+// An owner is a strong root, except that a full collection keeps the owner of
+// an Unloadable type only if an instance or another reference does. A type
+// whose owner is Null is never unloaded.
+func (h *Heap) Owners() unsafe.Pointer { return unsafe.Pointer(h.types.OwnerTable()) }
+
+// Owner returns a type's owner.
+func (h *Heap) Owner(id TypeID) Ref { return h.types.OwnerTable()[id] }
+
+// SetOwner sets a type's owner.
+func (h *Heap) SetOwner(id TypeID, owner Ref) { h.types.OwnerTable()[id] = owner }
+
+type (
+	// A Global is a strong, named root.
+	Global = world.Global
+	// A WeakTable is a hash set that does not keep its objects alive.
+	WeakTable = world.WeakTable
+)
+
+// NewGlobal returns a root that holds r until it is set or released.
+func (h *Heap) NewGlobal(r Ref, name string) *Global { return h.world.Globals.New(r, name) }
+
+// NewWeakTable returns an empty table, which lasts as long as the heap.
+func (h *Heap) NewWeakTable() *WeakTable { return h.world.NewWeakTable() }

@@ -1,0 +1,108 @@
+package core
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
+)
+
+// A Mutator is one thread's access to the heap. One goroutine drives it at a time.
+type Mutator struct {
+	// Cursor and Limit are the byte offsets, from the heap's base, of zeroed
+	// memory. The owner may allocate by advancing Cursor up to Limit, and then
+	// writes the type id and length before objects can next move.
+	Cursor, Limit uintptr
+
+	memory  Memory
+	barrier Barrier
+	thread  world.Thread
+	heap    *Heap
+	buffer  buffer
+	index   int    // in heap.mutators
+	hashes  uint64 // the state of the generator of identity hashes
+}
+
+// Attach adds a mutator, in the blocked state.
+func (h *Heap) Attach() *Mutator {
+	m := &Mutator{memory: h.Memory(), barrier: h.Barrier(), heap: h}
+	h.world.Join(&m.thread)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.attached++
+	m.index, m.hashes = len(h.mutators), h.attached<<40
+	h.mutators = append(h.mutators, m)
+	return m
+}
+
+// Detach removes a running mutator for good.
+func (m *Mutator) Detach() {
+	m.retireBuffer()
+	h := m.heap
+	h.mu.Lock()
+	last := len(h.mutators) - 1
+	h.mutators[last].index = m.index
+	h.mutators[m.index] = h.mutators[last]
+	h.mutators = slices.Delete(h.mutators, last, last+1)
+	h.mu.Unlock()
+	m.thread.Leave()
+}
+
+// Block leaves the running state, so that pauses do not wait for the mutator.
+func (m *Mutator) Block() { m.thread.Block() }
+
+// Unblock enters the running state, after any pause in progress.
+func (m *Mutator) Unblock() { m.thread.Unblock() }
+
+// Poll stops here if a pause is requested.
+func (m *Mutator) Poll() { m.thread.Poll() }
+
+// Stopped runs work with every other mutator stopped. The work may allocate
+// and collect.
+func (m *Mutator) Stopped(work func()) {
+	for !m.thread.TryStop(work) {
+	}
+}
+
+// Collect collects the whole heap.
+func (m *Mutator) Collect(cause Cause) {
+	m.Stopped(func() { m.heap.collect(func() { m.heap.collector.Collect(cause) }) })
+}
+
+// collect runs a collector's work in a stopped world.
+func (h *Heap) collect(work func()) {
+	h.world.Freeze(func() {
+		h.retireBuffers()
+		work()
+		h.resizeBuffers()
+	})
+}
+
+// TakePending empties the list of references that collections have given up,
+// and returns its head. They are linked through their Discovered fields.
+func (m *Mutator) TakePending() Ref { return m.heap.world.SwapPending(Null) }
+
+// IdentityHash returns an object's positive 31-bit hash, choosing one at the
+// first call. The nth mutator to attach always chooses the same series.
+func (m *Mutator) IdentityHash(r Ref) int32 {
+	word := m.memory.Mark(r)
+	for hash := uint64(0); ; {
+		mark := atomic.LoadUint64(word)
+		if has := mark >> object.HashShift & object.HashMask; has != 0 {
+			return int32(has)
+		}
+		for hash == 0 {
+			hash = m.nextRandom() & object.HashMask
+		}
+		atomic.CompareAndSwapUint64(word, mark, mark|hash<<object.HashShift)
+	}
+}
+
+// nextRandom is SplitMix64 (Steele, Lea and Flood 2014).
+func (m *Mutator) nextRandom() uint64 {
+	m.hashes += 0x9e3779b97f4a7c15
+	z := (m.hashes ^ m.hashes>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}

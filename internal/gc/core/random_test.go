@@ -1,0 +1,66 @@
+package core_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/gctest"
+)
+
+const (
+	K = gctest.K
+	M = gctest.M
+)
+
+func TestRandomMutatorsMatchTheModel(t *testing.T) {
+	roomy := gctest.Workload{Threads: 1, Steps: 40000, Slots: 200, MaxArray: 48 * K}
+	crowded := gctest.Workload{Threads: 1, Steps: 12000, Slots: 1500, MaxArray: 500 * K}
+	threaded := gctest.Workload{Threads: 4, Steps: 10000, Slots: 200, MaxArray: 200 * K}
+	short := gctest.Workload{Threads: 2, Steps: 600, Slots: 30, MaxArray: 4 * K}
+	for _, tt := range []struct {
+		name        string
+		heap, young uint64
+		workload    gctest.Workload
+		adjust      func(*core.Config)
+		reaches     []core.Reason // so that the case keeps testing what it was written for
+	}{
+		{"defaults", 8 * M, 512 * K, roomy, func(*core.Config) {}, []core.Reason{core.ReasonEdenFull}},
+		{"never tenure by age", 8 * M, 1 * M, roomy, func(c *core.Config) {
+			c.MaxTenuringThreshold, c.SurvivorRatio, c.TargetSurvivorRatio = 16, 1, 100
+		}, nil},
+		{"always tenure, no buffers", 2 * M, 256 * K, roomy, func(c *core.Config) {
+			c.MaxTenuringThreshold, c.UseTLAB, c.PretenureSizeThreshold, c.SoftRefLRUPolicyMSPerMB = 0, false, 4*K, 0
+		}, nil},
+		{"too small", 2 * M, 0, crowded, func(*core.Config) {},
+			[]core.Reason{core.ReasonLastResort, core.ReasonGuaranteeRefused, core.ReasonOldFull}},
+		{"growing, in parallel", 32 * M, 0, crowded, func(c *core.Config) {
+			c.InitialHeapSize, c.ParallelGCThreads = 2*M, 4
+		}, []core.Reason{core.ReasonOldFull}},
+		{"threads", 4 * M, 0, threaded, func(*core.Config) {}, []core.Reason{core.ReasonEdenFull}},
+		{"stress", 4 * M, 0, short, func(c *core.Config) { c.StressGC = 1 }, nil},
+		{"stress when too small", 2 * M, 0, crowded, func(c *core.Config) { c.StressGC = 197 }, []core.Reason{core.ReasonLastResort}},
+	} {
+		for seed := range uint64(2) {
+			t.Run(fmt.Sprintf("%s/seed %d", tt.name, seed), func(t *testing.T) {
+				t.Parallel()
+				cfg := gctest.Config(tt.heap, tt.young)
+				tt.adjust(&cfg)
+				h := gctest.New(t, cfg)
+				workload := tt.workload
+				workload.Seed = seed
+				h.Mutate(workload)
+				seen := map[core.Reason]int{}
+				for _, e := range gctest.EventsOf[core.CollectionStarted](h) {
+					seen[e.Reason]++
+				}
+				t.Log(seen)
+				for _, reason := range tt.reaches {
+					if seen[reason] == 0 {
+						t.Errorf("no collection ran for the reason %s; saw %v", reason, seen)
+					}
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,219 @@
+// Package gctest runs collectors without Java. It supplies a toy runtime with a
+// few types and numbered root slots, a notation for small graphs, and a random
+// mutator that is checked against a plain Go model after every collection.
+package gctest
+
+import (
+	"fmt"
+	"sync"
+	"testing"
+
+	"github.com/tenure/tenure/internal/gc/core"
+)
+
+// Units of size.
+const (
+	K = 1 << 10
+	M = 1 << 20
+)
+
+// The fields of the toy types. Every instance has a 32-bit serial number.
+const (
+	Serial      = 12
+	Left, Right = 16, 20 // of a node; of a wide node too
+	Far         = 400    // a wide node's third reference
+
+	Referent, Next, Discovered, Timestamp = 24, 28, 32, 40 // a reference object is a node too
+
+	ClassSize, ClassRefs, Statics = 24, 28, 32 // a class is a node with a tail
+
+	NodeSize = 24
+)
+
+// A Heap is a core.Heap with the toy runtime, and a running main thread.
+type Heap struct {
+	*core.Heap
+	*Thread
+
+	Node, Wide, Class, Bytes, Refs core.TypeID
+	Reference                      [core.Phantom + 1]core.TypeID // by strength
+
+	Weak        []core.Ref // the runtime's weak roots
+	Unloaded    []core.TypeID
+	SoftClock   int64
+	Events      []core.Event
+	OnCollected func(core.Collected)
+
+	names   []string // of the nodes that Build made; parallel to Weak
+	mu      sync.Mutex
+	threads []*Thread
+}
+
+// A Thread is a mutator whose Slots are roots.
+type Thread struct {
+	*core.Mutator
+	Slots []core.Ref
+	tb    testing.TB
+	heap  *Heap
+}
+
+// Config returns settings for a heap of fixed size, verified around every collection.
+func Config(heap, young uint64) core.Config {
+	cfg := core.DefaultConfig()
+	cfg.InitialHeapSize, cfg.MaxHeapSize = heap, heap
+	cfg.NewSize, cfg.MaxNewSize = young, young
+	cfg.VerifyBeforeGC, cfg.VerifyAfterGC = true, true
+	return cfg
+}
+
+// New returns a heap that is closed when the test ends.
+func New(tb testing.TB, cfg core.Config) *Heap {
+	tb.Helper()
+	h := new(Heap)
+	cfg.Listeners = append(cfg.Listeners, (*toyRuntime)(h))
+	var err error
+	if h.Heap, err = core.New(cfg, (*toyRuntime)(h)); err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() {
+		if err := h.Close(); err != nil {
+			tb.Error(err)
+		}
+	})
+	h.Thread = h.newThread(tb)
+	h.Unblock()
+
+	h.Node = h.Define(NodeType("Node"))
+	h.Wide = h.Define(core.Type{Name: "Wide", Size: Far + 8, RefOffsets: []uint32{Left, Right, Far}})
+	h.Bytes = h.Define(core.Type{Name: "byte[]", ElemSize: 1})
+	h.Refs = h.Define(core.Type{Name: "Object[]", ElemSize: core.RefSize, ElemRefs: true})
+	h.Class = h.Define(core.Type{
+		Name: "Class", Size: Statics, RefOffsets: []uint32{Left, Right},
+		Tail: core.TailLayout{SizeOffset: ClassSize, RefCountOffset: ClassRefs},
+	})
+	for strength := core.Soft; strength <= core.Phantom; strength++ {
+		h.Reference[strength] = h.Define(core.Type{
+			Name: "Reference", Size: Timestamp + 8, RefOffsets: []uint32{Left, Right, Next}, Strength: strength,
+			Reference: core.ReferenceLayout{Referent: Referent, Discovered: Discovered, Next: Next, Timestamp: Timestamp},
+		})
+	}
+	return h
+}
+
+// NodeType returns the layout of a node.
+func NodeType(name string) core.Type {
+	return core.Type{Name: name, Size: NodeSize, RefOffsets: []uint32{Left, Right}}
+}
+
+// Define adds a type, or fails the test.
+func (h *Heap) Define(t core.Type) core.TypeID {
+	id, err := h.DefineType(t)
+	if err != nil {
+		h.tb.Fatal(err)
+	}
+	return id
+}
+
+// NewThread attaches another thread, in the blocked state.
+func (h *Heap) NewThread() *Thread { return h.newThread(h.tb) }
+
+func (h *Heap) newThread(tb testing.TB) *Thread {
+	t := &Thread{Mutator: h.Attach(), tb: tb, heap: h}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.threads = append(h.threads, t)
+	return t
+}
+
+// New allocates an object, or fails the test.
+func (t *Thread) New(id core.TypeID, length int) core.Ref {
+	r, err := t.Alloc(id, int32(length))
+	if err != nil {
+		t.tb.Fatalf("allocating a %s of length %d: %v", t.heap.Type(id).Name, length, err)
+	}
+	return r
+}
+
+// NewBlock allocates a byte array whose whole size is given.
+func (t *Thread) NewBlock(size int) core.Ref { return t.New(t.heap.Bytes, size-core.ElementsOffset) }
+
+// Keep adds a root, and returns its index in Slots.
+func (t *Thread) Keep(r core.Ref) int {
+	t.Slots = append(t.Slots, r)
+	return len(t.Slots) - 1
+}
+
+// RootName names a slot.
+func (t *Thread) RootName(index int) string { return fmt.Sprintf("slot %d", index) }
+
+// Minor allocates garbage until a collection has run.
+func (h *Heap) Minor() {
+	for before := h.collections(); h.collections() == before; {
+		h.NewBlock(16 * K)
+	}
+}
+
+func (h *Heap) collections() (n uint64) {
+	for _, c := range h.Usage().Collectors {
+		n += c.Count
+	}
+	return n
+}
+
+// Full runs an explicit collection.
+func (h *Heap) Full() { h.Collect(core.CauseExplicit) }
+
+// Pending takes the list of pending references.
+func (h *Heap) Pending() []core.Ref {
+	var list []core.Ref
+	for r := h.TakePending(); r != core.Null; {
+		list = append(list, r)
+		r = h.Swap(r, Discovered, core.Null)
+	}
+	return list
+}
+
+// Int returns the address of a 32-bit field.
+func (h *Heap) Int(r core.Ref, off uintptr) *uint32 { return h.Memory().Uint32(r, off) }
+
+// EventsOf returns the events of one type so far.
+func EventsOf[E core.Event](h *Heap) []E {
+	var found []E
+	for _, e := range h.Events {
+		if e, ok := e.(E); ok {
+			found = append(found, e)
+		}
+	}
+	return found
+}
+
+// toyRuntime is the side of a Heap that the collector calls.
+type toyRuntime Heap
+
+func (rt *toyRuntime) Roots(visit core.RootVisitor) {
+	rt.mu.Lock()
+	defer rt.mu.Unlock()
+	for _, t := range rt.threads {
+		for i := range t.Slots {
+			visit(&t.Slots[i], core.Root{Kind: core.RootFrame, Source: t, Index: i})
+		}
+	}
+}
+
+func (rt *toyRuntime) WeakRoots(visit func(*core.Ref)) {
+	for i := range rt.Weak {
+		visit(&rt.Weak[i])
+	}
+}
+
+func (rt *toyRuntime) Collected(c core.Collected) {
+	rt.SoftClock = c.SoftClock
+	if rt.OnCollected != nil {
+		rt.OnCollected(c)
+	}
+}
+
+func (rt *toyRuntime) Unload(dead []core.TypeID)   { rt.Unloaded = append(rt.Unloaded, dead...) }
+func (rt *toyRuntime) Observe(e core.Event)        { rt.Events = append(rt.Events, e) }
+func (*toyRuntime) Metaspace() core.MetaspaceUsage { return core.MetaspaceUsage{} }
+func (*toyRuntime) NonDaemonThreads() int          { return 1 }

@@ -1,0 +1,89 @@
+package generational
+
+import "github.com/tenure/tenure/internal/gc/world"
+
+// Buffer cuts a mutator's buffer from eden.
+func (c *Collector) Buffer(least, most uintptr) (start, end uintptr) {
+	c.w.Lock()
+	defer c.w.Unlock()
+	size := min(most, c.eden.Free())
+	if size < least {
+		return 0, 0
+	}
+	start = c.eden.Allocate(size)
+	return start, start + size
+}
+
+// BufferSpace measures eden.
+func (c *Collector) BufferSpace() (used, capacity uintptr) { return c.eden.Used(), c.eden.Capacity() }
+
+// Allocate tries eden, and old if a minor collection could not help.
+func (c *Collector) Allocate(r world.Request) uintptr {
+	c.w.Lock()
+	at := c.allocateYoung(r)
+	if at != 0 || !(c.pretenured(r) || uintptr(r.Size) > c.eden.Capacity() || c.tight) {
+		c.w.Unlock()
+		return at
+	}
+	at, event := c.allocateOld(r)
+	c.w.Unlock()
+	if at != 0 {
+		c.w.Publish(event)
+	}
+	return at
+}
+
+// CollectFor takes ever stronger measures to make room for a request.
+func (c *Collector) CollectFor(r world.Request) uintptr {
+	c.collectFor(r)
+	if at := c.allocateAnywhere(r, true); at != 0 {
+		return at
+	}
+	c.full(c.beginPause(), world.CollectionStarted{Reason: world.ReasonLastResort, LastResort: true, Request: r})
+	return c.allocateAnywhere(r, false)
+}
+
+func (c *Collector) allocateAnywhere(r world.Request, grow bool) uintptr {
+	if at := c.allocateYoung(r); at != 0 {
+		return at
+	}
+	if grow && uintptr(r.Size) > c.old.Free() {
+		c.growOld(uintptr(r.Size))
+	}
+	at, event := c.allocateOld(r)
+	if at != 0 {
+		c.w.Publish(event)
+	}
+	return at
+}
+
+// pretenured compares in whole words, as HotSpot does.
+func (c *Collector) pretenured(r world.Request) bool {
+	threshold := c.cfg.PretenureSizeThreshold &^ 7
+	return threshold != 0 && r.Size >= threshold
+}
+
+func (c *Collector) allocateYoung(r world.Request) uintptr {
+	if c.pretenured(r) {
+		return 0
+	}
+	at := c.eden.Allocate(uintptr(r.Size))
+	if at == 0 && c.tight {
+		at = c.from.Allocate(uintptr(r.Size))
+	}
+	return at
+}
+
+func (c *Collector) allocateOld(r world.Request) (uintptr, world.AllocatedInOld) {
+	at := c.old.Allocate(uintptr(r.Size))
+	if at != 0 {
+		c.starts.Record(at, c.old.Top)
+	}
+	event := world.AllocatedInOld{Request: r, Reason: world.ReasonNoRoomInEden, Limit: uint64(c.eden.Free())}
+	if c.pretenured(r) {
+		event.Reason, event.Limit = world.ReasonPretenured, c.cfg.PretenureSizeThreshold
+	} else if capacity := uint64(c.eden.Capacity()); r.Size > capacity {
+		event.Reason, event.Limit = world.ReasonLargerThanEden, capacity
+	}
+	return at, event
+}

@@ -1,0 +1,66 @@
+package generational
+
+import (
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/trace"
+	"github.com/tenure/tenure/internal/gc/world"
+)
+
+// full compacts the whole heap, and then resizes it.
+func (c *Collector) full(p *pause, started world.CollectionStarted) {
+	started.Full = true
+	gc := c.w.Begin(world.FullCollector, started)
+	c.fullCount++
+	spaces := c.spaces()
+	tops := make([]uintptr, len(spaces))
+	for i, s := range spaces {
+		tops[i] = s.Top
+	}
+	c.remembered.Clear(c.old.Bottom, c.old.Top)
+
+	var dead []object.TypeID
+	gc.Phase("Mark live objects", func() {
+		c.slider.Mark(gc)
+		dead = c.slider.DeadTypes()
+	})
+	gc.Phase("Compute new object addresses", func() { c.slider.Plan(c.compaction(gc)) })
+	gc.Phase("Adjust pointers", c.slider.Adjust)
+	gc.Phase("Move objects", c.slider.Move)
+
+	for i, s := range spaces {
+		c.poison(s.Top, tops[i])
+	}
+	if youngInUse := !c.eden.Empty() || !c.from.Empty() || !c.to.Empty(); youngInUse && !c.old.Empty() {
+		c.Barrier().WroteRange(c.old.Bottom, c.old.Top) // invariant 2
+	}
+	c.w.Unload(dead) // by now every dead object is gone or inside a filler
+	c.fitOld(gc, p)
+	c.fitYoung(gc)
+	c.tight = !c.eden.Empty() && !c.guarantee().Holds
+	gc.End(&p.baseline)
+}
+
+func (c *Collector) compaction(gc *world.Collection) trace.Compaction {
+	plan := trace.Compaction{Spaces: c.spaces()}
+	switch {
+	case gc.Cause == world.CauseStress:
+		plan.Lift = c.canLift()
+	case !gc.LastResort && c.fullCount%c.cfg.MarkSweepAlwaysCompactCount != 0:
+		plan.DeadBudget = c.old.Capacity() * uintptr(c.cfg.MarkSweepDeadRatio) / 100
+	}
+	return plan
+}
+
+// canLift decides how a stress collection gives every object a new address. If
+// the bottom of old is dead, sliding down does that. Otherwise the objects go
+// above old's top, if there is room, and the next one slides them down again.
+func (c *Collector) canLift() bool {
+	if c.old.Empty() || !c.slider.IsLive(c.old.Bottom) {
+		return false
+	}
+	var live uintptr
+	for _, s := range c.spaces() {
+		live += c.slider.Live(s)
+	}
+	return live <= c.old.Free() || live <= c.oldArea.Limit-c.old.Top && c.growOld(live)
+}

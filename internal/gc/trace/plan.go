@@ -1,0 +1,213 @@
+package trace
+
+import (
+	"math"
+	"math/bits"
+	"unsafe"
+
+	"github.com/tenure/tenure/internal/gc/mem"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/space"
+)
+
+// A Compaction says how marked objects are packed. They keep their order, and
+// fill each space until one does not fit; that one starts the next space.
+type Compaction struct {
+	Spaces []*space.Bump
+	// DeadBudget is how many dead bytes may stay at the bottom of the first
+	// space, to save moving what lies above them.
+	DeadBudget uintptr
+	// Lift packs the objects above the first space's top instead, so that every
+	// one moves. They must all fit there.
+	Lift bool
+}
+
+// A Slider compacts what a Marker marked (Kermany and Petrank 2006).
+//
+// An object's rank is the number of live words that move and come before it: a
+// table entry for its block plus a count of bits. Its new address is its rank
+// plus a constant for the space that it goes to. No forwarding address is
+// stored in an object, so one pass can both update and move them.
+type Slider struct {
+	*Marker
+	Compaction
+	starts space.Starts
+	ranks  *uint32 // of each block's first word
+
+	// The dense prefix, which stays where it is.
+	denseStart, denseWords object.Ref
+	// segments has an entry for each space that receives objects.
+	segments       []segment
+	tops           []uintptr // of the spaces, afterwards
+	staying, moves []piece
+}
+
+// A segment maps the ranks below end to the references rank + shift.
+type segment struct{ end, shift uint32 }
+
+// A piece is a unit of work: the live objects in [lo, hi), which start in one
+// chunk and go to consecutive addresses.
+type piece struct {
+	lo, hi, to uintptr
+	space      int // the index of the one that it lies in
+	after      int // how many of the first moves must be over before this one
+	moved      uint32
+}
+
+// NewSlider maps the table for a heap that ends at the offset limit. The slider
+// keeps starts true for every object that it moves.
+func NewSlider(m *Marker, starts space.Starts, tables *mem.Group, limit uintptr) *Slider {
+	return &Slider{Marker: m, starts: starts, ranks: unsafe.SliceData(mem.Table[uint32](tables, limit/blockSize+1))}
+}
+
+// Live returns the marked bytes of a space.
+func (m *Marker) Live(s *space.Bump) uintptr {
+	words := 0
+	for _, w := range m.live.span(s.Bottom, s.Top) {
+		words += bits.OnesCount64(w)
+	}
+	return uintptr(words) * object.WordSize
+}
+
+// IsLive reports whether the word at a position was marked.
+func (m *Marker) IsLive(at uintptr) bool { return m.live.isSet(at) }
+
+// Plan computes every live object's new address.
+func (s *Slider) Plan(c Compaction) {
+	s.Compaction = c
+	first := c.Spaces[0]
+	denseEnd, to := first.Bottom, first.Top
+	if !c.Lift {
+		denseEnd = s.keepDensePrefix(first)
+		to = denseEnd
+	}
+	s.denseStart, s.denseWords = object.At(first.Bottom), object.At(denseEnd-first.Bottom)
+	s.countRanks(denseEnd)
+
+	s.staying, s.moves = s.staying[:0], s.moves[:0]
+	s.segments = append(s.segments[:0], segment{math.MaxUint32, uint32(object.At(to))})
+	s.tops = append(s.tops[:0], to)
+	for i, from := range c.Spaces {
+		for chunk := from.Bottom; chunk < from.Top; chunk += ChunkSize {
+			chunkEnd := min(chunk+ChunkSize, from.Top)
+			lo := s.live.nextLive(s.pastOverhang(chunk), chunkEnd)
+			if lo == chunkEnd {
+				continue
+			}
+			hi := chunkEnd
+			if hi < from.Top {
+				hi = s.pastOverhang(hi)
+			}
+			if i == 0 && lo < denseEnd {
+				s.staying = append(s.staying, piece{lo: lo, hi: min(hi, denseEnd)})
+				lo = s.live.nextLive(denseEnd, hi)
+			}
+			s.place(i, lo, hi)
+		}
+	}
+}
+
+func (s *Slider) pastOverhang(chunk uintptr) uintptr {
+	return chunk + uintptr(s.overhang[chunk/ChunkSize])*object.WordSize
+}
+
+// keepDensePrefix covers dead runs with fillers while the budget lasts, and
+// returns the start of the first one that must go.
+func (s *Slider) keepDensePrefix(in *space.Bump) uintptr {
+	at, budget := in.Bottom, s.DeadBudget
+	for {
+		at = s.live.nextDead(at, in.Top)
+		end := s.live.nextLive(at, in.Top)
+		if at == end || end-at > budget {
+			return at
+		}
+		s.fill(at, end)
+		budget -= end - at
+		at = end
+	}
+}
+
+func (s *Slider) fill(lo, hi uintptr) {
+	if s.world.Config.StressGC != 0 {
+		s.Poison(lo, hi)
+	}
+	s.Fill(lo, hi)
+	s.starts.Record(lo, hi)
+}
+
+func (s *Slider) countRanks(denseEnd uintptr) {
+	rank := -s.liveBelow(denseEnd)
+	for i, in := range s.Spaces {
+		lo := in.Bottom
+		if i == 0 {
+			lo = denseEnd
+		}
+		words := s.live.span(lo, in.Top)
+		ranks := unsafe.Slice(s.blockRank(lo), len(words))
+		for j, w := range words {
+			ranks[j] = rank
+			rank += uint32(bits.OnesCount64(w))
+		}
+	}
+}
+
+func (s *Slider) blockRank(at uintptr) *uint32 {
+	return (*uint32)(unsafe.Add(unsafe.Pointer(s.ranks), at/blockSize*4))
+}
+
+// liveBelow counts the live words before a position in its block.
+func (s *Slider) liveBelow(at uintptr) uint32 {
+	return uint32(bits.OnesCount64(*s.live.word(at) & (1<<bitIndex(at) - 1)))
+}
+
+func (s *Slider) rank(at uintptr) uint32 { return *s.blockRank(at) + s.liveBelow(at) }
+
+// place finds room for the live objects in [lo, hi), where lo is live.
+func (s *Slider) place(in int, lo, hi uintptr) {
+	for lo < hi {
+		target := len(s.tops) - 1
+		room := s.Spaces[target].End - s.tops[target]
+		end := hi
+		if s.liveBytes(lo, hi) > room {
+			end = s.firstMisfit(lo, hi, room)
+		}
+		if lo < end {
+			s.addMove(piece{lo: lo, hi: end, space: in}, target)
+		}
+		if lo = end; lo < hi {
+			rank, bottom := s.rank(lo), s.Spaces[target+1].Bottom
+			s.segments[target].end = rank
+			s.segments = append(s.segments, segment{math.MaxUint32, uint32(object.At(bottom)) - rank})
+			s.tops = append(s.tops, bottom)
+		}
+	}
+}
+
+func (s *Slider) liveBytes(lo, hi uintptr) uintptr {
+	last := hi - object.WordSize // hi itself may have no rank
+	return uintptr(s.rank(last)+uint32(bit(s.live.isSet(last)))-s.rank(lo)) * object.WordSize
+}
+
+func (s *Slider) firstMisfit(at, hi, room uintptr) uintptr {
+	for size := s.sizeOf(at); size <= room; size = s.sizeOf(at) {
+		room -= size
+		at = s.live.nextLive(at+size, hi)
+	}
+	return at
+}
+
+// addMove appends a piece, which must wait for the earlier pieces that lie
+// where it goes.
+func (s *Slider) addMove(p piece, target int) {
+	p.to = s.tops[target]
+	s.tops[target] += s.liveBytes(p.lo, p.hi)
+	if n := len(s.moves); n > 0 {
+		p.after = s.moves[n-1].after
+	}
+	for ; p.after < len(s.moves); p.after++ {
+		if q := &s.moves[p.after]; q.space > target || q.space == target && q.lo >= s.tops[target] {
+			break
+		}
+	}
+	s.moves = append(s.moves, p)
+}

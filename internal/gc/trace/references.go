@@ -1,0 +1,98 @@
+package trace
+
+import (
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
+)
+
+// discovery lists the reference objects whose referents a trace did not follow.
+type discovery struct {
+	policy world.SoftPolicy
+	closed bool // from now on referents are followed like any field
+	found  [object.Strengths][]object.Ref
+}
+
+func (d *discovery) open(policy world.SoftPolicy) {
+	d.policy, d.closed = policy, false
+	for i := range d.found {
+		d.found[i] = d.found[i][:0]
+	}
+}
+
+// discover lists a reference object that has a referent, unless the referent
+// must be followed now.
+func (d *discovery) discover(m object.Memory, r object.Ref, t *object.Type) bool {
+	switch {
+	case d.closed:
+		return false
+	case t.Strength == object.Soft && d.policy.Keeps(*(*int64)(m.Addr(r, uintptr(t.Reference.Timestamp)))):
+		return false
+	case t.Strength == object.Final && m.Load(r, uintptr(t.Reference.Next)) != object.Null:
+		return false // already given to the finalizer
+	}
+	d.found[t.Strength] = append(d.found[t.Strength], r)
+	return true
+}
+
+// A tracer has reached everything that is strongly reachable.
+type tracer interface {
+	// survivor returns an object's present address, or Null if it is unreached.
+	survivor(r object.Ref) object.Ref
+	// follow adds a slot to the work that Drain completes.
+	follow(slot uintptr)
+	Drain()
+	// order makes a list's order independent of the timing of workers.
+	order(refs []object.Ref)
+}
+
+// processReferences gives up unreached referents, strength by strength, and
+// links their reference objects into the pending list. It needs no barrier:
+// an evacuator discovers only young objects, and cards are rebuilt after a slide.
+func (h *heap) processReferences(c *world.Collection, d *discovery, t tracer) {
+	d.closed = true
+	pending := h.world.Pending()
+	event := world.ReferencesProcessed{ID: c.ID, SoftIdleLimit: d.policy.IdleLimit}
+	for strength := object.Soft; strength <= object.Phantom; strength++ {
+		lost := h.unreached(d.found[strength], t)
+		t.order(lost)
+		for i := 0; i < len(lost); i += stride {
+			h.lookAhead(lost, i)
+			for _, r := range lost[i:min(i+stride, len(lost))] {
+				at, layout := r.Offset(), h.layoutOf(r)
+				if strength == object.Final {
+					t.follow(at + uintptr(layout.Referent))
+					*h.Slot(at + uintptr(layout.Next)) = r
+				} else {
+					*h.Slot(at + uintptr(layout.Referent)) = object.Null
+				}
+				*h.Slot(at + uintptr(layout.Discovered)), pending = pending, r
+			}
+		}
+		t.Drain()
+		event.Pending[strength] = len(lost)
+	}
+	h.world.SwapPending(pending)
+	h.world.Publish(event)
+}
+
+// unreached updates the references whose referents have survived, and returns
+// the others, in the same storage.
+func (h *heap) unreached(refs []object.Ref, t tracer) []object.Ref {
+	lost := refs[:0]
+	for i := 0; i < len(refs); i += stride {
+		h.lookAhead(refs, i)
+		for _, r := range refs[i:min(i+stride, len(refs))] {
+			slot := h.Slot(r.Offset() + uintptr(h.layoutOf(r).Referent))
+			if now := t.survivor(*slot); now != object.Null {
+				*slot = now
+			} else {
+				lost = append(lost, r)
+			}
+		}
+	}
+	return lost
+}
+
+func (h *heap) layoutOf(r object.Ref) *object.ReferenceLayout {
+	return &h.world.Types.Lookup(h.TypeOf(r)).Reference
+}

@@ -1,0 +1,138 @@
+package world
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/tenure/tenure/internal/gc/mem"
+	"github.com/tenure/tenure/internal/gc/object"
+)
+
+// A Collection is one numbered, logged collection in progress.
+type Collection struct {
+	CollectionStarted
+	Soft SoftPolicy
+
+	w            *World
+	collector    int
+	start        time.Time
+	user, system time.Duration
+	phases       int
+}
+
+// SoftPolicy decides which soft referents a collection keeps.
+type SoftPolicy struct {
+	Clock     int64 // the time of the previous collection, in ms
+	IdleLimit int64 // negative to keep none
+}
+
+// Keeps reports whether a referent last used at the timestamp is held strongly.
+func (p SoftPolicy) Keeps(timestamp int64) bool {
+	return p.IdleLimit >= 0 && p.Clock-timestamp <= p.IdleLimit
+}
+
+// Begin opens a collection by one of Usage's Collectors. It fills in the ID and
+// Before of what it publishes.
+func (w *World) Begin(collector int, started CollectionStarted) *Collection {
+	c := &Collection{CollectionStarted: started, w: w, collector: collector, start: w.uncounted}
+	c.user, c.system = mem.CPUTime()
+	c.ID, c.Before = w.nextID, w.remeasure()
+	w.nextID++
+	c.Soft = SoftPolicy{Clock: w.softClock, IdleLimit: -1}
+	if !c.LastResort && c.Cause != CauseMetadataClearSoft {
+		freeMB := (w.Config.MaxHeapSize - w.usedAfter) >> 20
+		c.Soft.IdleLimit = int64(freeMB * min(w.Config.SoftRefLRUPolicyMSPerMB, math.MaxInt64>>20))
+	}
+	w.Publish(c.CollectionStarted)
+	if w.Config.VerifyBeforeGC {
+		c.verify("before")
+	}
+	return c
+}
+
+// Phase runs and publishes the next phase.
+func (c *Collection) Phase(name string, work func()) {
+	c.phases++
+	c.w.Publish(PhaseStarted{ID: c.ID, Number: c.phases, Name: name})
+	start := time.Now()
+	work()
+	c.w.Publish(PhaseEnded{ID: c.ID, Number: c.phases, Name: name, Duration: time.Since(start)})
+}
+
+// A Baseline is what HeapChanged compares with.
+type Baseline struct {
+	usage     Usage
+	metaspace MetaspaceUsage
+}
+
+// Baseline measures the heap ahead of one or two collections.
+func (w *World) Baseline() Baseline { return Baseline{w.remeasure(), w.Runtime.Metaspace()} }
+
+// End closes a collection. The heap must be consistent. If since is not nil,
+// the change from it is published.
+func (c *Collection) End(since *Baseline) {
+	w := c.w
+	if w.Config.VerifyAfterGC {
+		c.verify("after")
+	}
+	w.Lock()
+	w.measure()
+	totals := &w.usage.Collectors[c.collector]
+	totals.Count++
+	for _, i := range totals.Pools {
+		w.usage.Pools[i].AfterCollection = w.usage.Pools[i].MemoryUsage
+	}
+	w.usedAfter = w.usage.Used
+	w.Unlock()
+
+	// The clock always advances, so that what a policy of 0 ms clears does not
+	// depend on how quickly collections follow each other.
+	w.softClock = max(w.softClock+1, time.Since(w.born).Milliseconds())
+	w.Runtime.Collected(Collected{Full: c.Full, SoftClock: w.softClock, Pending: w.Pending() != object.Null})
+	if since != nil {
+		w.Publish(HeapChanged{
+			ID: c.ID, Before: since.usage, After: w.Usage(),
+			MetaspaceBefore: since.metaspace, MetaspaceAfter: w.Runtime.Metaspace(),
+		})
+	}
+
+	user, system := mem.CPUTime()
+	w.uncounted = time.Now()
+	pause := w.uncounted.Sub(c.start)
+	w.Lock()
+	w.usage.Collectors[c.collector].Time += pause
+	w.Unlock()
+	w.Publish(CollectionEnded{
+		ID: c.ID, Full: c.Full, Cause: c.Cause, Before: c.Before, After: w.Usage(),
+		Start: c.start, Pause: pause, User: user - c.user, System: system - c.system,
+	})
+}
+
+// remeasure is for the collector, which knows when its spaces are consistent.
+func (w *World) remeasure() Usage {
+	w.Lock()
+	defer w.Unlock()
+	w.measure()
+	return w.snapshot()
+}
+
+// verify panics on a damaged heap: only a fault in the runtime or the collector
+// can cause one, and nothing can safely go on.
+func (c *Collection) verify(when string) {
+	if err := c.w.Collector.Verify(); err != nil {
+		panic(fmt.Errorf("heap verification failed %s GC(%d): %w", when, c.ID, err))
+	}
+}
+
+// Unload tells the runtime of dead types, and then frees their ids. No object
+// that bears one may be walked again.
+func (w *World) Unload(dead []object.TypeID) {
+	if len(dead) == 0 {
+		return
+	}
+	w.Runtime.Unload(dead)
+	for _, id := range dead {
+		w.Types.Drop(id)
+	}
+}

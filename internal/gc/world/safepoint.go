@@ -1,0 +1,154 @@
+package world
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// Safepoints lets one thread stop all the others.
+//
+// A thread announces that it runs and then looks for a request; a stopper
+// announces its request and then looks for running threads. Both use
+// sequentially consistent atomics, so at least one sees the other, and the
+// common case takes no lock.
+//
+// A stopper itself puts the threads that waited for it back into the running
+// state. Each so makes progress before the next pause, however soon that is.
+type Safepoints struct {
+	requested atomic.Bool
+
+	mu      sync.Mutex
+	stopped sync.Cond // a thread has left the running state
+	resumed sync.Cond
+	threads []*Thread
+	stopper *Thread
+	depth   int // of nested stops by the stopper
+}
+
+// A Thread is a mutator's part in the protocol. One goroutine drives it at a time.
+type Thread struct {
+	points  *Safepoints
+	running atomic.Bool
+	waiting bool // for the end of a pause; guarded by points.mu
+	index   int  // in points.threads
+}
+
+func (s *Safepoints) init() { s.stopped.L, s.resumed.L = &s.mu, &s.mu }
+
+// Join adds a thread, in the blocked state.
+func (s *Safepoints) Join(t *Thread) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	t.points, t.index = s, len(s.threads)
+	s.threads = append(s.threads, t)
+}
+
+// Leave removes a running thread.
+func (t *Thread) Leave() {
+	s := t.points
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	last := len(s.threads) - 1
+	s.threads[last].index = t.index
+	s.threads[t.index], s.threads[last] = s.threads[last], nil
+	s.threads = s.threads[:last]
+	t.running.Store(false)
+	s.stopped.Signal()
+}
+
+// Block leaves the running state: pauses no longer wait for the thread, and it
+// must not touch the heap until Unblock.
+func (t *Thread) Block() {
+	t.running.Store(false)
+	if t.points.requested.Load() {
+		t.tellStopper()
+	}
+}
+
+func (t *Thread) tellStopper() {
+	t.points.mu.Lock()
+	defer t.points.mu.Unlock()
+	t.points.stopped.Signal()
+}
+
+// Unblock enters the running state, after any pause in progress.
+func (t *Thread) Unblock() {
+	t.running.Store(true)
+	t.Poll()
+}
+
+// Poll stops here if a pause is requested.
+func (t *Thread) Poll() {
+	if t.points.requested.Load() {
+		t.park()
+	}
+}
+
+func (t *Thread) park() {
+	t.points.mu.Lock()
+	defer t.points.mu.Unlock()
+	t.waitOutPause()
+}
+
+// waitOutPause reports whether there was another thread's pause to wait for.
+func (t *Thread) waitOutPause() bool {
+	s := t.points
+	if s.stopper == nil || s.stopper == t {
+		return false
+	}
+	t.waiting = true
+	t.running.Store(false)
+	s.stopped.Signal()
+	for t.waiting {
+		s.resumed.Wait()
+	}
+	return true
+}
+
+// TryStop runs work with every other thread stopped. If another thread asked
+// first, it waits that pause out instead and returns false: the caller's reason
+// for a pause may have gone. The work may itself call TryStop.
+func (t *Thread) TryStop(work func()) bool {
+	s := t.points
+	s.mu.Lock()
+	if t.waitOutPause() {
+		s.mu.Unlock()
+		return false
+	}
+	s.stopper = t
+	s.depth++
+	s.requested.Store(true)
+	for s.othersRun(t) {
+		s.stopped.Wait()
+	}
+	s.mu.Unlock()
+	defer s.resume()
+	work()
+	return true
+}
+
+func (s *Safepoints) othersRun(t *Thread) bool {
+	for _, other := range s.threads {
+		if other != t && other.running.Load() {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Safepoints) resume() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.depth--; s.depth > 0 {
+		return
+	}
+	s.stopper = nil
+	s.requested.Store(false)
+	for _, t := range s.threads {
+		if t.waiting {
+			t.waiting = false
+			t.running.Store(true)
+		}
+	}
+	s.resumed.Broadcast()
+}

@@ -1,0 +1,170 @@
+// Package world holds what every collector shares: the settings, the mutators
+// and their safepoints, the roots, and the event stream.
+//
+// A collector runs on the goroutine of the mutator that needed it, after that
+// mutator has stopped all the others. It brackets each collection with Begin
+// and End, which do the accounting, verification and publishing.
+//
+// Invariants:
+//
+//  1. Only a running mutator touches the heap, and no pause begins while one
+//     runs. References held outside roots are valid only until it next stops.
+//  2. Outside a pause, a collector's spaces change only under the world's lock.
+//     No one waits for a pause, or publishes an event, while holding it.
+package world
+
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tenure/tenure/internal/gc/barrier"
+	"github.com/tenure/tenure/internal/gc/object"
+)
+
+// A Collector is a policy over spaces. Positions are byte offsets from the
+// heap's base, 0 means failure, and memory is handed out unzeroed.
+type Collector interface {
+	Name() string
+	Barrier() barrier.Barrier
+
+	// Buffer hands a mutator between least and most bytes, without collecting.
+	Buffer(least, most uintptr) (start, end uintptr)
+	// Allocate finds room for one object, without collecting.
+	Allocate(r Request) uintptr
+	// BufferSpace measures the space that buffers come from. The caller holds
+	// the world's lock or has stopped it, as for Measure and Generations.
+	BufferSpace() (used, capacity uintptr)
+	// Measure returns the heap's figures, without history.
+	Measure() Usage
+	Generations() []Generation
+
+	// CollectFor collects until the request fits or cannot. It and the
+	// following methods run with the world stopped.
+	CollectFor(r Request) uintptr
+	// Collect collects the whole heap.
+	Collect(cause Cause)
+	// Stress runs a collection that the policy did not ask for.
+	Stress()
+	// Verify checks the heap and the collector's own invariants.
+	Verify() error
+
+	Close() error
+}
+
+// A World is one heap's shared state.
+type World struct {
+	sync.Mutex // see invariant 2
+	Safepoints
+
+	Config    Config
+	Memory    object.Memory
+	Types     *object.Types
+	Runtime   Runtime
+	Collector Collector
+
+	Globals    Globals
+	pending    atomic.Uint32 // see Pending
+	weakTables []*WeakTable
+
+	publishing sync.Mutex
+	collecting sync.Mutex // held while frozen
+	uncounted  time.Time  // the start of the stopped time that no collection has logged yet
+	born       time.Time
+	softClock  int64
+	usedAfter  uint64 // by the last collection
+	nextID     int
+	usage      Usage // the last measurement, with history
+	frozen     bool  // a collector is at work, so usage cannot be measured
+}
+
+// New returns a world that still needs its Memory and Collector.
+func New(cfg Config, types *object.Types, rt Runtime) *World {
+	w := &World{Config: cfg, Types: types, Runtime: rt, born: time.Now()}
+	w.Safepoints.init()
+	return w
+}
+
+// Publish tells every listener of an event.
+func (w *World) Publish(e Event) {
+	w.publishing.Lock()
+	defer w.publishing.Unlock()
+	for _, l := range w.Config.Listeners {
+		l.Observe(e)
+	}
+}
+
+// Usage returns the heap's figures. It may be called from any goroutine; in
+// the middle of a collection it returns those from its start.
+func (w *World) Usage() Usage {
+	w.Lock()
+	defer w.Unlock()
+	if !w.frozen {
+		w.measure()
+	}
+	return w.snapshot()
+}
+
+// Layout returns the figures with the generations' addresses, after waiting for
+// any collection in progress.
+func (w *World) Layout() (Usage, []Generation) {
+	w.collecting.Lock()
+	defer w.collecting.Unlock()
+	w.Lock()
+	defer w.Unlock()
+	w.measure()
+	return w.snapshot(), w.Collector.Generations()
+}
+
+// Freeze runs a collector's work, during which the spaces change without the
+// lock. The world must be stopped.
+func (w *World) Freeze(work func()) {
+	w.collecting.Lock()
+	defer w.collecting.Unlock()
+	w.Lock()
+	w.measure()
+	w.frozen, w.uncounted = true, time.Now()
+	w.Unlock()
+	defer func() {
+		w.Lock()
+		w.frozen = false
+		w.Unlock()
+	}()
+	work()
+}
+
+// measure renews usage, carrying its history over.
+func (w *World) measure() {
+	now := w.Collector.Measure()
+	for i := range now.Pools {
+		pool := &now.Pools[i]
+		pool.Peak = pool.MemoryUsage
+		pool.AfterCollection = MemoryUsage{Initial: pool.Initial, Max: pool.Max}
+		if w.usage.Pools != nil {
+			was := &w.usage.Pools[i]
+			pool.Peak.Used = max(pool.Used, was.Peak.Used)
+			pool.Peak.Committed = max(pool.Committed, was.Peak.Committed)
+			pool.AfterCollection = was.AfterCollection
+		}
+	}
+	if w.usage.Collectors != nil {
+		now.Collectors = w.usage.Collectors
+	}
+	w.usage = now
+}
+
+func (w *World) snapshot() Usage {
+	u := w.usage
+	u.Pools, u.Collectors = slices.Clone(u.Pools), slices.Clone(u.Collectors)
+	return u
+}
+
+// ResetPeak makes a pool's peak its present use.
+func (w *World) ResetPeak(pool int) {
+	w.Lock()
+	defer w.Unlock()
+	if w.usage.Pools != nil {
+		w.usage.Pools[pool].Peak = MemoryUsage{}
+	}
+}
