@@ -12,19 +12,16 @@ const (
 
 type memberKey struct{ name, descriptor string }
 
-// attribute reads the header of an attribute, whose body must lie within the file.
+// attribute reads the header of an attribute.
 func (p *parser) attribute(complaint string) (name string, length int) {
-	name, length = p.utf8(complaint), int(p.u32())
-	if length > p.left() {
-		p.stop()
-		return "", 0
-	}
-	return name, length
+	return p.utf8(complaint), int(p.u32())
 }
 
 // skipTo moves to the end of an attribute.
 func (p *parser) skipTo(end int) {
-	if !p.short {
+	if p.short || end > len(p.data) {
+		p.stop()
+	} else {
 		p.pos = end
 	}
 }
@@ -278,11 +275,11 @@ func (p *parser) codeAttributes(c *Code) {
 }
 
 func (p *parser) lineNumbers(c *Code, length int) {
-	n := p.count(4)
+	n := int(p.u16())
 	if length != 2+4*n {
 		p.fail("LineNumberTable attribute has wrong length")
 	}
-	for range n {
+	for ; n > 0 && !p.short; n-- {
 		if start := p.u32() >> 16; int(start) >= len(c.Bytes) {
 			p.fail("Invalid pc in LineNumberTable")
 		}
@@ -298,12 +295,12 @@ const (
 )
 
 func (p *parser) localVariables(c *Code, attribute string, length int, table localTables) {
-	n := p.count(localVariableSize)
+	n := int(p.u16())
 	if length != 2+n*localVariableSize {
 		p.fail("%s has wrong length", attribute)
 	}
 	if p.locals == nil {
-		p.locals = make(map[LocalVariable]localTables, n)
+		p.locals = make(map[LocalVariable]localTables)
 	}
 	for ; n > 0 && !p.short; n-- {
 		v := p.localVariable()

@@ -25,16 +25,16 @@ func (p *parser) constants() {
 			return
 		}
 		offsets[i] = uint32(start)
-		switch {
-		case tag == TagUtf8:
+		switch tag {
+		case TagUtf8:
 			if !p.Trusted && !validUTF8(p.pool.Utf8(uint16(i)), p.file.Major < Java4) {
 				p.fail("Illegal UTF8 string in constant pool")
 			}
-		case tag == TagLong || tag == TagDouble:
+		case TagLong, TagDouble:
 			if i++; i == n {
 				p.fail("Invalid constant pool entry %d", i-1)
 			}
-		case tag == TagDynamic || tag == TagInvokeDynamic:
+		case TagDynamic, TagInvokeDynamic:
 			p.bootstraps = max(p.bootstraps, int(p.pool.operand(uint16(i), 0))+1)
 		}
 	}
