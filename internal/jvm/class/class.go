@@ -1,0 +1,194 @@
+// Package class holds loaded classes: their members, layout, subtyping, method
+// selection, loaders and modules. It runs no Java and allocates no objects;
+// the VM drives loading and hands the parts to a [Registry].
+//
+// Each class has two halves. The Go half is a [Class]. The half that an
+// execution engine reads on its fast paths lies in mapped memory (see [Space]).
+//
+// Invariants:
+//
+//  1. Every class, be it an interface, array or primitive, has a heap type id,
+//     and the owner of that type is its Class object.
+//  2. No mutex of this package is held across a safepoint.
+//  3. A class refers only to classes that its Class object keeps alive, so the
+//     collector alone decides when one is unloaded.
+package class
+
+import (
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+)
+
+// State is how far a class has come since it was loaded.
+type State = int32
+
+// The states of a class, in the order in which it passes them.
+const (
+	Loaded State = iota
+	Linked
+	Initializing
+	Initialized
+	Failed
+)
+
+// A Class is a class, interface, array type or primitive type.
+type Class struct {
+	Name       string          // "java/lang/String", "[I" or "int"
+	File       *classfile.File // nil for arrays and primitives
+	Flags      classfile.Flags
+	Kind       Kind // Reference, unless this is a primitive type
+	ID         core.TypeID
+	Loader     *Loader
+	Super      *Class
+	Interfaces []*Class
+	Component  *Class // of an array
+	Fields     []Field
+	Methods    []Method
+
+	Hidden      bool
+	Privileged  bool // the JDK's annotations, such as @Hidden, count here
+	Unloadable  bool
+	Finalizable bool
+	Strength    core.Strength
+
+	Size        uintptr // of an instance
+	StaticBytes uintptr // that follow the fields of the Class object
+	StaticRefs  int     // references at the start of those bytes
+
+	State    atomic.Int32
+	NestHost atomic.Pointer[Class] // nil until resolved
+	Runtime  any                   // the VM's own state, set before the class is published
+
+	array      atomic.Pointer[Class]
+	module     *Module
+	pkg        string
+	depth      int
+	ancestors  []*Class // every superinterface
+	refOffsets []uint32
+	layout     layout
+	serial     uint32 // never reused; the methods' selectors follow it
+	byName     map[memberKey]*Method
+	footprint  Footprint
+
+	mu        sync.Mutex // guards what follows
+	blocks    []block
+	tableUsed int
+}
+
+type memberKey struct{ name, descriptor string }
+
+// IsInterface reports whether c is an interface.
+func (c *Class) IsInterface() bool { return c.Flags.Has(classfile.Interface) }
+
+// IsArray reports whether c is an array type.
+func (c *Class) IsArray() bool { return c.Component != nil }
+
+// IsPrimitive reports whether c is a primitive type or void.
+func (c *Class) IsPrimitive() bool { return c.Kind != Reference }
+
+// IsInitialized reports whether the static initializer has completed.
+func (c *Class) IsInitialized() bool { return c.State.Load() == Initialized }
+
+// Array returns the array type of c, or nil if it has not been made yet.
+func (c *Class) Array() *Class { return c.array.Load() }
+
+// Element returns the innermost component of an array type, or else c.
+func (c *Class) Element() *Class {
+	for c.Component != nil {
+		c = c.Component
+	}
+	return c
+}
+
+// Package returns the package's name, with slashes.
+func (c *Class) Package() string { return c.pkg }
+
+// PackageOf returns the package part of an internal class name.
+func PackageOf(name string) string { return name[:max(strings.LastIndexByte(name, '/'), 0)] }
+
+// Module returns the module that c belongs to.
+func (c *Class) Module() *Module { return c.module }
+
+// SamePackage reports whether two classes share a run-time package.
+func (c *Class) SamePackage(d *Class) bool { return c.Loader == d.Loader && c.pkg == d.pkg }
+
+// Descriptor returns c as it is written in a field descriptor.
+func (c *Class) Descriptor() string {
+	switch {
+	case c.IsPrimitive():
+		return string(rune(c.Kind))
+	case c.IsArray():
+		return c.Name
+	}
+	return "L" + c.Name + ";"
+}
+
+// JavaName returns the result of Class.getName.
+func (c *Class) JavaName() string {
+	name := Dotted(c.Name)
+	if c.Element().Hidden {
+		suffix := strings.LastIndexByte(name, '+')
+		return name[:suffix] + "/" + name[suffix+1:]
+	}
+	return name
+}
+
+// TypeName returns c as it is written in source: "java.lang.String[]".
+func (c *Class) TypeName() string {
+	if c.IsArray() {
+		return c.Component.TypeName() + "[]"
+	}
+	return c.JavaName()
+}
+
+// Noun returns "class", "abstract class" or "interface", for messages.
+func (c *Class) Noun() string {
+	switch {
+	case c.IsInterface():
+		return "interface"
+	case c.Flags.Has(classfile.Abstract) && !c.IsArray():
+		return "abstract class"
+	}
+	return "class"
+}
+
+// Dotted turns an internal name into a binary one.
+func Dotted(name string) string { return strings.ReplaceAll(name, "/", ".") }
+
+// IsSubtypeOf reports whether a value of type c can be assigned to type d.
+func (c *Class) IsSubtypeOf(d *Class) bool {
+	switch {
+	case c == d:
+		return true
+	case d.IsArray():
+		return c.IsArray() && c.Component.IsSubtypeOf(d.Component)
+	case d.IsInterface():
+		for _, i := range c.ancestors {
+			if i == d {
+				return true
+			}
+		}
+		return false
+	}
+	for c.depth > d.depth {
+		c = c.Super
+	}
+	return c == d
+}
+
+// Extends reports whether c or a superclass is the named class of the JDK.
+func (c *Class) Extends(name string) bool {
+	for ; c != nil; c = c.Super {
+		if c.Name == name && c.Loader.IsBoot() {
+			return true
+		}
+	}
+	return false
+}
+
+// Superinterfaces returns every interface that c implements, directly or not.
+func (c *Class) Superinterfaces() []*Class { return c.ancestors }

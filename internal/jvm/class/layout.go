@@ -1,0 +1,144 @@
+package class
+
+import (
+	"slices"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+)
+
+// The names of the fields that the VM adds to classes of the JDK. No declared
+// field can have one of them, since a dot is illegal in a field's name.
+const (
+	FieldID        = "vm.id"        // Class, ClassLoader, Module: the key of the VM's record
+	FieldConstants = "vm.constants" // Class: an Object[] of resolved constants
+	FieldArray     = "vm.array"     // Class: the Class object of its array type
+	FieldDomain    = "vm.domain"    // Class: the protection domain
+	FieldSigners   = "vm.signers"   // Class
+	FieldKept      = "vm.kept"      // ClassLoader: a chain of objects that live as long as it does
+	FieldIndex     = "vm.index"     // MemberName: the offset of a field
+	FieldTarget    = "vm.target"    // ResolvedMethodName: the address of the method's Entry
+	FieldHolder    = "vm.holder"    // ResolvedMethodName: the Class object of the method
+	fieldSize      = "vm.size"      // Class: the object's size with its statics
+
+	// FieldStaticRefs is the number of references among a Class object's statics.
+	FieldStaticRefs = "vm.staticRefs"
+)
+
+func injectedFields(class string) []classfile.Field {
+	const object = "Ljava/lang/Object;"
+	field := func(name, descriptor string) classfile.Field {
+		return classfile.Field{Name: name, Descriptor: descriptor, Flags: classfile.Private}
+	}
+	switch class {
+	case "java/lang/Class":
+		return []classfile.Field{
+			field(FieldID, "I"), field(fieldSize, "I"), field(FieldStaticRefs, "I"), field(FieldConstants, object),
+			field(FieldArray, object), field(FieldDomain, object), field(FieldSigners, object),
+		}
+	case "java/lang/ClassLoader":
+		return []classfile.Field{field(FieldID, "I"), field(FieldKept, object)}
+	case "java/lang/Module":
+		return []classfile.Field{field(FieldID, "I")}
+	case "java/lang/invoke/MemberName":
+		return []classfile.Field{field(FieldIndex, "J")}
+	case "java/lang/invoke/ResolvedMethodName":
+		return []classfile.Field{field(FieldTarget, "I"), field(FieldHolder, object)}
+	}
+	return nil
+}
+
+// A layout is the used part of an object: where it ends, and the holes in it.
+type layout struct {
+	end   uintptr
+	holes []hole
+}
+
+type hole struct{ start, end uintptr }
+
+func alignUp(n, to uintptr) uintptr { return (n + to - 1) &^ (to - 1) }
+
+// place puts a field in the smallest hole that takes it, or else at the end.
+func (l *layout) place(size uintptr) uintptr {
+	best := -1
+	for i, h := range l.holes {
+		if alignUp(h.start, size)+size <= h.end && (best < 0 || h.end-h.start <= l.holes[best].end-l.holes[best].start) {
+			best = i
+		}
+	}
+	if best < 0 {
+		offset := alignUp(l.end, size)
+		if offset > l.end {
+			l.holes = append(l.holes, hole{l.end, offset})
+		}
+		l.end = offset + size
+		return offset
+	}
+	h := l.holes[best]
+	offset := alignUp(h.start, size)
+	rest := slices.DeleteFunc([]hole{{h.start, offset}, {offset + size, h.end}}, func(h hole) bool { return h.start == h.end })
+	l.holes = slices.Replace(l.holes, best, best+1, rest...)
+	return offset
+}
+
+func (c *Class) placePrimitives(l *layout, static bool) {
+	for size := uintptr(8); size > 0; size /= 2 {
+		for i := range c.Fields {
+			if f := &c.Fields[i]; f.IsStatic() == static && f.Kind != Reference && f.Kind.Size() == size {
+				f.Offset = l.place(size)
+			}
+		}
+	}
+}
+
+// layOutInstance follows HotSpot: primitives from widest to narrowest, then
+// references, filling holes, the superclass's too.
+func (c *Class) layOutInstance() {
+	c.layout = layout{end: core.FieldsOffset}
+	if s := c.Super; s != nil {
+		c.layout = layout{s.layout.end, slices.Clone(s.layout.holes)}
+		c.refOffsets = slices.Clip(s.refOffsets)
+	}
+	c.placePrimitives(&c.layout, false)
+	for i := range c.Fields {
+		if f := &c.Fields[i]; !f.IsStatic() && f.Kind == Reference {
+			f.Offset = c.layout.place(Reference.Size())
+			c.refOffsets = append(c.refOffsets, uint32(f.Offset))
+		}
+	}
+	c.Size = alignUp(c.layout.end, 8)
+}
+
+// layOutStatics puts the statics after the fields of a Class object, whose
+// size is start. References come first, so that a count describes them.
+func (c *Class) layOutStatics(start uintptr) {
+	l := layout{end: start}
+	for i := range c.Fields {
+		if f := &c.Fields[i]; f.IsStatic() && f.Kind == Reference {
+			f.Offset = l.place(Reference.Size())
+			c.StaticRefs++
+		}
+	}
+	c.placePrimitives(&l, true)
+	c.StaticBytes = alignUp(l.end, 8) - start
+}
+
+// heapType describes instances of c to the collector.
+func (c *Class) heapType() core.Type {
+	t := core.Type{Name: c.Name, Size: c.Size, RefOffsets: c.refOffsets, Strength: c.Strength, Unloadable: c.Unloadable}
+	offset := func(name string) uint32 { return uint32(c.LibraryField(name).Offset) }
+	switch {
+	case c.IsArray():
+		t.ElemSize, t.ElemRefs = c.Component.Kind.Size(), !c.Component.IsPrimitive()
+	case c.Strength != core.Strong:
+		r := &t.Reference
+		r.Referent, r.Discovered, r.Next = offset("referent"), offset("discovered"), offset("next")
+		if c.Strength == core.Soft {
+			r.Timestamp = offset("timestamp")
+		}
+		t.RefOffsets = slices.DeleteFunc(slices.Clone(t.RefOffsets), func(o uint32) bool { return o == r.Referent || o == r.Discovered })
+	case c.Name == "java/lang/Class" && c.Loader.IsBoot():
+		t.Tail = core.TailLayout{SizeOffset: offset(fieldSize), RefCountOffset: offset(FieldStaticRefs)}
+	}
+	return t
+}

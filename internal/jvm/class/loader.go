@@ -1,0 +1,79 @@
+package class
+
+import (
+	"sync"
+
+	"github.com/tenure/tenure/internal/gc/core"
+)
+
+// A Loader is the VM's record of a class loader.
+type Loader struct {
+	ID          int32    // 0 for the boot loader
+	Object      core.Ref // the ClassLoader: a weak root, which the VM visits
+	Description string   // as in HotSpot's messages: 'app', or a class name and hash
+	Permanent   bool     // its classes are never unloaded, unless hidden
+	Privileged  bool     // the boot or the platform loader
+	Unnamed     *Module
+
+	mu       sync.RWMutex
+	classes  map[string]*Class // those that it defined or was asked for
+	packages map[string]*Module
+}
+
+// NewLoader returns a loader without classes or named modules.
+func NewLoader(id int32, description string) *Loader {
+	l := &Loader{ID: id, Description: description, classes: map[string]*Class{}}
+	l.Unnamed = &Module{Loader: l, Open: true}
+	return l
+}
+
+// IsBoot reports whether l is the boot loader.
+func (l *Loader) IsBoot() bool { return l.ID == 0 }
+
+// Find returns the class that l is known to give for a name, or nil.
+func (l *Loader) Find(name string) *Class {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return l.classes[name]
+}
+
+// Record notes that l gives c for its name, unless it already gives another
+// class. It returns the one that stands, and whether that is news.
+func (l *Loader) Record(c *Class) (standing *Class, added bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if earlier := l.classes[c.Name]; earlier != nil {
+		return earlier, false
+	}
+	l.classes[c.Name] = c
+	return c, true
+}
+
+// ModuleOf returns the module that holds a package of l.
+func (l *Loader) ModuleOf(pkg string) *Module {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	if m := l.packages[pkg]; m != nil {
+		return m
+	}
+	return l.Unnamed
+}
+
+// AddPackages gives packages to a named module. If another module has one of
+// them, nothing changes and that package is returned.
+func (l *Loader) AddPackages(m *Module, packages []string) (taken string, ok bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, pkg := range packages {
+		if owner := l.packages[pkg]; owner != nil && owner != m {
+			return pkg, false
+		}
+	}
+	if l.packages == nil {
+		l.packages = make(map[string]*Module, len(packages))
+	}
+	for _, pkg := range packages {
+		l.packages[pkg] = m
+	}
+	return "", true
+}

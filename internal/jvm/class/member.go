@@ -1,0 +1,192 @@
+package class
+
+import (
+	"strings"
+	"sync/atomic"
+
+	"github.com/tenure/tenure/internal/jvm/classfile"
+)
+
+// A Field is a declared field, or one that the VM adds to a class of the JDK.
+type Field struct {
+	*classfile.Field
+	Class    *Class
+	Index    int // in Class.Fields
+	Kind     Kind
+	Offset   uintptr // in the instance, or in the Class object if static
+	Injected bool    // added by the VM, and so invisible to reflection
+}
+
+// IsStatic reports whether the field lives in the Class object.
+func (f *Field) IsStatic() bool { return f.Flags.Has(classfile.Static) }
+
+// A Method is a declared method, constructor or static initializer.
+type Method struct {
+	*classfile.Method
+	Class *Class
+	Index int          // in Class.Methods
+	Entry Address      // of its Entry, which also identifies it in frames and objects
+	Body  atomic.Value // how the VM runs it, set at the first call
+
+	traits atomic.Pointer[Traits]
+}
+
+// Traits are the facts about a method that are worked out on first use.
+type Traits struct {
+	Params          []Kind // the receiver first
+	Result          Kind
+	Hidden          bool // left out of stack traces
+	CallerSensitive bool
+	LambdaForm      bool // part of the plumbing of a method handle
+}
+
+// IsStatic reports whether the method has no receiver.
+func (m *Method) IsStatic() bool { return m.Flags.Has(classfile.Static) }
+
+// IsConstructor reports whether the method is an instance initializer.
+func (m *Method) IsConstructor() bool { return m.Name == "<init>" }
+
+// IsBound reports whether a virtual call of m can reach no other method.
+func (m *Method) IsBound() bool {
+	return m.Flags.Has(classfile.Private|classfile.Final|classfile.Static) ||
+		m.Class.Flags.Has(classfile.Final) || m.IsConstructor()
+}
+
+// IsPolymorphic reports whether m accepts any descriptor (JVMS 2.9.3).
+func (m *Method) IsPolymorphic() bool {
+	const flags = classfile.Native | classfile.Varargs
+	return m.Flags&flags == flags && HasPolymorphicMethods(m.Class.Name)
+}
+
+// HasPolymorphicMethods reports whether the named class may declare such methods.
+func HasPolymorphicMethods(name string) bool {
+	return name == "java/lang/invoke/MethodHandle" || name == "java/lang/invoke/VarHandle"
+}
+
+// Selector returns the key of m in dispatch tables.
+func (m *Method) Selector() uint32 { return m.Class.serial + 1 + uint32(m.Index) }
+
+// Traits returns the method's shape and the JDK's annotations on it.
+func (m *Method) Traits() *Traits {
+	if t := m.traits.Load(); t != nil {
+		return t
+	}
+	t := &Traits{Hidden: m.Class.Hidden}
+	if !m.IsStatic() {
+		t.Params = append(make([]Kind, 0, 8), Reference)
+	}
+	t.Params, t.Result = AppendKinds(t.Params, m.Descriptor)
+	if m.Class.Privileged {
+		if raw := m.Annotations(); raw != nil {
+			pool := &m.Class.File.Pool
+			t.Hidden = t.Hidden || pool.HasAnnotation(raw, "Ljdk/internal/vm/annotation/Hidden;")
+			t.CallerSensitive = pool.HasAnnotation(raw, "Ljdk/internal/reflect/CallerSensitive;")
+			t.LambdaForm = pool.HasAnnotation(raw, "Ljava/lang/invoke/LambdaForm$Compiled;")
+		}
+	}
+	m.traits.Store(t)
+	return t
+}
+
+// String returns the method as HotSpot's messages write it.
+func (m *Method) String() string { return Describe(m.Class.JavaName()+"."+m.Name, m.Descriptor) }
+
+// Describe writes a method as in source: "int name(java.lang.String, long)".
+func Describe(name, descriptor string) string {
+	params, result := classfile.SplitMethod(descriptor)
+	for i, p := range params {
+		params[i] = classfile.JavaName(p)
+	}
+	return classfile.JavaName(result) + " " + name + "(" + strings.Join(params, ", ") + ")"
+}
+
+// DeclaredMethod returns the method that c itself declares, or nil.
+func (c *Class) DeclaredMethod(name, descriptor string) *Method {
+	if c.byName != nil {
+		return c.byName[memberKey{name, descriptor}]
+	}
+	for i := range c.Methods {
+		if m := &c.Methods[i]; m.Name == name && m.Descriptor == descriptor {
+			return m
+		}
+	}
+	return nil
+}
+
+// MethodNamed returns the first method of that name that c declares, or nil.
+// It serves where the descriptor differs between versions of the JDK.
+func (c *Class) MethodNamed(name string) *Method {
+	for i := range c.Methods {
+		if m := &c.Methods[i]; m.Name == name {
+			return m
+		}
+	}
+	return nil
+}
+
+// LibraryField returns the named field that a class of the JDK declares for c,
+// or nil. A program's subclass cannot shadow it.
+func (c *Class) LibraryField(name string) *Field {
+	for ; c != nil; c = c.Super {
+		if !c.Loader.IsBoot() {
+			continue
+		}
+		for i := range c.Fields {
+			if f := &c.Fields[i]; f.Name == name {
+				return f
+			}
+		}
+	}
+	return nil
+}
+
+// FindField looks a field up as resolution does (JVMS 5.4.3.2), or returns nil.
+func (c *Class) FindField(name, descriptor string) *Field {
+	for ; c != nil; c = c.Super {
+		if f := c.declaredField(name, descriptor); f != nil {
+			return f
+		}
+		for _, i := range c.ancestors {
+			if f := i.declaredField(name, descriptor); f != nil && (c.Super == nil || !c.Super.IsSubtypeOf(i)) {
+				return f
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Class) declaredField(name, descriptor string) *Field {
+	for i := range c.Fields {
+		if f := &c.Fields[i]; f.Name == name && f.Descriptor == descriptor && !f.Injected {
+			return f
+		}
+	}
+	return nil
+}
+
+// FindMethod looks a method up as resolution does (JVMS 5.4.3.3 and 5.4.3.4),
+// or returns nil.
+func (c *Class) FindMethod(name, descriptor string) *Method {
+	if HasPolymorphicMethods(c.Name) {
+		if m := c.MethodNamed(name); m != nil && m.IsPolymorphic() {
+			return m
+		}
+	}
+	for k := c; k != nil; k = k.Super {
+		m := k.DeclaredMethod(name, descriptor)
+		// An interface sees only the public instance methods of Object.
+		if m != nil && (k == c || !c.IsInterface() || m.Flags.Has(classfile.Public) && !m.IsStatic()) {
+			return m
+		}
+	}
+	specific := c.mostSpecific(name, descriptor)
+	for _, m := range specific {
+		if !m.Flags.Has(classfile.Abstract) {
+			return m
+		}
+	}
+	if len(specific) > 0 {
+		return specific[0]
+	}
+	return nil
+}

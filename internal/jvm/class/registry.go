@@ -1,0 +1,254 @@
+package class
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+	"sync/atomic"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/bytecode"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+)
+
+const (
+	pageClasses     = 1024
+	indexedMethods  = 512 // a class with more methods is worth a map
+	maxDimensions   = 255
+	arrayClassFlags = classfile.Abstract | classfile.Final
+)
+
+// A Registry makes the classes of one VM and finds them by type id.
+type Registry struct {
+	Space *Space
+	Boot  *Loader
+	Base  *Module // java.base
+
+	// Defined and Unloaded count classes and interfaces, for the beans.
+	Defined, Unloaded atomic.Int64
+
+	heap       *core.Heap
+	pages      [core.MaxTypes / pageClasses]atomic.Pointer[[pageClasses]atomic.Pointer[Class]]
+	serial     atomic.Uint64
+	mirrorSize uintptr // of a Class object without statics; 0 until that class is defined
+}
+
+// NewRegistry returns a registry with a boot loader and no classes.
+func NewRegistry(heap *core.Heap) (*Registry, error) {
+	space, err := newSpace()
+	if err != nil {
+		return nil, fmt.Errorf("reserving class metadata: %w", err)
+	}
+	boot := NewLoader(0, "'bootstrap'")
+	boot.Permanent, boot.Privileged = true, true
+	return &Registry{Space: space, Boot: boot, Base: &Module{Name: "java.base", Loader: boot}, heap: heap}, nil
+}
+
+// ByID returns the class with a type id, or nil.
+func (r *Registry) ByID(id core.TypeID) *Class {
+	return r.pages[id/pageClasses].Load()[id%pageClasses].Load()
+}
+
+// MethodAt returns the method whose entry lies at an address.
+func (r *Registry) MethodAt(entry Address) *Method {
+	e := r.Space.Entry(entry)
+	c := r.ByID(e.class)
+	return &c.Methods[e.Selector-c.serial-1]
+}
+
+// All yields every class, in the order of their ids.
+func (r *Registry) All() iter.Seq[*Class] {
+	return func(yield func(*Class) bool) {
+		for i := range r.pages {
+			page := r.pages[i].Load()
+			for j := 0; page != nil && j < pageClasses; j++ {
+				if c := page[j].Load(); c != nil && !yield(c) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// A Definition is a parsed class whose supertypes have been loaded and checked.
+type Definition struct {
+	File       *classfile.File
+	Loader     *Loader
+	Module     *Module
+	Super      *Class
+	Interfaces []*Class
+	Hidden     bool
+	Weak       bool // a hidden class that can be unloaded before its loader
+	Privileged bool
+}
+
+// Define lays a class out and gives it an id. No loader knows it yet.
+func (r *Registry) Define(d Definition) (*Class, error) {
+	f := d.File
+	c := &Class{
+		Name: f.Name, File: f, Flags: f.Flags, Kind: Reference, Loader: d.Loader, Super: d.Super, Interfaces: d.Interfaces,
+		Hidden: d.Hidden, Privileged: d.Privileged || d.Loader.Privileged, Unloadable: d.Weak || !d.Loader.Permanent,
+		module: d.Module, pkg: PackageOf(f.Name), footprint: FootprintOf(f),
+	}
+	c.inherit()
+	c.addMembers()
+	if m := c.DeclaredMethod("finalize", "()V"); m != nil && !m.IsStatic() {
+		c.Finalizable = !slices.Equal(m.Code.Bytes, []byte{byte(bytecode.Return)})
+	}
+	if s, ok := strengthOf(c.Name); ok && d.Loader.IsBoot() {
+		c.Strength = s
+	}
+	c.layOutInstance()
+	if err := r.register(c); err != nil {
+		return nil, err
+	}
+	r.Defined.Add(1)
+	switch {
+	case r.mirrorSize != 0:
+		c.layOutStatics(r.mirrorSize)
+	case c.Name == "java/lang/Class":
+		r.mirrorSize = c.Size
+		for early := range r.All() {
+			early.layOutStatics(r.mirrorSize)
+		}
+	}
+	return c, nil
+}
+
+func strengthOf(name string) (core.Strength, bool) {
+	switch name {
+	case "java/lang/ref/SoftReference":
+		return core.Soft, true
+	case "java/lang/ref/WeakReference":
+		return core.Weak, true
+	case "java/lang/ref/FinalReference":
+		return core.Final, true
+	case "java/lang/ref/PhantomReference":
+		return core.Phantom, true
+	}
+	return core.Strong, false
+}
+
+func (c *Class) inherit() {
+	if s := c.Super; s != nil {
+		c.depth, c.Finalizable, c.Strength, c.ancestors = s.depth+1, s.Finalizable, s.Strength, slices.Clip(s.ancestors)
+	}
+	add := func(i *Class) {
+		if !slices.Contains(c.ancestors, i) {
+			c.ancestors = append(c.ancestors, i)
+		}
+	}
+	for _, direct := range c.Interfaces {
+		add(direct)
+		for _, i := range direct.ancestors {
+			add(i)
+		}
+	}
+}
+
+func (c *Class) addMembers() {
+	var injected []classfile.Field
+	if c.Loader.IsBoot() {
+		injected = injectedFields(c.Name)
+	}
+	c.Fields = make([]Field, 0, len(c.File.Fields)+len(injected))
+	for group, fields := range [][]classfile.Field{c.File.Fields, injected} {
+		for i := range fields {
+			f := &fields[i]
+			c.Fields = append(c.Fields, Field{Field: f, Class: c, Index: len(c.Fields), Kind: KindOf(f.Descriptor), Injected: group == 1})
+		}
+	}
+	c.Methods = make([]Method, len(c.File.Methods))
+	if len(c.Methods) > indexedMethods {
+		c.byName = make(map[memberKey]*Method, len(c.Methods))
+	}
+	for i := range c.Methods {
+		m := &c.Methods[i]
+		m.Method, m.Class, m.Index = &c.File.Methods[i], c, i
+		if c.byName != nil {
+			c.byName[memberKey{m.Name, m.Descriptor}] = m
+		}
+	}
+}
+
+// DefinePrimitive makes a primitive type or void.
+func (r *Registry) DefinePrimitive(k Kind) (*Class, error) {
+	c := &Class{
+		Name: classfile.JavaName(string(rune(k))), Flags: classfile.Public | arrayClassFlags, Kind: k,
+		Loader: r.Boot, module: r.Base, Size: core.ElementsOffset,
+	}
+	c.State.Store(Initialized)
+	return c, r.register(c)
+}
+
+// DefineArray makes the array type of a component. It is not yet the
+// component's [Class.Array]; see [Class.SetArray].
+func (r *Registry) DefineArray(component *Class) (*Class, error) {
+	if len(component.Name) > maxDimensions && component.Name[maxDimensions-1] == '[' || component.Kind == Void {
+		return nil, Errorf("IllegalArgumentException", "")
+	}
+	c := &Class{
+		Name: "[" + component.Descriptor(), Flags: component.Flags&classfile.Public | arrayClassFlags, Kind: Reference,
+		Loader: component.Loader, Component: component, Unloadable: component.Unloadable, Size: core.ElementsOffset,
+		Super:      r.Boot.Find("java/lang/Object"),
+		Interfaces: []*Class{r.Boot.Find("java/lang/Cloneable"), r.Boot.Find("java/io/Serializable")},
+		module:     component.module, pkg: component.pkg,
+	}
+	c.inherit()
+	c.State.Store(Initialized)
+	return c, r.register(c)
+}
+
+// SetArray makes a the array type of c, unless another thread was first.
+func (c *Class) SetArray(a *Class) bool { return c.array.CompareAndSwap(nil, a) }
+
+func (r *Registry) register(c *Class) error {
+	selectors := uint64(len(c.Methods))
+	last := r.serial.Add(selectors + 1)
+	if last > math.MaxUint32 {
+		return Errorf("OutOfMemoryError", "Metaspace: over %d classes and methods were defined", uint32(math.MaxUint32))
+	}
+	c.serial = uint32(last - selectors)
+	if c.Hidden {
+		c.Name = fmt.Sprintf("%s+0x%016x", c.Name, c.serial)
+	}
+	id, err := r.heap.DefineType(c.heapType())
+	if err != nil {
+		return Errorf("OutOfMemoryError", "Compressed class space")
+	}
+	c.ID = id
+	if err := r.Space.describe(c); err != nil {
+		r.heap.DropType(id)
+		return err
+	}
+	page := &r.pages[id/pageClasses]
+	if page.Load() == nil {
+		page.CompareAndSwap(nil, new([pageClasses]atomic.Pointer[Class]))
+	}
+	page.Load()[id%pageClasses].Store(c)
+	return nil
+}
+
+// Unload forgets a class that the collector found dead.
+func (r *Registry) Unload(c *Class) {
+	if c.File != nil {
+		r.Unloaded.Add(1)
+	}
+	r.forget(c)
+}
+
+// Discard takes back a class that was never published.
+func (r *Registry) Discard(c *Class) {
+	if c.File != nil {
+		r.Defined.Add(-1)
+	}
+	r.forget(c)
+	r.heap.SetOwner(c.ID, core.Null)
+	r.heap.DropType(c.ID)
+}
+
+func (r *Registry) forget(c *Class) {
+	r.pages[c.ID/pageClasses].Load()[c.ID%pageClasses].Store(nil)
+	r.Space.release(c)
+}

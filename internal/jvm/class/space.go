@@ -1,0 +1,203 @@
+package class
+
+import (
+	"math/bits"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/mem"
+)
+
+// An Address is an offset into a [Space].
+type Address uint32
+
+// A Space is the mapped memory that engines read: a [Record] for each type id,
+// then method entries, dispatch tables and code. Every block belongs to one
+// class, and is reused once that class is unloaded.
+type Space struct {
+	region *mem.Region
+
+	mu   sync.Mutex
+	next Address
+	free map[Address][]Address // by block size
+}
+
+const spaceBytes = 2 << 30
+
+type block struct{ start, size Address }
+
+// DisplayDepth is how many superclasses a [Record] lists.
+const DisplayDepth = 10
+
+// A Record is what an engine needs of a class, at RecordSize times its id.
+//
+// A class is a subtype of T if its Display has T at T's Depth. Where T has no
+// place in displays (interfaces, arrays, deep classes), the answer is in the
+// class's table, under T's Serial.
+//
+// The table also maps selectors to entries, and so stands in for both vtable
+// and itable. It is an open-addressed hash of 64-bit words, value<<32 | key,
+// probed linearly from key&mask. It is filled on a miss, so a class pays only
+// for the methods that are called on it. Serial numbers are never reused, so a
+// key left by an unloaded class is harmless.
+type Record struct {
+	Table       uint64 // Address<<32 | mask; zero is an empty table
+	Display     [DisplayDepth]core.TypeID
+	Depth       uint32 // DisplayDepth if the class has no place in displays
+	Serial      uint32
+	Component   core.TypeID
+	Finalizable bool
+	Booleans    bool // boolean[], which shares its bytecodes with byte[]
+}
+
+// RecordSize is the distance between records.
+const RecordSize = unsafe.Sizeof(Record{})
+
+// Answers to a subtype question in a record's table.
+const (
+	NotSubtype Address = 1
+	IsSubtype  Address = 2
+)
+
+// An Entry is what a call needs of a method.
+type Entry struct {
+	// Start is frame bytes<<32 | Address of the code, in one word so that both
+	// change together. Zero sends the call to the engine's slow path.
+	Start    uint64
+	Selector uint32
+	class    core.TypeID
+}
+
+func newSpace() (*Space, error) {
+	region, err := mem.Map(spaceBytes)
+	if err != nil {
+		return nil, err
+	}
+	return &Space{region: region, next: Address(core.MaxTypes * RecordSize), free: map[Address][]Address{}}, nil
+}
+
+// Base returns the start of the space.
+func (s *Space) Base() unsafe.Pointer { return s.region.Base() }
+
+// At returns the memory at an address.
+func (s *Space) At(a Address) unsafe.Pointer { return unsafe.Add(s.Base(), a) }
+
+// Entry returns the entry at an address.
+func (s *Space) Entry(a Address) *Entry { return (*Entry)(s.At(a)) }
+
+func (s *Space) record(id core.TypeID) *Record {
+	return (*Record)(unsafe.Add(s.Base(), uintptr(id)*RecordSize))
+}
+
+// Allocate returns zeroed memory that lasts as long as owner; with no owner,
+// as long as the space.
+func (s *Space) Allocate(owner *Class, bytes uintptr) (Address, error) {
+	// Eight sizes to each doubling keep the free lists few and the waste small.
+	size := Address(alignUp(bytes, max(16, uintptr(1)<<bits.Len(uint(bytes))>>4)))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	b := block{s.next, size}
+	if list := s.free[size]; len(list) > 0 {
+		b.start, s.free[size] = list[len(list)-1], list[:len(list)-1]
+		clear(unsafe.Slice((*byte)(s.At(b.start)), size))
+	} else if uintptr(s.next)+uintptr(size) > spaceBytes {
+		return 0, Errorf("OutOfMemoryError", "Metaspace")
+	} else {
+		s.next += size
+	}
+	if owner != nil {
+		owner.blocks = append(owner.blocks, b)
+	}
+	return b.start, nil
+}
+
+func (s *Space) release(c *Class) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, b := range c.blocks {
+		s.free[b.size] = append(s.free[b.size], b.start)
+	}
+	c.blocks = nil
+}
+
+// describe writes the record and the entries of a new class.
+func (s *Space) describe(c *Class) error {
+	r := Record{Depth: DisplayDepth, Serial: c.serial, Finalizable: c.Finalizable}
+	if c.Super != nil {
+		r.Display = s.record(c.Super.ID).Display
+	}
+	if c.IsArray() {
+		r.Component, r.Booleans = c.Component.ID, c.Component.Kind == Boolean
+	} else if !c.IsInterface() && c.depth < DisplayDepth {
+		r.Depth, r.Display[c.depth] = uint32(c.depth), c.ID
+	}
+	*s.record(c.ID) = r
+	if len(c.Methods) == 0 {
+		return nil
+	}
+	const entrySize = unsafe.Sizeof(Entry{})
+	first, err := s.Allocate(c, uintptr(len(c.Methods))*entrySize)
+	if err != nil {
+		return err
+	}
+	for i := range c.Methods {
+		m := &c.Methods[i]
+		m.Entry = first + Address(i)*Address(entrySize)
+		*s.Entry(m.Entry) = Entry{Selector: m.Selector(), class: c.ID}
+	}
+	return nil
+}
+
+// RememberTarget notes in c's table that calls of resolved go to selected.
+func (s *Space) RememberTarget(c *Class, resolved, selected *Method) error {
+	return s.remember(c, resolved.Selector(), selected.Entry)
+}
+
+// RememberSubtype notes in c's table whether it is a subtype of d.
+func (s *Space) RememberSubtype(c, d *Class) error {
+	if c.IsSubtypeOf(d) {
+		return s.remember(c, d.serial, IsSubtype)
+	}
+	return s.remember(c, d.serial, NotSubtype)
+}
+
+func (s *Space) table(word uint64) []uint64 {
+	return unsafe.Slice((*uint64)(s.At(Address(word>>32))), uint32(word)+1)
+}
+
+// remember keeps tables at most half full. An outgrown table stays as it is,
+// since other threads may be reading it.
+func (s *Space) remember(c *Class, key uint32, value Address) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	r := s.record(c.ID)
+	table := s.table(r.Table)
+	if 2*(c.tableUsed+1) > len(table) {
+		slots := max(8, 2*len(table))
+		address, err := s.Allocate(c, uintptr(slots)*8)
+		if err != nil {
+			return err
+		}
+		word := uint64(address)<<32 | uint64(slots-1)
+		for _, pair := range table {
+			if pair != 0 {
+				insert(s.table(word), pair)
+			}
+		}
+		atomic.StoreUint64(&r.Table, word)
+	}
+	if insert(s.table(r.Table), uint64(value)<<32|uint64(key)) {
+		c.tableUsed++
+	}
+	return nil
+}
+
+func insert(table []uint64, pair uint64) (added bool) {
+	for i := uint32(pair); ; i++ {
+		if slot := &table[int(i)&(len(table)-1)]; *slot == 0 || *slot == pair {
+			return atomic.SwapUint64(slot, pair) == 0
+		}
+	}
+}

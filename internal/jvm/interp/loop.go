@@ -1,0 +1,690 @@
+package interp
+
+import (
+	"math"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+const elements = core.ElementsOffset
+
+// run executes instructions until one needs the slow path. Shared tails are
+// reached by goto, since a Go call would spill the loop's registers.
+//
+// Loads of volatile fields are plain ones, which x86-64 keeps in order.
+func (in *interpreter) run(s *vm.Stack) (why reason) {
+	var (
+		pc, f, h = s.PC, frame{s.FP}, heap{in.heap}
+
+		// Set just before a jump to a shared tail.
+		object, index uintptr
+		entry         uintptr
+		selector      uint32
+		wanted        core.TypeID
+		number        float64
+	)
+	goto dispatch
+next:
+	pc = (*ir.Instr)(unsafe.Add(unsafe.Pointer(pc), ir.InstrSize))
+dispatch:
+	switch pc.Op {
+	case ir.Enter:
+		why = entering
+		goto leave
+	case ir.Resolve:
+		why = unresolved
+		goto leave
+	case ir.Rare:
+		why = rare
+		goto leave
+	case ir.Exit:
+		why = finished
+		goto leave
+	case ir.Move:
+		f.set(pc.A, f.long(pc.B))
+	case ir.Const:
+		f.set(pc.A, pc.Const())
+
+	case ir.AddI:
+		f.setInt(pc.A, f.int(pc.B)+f.int(pc.C))
+	case ir.AddL:
+		f.set(pc.A, f.long(pc.B)+f.long(pc.C))
+	case ir.SubI:
+		f.setInt(pc.A, f.int(pc.B)-f.int(pc.C))
+	case ir.SubL:
+		f.set(pc.A, f.long(pc.B)-f.long(pc.C))
+	case ir.MulI:
+		f.setInt(pc.A, f.int(pc.B)*f.int(pc.C))
+	case ir.MulL:
+		f.set(pc.A, f.long(pc.B)*f.long(pc.C))
+	case ir.DivI:
+		d := f.int(pc.C)
+		if d == 0 {
+			goto zero
+		}
+		f.setInt(pc.A, f.int(pc.B)/d)
+	case ir.DivL:
+		d := f.long(pc.C)
+		if d == 0 {
+			goto zero
+		}
+		f.set(pc.A, f.long(pc.B)/d)
+	case ir.RemI:
+		d := f.int(pc.C)
+		if d == 0 {
+			goto zero
+		}
+		f.setInt(pc.A, f.int(pc.B)%d)
+	case ir.RemL:
+		d := f.long(pc.C)
+		if d == 0 {
+			goto zero
+		}
+		f.set(pc.A, f.long(pc.B)%d)
+	case ir.ShlI:
+		f.setInt(pc.A, f.int(pc.B)<<(f.int(pc.C)&31))
+	case ir.ShrI:
+		f.setInt(pc.A, f.int(pc.B)>>(f.int(pc.C)&31))
+	case ir.UshrI:
+		f.setInt(pc.A, int32(uint32(f.int(pc.B))>>(f.int(pc.C)&31)))
+	case ir.ShlL:
+		f.set(pc.A, f.long(pc.B)<<(f.int(pc.C)&63))
+	case ir.ShrL:
+		f.set(pc.A, f.long(pc.B)>>(f.int(pc.C)&63))
+	case ir.UshrL:
+		f.set(pc.A, int64(uint64(f.long(pc.B))>>(f.int(pc.C)&63)))
+	case ir.And:
+		f.set(pc.A, f.long(pc.B)&f.long(pc.C))
+	case ir.AndK:
+		f.set(pc.A, f.long(pc.B)&pc.Const())
+	case ir.Or:
+		f.set(pc.A, f.long(pc.B)|f.long(pc.C))
+	case ir.OrK:
+		f.set(pc.A, f.long(pc.B)|pc.Const())
+	case ir.Xor:
+		f.set(pc.A, f.long(pc.B)^f.long(pc.C))
+	case ir.XorK:
+		f.set(pc.A, f.long(pc.B)^pc.Const())
+	case ir.AddIK:
+		f.setInt(pc.A, f.int(pc.B)+pc.X)
+	case ir.AddLK:
+		f.set(pc.A, f.long(pc.B)+pc.Const())
+	case ir.MulIK:
+		f.setInt(pc.A, f.int(pc.B)*pc.X)
+	case ir.MulLK:
+		f.set(pc.A, f.long(pc.B)*pc.Const())
+	case ir.DivIK:
+		f.setInt(pc.A, f.int(pc.B)/pc.X)
+	case ir.DivLK:
+		f.set(pc.A, f.long(pc.B)/pc.Const())
+	case ir.RemIK:
+		f.setInt(pc.A, f.int(pc.B)%pc.X)
+	case ir.RemLK:
+		f.set(pc.A, f.long(pc.B)%pc.Const())
+	case ir.ShlIK:
+		f.setInt(pc.A, f.int(pc.B)<<(pc.X&31))
+	case ir.UshrIK:
+		f.setInt(pc.A, int32(uint32(f.int(pc.B))>>(pc.X&31)))
+	case ir.ShlLK:
+		f.set(pc.A, f.long(pc.B)<<(pc.X&63))
+	case ir.ShrK:
+		f.set(pc.A, f.long(pc.B)>>(pc.X&63))
+	case ir.UshrLK:
+		f.set(pc.A, int64(uint64(f.long(pc.B))>>(pc.X&63)))
+
+	case ir.AddF:
+		f.setInt(pc.A, floatBits(f.float(pc.B)+f.float(pc.C)))
+	case ir.AddD:
+		f.setDouble(pc.A, f.double(pc.B)+f.double(pc.C))
+	case ir.SubF:
+		f.setInt(pc.A, floatBits(f.float(pc.B)-f.float(pc.C)))
+	case ir.SubD:
+		f.setDouble(pc.A, f.double(pc.B)-f.double(pc.C))
+	case ir.MulF:
+		f.setInt(pc.A, floatBits(f.float(pc.B)*f.float(pc.C)))
+	case ir.MulD:
+		f.setDouble(pc.A, f.double(pc.B)*f.double(pc.C))
+	case ir.DivF:
+		f.setInt(pc.A, floatBits(f.float(pc.B)/f.float(pc.C)))
+	case ir.DivD:
+		f.setDouble(pc.A, f.double(pc.B)/f.double(pc.C))
+	case ir.SqrtD:
+		f.setDouble(pc.A, math.Sqrt(f.double(pc.C)))
+	case ir.ToByte:
+		f.set(pc.A, int64(int8(f.int(pc.B))))
+	case ir.ToChar:
+		f.set(pc.A, int64(uint16(f.int(pc.B))))
+	case ir.ToShort:
+		f.set(pc.A, int64(int16(f.int(pc.B))))
+	case ir.ToInt:
+		f.setInt(pc.A, f.int(pc.B))
+	case ir.LongToFloat:
+		f.setInt(pc.A, floatBits(float32(f.long(pc.B))))
+	case ir.LongToDouble:
+		f.setDouble(pc.A, float64(f.long(pc.B)))
+	case ir.FloatToDouble:
+		f.setDouble(pc.A, float64(f.float(pc.B)))
+	case ir.DoubleToFloat:
+		f.setInt(pc.A, floatBits(float32(f.double(pc.B))))
+	case ir.FloatToInt:
+		number = float64(f.float(pc.B))
+		goto toInt
+	case ir.FloatToLong:
+		number = float64(f.float(pc.B))
+		goto toLong
+	case ir.DoubleToInt:
+		number = f.double(pc.B)
+		goto toInt
+	case ir.DoubleToLong:
+		number = f.double(pc.B)
+		goto toLong
+	case ir.CmpL:
+		switch b, c := f.long(pc.B), f.long(pc.C); {
+		case b < c:
+			f.set(pc.A, -1)
+		case b > c:
+			f.set(pc.A, 1)
+		default:
+			f.set(pc.A, 0)
+		}
+	case ir.CmpF, ir.CmpD:
+		b, c := f.double(pc.B), f.double(pc.C)
+		if pc.Op == ir.CmpF {
+			b, c = float64(f.float(pc.B)), float64(f.float(pc.C))
+		}
+		switch {
+		case b < c:
+			f.set(pc.A, -1)
+		case b > c:
+			f.set(pc.A, 1)
+		case b == c:
+			f.set(pc.A, 0)
+		default:
+			f.setInt(pc.A, pc.X)
+		}
+
+	case ir.IfEq:
+		if f.long(pc.B) == f.long(pc.C) {
+			goto jump
+		}
+	case ir.IfNe:
+		if f.long(pc.B) != f.long(pc.C) {
+			goto jump
+		}
+	case ir.IfLt:
+		if f.long(pc.B) < f.long(pc.C) {
+			goto jump
+		}
+	case ir.IfLe:
+		if f.long(pc.B) <= f.long(pc.C) {
+			goto jump
+		}
+	case ir.IfEqK:
+		if f.long(pc.B) == int64(int32(pc.Y)) {
+			goto jump
+		}
+	case ir.IfNeK:
+		if f.long(pc.B) != int64(int32(pc.Y)) {
+			goto jump
+		}
+	case ir.IfLtK:
+		if f.long(pc.B) < int64(int32(pc.Y)) {
+			goto jump
+		}
+	case ir.IfGeK:
+		if f.long(pc.B) >= int64(int32(pc.Y)) {
+			goto jump
+		}
+	case ir.IfLtD:
+		if f.double(pc.B) < f.double(pc.C) {
+			goto jump
+		}
+	case ir.IfNotLtD:
+		if !(f.double(pc.B) < f.double(pc.C)) {
+			goto jump
+		}
+	case ir.IfLeD:
+		if f.double(pc.B) <= f.double(pc.C) {
+			goto jump
+		}
+	case ir.IfNotLeD:
+		if !(f.double(pc.B) <= f.double(pc.C)) {
+			goto jump
+		}
+	case ir.Goto, ir.Catch:
+		goto jump
+	case ir.Loop:
+		if s.Countdown--; s.Countdown > 0 {
+			goto jump
+		}
+		why = polling
+		goto leave
+	case ir.Poll:
+		if s.Countdown--; s.Countdown <= 0 {
+			why = polling
+			goto leave
+		}
+	case ir.TableSwitch:
+		pc = (*ir.Instr)(unsafe.Add(unsafe.Pointer(pc), uintptr(min(uint32(f.int(pc.B)-pc.X), pc.Y))*ir.InstrSize))
+	case ir.LookupSwitch:
+		key, taken := f.int(pc.B), uintptr(pc.Y)
+		for low, high := uintptr(0), taken; low < high; {
+			middle := (low + high) / 2
+			if k := int32((*ir.Instr)(unsafe.Add(unsafe.Pointer(pc), (middle+1)*ir.InstrSize)).Y); k < key {
+				low = middle + 1
+			} else if high = middle; k == key {
+				taken = middle
+				break
+			}
+		}
+		pc = (*ir.Instr)(unsafe.Add(unsafe.Pointer(pc), taken*ir.InstrSize))
+
+	case ir.Get8:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		f.set(pc.A, int64(*(*int8)(h.at(object, uintptr(pc.X)))))
+	case ir.GetChar:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		f.set(pc.A, int64(*(*uint16)(h.at(object, uintptr(pc.X)))))
+	case ir.GetShort:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		f.set(pc.A, int64(*(*int16)(h.at(object, uintptr(pc.X)))))
+	case ir.Get32:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		f.set(pc.A, int64(*(*int32)(h.at(object, uintptr(pc.X)))))
+	case ir.Get64:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		f.set(pc.A, *(*int64)(h.at(object, uintptr(pc.X))))
+	case ir.GetRef:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		f.set(pc.A, int64(*(*uint32)(h.at(object, uintptr(pc.X)))))
+	case ir.PutBool:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		*(*int8)(h.at(object, uintptr(pc.X))) = int8(f.int(pc.A) & 1)
+	case ir.Put8:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		*(*int8)(h.at(object, uintptr(pc.X))) = int8(f.int(pc.A))
+	case ir.Put16:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		*(*int16)(h.at(object, uintptr(pc.X))) = int16(f.int(pc.A))
+	case ir.Put32:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		*(*int32)(h.at(object, uintptr(pc.X))) = f.int(pc.A)
+	case ir.Put64:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		*(*int64)(h.at(object, uintptr(pc.X))) = f.long(pc.A)
+	case ir.PutRef:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		index = uintptr(pc.X)
+		goto storeRef
+	case ir.PutVolatile32:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		atomic.StoreInt32((*int32)(h.at(object, uintptr(pc.X))), f.int(pc.A))
+	case ir.PutVolatile64:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		atomic.StoreInt64((*int64)(h.at(object, uintptr(pc.X))), f.long(pc.A))
+	case ir.PutVolatileRef:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		atomic.StoreInt32((*int32)(h.at(object, uintptr(pc.X))), f.int(pc.A))
+		in.markCard(object*8 + uintptr(pc.X))
+
+	case ir.GetStatic8:
+		f.set(pc.A, int64(*(*int8)(h.at(in.mirror(pc.Y), uintptr(pc.X)))))
+	case ir.GetStaticChar:
+		f.set(pc.A, int64(*(*uint16)(h.at(in.mirror(pc.Y), uintptr(pc.X)))))
+	case ir.GetStaticShort:
+		f.set(pc.A, int64(*(*int16)(h.at(in.mirror(pc.Y), uintptr(pc.X)))))
+	case ir.GetStatic32:
+		f.set(pc.A, int64(*(*int32)(h.at(in.mirror(pc.Y), uintptr(pc.X)))))
+	case ir.GetStatic64:
+		f.set(pc.A, *(*int64)(h.at(in.mirror(pc.Y), uintptr(pc.X))))
+	case ir.GetStaticRef:
+		f.set(pc.A, int64(*(*uint32)(h.at(in.mirror(pc.Y), uintptr(pc.X)))))
+	case ir.PutStaticBool:
+		*(*int8)(h.at(in.mirror(pc.Y), uintptr(pc.X))) = int8(f.int(pc.A) & 1)
+	case ir.PutStatic8:
+		*(*int8)(h.at(in.mirror(pc.Y), uintptr(pc.X))) = int8(f.int(pc.A))
+	case ir.PutStatic16:
+		*(*int16)(h.at(in.mirror(pc.Y), uintptr(pc.X))) = int16(f.int(pc.A))
+	case ir.PutStatic32:
+		*(*int32)(h.at(in.mirror(pc.Y), uintptr(pc.X))) = f.int(pc.A)
+	case ir.PutStatic64:
+		*(*int64)(h.at(in.mirror(pc.Y), uintptr(pc.X))) = f.long(pc.A)
+	case ir.PutStaticRef:
+		object, index = in.mirror(pc.Y), uintptr(pc.X)
+		goto storeRef
+
+	case ir.Load8:
+		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+			goto badElement
+		}
+		f.set(pc.A, int64(*(*int8)(h.at(object, elements+index))))
+	case ir.LoadChar:
+		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+			goto badElement
+		}
+		f.set(pc.A, int64(*(*uint16)(h.at(object, elements+index*2))))
+	case ir.LoadShort:
+		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+			goto badElement
+		}
+		f.set(pc.A, int64(*(*int16)(h.at(object, elements+index*2))))
+	case ir.Load32:
+		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+			goto badElement
+		}
+		f.set(pc.A, int64(*(*int32)(h.at(object, elements+index*4))))
+	case ir.Load64:
+		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+			goto badElement
+		}
+		f.set(pc.A, *(*int64)(h.at(object, elements+index*8)))
+	case ir.LoadRef:
+		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+			goto badElement
+		}
+		f.set(pc.A, int64(*(*uint32)(h.at(object, elements+index*4))))
+	case ir.Store8:
+		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+			goto badElement
+		}
+		v := int8(f.int(pc.A))
+		if in.record(h.typeOf(object)).Booleans {
+			v &= 1
+		}
+		*(*int8)(h.at(object, elements+index)) = v
+	case ir.Store16:
+		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+			goto badElement
+		}
+		*(*int16)(h.at(object, elements+index*2)) = int16(f.int(pc.A))
+	case ir.Store32:
+		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+			goto badElement
+		}
+		*(*int32)(h.at(object, elements+index*4)) = f.int(pc.A)
+	case ir.Store64:
+		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+			goto badElement
+		}
+		*(*int64)(h.at(object, elements+index*8)) = f.long(pc.A)
+	case ir.StoreRef:
+		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+			goto badElement
+		}
+		index = elements + index*4
+		if f.ref(pc.A) == 0 {
+			goto storeRef
+		}
+		if wanted = in.record(h.typeOf(object)).Component; in.record(wanted).Depth == 0 || h.typeOf(f.ref(pc.A)) == wanted {
+			goto storeRef
+		}
+		object = f.ref(pc.A)
+		goto subtype
+	case ir.Length:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		f.set(pc.A, int64(h.length(object)))
+
+	case ir.Mirror:
+		f.set(pc.A, int64(in.mirror(pc.Y)))
+	case ir.Constant:
+		f.set(pc.A, int64(h.load(h.load(in.mirror(pc.Y), in.offsets.Constants), elements+uintptr(pc.X)*4)))
+	case ir.ClassOf:
+		if object = f.ref(pc.C); object == 0 {
+			goto null
+		}
+		f.set(pc.A, int64(in.mirror(uint32(h.typeOf(object)))))
+	case ir.New:
+		m := s.Mutator
+		start := m.Cursor
+		if start+uintptr(pc.X) > m.Limit {
+			why = allocating
+			goto leave
+		}
+		m.Cursor = start + uintptr(pc.X)
+		*(*uint32)(unsafe.Add(h.p, start+core.TypeOffset)) = pc.Y
+		f.set(pc.A, int64(start/8))
+	case ir.NewArray:
+		// A negative length is a huge one here, and so takes the slow path.
+		m, length := s.Mutator, uint32(f.int(pc.B))
+		start := m.Cursor
+		end := start + (elements+uintptr(length)*uintptr(pc.X)+7)&^7
+		if end > m.Limit {
+			why = allocating
+			goto leave
+		}
+		m.Cursor = end
+		*(*uint64)(unsafe.Add(h.p, start+core.TypeOffset)) = uint64(length)<<32 | uint64(pc.Y)
+		f.set(pc.A, int64(start/8))
+	case ir.InitObject:
+		if in.record(h.typeOf(f.ref(pc.B))).Finalizable {
+			why = finalizable
+			goto leave
+		}
+	case ir.CheckCast:
+		if object, wanted = f.ref(pc.B), core.TypeID(pc.Y); object != 0 && h.typeOf(object) != wanted {
+			goto subtype
+		}
+	case ir.InstanceOf:
+		if object, wanted = f.ref(pc.B), core.TypeID(pc.Y); object != 0 {
+			goto subtype
+		}
+		f.set(pc.A, 0)
+	case ir.Throw:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		why = throwing
+		goto leave
+	case ir.MonitorEnter:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		word, n := (*uint64)(h.at(object, 0)), len(s.Locks)
+		if n > 0 && s.Locks[n-1].Object == core.Ref(object) {
+			s.Locks[n-1].Count++
+		} else if mark := *word &^ core.LockMask; n < cap(s.Locks) && atomic.CompareAndSwapUint64(word, mark, mark|core.Locked) {
+			s.Locks = s.Locks[:n+1]
+			s.Locks[n] = vm.Lock{Object: core.Ref(object), Count: 1}
+		} else {
+			why = locking
+			goto leave
+		}
+	case ir.MonitorExit:
+		if object = f.ref(pc.B); object == 0 {
+			goto null
+		}
+		word, top := (*uint64)(h.at(object, 0)), len(s.Locks)-1
+		if why = unlocking; top < 0 || s.Locks[top].Object != core.Ref(object) {
+			goto leave
+		} else if s.Locks[top].Count > 1 {
+			s.Locks[top].Count--
+		} else if mark := *word &^ core.LockMask; atomic.CompareAndSwapUint64(word, mark|core.Locked, mark) {
+			s.Locks = s.Locks[:top]
+		} else {
+			goto leave
+		}
+
+	case ir.CallStatic:
+		entry = uintptr(pc.X)
+		goto call
+	case ir.CallDirect:
+		if object = f.ref(pc.C); object == 0 {
+			goto null
+		}
+		entry = uintptr(pc.X)
+		goto call
+	case ir.CallVirtual:
+		if object = f.ref(pc.C); object == 0 {
+			goto null
+		}
+		selector = uint32(pc.X)
+		goto virtual
+	case ir.InvokeBasic:
+		if object = f.ref(pc.C); object == 0 {
+			goto null
+		}
+		object = h.load(h.load(object, in.offsets.Form), in.offsets.Entry)
+		entry = h.load(h.load(object, in.offsets.Method), in.offsets.Target)
+		goto call
+	case ir.LinkToStatic, ir.LinkToSpecial, ir.LinkToVirtual:
+		entry = h.load(h.load(f.ref(uint16(pc.X)), in.offsets.Method), in.offsets.Target)
+		if pc.Op == ir.LinkToStatic {
+			goto call
+		}
+		if object = f.ref(pc.C); object == 0 {
+			goto null
+		}
+		if pc.Op == ir.LinkToSpecial {
+			goto call
+		}
+		selector = (*class.Entry)(unsafe.Add(in.space, entry)).Selector
+		goto virtual
+	case ir.Return:
+		result := f.long(pc.B)
+		pc = *(**ir.Instr)(unsafe.Add(f.p, vm.CallOffset))
+		f.p = unsafe.Add(f.p, -8*int(pc.B))
+		f.set(pc.A, result)
+	case ir.ReturnVoid:
+		pc = *(**ir.Instr)(unsafe.Add(f.p, vm.CallOffset))
+		f.p = unsafe.Add(f.p, -8*int(pc.B))
+	}
+	goto next
+
+jump:
+	pc = (*ir.Instr)(unsafe.Add(unsafe.Pointer(pc), pc.X))
+	goto dispatch
+
+virtual: // of object, with selector
+	for table, i := in.record(h.typeOf(object)).Table, selector; ; i++ {
+		pair := *(*uint64)(unsafe.Add(in.space, uintptr(table>>32)+uintptr(i&uint32(table))*8))
+		if entry = uintptr(pair >> 32); uint32(pair) == selector {
+			break
+		} else if pair == 0 {
+			why = unknownTarget
+			goto leave
+		}
+	}
+call: // of entry
+	{
+		callee, start := frame{unsafe.Add(f.p, uintptr(pc.B)*8)}, (*class.Entry)(unsafe.Add(in.space, entry)).Start
+		callee.set(0, f.long(pc.C))
+		callee.set(1, f.long(uint16(pc.Y)))
+		callee.set(2, f.long(uint16(pc.Y>>16)))
+		*(*uintptr)(unsafe.Add(callee.p, vm.CallOffset)) = uintptr(unsafe.Pointer(pc))
+		*(*uintptr)(unsafe.Add(callee.p, vm.EntryOffset)) = entry
+		f = callee
+		if s.Countdown--; s.Countdown > 0 && uintptr(f.p)+uintptr(start>>32) <= uintptr(s.Limit) {
+			pc = (*ir.Instr)(unsafe.Add(in.space, uint32(start)))
+			goto dispatch
+		}
+		pc, why = (*ir.Instr)(in.space), entering
+		goto leave
+	}
+
+subtype: // whether object is a wanted
+	{
+		have, want := in.record(h.typeOf(object)), in.record(wanted)
+		var fits bool
+		if depth := want.Depth; depth < class.DisplayDepth {
+			fits = have.Display[depth] == wanted
+		} else {
+			for table, i := have.Table, want.Serial; ; i++ {
+				pair := *(*uint64)(unsafe.Add(in.space, uintptr(table>>32)+uintptr(i&uint32(table))*8))
+				if fits = class.Address(pair>>32) == class.IsSubtype; uint32(pair) == want.Serial {
+					break
+				} else if pair == 0 {
+					why = unknownSubtype
+					goto leave
+				}
+			}
+		}
+		switch {
+		case pc.Op == ir.InstanceOf && fits:
+			f.set(pc.A, 1)
+		case pc.Op == ir.InstanceOf:
+			f.set(pc.A, 0)
+		case !fits:
+			why = notSubtype
+			goto leave
+		case pc.Op == ir.StoreRef:
+			object, index = f.ref(pc.B), elements+f.ref(pc.C)*4
+			goto storeRef
+		}
+		goto next
+	}
+
+storeRef: // in object, at the offset index
+	*(*int32)(h.at(object, index)) = f.int(pc.A)
+	in.markCard(object*8 + index)
+	goto next
+
+toInt: // of number
+	if number < math.MinInt32 {
+		number = math.MinInt32
+	} else if number > math.MaxInt32 {
+		number = math.MaxInt32
+	}
+toLong:
+	switch {
+	case number >= -math.MinInt64:
+		f.set(pc.A, math.MaxInt64)
+	case number >= math.MinInt64:
+		f.set(pc.A, int64(number))
+	case number < 0:
+		f.set(pc.A, math.MinInt64)
+	default:
+		f.set(pc.A, 0)
+	}
+	goto next
+
+zero:
+	why = divisionByZero
+	goto leave
+badElement:
+	if why = outOfBounds; f.ref(pc.B) != 0 {
+		goto leave
+	}
+null:
+	why = nullPointer
+leave:
+	// Both point into mapped memory, so they need no Go write barrier.
+	*(*uintptr)(unsafe.Pointer(&s.FP)), *(*uintptr)(unsafe.Pointer(&s.PC)) = uintptr(f.p), uintptr(unsafe.Pointer(pc))
+	return why
+}

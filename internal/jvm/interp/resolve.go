@@ -1,0 +1,226 @@
+package interp
+
+import (
+	"sync/atomic"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/bytecode"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// resolve replaces a Resolve instruction with the operation that it stands
+// for. While this thread is still initialising the class concerned, other
+// threads must wait at the instruction; so it stays, and its work is done here.
+func (s *step) resolve() error {
+	f, in := s.bytecode()
+	caller, index := f.Method.Class, uint16(in.Index)
+	switch in.Op {
+	case bytecode.Ldc, bytecode.Ldc2W:
+		return s.resolveConstant(caller, index)
+	case bytecode.Getstatic, bytecode.Putstatic, bytecode.Getfield, bytecode.Putfield:
+		return s.resolveField(f.Method, index, in.Op)
+	case bytecode.Invokevirtual, bytecode.Invokespecial, bytecode.Invokestatic, bytecode.Invokeinterface, bytecode.Invokedynamic:
+		return s.resolveCall(f, index, in.Op)
+	case bytecode.Newarray:
+		const kinds, firstCode = "ZCFDBSIJ", 4
+		return s.resolveNewArray(s.in.vm.Primitive(class.Kind(kinds[in.Value-firstCode])))
+	case bytecode.Checkcast, bytecode.Instanceof:
+		if s.ref(s.PC.B) == core.Null { // a test of null resolves nothing
+			if in.Op == bytecode.Instanceof {
+				return s.produce(0)
+			}
+			return s.finish(nil)
+		}
+	}
+	c, err := s.t.ResolveClass(caller, index)
+	if err != nil {
+		return err
+	}
+	switch in.Op {
+	case bytecode.Anewarray:
+		return s.resolveNewArray(c)
+	case bytecode.Checkcast:
+		return s.quicken(ir.CheckCast, 0, c)
+	case bytecode.Instanceof:
+		return s.quicken(ir.InstanceOf, 0, c)
+	}
+	if c.Flags.Has(classfile.Abstract | classfile.Interface) {
+		return class.Errorf("InstantiationError", "%s", c.JavaName())
+	}
+	if c.IsInitialized() && c.Name != "java/lang/Class" {
+		return s.quicken(ir.New, c.Size, c)
+	}
+	return s.produceObject(s.t.New(c))
+}
+
+func (s *step) quicken(op ir.Op, x uintptr, c *class.Class) error {
+	s.PC.X, s.PC.Y = int32(x), uint32(c.ID)
+	s.PC.Quicken(op)
+	return nil
+}
+
+func (s *step) resolveNewArray(component *class.Class) error {
+	c, err := s.t.ArrayOf(component)
+	if err != nil {
+		return err
+	}
+	return s.quicken(ir.NewArray, component.Kind.Size(), c)
+}
+
+func (s *step) resolveConstant(caller *class.Class, index uint16) error {
+	k, err := s.t.ResolveConstant(caller, index)
+	switch {
+	case err != nil:
+		return err
+	case k.Class != nil:
+		return s.quicken(ir.Mirror, 0, k.Class)
+	case k.Kind == class.Reference:
+		return s.quicken(ir.Constant, uintptr(k.Index), caller)
+	}
+	s.PC.SetConst(k.Value.Long())
+	s.PC.Quicken(ir.Const)
+	return nil
+}
+
+// fieldOps are the operations for one kind of field; Resolve where there is none.
+type fieldOps struct{ get, put, putVolatile, getStatic, putStatic ir.Op }
+
+func opsFor(k class.Kind) fieldOps {
+	switch k {
+	case class.Boolean:
+		return fieldOps{ir.Get8, ir.PutBool, ir.Resolve, ir.GetStatic8, ir.PutStaticBool}
+	case class.Byte:
+		return fieldOps{ir.Get8, ir.Put8, ir.Resolve, ir.GetStatic8, ir.PutStatic8}
+	case class.Char:
+		return fieldOps{ir.GetChar, ir.Put16, ir.Resolve, ir.GetStaticChar, ir.PutStatic16}
+	case class.Short:
+		return fieldOps{ir.GetShort, ir.Put16, ir.Resolve, ir.GetStaticShort, ir.PutStatic16}
+	case class.Long, class.Double:
+		return fieldOps{ir.Get64, ir.Put64, ir.PutVolatile64, ir.GetStatic64, ir.PutStatic64}
+	case class.Reference:
+		return fieldOps{ir.GetRef, ir.PutRef, ir.PutVolatileRef, ir.GetStaticRef, ir.PutStaticRef}
+	}
+	return fieldOps{ir.Get32, ir.Put32, ir.PutVolatile32, ir.GetStatic32, ir.PutStatic32}
+}
+
+func (s *step) resolveField(m *class.Method, index uint16, code bytecode.Op) error {
+	f, err := s.t.ResolveField(m, index, code)
+	if err == nil && f.IsStatic() {
+		err = s.t.Initialize(f.Class)
+	}
+	if err != nil {
+		return err
+	}
+	ops, volatile := opsFor(f.Kind), f.Flags.Has(classfile.Volatile)
+	op := ir.Resolve
+	switch {
+	case f.IsStatic() && !f.Class.IsInitialized():
+	case code == bytecode.Getfield:
+		op = ops.get
+	case code == bytecode.Getstatic:
+		op = ops.getStatic
+	case code == bytecode.Putfield && volatile:
+		op = ops.putVolatile
+	case code == bytecode.Putfield:
+		op = ops.put
+	case !volatile:
+		op = ops.putStatic
+	}
+	if op != ir.Resolve {
+		return s.quicken(op, f.Offset, f.Class)
+	}
+	return s.accessField(f, code)
+}
+
+func (s *step) accessField(f *class.Field, code bytecode.Op) error {
+	object := core.Null
+	switch code {
+	case bytecode.Getstatic:
+		return s.produce(s.Leaf().Get(object, f))
+	case bytecode.Putfield:
+		if object = s.ref(s.PC.B); object == core.Null {
+			return vm.NullPointer()
+		}
+	}
+	s.Leaf().Set(object, f, *s.Register(s.PC.A))
+	var fence atomic.Int32
+	fence.Add(1)
+	return s.finish(nil)
+}
+
+func (s *step) quickenCall(op ir.Op, x uint32) error {
+	s.PC.X = int32(x)
+	s.PC.Quicken(op)
+	return nil
+}
+
+func (s *step) resolveCall(f vm.Frame, index uint16, code bytecode.Op) error {
+	caller := f.Method.Class
+	if ir.TakesAppendix(&caller.File.Pool, code, index) {
+		target, appendix, err := s.t.LinkCall(f, index)
+		if err != nil {
+			return err
+		} else if s.PC.LoadsAppendix() {
+			return s.quicken(ir.Constant, uintptr(appendix), caller)
+		}
+		return s.quickenCall(ir.CallStatic, uint32(target.Entry))
+	}
+	m, err := s.t.ResolveMethod(caller, index, code)
+	switch {
+	case err != nil:
+		return err
+	case m.IsPolymorphic():
+		_, _, descriptor := caller.File.Pool.Member(index)
+		return s.resolvePrimitive(m, descriptor)
+	case m.IsStatic():
+		if err := s.t.Initialize(m.Class); err != nil {
+			return err
+		}
+		if !m.Class.IsInitialized() {
+			s.Push(m)
+			return nil
+		}
+	}
+	switch op := instructionFor(m); {
+	case op != ir.Resolve:
+		return s.quickenCall(op, 0)
+	case m.IsStatic():
+		return s.quickenCall(ir.CallStatic, uint32(m.Entry))
+	case code == bytecode.Invokespecial || m.IsBound() && !m.Class.IsInterface():
+		return s.quickenCall(ir.CallDirect, uint32(m.Entry))
+	}
+	return s.quickenCall(ir.CallVirtual, m.Selector())
+}
+
+// instructionFor returns the instruction that does all of a method's work, or Resolve.
+func instructionFor(m *class.Method) ir.Op {
+	switch c := m.Class.Name; {
+	case m.Name == "getClass" && c == "java/lang/Object":
+		return ir.ClassOf
+	case m.Name == "sqrt" && (c == "java/lang/Math" || c == "java/lang/StrictMath"):
+		return ir.SqrtD
+	}
+	return ir.Resolve
+}
+
+// resolvePrimitive links one of the calls that method handles are built from.
+func (s *step) resolvePrimitive(m *class.Method, descriptor string) error {
+	var op ir.Op
+	switch m.Name {
+	case "invokeBasic":
+		return s.quickenCall(ir.InvokeBasic, 0)
+	case "linkToStatic":
+		op = ir.LinkToStatic
+	case "linkToSpecial":
+		op = ir.LinkToSpecial
+	case "linkToVirtual", "linkToInterface":
+		op = ir.LinkToVirtual
+	default:
+		return class.Errorf("UnsatisfiedLinkError", "'%s'", m)
+	}
+	params, _ := class.AppendKinds(nil, descriptor)
+	return s.quickenCall(op, uint32(s.PC.Argument(len(params)-1)))
+}

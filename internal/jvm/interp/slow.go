@@ -1,0 +1,136 @@
+package interp
+
+import (
+	"math"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/bytecode"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// A step is the slow path of the instruction at the stack's position. The
+// collector updates the operands in the frame, so they are read from there
+// after whatever may collect.
+type step struct {
+	*vm.Stack
+	in *interpreter
+	t  *vm.Thread
+}
+
+func (s *step) ref(r uint16) core.Ref         { return core.Ref(*s.Register(r)) }
+func (s *step) handle(r uint16) vm.Handle     { return s.Leaf().Handle(s.ref(r)) }
+func (s *step) classOf(r uint16) *class.Class { return s.Leaf().ClassOf(s.ref(r)) }
+
+// named returns the class whose id the instruction holds.
+func (s *step) named() *class.Class { return s.in.vm.Classes.ByID(core.TypeID(s.PC.Y)) }
+
+// finish moves on, unless the work failed.
+func (s *step) finish(err error) error {
+	if err == nil {
+		s.Advance()
+	}
+	return err
+}
+
+func (s *step) produce(v vm.Value) error {
+	*s.Register(s.PC.A) = v
+	return s.finish(nil)
+}
+
+func (s *step) produceObject(h vm.Handle, err error) error {
+	if err != nil {
+		return err
+	}
+	return s.produce(vm.Value(s.Leaf().Ref(h)))
+}
+
+func (s *step) slowPath(why reason) error {
+	pc := s.PC
+	switch why {
+	case unresolved:
+		return s.resolve()
+	case rare:
+		return s.rare()
+	case nullPointer:
+		return vm.NullPointer()
+	case outOfBounds:
+		return class.Errorf("ArrayIndexOutOfBoundsException", "Index %d out of bounds for length %d",
+			s.Register(pc.C).Int(), s.Leaf().Length(s.ref(pc.B)))
+	case divisionByZero:
+		return class.Errorf("ArithmeticException", "/ by zero")
+	case allocating:
+		if pc.Op == ir.New {
+			return s.produceObject(s.t.New(s.named()))
+		}
+		return s.produceObject(s.t.NewArray(s.named().Component, int(s.Register(pc.B).Int())))
+	case finalizable:
+		return s.finish(s.t.RegisterFinalizer(s.handle(pc.B)))
+	case unknownTarget:
+		return s.selectTarget()
+	case unknownSubtype:
+		if pc.Op == ir.StoreRef {
+			return s.in.vm.Classes.Space.RememberSubtype(s.classOf(pc.A), s.classOf(pc.B).Component)
+		}
+		return s.in.vm.Classes.Space.RememberSubtype(s.classOf(pc.B), s.named())
+	case notSubtype:
+		if pc.Op == ir.StoreRef {
+			return class.Errorf("ArrayStoreException", "%s", s.classOf(pc.A).JavaName())
+		}
+		have, want := s.classOf(pc.B), s.named()
+		return class.Errorf("ClassCastException", "class %s cannot be cast to class %s (%s)",
+			have.JavaName(), want.JavaName(), class.Whereabouts(have, want))
+	case throwing:
+		return s.t.Throw(s.handle(pc.B))
+	case locking:
+		return s.finish(s.t.Lock(s.handle(pc.B)))
+	}
+	return s.finish(s.t.Unlock(s.handle(pc.B)))
+}
+
+// bytecode returns the top frame, and the bytecode that its instruction came from.
+func (s *step) bytecode() (vm.Frame, bytecode.Instruction) {
+	f := s.Top()
+	in, _ := bytecode.Decode(f.Method.Code.Bytes, f.BCI) // it was decoded once before
+	return f, in
+}
+
+func (s *step) rare() error {
+	pc := s.PC
+	f, in := s.bytecode()
+	switch in.Op {
+	case bytecode.Frem:
+		return s.produce(vm.Float(float32(math.Mod(float64(s.Register(pc.B).Float()), float64(s.Register(pc.C).Float())))))
+	case bytecode.Drem:
+		return s.produce(vm.Double(math.Mod(s.Register(pc.B).Double(), s.Register(pc.C).Double())))
+	}
+	c, err := s.t.ResolveClass(f.Method.Class, uint16(in.Index))
+	if err != nil {
+		return err
+	}
+	lengths := make([]int32, in.Value)
+	for i := range lengths {
+		lengths[i] = s.Register(pc.B + uint16(i)).Int()
+	}
+	return s.produceObject(s.t.NewMultiArray(c, lengths))
+}
+
+// selectTarget fills in the receiver's table for the call at the position.
+func (s *step) selectTarget() (err error) {
+	var resolved *class.Method
+	if s.PC.Op == ir.LinkToVirtual {
+		resolved = s.t.MemberMethod(s.handle(uint16(s.PC.X)))
+	} else {
+		f, in := s.bytecode()
+		if resolved, err = s.t.ResolveMethod(f.Method.Class, uint16(in.Index), in.Op); err != nil {
+			return err
+		}
+	}
+	receiver := s.classOf(s.PC.C)
+	selected, err := receiver.Select(resolved)
+	if err != nil {
+		return err
+	}
+	return s.in.vm.Classes.Space.RememberTarget(receiver, resolved, selected)
+}

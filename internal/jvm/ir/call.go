@@ -1,0 +1,95 @@
+package ir
+
+import (
+	"strings"
+
+	"github.com/tenure/tenure/internal/jvm/bytecode"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+)
+
+// appendixMark is the B of the Resolve that loads a call's appendix. No call
+// has it, since a callee's frame starts above a header.
+const appendixMark = 0
+
+// LoadsAppendix reports whether a Resolve made for an invoke bytecode is not
+// the call, but the instruction before it that loads its last argument.
+func (i *Instr) LoadsAppendix() bool { return i.B == appendixMark }
+
+// TakesAppendix reports whether the JDK links an invoke bytecode, adding an
+// argument: invokedynamic, MethodHandle.invoke and invokeExact, and VarHandle's
+// access modes. The other methods of the two classes are ordinary, or primitives.
+func TakesAppendix(pool *classfile.Pool, op bytecode.Op, index uint16) bool {
+	if op != bytecode.Invokevirtual {
+		return op == bytecode.Invokedynamic
+	}
+	classIndex, name, _ := pool.Member(index)
+	className := pool.ClassName(classIndex)
+	if !class.HasPolymorphicMethods(className) {
+		return false
+	}
+	if strings.HasSuffix(className, "MethodHandle") {
+		return name == "invoke" || name == "invokeExact"
+	}
+	for _, prefix := range [...]string{"get", "set", "compareAnd", "weakCompareAnd"} {
+		if strings.HasPrefix(name, prefix) {
+			return name != "getClass" && name != "getMethodHandle" && name != "getMethodHandleUncached"
+		}
+	}
+	return false
+}
+
+func (t *translator) invoke(in bytecode.Instruction) {
+	var descriptor string
+	if in.Op == bytecode.Invokedynamic {
+		_, _, descriptor = t.pool.Dynamic(uint16(in.Index))
+	} else {
+		var classIndex uint16
+		var name string
+		classIndex, name, descriptor = t.pool.Member(uint16(in.Index))
+		if name == "<init>" && t.pool.ClassName(classIndex) == "java/lang/Object" && descriptor == "()V" {
+			t.consume(Instr{Op: InitObject, B: t.peek(0)}, 1)
+			return
+		}
+	}
+	var buffer [16]class.Kind
+	params, result := class.AppendKinds(buffer[:0], descriptor)
+	n := len(params)
+	if in.Op != bytecode.Invokestatic && in.Op != bytecode.Invokedynamic {
+		n++
+	}
+	if TakesAppendix(t.pool, in.Op, uint16(in.Index)) {
+		t.produce(Instr{Op: Resolve, B: appendixMark}, 0, reference, t.references())
+		n++
+	}
+	t.call(n, result)
+}
+
+// call passes the top n operands. The callee's frame starts right above them,
+// so a frame costs no more stack than it uses at that call.
+func (t *translator) call(n int, result class.Kind) {
+	first := len(t.stack) - n
+	frame := int(t.home(max(len(t.stack)-1, first))) + 1 + HeaderRegisters
+	t.extent = max(t.extent, frame+max(n, InlineArguments))
+	var inline [InlineArguments]uint16
+	var moved []uint16
+	for i := range n {
+		if i < InlineArguments {
+			inline[i] = t.peek(n - 1 - i)
+			continue
+		}
+		t.move(uint16(frame+i), t.stack[first+i])
+		if t.stack[first+i].shape == reference {
+			moved = append(moved, uint16(frame+i))
+		}
+	}
+	before := t.references(moved...)
+	t.drop(n)
+	after := t.references()
+	t.produce(Instr{Op: Resolve, B: uint16(frame), C: inline[0], Y: uint32(inline[1]) | uint32(inline[2])<<16}, 0, shapeOf(result), before)
+	t.out[len(t.out)-1].site.after = after
+	if result == class.Void {
+		t.drop(1)
+		t.result = -1
+	}
+}

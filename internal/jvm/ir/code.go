@@ -1,0 +1,128 @@
+// Package ir translates a method's bytecode into register code, with a map of
+// the references at every instruction.
+//
+// A frame is an array of 64-bit registers: the parameters, one register each,
+// the other locals, the lock of a synchronized method, then one register for
+// each depth of the operand stack. Loads and constants emit nothing; the
+// operand only remembers where its value is. Which locals hold references is
+// found by data flow, so class files without stack maps need no special case,
+// and subroutines are inlined.
+//
+// Invariants:
+//
+//  1. A register is always written whole: ints sign-extended, references
+//     zero-extended. So int and long share their comparisons.
+//  2. A local is a reference wherever it holds one on every path, in scope or
+//     not, as on HotSpot. A consumed operand never is.
+//  3. An instruction that leaves the fast path has changed nothing, and its
+//     map lists its operands, so it can be run again after a collection.
+//  4. Every cycle in the code passes a Loop or Poll instruction, or a throw.
+package ir
+
+import (
+	"iter"
+	"math/bits"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+)
+
+// An Instr is one instruction. A, B and C are registers; A is the result, or
+// the value of a store. X and Y are constants.
+type Instr struct {
+	Op      Op
+	A, B, C uint16
+	X       int32
+	Y       uint32
+}
+
+// InstrSize is the size of every instruction. Jumps count in bytes.
+const InstrSize = unsafe.Sizeof(Instr{})
+
+// Const returns X and Y as one 64-bit constant.
+func (i *Instr) Const() int64 { return *(*int64)(unsafe.Pointer(&i.X)) }
+
+// SetConst stores a 64-bit constant in X and Y.
+func (i *Instr) SetConst(k int64) { i.X, i.Y = int32(k), uint32(k>>32) }
+
+// Argument returns the register that holds one of a call's arguments.
+func (i *Instr) Argument(n int) uint16 {
+	if n >= InlineArguments {
+		return i.B + uint16(n)
+	}
+	return [InlineArguments]uint16{i.C, uint16(i.Y), uint16(i.Y >> 16)}[n]
+}
+
+// Quicken replaces a Resolve instruction. Other threads may be running it, so
+// the constants must be written first, and be the same whoever writes them.
+func (i *Instr) Quicken(op Op) {
+	atomic.StoreUint32((*uint32)(unsafe.Pointer(i)), uint32(op)|uint32(i.A)<<16)
+}
+
+const (
+	// HeaderRegisters lie below a frame: the calling instruction, then the
+	// address of the method's entry.
+	HeaderRegisters = 2
+	// InlineArguments is how many arguments a call copies by itself. Earlier
+	// instructions move the rest into the callee's frame.
+	InlineArguments = 3
+)
+
+// Code is a translated method.
+type Code struct {
+	Start      class.Address
+	Instrs     []Instr // in mapped memory
+	FrameBytes uintptr // with room for the header and arguments of any call
+
+	// A synchronized method holds the lock of the object in register Lock,
+	// from instruction Locked on.
+	Lock   uint16
+	Locked int
+
+	sites    []site
+	maps     []uint64
+	mapWords int
+	handlers map[blockKey]int
+	contexts []subroutine
+}
+
+// A site ties an instruction to its bytecode and its reference maps.
+type site struct {
+	bci, context uint16
+	before       uint32 // with the operands
+	after        uint32 // of a call: once the callee has taken its arguments
+}
+
+// IndexOf returns the position of one of the code's instructions.
+func (c *Code) IndexOf(i *Instr) int {
+	return int((uintptr(unsafe.Pointer(i)) - uintptr(unsafe.Pointer(&c.Instrs[0]))) / InstrSize)
+}
+
+// BCI returns the bytecode index of an instruction.
+func (c *Code) BCI(index int) int { return int(c.sites[index].bci) }
+
+// References yields the registers that hold references at an instruction;
+// calling says that it is a call whose callee has started.
+func (c *Code) References(index int, calling bool) iter.Seq[int] {
+	start := c.sites[index].before
+	if calling {
+		start = c.sites[index].after
+	}
+	return func(yield func(int) bool) {
+		for w, word := range c.maps[start:][:c.mapWords] {
+			for ; word != 0; word &= word - 1 {
+				if !yield(w*64 + bits.TrailingZeros64(word)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Handler returns where a handler of the bytecode starts for an exception at
+// an instruction. That instruction is a Catch.
+func (c *Code) Handler(index, start, end, target int) *Instr {
+	context := handlerContext(c.contexts, c.sites[index].context, start, end)
+	return &c.Instrs[c.handlers[blockKey{uint16(target), context}]]
+}

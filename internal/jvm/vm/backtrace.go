@@ -1,0 +1,120 @@
+package vm
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+)
+
+// A Throwable's backtrace is an Object[]. Its first element is a long[] with
+// entry<<32 | bci for each frame; the others are the Class objects that keep
+// those entries from being unloaded.
+
+const (
+	maxTraceDepth     = 1024
+	preallocatedDepth = 32
+	hiddenTopBit      = 1 << 16 // in the first frame: the throw happened in a hidden one above it
+	nativeLine        = -2
+)
+
+// Line returns the frame's line number: -1 if unknown, -2 in a native method.
+func (f Frame) Line() int {
+	if f.Method.Flags.Has(classfile.Native) {
+		return nativeLine
+	}
+	return f.Method.Code.Line(f.BCI)
+}
+
+func (f Frame) String() string {
+	c := f.Method.Class
+	return fmt.Sprintf("%s.%s(%s:%d)", c.JavaName(), f.Method.Name, c.File.SourceFile, f.Line())
+}
+
+type trace struct {
+	frames     []uint64
+	unloadable []*class.Class
+}
+
+// visibleFrames leaves out hidden methods, and those that are making a throwable.
+func (t *Thread) visibleFrames(throwable *class.Class, limit int) trace {
+	var tr trace
+	var hiddenTop uint64
+	making := "fillInStackTrace"
+	for f := range t.Frames() {
+		m := f.Method
+		if throwable != nil && m.IsConstructor() {
+			making = m.Name
+		}
+		if throwable != nil && m.Name == making && throwable.IsSubtypeOf(m.Class) {
+			continue
+		}
+		if throwable = nil; m.Traits().Hidden {
+			hiddenTop = hiddenTopBit
+			continue
+		}
+		tr.frames = append(tr.frames, uint64(m.Entry)<<32|uint64(f.BCI))
+		if len(tr.frames) == 1 {
+			tr.frames[0] |= hiddenTop
+		}
+		if m.Class.Unloadable && !slices.Contains(tr.unloadable, m.Class) {
+			tr.unloadable = append(tr.unloadable, m.Class)
+		}
+		if len(tr.frames) == limit {
+			break
+		}
+	}
+	return tr
+}
+
+func (t *Thread) newBacktrace(frames, classes int) (Handle, error) {
+	backtrace, err := t.NewArray(t.vm.known.object, 1+classes)
+	if err != nil {
+		return Null, err
+	}
+	words, err := t.NewArray(t.vm.Primitive(class.Long), frames)
+	if err == nil {
+		t.SetElement(backtrace, 0, words.Value())
+	}
+	return backtrace, err
+}
+
+func (t *Thread) backtraceWords(backtrace Handle) []uint64 {
+	return Elements[uint64](t.leaf(), t.ref(t.Element(backtrace, 0).Handle()))
+}
+
+func (t *Thread) writeBacktrace(throwable, backtrace Handle, tr trace) {
+	copy(t.backtraceWords(backtrace), tr.frames)
+	for i, c := range tr.unloadable {
+		t.SetElement(backtrace, 1+i, t.Mirror(c).Value())
+	}
+	t.Set(throwable, t.vm.known.throwableBacktrace, backtrace.Value())
+	t.Set(throwable, t.vm.known.throwableDepth, Int(len(tr.frames)))
+}
+
+// FillInStackTrace records the thread's stack in a throwable.
+func (t *Thread) FillInStackTrace(throwable Handle) error {
+	tr := t.visibleFrames(t.ClassOf(throwable), maxTraceDepth)
+	backtrace, err := t.newBacktrace(len(tr.frames), len(tr.unloadable))
+	if err == nil {
+		t.writeBacktrace(throwable, backtrace, tr)
+	}
+	return err
+}
+
+// Backtrace returns the frames in the value of a Throwable's backtrace field,
+// and whether the exception was really made in a hidden frame above them.
+func (t *Thread) Backtrace(backtrace Handle) (frames []Frame, hiddenTop bool) {
+	if backtrace == Null {
+		return nil, false
+	}
+	for i, word := range t.backtraceWords(backtrace) {
+		if word == 0 {
+			break
+		}
+		hiddenTop = hiddenTop || i == 0 && word&hiddenTopBit != 0
+		frames = append(frames, Frame{Method: t.vm.Classes.MethodAt(class.Address(word >> 32)), BCI: int(uint16(word))})
+	}
+	return frames, hiddenTop
+}

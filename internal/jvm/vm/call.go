@@ -1,0 +1,250 @@
+package vm
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/ir"
+)
+
+// A Native is a method written in Go. Exactly one function is set, and it gets
+// one value for each parameter, the receiver first.
+//
+// Bound to a method that has bytecode, it is an intrinsic. A leaf intrinsic
+// may return [ErrDeclined] before it changes anything, and the bytecode runs.
+type Native struct {
+	Leaf func(Leaf, []Value) (Value, error)
+	Func func(*Thread, []Value) (Value, error)
+}
+
+// ErrDeclined sends a call from an intrinsic to the method's bytecode.
+var ErrDeclined = errors.New("the intrinsic declined the call")
+
+// Natives finds the Go code for the JDK's methods.
+type Natives interface {
+	// Lookup returns the Go code for a method, or nil.
+	Lookup(m *class.Method) *Native
+}
+
+// A body is how a method runs.
+type body struct {
+	traits *class.Traits
+	native *Native
+	code   atomic.Pointer[ir.Code]
+}
+
+func (vm *VM) bodyOf(m *class.Method) *body {
+	if b, ok := m.Body.Load().(*body); ok {
+		return b
+	}
+	b := &body{traits: m.Traits()}
+	if m.Class.Loader.Privileged {
+		b.native = vm.parts.Natives.Lookup(m)
+	}
+	m.Body.CompareAndSwap(nil, b)
+	return m.Body.Load().(*body)
+}
+
+// Enter starts the method whose frame stands at [ir.Enter]. A native runs to
+// its end, leaving the position after the call.
+func (s *Stack) Enter() error {
+	vm := s.Thread.vm
+	if s.Countdown <= 0 {
+		if err := s.Poll(); err != nil {
+			return err
+		}
+	}
+	m := vm.Classes.MethodAt(s.entry())
+	b := vm.bodyOf(m)
+	if b.native != nil {
+		if err := s.runNative(m, b); err != ErrDeclined {
+			return err
+		}
+		s.PC = vm.stubs.enter
+	}
+	code := b.code.Load()
+	if code == nil {
+		var err error
+		if code, err = vm.translate(m, b); err != nil {
+			return err
+		}
+	}
+	if uintptr(s.FP)+code.FrameBytes > uintptr(s.Limit) {
+		return s.Thread.stackOverflow()
+	}
+	s.PC = &code.Instrs[0]
+	return nil
+}
+
+func (vm *VM) translate(m *class.Method, b *body) (*ir.Code, error) {
+	switch {
+	case m.Flags.Has(classfile.Native):
+		return nil, class.Errorf("UnsatisfiedLinkError", "'%s'", m)
+	case m.Flags.Has(classfile.Abstract):
+		return nil, class.Errorf("AbstractMethodError", "'%s'", m)
+	}
+	code, err := ir.Translate(m, vm.Classes.Space)
+	if err != nil {
+		return nil, err
+	}
+	if b.code.CompareAndSwap(nil, code) && b.native == nil {
+		atomic.StoreUint64(&vm.Classes.Space.Entry(m.Entry).Start, uint64(code.FrameBytes)<<32|uint64(code.Start))
+	}
+	return b.code.Load(), nil
+}
+
+func (s *Stack) runNative(m *class.Method, b *body) (err error) {
+	t := s.Thread
+	args := unsafe.Slice(s.Register(0), len(b.traits.Params))
+	s.PC = t.vm.stubs.native
+	var result Value
+	if b.native.Leaf != nil {
+		result, err = b.native.Leaf(Leaf{t}, args)
+		result = result.Narrow(b.traits.Result)
+	} else {
+		result, err = t.runWithHandles(m, b, args)
+	}
+	if err != nil {
+		return err
+	}
+	s.Position = s.caller()
+	s.Calling = false
+	*s.Register(s.PC.A) = result
+	s.Advance()
+	return nil
+}
+
+func (t *Thread) runWithHandles(m *class.Method, b *body, args []Value) (Value, error) {
+	defer t.Release(t.Mark())
+	for i, k := range b.traits.Params {
+		args[i] = t.wrap(k, args[i])
+	}
+	if m.Flags.Has(classfile.Synchronized) {
+		lock := t.Mirror(m.Class)
+		if !m.IsStatic() {
+			lock = args[0].Handle()
+		}
+		if err := t.Lock(lock); err != nil {
+			return 0, err
+		}
+		defer func() { _ = t.Unlock(lock) }() // a native cannot have released it
+	}
+	result, err := b.native.Func(t, args)
+	if err != nil {
+		return 0, err
+	}
+	return t.unwrap(b.traits.Result, result), nil
+}
+
+// maxUpcalls keeps the Go stack within Go's limit whatever -Xss says.
+const maxUpcalls = 100_000
+
+// Call runs exactly the method m, with the receiver first among the arguments.
+// It initialises no class and checks no type.
+func (t *Thread) Call(m *class.Method, args ...Value) (Value, error) {
+	s, traits := &t.stack, m.Traits()
+	if len(args) != len(traits.Params) {
+		panic(fmt.Sprintf("%d arguments for %s", len(args), m))
+	}
+	boundary := Position{s.end(), t.vm.stubs.upcall, true}
+	callee := Position{FP: unsafe.Add(boundary.FP, 8*upcallRegisters), PC: t.vm.stubs.enter}
+	if uintptr(callee.FP)+8*uintptr(len(args)) > uintptr(s.Limit) || len(s.upcalls) >= maxUpcalls {
+		return 0, t.stackOverflow()
+	}
+	for i, k := range traits.Params {
+		*callee.Register(uint16(i)) = t.unwrap(k, args[i])
+	}
+	s.upcalls = append(s.upcalls, s.Position)
+	s.Position = boundary
+	s.link(callee, m)
+	err := t.vm.engine.Run(s)
+	s.Position, s.upcalls = s.upcalls[len(s.upcalls)-1], s.upcalls[:len(s.upcalls)-1]
+	if err != nil || traits.Result == class.Void {
+		return 0, err
+	}
+	return t.wrap(traits.Result, *boundary.Register(0)), nil
+}
+
+// CallVirtual runs the method that the receiver, args[0], has for m.
+func (t *Thread) CallVirtual(m *class.Method, args ...Value) (Value, error) {
+	if args[0].Handle() == Null {
+		return 0, NullPointer()
+	}
+	selected, err := t.ClassOf(args[0].Handle()).Select(m)
+	if err != nil {
+		return 0, err
+	}
+	return t.Call(selected, args...)
+}
+
+// MethodOf finds a method by its signature: "name(descriptor)", or only the
+// name where c declares it and versions of the JDK differ in the descriptor.
+func MethodOf(c *class.Class, signature string) (*class.Method, error) {
+	var m *class.Method
+	if i := strings.IndexByte(signature, '('); i >= 0 {
+		m = c.FindMethod(signature[:i], signature[i:])
+	} else {
+		m = c.MethodNamed(signature)
+	}
+	if m == nil {
+		return nil, class.Errorf("NoSuchMethodError", "%s.%s", c.JavaName(), signature)
+	}
+	return m, nil
+}
+
+func (t *Thread) libraryMethod(className, signature string) (*class.Method, error) {
+	c, err := t.InitializedClass(className)
+	if err != nil {
+		return nil, err
+	}
+	return MethodOf(c, signature)
+}
+
+// CallLibrary initialises a class of the boot loader and runs exactly its
+// method, static or not; see [MethodOf] for the signature.
+func (t *Thread) CallLibrary(className, signature string, args ...Value) (Value, error) {
+	m, err := t.libraryMethod(className, signature)
+	if err != nil {
+		return 0, err
+	}
+	return t.Call(m, args...)
+}
+
+// CallMethod runs the method that the receiver's class has for "name(descriptor)".
+func (t *Thread) CallMethod(receiver Handle, signature string, args ...Value) (Value, error) {
+	if receiver == Null {
+		return 0, NullPointer()
+	}
+	m, err := MethodOf(t.ClassOf(receiver), signature)
+	if err != nil {
+		return 0, err
+	}
+	return t.Call(m, append([]Value{receiver.Value()}, args...)...)
+}
+
+// Construct makes an instance of a class of the boot loader, with the
+// constructor that has the descriptor.
+func (t *Thread) Construct(className, descriptor string, args ...Value) (Handle, error) {
+	c, err := t.BootClass(className)
+	if err != nil {
+		return Null, err
+	}
+	return t.construct(c, descriptor, args...)
+}
+
+func (t *Thread) construct(c *class.Class, descriptor string, args ...Value) (Handle, error) {
+	constructor := c.DeclaredMethod("<init>", descriptor)
+	if constructor == nil {
+		return Null, class.Errorf("NoSuchMethodError", "%s.<init>%s", c.JavaName(), descriptor)
+	}
+	object, err := t.New(c)
+	if err == nil {
+		_, err = t.Call(constructor, append([]Value{object.Value()}, args...)...)
+	}
+	return object, err
+}

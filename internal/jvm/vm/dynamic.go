@@ -1,0 +1,248 @@
+package vm
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+)
+
+// Constants and call sites that the JDK links, through MethodHandleNatives.
+
+const (
+	handleNatives = "java/lang/invoke/MethodHandleNatives"
+	maxNesting    = 1000 // of dynamic constants in each other's arguments
+)
+
+// A Constant is a loadable entry of a constant pool, resolved.
+type Constant struct {
+	Kind  class.Kind
+	Value Value        // of a primitive
+	Class *class.Class // of a Class constant
+	Index int          // of any other reference, among its class's constants
+}
+
+// A Shortcut links the invokedynamic at a pool index without its bootstrap
+// method. The target is static, and takes the call's arguments and then,
+// optionally, the appendix. A nil target leaves the site to the JDK.
+type Shortcut func(t *Thread, caller *class.Class, index uint16) (target *class.Method, appendix Handle, err error)
+
+// ResolveConstant resolves the operand of an ldc in c.
+func (t *Thread) ResolveConstant(c *class.Class, index uint16) (Constant, error) {
+	pool := &c.File.Pool
+	var kind class.Kind
+	switch pool.Tag(index) {
+	case classfile.TagInteger:
+		kind = class.Int
+	case classfile.TagFloat:
+		kind = class.Float
+	case classfile.TagLong:
+		kind = class.Long
+	case classfile.TagDouble:
+		kind = class.Double
+	case classfile.TagClass:
+		d, err := t.ResolveClass(c, index)
+		return Constant{Kind: class.Reference, Class: d}, err
+	default:
+		r, err := t.once(c, poolSlot(c, index), func() (resolution, error) { return t.linkConstant(c, index) })
+		if err != nil {
+			return Constant{}, err
+		}
+		return r.constant, nil
+	}
+	return Constant{Kind: kind, Value: Value(pool.Bits(index)).Narrow(kind)}, nil
+}
+
+// ConstantObject returns a loadable entry of c's pool, boxed if it is primitive.
+func (t *Thread) ConstantObject(c *class.Class, index uint16) (Handle, error) {
+	k, err := t.ResolveConstant(c, index)
+	switch {
+	case err != nil:
+		return Null, err
+	case k.Class != nil:
+		return t.Mirror(k.Class), nil
+	case k.Kind == class.Reference:
+		return t.ConstantAt(c, k.Index), nil
+	}
+	return t.Box(k.Kind, k.Value)
+}
+
+func (t *Thread) linkConstant(c *class.Class, index uint16) (r resolution, err error) {
+	pool := &c.File.Pool
+	var object Handle
+	switch pool.Tag(index) {
+	case classfile.TagString:
+		object, err = t.Intern(pool.String(index))
+	case classfile.TagMethodType:
+		object, err = t.MethodType(c, pool.MethodType(index))
+	case classfile.TagMethodHandle:
+		object, err = t.linkMethodHandle(c, index)
+	default:
+		object, err = t.bootstrap(c, index, "linkDynamicConstant")
+		if _, _, descriptor := pool.Dynamic(index); err == nil && class.KindOf(descriptor) != class.Reference {
+			r.constant.Kind, r.constant.Value = t.Unbox(object)
+			return r, nil
+		}
+	}
+	if err == nil {
+		r.constant.Kind = class.Reference
+		r.constant.Index, err = t.addConstant(c, object)
+	}
+	return r, err
+}
+
+// MethodType returns the MethodType of a descriptor in c's code.
+func (t *Thread) MethodType(c *class.Class, descriptor string) (Handle, error) {
+	params, result := classfile.SplitMethod(descriptor)
+	types, err := t.BuildArray(t.vm.known.class, len(params), func(i int) (Handle, error) { return t.typeMirror(c, params[i]) })
+	if err != nil {
+		return Null, err
+	}
+	resultType, err := t.typeMirror(c, result)
+	if err != nil {
+		return Null, err
+	}
+	v, err := t.CallLibrary(handleNatives, "findMethodHandleType", resultType.Value(), types.Value())
+	return v.Handle(), err
+}
+
+// typeMirror returns the Class for a field descriptor, or the MethodType for a method's.
+func (t *Thread) typeMirror(c *class.Class, descriptor string) (Handle, error) {
+	if descriptor[0] == '(' {
+		return t.MethodType(c, descriptor)
+	}
+	d, err := t.TypeOf(c, descriptor)
+	if err != nil {
+		return Null, err
+	}
+	return t.Mirror(d), nil
+}
+
+func (t *Thread) nameAndType(c *class.Class, name, descriptor string) ([]Value, error) {
+	text, err := t.Intern(name)
+	if err != nil {
+		return nil, err
+	}
+	typ, err := t.typeMirror(c, descriptor)
+	return []Value{text.Value(), typ.Value()}, err
+}
+
+// linkMember calls the JDK with the caller, a reference kind and a member of the pool.
+func (t *Thread) linkMember(linker string, c *class.Class, refKind uint8, member uint16, more ...Value) (Handle, error) {
+	classIndex, name, descriptor := c.File.Pool.Member(member)
+	owner, err := t.ResolveClass(c, classIndex)
+	if err != nil {
+		return Null, err
+	}
+	nameAndType, err := t.nameAndType(c, name, descriptor)
+	if err != nil {
+		return Null, err
+	}
+	args := []Value{t.Mirror(c).Value(), Int(int(refKind)), t.Mirror(owner).Value()}
+	v, err := t.CallLibrary(handleNatives, linker, slices.Concat(args, nameAndType, more)...)
+	return v.Handle(), err
+}
+
+func (t *Thread) linkMethodHandle(c *class.Class, index uint16) (Handle, error) {
+	refKind, member := c.File.Pool.MethodHandle(index)
+	return t.linkMember("linkMethodHandleConstant", c, refKind, member)
+}
+
+// bootstrap has the JDK run the bootstrap method of a dynamic constant or call site.
+func (t *Thread) bootstrap(c *class.Class, index uint16, linker string, more ...Value) (Handle, error) {
+	if t.nesting >= maxNesting {
+		return Null, t.stackOverflow()
+	}
+	t.nesting++
+	defer func() { t.nesting-- }()
+	number, name, descriptor := c.File.Pool.Dynamic(index)
+	spec := c.File.Bootstraps[number]
+	method, err := t.ConstantObject(c, spec.Method)
+	if err != nil {
+		return Null, err
+	}
+	nameAndType, err := t.nameAndType(c, name, descriptor)
+	if err != nil {
+		return Null, err
+	}
+	static := Null
+	if len(spec.Args) > 0 {
+		static, err = t.BuildArray(t.vm.known.object, len(spec.Args), func(i int) (Handle, error) { return t.ConstantObject(c, spec.Args[i]) })
+		if err != nil {
+			return Null, err
+		}
+	}
+	link, err := t.libraryMethod(handleNatives, linker)
+	if err != nil {
+		return Null, err
+	}
+	args := []Value{t.Mirror(c).Value()}
+	if link.Traits().Params[1] == class.Int {
+		args = append(args, Int(int(index)))
+	}
+	v, err := t.Call(link, slices.Concat(args, []Value{method.Value()}, nameAndType, []Value{static.Value()}, more)...)
+	return v.Handle(), err
+}
+
+// MemberMethod returns the method that a resolved MemberName stands for.
+func (t *Thread) MemberMethod(member Handle) *class.Method {
+	return t.vm.Classes.MethodAt(class.Address(t.Field(t.Field(member, "method").Handle(), class.FieldTarget).Int()))
+}
+
+type callSite struct{ method, bci int }
+
+// LinkCall links the invokedynamic, or the call of a method handle or variable
+// handle, at which f stands. It returns the target, and the index of its last
+// argument among the class's constants.
+func (t *Thread) LinkCall(f Frame, index uint16) (target *class.Method, appendix int, err error) {
+	c := f.Method.Class
+	slot := poolSlot(c, index)
+	if c.File.Pool.Tag(index) == classfile.TagInvokeDynamic { // each instruction is linked by itself
+		site, _ := stateOf(c).callSites.LoadOrStore(callSite{f.Method.Index, f.BCI}, new(atomic.Pointer[resolution]))
+		slot = site.(*atomic.Pointer[resolution])
+	}
+	r, err := t.once(c, slot, func() (r resolution, err error) {
+		var object Handle
+		if r.method, object, err = t.linkTarget(c, index); err != nil {
+			return r, err
+		}
+		if r.method.Class.Unloadable {
+			if _, err = t.addConstant(c, t.Mirror(r.method.Class)); err != nil {
+				return r, err
+			}
+		}
+		if r.constant.Index, err = t.addConstant(c, object); err != nil {
+			return r, err
+		}
+		return r, t.Initialize(r.method.Class)
+	})
+	if err != nil {
+		return nil, 0, err
+	}
+	return r.method, r.constant.Index, nil
+}
+
+func (t *Thread) linkTarget(c *class.Class, index uint16) (*class.Method, Handle, error) {
+	dynamic := c.File.Pool.Tag(index) == classfile.TagInvokeDynamic
+	if shortcut := t.vm.parts.Shortcut; dynamic && shortcut != nil && !t.vm.Config.NoLinkShortcuts {
+		if target, appendix, err := shortcut(t, c, index); target != nil || err != nil {
+			return target, appendix, err
+		}
+	}
+	appendix, err := t.NewArray(t.vm.known.object, 1)
+	if err != nil {
+		return nil, Null, err
+	}
+	var member Handle
+	if dynamic {
+		member, err = t.bootstrap(c, index, "linkCallSite", appendix.Value())
+	} else {
+		const invokeVirtual = 5
+		member, err = t.linkMember("linkMethod", c, invokeVirtual, index, appendix.Value())
+	}
+	if err != nil {
+		return nil, Null, err
+	}
+	return t.MemberMethod(member), t.Element(appendix, 0).Handle(), nil
+}

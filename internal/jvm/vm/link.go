@@ -1,0 +1,196 @@
+package vm
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+)
+
+// classState is the VM's own part of a class or interface.
+type classState struct {
+	generated bool // the VM wrote its bytes
+	constants int  // how many its Class object holds; guarded by VM.constantsMu
+	resolved  atomic.Pointer[[]atomic.Pointer[resolution]]
+	callSites sync.Map // callSite → *resolution
+
+	// Guarded by VM.initMu.
+	initializer *Thread
+	initialized chan struct{} // made by the first thread that waits
+	failure     int           // the constant that says why it failed, or -1
+}
+
+func stateOf(c *class.Class) *classState { return c.Runtime.(*classState) }
+
+// Link checks a class and its supertypes, so that their code may run.
+func (t *Thread) Link(c *class.Class) error {
+	if c.State.Load() != class.Loaded {
+		return nil
+	}
+	if c.Super != nil {
+		if err := t.Link(c.Super); err != nil {
+			return err
+		}
+	}
+	for _, i := range c.Interfaces {
+		if err := t.Link(i); err != nil {
+			return err
+		}
+	}
+	c.State.CompareAndSwap(class.Loaded, class.Linked)
+	return nil
+}
+
+// Initialize runs a class's static initializer once (JVMS 5.5). It returns at
+// once, with the class not yet initialised, to the thread that is running it.
+func (t *Thread) Initialize(c *class.Class) error {
+	if c.IsInitialized() {
+		return nil
+	}
+	defer t.Release(t.Mark())
+	t.Mirror(c) // keeps it loaded
+	if err := t.Link(c); err != nil {
+		return err
+	}
+	if claimed, err := t.claim(c); !claimed {
+		return err
+	}
+	state, outcome, failure := stateOf(c), class.Initialized, -1
+	err := t.runInitializer(c)
+	if err != nil {
+		outcome = class.Failed
+		failure, err = t.explainFailure(c, err)
+	}
+	t.vm.initMu.Lock()
+	defer t.vm.initMu.Unlock()
+	state.initializer, state.failure = nil, failure
+	c.State.Store(outcome)
+	if state.initialized != nil {
+		close(state.initialized)
+	}
+	return err
+}
+
+// claim waits for any other thread that is initialising c, and reports whether
+// that is left to this one.
+func (t *Thread) claim(c *class.Class) (bool, error) {
+	state := stateOf(c)
+	t.vm.initMu.Lock()
+	claimed := c.State.CompareAndSwap(class.Linked, class.Initializing)
+	var busy chan struct{}
+	if claimed {
+		state.initializer = t
+	} else if state.initializer != nil && state.initializer != t {
+		if state.initialized == nil {
+			state.initialized = make(chan struct{})
+		}
+		busy = state.initialized
+	}
+	t.vm.initMu.Unlock()
+	if busy != nil {
+		if err := t.Await(busy); err != nil {
+			return false, err
+		}
+	}
+	if c.State.Load() != class.Failed {
+		return claimed, nil
+	}
+	cause := Null
+	if state.failure >= 0 {
+		cause = t.ConstantAt(c, state.failure)
+	}
+	return false, t.withCause(class.Errorf("NoClassDefFoundError", "Could not initialize class %s", c.JavaName()), cause)
+}
+
+func (t *Thread) runInitializer(c *class.Class) error {
+	if err := t.storeConstantFields(c); err != nil {
+		return err
+	}
+	if !c.IsInterface() {
+		if c.Super != nil {
+			if err := t.Initialize(c.Super); err != nil {
+				return err
+			}
+		}
+		if err := t.initializeInterfaces(c); err != nil {
+			return err
+		}
+	}
+	m := c.DeclaredMethod("<clinit>", "()V")
+	if m == nil || !m.IsStatic() {
+		return nil
+	}
+	_, err := t.Call(m)
+	return err
+}
+
+// initializeInterfaces initialises the superinterfaces that have default methods.
+func (t *Thread) initializeInterfaces(c *class.Class) error {
+	for _, i := range c.Interfaces {
+		if i.IsInitialized() && len(i.Interfaces) == 0 {
+			continue
+		}
+		if err := t.initializeInterfaces(i); err != nil {
+			return err
+		}
+		for m := range i.Methods {
+			if !i.Methods[m].Flags.Has(classfile.Abstract | classfile.Static) {
+				if err := t.Initialize(i); err != nil {
+					return err
+				}
+				break
+			}
+		}
+	}
+	return nil
+}
+
+func (t *Thread) storeConstantFields(c *class.Class) error {
+	for i := range c.Fields {
+		f := &c.Fields[i]
+		if f.Constant == 0 || !f.IsStatic() {
+			continue
+		}
+		if f.Kind != class.Reference {
+			t.Set(Null, f, Value(c.File.Pool.Bits(f.Constant)))
+			continue
+		}
+		s, err := t.Intern(c.File.Pool.String(f.Constant))
+		if err != nil {
+			return err
+		}
+		t.Set(Null, f, s.Value())
+	}
+	return nil
+}
+
+// explainFailure returns what a failed initializer throws, and keeps a record
+// of it as the cause for later attempts. The record holds no more than text and
+// the stack trace, so that it keeps none of the program's objects alive.
+func (t *Thread) explainFailure(c *class.Class, thrown error) (failure int, _ error) {
+	throwable, err := t.Catch(thrown)
+	if err != nil {
+		return -1, err
+	}
+	const wrapper = "java/lang/ExceptionInInitializerError"
+	name := t.GoString(t.Field(t.Object(t), "name").Handle())
+	record, err := t.Catch(&Exception{Class: wrapper, Message: fmt.Sprintf("Exception %s [in thread \"%s\"]", t.Describe(throwable), name)})
+	if err != nil {
+		return -1, err
+	}
+	failure = -1
+	if t.ClassOf(record).Name == wrapper {
+		k := &t.vm.known
+		t.Set(record, k.throwableBacktrace, t.Get(throwable, k.throwableBacktrace))
+		t.Set(record, k.throwableDepth, t.Get(throwable, k.throwableDepth))
+		if failure, err = t.addConstant(c, record); err != nil {
+			return -1, err
+		}
+	}
+	if t.ClassOf(throwable).Extends("java/lang/Error") {
+		return failure, t.Throw(throwable)
+	}
+	return failure, t.ThrowNew(wrapper, "(Ljava/lang/Throwable;)V", throwable.Value())
+}

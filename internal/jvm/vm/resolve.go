@@ -1,0 +1,261 @@
+package vm
+
+import (
+	"strings"
+	"sync/atomic"
+
+	"github.com/tenure/tenure/internal/jvm/bytecode"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+)
+
+// A resolution is what a pool entry or a call site came to mean, for good.
+type resolution struct {
+	class    *class.Class
+	method   *class.Method
+	constant Constant
+	failed   bool // then the constant is the LinkageError
+}
+
+func poolSlot(c *class.Class, index uint16) *atomic.Pointer[resolution] {
+	resolved := &stateOf(c).resolved
+	if resolved.Load() == nil {
+		slots := make([]atomic.Pointer[resolution], c.File.Pool.Len())
+		resolved.CompareAndSwap(nil, &slots)
+	}
+	return &(*resolved.Load())[index]
+}
+
+// once returns the first resolution that any thread put in the slot. A
+// LinkageError is kept, and thrown anew at each later attempt (JVMS 5.4.3).
+func (t *Thread) once(c *class.Class, slot *atomic.Pointer[resolution], resolve func() (resolution, error)) (*resolution, error) {
+	if r := slot.Load(); r != nil && !r.failed {
+		return r, nil
+	}
+	defer t.Release(t.Mark())
+	if slot.Load() == nil {
+		r, err := resolve()
+		failure := Null
+		if err != nil {
+			if failure, err = t.CatchOnly(err, "java/lang/LinkageError"); err != nil {
+				return nil, err
+			}
+			r = resolution{failed: true}
+			if r.constant.Index, err = t.addConstant(c, failure); err != nil {
+				return nil, err
+			}
+		}
+		if slot.CompareAndSwap(nil, &r) && r.failed {
+			return nil, t.Throw(failure)
+		}
+	}
+	r := slot.Load()
+	if r.failed {
+		return nil, t.throwLike(t.ConstantAt(c, r.constant.Index))
+	}
+	return r, nil
+}
+
+func (t *Thread) throwLike(earlier Handle) error {
+	const withMessage = "(Ljava/lang/String;)V"
+	c := t.ClassOf(earlier)
+	if c.DeclaredMethod("<init>", withMessage) == nil {
+		return t.Throw(earlier)
+	}
+	again, err := t.construct(c, withMessage, t.Field(earlier, "detailMessage"))
+	if err != nil {
+		return err
+	}
+	if cause := t.Get(earlier, t.vm.known.throwableCause).Handle(); !t.Same(cause, earlier) {
+		return t.withCause(t.Throw(again), cause)
+	}
+	return t.Throw(again)
+}
+
+// ResolveClass resolves a class in c's constant pool.
+func (t *Thread) ResolveClass(c *class.Class, index uint16) (*class.Class, error) {
+	if index == c.File.ThisIndex { // the only way to name a hidden class
+		return c, nil
+	}
+	r, err := t.once(c, poolSlot(c, index), func() (resolution, error) {
+		d, err := t.LoadClass(c.Loader, c.File.Pool.ClassName(index))
+		if err == nil && t.checksAccess(c) {
+			err = c.CheckAccess(d, t.identifyModule)
+		}
+		return resolution{class: d}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return r.class, nil
+}
+
+func (t *Thread) checksAccess(c *class.Class) bool {
+	return c != nil && !c.Loader.IsBoot() && !t.isAccessor(c)
+}
+
+// NestHost returns the host of c's nest. A class whose claim to a host does
+// not hold is its own (JVMS 5.4.4).
+func (t *Thread) NestHost(c *class.Class) (*class.Class, error) {
+	if host := c.NestHost.Load(); host != nil {
+		return host, nil
+	}
+	host := c
+	if c.File != nil && c.File.NestHost != 0 && !c.Hidden {
+		claimed, err := t.ResolveClass(c, c.File.NestHost)
+		if err != nil {
+			if _, err = t.CatchOnly(err, "java/lang/LinkageError"); err != nil {
+				return nil, err
+			}
+		} else if claimed.SamePackage(c) && claimed.File != nil && claimed.Lists(claimed.File.NestMembers, c) {
+			host = claimed
+		}
+	}
+	c.NestHost.CompareAndSwap(nil, host)
+	return c.NestHost.Load(), nil
+}
+
+// AreNestmates reports whether two classes may use each other's private members.
+func (t *Thread) AreNestmates(a, b *class.Class) (bool, error) {
+	if a == b {
+		return true, nil
+	}
+	hostA, err := t.NestHost(a)
+	if err != nil {
+		return false, err
+	}
+	hostB, err := t.NestHost(b)
+	return hostA == hostB, err
+}
+
+// canUse reports whether code in caller may use a member of owner that it
+// reaches through the class named (JVMS 5.4.4).
+func (t *Thread) canUse(caller, named, owner *class.Class, flags classfile.Flags) (bool, error) {
+	switch {
+	case flags.Has(classfile.Public) || !t.checksAccess(caller):
+		return true, nil
+	case flags.Has(classfile.Private):
+		return t.AreNestmates(caller, owner)
+	case caller.SamePackage(owner):
+		return true, nil
+	}
+	return flags.Has(classfile.Protected) && caller.IsSubtypeOf(owner) &&
+		(flags.Has(classfile.Static) || named.IsSubtypeOf(caller) || caller.IsSubtypeOf(named)), nil
+}
+
+func accessWords(flags classfile.Flags) string {
+	var words strings.Builder
+	if flags.Has(classfile.Abstract) {
+		words.WriteString("abstract ")
+	}
+	if flags.Has(classfile.Protected) {
+		words.WriteString("protected ")
+	}
+	if flags.Has(classfile.Private) {
+		words.WriteString("private ")
+	}
+	return words.String()
+}
+
+// LookupField finds the field that a reference means. A nil caller may use any.
+func (t *Thread) LookupField(caller, named *class.Class, name, descriptor string) (*class.Field, error) {
+	f := named.FindField(name, descriptor)
+	if f == nil {
+		return nil, class.Errorf("NoSuchFieldError", "%s", name)
+	}
+	ok, err := t.canUse(caller, named, f.Class, f.Flags)
+	if err == nil && !ok {
+		err = class.Errorf("IllegalAccessError", "class %s tried to access %sfield %s.%s (%s)",
+			caller.JavaName(), accessWords(f.Flags), f.Class.JavaName(), name, class.Whereabouts(caller, f.Class))
+	}
+	return f, err
+}
+
+// ResolveField resolves the field of a getfield, putfield, getstatic or putstatic in m.
+func (t *Thread) ResolveField(m *class.Method, index uint16, op bytecode.Op) (*class.Field, error) {
+	c := m.Class
+	classIndex, name, descriptor := c.File.Pool.Member(index)
+	named, err := t.ResolveClass(c, classIndex)
+	if err != nil {
+		return nil, err
+	}
+	f, err := t.LookupField(c, named, name, descriptor)
+	if err != nil {
+		return nil, err
+	}
+	static := op == bytecode.Getstatic || op == bytecode.Putstatic
+	kind, initializer := "non-static", "<init>"
+	if static {
+		kind, initializer = "static", "<clinit>"
+	}
+	const strictFinals = 53 // the class-file version from which only initializers write finals
+	switch {
+	case static != f.IsStatic():
+		return nil, class.Errorf("IncompatibleClassChangeError", "Expected %s field %s.%s", kind, named.JavaName(), name)
+	case op == bytecode.Getstatic || op == bytecode.Getfield || !f.Flags.Has(classfile.Final):
+	case f.Class != c:
+		return nil, class.Errorf("IllegalAccessError",
+			"Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class",
+			kind, named.JavaName(), name, c.JavaName())
+	case m.Name != initializer && c.File.Major >= strictFinals:
+		return nil, class.Errorf("IllegalAccessError",
+			"Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ",
+			kind, named.JavaName(), name, m.Name, initializer)
+	}
+	return f, nil
+}
+
+// LookupMethod finds the method that an invoke bytecode means: for
+// invokespecial the one that runs, for the others the resolved one. A nil
+// caller may use any.
+func (t *Thread) LookupMethod(caller, named *class.Class, name, descriptor string, op bytecode.Op) (*class.Method, error) {
+	described := func() string { return class.Describe(named.JavaName()+"."+name, descriptor) }
+	m := named.FindMethod(name, descriptor)
+	if m == nil || m.IsConstructor() && m.Class != named {
+		return nil, class.Errorf("NoSuchMethodError", "'%s'", described())
+	}
+	if arrayClone := named.IsArray() && name == "clone"; !arrayClone {
+		if ok, err := t.canUse(caller, named, m.Class, m.Flags); err != nil {
+			return nil, err
+		} else if !ok {
+			return nil, class.Errorf("IllegalAccessError", "class %s tried to access %smethod '%s' (%s)",
+				caller.JavaName(), accessWords(m.Flags), m, class.Whereabouts(caller, m.Class))
+		}
+	}
+	switch static := op == bytecode.Invokestatic; {
+	case static && !m.IsStatic():
+		return nil, class.Errorf("IncompatibleClassChangeError", "Expected static method '%s'", m)
+	case !static && m.IsStatic() && op == bytecode.Invokevirtual:
+		return nil, class.Errorf("IncompatibleClassChangeError", "Expecting non-static method '%s'", described())
+	case !static && m.IsStatic():
+		return nil, class.Errorf("IncompatibleClassChangeError", "Expected instance not static method '%s'", described())
+	case op != bytecode.Invokespecial || m.IsConstructor():
+		return m, nil
+	case caller != nil && caller != named && !named.IsInterface() && !caller.IsInterface() && caller.IsSubtypeOf(named):
+		return caller.Super.SelectSpecial(m)
+	}
+	return named.SelectSpecial(m)
+}
+
+// ResolveMethod resolves the method of an invoke bytecode in c; see [Thread.LookupMethod].
+func (t *Thread) ResolveMethod(c *class.Class, index uint16, op bytecode.Op) (*class.Method, error) {
+	classIndex, name, descriptor := c.File.Pool.Member(index)
+	named, err := t.ResolveClass(c, classIndex)
+	if err != nil {
+		return nil, err
+	}
+	if want := c.File.Pool.Tag(index) == classfile.TagInterfaceMethodref; want != named.IsInterface() {
+		switch {
+		case op == bytecode.Invokeinterface:
+			return nil, class.Errorf("IncompatibleClassChangeError", "Found class %s, but interface was expected", named.JavaName())
+		case op == bytecode.Invokevirtual:
+			return nil, class.Errorf("IncompatibleClassChangeError", "Found interface %s, but class was expected", named.JavaName())
+		case want:
+			return nil, class.Errorf("IncompatibleClassChangeError", "Method '%s' must be Methodref constant",
+				class.Describe(named.JavaName()+"."+name, descriptor))
+		}
+		return nil, class.Errorf("IncompatibleClassChangeError", "Method '%s' must be InterfaceMethodref constant",
+			class.Describe(named.JavaName()+"."+name, descriptor))
+	}
+	return t.LookupMethod(c, named, name, descriptor, op)
+}

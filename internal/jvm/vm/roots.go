@@ -1,0 +1,155 @@
+package vm
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+)
+
+// heapRuntime is the VM as the collector sees it, with the world stopped.
+// Statics and resolved constants hang from Class objects, which the heap knows
+// as the owners of types.
+type heapRuntime struct{ vm *VM }
+
+func (h heapRuntime) Roots(visit core.RootVisitor) {
+	for _, t := range h.vm.Threads() {
+		t.visitRoots(visit)
+	}
+}
+
+// threadRoots names the roots of a thread that are not in frames.
+type threadRoots struct {
+	t    *Thread
+	what string
+}
+
+func (r *threadRoots) RootName(int) string { return fmt.Sprintf("%s of thread %d", r.what, r.t.ID) }
+
+// RootName names a register of the frame, or its class for a negative index.
+func (f *Frame) RootName(register int) string {
+	if register < 0 {
+		return fmt.Sprintf("the class of %s", f)
+	}
+	params := f.Method.Traits().Params
+	slot := 0
+	for _, k := range params[:min(register, len(params))] {
+		if slot++; k.IsWide() {
+			slot++
+		}
+	}
+	if register >= len(params) {
+		slot = register
+	}
+	if name, ok := f.Method.Code.LocalName(slot, f.BCI); ok {
+		return fmt.Sprintf("local `%s` in %s", name, f)
+	}
+	return fmt.Sprintf("slot %d in %s", slot, f)
+}
+
+func (t *Thread) visitRoots(visit core.RootVisitor) {
+	names := &threadRoots{t: t}
+	root := func(slot *core.Ref, kind core.RootKind, what string) {
+		names.what = what
+		visit(slot, core.Root{Kind: kind, Source: names})
+	}
+	root(&t.object, core.RootVM, "the Thread object")
+	root(&t.exception, core.RootVM, "the pending exception")
+	root(&t.blockedOn, core.RootMonitor, "the awaited monitor")
+	for i := range t.handles {
+		root(&t.handles[i], core.RootHandle, "a handle")
+	}
+	for i := range t.stack.Locks {
+		root(&t.stack.Locks[i].Object, core.RootMonitor, "a monitor")
+	}
+	f := new(Frame)
+	for p := range t.stack.positions() {
+		*f = t.vm.frameAt(p)
+		t.vm.visitFrame(p, f, visit)
+	}
+}
+
+func (vm *VM) visitFrame(p Position, f *Frame, visit core.RootVisitor) {
+	register := func(r int) {
+		visit((*core.Ref)(unsafe.Pointer(p.Register(uint16(r)))), core.Root{Kind: core.RootFrame, Source: f, Index: r})
+	}
+	if c := f.Method.Class; c.Unloadable {
+		mirror := vm.Heap.Owner(c.ID) // a copy: the heap updates the owner itself
+		visit(&mirror, core.Root{Kind: core.RootFrame, Source: f, Index: -1})
+	}
+	if f.code != nil {
+		for r := range f.code.References(f.index, p.Calling) {
+			register(r)
+		}
+	} else if p.PC == vm.stubs.enter {
+		for r, k := range f.Method.Traits().Params {
+			if k == class.Reference {
+				register(r)
+			}
+		}
+	}
+}
+
+func (h heapRuntime) WeakRoots(visit func(*core.Ref)) {
+	table := &h.vm.loaders
+	for id, l := range table.loaders {
+		if visit(&l.Object); l.Object == core.Null {
+			delete(table.loaders, id)
+		}
+	}
+	for id, m := range table.modules {
+		if visit(&m.Object); m.Object == core.Null {
+			delete(table.modules, id)
+		}
+	}
+}
+
+func (h heapRuntime) Unload(dead []core.TypeID) {
+	for _, id := range dead {
+		c := h.vm.Classes.ByID(id)
+		h.vm.Metaspace.Refund(c.Footprint())
+		h.vm.Classes.Unload(c)
+	}
+}
+
+func (h heapRuntime) Collected(c core.Collected) {
+	vm := h.vm
+	vm.waits.rehash(vm.Threads())
+	if c.Full {
+		vm.Metaspace.MoveThreshold()
+	}
+	if clock := vm.known.softClock; clock != nil {
+		*(*int64)(vm.memory.Addr(vm.Heap.Owner(clock.Class.ID), clock.Offset)) = c.SoftClock
+	}
+	if c.Pending {
+		signal(vm.pending)
+	}
+}
+
+func (h heapRuntime) Metaspace() core.MetaspaceUsage { return h.vm.Metaspace.Usage() }
+
+func (h heapRuntime) NonDaemonThreads() int {
+	h.vm.threads.mu.Lock()
+	defer h.vm.threads.mu.Unlock()
+	return h.vm.threads.nonDaemon
+}
+
+// AwaitPendingReferences blocks until a collection has references to enqueue.
+func (t *Thread) AwaitPendingReferences() error {
+	for !t.vm.Heap.HasPending() {
+		if err := t.Await(t.vm.pending); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// TakePendingReferences returns the list of references to enqueue, and empties it.
+func (t *Thread) TakePendingReferences() Handle { return t.handle(t.stack.Mutator.TakePending()) }
+
+// RegisterFinalizer arranges for an object's finalize method to be called.
+func (t *Thread) RegisterFinalizer(object Handle) error {
+	_, err := t.CallLibrary("java/lang/ref/Finalizer", "register(Ljava/lang/Object;)V", object.Value())
+	return err
+}

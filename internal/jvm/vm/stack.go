@@ -1,0 +1,186 @@
+package vm
+
+import (
+	"iter"
+	"unsafe"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/ir"
+)
+
+// An Engine runs register code.
+type Engine interface {
+	// Run continues from the stack's position until it reaches an [ir.Exit],
+	// or until an error has unwound the stack to there.
+	Run(*Stack) error
+}
+
+// A Position is where a frame stands.
+//
+//	     caller's registers   call   entry   arguments, locals, operands
+//	... ┴──────────────────┴──────┴───────┴───────────────────────────── ...
+//	    ^ caller's FP       FP-16   FP-8   ^ FP = caller's FP + 8 × call.B
+//
+// call is the address of the calling instruction, and entry that of the
+// method's [class.Entry] within the space.
+type Position struct {
+	FP      unsafe.Pointer
+	PC      *ir.Instr
+	Calling bool // PC is a call whose arguments the callee has taken
+}
+
+// The offsets of a frame's header from its FP.
+const (
+	CallOffset  = -16
+	EntryOffset = -8
+)
+
+// Register returns one of the frame's registers.
+func (p Position) Register(r uint16) *Value { return (*Value)(unsafe.Add(p.FP, uintptr(r)*8)) }
+
+func (p Position) entry() class.Address {
+	return class.Address(*(*uint64)(unsafe.Add(p.FP, EntryOffset)))
+}
+
+func (p Position) caller() Position {
+	call := *(**ir.Instr)(unsafe.Add(p.FP, CallOffset))
+	return Position{unsafe.Add(p.FP, -8*int(call.B)), call, true}
+}
+
+// Advance moves on to the next instruction.
+func (p *Position) Advance() { p.PC = (*ir.Instr)(unsafe.Add(unsafe.Pointer(p.PC), ir.InstrSize)) }
+
+// A Stack is the part of a thread that its engine works on. The position is
+// that of the top frame, and must be up to date at every safepoint.
+type Stack struct {
+	Position
+	Limit     unsafe.Pointer // no frame ends beyond it
+	Countdown int            // of calls and loop iterations, to the next [Stack.Poll]
+	Locks     []Lock         // the monitors held, in the order of entry
+	Mutator   *core.Mutator
+	Thread    *Thread
+
+	base    unsafe.Pointer
+	upcalls []Position // where Java stood at each call from Go, outermost first
+}
+
+// pollInterval keeps the wait for a safepoint to some tens of microseconds.
+const pollInterval = 2048
+
+// Poll lets a pause happen, and notices that the VM has halted.
+func (s *Stack) Poll() error {
+	s.Countdown = pollInterval
+	s.Mutator.Poll()
+	if s.Thread.vm.halted.Load() {
+		return ErrHalted
+	}
+	return nil
+}
+
+// Leaf returns raw access to the heap.
+func (s *Stack) Leaf() Leaf { return Leaf{s.Thread} }
+
+// stubs are the instructions at which frames stand when they run no bytecode.
+type stubs struct {
+	enter  *ir.Instr // a method that has not started; its arguments are live
+	native *ir.Instr // a native method; its arguments are in handles
+	upcall *ir.Instr // the call that Go makes; an Exit follows it
+}
+
+// upcallRegisters is the size of the frame that stands for Go code. Register 0
+// takes the result; the rest charges the Java stack for the Go stack.
+const upcallRegisters = 32
+
+func (vm *VM) makeStubs() error {
+	code := []ir.Instr{{Op: ir.Rare}, {Op: ir.CallStatic, B: upcallRegisters}, {Op: ir.Exit}}
+	space := vm.Classes.Space
+	address, err := space.Allocate(nil, uintptr(len(code))*ir.InstrSize)
+	if err != nil {
+		return err
+	}
+	placed := unsafe.Slice((*ir.Instr)(space.At(address)), len(code))
+	copy(placed, code)
+	vm.stubs = stubs{enter: (*ir.Instr)(space.At(0)), native: &placed[0], upcall: &placed[1]}
+	vm.engine = vm.parts.NewEngine(vm)
+	return nil
+}
+
+// positions yields the Java frames, innermost first.
+func (s *Stack) positions() iter.Seq[Position] {
+	return func(yield func(Position) bool) {
+		upcalls := s.upcalls
+		for p := s.Position; p.FP != nil; {
+			if p.PC == s.Thread.vm.stubs.upcall {
+				p, upcalls = upcalls[len(upcalls)-1], upcalls[:len(upcalls)-1]
+				continue
+			}
+			if !yield(p) {
+				return
+			}
+			p = p.caller()
+		}
+	}
+}
+
+// A Frame is a method in progress.
+type Frame struct {
+	Method *class.Method
+	BCI    int
+
+	code  *ir.Code // nil at a stub
+	index int
+}
+
+func (vm *VM) frameAt(p Position) Frame {
+	f := Frame{Method: vm.Classes.MethodAt(p.entry())}
+	if p.PC != vm.stubs.enter && p.PC != vm.stubs.native {
+		f.code = f.Method.Body.Load().(*body).code.Load()
+		f.index = f.code.IndexOf(p.PC)
+		f.BCI = f.code.BCI(f.index)
+	}
+	return f
+}
+
+// Top returns the frame at the stack's position.
+func (s *Stack) Top() Frame { return s.Thread.vm.frameAt(s.Position) }
+
+// Frames yields the thread's frames, innermost first, hidden ones included.
+// In a native, the first is the native's own. Another thread's frames may be
+// read only within [Thread.StopOthers].
+func (t *Thread) Frames() iter.Seq[Frame] {
+	return func(yield func(Frame) bool) {
+		for p := range t.stack.positions() {
+			if !yield(t.vm.frameAt(p)) {
+				return
+			}
+		}
+	}
+}
+
+// end returns the first free address above the top frame.
+func (s *Stack) end() unsafe.Pointer {
+	if s.FP == nil {
+		return s.base
+	}
+	f := s.Top()
+	if f.code != nil {
+		return unsafe.Add(s.FP, f.code.FrameBytes)
+	}
+	return unsafe.Add(s.FP, 8*len(f.Method.Traits().Params))
+}
+
+// Push starts a frame for m as the call instruction at the position would.
+func (s *Stack) Push(m *class.Method) {
+	callee := Position{FP: unsafe.Add(s.FP, 8*int(s.PC.B)), PC: s.Thread.vm.stubs.enter}
+	for i := range ir.InlineArguments {
+		*callee.Register(uint16(i)) = *s.Register(s.PC.Argument(i))
+	}
+	s.link(callee, m)
+}
+
+func (s *Stack) link(callee Position, m *class.Method) {
+	*(*uintptr)(unsafe.Add(callee.FP, CallOffset)) = uintptr(unsafe.Pointer(s.PC))
+	*(*uint64)(unsafe.Add(callee.FP, EntryOffset)) = uint64(m.Entry)
+	s.Position = callee
+}

@@ -1,0 +1,330 @@
+package vm
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/mem"
+	"github.com/tenure/tenure/internal/jvm/class"
+)
+
+// A Thread is a Java thread. Its methods are for the goroutine that drives it,
+// in the running state, unless they say otherwise.
+type Thread struct {
+	ID     int64 // the VM's own number for it, which Thread.eetop holds
+	Daemon bool
+
+	vm     *VM
+	stack  Stack
+	memory *mem.Region
+
+	// Roots, besides the frames and the locks.
+	object    core.Ref
+	handles   []core.Ref
+	exception core.Ref
+	blockedOn core.Ref // the object whose monitor it is queued on
+
+	monitor *monitor      // where it is queued; guarded by the wait table
+	wake    chan struct{} // any reason to look again at what it waits for
+	permit  atomic.Bool   // of park and unpark
+	settled chan struct{} // closed when a thread held back during boot first waits
+
+	loading []loadKey // the classes whose supertypes it is loading
+	nesting int       // of dynamic constants
+}
+
+const (
+	defaultStackSize = 1 << 20
+	minStackSize     = 136 << 10
+	maxStackSize     = 1 << 30
+)
+
+type threadList struct {
+	booted atomic.Bool
+	held   []func() // threads started during boot; only the main thread uses it
+	groups struct{ system, main *core.Global }
+	idle   chan struct{} // signalled when the last non-daemon thread ends
+
+	mu        sync.Mutex
+	all       []*Thread // by ID
+	lastID    int64
+	nonDaemon int
+	peak      int
+}
+
+func (l *threadList) init() { l.idle = make(chan struct{}, 1) }
+
+// VM returns the thread's VM.
+func (t *Thread) VM() *VM { return t.vm }
+
+// Object returns the java.lang.Thread of a thread, which may be another one.
+func (t *Thread) Object(of *Thread) Handle { return t.handle(of.object) }
+
+// AllocatedBytes returns what the thread has allocated. Any thread may ask.
+func (t *Thread) AllocatedBytes() uint64 { return t.stack.Mutator.AllocatedBytes() }
+
+// Threads returns the live threads, oldest first.
+func (vm *VM) Threads() []*Thread {
+	vm.threads.mu.Lock()
+	defer vm.threads.mu.Unlock()
+	return slices.Clone(vm.threads.all)
+}
+
+// ThreadCounts returns how many threads were ever started, and the most that
+// were alive at once; with reset, the peak then starts again.
+func (vm *VM) ThreadCounts(reset bool) (started int64, peak int) {
+	l := &vm.threads
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if peak = l.peak; reset {
+		l.peak = len(l.all)
+	}
+	return l.lastID, peak
+}
+
+func (l *threadList) index(id int64) (int, bool) {
+	return slices.BinarySearchFunc(l.all, id, func(t *Thread, id int64) int { return cmp.Compare(t.ID, id) })
+}
+
+// ThreadOf returns the thread behind a java.lang.Thread, or nil if it is not alive.
+func (t *Thread) ThreadOf(object Handle) *Thread {
+	id, l := t.Get(object, t.vm.known.threadID).Long(), &t.vm.threads
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if i, ok := l.index(id); ok {
+		return l.all[i]
+	}
+	return nil
+}
+
+// StopOthers runs f while every other thread is at a safepoint. f must not
+// allocate, block or call Java.
+func (t *Thread) StopOthers(f func()) { t.stack.Mutator.Stopped(f) }
+
+// newThread returns a thread in the blocked state. The caller must not be running.
+func (vm *VM) newThread(stackSize uint64, daemon bool) (*Thread, error) {
+	size := uintptr(min(max(cmp.Or(stackSize, vm.Config.StackSize, defaultStackSize), minStackSize), maxStackSize))
+	memory, err := mem.Map(size)
+	if err != nil {
+		return nil, class.Errorf("OutOfMemoryError",
+			"unable to create native thread: possibly out of memory or process/resource limits reached")
+	}
+	t := &Thread{Daemon: daemon, vm: vm, memory: memory, handles: make([]core.Ref, 1, 16), wake: make(chan struct{}, 1)}
+	t.stack = Stack{
+		Limit: unsafe.Add(memory.Base(), size), Countdown: pollInterval, Locks: make([]Lock, 0, 8),
+		Mutator: vm.Heap.Attach(), Thread: t, base: memory.Base(),
+	}
+	l := &vm.threads
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.lastID++
+	t.ID, l.all = l.lastID, append(l.all, t)
+	l.peak = max(l.peak, len(l.all))
+	if !daemon {
+		l.nonDaemon++
+	}
+	return t, nil
+}
+
+// drive runs work as the thread's whole life, on the calling goroutine. A Go
+// panic, or an error that is not Java's, halts the VM.
+func (t *Thread) drive(work func() error) {
+	debug.SetPanicOnFault(true)
+	defer func() {
+		if cause := recover(); cause != nil {
+			t.vm.halt(0, t.fault(cause))
+		}
+	}()
+	t.stack.Mutator.Unblock()
+	if err := work(); err != nil && !errors.Is(err, ErrHalted) {
+		t.vm.halt(0, err)
+	}
+	l := &t.vm.threads
+	l.mu.Lock()
+	i, _ := l.index(t.ID)
+	l.all = slices.Delete(l.all, i, i+1)
+	l.mu.Unlock()
+	t.stack.Mutator.Detach()
+	_ = t.memory.Close() // unmapping what we mapped cannot fail
+	t.settle()
+	if !t.Daemon {
+		l.nonDaemonEnded()
+	}
+}
+
+func (l *threadList) nonDaemonEnded() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.nonDaemon--; l.nonDaemon == 0 {
+		signal(l.idle)
+	}
+}
+
+// launch gives a new thread its goroutine. During boot that waits until the
+// main thread is ready, so that the heap's first contents repeat from run to run.
+func (t *Thread) launch(child *Thread, work func() error) {
+	l := &t.vm.threads
+	if l.booted.Load() {
+		go child.drive(work)
+		return
+	}
+	settled := make(chan struct{})
+	child.settled = settled
+	l.held = append(l.held, func() {
+		go child.drive(work)
+		select {
+		case <-settled:
+		case <-t.vm.done:
+		}
+	})
+}
+
+// finishBoot runs each thread that was held back, until it first waits.
+func (t *Thread) finishBoot() {
+	if l := &t.vm.threads; l.booted.CompareAndSwap(false, true) {
+		t.Blocking(func() {
+			for _, start := range l.held {
+				start()
+			}
+		})
+		l.held = nil
+	}
+}
+
+func (t *Thread) settle() {
+	if t.settled != nil {
+		close(t.settled)
+		t.settled = nil
+	}
+}
+
+// threadState returns the object that holds a Thread's status, priority, stack
+// size and daemon flag: itself, or a holder in later versions of the JDK.
+func (t *Thread) threadState(object Handle) Handle {
+	if holder := t.vm.known.threadHolder; holder != nil {
+		return t.Get(object, holder).Handle()
+	}
+	return object
+}
+
+func (t *Thread) newChild(stackSize uint64, daemon bool) (child *Thread, err error) {
+	t.Blocking(func() { child, err = t.vm.newThread(stackSize, daemon) })
+	return child, err
+}
+
+// Start is Thread.start0.
+func (t *Thread) Start(object Handle) error {
+	if t.ThreadOf(object) != nil {
+		return class.Errorf("IllegalThreadStateException", "")
+	}
+	state := t.threadState(object)
+	child, err := t.newChild(uint64(max(t.Field(state, "stackSize").Long(), 0)), t.Field(state, "daemon").Bool())
+	if err != nil {
+		return err
+	}
+	child.object = t.ref(object)
+	t.Set(object, t.vm.known.threadID, Long(child.ID))
+	t.Set(state, t.vm.known.threadStatus, Int(statusRunnable))
+	t.launch(child, func() error {
+		_, err := child.CallMethod(child.Object(child), "run()V")
+		return child.exit(err)
+	})
+	return nil
+}
+
+// StartService runs Go code on a new daemon thread of the system group.
+func (t *Thread) StartService(name string, work func(*Thread) error) error {
+	child, err := t.newChild(0, true)
+	if err != nil {
+		return err
+	}
+	t.launch(child, func() error {
+		if err := child.adopt(name, t.vm.threads.groups.system); err != nil {
+			return child.ignoreException(err)
+		}
+		child.SetField(child.threadState(child.Object(child)), "daemon", Bool(true))
+		child.Release(1)
+		return child.exit(work(child))
+	})
+	return nil
+}
+
+// adopt gives a thread that Go started its java.lang.Thread. The constructor
+// copies from the current thread, so the object is current before it runs.
+func (t *Thread) adopt(name string, group *core.Global) error {
+	k := &t.vm.known
+	object, err := t.New(k.thread)
+	if err != nil {
+		return err
+	}
+	text, err := t.NewString(name)
+	if err != nil {
+		return err
+	}
+	const normalPriority = 5
+	t.object = t.ref(object)
+	t.Set(object, k.threadID, Long(t.ID))
+	t.SetFieldIfDeclared(object, "priority", Int(normalPriority))
+	g := t.Local(group)
+	if _, err := t.CallLibrary(k.thread.Name, "<init>(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", object.Value(), g.Value(), text.Value()); err != nil {
+		return err
+	}
+	t.setStatus(statusRunnable)
+	if add := t.ClassOf(g).DeclaredMethod("add", "(Ljava/lang/Thread;)V"); add != nil {
+		_, err = t.Call(add, g.Value(), object.Value())
+	}
+	return err
+}
+
+func (t *Thread) ignoreException(err error) error {
+	if err != nil {
+		_, err = t.Catch(err)
+	}
+	return err
+}
+
+// exit ends a thread whose work returned err, and wakes those that join it.
+func (t *Thread) exit(err error) error {
+	k, self := &t.vm.known, t.Object(t)
+	if err != nil {
+		if err = t.dispatchUncaught(self, err); err != nil {
+			return err
+		}
+	}
+	_, err = t.CallLibrary(k.thread.Name, "exit()V", self.Value())
+	if err = t.ignoreException(err); err != nil {
+		return err
+	}
+	for len(t.stack.Locks) > 0 { // left by bytecode that no compiler writes
+		t.unlock(t.stack.Locks[0].Object)
+	}
+	if err := t.Lock(self); err != nil {
+		return err
+	}
+	t.setStatus(statusTerminated)
+	t.Set(self, k.threadID, 0)
+	return errors.Join(t.Notify(self, true), t.Unlock(self))
+}
+
+func (t *Thread) dispatchUncaught(self Handle, thrown error) error {
+	throwable, err := t.Catch(thrown)
+	if err != nil {
+		return err
+	}
+	_, err = t.CallLibrary(t.vm.known.thread.Name, "dispatchUncaughtException(Ljava/lang/Throwable;)V", self.Value(), throwable.Value())
+	if err == nil {
+		return nil
+	}
+	if throwable, err = t.Catch(err); err == nil {
+		_, _ = fmt.Fprintf(t.vm.Config.Stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+			t.ClassOf(throwable).JavaName(), t.GoString(t.Field(self, "name").Handle()))
+	}
+	return err
+}

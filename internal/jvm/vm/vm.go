@@ -1,0 +1,200 @@
+// Package vm is the Java virtual machine around its engine: threads, frames,
+// monitors, exceptions, class loading and initialisation, roots and boot.
+//
+// A [Thread] is driven by one goroutine. It is either running, when it may
+// touch the heap and a pause waits for it, or blocked, when it may not.
+//
+// Invariants:
+//
+//  1. A raw [core.Ref] is good until the next safepoint: an allocation, a call
+//     into Java, or blocking. So the methods of Thread take and return a
+//     [Handle], and raw references belong to a [Leaf], which has no safepoints.
+//  2. No Go mutex is held across a safepoint.
+//  3. A Java exception travels as an error: [ErrPending] once it is an object,
+//     an [Exception] before that. [ErrHalted] unwinds a thread past all handlers.
+//  4. Strong roots are visited in a fixed order, so that runs repeat.
+package vm
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"reflect"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classpath"
+)
+
+// Config describes a VM. Sizes are in bytes, and zero means the default.
+type Config struct {
+	JavaHome   string
+	Heap       core.Config
+	Properties []Property // a later one wins
+	Arguments  []string   // the JVM's options as they were given
+	Flags      []Flag
+
+	StackSize                uint64
+	MetaspaceSize            uint64
+	MaxMetaspaceSize         uint64
+	CompressedClassSpaceSize uint64
+
+	DisableExplicitGC       bool
+	ExitOnOutOfMemoryError  bool
+	CrashOnOutOfMemoryError bool
+	NoVerify                bool
+	NoLinkShortcuts         bool // invokedynamic always takes the JDK's general path
+	Preview                 bool
+	HandleSignals           bool
+
+	Assertions       []Assertion // in order
+	SystemAssertions bool
+
+	Stdin, Stdout, Stderr *os.File
+}
+
+// A Property is a system property.
+type Property struct{ Key, Value string }
+
+// An Assertion turns assertions on or off for a class or a package; with no
+// name, and not a package, it sets the default.
+type Assertion struct {
+	Name             string
+	Package, Enabled bool
+}
+
+// A Flag is the final value of an -XX option.
+type Flag struct {
+	Name, Value string
+	Set         bool // on the command line
+}
+
+// Parts are the packages above this one that a VM calls.
+type Parts struct {
+	NewEngine func(*VM) Engine
+	Natives   Natives
+	Shortcut  Shortcut // may be nil
+}
+
+// A VM is one Java virtual machine.
+type VM struct {
+	Config    Config
+	Heap      *core.Heap
+	Classes   *class.Registry
+	Metaspace *class.Metaspace
+	Image     *classpath.Image
+	Started   time.Time
+
+	parts   Parts
+	engine  Engine
+	memory  core.Memory
+	stubs   stubs
+	known   known
+	strings *core.WeakTable
+	threads threadList
+	waits   waitTable
+	loaders loaderTable
+	errors  preallocated
+
+	classVersion uint16 // of the JDK's own classes, and so the highest
+	initMu       sync.Mutex
+	constantsMu  sync.Mutex
+	pending      chan struct{} // signalled when a collection leaves references to enqueue
+	states       sync.Map      // see State
+
+	haltOnce sync.Once
+	halted   atomic.Bool
+	done     chan struct{}
+	status   int
+	failure  error
+}
+
+// New reserves a VM's memory and opens its JDK. It runs no Java yet.
+func New(cfg Config, parts Parts) (*VM, error) {
+	vm := &VM{
+		Config: cfg, parts: parts, Started: time.Now(), pending: make(chan struct{}, 1), done: make(chan struct{}),
+		Metaspace: class.NewMetaspace(cfg.MetaspaceSize, cfg.MaxMetaspaceSize, cfg.CompressedClassSpaceSize),
+	}
+	vm.threads.init()
+	vm.waits.monitors = map[core.Ref]*monitor{}
+	vm.loaders.loaders, vm.loaders.modules = map[int32]*class.Loader{}, map[int32]*class.Module{}
+	var err error
+	if vm.Image, err = classpath.OpenImage(filepath.Join(cfg.JavaHome, "lib", "modules")); err != nil {
+		return nil, fmt.Errorf("cannot read the JDK's class library: %w", err)
+	}
+	if vm.Heap, err = core.New(cfg.Heap, heapRuntime{vm}); err != nil {
+		return nil, err
+	}
+	vm.memory, vm.strings = vm.Heap.Memory(), vm.Heap.NewWeakTable()
+	if vm.Classes, err = class.NewRegistry(vm.Heap); err != nil {
+		return nil, err
+	}
+	return vm, vm.makeStubs()
+}
+
+// Property returns the value that the configuration gives a system property.
+func (c *Config) Property(key string) (value string, ok bool) {
+	for _, p := range c.Properties {
+		if p.Key == key {
+			value, ok = p.Value, true
+		}
+	}
+	return value, ok
+}
+
+// ErrHalted unwinds every thread once the VM has stopped. Java cannot catch it.
+var ErrHalted = errors.New("the virtual machine has halted")
+
+// Done is closed when the VM halts. Whatever blocks should watch it.
+func (vm *VM) Done() <-chan struct{} { return vm.done }
+
+// Halt stops the VM with an exit status, and returns the error to unwind with.
+func (t *Thread) Halt(status int) error {
+	t.stack.Mutator.Stopped(func() { t.vm.halt(status, nil) })
+	return ErrHalted
+}
+
+func (vm *VM) halt(status int, failure error) {
+	vm.haltOnce.Do(func() {
+		vm.status, vm.failure = status, failure
+		vm.halted.Store(true)
+		if failure == nil {
+			vm.Heap.Finish()
+		}
+		close(vm.done)
+	})
+}
+
+// State returns the VM's one value of type T, zero at first. Natives keep
+// their state here. If *T is an [io.Closer], it is closed when the VM halts.
+func State[T any](vm *VM) *T {
+	key := reflect.TypeFor[T]()
+	state, ok := vm.states.Load(key)
+	if !ok {
+		state, _ = vm.states.LoadOrStore(key, new(T))
+	}
+	return state.(*T)
+}
+
+func (vm *VM) closeStates() {
+	for _, state := range vm.states.Range {
+		if closer, ok := state.(io.Closer); ok {
+			_ = closer.Close() // the program has ended, and nobody is left to tell
+		}
+	}
+}
+
+// A Fault is a bug in Tenure itself, or a crash that a flag asked for.
+type Fault struct {
+	Cause              any
+	JavaStack, GoStack string
+}
+
+func (f *Fault) Error() string {
+	return fmt.Sprintf("%v\n\nJava stack:\n%s\nGo stack:\n%s", f.Cause, f.JavaStack, f.GoStack)
+}

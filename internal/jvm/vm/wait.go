@@ -1,0 +1,137 @@
+package vm
+
+import (
+	"math"
+	"time"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+)
+
+// The values of Thread.threadStatus.
+const (
+	statusTerminated  = 0x2
+	statusRunnable    = 0x5
+	statusSleeping    = 0xe1
+	statusWaiting     = 0x191
+	statusTimedWait   = 0x1a1
+	statusParked      = 0x291
+	statusTimedParked = 0x2a1
+	statusBlocked     = 0x401
+)
+
+// Forever is the timeout of a wait that has none.
+const Forever time.Duration = math.MaxInt64
+
+// Millis converts a timeout, saturating at [Forever].
+func Millis(ms int64) time.Duration {
+	if ms >= int64(Forever/time.Millisecond) {
+		return Forever
+	}
+	return time.Duration(ms) * time.Millisecond
+}
+
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+func (t *Thread) setStatus(status int32) {
+	l, k, state := t.leaf(), &t.vm.known, t.object
+	if state != core.Null && k.threadHolder != nil {
+		state = l.Load(state, k.threadHolder.Offset)
+	}
+	if state != core.Null {
+		l.Set(state, k.threadStatus, Int(status))
+	}
+}
+
+// Blocking runs f in the blocked state, so that pauses do not wait for it.
+// f must not touch the heap or the thread.
+func (t *Thread) Blocking(f func()) {
+	t.stack.Mutator.Block()
+	f()
+	t.stack.Mutator.Unblock()
+}
+
+// Await blocks until the channel is ready, or the VM halts.
+func (t *Thread) Await(ready <-chan struct{}) error {
+	_, err := t.await(ready, nil)
+	return err
+}
+
+func (t *Thread) await(ready <-chan struct{}, timeout <-chan time.Time) (timedOut bool, err error) {
+	t.finishBoot() // it may be waiting for a thread that is held back
+	t.Blocking(func() {
+		t.settle()
+		select {
+		case <-ready:
+		case <-timeout:
+			timedOut = true
+		case <-t.vm.done:
+			err = ErrHalted
+		}
+	})
+	return timedOut, err
+}
+
+// waitUntil blocks until done reports true or the time is up. It asks again,
+// in the running state, whenever the thread is woken.
+func (t *Thread) waitUntil(status int32, timeout time.Duration, done func() bool) error {
+	var expired <-chan time.Time
+	if timeout != Forever {
+		timer := time.NewTimer(timeout)
+		defer timer.Stop()
+		expired = timer.C
+	}
+	t.setStatus(status)
+	defer t.setStatus(statusRunnable)
+	for !done() {
+		if timedOut, err := t.await(t.wake, expired); timedOut || err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Interrupted reports whether the thread's interrupt status is set.
+func (t *Thread) Interrupted() bool {
+	return t.leaf().Get(t.object, t.vm.known.threadInterrupted).Bool()
+}
+
+func (t *Thread) takeInterrupt(message string) error {
+	if !t.Interrupted() {
+		return nil
+	}
+	t.leaf().Set(t.object, t.vm.known.threadInterrupted, Bool(false))
+	return class.Errorf("InterruptedException", "%s", message)
+}
+
+// Unpark gives the thread its permit and wakes it. It also serves an
+// interrupt, whose status Java has already set. Any thread may call it.
+func (t *Thread) Unpark() {
+	t.permit.Store(true)
+	signal(t.wake)
+}
+
+// Park waits for the permit, an interrupt or the timeout.
+func (t *Thread) Park(timeout time.Duration) error {
+	ready := func() bool { return t.permit.Swap(false) || t.Interrupted() }
+	if ready() || timeout <= 0 {
+		return nil
+	}
+	if timeout == Forever {
+		return t.waitUntil(statusParked, timeout, ready)
+	}
+	return t.waitUntil(statusTimedParked, timeout, ready)
+}
+
+// Sleep is Thread.sleep.
+func (t *Thread) Sleep(d time.Duration) error {
+	if err := t.waitUntil(statusSleeping, d, t.Interrupted); err != nil {
+		return err
+	}
+	return t.takeInterrupt("sleep interrupted")
+}
