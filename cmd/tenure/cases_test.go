@@ -1,0 +1,101 @@
+package main
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tenure/tenure/internal/suite"
+)
+
+const testdata = "../../testdata"
+
+var onHotSpot = flag.Bool("hotspot", false, "run the Java cases on HotSpot, to check the cases themselves")
+
+// A way is one way of running some of the cases.
+type way struct {
+	name  string
+	flags []string
+	has   func(*suite.Case) bool
+}
+
+func ways() []way {
+	core := func(c *suite.Case) bool { return c.Tagged("core") }
+	coreLang := func(c *suite.Case) bool { return core(c) && strings.HasPrefix(c.Name, "lang/") }
+	return []way{
+		{"plain", nil, func(*suite.Case) bool { return true }},
+		{"verify", []string{"-XX:+VerifyBeforeGC", "-XX:+VerifyAfterGC"}, core},
+		{"stress", []string{"-XX:StressGC=997"}, coreLang},
+		{"stress-always", []string{"-XX:StressGC=1"}, func(c *suite.Case) bool { return c.Name == "lang/Hello" }},
+		{"general-linking", []string{"-XX:-LinkShortcuts"}, coreLang},
+	}
+}
+
+// TestCases runs the Java programs of testdata, and holds each to what HotSpot did.
+func TestCases(t *testing.T) {
+	t.Parallel()
+	cases, err := suite.Load(testdata, "gc/*", "lang/*")
+	if err != nil {
+		t.Fatal(err)
+	}
+	runner := suite.Runner{JDK: findJDK(t), Classes: t.TempDir()}
+	vm, ways, pending := []string{binary(), "run"}, ways(), readPending(t, cases)
+	if *onHotSpot {
+		vm, ways, pending = []string{runner.JDK.Tool("java"), "-XX:+UseSerialGC"}, ways[:1], nil
+	}
+	cases = slices.DeleteFunc(cases, func(c *suite.Case) bool { return !c.RunsOn(runner.JDK) })
+	if err := suite.Compile(runner.JDK, cases, runner.Classes); err != nil {
+		t.Fatal(err)
+	}
+	for _, w := range ways {
+		for _, c := range cases {
+			if !w.has(c) {
+				continue
+			}
+			name := w.name + "/" + c.Name
+			t.Run(name, func(t *testing.T) {
+				if pending[c.Name] || pending[name] {
+					t.Skip("listed in testdata/pending.txt")
+				}
+				t.Parallel()
+				result, err := runner.Run(t.Context(), c, slices.Concat(vm, w.flags), "")
+				if err != nil {
+					t.Fatal(err)
+				}
+				if err := c.Check(result); err != nil {
+					t.Error(err)
+				}
+			})
+		}
+	}
+}
+
+// readPending returns the names in pending.txt, each of which must stand for something.
+func readPending(t *testing.T, cases []*suite.Case) map[string]bool {
+	text, err := os.ReadFile(filepath.Join(testdata, "pending.txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	pending := map[string]bool{}
+	for _, c := range cases {
+		for _, w := range ways() {
+			if w.has(c) {
+				pending[c.Name], pending[w.name+"/"+c.Name] = false, false
+			}
+		}
+	}
+	for line := range strings.Lines(string(text)) {
+		name, _, _ := strings.Cut(line, "#")
+		if name = strings.TrimSpace(name); name == "" {
+			continue
+		}
+		if _, known := pending[name]; !known {
+			t.Errorf("pending.txt lists %s, which is not a case", name)
+		}
+		pending[name] = true
+	}
+	return pending
+}

@@ -1,0 +1,59 @@
+// Tenure is a Java virtual machine with its own garbage-collected heap.
+// docs/command-line.md describes the command.
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tenure/tenure/internal/launch"
+)
+
+func main() {
+	deferFirstGoCollection()
+	// A write to a closed pipe must fail in Java, not end the process. Unlike
+	// signal.Ignore, this is not passed on to the program's children.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	status := 0
+	root := &cobra.Command{
+		Use:               "tenure",
+		Short:             "Tenure runs Java programs on its own garbage-collected heap.",
+		Example:           "  tenure run -Xmx20m -Xlog:gc Demo.java",
+		Version:           launch.Version(),
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+	}
+	run := &cobra.Command{
+		Use:                "run",
+		Short:              "Run a class, a jar or a source file, with java's options",
+		DisableFlagParsing: true,
+		Run:                func(_ *cobra.Command, args []string) { status = launch.Run(args) },
+	}
+	run.SetHelpFunc(func(*cobra.Command, []string) { fmt.Print(launch.Usage) })
+	root.AddCommand(run)
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		return fmt.Errorf("%w\njava's options come after run, as in: tenure run -Xmx20m Main", err)
+	})
+	if root.Execute() != nil {
+		status = 1
+	}
+	os.Exit(status)
+}
+
+// deferFirstGoCollection keeps Go's collector out of the JDK's boot, when nearly
+// all that is allocated is class metadata that stays. Go first collects at 4 MB
+// times this percentage, and after that the usual pace is restored.
+func deferFirstGoCollection() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	usual := debug.SetGCPercent(800)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/tenure/tenure/internal/launch/jdk"
+)
+
+// built is the folder that holds the binary under test.
+var built string
+
+func TestMain(m *testing.M) {
+	var err error
+	if built, err = os.MkdirTemp("", "tenure-test-"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(built)
+	build := exec.Command("go", "build", "-buildvcs=false", "-o", built, ".")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
+		panic(fmt.Sprintf("go build: %v\n%s", err, output))
+	}
+	m.Run()
+}
+
+func binary() string { return filepath.Join(built, "tenure") }
+
+func findJDK(t *testing.T) jdk.JDK {
+	t.Helper()
+	j, err := jdk.Find()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return j
+}

@@ -1,0 +1,30 @@
+/** Does what its first argument says. */
+public class Do {
+    static Object garbage;
+
+    public static void main(String[] args) throws Exception {
+        switch (args[0]) {
+            case "tool" -> org.demo.Tool.main(args);
+            case "assert" -> System.out.println("Do " + Do.class.desiredAssertionStatus() + ", Tool " + org.demo.Tool.asserts());
+            case "open" -> System.out.println("open " + Integer.class.getDeclaredField("value").trySetAccessible());
+            case "max" -> System.out.println("max " + Runtime.getRuntime().maxMemory() / 1024 + "K");
+            case "cat" -> System.in.transferTo(System.out);
+            case "exit" -> System.exit(Integer.parseInt(args[1]));
+            case "yes" -> {
+                while (!System.out.checkError()) System.out.println("y");
+                System.err.println("nobody reads");
+            }
+            case "sleep" -> {
+                Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
+                System.out.println("asleep");
+                Thread.sleep(60_000);
+            }
+            case "collect" -> {
+                System.gc();
+                for (int i = 0; i < 12_000; i++) garbage = new byte[1000];
+            }
+            case "exhaust" -> garbage = new byte[100 << 20];
+            default -> throw new UnsupportedOperationException(args[0]);
+        }
+    }
+}

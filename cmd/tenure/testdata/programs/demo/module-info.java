@@ -1,0 +1,3 @@
+module demo {
+    exports org.demo;
+}

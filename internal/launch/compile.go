@@ -1,0 +1,61 @@
+package launch
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"slices"
+	"strconv"
+	"syscall"
+
+	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/launch/source"
+)
+
+// runSource compiles the source file, and runs its first class ahead of the class path.
+func (l *launcher) runSource() (status int, err error) {
+	c, s := l.command, l.settings
+	options := append(slices.Clip(s.compiler), "--class-path="+c.classPath)
+	if c.release != "" {
+		options = append(options, "--release="+c.release)
+	} else if s.config.Preview {
+		options = append(options, "--source="+strconv.Itoa(l.jdk.Feature))
+	}
+	ctx, stop := interruptible()
+	program, err := source.Compile(ctx, source.Request{
+		Path: c.main.What, Encoding: c.encoding, Javac: l.jdk.Tool("javac"), Options: options, Diagnostics: os.Stderr,
+	})
+	if err == nil {
+		defer program.Close()
+	}
+	if caught := stop(); caught != 0 {
+		return 128 + int(caught), nil
+	}
+	if err != nil {
+		return 0, &refusal{stderr: err.Error() + "\n"}
+	}
+	c.classPath = program.Classes + ":" + c.classPath
+	return l.runVM(vm.Main{Mode: vm.LaunchClass, What: program.MainClass, Args: c.main.Args})
+}
+
+// interruptible returns a context that a request to terminate cancels, in place
+// of ending the process. Stop ends that, and returns the signal that came, or 0.
+func interruptible() (ctx context.Context, stop func() syscall.Signal) {
+	signals, caught := make(chan os.Signal, 1), make(chan syscall.Signal)
+	for _, sig := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(sig) { // as under nohup
+			signal.Notify(signals, sig)
+		}
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	go func() {
+		sig, _ := (<-signals).(syscall.Signal)
+		cancel()
+		caught <- sig
+	}()
+	return ctx, func() syscall.Signal {
+		signal.Stop(signals)
+		close(signals)
+		return <-caught
+	}
+}

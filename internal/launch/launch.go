@@ -1,0 +1,198 @@
+// Package launch does what the java command does before and after the program.
+//
+// It works in java's two stages. The launcher's (command.go) expands argument
+// files and wildcards and finds the program. The VM's (options.go, flags.go)
+// turns the remaining options into a configuration. Both only read; files are
+// written once the whole command line is known to be sound.
+//
+// A command line that java refuses is refused with the same first line, on the
+// same stream. An option that Tenure cannot honour always gets a warning.
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tenure/tenure/internal/jvm"
+	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/launch/jdk"
+	"github.com/tenure/tenure/internal/monitor/gclog"
+)
+
+// faultStatus is the exit status after a fault in Tenure itself: EX_SOFTWARE of sysexits.h.
+const faultStatus = 70
+
+// Run does what java would do with args in this process, and returns the exit status.
+func Run(args []string) int {
+	l := launcher{start: time.Now()}
+	status, err := l.run(args)
+	if err == nil {
+		return status
+	}
+	if r, ok := errors.AsType[*refusal](err); ok {
+		fmt.Fprint(os.Stdout, r.stdout)
+		fmt.Fprint(os.Stderr, r.stderr)
+		return 1
+	}
+	l.reportFault(os.Stderr, err)
+	return faultStatus
+}
+
+// A launcher holds what is known so far of one launch.
+type launcher struct {
+	start    time.Time
+	command  *command
+	settings *settings
+	jdk      jdk.JDK
+}
+
+func (l *launcher) run(args []string) (status int, err error) {
+	env := environment{os.LookupEnv, os.Stderr}
+	if l.command, err = parseCommand(args, env); err != nil {
+		return 0, err
+	}
+	if l.settings, err = parseOptions(l.command.options, env); err != nil {
+		return 0, err
+	}
+	c, s := l.command, l.settings
+	switch {
+	case c.help != "":
+		fmt.Fprint(streamFor(c.help), Usage)
+		return 0, nil
+	case slices.Contains(s.logs, "-Xlog:help"):
+		_, _ = io.WriteString(os.Stdout, gclog.Help)
+		return 0, nil
+	case c.version == "" || c.main.Mode != 0:
+		if err := c.checkProgram(); err != nil {
+			return 0, err
+		}
+	}
+	if l.jdk, err = jdk.Find(); err != nil {
+		return 0, refuse("%v", err)
+	}
+	s.config.JavaHome, s.config.Stdin, s.config.Stdout, s.config.Stderr = l.jdk.Home, os.Stdin, os.Stdout, os.Stderr
+	l.chooseClassPath()
+	if c.isSource() {
+		return l.runSource()
+	}
+	return l.runVM(c.main)
+}
+
+func (l *launcher) chooseClassPath() {
+	switch c, property := l.command, l.settings.classPath; {
+	case c.main.Mode == vm.LaunchJar:
+		c.classPath = c.main.What
+	case c.hasClassPath:
+	case property != nil:
+		c.classPath = *property
+	case c.main.Mode == vm.LaunchClass:
+		c.classPath = "."
+	}
+}
+
+func (l *launcher) runVM(main vm.Main) (status int, err error) {
+	c, s := l.command, l.settings
+	log := gclog.New(l.start, os.Stdout, os.Stderr)
+	defer log.Close()
+	if err := s.configureLog(log); err != nil {
+		return 0, err
+	}
+	s.config.Heap.Listeners = append(s.config.Heap.Listeners, log)
+	s.define("java.class.path", c.classPath)
+	s.define("sun.java.command", strings.Join(append([]string{main.What}, main.Args...), " "))
+	s.define("sun.java.launcher", "SUN_STANDARD")
+	if main.Mode == vm.LaunchModule {
+		name, _, _ := strings.Cut(main.What, "/")
+		s.define("jdk.module.main", name)
+	}
+	machine, err := jvm.New(s.config)
+	if err != nil {
+		return 0, startFailure(err)
+	}
+	s.adopt(machine.Heap.Config())
+	machine.Config.Flags = s.finalFlags()
+	for _, warning := range s.warnings {
+		fmt.Fprintln(os.Stderr, warning)
+	}
+	if s.printFlags {
+		s.printFinalFlags(os.Stdout)
+	}
+	if c.version != "" {
+		printVersion(c.version, l.jdk)
+	}
+	if main.Mode == 0 {
+		return 0, nil
+	}
+	if status, err = machine.RunMain(main); err != nil {
+		return 0, startFailure(err)
+	}
+	return status, nil
+}
+
+func startFailure(err error) error {
+	if _, ok := errors.AsType[*vm.Fault](err); ok {
+		return err
+	}
+	return badStart(err.Error())
+}
+
+func (l *launcher) reportFault(w io.Writer, fault error) {
+	fmt.Fprint(w, "Tenure has stopped with a fatal error.")
+	if !l.settings.config.CrashOnOutOfMemoryError {
+		fmt.Fprint(w, " This is a fault in Tenure, not in the program.")
+	}
+	fmt.Fprintf(w, "\n\nversion: %s\nJDK:     %s in %s\noptions: %s\n\n%v\n",
+		Version(), l.jdk.Version, l.jdk.Home, strings.Join(l.settings.config.Arguments, " "), fault)
+}
+
+// configureLog applies the -Xlog options in order, and then the older ones that stand for some.
+func (s *settings) configureLog(log *gclog.Log) error {
+	configure := func(option, given string) error {
+		if !log.Configure(option) {
+			return badOption("Invalid -Xlog option '%s', see error log for details.", given)
+		}
+		return nil
+	}
+	for _, option := range s.logs {
+		if file, old := strings.CutPrefix(option, "-Xloggc:"); old {
+			log.Deprecated("-Xloggc", "-Xlog:gc:"+file)
+		} else if err := configure(option, option); err != nil {
+			return err
+		}
+	}
+	implied := "-Xlog:gc"
+	if s.printGC {
+		log.Deprecated("-XX:+PrintGC", implied)
+	}
+	if s.printGCDetails {
+		implied += "*"
+		log.Deprecated("-XX:+PrintGCDetails", implied)
+	}
+	switch {
+	case s.gcLogFile != "":
+		return configure(implied+`:file="`+s.gcLogFile+`"`, "-Xloggc:"+s.gcLogFile)
+	case s.printGC || s.printGCDetails:
+		return configure(implied, implied)
+	}
+	return nil
+}
+
+// An environment gives the variables that hold options.
+type environment struct {
+	lookup  func(name string) (string, bool)
+	notices io.Writer
+}
+
+// options returns the words in a variable, and says that it was used.
+func (e environment) options(name, prefix string) (words []string, ok bool) {
+	value, set := e.lookup(name)
+	if set {
+		fmt.Fprintf(e.notices, "%sPicked up %s: %s\n", prefix, name, value)
+	}
+	return splitVariable(value)
+}
