@@ -1,6 +1,10 @@
 package class
 
-import "github.com/tenure/tenure/internal/jvm/classfile"
+import (
+	"strings"
+
+	"github.com/tenure/tenure/internal/jvm/classfile"
+)
 
 // A Kind is the first letter of a descriptor, with arrays counted as references.
 type Kind byte
@@ -55,4 +59,14 @@ func AppendKinds(params []Kind, descriptor string) ([]Kind, Kind) {
 		_, rest = classfile.NextType(rest)
 	}
 	return params, KindOf(rest[1:])
+}
+
+// WidensTo reports whether a widening primitive conversion (JLS 5.1.2) leads from k to another kind.
+func (k Kind) WidensTo(other Kind) bool {
+	const order = "BSIJFD"
+	if k == Char {
+		k = Short
+	}
+	rank := strings.IndexByte(order, byte(k))
+	return rank >= 0 && rank < strings.IndexByte(order, byte(other))
 }

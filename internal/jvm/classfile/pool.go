@@ -152,3 +152,13 @@ func (p *Pool) Dynamic(i uint16) (bootstrap uint16, name, descriptor string) {
 	name, descriptor = p.NameAndType(p.operand(i, 2))
 	return p.operand(i, 0), name, descriptor
 }
+
+// NameAndTypeIndex is the NameAndType entry of a member or of a dynamic entry.
+func (p *Pool) NameAndTypeIndex(i uint16) uint16 {
+	switch p.Tag(i) {
+	case TagFieldref, TagMethodref, TagInterfaceMethodref, TagDynamic, TagInvokeDynamic:
+		return p.operand(i, 2)
+	default:
+		return 0
+	}
+}

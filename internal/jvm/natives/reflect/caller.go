@@ -1,0 +1,39 @@
+package reflect
+
+import (
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/native"
+)
+
+var callerNatives = native.Class("jdk/internal/reflect/Reflection",
+	native.Func0("getCallerClass()Ljava/lang/Class;", callerClass),
+	native.Leaf1("getClassAccessFlags(Ljava/lang/Class;)I", func(l native.Leaf, mirror core.Ref) int32 {
+		return accessFlags(l.FromMirror(mirror))
+	}),
+	native.Func2("areNestMates(Ljava/lang/Class;Ljava/lang/Class;)Z", func(t *native.Thread, a, b native.Handle) (bool, error) {
+		return t.AreNestmates(t.FromMirror(a), t.FromMirror(b))
+	}),
+)
+
+// IsPlumbing reports whether m only passes on a call made by reflection or
+// through a method handle, and so never counts as a caller.
+func IsPlumbing(m *class.Method) bool {
+	return m.Traits().LambdaForm || m.Name == "invoke" && m.Class.Extends(methodClass) ||
+		m.Class.Extends("jdk/internal/reflect/MethodAccessorImpl")
+}
+
+func callerClass(t *native.Thread) (native.Handle, error) {
+	const asking = 1 // the depth of the method that wants to know its caller
+	depth := 0
+	for f := range t.Frames() {
+		switch {
+		case depth == asking && !f.Method.Traits().CallerSensitive:
+			return native.Null, class.Errorf("InternalError", "CallerSensitive annotation expected at frame %d", depth)
+		case depth > asking && !IsPlumbing(f.Method):
+			return t.Mirror(f.Method.Class), nil
+		}
+		depth++
+	}
+	return native.Null, nil
+}

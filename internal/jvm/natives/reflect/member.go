@@ -1,0 +1,186 @@
+package reflect
+
+import (
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+const (
+	fieldClass       = "java/lang/reflect/Field"
+	methodClass      = "java/lang/reflect/Method"
+	constructorClass = "java/lang/reflect/Constructor"
+	componentClass   = "java/lang/reflect/RecordComponent"
+	parameterClass   = "java/lang/reflect/Parameter"
+
+	visibility = classfile.Public | classfile.Private | classfile.Protected
+
+	// FieldModifiers and MethodModifiers are the flags that have a meaning for each.
+	FieldModifiers = visibility | classfile.Static | classfile.Final | classfile.Volatile | classfile.Transient |
+		classfile.Synthetic | classfile.Enum
+	MethodModifiers = visibility | classfile.Static | classfile.Final | classfile.Synchronized | classfile.Bridge |
+		classfile.Varargs | classfile.Native | classfile.Abstract | classfile.Strict | classfile.Synthetic
+)
+
+var memberNatives = native.Class(classClass,
+	native.Func2("getDeclaredFields0(Z)[Ljava/lang/reflect/Field;", declaredFields),
+	native.Func2("getDeclaredMethods0(Z)[Ljava/lang/reflect/Method;", declaredExecutables(methodClass)),
+	native.Func2("getDeclaredConstructors0(Z)[Ljava/lang/reflect/Constructor;", declaredExecutables(constructorClass)),
+	fromFile("getRecordComponents0()[Ljava/lang/reflect/RecordComponent;", recordComponents),
+)
+
+var executableNatives = native.Class("java/lang/reflect/Executable",
+	native.Func1("getParameters0()[Ljava/lang/reflect/Parameter;", parameters),
+	native.Func1("getTypeAnnotationBytes0()[B", func(t *native.Thread, this native.Handle) (native.Handle, error) {
+		return bytesOrNull(t, MethodOf(t, this).TypeAnnotations())
+	}),
+)
+
+var fieldNatives = native.Class(fieldClass,
+	native.Func1("getTypeAnnotationBytes0()[B", func(t *native.Thread, this native.Handle) (native.Handle, error) {
+		return bytesOrNull(t, FieldOf(t, this).TypeAnnotations)
+	}),
+)
+
+func declaration(t *native.Thread, member native.Handle) (c *class.Class, slot int32) {
+	return t.FromMirror(t.Field(member, "clazz").Handle()), t.Field(member, "slot").Int()
+}
+
+// FieldOf returns the field that a java.lang.reflect.Field stands for.
+func FieldOf(t *native.Thread, field native.Handle) *class.Field {
+	c, slot := declaration(t, field)
+	return &c.Fields[slot]
+}
+
+// MethodOf returns the method that a Method or a Constructor stands for.
+func MethodOf(t *native.Thread, executable native.Handle) *class.Method {
+	c, slot := declaration(t, executable)
+	return &c.Methods[slot]
+}
+
+// IsTrustedFinal reports whether not even reflection may write f.
+func IsTrustedFinal(f *class.Field) bool {
+	return f.Flags.Has(classfile.Final) && (f.IsStatic() || f.Class.Hidden || isRecord(f.Class))
+}
+
+func declaredFields(t *native.Thread, this native.Handle, publicOnly bool) (native.Handle, error) {
+	c := t.FromMirror(this)
+	if err := t.Link(c); err != nil {
+		return native.Null, err
+	}
+	var fields []*class.Field
+	for i := range c.Fields {
+		if f := &c.Fields[i]; !f.Injected && (!publicOnly || f.Flags.Has(classfile.Public)) {
+			fields = append(fields, f)
+		}
+	}
+	return arrayOf(t, fieldClass, fields, newField)
+}
+
+func newField(t *native.Thread, f *class.Field) (native.Handle, error) {
+	b := build(t, fieldClass)
+	b.set("clazz", t.Mirror(f.Class).Value())
+	b.set("slot", vm.Int(f.Index))
+	b.set("modifiers", vm.Int(int(f.Flags&FieldModifiers)))
+	b.set("trustedFinal", vm.Bool(IsTrustedFinal(f)))
+	b.symbol("name", f.Name)
+	b.typeOf("type", f.Class, f.Descriptor)
+	b.symbol("signature", f.Signature)
+	b.bytes("annotations", f.Annotations)
+	return b.object, b.err
+}
+
+func executableClass(m *class.Method) string {
+	if m.IsConstructor() {
+		return constructorClass
+	}
+	return methodClass
+}
+
+func declaredExecutables(className string) func(*native.Thread, native.Handle, bool) (native.Handle, error) {
+	return func(t *native.Thread, this native.Handle, publicOnly bool) (native.Handle, error) {
+		c := t.FromMirror(this)
+		if err := t.Link(c); err != nil {
+			return native.Null, err
+		}
+		var methods []*class.Method
+		for i := range c.Methods {
+			m := &c.Methods[i]
+			if executableClass(m) == className && m.Name != "<clinit>" && (!publicOnly || m.Flags.Has(classfile.Public)) {
+				methods = append(methods, m)
+			}
+		}
+		return arrayOf(t, className, methods, newExecutable)
+	}
+}
+
+func newExecutable(t *native.Thread, m *class.Method) (native.Handle, error) {
+	params, result := classfile.SplitMethod(m.Descriptor)
+	b := build(t, executableClass(m))
+	b.set("clazz", t.Mirror(m.Class).Value())
+	b.set("slot", vm.Int(m.Index))
+	b.set("modifiers", vm.Int(int(m.Flags&MethodModifiers)))
+	b.make("parameterTypes", func() (native.Handle, error) {
+		return arrayOf(t, classClass, params, func(t *native.Thread, p string) (native.Handle, error) { return typeMirror(t, m.Class, p) })
+	})
+	b.make("exceptionTypes", func() (native.Handle, error) {
+		return arrayOf(t, classClass, m.Exceptions(), func(t *native.Thread, i uint16) (native.Handle, error) {
+			return poolMirror(t, m.Class, i)
+		})
+	})
+	b.symbol("signature", m.Signature())
+	b.bytes("annotations", m.Annotations())
+	b.bytes("parameterAnnotations", m.ParameterAnnotations())
+	if !m.IsConstructor() {
+		b.symbol("name", m.Name)
+		b.typeOf("returnType", m.Class, result)
+		b.bytes("annotationDefault", m.AnnotationDefault())
+	}
+	return b.object, b.err
+}
+
+func recordComponents(t *native.Thread, c *class.Class) (native.Handle, error) {
+	if !c.File.IsRecord {
+		return native.Null, nil
+	}
+	return arrayOf(t, componentClass, c.File.Components, func(t *native.Thread, r classfile.Component) (native.Handle, error) {
+		b := build(t, componentClass)
+		b.set("clazz", t.Mirror(c).Value())
+		b.symbol("name", r.Name)
+		b.typeOf("type", c, r.Descriptor)
+		if accessor := c.FindMethod(r.Name, "()"+r.Descriptor); accessor != nil {
+			b.make("accessor", func() (native.Handle, error) { return newExecutable(t, accessor) })
+		}
+		b.symbol("signature", r.Signature)
+		b.bytes("annotations", r.Annotations)
+		b.bytes("typeAnnotations", r.TypeAnnotations)
+		return b.object, b.err
+	})
+}
+
+func parameters(t *native.Thread, executable native.Handle) (native.Handle, error) {
+	m := MethodOf(t, executable)
+	list, present := m.Parameters()
+	if !present {
+		return native.Null, nil
+	}
+	c, err := t.BootClass(parameterClass)
+	if err != nil {
+		return native.Null, err
+	}
+	pool := &m.Class.File.Pool
+	return t.BuildArray(c, len(list), func(i int) (native.Handle, error) {
+		b := build(t, parameterClass)
+		if name := list[i].Name; name != 0 {
+			if err := checkEntry(pool, int32(name), classfile.TagUtf8); err != nil {
+				return native.Null, err
+			}
+			b.make("name", func() (native.Handle, error) { return t.NewString(pool.Utf8(name)) })
+		}
+		b.set("modifiers", vm.Int(int(list[i].Flags)))
+		b.set("executable", executable.Value())
+		b.set("index", vm.Int(i))
+		return b.object, b.err
+	})
+}

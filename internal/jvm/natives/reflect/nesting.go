@@ -1,0 +1,132 @@
+package reflect
+
+import (
+	"slices"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/native"
+)
+
+// How classes enclose, host and permit each other.
+
+var nestingNatives = native.Class(classClass,
+	fromFile("getDeclaringClass0()Ljava/lang/Class;", declaringClass),
+	fromFile("getEnclosingMethod0()[Ljava/lang/Object;", enclosingMethod),
+	fromFile("getSimpleBinaryName0()Ljava/lang/String;", func(t *native.Thread, c *class.Class) (native.Handle, error) {
+		if entry := c.InnerClassEntry(); entry != nil && !c.Hidden {
+			return symbolOrNull(t, c.File.Pool.Utf8(entry.Name))
+		}
+		return native.Null, nil
+	}),
+	native.Func1("getDeclaredClasses0()[Ljava/lang/Class;", declaredClasses),
+	native.Func1("getNestHost0()Ljava/lang/Class;", func(t *native.Thread, this native.Handle) (native.Handle, error) {
+		host, err := t.NestHost(t.FromMirror(this))
+		if err != nil {
+			return native.Null, err
+		}
+		return t.Mirror(host), nil
+	}),
+	fromFile("getNestMembers0()[Ljava/lang/Class;", nestMembers),
+	fromFile("getPermittedSubclasses0()[Ljava/lang/Class;", func(t *native.Thread, c *class.Class) (native.Handle, error) {
+		if c.File.PermittedSubclasses == nil {
+			return native.Null, nil
+		}
+		permitted, err := loadable(t, c, c.File.PermittedSubclasses)
+		if err != nil {
+			return native.Null, err
+		}
+		return t.Mirrors(permitted)
+	}),
+)
+
+// checkMember returns an error unless outer lists inner as its member class.
+func checkMember(outer, inner *class.Class) error {
+	if f := outer.File; f != nil && slices.ContainsFunc(f.InnerClasses, func(e classfile.InnerClass) bool {
+		return f.Pool.ClassName(e.Outer) == outer.Name && f.Pool.ClassName(e.Inner) == inner.Name
+	}) {
+		return nil
+	}
+	return class.Errorf("IncompatibleClassChangeError", "%s and %s disagree on InnerClasses attribute", outer.JavaName(), inner.JavaName())
+}
+
+func declaringClass(t *native.Thread, c *class.Class) (native.Handle, error) {
+	entry := c.InnerClassEntry()
+	if entry == nil || entry.Outer == 0 {
+		return native.Null, nil
+	}
+	outer, err := t.ResolveClass(c, entry.Outer)
+	if err != nil {
+		return native.Null, err
+	}
+	return t.Mirror(outer), checkMember(outer, c)
+}
+
+func enclosingMethod(t *native.Thread, c *class.Class) (native.Handle, error) {
+	if c.File.EnclosingClass == 0 {
+		return native.Null, nil
+	}
+	name, descriptor := c.File.Pool.NameAndType(c.File.EnclosingMethod)
+	texts := []string{name, descriptor}
+	return t.BuildArray(t.VM().ObjectClass(), 1+len(texts), func(i int) (native.Handle, error) {
+		if i == 0 {
+			return poolMirror(t, c, c.File.EnclosingClass)
+		}
+		return symbolOrNull(t, texts[i-1])
+	})
+}
+
+func declaredClasses(t *native.Thread, this native.Handle) (native.Handle, error) {
+	c := t.FromMirror(this)
+	if c.File == nil {
+		return t.Mirrors(nil)
+	}
+	var members []*class.Class
+	for _, entry := range c.File.InnerClasses {
+		if entry.Inner == 0 || c.File.Pool.ClassName(entry.Outer) != c.Name {
+			continue
+		}
+		inner, err := t.ResolveClass(c, entry.Inner)
+		if err != nil {
+			return native.Null, err
+		}
+		members = append(members, inner)
+	}
+	return t.Mirrors(members)
+}
+
+// loadable resolves classes of c's pool, and leaves out those that fail to link.
+func loadable(t *native.Thread, c *class.Class, indexes []uint16) ([]*class.Class, error) {
+	var classes []*class.Class
+	for _, index := range indexes {
+		d, err := t.ResolveClass(c, index)
+		if err != nil {
+			if _, err = t.CatchOnly(err, "java/lang/LinkageError"); err != nil {
+				return nil, err
+			}
+		} else if d.File != nil {
+			classes = append(classes, d)
+		}
+	}
+	return classes, nil
+}
+
+func nestMembers(t *native.Thread, c *class.Class) (native.Handle, error) {
+	host, err := t.NestHost(c)
+	if err != nil {
+		return native.Null, err
+	}
+	listed, err := loadable(t, host, host.File.NestMembers)
+	if err != nil {
+		return native.Null, err
+	}
+	members := []*class.Class{host}
+	for _, d := range listed {
+		if mates, err := t.AreNestmates(host, d); err != nil {
+			return native.Null, err
+		} else if mates {
+			members = append(members, d)
+		}
+	}
+	return t.Mirrors(members)
+}
