@@ -4,9 +4,12 @@ package natives
 
 import (
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/reflect"
 )
 
 // Registry returns the natives of every area.
 func Registry() *native.Registry {
-	return native.NewRegistry()
+	return native.NewRegistry(
+		reflect.Sets,
+	)
 }
