@@ -12,6 +12,7 @@ import (
 type Module struct {
 	ID       int32 // never reused; 0 until it has an Object
 	Name     string
+	Version  string
 	Location string
 	Loader   *Loader
 	Open     bool     // exports every package

@@ -4,12 +4,17 @@ package natives
 
 import (
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/lang"
+	"github.com/tenure/tenure/internal/jvm/natives/misc"
 	"github.com/tenure/tenure/internal/jvm/natives/reflect"
 )
 
 // Registry returns the natives of every area.
 func Registry() *native.Registry {
 	return native.NewRegistry(
+		lang.Sets,
+		misc.Sets,
+
 		reflect.Sets,
 	)
 }

@@ -12,8 +12,10 @@ import (
 // entry<<32 | bci for each frame; the others are the Class objects that keep
 // those entries from being unloaded.
 
+// MaxTraceDepth is how many frames a stack trace keeps.
+const MaxTraceDepth = 1024
+
 const (
-	maxTraceDepth     = 1024
 	preallocatedDepth = 32
 	hiddenTopBit      = 1 << 16 // in the first frame: the throw happened in a hidden one above it
 	nativeLine        = -2
@@ -95,7 +97,7 @@ func (t *Thread) writeBacktrace(throwable, backtrace Handle, tr trace) {
 
 // FillInStackTrace records the thread's stack in a throwable.
 func (t *Thread) FillInStackTrace(throwable Handle) error {
-	tr := t.visibleFrames(t.ClassOf(throwable), maxTraceDepth)
+	tr := t.visibleFrames(t.ClassOf(throwable), MaxTraceDepth)
 	backtrace, err := t.newBacktrace(len(tr.frames), len(tr.unloadable))
 	if err == nil {
 		t.writeBacktrace(throwable, backtrace, tr)

@@ -29,6 +29,7 @@ type known struct {
 // Offsets are those of the fields that an engine reads by itself.
 type Offsets struct {
 	Constants uintptr // in a Class object: its array of constants
+	Referent  uintptr // in a Reference
 
 	Form   uintptr // in a MethodHandle: its LambdaForm
 	Entry  uintptr // in that: a MemberName
@@ -105,6 +106,7 @@ func (t *Thread) loadKnown() error {
 	}
 	k.offsets = Offsets{
 		Constants: b.field(mirror, class.FieldConstants).Offset,
+		Referent:  b.field("java/lang/ref/Reference", "referent").Offset,
 		Form:      b.field("java/lang/invoke/MethodHandle", "form").Offset,
 		Entry:     b.field("java/lang/invoke/LambdaForm", "vmentry").Offset,
 		Method:    b.field("java/lang/invoke/MemberName", "method").Offset,

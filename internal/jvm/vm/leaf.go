@@ -27,6 +27,9 @@ func (l Leaf) Handle(r core.Ref) Handle { return l.t.handle(r) }
 // CurrentThread returns the thread's java.lang.Thread.
 func (l Leaf) CurrentThread() core.Ref { return l.t.object }
 
+// ScopedValues returns the root in which the JDK caches the thread's scoped values.
+func (l Leaf) ScopedValues() *core.Ref { return &l.t.scoped }
+
 // ClassOf returns the class of an object.
 func (l Leaf) ClassOf(r core.Ref) *class.Class { return l.t.vm.Classes.ByID(l.t.vm.memory.TypeOf(r)) }
 

@@ -128,12 +128,13 @@ type Frame struct {
 	Method *class.Method
 	BCI    int
 
+	fp    unsafe.Pointer
 	code  *ir.Code // nil at a stub
 	index int
 }
 
 func (vm *VM) frameAt(p Position) Frame {
-	f := Frame{Method: vm.Classes.MethodAt(p.entry())}
+	f := Frame{Method: vm.Classes.MethodAt(p.entry()), fp: p.FP}
 	if p.PC != vm.stubs.enter && p.PC != vm.stubs.native {
 		f.code = f.Method.Body.Load().(*body).code.Load()
 		f.index = f.code.IndexOf(p.PC)
@@ -156,6 +157,12 @@ func (t *Thread) Frames() iter.Seq[Frame] {
 			}
 		}
 	}
+}
+
+// Parameter returns a reference parameter of a frame that [Thread.Frames] has
+// just yielded. The method must be bytecode that never assigns to it.
+func (t *Thread) Parameter(f Frame, n int) Handle {
+	return t.handle(core.Ref(*Position{FP: f.fp}.Register(uint16(n))))
 }
 
 // end returns the first free address above the top frame.

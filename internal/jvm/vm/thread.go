@@ -29,6 +29,7 @@ type Thread struct {
 	object    core.Ref
 	handles   []core.Ref
 	exception core.Ref
+	scoped    core.Ref // the JDK's cache of scoped values
 	blockedOn core.Ref // the object whose monitor it is queued on
 
 	monitor *monitor      // where it is queued; guarded by the wait table
@@ -205,9 +206,9 @@ func (t *Thread) settle() {
 	}
 }
 
-// threadState returns the object that holds a Thread's status, priority, stack
+// ThreadState returns the object that holds a Thread's status, priority, stack
 // size and daemon flag: itself, or a holder in later versions of the JDK.
-func (t *Thread) threadState(object Handle) Handle {
+func (t *Thread) ThreadState(object Handle) Handle {
 	if holder := t.vm.known.threadHolder; holder != nil {
 		return t.Get(object, holder).Handle()
 	}
@@ -224,7 +225,7 @@ func (t *Thread) Start(object Handle) error {
 	if t.ThreadOf(object) != nil {
 		return class.Errorf("IllegalThreadStateException", "")
 	}
-	state := t.threadState(object)
+	state := t.ThreadState(object)
 	child, err := t.newChild(uint64(max(t.Field(state, "stackSize").Long(), 0)), t.Field(state, "daemon").Bool())
 	if err != nil {
 		return err
@@ -249,7 +250,7 @@ func (t *Thread) StartService(name string, work func(*Thread) error) error {
 		if err := child.adopt(name, t.vm.threads.groups.system); err != nil {
 			return child.ignoreException(err)
 		}
-		child.SetField(child.threadState(child.Object(child)), "daemon", Bool(true))
+		child.SetField(child.ThreadState(child.Object(child)), "daemon", Bool(true))
 		child.Release(1)
 		return child.exit(work(child))
 	})

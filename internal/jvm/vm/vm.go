@@ -31,6 +31,9 @@ import (
 	"github.com/tenure/tenure/internal/jvm/classpath"
 )
 
+// Version is Tenure's own version.
+const Version = "0.1.0"
+
 // Config describes a VM. Sizes are in bytes, and zero means the default.
 type Config struct {
 	JavaHome   string
@@ -146,6 +149,12 @@ func (c *Config) Property(key string) (value string, ok bool) {
 	}
 	return value, ok
 }
+
+// NanoTime is System.nanoTime. It is never near zero, which programs often take for "not set".
+func (vm *VM) NanoTime() int64 { return int64(time.Hour + time.Since(vm.Started)) }
+
+// JavaVersion returns the JDK's feature release, such as 17.
+func (vm *VM) JavaVersion() int { return int(vm.classVersion) - 44 }
 
 // ErrHalted unwinds every thread once the VM has stopped. Java cannot catch it.
 var ErrHalted = errors.New("the virtual machine has halted")

@@ -58,23 +58,29 @@ func (t *Thread) Blocking(f func()) {
 
 // Await blocks until the channel is ready, or the VM halts.
 func (t *Thread) Await(ready <-chan struct{}) error {
-	_, err := t.await(ready, nil)
+	_, err := Receive(t, ready)
 	return err
 }
 
-func (t *Thread) await(ready <-chan struct{}, timeout <-chan time.Time) (timedOut bool, err error) {
+// Receive blocks until the channel has a value, or the VM halts.
+func Receive[T any](t *Thread, c <-chan T) (T, error) {
+	v, _, err := receive(t, c, nil)
+	return v, err
+}
+
+func receive[T any](t *Thread, c <-chan T, timeout <-chan time.Time) (v T, timedOut bool, err error) {
 	t.finishBoot() // it may be waiting for a thread that is held back
 	t.Blocking(func() {
 		t.settle()
 		select {
-		case <-ready:
+		case v = <-c:
 		case <-timeout:
 			timedOut = true
 		case <-t.vm.done:
 			err = ErrHalted
 		}
 	})
-	return timedOut, err
+	return v, timedOut, err
 }
 
 // waitUntil blocks until done reports true or the time is up. It asks again,
@@ -89,7 +95,7 @@ func (t *Thread) waitUntil(status int32, timeout time.Duration, done func() bool
 	t.setStatus(status)
 	defer t.setStatus(statusRunnable)
 	for !done() {
-		if timedOut, err := t.await(t.wake, expired); timedOut || err != nil {
+		if _, timedOut, err := receive(t, t.wake, expired); timedOut || err != nil {
 			return err
 		}
 	}

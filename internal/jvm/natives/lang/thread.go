@@ -1,0 +1,157 @@
+package lang
+
+import (
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/offheap"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+var thread = native.Class("java/lang/Thread",
+	native.Proc1("start0()V", (*native.Thread).Start),
+	native.Proc1("sleep(J)V", func(t *native.Thread, millis int64) error {
+		if millis < 0 {
+			return negativeTimeout()
+		}
+		return t.Sleep(vm.Millis(millis))
+	}),
+	native.Func1("holdsLock(Ljava/lang/Object;)Z", func(t *native.Thread, object native.Handle) (bool, error) {
+		if object == native.Null {
+			return false, vm.NullPointer()
+		}
+		return t.HoldsLock(object), nil
+	}),
+	native.Func1("isAlive()Z", func(t *native.Thread, this native.Handle) (bool, error) { return t.Field(this, "eetop") != 0, nil }),
+	native.Proc1("interrupt0()V", Unpark),
+	native.Proc2("setPriority0(I)V", func(t *native.Thread, this native.Handle, priority int32) error {
+		t.SetField(t.ThreadState(this), "priority", vm.Int(priority))
+		return nil
+	}),
+	native.Nothing("clearInterruptEvent()V"),             // Windows only
+	native.Nothing("setNativeName(Ljava/lang/String;)V"), // a goroutine has no name
+	native.Nothing("ensureMaterializedForStackWalk(Ljava/lang/Object;)V"),
+	native.Func1("dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", dumpThreads),
+	native.Func1("getStackTrace0()Ljava/lang/Object;", func(t *native.Thread, this native.Handle) (native.Handle, error) {
+		return snapshot(t, this)[0].elements(t)
+	}),
+	native.Leaf0("getNextThreadIdOffset()J", func(l native.Leaf) int64 { return vm.State[threadIDs](l.VM()).address(l.VM()) }),
+	native.Leaf0("scopedValueCache()[Ljava/lang/Object;", func(l native.Leaf) core.Ref { return *l.ScopedValues() }),
+	native.LeafProc1("setScopedValueCache([Ljava/lang/Object;)V", func(l native.Leaf, cache core.Ref) { *l.ScopedValues() = cache }),
+	native.Func0("findScopedValueBindings()Ljava/lang/Object;", findScopedValueBindings),
+).With(
+	native.Leaf0("currentThread()Ljava/lang/Thread;", native.Leaf.CurrentThread).Also("currentCarrierThread()Ljava/lang/Thread;"),
+	native.Proc0("yield()V", func(t *native.Thread) error {
+		t.Blocking(runtime.Gosched)
+		return nil
+	}).Also("yield0()V"),
+	native.Proc1("sleep0(J)V", func(t *native.Thread, nanos int64) error { return t.Sleep(time.Duration(nanos)) }).Also("sleepNanos0(J)V"),
+	native.Func0("getThreads()[Ljava/lang/Thread;", allThreads).Also("getAllThreads()[Ljava/lang/Thread;"),
+)
+
+// Virtual threads are ordinary ones here: the library binds each to a thread of
+// its own when it finds no continuations.
+var virtualThread = native.Class("jdk/internal/vm/ContinuationSupport", native.Constant("isSupported0()Z", vm.Bool(false)))
+
+// Unpark wakes the thread behind a java.lang.Thread, if it is alive.
+func Unpark(t *native.Thread, object native.Handle) error {
+	if object == native.Null {
+		return nil
+	}
+	if other := t.ThreadOf(object); other != nil {
+		other.Unpark()
+	}
+	return nil
+}
+
+// threadIDs is the counter from which the library numbers threads, through Unsafe.
+type threadIDs struct {
+	once    sync.Once
+	counter int64
+}
+
+func (ids *threadIDs) address(machine *vm.VM) int64 {
+	ids.once.Do(func() {
+		ids.counter = offheap.Allocate(machine, 8)
+		// The library gives the main thread a fixed id; the others follow it.
+		first := int64(2)
+		if f := machine.Classes.Boot.Find("java/lang/Thread").LibraryField("PRIMORDIAL_TID"); f != nil {
+			first = int64(f.Class.File.Pool.Bits(f.Constant)) + 1
+		}
+		*(*int64)(native.Pointer(ids.counter)) = first
+	})
+	return ids.counter
+}
+
+func allThreads(t *native.Thread) (native.Handle, error) {
+	var objects []native.Handle
+	t.StopOthers(func() {
+		for _, other := range t.VM().Threads() {
+			if object := t.Object(other); object != native.Null && t.Field(object, "eetop") != 0 && !t.ClassOf(object).Extends("java/lang/BaseVirtualThread") {
+				objects = append(objects, object)
+			}
+		}
+	})
+	return t.BuildArray(t.VM().Classes.Boot.Find("java/lang/Thread"), len(objects), func(i int) (native.Handle, error) { return objects[i], nil })
+}
+
+// A stack is the frames of a thread at one moment.
+type stack struct {
+	alive  bool
+	frames []vm.Frame
+}
+
+func snapshot(t *native.Thread, objects ...native.Handle) []stack {
+	stacks := make([]stack, len(objects))
+	t.StopOthers(func() {
+		for i, object := range objects {
+			other := t.ThreadOf(object)
+			if stacks[i].alive = other != nil; other == nil {
+				continue
+			}
+			for f := range other.Frames() {
+				if !f.Method.Traits().Hidden && len(stacks[i].frames) < vm.MaxTraceDepth {
+					t.Mirror(f.Method.Class) // keeps it loaded
+					stacks[i].frames = append(stacks[i].frames, f)
+				}
+			}
+		}
+	})
+	return stacks
+}
+
+func (s stack) elements(t *native.Thread) (native.Handle, error) {
+	if !s.alive {
+		return native.Null, nil
+	}
+	return NewElements(t, s.frames)
+}
+
+func dumpThreads(t *native.Thread, threads native.Handle) (native.Handle, error) {
+	objects := make([]native.Handle, t.Length(threads))
+	for i := range objects {
+		objects[i] = t.Element(threads, i).Handle()
+	}
+	stacks := snapshot(t, objects...)
+	trace, err := t.BootClass("[Ljava/lang/StackTraceElement;")
+	if err != nil {
+		return native.Null, err
+	}
+	return t.BuildArray(trace, len(stacks), func(i int) (native.Handle, error) { return stacks[i].elements(t) })
+}
+
+// findScopedValueBindings recovers the bindings after a stack overflow, from
+// the innermost frame that installed some.
+func findScopedValueBindings(t *native.Thread) (native.Handle, error) {
+	for f := range t.Frames() {
+		if c := f.Method.Class.Name; f.Method.Name == "runWith" && (c == "java/lang/Thread" || c == "java/lang/ScopedValue$Carrier") {
+			if bindings := t.Parameter(f, 1); bindings != native.Null {
+				return bindings, nil
+			}
+		}
+	}
+	return native.Null, nil
+}

@@ -1,0 +1,127 @@
+package misc
+
+import (
+	"cmp"
+	"os"
+	"os/user"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+const (
+	rawProperties = "jdk/internal/util/SystemProps$Raw"
+	tempDir       = "/tmp" // fixed on Linux, whatever TMPDIR says
+)
+
+var properties = native.Class(rawProperties,
+	native.Func0("vmProperties()[Ljava/lang/String;", vmProperties),
+	native.Func0("platformProperties()[Ljava/lang/String;", platformProperties),
+)
+
+func vmProperties(t *native.Thread) (native.Handle, error) {
+	cfg := &t.VM().Config
+	libraryPath := "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"
+	if extra := os.Getenv("LD_LIBRARY_PATH"); extra != "" {
+		libraryPath = extra + ":" + libraryPath
+	}
+	pairs := []string{
+		"java.home", cfg.JavaHome,
+		"java.class.path", "",
+		"java.library.path", libraryPath,
+		"sun.boot.library.path", filepath.Join(cfg.JavaHome, "lib"),
+		"java.vm.name", "Tenure 64-Bit VM",
+		"java.vm.version", vm.Version,
+		"java.vm.vendor", "The Tenure authors",
+		"java.vm.info", "interpreted mode",
+		"java.vm.specification.name", "Java Virtual Machine Specification",
+		"java.vm.specification.vendor", "Oracle Corporation",
+		"java.vm.specification.version", strconv.Itoa(t.VM().JavaVersion()),
+		"jdk.debug", "release",
+	}
+	for _, p := range cfg.Properties {
+		pairs = append(pairs, p.Key, p.Value)
+	}
+	return t.NewStrings(pairs)
+}
+
+// platformProperties fills an array whose order the library's own constants give.
+func platformProperties(t *native.Thread) (native.Handle, error) {
+	values, err := platformValues(&t.VM().Config)
+	if err != nil {
+		return native.Null, err
+	}
+	raw := t.VM().Classes.Boot.Find(rawProperties)
+	byIndex := make([]string, t.Get(native.Null, vm.MustField(raw, "FIXED_LENGTH")).Int())
+	for name, value := range values {
+		if f := raw.LibraryField("_" + name + "_NDX"); f != nil {
+			byIndex[t.Get(native.Null, f).Int()] = value
+		}
+	}
+	return t.BuildArray(t.VM().Classes.Boot.Find("java/lang/String"), len(byIndex), func(i int) (native.Handle, error) {
+		if byIndex[i] == "" {
+			return native.Null, nil
+		}
+		return t.NewString(byIndex[i])
+	})
+}
+
+func platformValues(cfg *vm.Config) (map[string]string, error) {
+	dir, err := unix.Getwd()
+	if err != nil {
+		return nil, class.Errorf("Error", "Properties init: Could not determine current working directory.")
+	}
+	var system unix.Utsname
+	if err := unix.Uname(&system); err != nil {
+		return nil, err
+	}
+	encoding := localeOf("LC_CTYPE").encoding
+	values := map[string]string{
+		"file_encoding": encoding, "native_encoding": encoding, "sun_jnu_encoding": encoding,
+		"file_separator": "/", "path_separator": ":", "line_separator": "\n",
+		"os_name": unix.ByteSliceToString(system.Sysname[:]), "os_version": unix.ByteSliceToString(system.Release[:]),
+		"os_arch":             strings.Replace(runtime.GOARCH, "arm64", "aarch64", 1),
+		"sun_arch_data_model": "64", "sun_cpu_endian": "little", "sun_io_unicode_encoding": "UnicodeLittle",
+		"java_io_tmpdir": tempDir, "user_dir": dir, "user_name": "?", "user_home": "?",
+	}
+	if account, err := user.LookupId(strconv.Itoa(os.Getuid())); err == nil {
+		values["user_name"], values["user_home"] = account.Username, account.HomeDir
+	}
+	for use, category := range map[string]string{"display": "LC_MESSAGES", "format": "LC_CTYPE"} {
+		l := localeOf(category)
+		values[use+"_language"], values[use+"_country"] = l.language, l.country
+	}
+	for name, stream := range map[string]*os.File{"stdin": cfg.Stdin, "stdout": cfg.Stdout, "stderr": cfg.Stderr} {
+		if _, err := unix.IoctlGetTermios(int(stream.Fd()), unix.TCGETS); err == nil {
+			values[name+"_encoding"], values["sun_"+name+"_encoding"] = encoding, encoding
+		}
+	}
+	return values, nil
+}
+
+type locale struct{ language, country, encoding string }
+
+// localeOf reads language_COUNTRY.encoding@variant from the environment. With
+// no C library to ask, it takes any locale as installed.
+func localeOf(category string) locale {
+	name, _, _ := strings.Cut(cmp.Or(os.Getenv("LC_ALL"), os.Getenv(category), os.Getenv("LANG"), "C"), "@")
+	if name == "C" || name == "POSIX" {
+		return locale{"en", "US", "ANSI_X3.4-1968"}
+	}
+	var l locale
+	name, l.encoding, _ = strings.Cut(name, ".")
+	if l.language, l.country, _ = strings.Cut(name, "_"); l.language == "C" {
+		l.language = "en"
+	}
+	if l.encoding = cmp.Or(strings.ToUpper(l.encoding), "ISO-8859-1"); l.encoding == "UTF8" {
+		l.encoding = "UTF-8"
+	}
+	return l
+}

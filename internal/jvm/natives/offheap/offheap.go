@@ -1,0 +1,121 @@
+// Package offheap is a VM's malloc: mapped memory outside the Java heap, which
+// Java knows by address.
+//
+// A small block is cut from a shared chunk, in a power-of-two size, and reused
+// through a free list. A large one is a mapping of its own, so that freeing it
+// gives the pages back. The word before a block holds its capacity.
+package offheap
+
+import (
+	"math"
+	"math/bits"
+	"sync"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+const (
+	headerBytes  = 16 // also the alignment
+	largestSmall = 64 << 10
+	chunkBytes   = 1 << 20
+)
+
+type allocator struct {
+	mu    sync.Mutex
+	chunk []byte // what is left of the newest
+	free  map[int][]int64
+}
+
+func mapBytes(n int) ([]byte, bool) {
+	p, err := unix.MmapPtr(-1, 0, nil, uintptr(n), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+	if err != nil {
+		return nil, false
+	}
+	return unsafe.Slice((*byte)(p), n), true
+}
+
+func start(block []byte) int64 {
+	*(*int)(unsafe.Pointer(&block[0])) = len(block)
+	return native.Address(unsafe.Pointer(&block[headerBytes]))
+}
+
+func capacity(address int64) int { return *(*int)(native.Pointer(address - headerBytes)) }
+
+// Allocate returns the address of n bytes, not zeroed, or 0 if there is no room.
+func Allocate(machine *vm.VM, n int64) int64 {
+	if n < 0 || n > math.MaxInt64-headerBytes {
+		return 0
+	}
+	size := int(max(n, 1)) + headerBytes
+	if size > largestSmall {
+		if block, ok := mapBytes(size); ok {
+			return start(block)
+		}
+		return 0
+	}
+	size = 1 << bits.Len(uint(size-1))
+	a := vm.State[allocator](machine)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if list := a.free[size]; len(list) > 0 {
+		a.free[size] = list[:len(list)-1]
+		return list[len(list)-1]
+	}
+	if len(a.chunk) < size {
+		var ok bool
+		if a.chunk, ok = mapBytes(chunkBytes); !ok {
+			return 0
+		}
+	}
+	block := a.chunk[:size]
+	a.chunk = a.chunk[size:]
+	return start(block)
+}
+
+// Free gives back a block that Allocate returned; 0 is ignored.
+func Free(machine *vm.VM, address int64) {
+	if address == 0 {
+		return
+	}
+	size := capacity(address)
+	if size > largestSmall {
+		_ = unix.MunmapPtr(native.Pointer(address-headerBytes), uintptr(size)) // fails only for an address that was never ours
+		return
+	}
+	a := vm.State[allocator](machine)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.free == nil {
+		a.free = map[int][]int64{}
+	}
+	a.free[size] = append(a.free[size], address)
+}
+
+// Reallocate moves a block's contents to one of n bytes. If there is no room
+// it returns 0, and the old block stays.
+func Reallocate(machine *vm.VM, address, n int64) int64 {
+	moved := Allocate(machine, n)
+	if moved != 0 && address != 0 {
+		copy(native.Bytes(moved, int(n)), native.Bytes(address, capacity(address)-headerBytes))
+		Free(machine, address)
+	}
+	return moved
+}
+
+// NewDirectBuffer returns a ByteBuffer over mapped memory, which it does not own.
+func NewDirectBuffer(t *native.Thread, memory []byte) (native.Handle, error) {
+	const name = "java/nio/DirectByteBuffer"
+	c, err := t.BootClass(name)
+	if err != nil {
+		return native.Null, err
+	}
+	descriptor := "(JI)V"
+	if c.DeclaredMethod("<init>", descriptor) == nil {
+		descriptor = "(JJ)V"
+	}
+	return t.Construct(name, descriptor, vm.Long(native.Address(unsafe.Pointer(unsafe.SliceData(memory)))), vm.Int(len(memory)))
+}
