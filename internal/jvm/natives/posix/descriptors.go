@@ -1,0 +1,255 @@
+// Package posix is what the natives that call the operating system share:
+// descriptors, waiting, the texts of errors and the encoding of names.
+//
+// Java knows a descriptor by the system's number for it, except that 0, 1 and 2
+// stand for the VM's standard streams. A goroutine cannot be interrupted by a
+// signal, so no system call is left to wait for a peer: a thread waits in poll,
+// on its descriptor and on an event counter through which others wake it.
+//
+// Invariants:
+//
+//  1. Java reaches only the descriptors in its VM's table. They are closed on
+//     exec, and when the VM halts.
+//  2. The system's descriptor is closed only once no call is using it, so a
+//     number that the system reuses never reaches the wrong file.
+//  3. A system call that may take time is made in the blocked state, and on
+//     memory outside the Java heap.
+package posix
+
+import (
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// Standard is the number of standard streams, which have the lowest descriptors.
+const Standard = 3
+
+type descriptor struct {
+	host     int
+	borrowed bool          // from the VM's configuration, and never closed
+	format   atomic.Uint32 // its S_IFMT bits; 0 until they are needed
+
+	// Guarded by the table.
+	users   int  // calls in progress, and the table itself
+	closing bool // no call may wait on it any more
+}
+
+// A table holds a VM's descriptors, and the threads that wait on them.
+type table struct {
+	once   sync.Once
+	done   <-chan struct{}
+	mu     sync.Mutex
+	open   map[int32]*descriptor // nil once the VM has halted
+	waits  map[int64]*wait       // by thread; nil until the first
+	wakers []int                 // event counters that are not in use
+}
+
+func tableOf(v *vm.VM) *table {
+	tb := vm.State[table](v)
+	tb.once.Do(func() {
+		tb.mu.Lock()
+		defer tb.mu.Unlock()
+		tb.done, tb.open = v.Done(), map[int32]*descriptor{}
+		for fd, f := range []*os.File{v.Config.Stdin, v.Config.Stdout, v.Config.Stderr} {
+			if f != nil {
+				tb.open[int32(fd)] = &descriptor{host: int(f.Fd()), borrowed: true, users: 1}
+			} else if null, err := openNull(); err == nil {
+				tb.open[int32(fd)] = &descriptor{host: null, users: 1}
+			}
+		}
+	})
+	return tb
+}
+
+func openNull() (int, error) { return unix.Open(os.DevNull, unix.O_RDWR|unix.O_CLOEXEC, 0) }
+
+// Close implements [io.Closer], for when the VM halts.
+func (tb *table) Close() error {
+	tb.mu.Lock()
+	open, wakers := tb.open, tb.wakers
+	tb.open, tb.wakers = nil, nil
+	tb.mu.Unlock()
+	for _, d := range open {
+		_ = tb.release(d) // nobody is left to tell
+	}
+	for _, waker := range wakers {
+		unix.Close(waker)
+	}
+	return nil
+}
+
+func (tb *table) acquire(fd int32) *descriptor {
+	tb.mu.Lock()
+	defer tb.mu.Unlock()
+	d := tb.open[fd]
+	if d != nil {
+		d.users++
+	}
+	return d
+}
+
+func (tb *table) release(d *descriptor) error {
+	tb.mu.Lock()
+	d.users--
+	last := d.users == 0
+	tb.mu.Unlock()
+	if !last || d.borrowed {
+		return nil
+	}
+	if err := unix.Close(d.host); err != unix.EINTR { // Linux has closed it all the same
+		return err
+	}
+	return nil
+}
+
+// replace puts a descriptor of the system in the table, or none if host is
+// negative, and closes the one that had the number.
+func (tb *table) replace(fd int32, host int) error {
+	tb.mu.Lock()
+	old := tb.open[fd]
+	switch {
+	case host < 0:
+		delete(tb.open, fd)
+	case tb.open == nil:
+		unix.Close(host)
+	default:
+		tb.open[fd] = &descriptor{host: host, users: 1}
+	}
+	if old != nil {
+		tb.stopWaits(old)
+	}
+	tb.mu.Unlock()
+	if old == nil {
+		return nil
+	}
+	return tb.release(old)
+}
+
+// Adopt gives the VM a descriptor that was just made, close-on-exec, and
+// returns Java's number for it.
+func Adopt(t *native.Thread, host int) int32 {
+	_ = tableOf(t.VM()).replace(int32(host), host) // the number was free, so nothing is closed
+	return int32(host)
+}
+
+// Create adopts the descriptor that a system call returns.
+func Create(t *native.Thread, call func() (int, error)) (int32, error) {
+	host, err := Get(t, call)
+	if err != nil {
+		return -1, err
+	}
+	return Adopt(t, host), nil
+}
+
+// Close closes a descriptor, and wakes the threads that wait on it. A standard
+// stream becomes the null device, as under java.
+func Close(t *native.Thread, fd int32) (err error) {
+	tb := tableOf(t.VM())
+	// A VM that handles the process's signals is the process, whose peers must see the end of its streams.
+	ownsProcess := t.VM().Config.HandleSignals
+	t.Blocking(func() {
+		null := -1
+		if fd >= 0 && fd < Standard {
+			if null, err = openNull(); err != nil {
+				return
+			}
+			if d := tb.acquire(fd); d != nil {
+				if ownsProcess && d.host == int(fd) {
+					_ = unix.Dup3(null, d.host, 0) // at worst the stream ends with the process
+				}
+				_ = tb.release(d) // the table still holds it
+			}
+		}
+		err = tb.replace(fd, null)
+	})
+	return err
+}
+
+// Duplicate returns a new descriptor of the system for the same file as fd.
+func Duplicate(t *native.Thread, fd int32) (int, error) {
+	return With(t, fd, func(f File) (int, error) { return unix.FcntlInt(uintptr(f.Host), unix.F_DUPFD_CLOEXEC, Standard) })
+}
+
+// Redirect makes the descriptor to refer to the same file as from, like dup2.
+func Redirect(t *native.Thread, from, to int32) error {
+	if to >= Standard {
+		return Use(t, to, func(target File) error {
+			return target.Also(from, func(source File) error {
+				target.d.format.Store(0)
+				return unix.Dup3(source.Host, target.Host, unix.O_CLOEXEC)
+			})
+		})
+	}
+	host, err := Duplicate(t, from)
+	if err != nil {
+		return err
+	}
+	return tableOf(t.VM()).replace(to, host)
+}
+
+// A File is a descriptor that a thread is using, in the blocked state.
+type File struct {
+	Host int // the system's number for it
+
+	table  *table
+	d      *descriptor
+	thread int64
+}
+
+// Use runs call, in the blocked state, on the file that Java knows as fd.
+func Use(t *native.Thread, fd int32, call func(File) error) (err error) {
+	none := File{table: tableOf(t.VM()), thread: t.ID}
+	t.Blocking(func() { err = none.Also(fd, call) })
+	return err
+}
+
+// With is [Use] for a call that has a result.
+func With[R any](t *native.Thread, fd int32, call func(File) (R, error)) (result R, err error) {
+	err = Use(t, fd, func(f File) (err error) {
+		result, err = call(f)
+		return err
+	})
+	return result, err
+}
+
+// Also runs call on a second file.
+func (f File) Also(fd int32, call func(File) error) error {
+	d := f.table.acquire(fd)
+	if d == nil {
+		return unix.EBADF
+	}
+	defer f.table.release(d) //nolint:errcheck // if this closes it, the thread that asked for that has gone on
+	return call(File{d.host, f.table, d, f.thread})
+}
+
+// Format returns the file's type, as the S_IFMT bits of its mode.
+func (f File) Format() uint32 {
+	format := f.d.format.Load()
+	if format == 0 {
+		var st unix.Stat_t
+		if unix.Fstat(f.Host, &st) == nil {
+			format = st.Mode & unix.S_IFMT
+			f.d.format.Store(format)
+		}
+	}
+	return format
+}
+
+// Number returns the descriptor in a FileDescriptor, or -1.
+func Number(t *native.Thread, fileDescriptor native.Handle) int32 {
+	if fileDescriptor == native.Null {
+		return -1
+	}
+	return t.Field(fileDescriptor, "fd").Int()
+}
+
+// SetNumber puts a descriptor in a FileDescriptor.
+func SetNumber(t *native.Thread, fileDescriptor native.Handle, fd int32) {
+	t.SetField(fileDescriptor, "fd", vm.Int(fd))
+}

@@ -1,0 +1,88 @@
+package posix
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// isASCII reports whether s is the same in the charset of every locale.
+func isASCII(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf })
+}
+
+// charset returns the name of the charset in which the system's names are written.
+func charset(t *native.Thread) (vm.Value, error) {
+	system, err := t.BootClass("java/lang/System")
+	if err != nil {
+		return 0, err
+	}
+	key, err := t.NewString("sun.jnu.encoding")
+	if err != nil {
+		return 0, err
+	}
+	fallback, err := t.NewString("UTF-8")
+	properties := t.Get(native.Null, vm.MustField(system, "props")).Handle()
+	if err != nil || properties == native.Null {
+		return fallback.Value(), err
+	}
+	return t.CallMethod(properties, "getProperty(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;", key.Value(), fallback.Value())
+}
+
+// Encode returns the bytes by which the system knows a String.
+func Encode(t *native.Thread, s native.Handle) (string, error) {
+	if s == native.Null {
+		return "", vm.NullPointer()
+	}
+	if text := t.GoString(s); isASCII(text) {
+		return text, nil
+	}
+	name, err := charset(t)
+	if err != nil {
+		return "", err
+	}
+	encoded, err := t.CallMethod(s, "getBytes(Ljava/lang/String;)[B", name)
+	if err != nil {
+		return "", err
+	}
+	return string(vm.CopyOut[byte](t, encoded.Handle())), nil
+}
+
+// Decode makes a String of bytes from the system.
+func Decode(t *native.Thread, s string) (native.Handle, error) {
+	if isASCII(s) {
+		return t.NewString(s)
+	}
+	name, err := charset(t)
+	if err != nil {
+		return native.Null, err
+	}
+	encoded, err := NewBytes(t, s)
+	if err != nil {
+		return native.Null, err
+	}
+	return t.Construct("java/lang/String", "([BLjava/lang/String;)V", encoded.Value(), name)
+}
+
+// DecodeAll makes a String[] of names from the system.
+func DecodeAll(t *native.Thread, names []string) (native.Handle, error) {
+	component, err := t.BootClass("java/lang/String")
+	if err != nil {
+		return native.Null, err
+	}
+	return t.BuildArray(component, len(names), func(i int) (native.Handle, error) { return Decode(t, names[i]) })
+}
+
+// NewBytes makes a byte[].
+func NewBytes[T string | []byte](t *native.Thread, b T) (native.Handle, error) {
+	return vm.NewPrimitives(t, class.Byte, []byte(b))
+}
+
+// Renamed returns a native also under the name, ending in 0, that later
+// versions of the JDK give it.
+func Renamed(m native.Method) []native.Method {
+	return m.Also(strings.Replace(m.Signature, "(", "0(", 1))
+}
