@@ -4,6 +4,7 @@ package natives
 
 import (
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/io"
 	"github.com/tenure/tenure/internal/jvm/natives/lang"
 	"github.com/tenure/tenure/internal/jvm/natives/misc"
 	"github.com/tenure/tenure/internal/jvm/natives/reflect"
@@ -12,6 +13,7 @@ import (
 // Registry returns the natives of every area.
 func Registry() *native.Registry {
 	return native.NewRegistry(
+		io.Sets,
 		lang.Sets,
 		misc.Sets,
 
