@@ -131,6 +131,10 @@ var cases = []struct {
 	},
 	{"stack map lies", method{code: code{b.Nop, b.Return}, stackMap: code{u2(1), 252, u2(1), 2}}, "ok", "Instruction type does not match stack map"},
 	{"stack map drops too much", method{code: code{b.Nop, b.Return}, stackMap: code{u2(1), 249, u2(1)}}, "ok", "in method 'void Made.run(int)'"},
+	{
+		"handler without a stack map",
+		method{handlers: catchAll(0, 3, 3), code: code{b.Iconst0, b.Pop, b.Return, b.Athrow}}, "ok", "at branch target 3",
+	},
 
 	{"nested subroutines", finallyInFinally, "ok", ""},
 	{"jsr is obsolete", run(b.Jsr, u2(4), b.Return, b.Astore1, b.Ret, 1), "ok", "Bad instruction: a8"},
@@ -152,6 +156,8 @@ func TestVerdicts(t *testing.T) {
 	var classes [][]byte
 	var names, verdicts []string
 	for _, tt := range cases {
+		either := tt.method.class(classfile.Java6) // passes if either algorithm is content
+		classes, names, verdicts = append(classes, either), append(names, tt.name), append(verdicts, classtest.Verdict(l.verify(either)))
 		for major, want := range map[uint16]string{classfile.Java5: tt.old, classfile.Java8: tt.new} {
 			if want == "" {
 				continue

@@ -65,9 +65,9 @@ func Verify(f *classfile.File, h Hierarchy) error {
 	err := v.methods(false)
 	// In version 50 alone, stack maps may be missing or stale, though not malformed.
 	if f.Major == classfile.Java6 && v.rejection != nil {
-		first := v.rejection
-		if err = v.methods(true); v.rejection != first {
-			v.rejection.Message = first.Message // HotSpot reports the first reason
+		second := &verifier{file: f, types: v.types} // an abort leaves the rest in disorder
+		if err = second.methods(true); second.rejection != nil {
+			second.rejection.Message = v.rejection.Message // HotSpot reports the first reason
 		}
 	}
 	return err
@@ -77,7 +77,7 @@ type verifier struct {
 	*types
 	file      *classfile.File
 	inferring bool
-	rejection *classfile.Error // the latest
+	rejection *classfile.Error // why the class failed, if another algorithm might pass it
 
 	// The method in hand.
 	method       *classfile.Method
