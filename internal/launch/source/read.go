@@ -12,8 +12,11 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxSize limits a source file, far above what anyone writes in one.
-const maxSize = 64 << 20
+// The limits of a source file are far above what anyone writes in one.
+const (
+	maxSize  = 64 << 20
+	maxTypes = 5000
+)
 
 // read returns a file's text in UTF-8, without its byte order mark or #! line.
 // What was not valid in the file's encoding is not valid in the result.

@@ -54,6 +54,9 @@ func Compile(ctx context.Context, r Request) (*Program, error) {
 		return nil, fmt.Errorf("%s:%w that is not valid %s. Save the file as UTF-8, or name its encoding, as in --encoding GBK",
 			r.Path, err, encodingName(r.Encoding))
 	}
+	if len(file.types) > maxTypes {
+		return nil, fmt.Errorf("error: %s declares more than %d top-level classes, the limit for a source file", r.Path, maxTypes)
+	}
 	dir, err := newScratch()
 	if err != nil {
 		return nil, fmt.Errorf("error: no temporary folder to compile %s in: %w", r.Path, err)

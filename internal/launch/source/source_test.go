@@ -86,6 +86,7 @@ func TestCompile(t *testing.T) {
 		{"not GBK", "A.java", "GBK", "class A {\nString s = \"\xff\"; }", "A.java:2: error: a byte that is not valid GBK"},
 		{"unknown encoding", "A.java", "morse", "", "unknown --encoding morse"},
 		{"mistake", "错.java", "", "public class A {}\n\npublic class B { int n = 1.5; }", "/错.java:3: error: incompatible types"},
+		{"too many classes", "A.java", "", strings.Repeat("class A {}", maxTypes+1), "more than 5000 top-level classes"},
 		{"no class", "A.java", "", "package a;", "no class declared in source file"},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
