@@ -73,6 +73,20 @@ func (c *Class) CheckSupertypes(identify func(*Module) string) error {
 			return err
 		}
 	}
+	return c.checkFinalMethods()
+}
+
+func (c *Class) checkFinalMethods() error {
+	for k := c.Super; k != nil; k = k.Super {
+		for i := range k.Methods {
+			if base := &k.Methods[i]; base.Flags.Has(classfile.Final) {
+				if m := c.DeclaredMethod(base.Name, base.Descriptor); m != nil && m.Overrides(base) {
+					return Errorf("IncompatibleClassChangeError", "class %s overrides final method %s.%s%s",
+						c.JavaName(), k.JavaName(), m.Name, m.Descriptor)
+				}
+			}
+		}
+	}
 	return nil
 }
 

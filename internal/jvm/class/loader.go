@@ -18,11 +18,13 @@ type Loader struct {
 	mu       sync.RWMutex
 	classes  map[string]*Class // those that it defined or was asked for
 	packages map[string]*Module
+
+	agreements map[string]*agreement // guarded by Registry.agreementsMu
 }
 
 // NewLoader returns a loader without classes or named modules.
 func NewLoader(id int32, description string) *Loader {
-	l := &Loader{ID: id, Description: description, classes: map[string]*Class{}}
+	l := &Loader{ID: id, Description: description, classes: map[string]*Class{}, agreements: map[string]*agreement{}}
 	l.Unnamed = &Module{Loader: l, Open: true}
 	return l
 }
@@ -35,18 +37,6 @@ func (l *Loader) Find(name string) *Class {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
 	return l.classes[name]
-}
-
-// Record notes that l gives c for its name, unless it already gives another
-// class. It returns the one that stands, and whether that is news.
-func (l *Loader) Record(c *Class) (standing *Class, added bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if earlier := l.classes[c.Name]; earlier != nil {
-		return earlier, false
-	}
-	l.classes[c.Name] = c
-	return c, true
 }
 
 // ModuleOf returns the module that holds a package of l.

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/gc/core"
@@ -32,6 +33,8 @@ type Registry struct {
 	pages      [core.MaxTypes / pageClasses]atomic.Pointer[[pageClasses]atomic.Pointer[Class]]
 	serial     atomic.Uint64
 	mirrorSize uintptr // of a Class object without statics; 0 until that class is defined
+
+	agreementsMu sync.Mutex // taken before any loader's
 }
 
 // NewRegistry returns a registry with a boot loader and no classes.

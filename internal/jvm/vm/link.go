@@ -39,6 +39,13 @@ func (t *Thread) Link(c *class.Class) error {
 			return err
 		}
 	}
+	// Threads may race to do these, with the same outcome. A class that fails stays unlinked, and fails again.
+	if err := t.verify(c); err != nil {
+		return err
+	}
+	if err := t.constrainOverrides(c); err != nil {
+		return err
+	}
 	c.State.CompareAndSwap(class.Loaded, class.Linked)
 	return nil
 }

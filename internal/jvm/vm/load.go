@@ -124,8 +124,7 @@ func (t *Thread) askLoader(l *class.Loader, name string) (c *class.Class, err er
 			return nil, err
 		}
 	}
-	c, _ = l.Record(c)
-	return c, nil
+	return t.record(l, c)
 }
 
 func (t *Thread) unlockHandle(h Handle) { t.unlock(t.ref(h)) }
@@ -278,12 +277,12 @@ func (t *Thread) publish(c *class.Class, d Definition) (*class.Class, error) {
 	if c.Hidden {
 		return c, nil
 	}
-	standing, added := c.Loader.Record(c)
-	if !added && !d.fromImage {
-		return nil, class.Errorf("LinkageError", "loader %s attempted duplicate %s definition for %s. (%s is in %s of loader %s)",
-			c.Loader.Description, c.Noun(), c.JavaName(), c.JavaName(), standing.Module(), t.describeWithParent(standing.Loader))
+	standing, err := t.record(c.Loader, c)
+	if err == nil && standing != c && !d.fromImage {
+		return nil, class.Errorf("LinkageError", "loader %s attempted duplicate %s definition for %s. (%s)",
+			c.Loader.Description, c.Noun(), c.JavaName(), t.whereIs(standing))
 	}
-	return standing, nil
+	return standing, err
 }
 
 func (t *Thread) describeWithParent(l *class.Loader) string {

@@ -168,6 +168,9 @@ func (t *Thread) LookupField(caller, named *class.Class, name, descriptor string
 		err = class.Errorf("IllegalAccessError", "class %s tried to access %sfield %s.%s (%s)",
 			caller.JavaName(), accessWords(f.Flags), f.Class.JavaName(), name, class.Whereabouts(caller, f.Class))
 	}
+	if err == nil {
+		err = t.constrainField(caller, f)
+	}
 	return f, err
 }
 
@@ -221,6 +224,9 @@ func (t *Thread) LookupMethod(caller, named *class.Class, name, descriptor strin
 			return nil, class.Errorf("IllegalAccessError", "class %s tried to access %smethod '%s' (%s)",
 				caller.JavaName(), accessWords(m.Flags), m, class.Whereabouts(caller, m.Class))
 		}
+	}
+	if err := t.constrainMethod(caller, named, m); err != nil {
+		return nil, err
 	}
 	switch static := op == bytecode.Invokestatic; {
 	case static && !m.IsStatic():

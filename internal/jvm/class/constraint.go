@@ -1,0 +1,174 @@
+package class
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+)
+
+// An agreement binds some loaders to give one class for a name (JVMS 5.3.4).
+// Without it, a class could pass an object to code that takes it for another
+// class of the same name.
+//
+// Loaders point to their agreements, which merge as disjoint sets do. An
+// agreement points to neither loaders nor classes, so it keeps none loaded.
+type agreement struct {
+	merged *agreement
+	id     core.TypeID
+	serial uint32 // of the class that one of the loaders has given; 0 if none has
+}
+
+func (l *Loader) agreementOn(name string) *agreement {
+	a := l.agreements[name]
+	for a != nil && a.merged != nil {
+		a = a.merged
+		l.agreements[name] = a
+	}
+	return a
+}
+
+// agreed returns the class that an agreement has settled on, unless it has been unloaded.
+func (r *Registry) agreed(a *agreement) *Class {
+	if a != nil && a.serial != 0 {
+		if c := r.ByID(a.id); c != nil && c.serial == a.serial {
+			return c
+		}
+	}
+	return nil
+}
+
+// Record notes that l gives c for its name, and returns the class that stands:
+// an earlier one if l has given one. If l has agreed to give another class,
+// nothing is noted, and that class is the rival.
+func (r *Registry) Record(l *Loader, c *Class) (standing, rival *Class) {
+	r.agreementsMu.Lock()
+	defer r.agreementsMu.Unlock()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if earlier := l.classes[c.Name]; earlier != nil {
+		return earlier, nil
+	}
+	if a := l.agreementOn(c.Name); a != nil {
+		if rival := r.agreed(a); rival != nil && rival != c {
+			return nil, rival
+		}
+		a.id, a.serial = c.ID, c.serial
+	}
+	l.classes[c.Name] = c
+	return c, nil
+}
+
+// Constrain binds two loaders to agree on every class in a descriptor. It
+// returns the name of a class or array type on which they already differ, or "".
+func (r *Registry) Constrain(one, other *Loader, descriptor string) string {
+	if one != other {
+		for name, typeName := range contestable(descriptor) {
+			if !r.agree(one, other, name) {
+				return typeName
+			}
+		}
+	}
+	return ""
+}
+
+// contestable yields each class of a descriptor on which loaders could differ,
+// and the type that it occurs as: itself or an array. Only the JDK defines
+// classes under java/, and each only once.
+func contestable(descriptor string) iter.Seq2[string, string] {
+	return func(yield func(name, typeName string) bool) {
+		for rest := descriptor; rest != ""; {
+			var typeName string
+			typeName, rest = classfile.NextType(rest) // a parenthesis passes for a primitive
+			name, isClass := strings.CutPrefix(strings.TrimLeft(typeName, "["), "L")
+			if name = strings.TrimSuffix(name, ";"); typeName[0] != '[' {
+				typeName = name
+			}
+			if isClass && !strings.HasPrefix(name, "java/") && !yield(name, typeName) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Registry) agree(one, other *Loader, name string) bool {
+	r.agreementsMu.Lock()
+	defer r.agreementsMu.Unlock()
+	a, b := one.agreementOn(name), other.agreementOn(name)
+	var settled *Class
+	for _, c := range [...]*Class{one.Find(name), other.Find(name), r.agreed(a), r.agreed(b)} {
+		if settled == nil {
+			settled = c
+		} else if c != nil && c != settled {
+			return false
+		}
+	}
+	switch {
+	case a == nil && b == nil:
+		a = new(agreement)
+	case a == nil:
+		a = b
+	case b != nil && b != a:
+		b.merged = a
+	}
+	if settled != nil {
+		a.id, a.serial = settled.ID, settled.serial
+	}
+	name = strings.Clone(name) // else it would keep a class file in memory
+	one.agreements[name], other.agreements[name] = a, a
+	return true
+}
+
+// supertypes yields c, its superclasses and then its superinterfaces.
+func (c *Class) supertypes(yield func(*Class) bool) {
+	for k := c; k != nil; k = k.Super {
+		if !yield(k) {
+			return
+		}
+	}
+	for _, i := range c.ancestors {
+		if !yield(i) {
+			return
+		}
+	}
+}
+
+// An Override is a method that runs in place of one from another loader.
+type Override struct{ Selected, Base *Method }
+
+// ForeignOverrides returns the overrides in c that need loader constraints (JVMS 5.4.2).
+func (c *Class) ForeignOverrides() (overrides []Override) {
+	// Of two methods with different loaders, at least one has not c's.
+	for k := range c.supertypes {
+		if k.Loader == c.Loader {
+			continue
+		}
+		for i := range k.Methods {
+			m := &k.Methods[i]
+			if m.Flags.Has(classfile.Private|classfile.Static) || m.IsConstructor() {
+				continue
+			}
+			for range contestable(m.Descriptor) {
+				overrides = c.appendOverrides(overrides, m)
+				break
+			}
+		}
+	}
+	return overrides
+}
+
+// appendOverrides adds those among the methods of c's supertypes that have m's name and descriptor.
+func (c *Class) appendOverrides(overrides []Override, m *Method) []Override {
+	for k := range c.supertypes {
+		base := k.DeclaredMethod(m.Name, m.Descriptor)
+		if base == nil || base.IsBound() {
+			continue
+		}
+		// If none can be selected, none will ever run.
+		if selected, err := c.Select(base); err == nil && selected.Class.Loader != k.Loader {
+			overrides = append(overrides, Override{selected, base})
+		}
+	}
+	return overrides
+}

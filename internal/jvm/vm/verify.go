@@ -1,0 +1,45 @@
+package vm
+
+import (
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/verifier"
+)
+
+// verify checks the bytecode of any class that neither the JDK nor the VM wrote.
+func (t *Thread) verify(c *class.Class) error {
+	if t.vm.Config.NoVerify || c.Loader.Privileged || stateOf(c).generated || t.isAccessor(c) {
+		return nil
+	}
+	defer t.Release(t.Mark())
+	return verifier.Verify(c.File, hierarchy{t, c})
+}
+
+// hierarchy and verifierClass show the VM's classes to the verifier.
+type hierarchy struct {
+	t    *Thread
+	self *class.Class
+}
+
+type verifierClass struct{ c *class.Class }
+
+func (h hierarchy) Self() verifier.Class { return verifierClass{h.self} }
+
+func (h hierarchy) Load(name string) (verifier.Class, error) {
+	c, err := h.t.LoadClass(h.self.Loader, name)
+	return verifierClass{c}, err
+}
+
+func (v verifierClass) Name() string          { return v.c.Name }
+func (v verifierClass) File() *classfile.File { return v.c.File }
+
+func (v verifierClass) Super() verifier.Class {
+	if v.c.Super == nil {
+		return nil
+	}
+	return verifierClass{v.c.Super}
+}
+
+func (v verifierClass) SamePackage(other verifier.Class) bool {
+	return v.c.SamePackage(other.(verifierClass).c)
+}
