@@ -7,12 +7,14 @@ import (
 	"github.com/tenure/tenure/internal/jvm/natives/io"
 	"github.com/tenure/tenure/internal/jvm/natives/lang"
 	"github.com/tenure/tenure/internal/jvm/natives/misc"
+	"github.com/tenure/tenure/internal/jvm/natives/nio"
 	"github.com/tenure/tenure/internal/jvm/natives/reflect"
 )
 
 // Registry returns the natives of every area.
 func Registry() *native.Registry {
 	return native.NewRegistry(
+		nio.Sets,
 		io.Sets,
 		lang.Sets,
 		misc.Sets,

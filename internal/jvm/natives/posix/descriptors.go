@@ -171,8 +171,16 @@ func Close(t *native.Thread, fd int32) (err error) {
 	return err
 }
 
-// Duplicate returns a new descriptor of the system for the same file as fd.
-func Duplicate(t *native.Thread, fd int32) (int, error) {
+// Duplicate returns a new descriptor for the same file as fd.
+func Duplicate(t *native.Thread, fd int32) (int32, error) {
+	host, err := duplicate(t, fd)
+	if err != nil {
+		return -1, err
+	}
+	return Adopt(t, host), nil
+}
+
+func duplicate(t *native.Thread, fd int32) (int, error) {
 	return With(t, fd, func(f File) (int, error) { return unix.FcntlInt(uintptr(f.Host), unix.F_DUPFD_CLOEXEC, Standard) })
 }
 
@@ -186,7 +194,7 @@ func Redirect(t *native.Thread, from, to int32) error {
 			})
 		})
 	}
-	host, err := Duplicate(t, from)
+	host, err := duplicate(t, from)
 	if err != nil {
 		return err
 	}
@@ -202,9 +210,11 @@ type File struct {
 	thread int64
 }
 
+func noFile(t *native.Thread) File { return File{Host: -1, table: tableOf(t.VM()), thread: t.ID} }
+
 // Use runs call, in the blocked state, on the file that Java knows as fd.
 func Use(t *native.Thread, fd int32, call func(File) error) (err error) {
-	none := File{table: tableOf(t.VM()), thread: t.ID}
+	none := noFile(t)
 	t.Blocking(func() { err = none.Also(fd, call) })
 	return err
 }
@@ -252,4 +262,13 @@ func Number(t *native.Thread, fileDescriptor native.Handle) int32 {
 // SetNumber puts a descriptor in a FileDescriptor.
 func SetNumber(t *native.Thread, fileDescriptor native.Handle, fd int32) {
 	t.SetField(fileDescriptor, "fd", vm.Int(fd))
+}
+
+// Pair adopts the two descriptors that a system call makes.
+func Pair(t *native.Thread, call func() ([2]int, error)) ([2]int32, error) {
+	hosts, err := Get(t, call)
+	if err != nil {
+		return [2]int32{}, err
+	}
+	return [2]int32{Adopt(t, hosts[0]), Adopt(t, hosts[1])}, nil
 }

@@ -66,3 +66,11 @@ func Throw(className string, err error) error {
 
 // IOException is [Throw] for java.io.IOException.
 func IOException(err error) error { return Throw("java/io/IOException", err) }
+
+// ThrowAbout is [Throw] with what failed after the error's text.
+func ThrowAbout(className string, err error, what string) error {
+	if errno := Errno(err); errno != 0 {
+		return vm.Throwf(className, "%s (%s)", Text(errno), what)
+	}
+	return err
+}

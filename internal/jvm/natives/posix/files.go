@@ -1,6 +1,7 @@
 package posix
 
 import (
+	"math"
 	"path/filepath"
 
 	"golang.org/x/sys/unix"
@@ -8,8 +9,30 @@ import (
 	"github.com/tenure/tenure/internal/jvm/native"
 )
 
-// Open opens a file for the VM, by a path from the system's descriptor of a directory.
-func Open(t *native.Thread, dir int, path string, flags int, mode uint32) (int32, error) {
+// Open is openat, for the VM.
+func Open(t *native.Thread, dir int32, path string, flags int, mode uint32) (fd int32, err error) {
+	err = noFile(t).At(dir, func(dir int) (err error) {
+		fd, err = openAt(t, dir, path, flags, mode)
+		return err
+	})
+	return fd, err
+}
+
+// At runs call on the system's number for a directory, which may be AT_FDCWD.
+func (f File) At(dir int32, call func(dir int) error) error {
+	if dir == unix.AT_FDCWD {
+		return call(unix.AT_FDCWD)
+	}
+	return f.Also(dir, func(f File) error { return call(f.Host) })
+}
+
+// At is [File.At] in the blocked state. The file that call gets is none, but leads to others.
+func At(t *native.Thread, dir int32, call func(f File, dir int) error) error {
+	f := noFile(t)
+	return Do(t, func() error { return f.At(dir, func(dir int) error { return call(f, dir) }) })
+}
+
+func openAt(t *native.Thread, dir int, path string, flags int, mode uint32) (int32, error) {
 	open := func() (int, error) { return unix.Openat(dir, path, flags|unix.O_CLOEXEC, mode) }
 	var st unix.Stat_t
 	if Do(t, func() error { return unix.Fstatat(dir, path, &st, 0) }) != nil || st.Mode&unix.S_IFMT != unix.S_IFIFO {
@@ -54,4 +77,13 @@ func ReadNames(host int) (names []string, _ error) {
 		_, _, names = unix.ParseDirent(buffer[:n], -1, nil)
 	}
 	return names, nil
+}
+
+// Lock sets or clears the process's lock on a range of the file, without waiting.
+// The greatest length stands for the rest of the file, however it grows.
+func (f File) Lock(kind int16, position, n int64) error {
+	if n == math.MaxInt64 {
+		n = 0
+	}
+	return unix.FcntlFlock(uintptr(f.Host), unix.F_SETLK, &unix.Flock_t{Type: kind, Start: position, Len: n})
 }

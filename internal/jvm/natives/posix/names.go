@@ -1,6 +1,7 @@
 package posix
 
 import (
+	"os/user"
 	"strings"
 	"unicode/utf8"
 
@@ -85,4 +86,13 @@ func NewBytes[T string | []byte](t *native.Thread, b T) (native.Handle, error) {
 // versions of the JDK give it.
 func Renamed(m native.Method) []native.Method {
 	return m.Also(strings.Replace(m.Signature, "(", "0(", 1))
+}
+
+// UserName returns the name of the user with a decimal ID.
+func UserName(id string) (string, error) {
+	u, err := user.LookupId(id)
+	if err != nil {
+		return "", err
+	}
+	return u.Username, nil
 }

@@ -174,8 +174,8 @@ func (f File) Await(events int16, timeout time.Duration) (int16, error) {
 
 // Poll is [File.Poll] for descriptors by Java's numbers.
 func Poll(t *native.Thread, fds []unix.PollFd, timeout time.Duration) (n int, err error) {
-	tb := tableOf(t.VM())
-	none := File{table: tb, thread: t.ID}
+	none := noFile(t)
+	tb := none.table
 	t.Blocking(func() {
 		const invalid = 1<<31 - 1 // gets POLLNVAL
 		hosts := make([]unix.PollFd, len(fds))

@@ -1,0 +1,70 @@
+package posix
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/tenure/tenure/internal/jvm/native"
+)
+
+// What the natives of channels return in place of a count.
+const (
+	End             = -1
+	Unavailable     = -2 // it would have to wait
+	Interrupted     = -3
+	UnsupportedCase = -6 // the library must take its slower way
+)
+
+// Status turns the two failures that a channel does not throw into its results.
+func Status(n int, err error) (int, error) {
+	switch err {
+	case unix.EAGAIN:
+		return Unavailable, nil
+	case unix.EINTR:
+		return Interrupted, nil
+	}
+	return n, err
+}
+
+// ReadStatus is [Status] for a read, which gets nothing only at the end.
+func ReadStatus(n int, err error) (int, error) {
+	if n == 0 && err == nil {
+		return End, nil
+	}
+	return Status(n, err)
+}
+
+// A Transfer reads or writes a channel's file, and returns a count, a status
+// or the exception to throw.
+type Transfer func(f File, buffers ...[]byte) (int, error)
+
+// Bind returns the natives name0, for one buffer, and namev0, for an array of iovec.
+func (move Transfer) Bind(name string) []native.Method {
+	run := func(t *native.Thread, descriptor native.Handle, buffers ...[]byte) (int, error) {
+		n, err := With(t, Number(t, descriptor), func(f File) (int, error) { return move(f, buffers...) })
+		return n, IOException(err)
+	}
+	return []native.Method{
+		native.Func3(name+"0(Ljava/io/FileDescriptor;JI)I", func(t *native.Thread, descriptor native.Handle, address int64, size int32) (int32, error) {
+			n, err := run(t, descriptor, native.Bytes(address, int(size)))
+			return int32(n), err
+		}),
+		native.Func3(name+"v0(Ljava/io/FileDescriptor;JI)J", func(t *native.Thread, descriptor native.Handle, address int64, count int32) (int64, error) {
+			buffers := make([][]byte, count)
+			for i, v := range unsafe.Slice((*unix.Iovec)(native.Pointer(address)), count) {
+				buffers[i] = unsafe.Slice(v.Base, v.Len)
+			}
+			n, err := run(t, descriptor, buffers...)
+			return int64(n), err
+		}),
+	}
+}
+
+// CString returns the bytes at an address, up to a zero.
+func CString(address int64) string { return unix.BytePtrToString((*byte)(native.Pointer(address))) }
+
+// Dup is the native that makes one FileDescriptor refer to the file of another.
+func Dup(t *native.Thread, from, to native.Handle) error {
+	return IOException(Redirect(t, Number(t, from), Number(t, to)))
+}
