@@ -145,13 +145,19 @@ type subroutine struct {
 	parent        uint16
 	call, returns int
 	start         int
-	local         int // where it keeps its return address, or -1
+	local         int // where its first instruction puts the return address
 }
+
+// The places of a return address, other than a local.
+const (
+	addressDropped = -1 - iota
+	addressUnknown
+)
 
 const maxSubroutines = 4096
 
 func (t *translator) callSubroutine(in bytecode.Instruction) {
-	s := subroutine{parent: t.here.context, call: int(t.here.bci), returns: in.Next, start: in.Target, local: -1}
+	s := subroutine{parent: t.here.context, call: int(t.here.bci), returns: in.Next, start: in.Target, local: addressUnknown}
 	// A subroutine that is still open here was left by a jump.
 	for c := s.parent; c != 0; c = t.contexts[c].parent {
 		if t.contexts[c].start == s.start {
@@ -160,6 +166,8 @@ func (t *translator) callSubroutine(in bytecode.Instruction) {
 	}
 	if first, err := bytecode.Decode(t.bytes, in.Target); err == nil && first.Op == bytecode.Astore {
 		s.local = first.Index
+	} else if first.Op == bytecode.Pop {
+		s.local = addressDropped
 	}
 	context := slices.Index(t.contexts, s)
 	if context < 0 {
@@ -176,11 +184,17 @@ func (t *translator) callSubroutine(in bytecode.Instruction) {
 
 func (t *translator) returnFromSubroutine(local int) {
 	context := t.here.context
+	// Inner subroutines come first. One that hides its address is known only if it is alone.
+	found, open, unknown := false, 0, false
 	for c := context; c != 0; c = t.contexts[c].parent {
-		if t.contexts[c].local == local {
-			context = c
-			break
+		if !found && t.contexts[c].local == local {
+			context, found = c, true
 		}
+		open, unknown = open+1, unknown || t.contexts[c].local == addressUnknown
+	}
+	if unknown && open > 1 {
+		t.fail("nests a subroutine that does not begin by storing its return address")
+		return
 	}
 	if context == 0 {
 		t.fail("has a ret outside any subroutine")

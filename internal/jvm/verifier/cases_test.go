@@ -190,6 +190,15 @@ func TestErrorGivesPlaceAndReason(t *testing.T) {
 	}
 }
 
+// HotSpot accepts this method. The collector could not tell whether its operand is a root.
+func TestOperandCannotBecomeTop(t *testing.T) {
+	m := run(b.Iload0, b.Dup, b.Ifeq, u2(5), b.Pop, b.AconstNull, b.Return)
+	m.stackMap = code{u2(1), oneItemFrame + 7, 0}
+	if got := classtest.Verdict(newLibrary(t).verify(m.class(classfile.Java8))); !strings.HasSuffix(got, "at branch target 7") {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestHugeFramesAreRefused(t *testing.T) {
 	blocks := slices.Repeat(code{b.Goto, u2(3)}, 1000)
 	m := method{maxLocals: 65535, code: code{b.Iconst0, b.Wide, b.Istore, u2(65534), blocks, b.Return}}

@@ -89,7 +89,9 @@ func (v *verifier) conflict(declared *frame) string {
 		}
 	}
 	for i, want := range declared.stack {
-		if got := v.stack[i]; !v.assignable(got, want) {
+		// The specification lets an operand become top too. No compiler does so, as it
+		// could never be popped, and it would let paths disagree on what is a root.
+		if got := v.stack[i]; got != want && !v.widens(got, want) {
 			return v.slotConflict("stack", i, got, want)
 		}
 	}

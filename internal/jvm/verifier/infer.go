@@ -126,10 +126,9 @@ func (v *verifier) joinInto(f *frame) (changed bool) {
 		v.fail(fmt.Sprintf("Inconsistent stack height %d != %d", len(v.stack), len(f.stack)), "")
 	}
 	for i, old := range f.stack {
-		if t := v.join(old, v.stack[i]); t != old {
-			if t == top {
-				v.fail("Mismatched stack types", "")
-			}
+		if t := v.join(old, v.stack[i]); t == top && old != v.stack[i] {
+			v.fail("Mismatched stack types", "")
+		} else if t != old {
 			f.stack[i], changed = t, true
 		}
 	}

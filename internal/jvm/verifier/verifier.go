@@ -9,8 +9,8 @@
 // Of code that passes, wherever it can be reached:
 //
 //  1. Control stays on the starts of instructions, and never leaves the code.
-//  2. The stack has one depth at each instruction, within MaxStack, and every
-//     local is within MaxLocals.
+//  2. At each instruction, all paths agree on the depth of the stack and on which
+//     operands are references. It is within MaxStack, and locals within MaxLocals.
 //  3. Every operand has the type that its instruction expects, a long or double
 //     is never split, and no object is used before its constructor has run.
 //  4. The exception: a value of an interface type can be any object, so
