@@ -40,6 +40,7 @@ func (m *Mutator) Alloc(id TypeID, length int32) (Ref, error) {
 			return Null, ErrOutOfMemory
 		}
 	}
+	*m.memory.Mark(r) = m.Site
 	*m.memory.Uint32(r, TypeOffset) = uint32(id)
 	if shape.ElemSize != 0 {
 		*m.memory.Uint32(r, LengthOffset) = uint32(length)

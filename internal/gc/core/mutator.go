@@ -15,6 +15,9 @@ type Mutator struct {
 	// writes the type id and length before objects can next move.
 	Cursor, Limit uintptr
 
+	// Site is the mark word of new objects: their allocation site, shifted by SiteShift.
+	Site uint64
+
 	memory  Memory
 	barrier Barrier
 	thread  world.Thread

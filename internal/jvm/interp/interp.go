@@ -69,6 +69,7 @@ func (in *interpreter) Run(s *vm.Stack) error {
 			err = s.Poll()
 		default:
 			mark := s.Thread.Mark()
+			s.ClaimSite()
 			err = (&step{in: in, Stack: s, t: s.Thread}).slowPath(why)
 			s.Thread.Release(mark)
 		}

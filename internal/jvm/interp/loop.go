@@ -478,6 +478,7 @@ dispatch:
 			goto leave
 		}
 		m.Cursor = start + uintptr(pc.X)
+		*(*uint64)(unsafe.Add(h.p, start)) = m.Site
 		*(*uint32)(unsafe.Add(h.p, start+core.TypeOffset)) = pc.Y
 		f.set(pc.A, int64(start/8))
 	case ir.NewArray:
@@ -490,6 +491,7 @@ dispatch:
 			goto leave
 		}
 		m.Cursor = end
+		*(*uint64)(unsafe.Add(h.p, start)) = m.Site
 		*(*uint64)(unsafe.Add(h.p, start+core.TypeOffset)) = uint64(length)<<32 | uint64(pc.Y)
 		f.set(pc.A, int64(start/8))
 	case ir.InitObject:
@@ -540,6 +542,13 @@ dispatch:
 		} else {
 			goto leave
 		}
+
+	case ir.SaveSite:
+		f.set(pc.A, int64(s.Mutator.Site))
+	case ir.RestoreSite:
+		s.Mutator.Site = uint64(f.long(pc.B))
+	case ir.SetSite:
+		s.Mutator.Site = uint64(pc.Y) << core.SiteShift
 
 	case ir.CallStatic:
 		entry = uintptr(pc.X)

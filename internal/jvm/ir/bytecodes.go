@@ -106,8 +106,10 @@ func (t *translator) translate(in bc.Instruction) int {
 	case bc.Invokevirtual, bc.Invokespecial, bc.Invokestatic, bc.Invokeinterface, bc.Invokedynamic:
 		t.invoke(in)
 	case bc.New:
+		t.setSite()
 		t.produce(Instr{Op: Resolve}, 0, reference, t.references())
 	case bc.Newarray, bc.Anewarray:
+		t.setSite()
 		t.produce(Instr{Op: Resolve, B: t.peek(0)}, 1, reference, t.references())
 	case bc.Multianewarray:
 		t.settleAll()

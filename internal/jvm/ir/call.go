@@ -58,6 +58,7 @@ func (t *translator) invoke(in bytecode.Instruction) {
 	if in.Op != bytecode.Invokestatic && in.Op != bytecode.Invokedynamic {
 		n++
 	}
+	t.setSite()
 	if TakesAppendix(t.pool, in.Op, uint16(in.Index)) {
 		t.produce(Instr{Op: Resolve, B: appendixMark}, 0, reference, t.references())
 		n++

@@ -80,6 +80,10 @@ type Code struct {
 	Lock   uint16
 	Locked int
 
+	// A method that sets allocation sites keeps its caller's in register SavedSite.
+	SetsSites bool
+	SavedSite uint16
+
 	sites    []site
 	maps     []uint64
 	mapWords int

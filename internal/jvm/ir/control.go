@@ -119,6 +119,9 @@ func (t *translator) leave(withValue bool) {
 	if t.method.Flags.Has(classfile.Synchronized) {
 		t.emitSafe(Instr{Op: MonitorExit, B: t.lockRegister()}, t.references())
 	}
+	if t.sites != nil {
+		t.emit(Instr{Op: RestoreSite, B: t.savedSiteRegister()})
+	}
 	t.emit(i)
 }
 

@@ -162,6 +162,10 @@ const (
 	MonitorEnter
 	MonitorExit
 
+	SaveSite    // the thread's allocation site, to A
+	RestoreSite // from B
+	SetSite     // to Y
+
 	// A call starts a frame at register B. See [Instr.Argument].
 	CallStatic    // the entry X
 	CallDirect    // the entry X, after a null check

@@ -55,6 +55,7 @@ type translator struct {
 	method   *class.Method
 	bytes    []byte
 	pool     *classfile.Pool
+	sites    Sites // nil unless the method sets them
 	leaders  bitset
 	register []uint16 // of each local
 	base     int      // the register of the bottom operand
@@ -78,7 +79,8 @@ type translator struct {
 }
 
 // Translate returns the register code of a verified method, placed in space.
-func Translate(m *class.Method, space *class.Space) (*Code, error) {
+// sites is nil unless the run is recorded.
+func Translate(m *class.Method, space *class.Space, sites Sites) (*Code, error) {
 	t := &translator{
 		method: m, bytes: m.Code.Bytes, pool: &m.Class.File.Pool, base: int(m.Code.MaxLocals),
 		blocks: map[blockKey]*block{}, contexts: make([]subroutine, 1),
@@ -88,6 +90,10 @@ func Translate(m *class.Method, space *class.Space) (*Code, error) {
 	if synchronized {
 		t.base++
 	}
+	if sites != nil && sites.Owns(m.Class) {
+		t.sites = sites
+		t.base++
+	}
 	// A call's arguments lie twice in the frame: as operands, and in the callee's registers.
 	t.mapWords = (t.base + 2*(int(m.Code.MaxStack)+spareOperands) + HeaderRegisters + 63) / 64
 	t.scratch, t.extent = make(bitset, t.mapWords), t.base
@@ -95,6 +101,9 @@ func Translate(m *class.Method, space *class.Space) (*Code, error) {
 		return nil, err
 	}
 	t.assignRegisters()
+	if t.sites != nil {
+		t.emit(Instr{Op: SaveSite, A: t.savedSiteRegister()})
+	}
 	if synchronized {
 		t.lock()
 	}
@@ -248,6 +257,7 @@ func (t *translator) place(space *class.Space, prologue int) (*Code, error) {
 	slices.SortFunc(blocks, func(a, b *block) int { return a.key.compare(b.key) })
 	code := &Code{
 		FrameBytes: uintptr(t.extent) * 8, Lock: t.lockRegister(), Locked: prologue,
+		SetsSites: t.sites != nil, SavedSite: t.savedSiteRegister(),
 		maps: t.maps, mapWords: t.mapWords, contexts: t.contexts,
 	}
 	all := append(make([]emitted, 0, len(t.out)), t.out[:prologue]...)

@@ -88,7 +88,7 @@ func (vm *VM) translate(m *class.Method, b *body) (*ir.Code, error) {
 	case m.Flags.Has(classfile.Abstract):
 		return nil, class.Errorf("AbstractMethodError", "'%s'", m)
 	}
-	code, err := ir.Translate(m, vm.Classes.Space)
+	code, err := ir.Translate(m, vm.Classes.Space, vm.Config.Sites)
 	if err != nil {
 		return nil, err
 	}

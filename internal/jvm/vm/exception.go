@@ -113,6 +113,9 @@ func (s *Stack) Unwind(err error) error {
 				return nil
 			}
 		}
+		if f.code.SetsSites {
+			s.Mutator.Site = uint64(*s.Register(f.code.SavedSite))
+		}
 		if f.Method.Flags.Has(classfile.Synchronized) && f.index >= f.code.Locked {
 			t.unlock(core.Ref(*s.Register(f.code.Lock)))
 		}

@@ -146,6 +146,16 @@ func (vm *VM) frameAt(p Position) Frame {
 // Top returns the frame at the stack's position.
 func (s *Stack) Top() Frame { return s.Thread.vm.frameAt(s.Position) }
 
+// ClaimSite charges what the VM allocates next to the top frame's bytecode, if
+// that is the program's.
+func (s *Stack) ClaimSite() {
+	if sites := s.Thread.vm.Config.Sites; sites != nil {
+		if f := s.Top(); f.code != nil && f.code.SetsSites {
+			s.Mutator.Site = uint64(sites.SiteOf(f.Method, f.BCI)) << core.SiteShift
+		}
+	}
+}
+
 // Frames yields the thread's frames, innermost first, hidden ones included.
 // In a native, the first is the native's own. Another thread's frames may be
 // read only within [Thread.StopOthers].

@@ -29,6 +29,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classpath"
+	"github.com/tenure/tenure/internal/jvm/ir"
 )
 
 // Version is Tenure's own version.
@@ -41,6 +42,7 @@ type Config struct {
 	Properties []Property // a later one wins
 	Arguments  []string   // the JVM's options as they were given
 	Flags      []Flag
+	Sites      ir.Sites // nil unless the run is recorded
 
 	StackSize                uint64
 	MetaspaceSize            uint64

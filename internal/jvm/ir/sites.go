@@ -1,0 +1,24 @@
+package ir
+
+import "github.com/tenure/tenure/internal/jvm/class"
+
+// Sites numbers the places in a program that allocate, for a recording. Any
+// thread may call it, and it must not allocate in the Java heap.
+//
+// A method of the program sets its thread's site before each call and
+// allocation, and puts its caller's back when it ends. So what library code
+// allocates belongs to the nearest line of the program. Site 0 is the JDK's own.
+type Sites interface {
+	// Owns reports whether a class is part of the program.
+	Owns(*class.Class) bool
+	// SiteOf returns the number of a bytecode in such a class, always the same one.
+	SiteOf(m *class.Method, bci int) uint32
+}
+
+func (t *translator) savedSiteRegister() uint16 { return uint16(t.base - 1) }
+
+func (t *translator) setSite() {
+	if t.sites != nil {
+		t.emit(Instr{Op: SetSite, Y: t.sites.SiteOf(t.method, int(t.here.bci))})
+	}
+}
