@@ -72,6 +72,12 @@ func Nothing(signature string) Method {
 	return Method{Signature: signature, native: vm.Native{Leaf: func(Leaf, []vm.Value) (vm.Value, error) { return 0, nil }}}
 }
 
+// RawLeaf binds a leaf that decodes its own arguments, for a family of methods
+// whose descriptors are computed.
+func RawLeaf(signature string, f func(Leaf, []vm.Value) (vm.Value, error)) Method {
+	return leafMethod(signature, nil, f)
+}
+
 // Constant binds a method whose answer, on this VM, never depends on its arguments.
 func Constant(signature string, v vm.Value) Method {
 	return Method{Signature: signature, native: vm.Native{Leaf: func(Leaf, []vm.Value) (vm.Value, error) { return v, nil }}}

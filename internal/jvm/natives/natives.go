@@ -9,6 +9,8 @@ import (
 	"github.com/tenure/tenure/internal/jvm/natives/misc"
 	"github.com/tenure/tenure/internal/jvm/natives/nio"
 	"github.com/tenure/tenure/internal/jvm/natives/reflect"
+	"github.com/tenure/tenure/internal/jvm/natives/strictmath"
+	"github.com/tenure/tenure/internal/jvm/natives/zip"
 )
 
 // Registry returns the natives of every area.
@@ -20,5 +22,7 @@ func Registry() *native.Registry {
 		misc.Sets,
 
 		reflect.Sets,
+		strictmath.Sets,
+		zip.Sets,
 	)
 }
