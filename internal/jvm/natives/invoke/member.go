@@ -1,0 +1,182 @@
+package invoke
+
+import (
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/reflect"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// The flags of a MemberName, above its modifiers.
+const (
+	isMethod        = 1 << 16
+	isConstructor   = 1 << 17
+	isField         = 1 << 18
+	callerSensitive = 1 << 20
+	trustedFinal    = 1 << 21
+	hiddenMember    = 1 << 22
+	refKindShift    = 24
+	refKindMask     = 0xf
+)
+
+const (
+	memberName    = "Ljava/lang/invoke/MemberName;"
+	siteAndTarget = "(Ljava/lang/invoke/CallSite;Ljava/lang/invoke/MethodHandle;)V"
+)
+
+var memberNatives = native.Class("java/lang/invoke/MethodHandleNatives",
+	native.Proc2("init("+memberName+"Ljava/lang/Object;)V", initMember),
+	native.Proc1("expand("+memberName+")V", expand),
+	native.Func4("resolve("+memberName+"Ljava/lang/Class;IZ)"+memberName, resolve),
+	native.Func1("objectFieldOffset("+memberName+")J", fieldOffset),
+	native.Func1("staticFieldOffset("+memberName+")J", fieldOffset),
+	native.Func1("staticFieldBase("+memberName+")Ljava/lang/Object;", func(t *native.Thread, member native.Handle) (native.Handle, error) {
+		return t.Field(member, "clazz").Handle(), nil
+	}),
+	native.Func1("getMemberVMInfo("+memberName+")Ljava/lang/Object;", memberInfo),
+	native.Proc2("setCallSiteTargetNormal"+siteAndTarget, setTarget),
+	native.Proc2("setCallSiteTargetVolatile"+siteAndTarget, setTarget),
+	// No code depends on a call site's target, and the VM has no constants for the library to compare with its own.
+	native.Nothing("clearCallSiteContext(Ljava/lang/invoke/MethodHandleNatives$CallSiteContext;)V"),
+	native.Constant("getNamedCon(I[Ljava/lang/Object;)I", 0),
+)
+
+func setTarget(t *native.Thread, site, target native.Handle) error {
+	offset := vm.MustField(t.ClassOf(site), "target").Offset
+	t.WithLeaf(func(l native.Leaf) { l.Swap(l.Ref(site), offset, l.Ref(target)) })
+	return nil
+}
+
+func flagsOf(t *native.Thread, member native.Handle) (flags, refKind int32) {
+	flags = t.Field(member, "flags").Int()
+	return flags, flags >> refKindShift & refKindMask
+}
+
+func fieldOffset(t *native.Thread, member native.Handle) (int64, error) {
+	return t.Field(member, class.FieldIndex).Long(), nil
+}
+
+func setField(t *native.Thread, member native.Handle, f *class.Field, setter bool) {
+	refKind := classfile.RefGetField
+	if f.IsStatic() {
+		refKind = classfile.RefGetStatic
+	}
+	if setter {
+		refKind += classfile.RefPutField - classfile.RefGetField
+	}
+	flags := int(f.Flags&reflect.FieldModifiers) | isField | refKind<<refKindShift
+	if reflect.IsTrustedFinal(f) {
+		flags |= trustedFinal
+	}
+	t.SetField(member, "flags", vm.Int(flags))
+	t.SetField(member, "clazz", t.Mirror(f.Class).Value())
+	t.SetField(member, class.FieldIndex, vm.Long(int64(f.Offset)))
+}
+
+func methodFlags(m *class.Method) int {
+	flags := int(m.Flags&reflect.MethodModifiers) | isMethod
+	if m.IsConstructor() {
+		flags ^= isMethod | isConstructor
+	}
+	if m.IsPolymorphic() { // it stands for a method with the member's own type
+		flags &^= int(classfile.Varargs)
+	}
+	if m.Traits().CallerSensitive {
+		flags |= callerSensitive
+	}
+	return flags
+}
+
+func newResolvedMethod(t *native.Thread, m *class.Method) (native.Handle, error) {
+	c, err := t.BootClass("java/lang/invoke/ResolvedMethodName")
+	if err != nil {
+		return native.Null, err
+	}
+	resolved, err := t.New(c)
+	if err == nil {
+		holder := t.Mirror(m.Class).Value()
+		t.SetField(resolved, class.FieldTarget, vm.Int(int32(m.Entry)))
+		t.SetField(resolved, class.FieldHolder, holder)
+		t.SetFieldIfDeclared(resolved, "vmholder", holder)
+	}
+	return resolved, err
+}
+
+// setMethod makes a member stand for m, found through the class named. Unless
+// the call is direct, it selects by the receiver wherever m can be overridden.
+func setMethod(t *native.Thread, member native.Handle, m *class.Method, named *class.Class, direct bool) error {
+	refKind, holder := classfile.RefInvokeVirtual, m.Class
+	switch {
+	case m.IsStatic():
+		refKind = classfile.RefInvokeStatic
+	case direct || m.IsBound():
+		refKind = classfile.RefInvokeSpecial
+	case holder.IsInterface() && named.IsInterface():
+		refKind = classfile.RefInvokeInterface
+	case holder.IsInterface(): // the library wants a class for a virtual call
+		holder = named
+	}
+	resolved, err := newResolvedMethod(t, m)
+	if err == nil {
+		t.SetField(member, "flags", vm.Int(methodFlags(m)|refKind<<refKindShift))
+		t.SetField(member, "clazz", t.Mirror(holder).Value())
+		t.SetField(member, "method", resolved.Value())
+	}
+	return err
+}
+
+// initMember resolves a member from a Field, Method or Constructor. The library
+// deals with a signature-polymorphic method itself, when it finds it left alone.
+func initMember(t *native.Thread, member, reflected native.Handle) error {
+	if t.ClassOf(reflected).Extends("java/lang/reflect/Field") {
+		setField(t, member, reflect.FieldOf(t, reflected), false)
+		t.SetField(member, "name", t.Field(reflected, "name"))
+		t.SetField(member, "type", t.Field(reflected, "type"))
+		return nil
+	}
+	if m := reflect.MethodOf(t, reflected); !m.IsPolymorphic() {
+		return setMethod(t, member, m, m.Class, false)
+	}
+	return nil
+}
+
+// expand gives a resolved method its name and type. Only those of stack frames lack them.
+func expand(t *native.Thread, member native.Handle) error {
+	if t.Field(member, "method").Handle() == native.Null {
+		return class.Errorf("InternalError", "nothing to expand")
+	}
+	return nameAfter(t, member, t.MemberMethod(member))
+}
+
+// nameAfter fills the fields name and type of an object, where they are null.
+func nameAfter(t *native.Thread, object native.Handle, m *class.Method) error {
+	for _, part := range [...]struct{ field, text string }{{"name", m.Name}, {"type", m.Descriptor}} {
+		if t.Field(object, part.field).Handle() != native.Null {
+			continue
+		}
+		s, err := t.Intern(part.text)
+		if err != nil {
+			return err
+		}
+		t.SetField(object, part.field, s.Value())
+	}
+	return nil
+}
+
+// memberInfo serves the library's assertions: an index, which is negative for
+// a call that selects nothing, and a field's class or a method's own member.
+func memberInfo(t *native.Thread, member native.Handle) (native.Handle, error) {
+	index, target := int64(-1), member
+	if flags, refKind := flagsOf(t, member); flags&isField != 0 {
+		index, target = t.Field(member, class.FieldIndex).Long(), t.Field(member, "clazz").Handle()
+	} else if refKind == classfile.RefInvokeVirtual || refKind == classfile.RefInvokeInterface {
+		index = int64(t.MemberMethod(member).Selector())
+	}
+	return t.BuildArray(t.VM().ObjectClass(), 2, func(i int) (native.Handle, error) {
+		if i == 0 {
+			return t.Box(class.Long, vm.Long(index))
+		}
+		return target, nil
+	})
+}

@@ -1,0 +1,205 @@
+package invoke
+
+import (
+	"iter"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/lang"
+	"github.com/tenure/tenure/internal/jvm/natives/reflect"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// A StackWalker calls callStackWalk, which fills a first batch of frames and
+// calls back into Java. From within that call, Java fetches further batches by
+// an anchor. The frames walked lie below the call, so they cannot change.
+
+const (
+	walkerClass  = "java/lang/StackStreamFactory$AbstractStackWalker"
+	continuation = "Ljdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;"
+	buffer       = "II[Ljava/lang/Object;)" // its size or that of a batch, the first index to fill, and the array
+	object       = "Ljava/lang/Object;"
+)
+
+// The bits of a walker's mode.
+const (
+	findsCaller = 0x4
+	showsHidden = 0x20
+	showsLocals = 0x100
+)
+
+type handle = native.Handle
+
+// Up to JDK 21 the library gives the size of a batch and is told where it ends.
+// Later it gives the size of the buffer, and is told that of the batch.
+var walkerNatives = native.Class(walkerClass,
+	native.Func6("callStackWalk(JI"+buffer+object, func(t *native.Thread, this handle, mode int64, skip, n, start int32, frames handle) (handle, error) {
+		return startWalk(t, this, mode, skip, batch{frames, start, start + n})
+	}),
+	native.Func8("callStackWalk(JI"+continuation+buffer+object,
+		func(t *native.Thread, this handle, mode int64, skip int32, _, _ handle, n, start int32, frames handle) (handle, error) {
+			return startWalk(t, this, mode, skip, batch{frames, start, start + n})
+		}),
+	native.Func8("callStackWalk(II"+continuation+buffer+object,
+		func(t *native.Thread, this handle, mode, skip int32, _, _ handle, size, start int32, frames handle) (handle, error) {
+			return startWalk(t, this, int64(mode), skip, batch{frames, start, size})
+		}),
+	native.Func6("fetchStackFrames(JJ"+buffer+"I", func(t *native.Thread, _ handle, _, anchor int64, n, start int32, frames handle) (int32, error) {
+		return continueWalk(t, anchor, batch{frames, start, start + n})
+	}),
+	native.Func7("fetchStackFrames(IJI"+buffer+"I",
+		func(t *native.Thread, _ handle, _ int32, anchor int64, _, size, start int32, frames handle) (int32, error) {
+			end, err := continueWalk(t, anchor, batch{frames, start, size})
+			return end - start, err
+		}),
+)
+
+var factoryNatives = native.Class("java/lang/StackStreamFactory", native.Constant("checkStackWalkModes()Z", vm.Bool(true)))
+
+var frameNatives = native.Class("java/lang/StackFrameInfo",
+	native.Proc1("expandStackFrameInfo()V", func(t *native.Thread, info handle) error {
+		return nameAfter(t, info, frameOf(t, info).Method)
+	}),
+)
+
+var elementNatives = native.Class("java/lang/StackTraceElement",
+	native.Proc2("initStackTraceElement(Ljava/lang/StackTraceElement;Ljava/lang/StackFrameInfo;)V", func(t *native.Thread, element, info handle) error {
+		return lang.FillElement(t, element, frameOf(t, info))
+	}),
+)
+
+var contextNatives = native.Class("java/lang/SecurityManager",
+	native.Func1("getClassContext()[Ljava/lang/Class;", func(t *native.Thread, _ handle) (handle, error) {
+		var classes []*class.Class
+		for f := range t.Frames() {
+			if !f.Method.Flags.Has(classfile.Native) && !reflect.IsPlumbing(f.Method) {
+				classes = append(classes, f.Method.Class)
+			}
+		}
+		return t.Mirrors(classes)
+	}),
+)
+
+// openWalks are the walks in progress in a VM.
+type openWalks struct {
+	lastAnchor atomic.Int64
+	byAnchor   sync.Map
+}
+
+type walk struct {
+	thread *native.Thread
+	mode   int64
+	next   func() (vm.Frame, bool)
+}
+
+// A batch is the part [start, limit) of an array of frames.
+type batch struct {
+	frames       handle
+	start, limit int32
+}
+
+// framesToShow leaves out the walker's own frames, the next few, and the hidden ones.
+func framesToShow(t *native.Thread, mode int64, skip int32) iter.Seq[vm.Frame] {
+	return func(yield func(vm.Frame) bool) {
+		inWalker := true
+		for f := range t.Frames() {
+			inWalker = inWalker && (f.Method.Class.Extends(walkerClass) || f.Method.Class.Extends("java/lang/StackWalker"))
+			switch {
+			case inWalker:
+			case skip > 0:
+				skip--
+			case f.Method.Traits().Hidden && mode&(showsHidden|findsCaller) != showsHidden:
+			case !yield(f):
+				return
+			}
+		}
+	}
+}
+
+func startWalk(t *native.Thread, walker handle, mode int64, skip int32, b batch) (handle, error) {
+	if mode&showsLocals != 0 {
+		return native.Null, class.Errorf("UnsupportedOperationException", "Tenure does not show the locals and operands of frames")
+	}
+	next, stop := iter.Pull(framesToShow(t, mode, skip))
+	defer stop()
+	w := &walk{t, mode, next}
+	end, err := w.fill(b)
+	if err != nil {
+		return native.Null, err
+	}
+	w.mode &^= findsCaller // only the first frame is the one that asks
+	walks := vm.State[openWalks](t.VM())
+	anchor := walks.lastAnchor.Add(1)
+	walks.byAnchor.Store(anchor, w)
+	defer walks.byAnchor.Delete(anchor)
+	result, err := t.CallLibrary(walkerClass, "doStackWalk",
+		walker.Value(), vm.Long(anchor), vm.Int(skip), vm.Int(end-b.start), vm.Int(b.start), vm.Int(end))
+	return result.Handle(), err
+}
+
+func continueWalk(t *native.Thread, anchor int64, b batch) (end int32, err error) {
+	found, _ := vm.State[openWalks](t.VM()).byAnchor.Load(anchor)
+	if w, ok := found.(*walk); ok && w.thread == t {
+		return w.fill(b)
+	}
+	return 0, class.Errorf("InternalError", "doStackWalk: corrupted buffers")
+}
+
+func (w *walk) fill(b batch) (end int32, err error) {
+	t := w.thread
+	limit := min(b.limit, int32(t.Length(b.frames)))
+	for end = b.start; end < limit && err == nil; end++ {
+		f, more := w.next()
+		if !more {
+			break
+		}
+		if w.mode&findsCaller != 0 && end == b.start && f.Method.Traits().CallerSensitive {
+			return 0, class.Errorf("UnsupportedOperationException", "StackWalker::getCallerClass called from @CallerSensitive '%s' method", f.Method)
+		}
+		err = describeFrame(t, b.frames, int(end), f)
+	}
+	return end, err
+}
+
+// describeFrame fills an element of a Class[], or of an array of frame objects.
+func describeFrame(t *native.Thread, frames handle, index int, f vm.Frame) error {
+	defer t.Release(t.Mark())
+	m := f.Method
+	if t.ClassOf(frames).Component.Extends("java/lang/Class") {
+		t.SetElement(frames, index, t.Mirror(m.Class).Value())
+		return nil
+	}
+	info := t.Element(frames, index).Handle()
+	t.SetFieldIfDeclared(info, "bci", vm.Int(f.BCI))
+	if member := t.ClassOf(info).LibraryField("memberName"); member != nil {
+		return setMethod(t, t.Get(info, member).Handle(), m, m.Class, true)
+	}
+	flags, subject := methodFlags(m), t.Mirror(m.Class)
+	if m.Traits().Hidden {
+		flags |= hiddenMember
+	}
+	if t.ClassOf(info).Extends("java/lang/StackFrameInfo") {
+		var err error
+		if subject, err = newResolvedMethod(t, m); err != nil {
+			return err
+		}
+	}
+	const walkerBits = -1 << refKindShift // the rest is left from the frame that the object last described
+	t.SetField(info, "flags", t.Field(info, "flags")&vm.Int(walkerBits)|vm.Int(flags))
+	t.SetField(info, "classOrMemberName", subject.Value())
+	return nil
+}
+
+// frameOf returns the frame that a StackFrameInfo describes.
+func frameOf(t *native.Thread, info handle) vm.Frame {
+	f := vm.Frame{BCI: int(t.Field(info, "bci").Int())}
+	if member := t.ClassOf(info).LibraryField("memberName"); member != nil {
+		f.Method = t.MemberMethod(t.Get(info, member).Handle())
+	} else {
+		f.Method = t.VM().Classes.MethodAt(class.Address(t.Field(t.Field(info, "classOrMemberName").Handle(), class.FieldTarget).Int()))
+	}
+	return f
+}
