@@ -4,6 +4,7 @@ package natives
 
 import (
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/invoke"
 	"github.com/tenure/tenure/internal/jvm/natives/io"
 	"github.com/tenure/tenure/internal/jvm/natives/lang"
 	"github.com/tenure/tenure/internal/jvm/natives/misc"
@@ -17,6 +18,7 @@ import (
 func Registry() *native.Registry {
 	return native.NewRegistry(
 		nio.Sets,
+		invoke.Sets,
 		io.Sets,
 		lang.Sets,
 		misc.Sets,
