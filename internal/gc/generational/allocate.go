@@ -11,6 +11,7 @@ func (c *Collector) Buffer(least, most uintptr) (start, end uintptr) {
 		return 0, 0
 	}
 	start = c.eden.Allocate(size)
+	c.warm()
 	return start, start + size
 }
 
@@ -68,6 +69,9 @@ func (c *Collector) allocateYoung(r world.Request) uintptr {
 		return 0
 	}
 	at := c.eden.Allocate(uintptr(r.Size))
+	if at != 0 && at/warmStep != c.eden.Top/warmStep {
+		c.warm()
+	}
 	if at == 0 && c.tight {
 		at = c.from.Allocate(uintptr(r.Size))
 	}

@@ -35,7 +35,8 @@ type Collector struct {
 	cfg *world.Config
 
 	region              *mem.Region
-	cardTables, marking mem.Group
+	warmer              *space.Warmer
+	tables              mem.Group
 	sizes               sizes
 	youngArea, oldArea  space.Area
 	eden, from, to, old space.Bump
@@ -63,19 +64,21 @@ func New(w *world.World, heapSizeGiven bool) (*Collector, error) {
 	if c.region, err = w.Reserve(); err != nil {
 		return nil, err
 	}
-	c.youngArea = space.NewArea(c.region, world.HeapBottom, c.sizes.maxYoung)
-	c.oldArea = space.NewArea(c.region, c.youngArea.Limit, c.sizes.maxOld)
+	small := min(smallProgram, uintptr(c.cfg.MaxHeapSize))
+	c.region.PreferHugePages(world.HeapBottom+small, uintptr(c.cfg.MaxHeapSize)-small)
+	c.warmer = space.NewWarmer(c.region)
+	c.youngArea = space.NewArea(c.warmer, world.HeapBottom, c.sizes.maxYoung)
+	c.oldArea = space.NewArea(c.warmer, c.youngArea.Limit, c.sizes.maxOld)
 	c.eden, c.old = space.NewBump(c.youngArea.Bottom, 0), space.NewBump(c.oldArea.Bottom, 0)
 
 	limit := c.oldArea.Limit
 	// A survivor seldom has more than one referrer in old.
-	c.remembered = barrier.NewRemembered(&c.cardTables, limit, c.sizes.survivor(c.sizes.maxYoung)/16)
-	c.starts = space.NewStarts(&c.cardTables, limit)
+	c.remembered = barrier.NewRemembered(&c.tables, limit, c.sizes.survivor(c.sizes.maxYoung)/16)
+	c.starts = space.NewStarts(&c.tables, limit)
 	c.evacuator = trace.NewEvacuator(w, c.remembered, c.starts)
-	c.slider = trace.NewSlider(trace.NewMarker(w, &c.marking, limit), c.starts, &c.marking, limit)
-	c.marking.PreferHugePages()
+	c.slider = trace.NewSlider(trace.NewMarker(w, &c.tables, limit), c.starts, &c.tables, limit)
 
-	if c.cardTables.Err() != nil || c.marking.Err() != nil || !c.resizeYoung(c.sizes.young) || !c.resizeOld(c.sizes.old) {
+	if c.tables.Err() != nil || !c.resizeYoung(c.sizes.young) || !c.resizeOld(c.sizes.old) {
 		_ = c.Close()
 		return nil, world.ReserveError(c.cfg.MaxHeapSize)
 	}
@@ -90,7 +93,8 @@ func (c *Collector) Barrier() barrier.Barrier { return c.remembered.Barrier() }
 
 // Close unmaps the heap.
 func (c *Collector) Close() error {
-	return errors.Join(c.region.Close(), c.cardTables.Close(), c.marking.Close())
+	c.warmer.Stop()
+	return errors.Join(c.region.Close(), c.tables.Close())
 }
 
 // spaces lists the spaces in the order in which a full collection fills them.

@@ -18,7 +18,7 @@ func (c *Collector) minor(gc *world.Collection) (trouble world.Reason) {
 	}
 
 	e := c.evacuator
-	e.Begin(gc, trace.Evacuation{To: &c.to, Old: &c.old, Threshold: c.tenuringAge, Grow: c.growOld})
+	e.Begin(gc, trace.Evacuation{To: &c.to, Old: &c.old, Threshold: c.tenuringAge, Grow: c.growOld, Warmer: c.warmer})
 	e.Roots()
 	e.Remembered() // by invariant 2, the rest of old can be skipped
 	e.Drain()

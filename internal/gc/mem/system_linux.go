@@ -18,13 +18,6 @@ func (r *Region) PreferHugePages(off, n uintptr) {
 	_ = unix.Madvise(r.pagesAround(off, n), unix.MADV_HUGEPAGE)
 }
 
-// PreferHugePages does the same for every table of the group.
-func (g *Group) PreferHugePages() {
-	for _, r := range g.regions {
-		r.PreferHugePages(0, r.size)
-	}
-}
-
 // Populate faults in a committed range without changing its contents. It is a
 // hint, which kernels before 5.14 decline.
 func (r *Region) Populate(off, n uintptr) {

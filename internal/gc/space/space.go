@@ -45,14 +45,14 @@ const Overread = 64
 type Area struct {
 	Bottom, End, Limit uintptr
 
-	region    *mem.Region
+	warmer    *Warmer // and its region
 	committed uintptr // memory is accessible up to here
 }
 
 // NewArea returns an area of no size that may grow to max bytes. What lies
 // just above it must stay readable.
-func NewArea(region *mem.Region, bottom, max uintptr) Area {
-	return Area{Bottom: bottom, End: bottom, Limit: bottom + max, region: region, committed: bottom}
+func NewArea(warmer *Warmer, bottom, max uintptr) Area {
+	return Area{Bottom: bottom, End: bottom, Limit: bottom + max, warmer: warmer, committed: bottom}
 }
 
 // Size returns the bytes in use.
@@ -66,11 +66,12 @@ func (a *Area) Resize(size uintptr) error {
 	end := a.Bottom + size
 	needed := min(mem.AlignUp(end+Overread, mem.HugePage), a.Limit)
 	if needed > a.committed {
-		if err := a.region.Commit(a.committed, needed-a.committed); err != nil {
+		if err := a.warmer.region.Commit(a.committed, needed-a.committed); err != nil {
 			return err
 		}
 	} else if needed < a.committed {
-		a.region.Release(needed, a.committed-needed)
+		a.warmer.region.Release(needed, a.committed-needed)
+		a.warmer.forget(needed, a.committed)
 	}
 	a.End, a.committed = end, needed
 	return nil

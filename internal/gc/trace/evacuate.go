@@ -30,6 +30,8 @@ type Evacuation struct {
 	Threshold int
 	// Grow tries to make room in Old for an object of the given size.
 	Grow func(size uintptr) bool
+	// Warmer is kept ahead of Old's top once much is being promoted.
+	Warmer *space.Warmer
 }
 
 // An Evacuator copies live objects breadth first (Cheney 1970): the copies
@@ -49,6 +51,7 @@ type Evacuator struct {
 	lastYoung       object.Ref // r is young if r-1 < lastYoung, which excludes Null
 	toScan, oldScan uintptr    // objects below these have been scanned
 	oldTop          uintptr    // when the evacuation began
+	warmAt          uintptr    // the top of Old at which the warmer is next told
 	stranded        []stranded
 	strandedScanned int
 	ages            [object.MaxAge + 1]uint64
@@ -75,6 +78,7 @@ func (e *Evacuator) Begin(c *world.Collection, plan Evacuation) {
 	e.collection, e.Evacuation = c, plan
 	e.lastYoung = object.At(plan.Old.Bottom) - 1
 	e.toScan, e.oldScan, e.oldTop = plan.To.Top, plan.Old.Top, plan.Old.Top
+	e.warmAt = e.oldTop + space.Lead/8
 	e.ages = [object.MaxAge + 1]uint64{}
 	e.open(c.Soft)
 }
@@ -251,6 +255,10 @@ func (e *Evacuator) flush() {
 		}
 	}
 	e.queued = 0
+	if top := e.Old.Top; top >= e.warmAt {
+		e.Warmer.Warm(top, min(top+space.Lead, e.Old.End))
+		e.warmAt = top + space.Lead/8
+	}
 }
 
 func (e *Evacuator) update(slot uintptr, r object.Ref) {

@@ -75,7 +75,6 @@ func (w *World) Reserve() (*mem.Region, error) {
 		_ = region.Close()
 		return nil, fmt.Errorf("%w: the largest heap is %dM", ReserveError(size), MaxHeap>>20)
 	}
-	region.PreferHugePages(HeapBottom, uintptr(size))
 	w.Memory = object.NewMemory(region.Base())
 	return region, nil
 }
