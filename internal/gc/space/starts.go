@@ -21,6 +21,9 @@ func (s Starts) entry(offset uintptr) *object.Ref {
 	return (*object.Ref)(unsafe.Add(unsafe.Pointer(s.table), offset>>barrier.CardShift*object.RefSize))
 }
 
+// Entry returns the address that Covering reads, for prefetching.
+func (s Starts) Entry(card uintptr) unsafe.Pointer { return unsafe.Pointer(s.entry(card)) }
+
 // Covering returns the start of the object that covers the first byte of a card.
 func (s Starts) Covering(card uintptr) uintptr { return s.entry(card).Offset() }
 

@@ -23,6 +23,11 @@ func bitIndex(at uintptr) uint { return uint(at / object.WordSize % 64) }
 
 func (b bitmap) isSet(at uintptr) bool { return *b.word(at)>>bitIndex(at)&1 != 0 }
 
+// countBelow counts the set bits before a position in its block.
+func (b bitmap) countBelow(at uintptr) uint32 {
+	return uint32(bits.OnesCount64(*b.word(at) & (1<<bitIndex(at) - 1)))
+}
+
 // setRest sets the bits of [lo, hi), where lo starts a block. Other workers may
 // share only the last word.
 func (b bitmap) setRest(lo, hi uintptr) {

@@ -164,11 +164,12 @@ func forwardee(mark uint64) object.Ref { return object.Ref(mark >> 32) }
 // It returns the end of the last one.
 func (e *Evacuator) scan(at, limit uintptr) uintptr {
 	for at < limit {
-		at = e.scanRegular(at, limit)
-		if e.queued >= batchSize {
-			e.flush()
-		} else if at < limit {
-			at += e.scanIrregular(at, 0, object.AddressSpace)
+		for end := e.walkAhead(at, limit); at < end; {
+			if at = e.scanRegular(at, end); e.queued >= batchSize {
+				e.flush()
+			} else if at < end {
+				at += e.scanIrregular(at, 0, object.AddressSpace)
+			}
 		}
 	}
 	return at

@@ -32,14 +32,21 @@ type Slider struct {
 	*Marker
 	Compaction
 	starts space.Starts
-	ranks  *uint32 // of each block's first word
+	ranks  blockRanks
 
-	// The dense prefix, which stays where it is.
-	denseStart, denseWords object.Ref
+	dense densePrefix
 	// segments has an entry for each space that receives objects.
 	segments       []segment
 	tops           []uintptr // of the spaces, afterwards
 	staying, moves []piece
+}
+
+// A densePrefix is the bottom of the first space, which stays where it is.
+type densePrefix struct{ start, words object.Ref }
+
+// moves returns 1 if a reference will change, and otherwise 0.
+func (d densePrefix) moves(r object.Ref) int {
+	return bit(r != object.Null) & bit(r-d.start >= d.words)
 }
 
 // A segment maps the ranks below end to the references rank + shift.
@@ -48,16 +55,18 @@ type segment struct{ end, shift uint32 }
 // A piece is a unit of work: the live objects in [lo, hi), which start in one
 // chunk and go to consecutive addresses.
 type piece struct {
-	lo, hi, to uintptr
-	space      int // the index of the one that it lies in
-	after      int // how many of the first moves must be over before this one
-	moved      uint32
+	lo, hi uintptr
+	to     uintptr // 0 if they stay
+	space  int     // the index of the one that it lies in
+	after  int     // how many of the first moves must be over before this one
+	moved  uint32
 }
 
 // NewSlider maps the table for a heap that ends at the offset limit. The slider
 // keeps starts true for every object that it moves.
 func NewSlider(m *Marker, starts space.Starts, tables *mem.Group, limit uintptr) *Slider {
-	return &Slider{Marker: m, starts: starts, ranks: unsafe.SliceData(mem.Table[uint32](tables, limit/blockSize+1))}
+	ranks := blockRanks{unsafe.SliceData(mem.Table[uint32](tables, limit/blockSize+1))}
+	return &Slider{Marker: m, starts: starts, ranks: ranks}
 }
 
 // Live returns the marked bytes of a space.
@@ -81,7 +90,7 @@ func (s *Slider) Plan(c Compaction) {
 		denseEnd = s.keepDensePrefix(first)
 		to = denseEnd
 	}
-	s.denseStart, s.denseWords = object.At(first.Bottom), object.At(denseEnd-first.Bottom)
+	s.dense = densePrefix{object.At(first.Bottom), object.At(denseEnd - first.Bottom)}
 	s.countRanks(denseEnd)
 
 	s.staying, s.moves = s.staying[:0], s.moves[:0]
@@ -136,14 +145,14 @@ func (s *Slider) fill(lo, hi uintptr) {
 }
 
 func (s *Slider) countRanks(denseEnd uintptr) {
-	rank := -s.liveBelow(denseEnd)
+	rank := -s.live.countBelow(denseEnd)
 	for i, in := range s.Spaces {
 		lo := in.Bottom
 		if i == 0 {
 			lo = denseEnd
 		}
 		words := s.live.span(lo, in.Top)
-		ranks := unsafe.Slice(s.blockRank(lo), len(words))
+		ranks := unsafe.Slice(s.ranks.of(lo), len(words))
 		for j, w := range words {
 			ranks[j] = rank
 			rank += uint32(bits.OnesCount64(w))
@@ -151,16 +160,14 @@ func (s *Slider) countRanks(denseEnd uintptr) {
 	}
 }
 
-func (s *Slider) blockRank(at uintptr) *uint32 {
-	return (*uint32)(unsafe.Add(unsafe.Pointer(s.ranks), at/blockSize*4))
+// blockRanks holds the rank of each block's first word.
+type blockRanks struct{ table *uint32 }
+
+func (r blockRanks) of(at uintptr) *uint32 {
+	return (*uint32)(unsafe.Add(unsafe.Pointer(r.table), at/blockSize*4))
 }
 
-// liveBelow counts the live words before a position in its block.
-func (s *Slider) liveBelow(at uintptr) uint32 {
-	return uint32(bits.OnesCount64(*s.live.word(at) & (1<<bitIndex(at) - 1)))
-}
-
-func (s *Slider) rank(at uintptr) uint32 { return *s.blockRank(at) + s.liveBelow(at) }
+func (s *Slider) rank(at uintptr) uint32 { return *s.ranks.of(at) + s.live.countBelow(at) }
 
 // place finds room for the live objects in [lo, hi), where lo is live.
 func (s *Slider) place(in int, lo, hi uintptr) {

@@ -12,3 +12,8 @@ import (
 //
 //go:noescape
 func prefetch(base unsafe.Pointer, refs []object.Ref)
+
+// prefetchLines starts loading n cache lines, where n is positive.
+//
+//go:noescape
+func prefetchLines(p unsafe.Pointer, n int)

@@ -69,6 +69,8 @@ func (h *heap) sizeOf(at uintptr) uintptr { return h.world.Types.SizeOf(h.Memory
 // move copies n bytes; the ranges may overlap.
 func (h *heap) move(to, from, n uintptr) { copy(h.Words(to, to+n), h.Words(from, from+n)) }
 
+const cacheLine = 64
+
 // stride is how many objects are prefetched at a time. Two strides are in
 // flight, which is about as many misses as a processor can track.
 const stride = 16
@@ -83,6 +85,20 @@ func (h *heap) lookAhead(refs []object.Ref, i int) {
 	} else if i+stride < len(refs) {
 		prefetch(h.Base(), refs[i+stride:min(i+2*stride, len(refs))])
 	}
+}
+
+// walkStep is how many bytes of a walk are prefetched at a time. A walk finds
+// each object from the one before, so without help its misses do not overlap.
+const walkStep = 16 * cacheLine
+
+// walkAhead prefetches for a walk that has reached at, and returns how far it
+// should go before the next call.
+func (h *heap) walkAhead(at, limit uintptr) uintptr {
+	if at+3*walkStep > limit {
+		return limit
+	}
+	prefetchLines(unsafe.Add(h.Base(), at+2*walkStep), walkStep/cacheLine)
+	return at + walkStep
 }
 
 // bit compiles to a flag move, so that adding it replaces a branch.
