@@ -126,19 +126,23 @@ func (c *Class) layOutStatics(start uintptr) {
 // heapType describes instances of c to the collector.
 func (c *Class) heapType() core.Type {
 	t := core.Type{Name: c.Name, Size: c.Size, RefOffsets: c.refOffsets, Strength: c.Strength, Unloadable: c.Unloadable}
-	offset := func(name string) uint32 { return uint32(c.LibraryField(name).Offset) }
+	offset := func(in *Class, name string) uint32 { return uint32(in.LibraryField(name).Offset) }
 	switch {
 	case c.IsArray():
 		t.ElemSize, t.ElemRefs = c.Component.Kind.Size(), !c.Component.IsPrimitive()
 	case c.Strength != core.Strong:
 		r := &t.Reference
-		r.Referent, r.Discovered, r.Next = offset("referent"), offset("discovered"), offset("next")
+		root := c // SoftReference or its kin: a subclass may have fields of the same names
+		for root.Super.Strength != core.Strong {
+			root = root.Super
+		}
+		r.Referent, r.Discovered, r.Next = offset(root, "referent"), offset(root, "discovered"), offset(root, "next")
 		if c.Strength == core.Soft {
-			r.Timestamp = offset("timestamp")
+			r.Timestamp = offset(root, "timestamp")
 		}
 		t.RefOffsets = slices.DeleteFunc(slices.Clone(t.RefOffsets), func(o uint32) bool { return o == r.Referent || o == r.Discovered })
 	case c.Name == "java/lang/Class" && c.Loader.IsBoot():
-		t.Tail = core.TailLayout{SizeOffset: offset(fieldSize), RefCountOffset: offset(FieldStaticRefs)}
+		t.Tail = core.TailLayout{SizeOffset: offset(c, fieldSize), RefCountOffset: offset(c, FieldStaticRefs)}
 	}
 	return t
 }
