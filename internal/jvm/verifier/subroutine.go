@@ -9,7 +9,8 @@ import (
 // with ret (JVMS 4.10.2.5). Its callers' frames are joined at its entry, which
 // spoils each local that they disagree on. So a frame records which locals each
 // subroutine in progress has written, and the others get their types back from
-// the caller.
+// the caller. So does the list of subroutines in progress, which admits a little
+// more than HotSpot does: one subroutine may be called from within and without another.
 
 // A subroutine is one that is in progress on every path to a frame.
 type subroutine struct {
