@@ -1,23 +1,63 @@
 // Package barrier records the reference writes that a collector must know of.
 //
 // A barrier is described as data, so that an interpreter or a compiler can emit
-// it inline. The card table has a byte for every 512 bytes of heap. A mutator
-// dirties the card of the very slot that it writes, with a plain store; only a
-// collector, with the world stopped, reads or cleans cards.
+// it inline. Below, slot is the written field's byte offset from the heap's
+// base, log is the mutator's Log, and every access is a plain one.
+//
+// None needs only the write.
+//
+// Card follows the write with
+//
+//	Cards[slot>>CardShift] = DirtyCard        // a byte
+//
+// Snapshot (Yuasa 1990) precedes the write with
+//
+//	if log.Marking {                          // a byte
+//		if old := *(*uint32)(base + slot); old != 0 {
+//			n := log.Count                    // 64 bits
+//			if n == LogSize {
+//				goto slow
+//			}
+//			log.Old[n] = old                  // 32 bits
+//			log.Count = n + 1
+//		}
+//	}
+//
+// Coalescing (Levanoni and Petrank 2001) has a bit for each slot, in 32-bit
+// words. The bit is clear in new objects and in slots that have been written
+// since the last collection. It precedes the write with
+//
+//	if Unlogged[slot>>UnloggedShift]>>(slot/4%32)&1 != 0 {  // x86's BT takes slot/4 modulo 32 itself
+//		goto slow
+//	}
+//
+// The slow path of both is the mutator's Store, or its Swap for a volatile
+// field, which does the barrier and the write. It moves no object and throws
+// nothing. No safepoint may lie between a barrier and its write.
+//
+// While no safepoint has passed since an object was allocated, the first write
+// to each of its slots needs neither Snapshot nor Coalescing. Writing null needs
+// both. Allocation is the same bump under every barrier.
+//
+// Only Snapshot has a read barrier: a referent that is read for use must be
+// logged like an overwritten value, which the mutator's LoadWeak does.
 package barrier
 
 import "unsafe"
 
-// Kind says what must follow a reference write.
+// Kind says what must accompany a reference write.
 type Kind uint8
 
 // The kinds of barrier.
 const (
 	None Kind = iota
 	Card
+	Snapshot
+	Coalescing
 )
 
-// The card table's geometry and values.
+// The card table's geometry and values. Only a collector, with the world
+// stopped, reads or cleans cards.
 const (
 	CardShift = 9
 	CardSize  = 1 << CardShift
@@ -25,14 +65,20 @@ const (
 	DirtyCard = 1
 )
 
-// Barrier describes a collector's write barrier. With Kind Card, a write to the
-// slot at a byte offset from the heap's base is followed by
-//
-//	*(*byte)(Cards + offset>>CardShift) = DirtyCard
+// UnloggedShift turns a slot into the index of its 32-bit word of unlogged bits.
+const UnloggedShift = 7
+
+// Barrier describes a collector's write barrier. It does not change while the
+// heap lasts.
 type Barrier struct {
-	Kind  Kind
-	Cards unsafe.Pointer
+	Kind     Kind
+	Cards    unsafe.Pointer // for Card
+	Unlogged unsafe.Pointer // for Coalescing
+	Sink     Sink           // for Snapshot and Coalescing
 }
+
+// Logs reports whether the barrier precedes the write.
+func (b *Barrier) Logs() bool { return b.Kind >= Snapshot }
 
 // Wrote records a write to the slot at a byte offset from the heap's base.
 func (b Barrier) Wrote(slot uintptr) {

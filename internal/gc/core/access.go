@@ -8,12 +8,21 @@ import (
 // Store writes a reference field or element.
 func (m *Mutator) Store(obj Ref, off uintptr, v Ref) {
 	slot := uintptr(obj)*WordSize + off
+	m.overwriting(slot, RefSize)
 	*(*Ref)(unsafe.Add(m.memory.Base(), slot)) = v
 	m.barrier.Wrote(slot)
 }
 
+// overwriting is the part of the barrier that precedes a write of size bytes.
+func (m *Mutator) overwriting(slot, size uintptr) {
+	if m.barrier.Logs() {
+		m.barrier.Overwriting(&m.Log, m.memory, slot, slot+size)
+	}
+}
+
 // Swap writes a reference atomically, and returns the one that it replaced.
 func (m *Mutator) Swap(obj Ref, off uintptr, v Ref) Ref {
+	m.overwriting(obj.Offset()+off, RefSize)
 	old := atomic.SwapUint32(m.memory.Uint32(obj, off), uint32(v))
 	m.barrier.Wrote(obj.Offset() + off)
 	return Ref(old)
@@ -21,6 +30,7 @@ func (m *Mutator) Swap(obj Ref, off uintptr, v Ref) Ref {
 
 // CompareAndSwap writes v if the slot holds old. It returns what the slot held.
 func (m *Mutator) CompareAndSwap(obj Ref, off uintptr, old, v Ref) (witness Ref) {
+	m.overwriting(obj.Offset()+off, RefSize)
 	slot := m.memory.Uint32(obj, off)
 	for !atomic.CompareAndSwapUint32(slot, uint32(old), uint32(v)) {
 		if witness = Ref(atomic.LoadUint32(slot)); witness != old {
@@ -32,7 +42,11 @@ func (m *Mutator) CompareAndSwap(obj Ref, off uintptr, old, v Ref) (witness Ref)
 }
 
 // LoadWeak reads a reference object's referent, for use as a strong reference.
-func (m *Mutator) LoadWeak(obj Ref, off uintptr) Ref { return m.memory.Load(obj, off) }
+func (m *Mutator) LoadWeak(obj Ref, off uintptr) Ref {
+	referent := m.memory.Load(obj, off)
+	m.barrier.Keep(&m.Log, referent)
+	return referent
+}
 
 // CopyRange copies count references. The ranges may overlap, and no other
 // thread sees part of a reference.
@@ -41,12 +55,13 @@ func (m *Mutator) CopyRange(dst Ref, dstOff uintptr, src Ref, srcOff uintptr, co
 		return
 	}
 	size := uintptr(count) * RefSize
+	m.overwriting(dst.Offset()+dstOff, size)
 	copySlots(m.memory.Addr(dst, dstOff), m.memory.Addr(src, srcOff), size)
 	m.barrier.WroteRange(dst.Offset()+dstOff, dst.Offset()+dstOff+size)
 }
 
 // CopyObject copies all but the mark word to a new object of the same type and
-// size. It tears no field.
+// size, made since the last safepoint. It tears no field.
 func (m *Mutator) CopyObject(dst, src Ref) {
 	size := m.heap.SizeOf(src)
 	copySlots(m.memory.Addr(dst, TypeOffset), m.memory.Addr(src, TypeOffset), size-TypeOffset)

@@ -49,12 +49,16 @@ type (
 	BarrierKind = barrier.Kind
 )
 
-// The kinds of barrier, and the card mark.
+// The kinds of barrier, and their constants.
 const (
-	NoBarrier   = barrier.None
-	CardBarrier = barrier.Card
-	CardShift   = barrier.CardShift
-	DirtyCard   = barrier.DirtyCard
+	NoBarrier         = barrier.None
+	CardBarrier       = barrier.Card
+	SnapshotBarrier   = barrier.Snapshot
+	CoalescingBarrier = barrier.Coalescing
+	LogSize           = barrier.LogSize
+	UnloggedShift     = barrier.UnloggedShift
+	CardShift         = barrier.CardShift
+	DirtyCard         = barrier.DirtyCard
 )
 
 // Settings, roots and figures; package world documents them.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
 )
@@ -25,6 +26,9 @@ type Mutator struct {
 	buffer  buffer
 	index   int    // in heap.mutators
 	hashes  uint64 // the state of the generator of identity hashes
+
+	// Log belongs to the Snapshot and Coalescing barriers.
+	Log barrier.Log
 }
 
 // Attach adds a mutator, in the blocked state.

@@ -18,19 +18,21 @@ import (
 
 // An interpreter holds what every thread's loop reads.
 type interpreter struct {
-	heap    unsafe.Pointer
-	space   unsafe.Pointer
-	owners  unsafe.Pointer // the Class objects, by type id
-	cards   unsafe.Pointer
-	offsets *vm.Offsets
-	vm      *vm.VM
+	heap     unsafe.Pointer
+	space    unsafe.Pointer
+	owners   unsafe.Pointer // the Class objects, by type id
+	cards    unsafe.Pointer // nil unless the barrier marks cards
+	unlogged unsafe.Pointer // nil unless it coalesces
+	offsets  *vm.Offsets
+	vm       *vm.VM
 }
 
 // New returns the interpreter of a VM.
 func New(machine *vm.VM) vm.Engine {
 	return &interpreter{
 		heap: machine.Heap.Memory().Base(), space: machine.Classes.Space.Base(), owners: machine.Heap.Owners(),
-		cards: machine.Heap.Barrier().Cards, offsets: machine.Offsets(), vm: machine,
+		cards: machine.Heap.Barrier().Cards, unlogged: machine.Heap.Barrier().Unlogged,
+		offsets: machine.Offsets(), vm: machine,
 	}
 }
 
@@ -51,6 +53,7 @@ const (
 	unknownTarget  // the receiver's table lacks the selector
 	unknownSubtype // an object's table does not say whether it fits
 	notSubtype
+	logging // a write that needs the barrier's slow path
 	throwing
 	locking
 	unlocking

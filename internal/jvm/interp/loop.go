@@ -359,6 +359,10 @@ dispatch:
 		if object = f.ref(pc.B); object == 0 {
 			goto null
 		}
+		if in.cards == nil {
+			index = uintptr(pc.X)
+			goto storeLogged
+		}
 		atomic.StoreInt32((*int32)(h.at(object, uintptr(pc.X))), f.int(pc.A))
 		in.markCard(object*8 + uintptr(pc.X))
 
@@ -660,8 +664,30 @@ subtype: // whether object is a wanted
 	}
 
 storeRef: // in object, at the offset index
-	*(*int32)(h.at(object, index)) = f.int(pc.A)
-	in.markCard(object*8 + index)
+	if in.cards != nil {
+		*(*int32)(h.at(object, index)) = f.int(pc.A)
+		in.markCard(object*8 + index)
+		goto next
+	}
+storeLogged: // the same, under any barrier but the card mark
+	if slot := object*8 + index; in.unlogged != nil {
+		if *(*uint32)(unsafe.Add(in.unlogged, slot>>core.UnloggedShift*4))>>(slot/4%32)&1 != 0 {
+			why = logging
+			goto leave
+		}
+	} else if log := &s.Mutator.Log; log.Marking && h.load(object, index) != 0 {
+		if log.Count >= core.LogSize {
+			why = logging
+			goto leave
+		}
+		log.Old[log.Count] = core.Ref(h.load(object, index))
+		log.Count++
+	}
+	if pc.Op == ir.PutVolatileRef {
+		atomic.StoreInt32((*int32)(h.at(object, index)), f.int(pc.A))
+	} else {
+		*(*int32)(h.at(object, index)) = f.int(pc.A)
+	}
 	goto next
 
 toInt: // of number

@@ -81,12 +81,29 @@ func (s *step) slowPath(why reason) error {
 		have, want := s.classOf(pc.B), s.named()
 		return class.Errorf("ClassCastException", "class %s cannot be cast to class %s (%s)",
 			have.JavaName(), want.JavaName(), class.Whereabouts(have, want))
+	case logging:
+		s.storeRef()
+		return s.finish(nil)
 	case throwing:
 		return s.t.Throw(s.handle(pc.B))
 	case locking:
 		return s.finish(s.t.Lock(s.handle(pc.B)))
 	}
 	return s.finish(s.t.Unlock(s.handle(pc.B)))
+}
+
+// storeRef does a write whose checks have passed.
+func (s *step) storeRef() {
+	switch pc, value := s.PC, s.ref(s.PC.A); pc.Op {
+	case ir.PutVolatileRef:
+		s.Mutator.Swap(s.ref(pc.B), uintptr(pc.X), value)
+	case ir.PutStaticRef:
+		s.Mutator.Store(core.Ref(s.in.mirror(pc.Y)), uintptr(pc.X), value)
+	case ir.StoreRef:
+		s.Mutator.Store(s.ref(pc.B), elements+uintptr(s.Register(pc.C).Int())*core.RefSize, value)
+	default:
+		s.Mutator.Store(s.ref(pc.B), uintptr(pc.X), value)
+	}
 }
 
 // bytecode returns the top frame, and the bytecode that its instruction came from.
