@@ -50,6 +50,11 @@ func (vm *VM) bodyOf(m *class.Method) *body {
 	return m.Body.Load().(*body)
 }
 
+// Bind gives Go code to a native method of a generated class, before its first call.
+func (vm *VM) Bind(m *class.Method, code *Native) {
+	m.Body.Store(&body{traits: m.Traits(), native: code})
+}
+
 // Enter starts the method whose frame stands at [ir.Enter]. A native runs to
 // its end, leaving the position after the call.
 func (s *Stack) Enter() error {

@@ -172,6 +172,9 @@ func MustField(c *class.Class, name string) *class.Field {
 
 var boxNames = [...]string{"Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double"}
 
+// Wrapper returns the class that boxes a primitive kind other than void.
+func (vm *VM) Wrapper(k class.Kind) *class.Class { return vm.known.boxes[kindIndex(k)] }
+
 // Box returns a new wrapper object for a primitive value. A reference stays
 // as it is, and void gives null.
 func (t *Thread) Box(k class.Kind, v Value) (Handle, error) {
@@ -181,7 +184,7 @@ func (t *Thread) Box(k class.Kind, v Value) (Handle, error) {
 	case class.Void:
 		return Null, nil
 	}
-	box, err := t.New(t.vm.known.boxes[kindIndex(k)])
+	box, err := t.New(t.vm.Wrapper(k))
 	if err == nil {
 		t.SetField(box, "value", v)
 	}

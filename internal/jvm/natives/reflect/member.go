@@ -1,6 +1,8 @@
 package reflect
 
 import (
+	"strings"
+
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/native"
@@ -107,7 +109,8 @@ func declaredExecutables(className string) func(*native.Thread, native.Handle, b
 		var methods []*class.Method
 		for i := range c.Methods {
 			m := &c.Methods[i]
-			if executableClass(m) == className && m.Name != "<clinit>" && (!publicOnly || m.Flags.Has(classfile.Public)) {
+			internal := strings.HasPrefix(m.Name, "<") && !m.IsConstructor() // a static initializer, or a method that the VM added
+			if executableClass(m) == className && !internal && (!publicOnly || m.Flags.Has(classfile.Public)) {
 				methods = append(methods, m)
 			}
 		}

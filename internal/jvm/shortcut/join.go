@@ -1,0 +1,132 @@
+package shortcut
+
+import (
+	"encoding/binary"
+	"math"
+	"strconv"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// A joiner concatenates constants, strings, integers, chars and booleans. It
+// measures them first, so it allocates only the String and its array.
+type joiner struct {
+	pieces       shape
+	bytes, class *class.Class
+	value, coder *class.Field
+	mayShare     bool // the result has the array of one piece if the other is empty
+}
+
+func newJoiner(machine *vm.VM, pieces, written shape) *joiner {
+	c := machine.Classes.Boot.Find(stringClass)
+	return &joiner{pieces, machine.Primitive(class.Byte), c, vm.MustField(c, "value"), vm.MustField(c, "coder"), written.isPair()}
+}
+
+// A cursor yields the text of each piece. It is good between safepoints.
+type cursor struct {
+	l         vm.Leaf
+	operands  []vm.Value
+	constants core.Ref
+	taken     int // of the constants
+	digits    [len("-9223372036854775808")]byte
+}
+
+// start takes the operands, and after them the constants.
+func (c *cursor) start(l vm.Leaf, args []vm.Value) {
+	c.l, c.operands, c.constants = l, args, l.Ref(args[len(args)-1].Handle())
+}
+
+// next returns Latin-1 or UTF-16 bytes, and the String that holds them if there is one.
+func (c *cursor) next(piece class.Kind) (text []byte, wide bool, holder core.Ref) {
+	if piece == constantPiece {
+		holder = c.l.Load(c.constants, vm.ElementOffset(class.Reference, c.taken))
+		c.taken++
+		text, wide = c.l.StringBytes(holder)
+		return text, wide, holder
+	}
+	v, text := c.operands[0], c.digits[:0]
+	c.operands = c.operands[1:]
+	switch piece {
+	case stringPiece:
+		if holder = c.l.Ref(v.Handle()); holder == core.Null {
+			text = append(text, "null"...)
+		} else {
+			text, wide = c.l.StringBytes(holder)
+		}
+	case class.Boolean:
+		text = strconv.AppendBool(text, v.Int() != 0)
+	case class.Char:
+		if wide = uint16(v) > math.MaxUint8; wide {
+			text = binary.NativeEndian.AppendUint16(text, uint16(v))
+		} else {
+			text = append(text, byte(v))
+		}
+	case class.Int:
+		text = strconv.AppendInt(text, int64(v.Int()), 10)
+	default:
+		text = strconv.AppendInt(text, v.Long(), 10)
+	}
+	return text, wide, holder
+}
+
+func (j *joiner) join(t *vm.Thread, args []vm.Value) (vm.Value, error) {
+	var size int
+	var wide bool
+	var array vm.Handle
+	t.WithLeaf(func(l vm.Leaf) { size, wide, array = j.measure(l, args) })
+	if size > math.MaxInt32 {
+		return 0, class.Errorf("OutOfMemoryError", "Overflow: String length out of range")
+	}
+	var err error
+	if array == vm.Null {
+		if array, err = t.NewArray(j.bytes, size); err != nil {
+			return 0, err
+		}
+		t.WithLeaf(func(l vm.Leaf) { j.fill(l, args, vm.Elements[byte](l, l.Ref(array)), wide) })
+	}
+	result, err := t.New(j.class)
+	if err == nil {
+		t.Set(result, j.value, array.Value())
+		t.Set(result, j.coder, vm.Bool(wide))
+	}
+	return result.Value(), err
+}
+
+// measure returns the result's size in bytes, and an array that already holds it, or Null.
+func (j *joiner) measure(l vm.Leaf, args []vm.Value) (size int, wide bool, shared vm.Handle) {
+	var c cursor
+	c.start(l, args)
+	var whole core.Ref // the String that holds all the text so far
+	for i := range len(j.pieces) {
+		text, pieceWide, holder := c.next(class.Kind(j.pieces[i]))
+		if size == 0 {
+			whole = holder
+		} else if len(text) > 0 {
+			whole = core.Null
+		}
+		size += len(text) >> vm.Bool(pieceWide)
+		wide = wide || pieceWide
+	}
+	if j.mayShare && whole != core.Null {
+		shared = l.Handle(l.Load(whole, j.value.Offset))
+	}
+	return size << vm.Bool(wide), wide, shared
+}
+
+func (j *joiner) fill(l vm.Leaf, args []vm.Value, out []byte, wide bool) {
+	var c cursor
+	c.start(l, args)
+	for i := range len(j.pieces) {
+		text, pieceWide, _ := c.next(class.Kind(j.pieces[i]))
+		if pieceWide == wide {
+			out = out[copy(out, text):]
+			continue
+		}
+		for _, b := range text {
+			binary.NativeEndian.PutUint16(out, uint16(b))
+			out = out[2:]
+		}
+	}
+}
