@@ -85,6 +85,13 @@ func Func10[A, B, C, D, E, F, G, H, I, J, R Safe](signature string, f func(*Thre
 	})
 }
 
+// Func11 binds a method with a result.
+func Func11[A, B, C, D, E, F, G, H, I, J, K, R Safe](signature string, f func(*Thread, A, B, C, D, E, F, G, H, I, J, K) (R, error)) Method {
+	return funcMethod(signature, f, func(t *Thread, a []vm.Value) (vm.Value, error) {
+		return out(f(t, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4]), in[F](a[5]), in[G](a[6]), in[H](a[7]), in[I](a[8]), in[J](a[9]), in[K](a[10])))
+	})
+}
+
 // Proc0 binds a void method.
 func Proc0(signature string, f func(*Thread) error) Method {
 	return funcMethod(signature, f, func(t *Thread, _ []vm.Value) (vm.Value, error) {

@@ -8,8 +8,11 @@ import (
 	"github.com/tenure/tenure/internal/jvm/natives/io"
 	"github.com/tenure/tenure/internal/jvm/natives/lang"
 	"github.com/tenure/tenure/internal/jvm/natives/misc"
+	"github.com/tenure/tenure/internal/jvm/natives/net"
 	"github.com/tenure/tenure/internal/jvm/natives/nio"
+	"github.com/tenure/tenure/internal/jvm/natives/process"
 	"github.com/tenure/tenure/internal/jvm/natives/reflect"
+	"github.com/tenure/tenure/internal/jvm/natives/settings"
 	"github.com/tenure/tenure/internal/jvm/natives/strictmath"
 	"github.com/tenure/tenure/internal/jvm/natives/zip"
 )
@@ -17,6 +20,9 @@ import (
 // Registry returns the natives of every area.
 func Registry() *native.Registry {
 	return native.NewRegistry(
+		settings.Sets,
+		net.Sets,
+		process.Sets,
 		nio.Sets,
 		invoke.Sets,
 		io.Sets,

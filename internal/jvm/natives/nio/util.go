@@ -56,14 +56,11 @@ func descriptorLimit(*native.Thread) (int32, error) {
 
 // makePipe returns the end for reading in the high half.
 func makePipe(t *native.Thread, blocking bool) (int64, error) {
-	flags := unix.O_CLOEXEC
-	if !blocking {
-		flags |= unix.O_NONBLOCK
+	flags := unix.O_NONBLOCK
+	if blocking {
+		flags = 0
 	}
-	ends, err := posix.Pair(t, func() (hosts [2]int, err error) {
-		err = unix.Pipe2(hosts[:], flags)
-		return hosts, err
-	})
+	ends, err := posix.Pipe(t, flags)
 	return int64(ends[0])<<32 | int64(ends[1]), posix.IOException(err)
 }
 

@@ -272,3 +272,11 @@ func Pair(t *native.Thread, call func() ([2]int, error)) ([2]int32, error) {
 	}
 	return [2]int32{Adopt(t, hosts[0]), Adopt(t, hosts[1])}, nil
 }
+
+// Pipe makes a pipe, with the end for reading first.
+func Pipe(t *native.Thread, flags int) ([2]int32, error) {
+	return Pair(t, func() (hosts [2]int, err error) {
+		err = unix.Pipe2(hosts[:], flags|unix.O_CLOEXEC)
+		return hosts, err
+	})
+}

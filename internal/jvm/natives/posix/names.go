@@ -15,22 +15,30 @@ func isASCII(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
-// charset returns the name of the charset in which the system's names are written.
-func charset(t *native.Thread) (vm.Value, error) {
+// Property returns a system property as it is now, whatever a security manager
+// would say, or a fallback.
+func Property(t *native.Thread, name, otherwise string) (native.Handle, error) {
 	system, err := t.BootClass("java/lang/System")
 	if err != nil {
-		return 0, err
+		return native.Null, err
 	}
-	key, err := t.NewString("sun.jnu.encoding")
+	key, err := t.NewString(name)
 	if err != nil {
-		return 0, err
+		return native.Null, err
 	}
-	fallback, err := t.NewString("UTF-8")
+	fallback, err := t.NewString(otherwise)
 	properties := t.Get(native.Null, vm.MustField(system, "props")).Handle()
 	if err != nil || properties == native.Null {
-		return fallback.Value(), err
+		return fallback, err
 	}
-	return t.CallMethod(properties, "getProperty(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;", key.Value(), fallback.Value())
+	value, err := t.CallMethod(properties, "getProperty(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;", key.Value(), fallback.Value())
+	return value.Handle(), err
+}
+
+// charset returns the name of the charset in which the system's names are written.
+func charset(t *native.Thread) (vm.Value, error) {
+	name, err := Property(t, "sun.jnu.encoding", "UTF-8")
+	return name.Value(), err
 }
 
 // Encode returns the bytes by which the system knows a String.
@@ -70,11 +78,7 @@ func Decode(t *native.Thread, s string) (native.Handle, error) {
 
 // DecodeAll makes a String[] of names from the system.
 func DecodeAll(t *native.Thread, names []string) (native.Handle, error) {
-	component, err := t.BootClass("java/lang/String")
-	if err != nil {
-		return native.Null, err
-	}
-	return t.BuildArray(component, len(names), func(i int) (native.Handle, error) { return Decode(t, names[i]) })
+	return NewArray(t, "java/lang/String", names, Decode)
 }
 
 // NewBytes makes a byte[].
@@ -95,4 +99,22 @@ func UserName(id string) (string, error) {
 		return "", err
 	}
 	return u.Username, nil
+}
+
+// SetText sets a String field to a name from the system.
+func SetText(t *native.Thread, object native.Handle, field, text string) error {
+	s, err := Decode(t, text)
+	if err == nil {
+		t.SetField(object, field, s.Value())
+	}
+	return err
+}
+
+// NewArray makes an array of a class of the JDK, with an element for each item.
+func NewArray[T any](t *native.Thread, component string, items []T, element func(*native.Thread, T) (native.Handle, error)) (native.Handle, error) {
+	c, err := t.BootClass(component)
+	if err != nil {
+		return native.Null, err
+	}
+	return t.BuildArray(c, len(items), func(i int) (native.Handle, error) { return element(t, items[i]) })
 }
