@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -169,7 +170,7 @@ func exists(path string) bool {
 
 // isSource reports whether the program is a source file.
 func (c *command) isSource() bool {
-	return c.main.Mode == vm.LaunchClass && (c.release != "" || strings.HasSuffix(c.main.What, ".java") && exists(c.main.What))
+	return c.main.Mode == vm.LaunchClass && (c.release != "" || strings.EqualFold(filepath.Ext(c.main.What), ".java") && exists(c.main.What))
 }
 
 // checkProgram refuses a program that the VM need not be started for.

@@ -2,7 +2,6 @@ package source
 
 import (
 	"bytes"
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -35,10 +34,11 @@ func (o *outline) mainClass() string {
 	return o.pkg + "." + o.types[0].name
 }
 
-// scan outlines a source text. Bytes that are not UTF-8 become question marks
-// in a comment. Elsewhere the error is "LINE: error: a byte", for the caller to complete.
-func scan(text []byte) (*outline, error) {
-	o := &outline{text: text}
+// scan outlines a source text, and cleans it in place: unusual spaces between
+// tokens become plain ones, and in a comment, bytes that are not UTF-8 become
+// question marks. If there is such a byte elsewhere, scan returns only its line.
+func scan(text []byte) (o *outline, badLine int) {
+	o = &outline{text: text}
 	l := lexer{text: text, invalid: -1}
 	var (
 		depth     int // of braces and parentheses
@@ -70,13 +70,13 @@ func scan(text []byte) (*outline, error) {
 		}
 	}
 	if l.invalid >= 0 {
-		return nil, fmt.Errorf("%d: error: a byte", 1+countLineBreaks(text[:l.invalid]))
+		return nil, 1 + countLineBreaks(text[:l.invalid])
 	}
 	if t.name != "" { // a brace is missing, which should be the only error that javac sees
 		t.end = len(text)
 		o.types = append(o.types, t)
 	}
-	return o, nil
+	return o, 0
 }
 
 func isName(token string) bool {
@@ -87,6 +87,8 @@ func isName(token string) bool {
 func inName(r rune) bool {
 	return unicode.In(r, unicode.L, unicode.Nl, unicode.Nd, unicode.Mn, unicode.Mc, unicode.Sc, unicode.Pc)
 }
+
+func invisible(r rune) bool { return unicode.Is(unicode.Cf, r) }
 
 const end = -1
 
@@ -100,6 +102,7 @@ type lexer struct {
 // token returns the next token, or "" at the end.
 func (l *lexer) token() string {
 	for {
+		start := l.pos
 		switch r := l.next(); {
 		case r == end:
 			return ""
@@ -114,13 +117,18 @@ func (l *lexer) token() string {
 		case inName(r):
 			var name strings.Builder
 			for {
-				name.WriteRune(r)
+				if !invisible(r) { // javac leaves these out of a name
+					name.WriteRune(r)
+				}
 				after, size := l.peek()
-				if r = after; !inName(r) {
+				if r = after; !inName(r) && !invisible(r) {
 					return name.String()
 				}
 				l.pos += size
 			}
+		case r >= utf8.RuneSelf && unicode.IsSpace(r) || invisible(r):
+			// Web pages indent code with such spaces, which javac refuses.
+			copy(l.text[start:l.pos], bytes.Repeat([]byte(" "), l.pos-start))
 		case !unicode.IsSpace(r):
 			return string(r)
 		}

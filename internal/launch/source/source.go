@@ -49,10 +49,10 @@ func Compile(ctx context.Context, r Request) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := scan(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s:%w that is not valid %s. Save the file as UTF-8, or name its encoding, as in --encoding GBK",
-			r.Path, err, encodingName(r.Encoding))
+	file, badLine := scan(text)
+	if file == nil {
+		return nil, fmt.Errorf("%s:%d: error: a byte that is not valid %s. Save the file as UTF-8, or name its encoding, as in --encoding GBK",
+			r.Path, badLine, encodingName(r.Encoding))
 	}
 	if len(file.types) > maxTypes {
 		return nil, fmt.Errorf("error: %s declares more than %d top-level classes, the limit for a source file", r.Path, maxTypes)

@@ -29,9 +29,9 @@ var outlines = []struct{ text, main, units string }{
 
 func TestOutline(t *testing.T) {
 	for _, tt := range outlines {
-		o, err := scan([]byte(tt.text))
-		if err != nil {
-			t.Fatalf("%s: %v", tt.text, err)
+		o, _ := scan([]byte(tt.text))
+		if o == nil {
+			t.Fatalf("%s was refused", tt.text)
 		}
 		var names []string
 		for _, u := range o.units() {
@@ -48,10 +48,10 @@ func FuzzScan(f *testing.F) {
 		f.Add([]byte(tt.text))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		o, err := scan(bytes.Clone(text))
-		if err != nil {
+		o, badLine := scan(bytes.Clone(text))
+		if o == nil {
 			if utf8.Valid(text) {
-				t.Fatalf("valid UTF-8 was refused: %v", err)
+				t.Fatalf("valid UTF-8 was refused at line %d", badLine)
 			}
 			return
 		}
@@ -80,6 +80,7 @@ func TestCompile(t *testing.T) {
 		{"several public classes", "All😀.java", "",
 			"import java.util.List;\npublic class A { " + main + "{ System.out.print(List.of(B.where(), \"A.java\", B.class.getConstructor(), 1L << 40)); } }\n" +
 				"class C {\n}\npublic class B {\n" + where + "}", "[All😀.java:6, A.java, public B(), 1099511627776]"},
+		{"pasted from a web page", "A.java", "", "\u200b\npublic\u00a0class A\u200bB {\n\u3000\u00a0" + main + "{ System.out.print(\"<\u00a0\u200b>\"); } }", "<\u00a0\u200b>"},
 		{"a script", "greet", "", "#!/usr/bin/env tenure\nclass A { " + where + main + "{ System.out.print(where()); } }", "greet:2"},
 		{"GBK", "A.java", "GBK", "class A { " + main + `{ System.out.print("` + gbk + "\x81\x5c" + `"); } }`, "你好乗"},
 		{"not UTF-8", "A.java", "", "class A {\r\n/* \xff */\rString s = \"" + gbk + "\"; }", "A.java:3: error: a byte that is not valid UTF-8. Save the file as UTF-8, or name its encoding, as in --encoding"},
