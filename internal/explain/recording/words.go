@@ -1,0 +1,63 @@
+package recording
+
+// The kinds of collection that every reader must know.
+const (
+	Young = "young"
+	Full  = "full"
+)
+
+// Why a collection ran.
+const (
+	EdenFull           = "eden-full"
+	HeapFull           = "heap-full"
+	GuaranteeRefused   = "guarantee-refused"
+	PromotionFailed    = "promotion-failed"
+	OldFull            = "old-full"
+	Occupancy          = "occupancy"
+	Explicit           = "explicit"
+	MetaspaceThreshold = "metaspace-threshold"
+	LastResort         = "last-resort"
+	Stress             = "stress"
+)
+
+// Why an object is in old.
+const (
+	MaxAge           = "max-age"
+	DynamicAge       = "dynamic-age"
+	SurvivorOverflow = "survivor-overflow"
+	Pretenured       = "pretenured"
+	LargerThanEden   = "larger-than-eden"
+	NoRoomInEden     = "no-room-in-eden"
+	FullCollection   = "full-collection"
+)
+
+// The names in [Collection.Figures].
+const (
+	// The promotion guarantee.
+	OldAvailable = "oldAvailable"
+	YoungUsed    = "youngUsed"
+	Estimate     = "estimate"
+	ToSpaceInUse = "toSpaceInUse" // 1 if so
+
+	// The choice of a full collection for an allocation.
+	EdenFree           = "edenFree"
+	OldFree            = "oldFree"
+	MinOldFree         = "minOldFree"
+	OldGrowth          = "oldGrowth"
+	PretenureThreshold = "pretenureThreshold" // if the request reaches it
+
+	// Collectors without generations.
+	Trigger    = "trigger"
+	Free       = "free"
+	LargestGap = "largestGap"
+)
+
+// The areas of an [OutOfMemory].
+const (
+	AreaHeap      = "heap"
+	AreaMetaspace = "metaspace"
+	AreaDirect    = "direct"
+	AreaArraySize = "array-size"
+	AreaThreads   = "threads"
+	AreaLibrary   = "library"
+)
