@@ -31,12 +31,11 @@ func TakesAppendix(pool *classfile.Pool, op bytecode.Op, index uint16) bool {
 	if strings.HasSuffix(className, "MethodHandle") {
 		return name == "invoke" || name == "invokeExact"
 	}
-	for _, prefix := range [...]string{"get", "set", "compareAnd", "weakCompareAnd"} {
-		if strings.HasPrefix(name, prefix) {
-			return name != "getClass" && name != "getMethodHandle" && name != "getMethodHandleUncached"
-		}
+	switch name {
+	case "get", "getVolatile", "getAcquire", "getOpaque", "set", "setVolatile", "setRelease", "setOpaque":
+		return true
 	}
-	return false
+	return strings.HasPrefix(name, "getAnd") || strings.HasPrefix(name, "compareAnd") || strings.HasPrefix(name, "weakCompareAnd")
 }
 
 func (t *translator) invoke(in bytecode.Instruction) {

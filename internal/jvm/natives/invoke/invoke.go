@@ -27,6 +27,6 @@ var Sets = []native.Set{
 // notReflective binds a signature-polymorphic method, whose body only reflection can reach.
 func notReflective(name string) native.Method {
 	return native.TryLeaf2(name+"([Ljava/lang/Object;)Ljava/lang/Object;", func(native.Leaf, core.Ref, core.Ref) (core.Ref, error) {
-		return core.Null, class.Errorf("UnsupportedOperationException", "cannot reflectively invoke MethodHandle")
+		return core.Null, class.Errorf("UnsupportedOperationException", "MethodHandle.%s cannot be invoked reflectively", name)
 	})
 }

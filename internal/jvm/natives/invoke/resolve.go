@@ -39,7 +39,7 @@ func lookUp(t *native.Thread, member native.Handle, caller *class.Class) error {
 	}
 	flags, refKind := flagsOf(t, member)
 	if flags&isField != 0 {
-		f, err := t.LookupField(caller, named, name, descriptorOf(t, typ))
+		f, err := t.LookupField(nil, named, name, descriptorOf(t, typ)) // the library checks access
 		if err == nil {
 			setField(t, member, f, refKind >= classfile.RefPutField)
 		}

@@ -117,6 +117,8 @@ func setElement(t *native.Thread, array native.Handle, index int32, value native
 	component, err := componentAt(t, array, index)
 	v := value.Value()
 	switch {
+	case component != nil && component.IsPrimitive() && value == native.Null: // whatever the index
+		err = illegalArgument("")
 	case err != nil:
 	case component.IsPrimitive():
 		v, err = unbox(t, value, component.Kind)

@@ -54,7 +54,7 @@ var classNatives = native.Class(classClass,
 		return nil
 	}),
 	native.Func1("getProtectionDomain0()Ljava/security/ProtectionDomain;", func(t *native.Thread, this native.Handle) (native.Handle, error) {
-		return t.Field(t.Mirror(t.FromMirror(this).Element()), class.FieldDomain).Handle(), nil
+		return t.Field(this, class.FieldDomain).Handle(), nil
 	}),
 	fromFile("getGenericSignature0()Ljava/lang/String;", func(t *native.Thread, c *class.Class) (native.Handle, error) {
 		return symbolOrNull(t, c.File.Signature)
@@ -102,7 +102,7 @@ func forName(t *native.Thread, binaryName native.Handle, initialize bool, loader
 	if strings.Contains(name, "/") {
 		return notFound(name)
 	}
-	if name = strings.ReplaceAll(name, ".", "/"); !classfile.ValidClassName(name) {
+	if name = strings.ReplaceAll(name, ".", "/"); !classfile.ValidClassName(strings.TrimSuffix(name, "/")) {
 		return notFound(name)
 	}
 	c, err := t.FindClass(t.LoaderOf(loader), name)
