@@ -15,6 +15,8 @@ import (
 	"github.com/tenure/tenure/internal/launch"
 )
 
+const example = "tenure run -Xmx20m -Xlog:gc Demo.java"
+
 func main() {
 	deferFirstGoCollection()
 	// A write to a closed pipe must fail in Java, not end the process. Unlike
@@ -25,8 +27,9 @@ func main() {
 	root := &cobra.Command{
 		Use:               "tenure",
 		Short:             "Tenure runs Java programs on its own garbage-collected heap.",
-		Example:           "  tenure run -Xmx20m -Xlog:gc Demo.java",
+		Example:           "  " + example,
 		Version:           launch.Version(),
+		SilenceErrors:     true,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
 	}
@@ -38,10 +41,8 @@ func main() {
 	}
 	run.SetHelpFunc(func(*cobra.Command, []string) { fmt.Print(launch.Usage) })
 	root.AddCommand(run)
-	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		return fmt.Errorf("%w\njava's options come after run, as in: tenure run -Xmx20m Main", err)
-	})
-	if root.Execute() != nil {
+	if err := root.Execute(); err != nil {
+		fmt.Fprintf(os.Stderr, "Error: %v\nThe program and java's options come after run, as in: %s\n", err, example)
 		status = 1
 	}
 	os.Exit(status)

@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"strings"
 
+	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/launch/jdk"
 )
 
@@ -45,9 +46,13 @@ Watching the collector:
 
 // Version returns Tenure's version, and what it was built with.
 func Version() string {
-	version := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		version = info.Main.Version
+	version := vm.Version
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				version += fmt.Sprintf("+%.7s", setting.Value)
+			}
+		}
 	}
 	return fmt.Sprintf("%s, %s %s/%s", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

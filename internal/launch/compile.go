@@ -34,6 +34,7 @@ func (l *launcher) runSource() (status int, err error) {
 	if err != nil {
 		return 0, &refusal{stderr: err.Error() + "\n"}
 	}
+	s.config.PreferUTF8 = true // as javac did, when it named the class files
 	c.classPath = program.Classes + ":" + c.classPath
 	return l.runVM(vm.Main{Mode: vm.LaunchClass, What: program.MainClass, Args: c.main.Args})
 }

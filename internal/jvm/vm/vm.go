@@ -56,6 +56,7 @@ type Config struct {
 	NoLinkShortcuts         bool // invokedynamic always takes the JDK's general path
 	Preview                 bool
 	HandleSignals           bool
+	PreferUTF8              bool // for file names and arguments in any locale, and for all text in the C locale
 
 	Assertions       []Assertion // in order
 	SystemAssertions bool

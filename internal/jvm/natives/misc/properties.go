@@ -18,6 +18,7 @@ import (
 
 const (
 	rawProperties = "jdk/internal/util/SystemProps$Raw"
+	ascii         = "ANSI_X3.4-1968"
 	tempDir       = "/tmp" // fixed on Linux, whatever TMPDIR says
 )
 
@@ -83,8 +84,14 @@ func platformValues(cfg *vm.Config) (map[string]string, error) {
 		return nil, err
 	}
 	encoding := localeOf("LC_CTYPE").encoding
+	names := encoding
+	if cfg.PreferUTF8 {
+		if names = "UTF-8"; encoding == ascii {
+			encoding = names
+		}
+	}
 	values := map[string]string{
-		"file_encoding": encoding, "native_encoding": encoding, "sun_jnu_encoding": encoding,
+		"file_encoding": encoding, "native_encoding": encoding, "sun_jnu_encoding": names,
 		"file_separator": "/", "path_separator": ":", "line_separator": "\n",
 		"os_name": unix.ByteSliceToString(system.Sysname[:]), "os_version": unix.ByteSliceToString(system.Release[:]),
 		"os_arch":             strings.Replace(runtime.GOARCH, "arm64", "aarch64", 1),
@@ -113,7 +120,7 @@ type locale struct{ language, country, encoding string }
 func localeOf(category string) locale {
 	name, _, _ := strings.Cut(cmp.Or(os.Getenv("LC_ALL"), os.Getenv(category), os.Getenv("LANG"), "C"), "@")
 	if name == "C" || name == "POSIX" {
-		return locale{"en", "US", "ANSI_X3.4-1968"}
+		return locale{"en", "US", ascii}
 	}
 	var l locale
 	name, l.encoding, _ = strings.Cut(name, ".")
