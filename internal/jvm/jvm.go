@@ -2,13 +2,23 @@
 package jvm
 
 import (
+	"slices"
+
 	"github.com/tenure/tenure/internal/jvm/interp"
 	"github.com/tenure/tenure/internal/jvm/natives"
+	"github.com/tenure/tenure/internal/jvm/natives/management"
 	"github.com/tenure/tenure/internal/jvm/shortcut"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 // New returns a VM that has not booted yet.
 func New(cfg vm.Config) (*vm.VM, error) {
-	return vm.New(cfg, vm.Parts{NewEngine: interp.New, Natives: natives.Registry(), Shortcut: shortcut.Link})
+	beans := new(management.Listener)
+	cfg.Heap.Listeners = append(slices.Clip(cfg.Heap.Listeners), beans)
+	machine, err := vm.New(cfg, vm.Parts{NewEngine: interp.New, Natives: natives.Registry(), Shortcut: shortcut.Link})
+	if err != nil {
+		return nil, err
+	}
+	beans.Serve(machine)
+	return machine, nil
 }

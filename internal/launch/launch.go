@@ -102,7 +102,7 @@ func (l *launcher) runVM(main vm.Main) (status int, err error) {
 	if err := s.configureLog(log); err != nil {
 		return 0, err
 	}
-	s.config.Heap.Listeners = append(s.config.Heap.Listeners, log)
+	s.config.Heap.Listeners, s.config.Log = append(s.config.Heap.Listeners, log), log
 	s.define("java.class.path", c.classPath)
 	s.define("sun.java.command", strings.Join(append([]string{main.What}, main.Args...), " "))
 	s.define("sun.java.launcher", "SUN_STANDARD")

@@ -35,9 +35,10 @@ type Heap struct {
 
 	allocations atomic.Uint64 // counted only under StressGC
 
-	mu       sync.Mutex // guards the rest, and is never held while waiting
-	mutators []*Mutator
-	attached uint64 // ever
+	mu            sync.Mutex // guards the rest, and is never held while waiting
+	mutators      []*Mutator
+	attached      uint64 // ever
+	detachedBytes uint64 // allocated by the mutators that are gone
 	// allocators averages how many mutators take buffers between collections.
 	allocators world.Average
 }
@@ -97,6 +98,17 @@ func (h *Heap) SizeOf(r Ref) uintptr { return h.types.SizeOf(h.world.Memory, r) 
 
 // Usage returns a consistent snapshot. Any goroutine may call it.
 func (h *Heap) Usage() Usage { return h.world.Usage() }
+
+// AllocatedBytes returns the total size of the objects that were ever allocated.
+func (h *Heap) AllocatedBytes() uint64 {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	total := h.detachedBytes
+	for _, m := range h.mutators {
+		total += m.AllocatedBytes()
+	}
+	return total
+}
 
 // ResetPeak makes the peak of one of Usage's Pools its present use.
 func (h *Heap) ResetPeak(pool int) { h.world.ResetPeak(pool) }

@@ -48,6 +48,7 @@ func (m *Mutator) Detach() {
 	m.retireBuffer()
 	h := m.heap
 	h.mu.Lock()
+	h.detachedBytes += m.AllocatedBytes()
 	last := len(h.mutators) - 1
 	h.mutators[last].index = m.index
 	h.mutators[m.index] = h.mutators[last]

@@ -38,6 +38,8 @@ const (
 // collection is due and against the limits.
 type Metaspace struct {
 	Limit, ClassLimit uint64 // Limit is math.MaxUint64 if there is none
+	// Charged, if not nil, runs after each Charge, with no lock held. It is set before the first.
+	Charged func()
 
 	mu           sync.Mutex
 	used         Footprint
@@ -61,6 +63,9 @@ func (f Footprint) committed() uint64 { return committed(f.Class) + committed(f.
 // Charge adds f, or returns the OutOfMemoryError's message for the area that
 // has no room. With expand it raises the threshold rather than stop at it.
 func (m *Metaspace) Charge(f Footprint, expand bool) (fullArea string) {
+	if m.Charged != nil {
+		defer m.Charged()
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	after := Footprint{m.used.Class + f.Class, m.used.Other + f.Other}

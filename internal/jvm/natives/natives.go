@@ -7,6 +7,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/natives/invoke"
 	"github.com/tenure/tenure/internal/jvm/natives/io"
 	"github.com/tenure/tenure/internal/jvm/natives/lang"
+	"github.com/tenure/tenure/internal/jvm/natives/management"
 	"github.com/tenure/tenure/internal/jvm/natives/misc"
 	"github.com/tenure/tenure/internal/jvm/natives/net"
 	"github.com/tenure/tenure/internal/jvm/natives/nio"
@@ -27,6 +28,7 @@ func Registry() *native.Registry {
 		invoke.Sets,
 		io.Sets,
 		lang.Sets,
+		management.Sets,
 		misc.Sets,
 
 		reflect.Sets,

@@ -36,6 +36,7 @@ type Thread struct {
 	wake    chan struct{} // any reason to look again at what it waits for
 	permit  atomic.Bool   // of park and unpark
 	settled chan struct{} // closed when a thread held back during boot first waits
+	clock   waitClock
 
 	loading []loadKey // the classes whose supertypes it is loading
 	nesting int       // of dynamic constants

@@ -62,6 +62,13 @@ type Config struct {
 	SystemAssertions bool
 
 	Stdin, Stdout, Stderr *os.File
+	Log                   Log // may be nil
+}
+
+// A Log is the collector's log, as a program may switch it.
+type Log interface {
+	Verbose() bool
+	SetVerbose(on bool)
 }
 
 // A Property is a system property.

@@ -39,6 +39,7 @@ func signal(c chan struct{}) {
 }
 
 func (t *Thread) setStatus(status int32) {
+	t.clock.enter(status)
 	l, k, state := t.leaf(), &t.vm.known, t.object
 	if state != core.Null && k.threadHolder != nil {
 		state = l.Load(state, k.threadHolder.Offset)
@@ -92,9 +93,11 @@ func (t *Thread) waitUntil(status int32, timeout time.Duration, done func() bool
 		defer timer.Stop()
 		expired = timer.C
 	}
-	t.setStatus(status)
 	defer t.setStatus(statusRunnable)
-	for !done() {
+	for first := true; !done(); first = false {
+		if first { // only a real wait counts as one
+			t.setStatus(status)
+		}
 		if _, timedOut, err := receive(t, t.wake, expired); timedOut || err != nil {
 			return err
 		}

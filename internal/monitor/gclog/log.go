@@ -66,6 +66,23 @@ func (l *Log) Deprecated(option, replacement string) {
 	l.printf(warning, tagGC, "%s is deprecated. Will use %s instead.", option, replacement)
 }
 
+// Verbose reports whether standard output gets a line for each collection.
+func (l *Log) Verbose() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.outputs[0].levels[tagGC] <= info
+}
+
+// SetVerbose turns those lines on or off.
+func (l *Log) SetVerbose(on bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.outputs[0].levels[tagGC] = off
+	if on {
+		l.outputs[0].levels[tagGC] = info
+	}
+}
+
 func (l *Log) enabled(at level, tags tagSet) bool {
 	for _, o := range l.outputs {
 		if at >= o.levels[tags] {

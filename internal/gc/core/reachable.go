@@ -1,0 +1,48 @@
+package core
+
+import (
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
+)
+
+// EachReachable visits every object that a chain of references of any strength
+// leads to from the roots, once. It changes nothing in the heap. The world must
+// be stopped, and visit must change neither references nor roots.
+func (h *Heap) EachReachable(visit func(Ref)) {
+	const pageBits = 18 // a page of the bitmap is made when the walk first meets it
+	var seen [1 << (32 - pageBits)]*[1 << pageBits / 64]uint64
+	var pending []Ref
+	reach := func(r Ref) {
+		page := &seen[r>>pageBits]
+		if *page == nil {
+			*page = new([1 << pageBits / 64]uint64)
+		}
+		if word, bit := &(*page)[r%(1<<pageBits)/64], uint64(1)<<(r%64); r != Null && *word&bit == 0 {
+			*word |= bit
+			pending = append(pending, r)
+		}
+	}
+	h.world.Roots(false, func(slot *Ref, _ world.Root) { reach(*slot) })
+	for memory := h.Memory(); len(pending) > 0; {
+		r := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		visit(r)
+		t := h.Type(memory.TypeOf(r))
+		for _, offset := range t.RefOffsets {
+			reach(memory.Load(r, uintptr(offset)))
+		}
+		var first, count uintptr
+		switch {
+		case t.Strength != object.Strong:
+			reach(memory.Load(r, uintptr(t.Reference.Referent)))
+			reach(memory.Load(r, uintptr(t.Reference.Discovered)))
+		case t.ElemRefs:
+			first, count = object.ElementsOffset, uintptr(memory.Length(r))
+		case t.HasTail():
+			first, count = t.Size, uintptr(*memory.Uint32(r, uintptr(t.Tail.RefCountOffset)))
+		}
+		for i := range count {
+			reach(memory.Load(r, first+i*object.RefSize))
+		}
+	}
+}

@@ -1,0 +1,122 @@
+package management
+
+import (
+	"slices"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// Bits of a Thread's status, as JVMTI defines them.
+const (
+	statusRunnable = 0x4
+	statusParked   = 0x200
+	statusBlocked  = 0x400
+)
+
+// locks says who holds what. It is valid only while the world is stopped and
+// nothing is allocated, because it keeps raw references.
+type locks struct {
+	t        *native.Thread
+	threads  []*thread
+	ownable  *class.Class // the superclass of the locks of java.util.concurrent
+	holders  map[core.Ref]*thread
+	byObject map[core.Ref]*thread
+}
+
+// withLocks runs f with every other thread stopped.
+func withLocks(t *native.Thread, f func(*locks)) error {
+	ownable, err := t.BootClass("java/util/concurrent/locks/AbstractOwnableSynchronizer")
+	if err != nil {
+		return err
+	}
+	t.StopOthers(func() {
+		l := &locks{t, liveThreads(t), ownable, map[core.Ref]*thread{}, map[core.Ref]*thread{}}
+		for _, other := range l.threads {
+			l.byObject[l.ref(other.object)] = other
+			held, _ := t.Monitors(other.Thread)
+			for _, object := range held {
+				l.holders[l.ref(object)] = other
+			}
+		}
+		f(l)
+	})
+	return nil
+}
+
+func (l *locks) ref(h native.Handle) (r core.Ref) {
+	l.t.WithLeaf(func(leaf native.Leaf) { r = leaf.Ref(h) })
+	return r
+}
+
+// A wait is what a thread is doing, and for whom it waits.
+type wait struct {
+	status int32
+	object native.Handle // a monitor, or what a parked thread names as its blocker
+	owner  *thread
+}
+
+func (l *locks) waitOf(other *thread) wait {
+	t := l.t
+	w := wait{status: t.Field(t.ThreadState(other.object), "threadStatus").Int()}
+	if w.status&statusParked == 0 {
+		_, w.object = t.Monitors(other.Thread)
+		w.owner = l.holders[l.ref(w.object)]
+	} else if w.object = t.Field(other.object, "parkBlocker").Handle(); t.IsInstance(w.object, l.ownable) {
+		w.owner = l.byObject[l.ref(t.Get(w.object, l.ownerField()).Handle())]
+	}
+	return w
+}
+
+func (l *locks) ownerField() *class.Field { return vm.MustField(l.ownable, "exclusiveOwnerThread") }
+
+// synchronizers finds the ownable synchronizers of each thread. Only a lock
+// knows its owner, so that takes a walk over the heap.
+func (l *locks) synchronizers() map[*thread][]native.Handle {
+	owned, field := map[*thread][]native.Handle{}, l.ownerField()
+	l.t.WithLeaf(func(leaf native.Leaf) {
+		var found []core.Ref // handles are roots, which may not change during the walk
+		l.t.VM().Heap.EachReachable(func(r core.Ref) {
+			if leaf.ClassOf(r).IsSubtypeOf(l.ownable) && leaf.Load(r, field.Offset) != core.Null {
+				found = append(found, r)
+			}
+		})
+		for _, r := range found {
+			owner := l.byObject[leaf.Load(r, field.Offset)]
+			owned[owner] = append(owned[owner], leaf.Handle(r))
+		}
+	})
+	return owned
+}
+
+// deadlocked returns the threads that lie on a cycle of waits. Each waits for at
+// most one other, so following those from every thread in turn finds each cycle once.
+func (l *locks) deadlocked(withSynchronizers bool) (cycles []*thread) {
+	seen := map[*thread]bool{}
+	for _, next := range l.threads {
+		var path []*thread
+		for next != nil && !seen[next] {
+			seen[next], path = true, append(path, next)
+			w := l.waitOf(next)
+			if next = w.owner; w.status&statusBlocked == 0 && !(withSynchronizers && w.status&statusParked != 0) {
+				next = nil
+			}
+		}
+		if start := slices.Index(path, next); start >= 0 {
+			cycles = append(cycles, path[start:]...)
+		}
+	}
+	return cycles
+}
+
+func deadlockFinder(name string, withSynchronizers bool) native.Method {
+	return native.Func0(name+"()[Ljava/lang/Thread;", func(t *native.Thread) (native.Handle, error) {
+		var threads []*thread
+		if err := withLocks(t, func(l *locks) { threads = l.deadlocked(withSynchronizers) }); err != nil || threads == nil {
+			return native.Null, err
+		}
+		return threadArray(t, threads)
+	})
+}

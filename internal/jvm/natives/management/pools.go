@@ -1,0 +1,80 @@
+package management
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// unlimited is the Max of a pool that has none. Java reads it as -1.
+const unlimited = math.MaxUint64
+
+// A pool is a part of the heap or of metaspace, at one moment.
+type pool struct {
+	core.PoolUsage
+	heap         bool
+	hasThreshold bool // of usage; it would mean nothing where every minor collection empties the pool
+}
+
+// A manager is a collector, or the manager of metaspace.
+type manager struct {
+	name      string
+	pools     []int
+	collector bool
+	count     uint64
+	time      time.Duration
+}
+
+// A survey is all of a VM's memory at one moment: the heap's pools and
+// collectors first, under the heap's own indexes, and then metaspace.
+type survey struct {
+	pools    []pool
+	managers []manager
+}
+
+// The pools of metaspace. The first includes the second, as in HotSpot.
+const metaspacePools = 2
+
+func measureMetaspace(m *class.Metaspace) [metaspacePools]core.PoolUsage {
+	u := m.Usage()
+	return [...]core.PoolUsage{
+		{Name: "Metaspace", MemoryUsage: core.MemoryUsage{Used: u.Used, Committed: u.Committed, Max: m.Limit}},
+		{Name: "Compressed Class Space", MemoryUsage: core.MemoryUsage{Used: u.ClassUsed, Committed: u.ClassCommitted, Max: m.ClassLimit}},
+	}
+}
+
+func newSurvey(heap core.Usage, metaspace [metaspacePools]core.PoolUsage) survey {
+	var s survey
+	for i, p := range heap.Pools {
+		young := len(heap.Collectors) > 1 && slices.Contains(heap.Collectors[core.YoungCollector].Pools, i)
+		s.pools = append(s.pools, pool{PoolUsage: p, heap: true, hasThreshold: !young})
+	}
+	for _, c := range heap.Collectors {
+		s.managers = append(s.managers, manager{name: c.Name, pools: c.Pools, collector: true, count: c.Count, time: c.Time})
+	}
+	other := manager{name: "Metaspace Manager"}
+	for _, p := range metaspace {
+		other.pools = append(other.pools, len(s.pools))
+		s.pools = append(s.pools, pool{PoolUsage: p, hasThreshold: true})
+	}
+	s.managers = append(s.managers, other)
+	return s
+}
+
+func sumOf(pools []core.PoolUsage) (sum core.MemoryUsage) {
+	for _, p := range pools {
+		sum.Initial, sum.Used, sum.Committed = sum.Initial+p.Initial, sum.Used+p.Used, sum.Committed+p.Committed
+		sum.Max += min(p.Max, unlimited-sum.Max)
+	}
+	return sum
+}
+
+func newUsage(t *native.Thread, u core.MemoryUsage) (native.Handle, error) {
+	return t.Construct("java/lang/management/MemoryUsage", "(JJJJ)V",
+		vm.Long(int64(u.Initial)), vm.Long(int64(u.Used)), vm.Long(int64(u.Committed)), vm.Long(int64(u.Max)))
+}
