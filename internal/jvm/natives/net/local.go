@@ -72,7 +72,7 @@ var inheritedChannel = native.Class("sun/nio/ch/InheritedChannel",
 	native.Proc2("dup2(II)V", func(t *native.Thread, from, to int32) error { return posix.IOException(posix.Redirect(t, from, to)) }),
 	native.Proc1("close0(I)V", func(t *native.Thread, fd int32) error { return posix.IOException(posix.Close(t, fd)) }),
 	native.Func2("open0(Ljava/lang/String;I)I", func(t *native.Thread, name native.Handle, access int32) (int32, error) {
-		fd, err := posix.Open(t, unix.AT_FDCWD, t.GoString(name), []int{1: unix.O_RDONLY, unix.O_WRONLY, unix.O_RDWR}[access], 0)
+		fd, err := posix.Open(t, unix.AT_FDCWD, t.GoString(name), int(access), 0) // the library's modes are the system's
 		return fd, posix.IOException(err)
 	}),
 	native.Func1("soType0(I)I", inheritedOption(unix.SO_TYPE, unix.SOCK_STREAM, unix.SOCK_DGRAM)),
