@@ -64,7 +64,7 @@ func New(w *world.World, heapSizeGiven bool) (*Collector, error) {
 	if c.region, err = w.Reserve(); err != nil {
 		return nil, err
 	}
-	small := min(smallProgram, uintptr(c.cfg.MaxHeapSize))
+	small := min(c.coldEden(), uintptr(c.cfg.MaxHeapSize))
 	c.region.PreferHugePages(world.HeapBottom+small, uintptr(c.cfg.MaxHeapSize)-small)
 	c.warmer = space.NewWarmer(c.region)
 	c.youngArea = space.NewArea(c.warmer, world.HeapBottom, c.sizes.maxYoung)
