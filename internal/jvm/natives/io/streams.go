@@ -175,18 +175,21 @@ func checkRange(t *native.Thread, array native.Handle, offset, n int32) error {
 	return nil
 }
 
-// read returns 0 at the end, or if the stream is closed meanwhile. It reports
-// whether another read would return without waiting.
-func read(t *native.Thread, stream native.Handle, b []byte) (n int, stored bool, err error) {
+// read returns 0 at the end, or if the stream is closed meanwhile. If it fills
+// a whole piece, it reports whether more can be read without waiting.
+func read(t *native.Thread, stream native.Handle, b []byte) (n int, more bool, err error) {
 	n, err = onStream(t, stream, func(f posix.File) (int, error) {
-		stored = f.Stored()
 		n, err := f.Read(b)
 		if err == unix.EINTR {
 			return 0, nil
 		}
+		if n == len(piece{}) {
+			ready, _ := f.Await(unix.POLLIN, 0) // if in doubt, the read is short
+			more = ready != 0
+		}
 		return n, err
 	})
-	return n, stored, err
+	return n, more, err
 }
 
 func readByte(t *native.Thread, this native.Handle) (int32, error) {
@@ -205,7 +208,7 @@ func readBytes(t *native.Thread, this, array native.Handle, offset, n int32) (to
 	b := pool.get()
 	defer pool.Put(b)
 	for total < n {
-		got, stored, err := read(t, this, b[:min(int(n-total), len(b))])
+		got, more, err := read(t, this, b[:min(int(n-total), len(b))])
 		if got <= 0 {
 			if total == 0 {
 				return -1, err
@@ -213,7 +216,7 @@ func readBytes(t *native.Thread, this, array native.Handle, offset, n int32) (to
 			break
 		}
 		t.WithLeaf(func(l native.Leaf) { copy(vm.Elements[byte](l, l.Ref(array))[offset+total:], b[:got]) })
-		if total += int32(got); got < len(b) || !stored {
+		if total += int32(got); !more {
 			break
 		}
 	}

@@ -189,7 +189,7 @@ func describe(t *native.Thread, this native.Handle, pid int64) error {
 			return err
 		}
 	}
-	if len(argv) == 1 {
+	if len(line) == 0 {
 		return nil
 	}
 	arguments, err := posix.DecodeAll(t, argv[1:])

@@ -66,7 +66,7 @@ func start(t *native.Thread, _ native.Handle, _ int32, _, program, arguments nat
 	}
 	if dir != native.Null {
 		if attributes.Dir = split(t, dir, 1)[0]; attributes.Dir == "" {
-			return -1, startFailure(t, unix.ENOENT)
+			return -1, startFailure(unix.ENOENT)
 		}
 	}
 
@@ -84,7 +84,7 @@ func start(t *native.Thread, _ native.Handle, _ int32, _, program, arguments nat
 		ends, err := posix.Pipe(t, 0)
 		if err != nil {
 			unneeded = append(unneeded, parent...)
-			return -1, startFailure(t, err)
+			return -1, startFailure(err)
 		}
 		if child[i], parent[i] = ends[1], ends[0]; i == 0 {
 			child[i], parent[i] = ends[0], ends[1]
@@ -107,7 +107,7 @@ func start(t *native.Thread, _ native.Handle, _ int32, _, program, arguments nat
 	})
 	if err != nil {
 		unneeded = append(unneeded, parent...)
-		return -1, startFailure(t, err)
+		return -1, startFailure(err)
 	}
 	for i, fd := range parent {
 		t.SetElement(streams, i, vm.Int(fd))
@@ -115,7 +115,7 @@ func start(t *native.Thread, _ native.Handle, _ int32, _, program, arguments nat
 	return int32(pid), nil
 }
 
-func startFailure(_ *native.Thread, err error) error {
+func startFailure(err error) error {
 	errno := posix.Errno(err)
 	return vm.Throwf("java/io/IOException", "error=%d, %s", int(errno), posix.Text(errno))
 }
