@@ -22,7 +22,7 @@ func (l *Log) Observe(event core.Event) {
 	case core.AgesComputed:
 		l.ages(e)
 	case core.PromotionFailed:
-		l.printf(info, tagPromotion, "Promotion failed")
+		l.printf(info, tagPromotion, "GC(%d) Promotion failed", e.ID)
 	case core.PhaseStarted:
 		l.printf(info, tagPhaseStart, "GC(%d) Phase %d: %s", e.ID, e.Number, e.Name)
 	case core.PhaseEnded:

@@ -68,7 +68,7 @@ func TestLines(t *testing.T) {
 [trace][gc,age  ] GC(1) Age table with threshold 3 (max threshold 15)
 [trace][gc,age  ] GC(1) - age   1:      10072 bytes,      10072 total
 [trace][gc,age  ] GC(1) - age   3:          8 bytes,      10080 total
-[info ][gc,promotion] Promotion failed
+[info ][gc,promotion] GC(1) Promotion failed
 [info ][gc,heap     ] GC(1) DefNew: 8191K(9216K)->9K(9216K) Eden: 8191K(8192K)->0K(8192K) From: 0K(1024K)->9K(1024K)
 [info ][gc,heap     ] GC(1) Tenured: 448K(10240K)->448K(10240K)
 [info ][gc,metaspace] GC(1) Metaspace: 131K(320K)->131K(320K) NonClass: 127K(192K)->127K(192K) Class: 4K(128K)->4K(128K)
