@@ -61,7 +61,13 @@ func (t *Thread) adoptMainThread() error {
 	if err != nil {
 		return err
 	}
-	main, err := t.Construct(group, "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V", Null.Value(), system.Value(), name.Value())
+	// Where there is a security manager to ask, a private constructor skips it.
+	const parentAndName = "Ljava/lang/ThreadGroup;Ljava/lang/String;)V"
+	descriptor, args := "(Ljava/lang/Void;"+parentAndName, []Value{Null.Value(), system.Value(), name.Value()}
+	if t.ClassOf(system).DeclaredMethod("<init>", descriptor) == nil {
+		descriptor, args = "("+parentAndName, args[1:]
+	}
+	main, err := t.Construct(group, descriptor, args...)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/ir"
@@ -59,12 +60,15 @@ func (vm *VM) Bind(m *class.Method, code *Native) {
 // its end, leaving the position after the call.
 func (s *Stack) Enter() error {
 	vm := s.Thread.vm
+	m := vm.Classes.MethodAt(s.entry())
+	for m.Name == "invokeBasic" && m.IsPolymorphic() { // before any safepoint, since m does not describe the arguments
+		m = s.enterForm()
+	}
 	if s.Countdown <= 0 {
 		if err := s.Poll(); err != nil {
 			return err
 		}
 	}
-	m := vm.Classes.MethodAt(s.entry())
 	b := vm.bodyOf(m)
 	if b.native != nil {
 		if err := s.runNative(m, b); err != ErrDeclined {
@@ -84,6 +88,17 @@ func (s *Stack) Enter() error {
 	}
 	s.PC = &code.Instrs[0]
 	return nil
+}
+
+// enterForm turns a frame of invokeBasic into one of its receiver's code. Only
+// a handle of invokeBasic itself, as the JDK's interpreter of lambda forms
+// uses, makes such a frame.
+func (s *Stack) enterForm() *class.Method {
+	l, offsets := s.Leaf(), s.Thread.vm.Offsets()
+	resolved := l.Load(l.Load(l.Load(core.Ref(*s.Register(0)), offsets.Form), offsets.Entry), offsets.Method)
+	entry := class.Address(l.Read(resolved, offsets.Target, class.Int))
+	*(*uint64)(unsafe.Add(s.FP, EntryOffset)) = uint64(entry)
+	return s.Thread.vm.Classes.MethodAt(entry)
 }
 
 func (vm *VM) translate(m *class.Method, b *body) (*ir.Code, error) {
