@@ -36,7 +36,7 @@ func (m *Mutator) Alloc(id TypeID, length int32) (Ref, error) {
 	}
 	r := m.TryAlloc(size)
 	if r == Null {
-		if r = m.allocSlow(Request{Type: id, Size: uint64(size)}); r == Null {
+		if r = m.allocSlow(Request{Type: id, Size: uint64(size), Site: uint32(m.Site >> SiteShift), Length: length}); r == Null {
 			return Null, ErrOutOfMemory
 		}
 	}
@@ -53,6 +53,7 @@ func (m *Mutator) Alloc(id TypeID, length int32) (Ref, error) {
 func (m *Mutator) allocSlow(r Request) Ref {
 	h, size := m.heap, uintptr(r.Size)
 	cfg := &h.world.Config
+	m.reportBirths()
 	if cfg.StressGC != 0 {
 		// No buffers: every allocation is counted, and a collection poisons only
 		// what was really used.
@@ -73,6 +74,9 @@ func (m *Mutator) allocSlow(r Request) Ref {
 	}
 	clear(m.memory.Words(at, at+size))
 	m.buffer.countOutside(size)
+	if cfg.Watcher != nil {
+		cfg.Watcher.BornAlone(m.number, at, r)
+	}
 	return object.At(at)
 }
 

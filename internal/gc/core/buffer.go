@@ -26,6 +26,7 @@ const zeroStep = 8 << 10
 // counts all of it as used; the mutator's [Cursor, Limit) is a window onto it.
 type buffer struct {
 	end        uintptr
+	reported   uintptr // the Watcher has seen the objects below this
 	desired    uintptr // the size of the next one; 0 until the first is taken
 	wasteLimit uintptr
 	refilled   bool          // since the last collection
@@ -88,11 +89,12 @@ func (m *Mutator) refill(size uintptr) bool {
 func (m *Mutator) retireBuffer() { m.setBuffer(0, 0) }
 
 func (m *Mutator) setBuffer(start, end uintptr) {
+	m.reportBirths()
 	b := &m.buffer
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.retired += uint64(m.Cursor - b.start)
-	b.start, b.end = start, end
+	b.start, b.reported, b.end = start, start, end
 	m.Cursor, m.Limit = start, start
 }
 

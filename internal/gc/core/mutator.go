@@ -25,6 +25,7 @@ type Mutator struct {
 	heap    *Heap
 	buffer  buffer
 	index   int    // in heap.mutators
+	number  int    // counts the mutators ever attached
 	hashes  uint64 // the state of the generator of identity hashes
 
 	// Log belongs to the Snapshot and Coalescing barriers.
@@ -38,7 +39,7 @@ func (h *Heap) Attach() *Mutator {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.attached++
-	m.index, m.hashes = len(h.mutators), h.attached<<40
+	m.index, m.number, m.hashes = len(h.mutators), int(h.attached), h.attached<<40
 	h.mutators = append(h.mutators, m)
 	return m
 }

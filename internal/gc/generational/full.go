@@ -23,6 +23,7 @@ func (c *Collector) full(p *pause, started world.CollectionStarted) {
 		c.slider.Mark(gc)
 		dead = c.slider.DeadTypes()
 	})
+	gc.Survey = c.fullSurvey()
 	gc.Phase("Compute new object addresses", func() { c.slider.Plan(c.compaction(gc)) })
 	gc.Phase("Adjust pointers", c.slider.Adjust)
 	gc.Phase("Move objects", c.slider.Move)

@@ -27,6 +27,7 @@ func (c *Collector) minor(gc *world.Collection) (trouble world.Reason) {
 
 	c.promoted.add(out.Promoted)
 	c.from, c.to = c.to, c.from
+	gc.Survey = c.minorSurvey(out)
 	if out.Stranded.Size != 0 {
 		c.w.Publish(world.PromotionFailed{ID: gc.ID, Object: out.Stranded})
 		return world.ReasonPromotionFailed // invariant 4

@@ -132,7 +132,7 @@ func (e *Evacuator) End() Outcome {
 	out := Outcome{Ages: e.ages, Promoted: e.Old.Top - e.oldTop}
 	if len(e.stranded) > 0 {
 		first := e.stranded[0].ref
-		out.Stranded = world.Request{Type: e.TypeOf(first), Size: uint64(e.sizeOf(first.Offset()))}
+		out.Stranded = world.Request{Type: e.TypeOf(first), Size: uint64(e.sizeOf(first.Offset())), Site: uint32(e.stranded[0].mark >> object.SiteShift)}
 	}
 	for _, s := range e.stranded {
 		*e.Mark(s.ref) = s.mark

@@ -55,6 +55,11 @@ func (h *heap) processReferences(c *world.Collection, d *discovery, t tracer) {
 	for strength := object.Soft; strength <= object.Phantom; strength++ {
 		lost := h.unreached(d.found[strength], t)
 		t.order(lost)
+		if watcher := h.world.Config.Watcher; watcher != nil {
+			for _, r := range lost {
+				watcher.Cleared(strength, h.Load(r, uintptr(h.layoutOf(r).Referent)))
+			}
+		}
 		for i := 0; i < len(lost); i += stride {
 			h.lookAhead(lost, i)
 			for _, r := range lost[i:min(i+stride, len(lost))] {

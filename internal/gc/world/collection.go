@@ -12,7 +12,8 @@ import (
 // A Collection is one numbered, logged collection in progress.
 type Collection struct {
 	CollectionStarted
-	Soft SoftPolicy
+	Soft   SoftPolicy
+	Survey Survey // for the Watcher; the collector may set it before End
 
 	w            *World
 	collector    int
@@ -103,6 +104,9 @@ func (c *Collection) End(since *Baseline) {
 	w.Lock()
 	w.usage.Collectors[c.collector].Time += pause
 	w.Unlock()
+	if w.Config.Watcher != nil && c.Survey.Each != nil {
+		w.Config.Watcher.Surveyed(c.Survey)
+	}
 	w.Publish(CollectionEnded{
 		ID: c.ID, Full: c.Full, Cause: c.Cause, Before: c.Before, After: w.Usage(),
 		Start: c.start, Pause: pause, User: user - c.user, System: system - c.system,

@@ -34,6 +34,7 @@ type Config struct {
 	VerifyBeforeGC, VerifyAfterGC bool
 
 	Listeners []Listener
+	Watcher   Watcher // nil unless the run is recorded
 }
 
 // DefaultConfig returns HotSpot's defaults. The heap's sizes are left unset.

@@ -66,8 +66,10 @@ const (
 
 // A Request is an allocation. Its Size is 0 when there is none.
 type Request struct {
-	Type object.TypeID
-	Size uint64
+	Type   object.TypeID
+	Size   uint64
+	Site   uint32
+	Length int32 // of a new array
 }
 
 // Warning says that a setting was overridden. It comes before Initialized.

@@ -127,6 +127,13 @@ func (t *Thread) TryStop(work func()) bool {
 	return true
 }
 
+// HasStopped reports whether it is this thread that has stopped the others.
+func (t *Thread) HasStopped() bool {
+	t.points.mu.Lock()
+	defer t.points.mu.Unlock()
+	return t.points.stopper == t
+}
+
 func (s *Safepoints) othersRun(t *Thread) bool {
 	for _, other := range s.threads {
 		if other != t && other.running.Load() {

@@ -110,6 +110,13 @@ func (m *Metaspace) MoveThreshold() {
 	}
 }
 
+// Threshold returns the committed size beyond which a full collection is due.
+func (m *Metaspace) Threshold() uint64 {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.threshold
+}
+
 // Usage returns the current figures.
 func (m *Metaspace) Usage() core.MetaspaceUsage {
 	m.mu.Lock()

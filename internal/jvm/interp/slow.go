@@ -117,6 +117,9 @@ func (s *step) rare() error {
 	pc := s.PC
 	f, in := s.bytecode()
 	switch in.Op {
+	case bytecode.Return:
+		s.Leaving()
+		return s.finish(nil)
 	case bytecode.Frem:
 		return s.produce(vm.Float(float32(math.Mod(float64(s.Register(pc.B).Float()), float64(s.Register(pc.C).Float())))))
 	case bytecode.Drem:

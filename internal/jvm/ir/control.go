@@ -120,6 +120,9 @@ func (t *translator) leave(withValue bool) {
 		t.emitSafe(Instr{Op: MonitorExit, B: t.lockRegister()}, t.references())
 	}
 	if t.sites != nil {
+		if t.method.Name == "main" && !withValue { // a recording sees what its locals hold at the end
+			t.emitSafe(Instr{Op: Rare}, t.references())
+		}
 		t.emit(Instr{Op: RestoreSite, B: t.savedSiteRegister()})
 	}
 	t.emit(i)

@@ -97,6 +97,9 @@ func (t *Thread) writeBacktrace(throwable, backtrace Handle, tr trace) {
 
 // FillInStackTrace records the thread's stack in a throwable.
 func (t *Thread) FillInStackTrace(throwable Handle) error {
+	if t.ClassOf(throwable).Name == "java/lang/OutOfMemoryError" {
+		t.showOutOfMemory("")
+	}
 	tr := t.visibleFrames(t.ClassOf(throwable), MaxTraceDepth)
 	backtrace, err := t.newBacktrace(len(tr.frames), len(tr.unloadable))
 	if err == nil {

@@ -114,6 +114,9 @@ func (s *Stack) Unwind(err error) error {
 			}
 		}
 		if f.code.SetsSites {
+			if err == nil {
+				s.Leaving()
+			}
 			s.Mutator.Site = uint64(*s.Register(f.code.SavedSite))
 		}
 		if f.Method.Flags.Has(classfile.Synchronized) && f.index >= f.code.Locked {
@@ -228,6 +231,7 @@ func (t *Thread) outOfMemory(message string) error {
 	if p.shared == nil {
 		return fmt.Errorf("java.lang.OutOfMemoryError: %s", message)
 	}
+	t.showOutOfMemory(message)
 	if (cfg.CrashOnOutOfMemoryError || cfg.ExitOnOutOfMemoryError) && !p.reported.Swap(true) {
 		if cfg.CrashOnOutOfMemoryError {
 			_, _ = fmt.Fprintf(cfg.Stdout, "Aborting due to java.lang.OutOfMemoryError: %s\n", message)

@@ -32,20 +32,25 @@ func (f *Frame) RootName(register int) string {
 	if register < 0 {
 		return fmt.Sprintf("the class of %s", f)
 	}
-	params := f.Method.Traits().Params
-	slot := 0
-	for _, k := range params[:min(register, len(params))] {
-		if slot++; k.IsWide() {
-			slot++
-		}
-	}
-	if register >= len(params) {
-		slot = register
-	}
+	slot := f.SlotOf(register)
 	if name, ok := f.Method.Code.LocalName(slot, f.BCI); ok {
 		return fmt.Sprintf("local `%s` in %s", name, f)
 	}
 	return fmt.Sprintf("slot %d in %s", slot, f)
+}
+
+// SlotOf returns the bytecode's number for a register. From MaxLocals up it is no local.
+func (f *Frame) SlotOf(register int) (slot int) {
+	params := f.Method.Traits().Params
+	if register >= len(params) {
+		return register
+	}
+	for _, k := range params[:register] {
+		if slot++; k.IsWide() {
+			slot++
+		}
+	}
+	return slot
 }
 
 func (t *Thread) visitRoots(visit core.RootVisitor) {

@@ -43,6 +43,7 @@ type Config struct {
 	Arguments  []string   // the JVM's options as they were given
 	Flags      []Flag
 	Sites      ir.Sites // nil unless the run is recorded
+	Observer   Observer // likewise
 
 	StackSize                uint64
 	MetaspaceSize            uint64
@@ -174,7 +175,12 @@ func (vm *VM) Done() <-chan struct{} { return vm.done }
 
 // Halt stops the VM with an exit status, and returns the error to unwind with.
 func (t *Thread) Halt(status int) error {
-	t.stack.Mutator.Stopped(func() { t.vm.halt(status, nil) })
+	t.stack.Mutator.Stopped(func() {
+		if o := t.vm.Config.Observer; o != nil && !t.vm.halted.Load() {
+			o.Halting(status)
+		}
+		t.vm.halt(status, nil)
+	})
 	return ErrHalted
 }
 

@@ -1,0 +1,61 @@
+package core
+
+import (
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
+)
+
+// What a Watcher is told; package world documents it.
+type (
+	Watcher = world.Watcher
+	Survey  = world.Survey
+	Place   = world.Place
+)
+
+// The places in a Survey.
+const (
+	Stayed   = world.Stayed
+	Young    = world.Young
+	Promoted = world.Promoted
+)
+
+// Types returns the table of types, for code that reads many objects.
+func (h *Heap) Types() *object.Types { return h.types }
+
+// Roots visits every strong root but the owners of unloadable types. The world
+// must be stopped, and the visitor must change nothing.
+func (h *Heap) Roots(visit RootVisitor) { h.world.Roots(h.world.Config.ClassUnloading, visit) }
+
+// Extents returns the spaces, as offsets from the base. The world must be stopped.
+func (h *Heap) Extents() []Extent {
+	var all []Extent
+	base := uint64(uintptr(h.Memory().Base()))
+	for _, g := range h.collector.Generations() {
+		for _, s := range g.Spaces {
+			all = append(all, Extent{Name: s.Name, Bottom: s.Bottom - base, Top: s.Top - base, End: s.End - base})
+		}
+	}
+	return all
+}
+
+// ReportBirths tells the Watcher of every object that it has not seen yet. The
+// world must be stopped.
+func (h *Heap) ReportBirths() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, m := range h.mutators {
+		m.reportBirths()
+	}
+}
+
+// reportBirths runs each time the mutator uses up its window, while the objects
+// are still in the cache.
+func (m *Mutator) reportBirths() {
+	if w, b := m.heap.world.Config.Watcher, &m.buffer; w != nil && b.reported < m.Cursor {
+		w.Born(m.number, b.reported, m.Cursor)
+		b.reported = m.Cursor
+	}
+}
+
+// HasStopped reports whether it is this mutator that has stopped the world.
+func (m *Mutator) HasStopped() bool { return m.thread.HasStopped() }

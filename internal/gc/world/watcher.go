@@ -1,0 +1,39 @@
+package world
+
+import "github.com/tenure/tenure/internal/gc/object"
+
+// A Watcher sees the objects themselves, where a Listener sees only totals. It
+// reads the heap and never changes it. Positions are byte offsets from the base.
+type Watcher interface {
+	// Born reports new objects that lie end to end. Mutators call it and
+	// BornAlone concurrently, each with its own number.
+	Born(mutator int, lo, hi uintptr)
+	// BornAlone reports an object outside any buffer, before its header is written.
+	BornAlone(mutator int, at uintptr, r Request)
+	// Cleared reports a referent that a collection is about to give up.
+	Cleared(strength object.Strength, referent object.Ref)
+	// Surveyed comes just before CollectionEnded, if the collector has a survey.
+	Surveyed(Survey)
+}
+
+// A Survey says where the objects lie that a collection kept.
+type Survey struct {
+	// Whole says that they are all that the heap holds, and AllYoung that they
+	// are all outside old. After a failed promotion neither is so.
+	Whole, AllYoung bool
+	// Threshold is the age from which a minor collection promoted. A promoted
+	// object keeps its age, so a younger one overflowed the survivor space.
+	Threshold int
+	// Each visits runs of objects that lie end to end. Fillers may be among them.
+	Each func(visit func(lo, hi uintptr, p Place))
+}
+
+// Place says where a collection left an object.
+type Place uint8
+
+// The places.
+const (
+	Stayed   Place = iota // in old, or in a heap without generations
+	Young                 // outside old
+	Promoted              // newly in old
+)

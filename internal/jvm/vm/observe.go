@@ -1,0 +1,64 @@
+package vm
+
+import "github.com/tenure/tenure/internal/gc/core"
+
+// An Observer is shown the VM at the moments that explain a run. It is called
+// with the other threads stopped, and must not allocate, block or call Java.
+type Observer interface {
+	// OutOfMemory comes before the VM throws that error with the given message,
+	// or with "" when Java code makes one.
+	OutOfMemory(t *Thread, message string)
+	// LeavingMain comes before the frame of the program's main method is popped.
+	LeavingMain()
+	// Halting comes last.
+	Halting(status int)
+}
+
+func (t *Thread) showOutOfMemory(message string) {
+	if o := t.vm.Config.Observer; o != nil {
+		t.StopOthers(func() { o.OutOfMemory(t, message) })
+	}
+}
+
+// Leaving says that the top frame, which sets sites, is about to be popped.
+func (s *Stack) Leaving() {
+	o := s.Thread.vm.Config.Observer
+	if o != nil && len(s.upcalls) == 1 && s.caller().PC == s.Thread.vm.stubs.upcall && s.Top().Method.Name == "main" {
+		s.Thread.StopOthers(o.LeavingMain)
+	}
+}
+
+// Stopper returns the thread that has stopped the others, or nil if none has.
+func (vm *VM) Stopper() *Thread {
+	for _, t := range vm.Threads() {
+		if t.stack.Mutator.HasStopped() {
+			return t
+		}
+	}
+	return nil
+}
+
+// Site returns the allocation site at which the thread stands.
+func (t *Thread) Site() uint32 { return uint32(t.stack.Mutator.Site >> core.SiteShift) }
+
+// Reader returns a Leaf that belongs to no thread, and so can only read. The
+// caller must be running, or have stopped the world.
+func (vm *VM) Reader() Leaf { return Leaf{&Thread{vm: vm, handles: make([]core.Ref, 1)}} }
+
+// GoString returns a String in UTF-8, or "" for null.
+func (l Leaf) GoString(s core.Ref) string {
+	defer l.t.Release(l.t.Mark())
+	return l.t.GoString(l.t.handle(s))
+}
+
+// ThreadOfRoot returns the thread whose root, outside its frames, this is, or
+// nil. Each thread's roots are visited together, and its Thread object first.
+func ThreadOfRoot(root core.Root) *Thread {
+	if names, ok := root.Source.(*threadRoots); ok {
+		return names.t
+	}
+	return nil
+}
+
+// Parameter reads a primitive parameter that the method never assigns to.
+func (f Frame) Parameter(n int) Value { return *Position{FP: f.fp}.Register(uint16(n)) }
