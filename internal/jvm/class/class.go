@@ -73,6 +73,7 @@ type Class struct {
 	serial     uint32 // never reused; the methods' selectors follow it
 	byName     map[memberKey]*Method
 	footprint  Footprint
+	watched    []*Method // guarded by Registry.watchMu
 
 	mu        sync.Mutex // guards what follows
 	blocks    []block

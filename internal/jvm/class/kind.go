@@ -47,6 +47,14 @@ func (k Kind) Size() uintptr {
 	return 4
 }
 
+// Computational returns the kind that holds a value of this one on the operand stack.
+func (k Kind) Computational() Kind {
+	if k == Boolean || k == Byte || k == Char || k == Short {
+		return Int
+	}
+	return k
+}
+
 // IsWide reports whether the kind takes two slots in bytecode.
 func (k Kind) IsWide() bool { return k == Long || k == Double }
 

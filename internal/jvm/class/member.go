@@ -33,11 +33,12 @@ type Method struct {
 
 // Traits are the facts about a method that are worked out on first use.
 type Traits struct {
-	Params          []Kind // the receiver first
-	Result          Kind
-	Hidden          bool // left out of stack traces
-	CallerSensitive bool
-	LambdaForm      bool // part of the plumbing of a method handle
+	Params                  []Kind // the receiver first
+	Result                  Kind
+	Hidden                  bool // left out of stack traces
+	CallerSensitive         bool
+	ForceInline, DontInline bool
+	LambdaForm              bool // part of the plumbing of a method handle
 }
 
 // IsStatic reports whether the method has no receiver.
@@ -81,6 +82,8 @@ func (m *Method) Traits() *Traits {
 			pool := &m.Class.File.Pool
 			t.Hidden = t.Hidden || pool.HasAnnotation(raw, "Ljdk/internal/vm/annotation/Hidden;")
 			t.CallerSensitive = pool.HasAnnotation(raw, "Ljdk/internal/reflect/CallerSensitive;")
+			t.ForceInline = pool.HasAnnotation(raw, "Ljdk/internal/vm/annotation/ForceInline;")
+			t.DontInline = pool.HasAnnotation(raw, "Ljdk/internal/vm/annotation/DontInline;")
 			t.LambdaForm = pool.HasAnnotation(raw, "Ljava/lang/invoke/LambdaForm$Compiled;")
 		}
 	}

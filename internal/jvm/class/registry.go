@@ -32,6 +32,7 @@ type Registry struct {
 	heap       *core.Heap
 	pages      [core.MaxTypes / pageClasses]atomic.Pointer[[pageClasses]atomic.Pointer[Class]]
 	serial     atomic.Uint64
+	watchMu    sync.Mutex
 	mirrorSize uintptr // of a Class object without statics; 0 until that class is defined
 
 	agreementsMu sync.Mutex // taken before any loader's
@@ -107,6 +108,7 @@ func (r *Registry) Define(d Definition) (*Class, error) {
 		return nil, err
 	}
 	r.Defined.Add(1)
+	r.noteOverrides(c)
 	switch {
 	case r.mirrorSize != 0:
 		c.layOutStatics(r.mirrorSize)

@@ -68,6 +68,11 @@ type Entry struct {
 	Start    uint64
 	Selector uint32
 	class    core.TypeID
+	// Machine is what compiled code calls. Even the entry at address 0, which
+	// stands for a miss in a table, has one.
+	Machine    uintptr
+	Heat       uint32 // counts calls, and a share of loop iterations, outside machine code
+	Overridden uint32 // see [Registry.Watch]
 }
 
 func newSpace() (*Space, error) {
@@ -145,7 +150,7 @@ func (s *Space) describe(c *Class) error {
 	for i := range c.Methods {
 		m := &c.Methods[i]
 		m.Entry = first + Address(i)*Address(entrySize)
-		*s.Entry(m.Entry) = Entry{Selector: m.Selector(), class: c.ID}
+		*s.Entry(m.Entry) = Entry{Selector: m.Selector(), class: c.ID, Machine: s.Entry(0).Machine}
 	}
 	return nil
 }

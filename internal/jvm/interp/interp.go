@@ -42,7 +42,8 @@ type reason uint8
 const (
 	entering reason = iota // a method that the loop could not start
 	finished
-	polling
+	looping
+	resuming
 	unresolved
 	rare
 	nullPointer
@@ -53,6 +54,7 @@ const (
 	unknownTarget  // the receiver's table lacks the selector
 	unknownSubtype // an object's table does not say whether it fits
 	notSubtype
+	volatileWrite
 	logging // a write that needs the barrier's slow path
 	throwing
 	locking
@@ -68,13 +70,18 @@ func (in *interpreter) Run(s *vm.Stack) error {
 			return nil
 		case entering:
 			err = s.Enter()
-		case polling:
-			err = s.Poll()
+		case looping:
+			err = s.Looped()
+		case resuming:
+			err = in.vm.Compiler().Run(s)
 		default:
 			mark := s.Thread.Mark()
 			s.ClaimSite()
 			err = (&step{in: in, Stack: s, t: s.Thread}).slowPath(why)
 			s.Thread.Release(mark)
+		}
+		if s.Jump != 0 {
+			err = in.vm.Compiler().Run(s)
 		}
 		if err != nil {
 			if err = s.Unwind(err); err != nil {

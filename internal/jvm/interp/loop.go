@@ -45,6 +45,10 @@ dispatch:
 	case ir.Exit:
 		why = finished
 		goto leave
+	case ir.Resume:
+		why = resuming
+		goto leave
+	case ir.Profile: // reached after a call that became one instruction
 	case ir.Move:
 		f.set(pc.A, f.long(pc.B))
 	case ir.Const:
@@ -259,14 +263,16 @@ dispatch:
 	case ir.Goto, ir.Catch:
 		goto jump
 	case ir.Loop:
-		if s.Countdown--; s.Countdown > 0 {
+		*pc.Trips()++
+		if s.Countdown--; s.Countdown > 0 && *pc.Trips()%vm.TripsPerNotice != 0 {
 			goto jump
 		}
-		why = polling
+		why = looping
 		goto leave
 	case ir.Poll:
-		if s.Countdown--; s.Countdown <= 0 {
-			why = polling
+		*pc.Trips()++
+		if s.Countdown--; s.Countdown <= 0 || *pc.Trips()%vm.TripsPerNotice == 0 {
+			why = looping
 			goto leave
 		}
 	case ir.TableSwitch:
@@ -345,26 +351,14 @@ dispatch:
 		}
 		index = uintptr(pc.X)
 		goto storeRef
-	case ir.PutVolatile32:
+	case ir.PutVolatile:
 		if object = f.ref(pc.B); object == 0 {
 			goto null
 		}
-		atomic.StoreInt32((*int32)(h.at(object, uintptr(pc.X))), f.int(pc.A))
-	case ir.PutVolatile64:
-		if object = f.ref(pc.B); object == 0 {
-			goto null
-		}
-		atomic.StoreInt64((*int64)(h.at(object, uintptr(pc.X))), f.long(pc.A))
-	case ir.PutVolatileRef:
-		if object = f.ref(pc.B); object == 0 {
-			goto null
-		}
-		if in.cards == nil {
-			index = uintptr(pc.X)
-			goto storeLogged
-		}
-		atomic.StoreInt32((*int32)(h.at(object, uintptr(pc.X))), f.int(pc.A))
-		in.markCard(object*8 + uintptr(pc.X))
+		goto storeVolatile
+	case ir.PutStaticVolatile:
+		object = in.mirror(pc.Y)
+		goto storeVolatile
 
 	case ir.GetStatic8:
 		f.set(pc.A, int64(*(*int8)(h.at(in.mirror(pc.Y), uintptr(pc.X)))))
@@ -556,12 +550,14 @@ dispatch:
 
 	case ir.CallStatic:
 		entry = uintptr(pc.X)
+		pc.Profile().Counts[0]++
 		goto call
 	case ir.CallDirect:
 		if object = f.ref(pc.C); object == 0 {
 			goto null
 		}
 		entry = uintptr(pc.X)
+		pc.Profile().Counts[0]++
 		goto call
 	case ir.CallVirtual:
 		if object = f.ref(pc.C); object == 0 {
@@ -594,9 +590,13 @@ dispatch:
 		pc = *(**ir.Instr)(unsafe.Add(f.p, vm.CallOffset))
 		f.p = unsafe.Add(f.p, -8*int(pc.B))
 		f.set(pc.A, result)
+		pc = (*ir.Instr)(unsafe.Add(unsafe.Pointer(pc), 2*ir.InstrSize))
+		goto dispatch
 	case ir.ReturnVoid:
 		pc = *(**ir.Instr)(unsafe.Add(f.p, vm.CallOffset))
 		f.p = unsafe.Add(f.p, -8*int(pc.B))
+		pc = (*ir.Instr)(unsafe.Add(unsafe.Pointer(pc), 2*ir.InstrSize))
+		goto dispatch
 	}
 	goto next
 
@@ -605,7 +605,17 @@ jump:
 	goto dispatch
 
 virtual: // of object, with selector
-	for table, i := in.record(h.typeOf(object)).Table, selector; ; i++ {
+	wanted = h.typeOf(object)
+	if p := pc.Profile(); p.Receivers[0] == wanted || p.Receivers[0] == 0 {
+		p.Receivers[0] = wanted
+		p.Counts[0]++
+	} else if p.Receivers[1] == wanted || p.Receivers[1] == 0 {
+		p.Receivers[1] = wanted
+		p.Counts[1]++
+	} else {
+		p.Others++
+	}
+	for table, i := in.record(wanted).Table, selector; ; i++ {
 		pair := *(*uint64)(unsafe.Add(in.space, uintptr(table>>32)+uintptr(i&uint32(table))*8))
 		if entry = uintptr(pair >> 32); uint32(pair) == selector {
 			break
@@ -616,14 +626,16 @@ virtual: // of object, with selector
 	}
 call: // of entry
 	{
-		callee, start := frame{unsafe.Add(f.p, uintptr(pc.B)*8)}, (*class.Entry)(unsafe.Add(in.space, entry)).Start
+		callee, e := frame{unsafe.Add(f.p, uintptr(pc.B)*8)}, (*class.Entry)(unsafe.Add(in.space, entry))
+		start := e.Start
+		e.Heat++
 		callee.set(0, f.long(pc.C))
 		callee.set(1, f.long(uint16(pc.Y)))
 		callee.set(2, f.long(uint16(pc.Y>>16)))
 		*(*uintptr)(unsafe.Add(callee.p, vm.CallOffset)) = uintptr(unsafe.Pointer(pc))
 		*(*uintptr)(unsafe.Add(callee.p, vm.EntryOffset)) = entry
 		f = callee
-		if s.Countdown--; s.Countdown > 0 && uintptr(f.p)+uintptr(start>>32) <= uintptr(s.Limit) {
+		if s.Countdown--; s.Countdown > 0 && e.Heat%vm.CallsPerNotice != 0 && uintptr(f.p)+uintptr(start>>32) <= uintptr(s.Limit) {
 			pc = (*ir.Instr)(unsafe.Add(in.space, uint32(start)))
 			goto dispatch
 		}
@@ -663,13 +675,30 @@ subtype: // whether object is a wanted
 		goto next
 	}
 
+storeVolatile: // in object
+	switch index = uintptr(pc.X); class.Kind(pc.C) {
+	case class.Int:
+		atomic.StoreInt32((*int32)(h.at(object, index)), f.int(pc.A))
+		goto next
+	case class.Long:
+		atomic.StoreInt64((*int64)(h.at(object, index)), f.long(pc.A))
+		goto next
+	case class.Reference:
+		if in.cards != nil {
+			atomic.StoreInt32((*int32)(h.at(object, index)), f.int(pc.A))
+			in.markCard(object*8 + index)
+			goto next
+		}
+	}
+	why = volatileWrite
+	goto leave
+
 storeRef: // in object, at the offset index
 	if in.cards != nil {
 		*(*int32)(h.at(object, index)) = f.int(pc.A)
 		in.markCard(object*8 + index)
 		goto next
 	}
-storeLogged: // the same, under any barrier but the card mark
 	if slot := object*8 + index; in.unlogged != nil {
 		if *(*uint32)(unsafe.Add(in.unlogged, slot>>core.UnloggedShift*4))>>(slot/4%32)&1 != 0 {
 			why = logging
@@ -683,11 +712,7 @@ storeLogged: // the same, under any barrier but the card mark
 		log.Old[log.Count] = core.Ref(h.load(object, index))
 		log.Count++
 	}
-	if pc.Op == ir.PutVolatileRef {
-		atomic.StoreInt32((*int32)(h.at(object, index)), f.int(pc.A))
-	} else {
-		*(*int32)(h.at(object, index)) = f.int(pc.A)
-	}
+	*(*int32)(h.at(object, index)) = f.int(pc.A)
 	goto next
 
 toInt: // of number

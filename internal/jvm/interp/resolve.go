@@ -1,8 +1,6 @@
 package interp
 
 import (
-	"sync/atomic"
-
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
@@ -85,25 +83,25 @@ func (s *step) resolveConstant(caller *class.Class, index uint16) error {
 	return nil
 }
 
-// fieldOps are the operations for one kind of field; Resolve where there is none.
-type fieldOps struct{ get, put, putVolatile, getStatic, putStatic ir.Op }
+// fieldOps are the operations for one kind of field.
+type fieldOps struct{ get, put, getStatic, putStatic ir.Op }
 
 func opsFor(k class.Kind) fieldOps {
 	switch k {
 	case class.Boolean:
-		return fieldOps{ir.Get8, ir.PutBool, ir.Resolve, ir.GetStatic8, ir.PutStaticBool}
+		return fieldOps{ir.Get8, ir.PutBool, ir.GetStatic8, ir.PutStaticBool}
 	case class.Byte:
-		return fieldOps{ir.Get8, ir.Put8, ir.Resolve, ir.GetStatic8, ir.PutStatic8}
+		return fieldOps{ir.Get8, ir.Put8, ir.GetStatic8, ir.PutStatic8}
 	case class.Char:
-		return fieldOps{ir.GetChar, ir.Put16, ir.Resolve, ir.GetStaticChar, ir.PutStatic16}
+		return fieldOps{ir.GetChar, ir.Put16, ir.GetStaticChar, ir.PutStatic16}
 	case class.Short:
-		return fieldOps{ir.GetShort, ir.Put16, ir.Resolve, ir.GetStaticShort, ir.PutStatic16}
+		return fieldOps{ir.GetShort, ir.Put16, ir.GetStaticShort, ir.PutStatic16}
 	case class.Long, class.Double:
-		return fieldOps{ir.Get64, ir.Put64, ir.PutVolatile64, ir.GetStatic64, ir.PutStatic64}
+		return fieldOps{ir.Get64, ir.Put64, ir.GetStatic64, ir.PutStatic64}
 	case class.Reference:
-		return fieldOps{ir.GetRef, ir.PutRef, ir.PutVolatileRef, ir.GetStaticRef, ir.PutStaticRef}
+		return fieldOps{ir.GetRef, ir.PutRef, ir.GetStaticRef, ir.PutStaticRef}
 	}
-	return fieldOps{ir.Get32, ir.Put32, ir.PutVolatile32, ir.GetStatic32, ir.PutStatic32}
+	return fieldOps{ir.Get32, ir.Put32, ir.GetStatic32, ir.PutStatic32}
 }
 
 func (s *step) resolveField(m *class.Method, index uint16, code bytecode.Op) error {
@@ -114,41 +112,22 @@ func (s *step) resolveField(m *class.Method, index uint16, code bytecode.Op) err
 	if err != nil {
 		return err
 	}
-	ops, volatile := opsFor(f.Kind), f.Flags.Has(classfile.Volatile)
-	op := ir.Resolve
-	switch {
-	case f.IsStatic() && !f.Class.IsInitialized():
-	case code == bytecode.Getfield:
-		op = ops.get
-	case code == bytecode.Getstatic:
-		op = ops.getStatic
-	case code == bytecode.Putfield && volatile:
-		op = ops.putVolatile
-	case code == bytecode.Putfield:
-		op = ops.put
-	case !volatile:
-		op = ops.putStatic
+	if f.IsStatic() && !f.Class.IsInitialized() {
+		if code == bytecode.Getstatic {
+			return s.produce(s.Leaf().Get(core.Null, f))
+		}
+		s.Leaf().Set(core.Null, f, *s.Register(s.PC.A))
+		vm.Fence()
+		return s.finish(nil)
 	}
-	if op != ir.Resolve {
-		return s.quicken(op, f.Offset, f.Class)
-	}
-	return s.accessField(f, code)
-}
-
-func (s *step) accessField(f *class.Field, code bytecode.Op) error {
-	object := core.Null
-	switch code {
-	case bytecode.Getstatic:
-		return s.produce(s.Leaf().Get(object, f))
-	case bytecode.Putfield:
-		if object = s.ref(s.PC.B); object == core.Null {
-			return vm.NullPointer()
+	ops := opsFor(f.Kind)
+	op := [...]ir.Op{ops.getStatic, ops.putStatic, ops.get, ops.put}[code-bytecode.Getstatic]
+	if f.Flags.Has(classfile.Volatile) && (op == ops.put || op == ops.putStatic) {
+		if op, s.PC.C = ir.PutVolatile, uint16(f.Kind); f.IsStatic() {
+			op = ir.PutStaticVolatile
 		}
 	}
-	s.Leaf().Set(object, f, *s.Register(s.PC.A))
-	var fence atomic.Int32
-	fence.Add(1)
-	return s.finish(nil)
+	return s.quicken(op, f.Offset, f.Class)
 }
 
 func (s *step) quickenCall(op ir.Op, x uint32) error {

@@ -81,6 +81,14 @@ func (s *step) slowPath(why reason) error {
 		have, want := s.classOf(pc.B), s.named()
 		return class.Errorf("ClassCastException", "class %s cannot be cast to class %s (%s)",
 			have.JavaName(), want.JavaName(), class.Whereabouts(have, want))
+	case volatileWrite:
+		object := s.ref(pc.B)
+		if pc.Op == ir.PutStaticVolatile {
+			object = s.Leaf().Mirror(s.named())
+		}
+		s.Leaf().Write(object, uintptr(pc.X), class.Kind(pc.C), *s.Register(pc.A))
+		vm.Fence()
+		return s.finish(nil)
 	case logging:
 		s.storeRef()
 		return s.finish(nil)
@@ -95,8 +103,6 @@ func (s *step) slowPath(why reason) error {
 // storeRef does a write whose checks have passed.
 func (s *step) storeRef() {
 	switch pc, value := s.PC, s.ref(s.PC.A); pc.Op {
-	case ir.PutVolatileRef:
-		s.Mutator.Swap(s.ref(pc.B), uintptr(pc.X), value)
 	case ir.PutStaticRef:
 		s.Mutator.Store(core.Ref(s.in.mirror(pc.Y)), uintptr(pc.X), value)
 	case ir.StoreRef:

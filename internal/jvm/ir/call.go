@@ -59,7 +59,7 @@ func (t *translator) invoke(in bytecode.Instruction) {
 	}
 	t.setSite()
 	if TakesAppendix(t.pool, in.Op, uint16(in.Index)) {
-		t.produce(Instr{Op: Resolve, B: appendixMark}, 0, reference, t.references())
+		t.produce(Instr{Op: Resolve, B: appendixMark}, 0, class.Reference, t.references())
 		n++
 	}
 	t.call(n, result)
@@ -79,17 +79,18 @@ func (t *translator) call(n int, result class.Kind) {
 			continue
 		}
 		t.move(uint16(frame+i), t.stack[first+i])
-		if t.stack[first+i].shape == reference {
+		if t.stack[first+i].kind == class.Reference {
 			moved = append(moved, uint16(frame+i))
 		}
 	}
 	before := t.references(moved...)
 	t.drop(n)
 	after := t.references()
-	t.produce(Instr{Op: Resolve, B: uint16(frame), C: inline[0], Y: uint32(inline[1]) | uint32(inline[2])<<16}, 0, shapeOf(result), before)
-	t.out[len(t.out)-1].site.after = after
-	if result == class.Void {
+	t.produce(Instr{Op: Resolve, B: uint16(frame), C: inline[0], Y: uint32(inline[1]) | uint32(inline[2])<<16}, 0, result.Computational(), before)
+	t.last().after, t.last().arguments = after, uint16(n)
+	if t.emit(Instr{Op: Profile}); result == class.Void {
 		t.drop(1)
-		t.result = -1
+	} else {
+		t.result = len(t.out) - 2
 	}
 }

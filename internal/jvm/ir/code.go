@@ -61,9 +61,8 @@ func (i *Instr) Quicken(op Op) {
 }
 
 const (
-	// HeaderRegisters lie below a frame: the calling instruction, then the
-	// address of the method's entry.
-	HeaderRegisters = 2
+	// HeaderRegisters lie below a frame; package vm draws them.
+	HeaderRegisters = 3
 	// InlineArguments is how many arguments a call copies by itself. Earlier
 	// instructions move the rest into the callee's frame.
 	InlineArguments = 3
@@ -71,6 +70,7 @@ const (
 
 // Code is a translated method.
 type Code struct {
+	Method     *class.Method
 	Start      class.Address
 	Instrs     []Instr // in mapped memory
 	FrameBytes uintptr // with room for the header and arguments of any call
@@ -84,6 +84,8 @@ type Code struct {
 	SetsSites bool
 	SavedSite uint16
 
+	Compiled any // the compiler's own state, under its lock
+
 	sites    []site
 	maps     []uint64
 	mapWords int
@@ -96,6 +98,9 @@ type site struct {
 	bci, context uint16
 	before       uint32 // with the operands
 	after        uint32 // of a call: once the callee has taken its arguments
+	arguments    uint16 // of a call, or the lengths for a multianewarray
+	reads        operands
+	result       class.Kind
 }
 
 // IndexOf returns the position of one of the code's instructions.

@@ -89,7 +89,7 @@ func (t *translator) threeWay(in bytecode.Instruction, op Op, nan int32) int {
 		}
 		t.conditional(i, next.Target)
 	default:
-		t.produce(Instr{Op: op, B: t.peek(1), C: t.peek(0), X: nan}, 2, narrow, 0)
+		t.produce(Instr{Op: op, B: t.peek(1), C: t.peek(0), X: nan}, 2, class.Int, 0)
 		return in.Next
 	}
 	return next.Next
@@ -136,13 +136,13 @@ func (t *translator) narrowResult() {
 	}
 	switch t.method.Traits().Result {
 	case class.Boolean:
-		t.unary(withConst(Instr{Op: AndK}, 1), narrow)
+		t.unary(withConst(Instr{Op: AndK}, 1), class.Int)
 	case class.Byte:
-		t.unary(Instr{Op: ToByte}, narrow)
+		t.unary(Instr{Op: ToByte}, class.Int)
 	case class.Char:
-		t.unary(Instr{Op: ToChar}, narrow)
+		t.unary(Instr{Op: ToChar}, class.Int)
 	case class.Short:
-		t.unary(Instr{Op: ToShort}, narrow)
+		t.unary(Instr{Op: ToShort}, class.Int)
 	}
 }
 
@@ -183,7 +183,7 @@ func (t *translator) callSubroutine(in bytecode.Instruction) {
 		}
 		t.contexts = append(t.contexts, s)
 	}
-	t.pushConstant(narrow, 0)
+	t.pushConstant(class.Int, 0)
 	t.settleAll()
 	t.jumpSettled(blockKey{uint16(in.Target), uint16(context)}, 0)
 }

@@ -12,9 +12,11 @@ const (
 	// Resolve stands for a bytecode that names the constant pool, until it is
 	// replaced by the operation for what it names.
 	Resolve
-	Rare  // run by the slow path, from the bytecode
-	Exit  // back to the Go code that called Java
-	Catch // the start of a handler; the exception is already in A
+	Rare    // run by the slow path, from the bytecode
+	Exit    // back to the Go code that called Java
+	Resume  // back to the compiled code that called the interpreter
+	Profile // follows each call: see [CallProfile]
+	Catch   // the start of a handler; the exception is already in A
 
 	Move
 	Const
@@ -97,8 +99,8 @@ const (
 	IfNotLtD
 	IfNotLeD
 	Goto
-	Loop // a backward Goto, which counts down
-	Poll // counts down
+	Loop // a backward Goto, which counts down, and counts its [Instr.Trips]
+	Poll // the same before a backward branch, without the jump
 
 	// A switch on B is followed by Y jumps and the default one. A table starts
 	// at the key X; the jumps of a lookup hold their keys, in order, in Y.
@@ -118,9 +120,7 @@ const (
 	Put32
 	Put64
 	PutRef
-	PutVolatile32
-	PutVolatile64
-	PutVolatileRef
+	PutVolatile // of the kind C
 
 	// Statics of the class with id Y, at offset X.
 	GetStatic8
@@ -135,6 +135,7 @@ const (
 	PutStatic32
 	PutStatic64
 	PutStaticRef
+	PutStaticVolatile
 
 	// Elements of B, at index C.
 	Load8

@@ -6,25 +6,6 @@ import (
 	"github.com/tenure/tenure/internal/jvm/class"
 )
 
-// A shape is all that the translator needs of a value's type.
-type shape uint8
-
-const (
-	narrow shape = iota
-	wide
-	reference
-)
-
-func shapeOf(k class.Kind) shape {
-	switch {
-	case k == class.Reference:
-		return reference
-	case k.IsWide():
-		return wide
-	}
-	return narrow
-}
-
 // spareOperands is how far past max_stack the translator may go: for a call's
 // appendix, for the result of a void call, and for swap.
 const spareOperands = 2
@@ -32,7 +13,7 @@ const spareOperands = 2
 // An operand is a constant, or says which register holds it: a local's, its
 // own, or that of an operand below it.
 type operand struct {
-	shape    shape
+	kind     class.Kind
 	constant bool
 	register uint16
 	value    int64
@@ -45,14 +26,14 @@ func (t *translator) home(depth int) uint16 {
 }
 
 // push adds an operand in its own register, which it returns.
-func (t *translator) push(s shape) uint16 {
+func (t *translator) push(s class.Kind) uint16 {
 	r := t.home(len(t.stack))
-	t.stack = append(t.stack, operand{shape: s, register: r})
+	t.stack = append(t.stack, operand{kind: s, register: r})
 	return r
 }
 
-func (t *translator) pushConstant(s shape, value int64) {
-	t.stack = append(t.stack, operand{shape: s, constant: true, value: value})
+func (t *translator) pushConstant(s class.Kind, value int64) {
+	t.stack = append(t.stack, operand{kind: s, constant: true, value: value})
 }
 
 func (t *translator) top() operand { return t.stack[len(t.stack)-1] }
@@ -78,7 +59,7 @@ func (t *translator) pop() uint16 {
 func (t *translator) settle(depth int) {
 	r := t.home(depth)
 	t.move(r, t.stack[depth])
-	t.stack[depth] = operand{shape: t.stack[depth].shape, register: r}
+	t.stack[depth] = operand{kind: t.stack[depth].kind, register: r}
 }
 
 func (t *translator) settleAll() {
@@ -92,7 +73,10 @@ func (t *translator) move(to uint16, from operand) {
 		t.emit(withConst(Instr{Op: Const, A: to}, from.value))
 	} else if from.register != to {
 		t.emit(Instr{Op: Move, A: to, B: from.register})
+	} else {
+		return
 	}
+	t.last().result = from.kind
 }
 
 func withConst(i Instr, k int64) Instr {
@@ -104,23 +88,28 @@ func (t *translator) emit(i Instr) { t.emitSafe(i, 0) }
 
 // emitSafe emits an instruction at which the thread may stop, with its map.
 func (t *translator) emitSafe(i Instr, references uint32) {
-	t.out = append(t.out, emitted{Instr: i, site: site{bci: t.here.bci, context: t.here.context, before: references}})
+	t.out = append(t.out, emitted{Instr: i, site: site{
+		bci: t.here.bci, context: t.here.context, before: references, after: references, reads: i.Op.inputs(),
+	}})
 	t.result = -1
 }
 
+// last returns the site of the instruction just emitted.
+func (t *translator) last() *site { return &t.out[len(t.out)-1].site }
+
 // produce emits an instruction that replaces some operands with its result.
-func (t *translator) produce(i Instr, operands int, s shape, references uint32) {
+func (t *translator) produce(i Instr, operands int, s class.Kind, references uint32) {
 	t.drop(operands)
 	i.A = t.push(s)
 	t.emitSafe(i, references)
-	t.result = len(t.out) - 1
+	t.result, t.last().result = len(t.out)-1, s
 }
 
 // references returns the map of the locals and operands, and of extra registers.
 func (t *translator) references(extra ...uint16) uint32 {
 	clear(t.scratch[copy(t.scratch, t.locals):])
 	for _, o := range t.stack {
-		if o.shape == reference && !o.constant {
+		if o.kind == class.Reference && !o.constant {
 			t.scratch.set(int(o.register), true)
 		}
 	}
@@ -152,8 +141,8 @@ func (t *translator) store(slot int) {
 		t.move(register, value)
 	}
 	t.result, t.localsDirty = -1, true
-	t.locals.set(int(register), value.shape == reference)
-	if value.shape == wide {
+	t.locals.set(int(register), value.kind == class.Reference)
+	if value.kind.IsWide() {
 		t.locals.set(int(t.register[slot+1]), false)
 	}
 }
@@ -162,7 +151,7 @@ func (t *translator) store(slot int) {
 func (t *translator) count(slots, skip int) int {
 	n := 0
 	for ; slots > 0; slots-- {
-		if n++; t.stack[len(t.stack)-skip-n].shape == wide {
+		if n++; t.stack[len(t.stack)-skip-n].kind.IsWide() {
 			slots--
 		}
 	}

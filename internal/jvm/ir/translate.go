@@ -23,8 +23,8 @@ func (k blockKey) compare(o blockKey) int {
 // in its own register.
 type block struct {
 	key      blockKey
-	locals   bitset  // the references, over all paths seen so far
-	stack    []shape // the same on every path
+	locals   bitset       // the references, over all paths seen so far
+	stack    []class.Kind // the same on every path
 	handler  bool
 	queued   bool
 	from, to int // its latest translation, in translator.out
@@ -103,6 +103,7 @@ func Translate(m *class.Method, space *class.Space, sites Sites) (*Code, error) 
 	t.assignRegisters()
 	if t.sites != nil {
 		t.emit(Instr{Op: SaveSite, A: t.savedSiteRegister()})
+		t.last().result = class.Long
 	}
 	if synchronized {
 		t.lock()
@@ -177,6 +178,7 @@ func (t *translator) lock() {
 	} else {
 		t.emit(Instr{Op: Move, A: t.lockRegister()})
 	}
+	t.last().result = class.Reference
 	t.locals.set(int(t.lockRegister()), true)
 	t.emitSafe(Instr{Op: MonitorEnter, B: t.lockRegister()}, t.references())
 }
@@ -186,9 +188,9 @@ func (t *translator) lock() {
 func (t *translator) blockAt(key blockKey) *block {
 	b, known := t.reach(key)
 	if !known {
-		b.stack = make([]shape, len(t.stack))
+		b.stack = make([]class.Kind, len(t.stack))
 		for i, o := range t.stack {
-			b.stack[i] = o.shape
+			b.stack[i] = o.kind
 		}
 	}
 	return b
@@ -212,7 +214,7 @@ func (t *translator) reachHandlers() {
 	for _, h := range t.method.Code.Handlers {
 		if h.Start <= t.here.bci && t.here.bci < h.End {
 			b, _ := t.reach(blockKey{h.Target, handlerContext(t.contexts, t.here.context, int(h.Start), int(h.End))})
-			b.stack, b.handler = []shape{reference}, true
+			b.stack, b.handler = []class.Kind{class.Reference}, true
 		}
 	}
 }
@@ -256,7 +258,7 @@ func (t *translator) place(space *class.Space, prologue int) (*Code, error) {
 	}
 	slices.SortFunc(blocks, func(a, b *block) int { return a.key.compare(b.key) })
 	code := &Code{
-		FrameBytes: uintptr(t.extent) * 8, Lock: t.lockRegister(), Locked: prologue,
+		Method: t.method, FrameBytes: uintptr(t.extent) * 8, Lock: t.lockRegister(), Locked: prologue,
 		SetsSites: t.sites != nil, SavedSite: t.savedSiteRegister(),
 		maps: t.maps, mapWords: t.mapWords, contexts: t.contexts,
 	}
@@ -274,7 +276,7 @@ func (t *translator) place(space *class.Space, prologue int) (*Code, error) {
 				code.handlers = map[blockKey]int{}
 			}
 			code.handlers[b.key] = len(all)
-			all = append(all, emitted{Instr: Instr{Op: Catch, A: uint16(t.base)}, target: b})
+			all = append(all, emitted{Instr: Instr{Op: Catch, A: uint16(t.base)}, site: site{result: class.Reference}, target: b})
 		}
 	}
 	var err error

@@ -86,7 +86,9 @@ func (s *Stack) Enter() error {
 	if uintptr(s.FP)+code.FrameBytes > uintptr(s.Limit) {
 		return s.Thread.stackOverflow()
 	}
-	s.PC = &code.Instrs[0]
+	if s.PC = &code.Instrs[0]; vm.compiler != nil && b.native == nil {
+		vm.compiler.Started(s, code)
+	}
 	return nil
 }
 
@@ -132,10 +134,7 @@ func (s *Stack) runNative(m *class.Method, b *body) (err error) {
 	if err != nil {
 		return err
 	}
-	s.Position = s.caller()
-	s.Calling = false
-	*s.Register(s.PC.A) = result
-	s.Advance()
+	s.Return(result)
 	return nil
 }
 
@@ -171,7 +170,7 @@ func (t *Thread) Call(m *class.Method, args ...Value) (Value, error) {
 	if len(args) != len(traits.Params) {
 		panic(fmt.Sprintf("%d arguments for %s", len(args), m))
 	}
-	boundary := Position{s.end(), t.vm.stubs.upcall, true}
+	boundary := Position{FP: s.end()}
 	callee := Position{FP: unsafe.Add(boundary.FP, 8*upcallRegisters), PC: t.vm.stubs.enter}
 	if uintptr(callee.FP)+8*uintptr(len(args)) > uintptr(s.Limit) || len(s.upcalls) >= maxUpcalls {
 		return 0, t.stackOverflow()
@@ -180,8 +179,8 @@ func (t *Thread) Call(m *class.Method, args ...Value) (Value, error) {
 		*callee.Register(uint16(i)) = t.unwrap(k, args[i])
 	}
 	s.upcalls = append(s.upcalls, s.Position)
-	s.Position = boundary
-	s.link(callee, m)
+	t.vm.Link(callee, t.vm.stubs.upcall, m.Entry)
+	s.Position = callee
 	err := t.vm.engine.Run(s)
 	s.Position, s.upcalls = s.upcalls[len(s.upcalls)-1], s.upcalls[:len(s.upcalls)-1]
 	if err != nil || traits.Result == class.Void {

@@ -102,7 +102,13 @@ func (s *Stack) Unwind(err error) error {
 	t := s.Thread
 	defer t.Release(t.Mark())
 	throwable, err := t.Catch(err)
-	for ; s.PC != t.vm.stubs.upcall; s.Position = s.caller() {
+	for ; s.PC != t.vm.stubs.upcall; s.Position = t.vm.Caller(s.Position) {
+		if err == nil && s.Machine != 0 && t.vm.compiler.SafepointAt(s.Machine).Unwinds {
+			if failure := t.vm.compiler.Deoptimize(s); failure != nil {
+				throwable, err = t.Catch(failure)
+			}
+			s.Calling = true
+		}
 		f := s.Top()
 		if f.code == nil {
 			continue

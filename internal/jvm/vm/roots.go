@@ -71,6 +71,10 @@ func (t *Thread) visitRoots(visit core.RootVisitor) {
 	}
 	f := new(Frame)
 	for p := range t.stack.positions() {
+		if p.Machine != 0 {
+			t.vm.visitCompiled(p, visit)
+			continue
+		}
 		*f = t.vm.frameAt(p)
 		t.vm.visitFrame(p, f, visit)
 	}
@@ -112,8 +116,14 @@ func (h heapRuntime) WeakRoots(visit func(*core.Ref)) {
 }
 
 func (h heapRuntime) Unload(dead []core.TypeID) {
-	for _, id := range dead {
-		c := h.vm.Classes.ByID(id)
+	classes := make([]*class.Class, len(dead))
+	for i, id := range dead {
+		classes[i] = h.vm.Classes.ByID(id)
+	}
+	if h.vm.compiler != nil {
+		h.vm.compiler.Unloading(classes)
+	}
+	for _, c := range classes {
 		h.vm.Metaspace.Refund(c.Footprint())
 		h.vm.Classes.Unload(c)
 	}
@@ -122,6 +132,9 @@ func (h heapRuntime) Unload(dead []core.TypeID) {
 func (h heapRuntime) Collected(c core.Collected) {
 	vm := h.vm
 	vm.waits.rehash(vm.Threads())
+	if vm.compiler != nil {
+		vm.compiler.Sweep()
+	}
 	if c.Full {
 		vm.Metaspace.MoveThreshold()
 	}

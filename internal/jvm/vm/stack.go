@@ -18,22 +18,24 @@ type Engine interface {
 
 // A Position is where a frame stands.
 //
-//	     caller's registers   call   entry   arguments, locals, operands
-//	... ┴──────────────────┴──────┴───────┴───────────────────────────── ...
-//	    ^ caller's FP       FP-16   FP-8   ^ FP = caller's FP + 8 × call.B
+//	     caller's registers   return   call   entry   arguments, locals, operands
+//	... ┴──────────────────┴────────┴──────┴───────┴───────────────────────────── ...
+//	    ^ caller's FP       FP-24    FP-16  FP-8    ^ FP = caller's FP + 8 × call.B
 //
 // call is the address of the calling instruction, and entry that of the
-// method's [class.Entry] within the space.
+// method's [class.Entry] within the space. return belongs to the [Compiler].
 type Position struct {
 	FP      unsafe.Pointer
 	PC      *ir.Instr
-	Calling bool // PC is a call whose arguments the callee has taken
+	Calling bool    // PC is a call whose arguments the callee has taken
+	Machine uintptr // in place of PC, the return address of a compiled frame
 }
 
 // The offsets of a frame's header from its FP.
 const (
-	CallOffset  = -16
-	EntryOffset = -8
+	ReturnOffset = -24
+	CallOffset   = -16
+	EntryOffset  = -8
 )
 
 // Register returns one of the frame's registers.
@@ -43,9 +45,17 @@ func (p Position) entry() class.Address {
 	return class.Address(*(*uint64)(unsafe.Add(p.FP, EntryOffset)))
 }
 
-func (p Position) caller() Position {
+func (p Position) belowCall() Position {
 	call := *(**ir.Instr)(unsafe.Add(p.FP, CallOffset))
-	return Position{unsafe.Add(p.FP, -8*int(call.B)), call, true}
+	return Position{FP: unsafe.Add(p.FP, -8*int(call.B)), PC: call, Calling: true}
+}
+
+// Return pops the top frame, whose caller is interpreted or a stub, and gives
+// the caller its result.
+func (s *Stack) Return(result Value) {
+	call := *(**ir.Instr)(unsafe.Add(s.FP, CallOffset))
+	s.FP, s.PC = unsafe.Add(s.FP, -8*int(call.B)), (*ir.Instr)(unsafe.Add(unsafe.Pointer(call), 2*ir.InstrSize))
+	*s.Register(call.A) = result
 }
 
 // Advance moves on to the next instruction.
@@ -60,13 +70,39 @@ type Stack struct {
 	Locks     []Lock         // the monitors held, in the order of entry
 	Mutator   *core.Mutator
 	Thread    *Thread
+	Jump      uintptr // if not 0, the machine code in which the top frame is to go on
 
 	base    unsafe.Pointer
 	upcalls []Position // where Java stood at each call from Go, outermost first
 }
 
-// pollInterval keeps the wait for a safepoint to some tens of microseconds.
-const pollInterval = 2048
+// pollInterval keeps the wait for a safepoint to about a tenth of a millisecond.
+const pollInterval = 8192
+
+// The interpreter stops for the compiler once in so many calls of a method, and
+// trips round a loop.
+const (
+	CallsPerNotice = 256
+	TripsPerNotice = 256
+)
+
+// Looped runs a Loop or Poll instruction at which the interpreter stopped.
+func (s *Stack) Looped() error {
+	if s.Countdown <= 0 {
+		if err := s.Poll(); err != nil {
+			return err
+		}
+	}
+	if compiler := s.Thread.vm.compiler; compiler != nil && *s.PC.Trips()%TripsPerNotice == 0 {
+		compiler.Looped(s, s.Top().code)
+	}
+	if s.PC.Op == ir.Loop {
+		s.PC = (*ir.Instr)(unsafe.Add(unsafe.Pointer(s.PC), s.PC.X))
+	} else {
+		s.Advance()
+	}
+	return nil
+}
 
 // Poll lets a pause happen, and notices that the VM has halted.
 func (s *Stack) Poll() error {
@@ -83,9 +119,10 @@ func (s *Stack) Leaf() Leaf { return Leaf{s.Thread} }
 
 // stubs are the instructions at which frames stand when they run no bytecode.
 type stubs struct {
-	enter  *ir.Instr // a method that has not started; its arguments are live
-	native *ir.Instr // a native method; its arguments are in handles
-	upcall *ir.Instr // the call that Go makes; an Exit follows it
+	enter    *ir.Instr // a method that has not started; its arguments are live
+	native   *ir.Instr // a native method; its arguments are in handles
+	upcall   *ir.Instr // the call that Go makes; an Exit follows it
+	compiled *ir.Instr // the call that compiled code makes; a Resume follows it
 }
 
 // upcallRegisters is the size of the frame that stands for Go code. Register 0
@@ -93,7 +130,11 @@ type stubs struct {
 const upcallRegisters = 32
 
 func (vm *VM) makeStubs() error {
-	code := []ir.Instr{{Op: ir.Rare}, {Op: ir.CallStatic, B: upcallRegisters}, {Op: ir.Exit}}
+	code := []ir.Instr{
+		{Op: ir.Rare},
+		{Op: ir.CallStatic, B: upcallRegisters}, {Op: ir.Profile}, {Op: ir.Exit},
+		{Op: ir.CallStatic, A: 1, B: ir.HeaderRegisters}, {Op: ir.Profile}, {Op: ir.Resume},
+	}
 	space := vm.Classes.Space
 	address, err := space.Allocate(nil, uintptr(len(code))*ir.InstrSize)
 	if err != nil {
@@ -101,9 +142,12 @@ func (vm *VM) makeStubs() error {
 	}
 	placed := unsafe.Slice((*ir.Instr)(space.At(address)), len(code))
 	copy(placed, code)
-	vm.stubs = stubs{enter: (*ir.Instr)(space.At(0)), native: &placed[0], upcall: &placed[1]}
+	vm.stubs = stubs{enter: (*ir.Instr)(space.At(0)), native: &placed[0], upcall: &placed[1], compiled: &placed[4]}
 	vm.engine = vm.parts.NewEngine(vm)
-	return nil
+	if vm.parts.NewCompiler != nil {
+		vm.compiler, err = vm.parts.NewCompiler(vm)
+	}
+	return err
 }
 
 // positions yields the Java frames, innermost first.
@@ -118,7 +162,7 @@ func (s *Stack) positions() iter.Seq[Position] {
 			if !yield(p) {
 				return
 			}
-			p = p.caller()
+			p = s.Thread.vm.Caller(p)
 		}
 	}
 }
@@ -129,11 +173,15 @@ type Frame struct {
 	BCI    int
 
 	fp    unsafe.Pointer
-	code  *ir.Code // nil at a stub
+	code  *ir.Code // nil at a stub, and in compiled code
 	index int
 }
 
+// frameAt returns the frame at a position: for compiled code, the innermost.
 func (vm *VM) frameAt(p Position) Frame {
+	if p.Machine != 0 {
+		return vm.compiler.SafepointAt(p.Machine).Scope.frame()
+	}
 	f := Frame{Method: vm.Classes.MethodAt(p.entry()), fp: p.FP}
 	if p.PC != vm.stubs.enter && p.PC != vm.stubs.native {
 		f.code = f.Method.Body.Load().(*body).code.Load()
@@ -162,8 +210,16 @@ func (s *Stack) ClaimSite() {
 func (t *Thread) Frames() iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
 		for p := range t.stack.positions() {
-			if !yield(t.vm.frameAt(p)) {
-				return
+			if p.Machine == 0 {
+				if !yield(t.vm.frameAt(p)) {
+					return
+				}
+				continue
+			}
+			for scope := t.vm.compiler.SafepointAt(p.Machine).Scope; scope != nil; scope = scope.Caller {
+				if !yield(scope.frame()) {
+					return
+				}
 			}
 		}
 	}
@@ -180,6 +236,9 @@ func (s *Stack) end() unsafe.Pointer {
 	if s.FP == nil {
 		return s.base
 	}
+	if s.Machine != 0 {
+		return unsafe.Add(s.FP, s.Thread.vm.compiler.SafepointAt(s.Machine).FrameBytes+SavedRegisterBytes)
+	}
 	f := s.Top()
 	if f.code != nil {
 		return unsafe.Add(s.FP, f.code.FrameBytes)
@@ -193,11 +252,17 @@ func (s *Stack) Push(m *class.Method) {
 	for i := range ir.InlineArguments {
 		*callee.Register(uint16(i)) = *s.Register(s.PC.Argument(i))
 	}
-	s.link(callee, m)
+	s.Thread.vm.Link(callee, s.PC, m.Entry)
+	s.Position = callee
 }
 
-func (s *Stack) link(callee Position, m *class.Method) {
-	*(*uintptr)(unsafe.Add(callee.FP, CallOffset)) = uintptr(unsafe.Pointer(s.PC))
-	*(*uint64)(unsafe.Add(callee.FP, EntryOffset)) = uint64(m.Entry)
-	s.Position = callee
+// Arrive starts a frame for m, whose arguments compiled code has put at fp.
+func (s *Stack) Arrive(fp unsafe.Pointer, m *class.Method) {
+	s.Position = Position{FP: fp, PC: s.Thread.vm.stubs.enter}
+	s.Thread.vm.Link(s.Position, nil, m.Entry)
+	for i, k := range m.Traits().Params {
+		if k != class.Reference && !k.IsWide() {
+			*s.Register(uint16(i)) = s.Register(uint16(i)).Narrow(class.Int)
+		}
+	}
 }

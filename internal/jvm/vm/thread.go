@@ -113,7 +113,7 @@ func (t *Thread) StopOthers(f func()) { t.stack.Mutator.Stopped(f) }
 // newThread returns a thread in the blocked state. The caller must not be running.
 func (vm *VM) newThread(stackSize uint64, daemon bool) (*Thread, error) {
 	size := uintptr(min(max(cmp.Or(stackSize, vm.Config.StackSize, defaultStackSize), minStackSize), maxStackSize))
-	memory, err := mem.Map(size)
+	memory, err := mem.Map(size + SavedRegisterBytes)
 	if err != nil {
 		return nil, class.Errorf("OutOfMemoryError",
 			"unable to create native thread: possibly out of memory or process/resource limits reached")

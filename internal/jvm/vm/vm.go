@@ -59,6 +59,15 @@ type Config struct {
 	HandleSignals           bool
 	PreferUTF8              bool // for file names and arguments in any locale, and for all text in the C locale
 
+	Interpret         bool // compile nothing
+	CompileAll        bool // compile each method at its first call
+	NoEscapeAnalysis  bool
+	PrintCompilation  bool
+	PrintPasses       string // dump the graph of methods whose names hold this, after each pass
+	VerifyCompiler    bool   // check the graph after each pass
+	DeoptimizeALot    bool   // leave compiled code at every chance
+	ReservedCodeCache uint64
+
 	Assertions       []Assertion // in order
 	SystemAssertions bool
 
@@ -90,9 +99,10 @@ type Flag struct {
 
 // Parts are the packages above this one that a VM calls.
 type Parts struct {
-	NewEngine func(*VM) Engine
-	Natives   Natives
-	Shortcut  Shortcut // may be nil
+	NewEngine   func(*VM) Engine
+	NewCompiler func(*VM) (Compiler, error) // may be nil, or return nil
+	Natives     Natives
+	Shortcut    Shortcut // may be nil
 }
 
 // A VM is one Java virtual machine.
@@ -104,16 +114,17 @@ type VM struct {
 	Image     *classpath.Image
 	Started   time.Time
 
-	parts   Parts
-	engine  Engine
-	memory  core.Memory
-	stubs   stubs
-	known   known
-	strings *core.WeakTable
-	threads threadList
-	waits   waitTable
-	loaders loaderTable
-	errors  preallocated
+	parts    Parts
+	engine   Engine
+	compiler Compiler
+	memory   core.Memory
+	stubs    stubs
+	known    known
+	strings  *core.WeakTable
+	threads  threadList
+	waits    waitTable
+	loaders  loaderTable
+	errors   preallocated
 
 	classVersion uint16 // of the JDK's own classes, and so the highest
 	initMu       sync.Mutex

@@ -8,6 +8,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/offheap"
+	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 const unsafeClass = "jdk/internal/misc/Unsafe"
@@ -21,11 +22,6 @@ func at(l native.Leaf, base core.Ref, offset int64) unsafe.Pointer {
 	return l.Addr(base, uintptr(offset))
 }
 
-func fence() {
-	var word atomic.Int32
-	word.Add(1)
-}
-
 // accessors binds the plain and volatile getters and setters of one type.
 // Aligned loads and stores are atomic, and x86-64 needs a fence only after a store.
 func accessors[T native.Raw](name, descriptor string) []native.Method {
@@ -35,7 +31,7 @@ func accessors[T native.Raw](name, descriptor string) []native.Method {
 		native.LeafProc4("put"+name+setter, func(l native.Leaf, _, base core.Ref, offset int64, v T) { *(*T)(at(l, base, offset)) = v }),
 		native.LeafProc4("put"+name+"Volatile"+setter, func(l native.Leaf, _, base core.Ref, offset int64, v T) {
 			*(*T)(at(l, base, offset)) = v
-			fence()
+			vm.Fence()
 		}))
 }
 
@@ -72,7 +68,7 @@ var unsafeAccess = native.Class(unsafeClass,
 	native.Leaf3("getReference(Ljava/lang/Object;J)Ljava/lang/Object;", func(l native.Leaf, _, base core.Ref, offset int64) core.Ref {
 		return l.Load(base, uintptr(offset))
 	}).Also("getReferenceVolatile(Ljava/lang/Object;J)Ljava/lang/Object;"),
-	native.LeafProc1("fullFence()V", func(native.Leaf, core.Ref) { fence() }).Also("loadFence()V", "storeFence()V"),
+	native.LeafProc1("fullFence()V", func(native.Leaf, core.Ref) { vm.Fence() }).Also("loadFence()V", "storeFence()V"),
 	accessors[bool]("Boolean", "Z"), accessors[int8]("Byte", "B"), accessors[uint16]("Char", "C"), accessors[int16]("Short", "S"),
 	accessors[int32]("Int", "I"), accessors[int64]("Long", "J"), accessors[float32]("Float", "F"), accessors[float64]("Double", "D"),
 	exchangers("Int", "I", exchangeWith(atomic.LoadInt32, atomic.CompareAndSwapInt32)),

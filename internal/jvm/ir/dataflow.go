@@ -1,0 +1,114 @@
+package ir
+
+import (
+	"cmp"
+	"unsafe"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+)
+
+// operands says which of an instruction's fields name registers that it reads.
+type operands uint8
+
+const (
+	readsA operands = 1 << iota
+	readsB
+	readsC
+)
+
+// inputs returns what an operation reads, as the translator emits it.
+func (op Op) inputs() operands {
+	switch {
+	case op >= AddI && op <= Xor, op >= AddF && op <= DivD, op >= CmpL && op <= IfLe, op >= IfLtD && op <= IfNotLeD, op >= Load8 && op <= LoadRef:
+		return readsB | readsC
+	case op >= Store8 && op <= StoreRef:
+		return readsA | readsB | readsC
+	}
+	switch op {
+	case Resolve, Rare, Catch, Const, Goto, Loop, Poll, Mirror, SaveSite, SetSite, Profile, ReturnVoid:
+		return 0
+	}
+	return readsB
+}
+
+// Result returns the kind of value that an instruction writes to register A:
+// Int, Long, Float, Double, Reference, or Void if it writes none.
+func (c *Code) Result(index int) class.Kind { return cmp.Or(c.sites[index].result, class.Void) }
+
+// IsCall reports whether an instruction is a call, or stands in for one.
+func (c *Code) IsCall(index int) bool {
+	return index+1 < len(c.Instrs) && c.Instrs[index+1].Op == Profile
+}
+
+// Inputs appends the registers that an instruction reads; for a call, its
+// arguments in order. Resolution does not change them.
+func (c *Code) Inputs(registers []uint16, index int) []uint16 {
+	i, s := &c.Instrs[index], &c.sites[index]
+	for n := range s.arguments {
+		if c.IsCall(index) {
+			registers = append(registers, i.Argument(int(n)))
+		} else {
+			registers = append(registers, i.B+n)
+		}
+	}
+	for n, r := range [...]uint16{i.A, i.B, i.C} {
+		if s.reads>>n&1 != 0 {
+			registers = append(registers, r)
+		}
+	}
+	return registers
+}
+
+// Target returns the index of the instruction that a jump leads to.
+func (c *Code) Target(index int) int { return index + int(c.Instrs[index].X)/int(InstrSize) }
+
+// Successors appends the instructions that can follow one, exceptions aside. A
+// branch's target comes first; a switch leads to its jumps.
+func (c *Code) Successors(indexes []int, index int) []int {
+	switch i := &c.Instrs[index]; {
+	case i.Op >= IfEq && i.Op <= IfNotLeD:
+		return append(indexes, c.Target(index), index+1)
+	case i.Op == Goto || i.Op == Loop || i.Op == Catch:
+		return append(indexes, c.Target(index))
+	case i.Op == TableSwitch || i.Op == LookupSwitch:
+		for n := range int(i.Y) + 1 {
+			indexes = append(indexes, index+1+n)
+		}
+		return indexes
+	case i.Op == Return || i.Op == ReturnVoid || i.Op == Throw:
+		return indexes
+	}
+	return append(indexes, index+1)
+}
+
+// Handlers appends the Catch instructions that an exception at one may reach.
+func (c *Code) Handlers(indexes []int, index int) []int {
+	if index < c.Locked || c.Instrs[index].Op == Catch {
+		return indexes
+	}
+	for _, h := range c.Method.Code.Handlers {
+		if bci := c.sites[index].bci; h.Start <= bci && bci < h.End {
+			indexes = append(indexes, c.IndexOf(c.Handler(index, int(h.Start), int(h.End), int(h.Target))))
+		}
+	}
+	return indexes
+}
+
+// A CallProfile is what the interpreter has seen at a call. It takes the place
+// of the instruction after it. Threads update it without care for each other,
+// and its ids may be those of unloaded classes, so it is only ever a hint.
+type CallProfile struct {
+	_         Op
+	Counts    [2]uint16 // of each receiver; the first counts every call that needs none
+	Others    uint16
+	Receivers [2]core.TypeID
+}
+
+// Profile returns the profile of a call.
+func (i *Instr) Profile() *CallProfile {
+	return (*CallProfile)(unsafe.Add(unsafe.Pointer(i), InstrSize))
+}
+
+// Trips returns the counter of a Loop or Poll, which lies in B and C.
+func (i *Instr) Trips() *uint32 { return (*uint32)(unsafe.Pointer(&i.B)) }
