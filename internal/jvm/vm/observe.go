@@ -23,7 +23,7 @@ func (t *Thread) showOutOfMemory(message string) {
 // Leaving says that the top frame, which sets sites, is about to be popped.
 func (s *Stack) Leaving() {
 	o := s.Thread.vm.Config.Observer
-	if o != nil && len(s.upcalls) == 1 && s.caller().PC == s.Thread.vm.stubs.upcall && s.Top().Method.Name == "main" {
+	if o != nil && len(s.upcalls) == 1 && s.Thread.vm.Caller(s.Position).PC == s.Thread.vm.stubs.upcall && s.Top().Method.Name == "main" {
 		s.Thread.StopOthers(o.LeavingMain)
 	}
 }
