@@ -65,8 +65,7 @@ var closeMethods = []native.Method{
 		return posix.IOException(posix.Close(t, posix.Number(t, descriptor)))
 	}),
 	native.Proc1("preClose0(Ljava/io/FileDescriptor;)V", func(t *native.Thread, descriptor native.Handle) error {
-		posix.PreClose(t.VM(), posix.Number(t, descriptor))
-		return nil
+		return posix.IOException(posix.PreClose(t, posix.Number(t, descriptor)))
 	}),
 }
 

@@ -34,6 +34,8 @@ type descriptor struct {
 	host     int
 	borrowed bool          // from the VM's configuration, and never closed
 	format   atomic.Uint32 // its S_IFMT bits; 0 until they are needed
+	mustPoll atomic.Bool   // it refuses RWF_NOWAIT, as a named pipe does, and any before Linux 6.4
+	waiters  sync.WaitGroup
 
 	// Guarded by the table.
 	users   int  // calls in progress, and the table itself

@@ -99,6 +99,13 @@ func (f File) writeSome(buffers [][]byte) (int, error) {
 	switch {
 	case f.Format() == unix.S_IFSOCK:
 		return f.Retry(unix.POLLOUT, func() (int, error) { return f.Message(unix.SYS_SENDMSG, nil, buffers...) })
+	case f.Format() == unix.S_IFIFO && !f.d.mustPoll.Load():
+		n, err := f.Retry(unix.POLLOUT, func() (int, error) { return unix.Pwritev2(f.Host, buffers, -1, unix.RWF_NOWAIT) })
+		if err != unix.EOPNOTSUPP && err != unix.ENOSYS {
+			return n, err
+		}
+		f.d.mustPoll.Store(true)
+		fallthrough
 	case !f.Stored():
 		first := buffers[0]
 		return f.WhenReady(unix.POLLOUT, func() (int, error) { return unix.Write(f.Host, first[:min(len(first), pipeBuf)]) })

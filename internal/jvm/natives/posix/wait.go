@@ -2,6 +2,7 @@ package posix
 
 import (
 	"encoding/binary"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -13,13 +14,13 @@ import (
 // A wait is a thread in poll.
 type wait struct {
 	on    *descriptor
-	waker int // an event counter
-	woken bool
+	waker int // an event counter; -1 if the process had no descriptor to spare
+	woken atomic.Bool
 }
 
 func (w *wait) wake() {
-	w.woken = true
-	_ = Increment(w.waker) // it fails only if the counter is full, and so ready
+	w.woken.Store(true)
+	_ = Increment(w.waker) // without a counter, the thread looks for itself
 }
 
 // Increment adds one to an event counter.
@@ -38,14 +39,23 @@ func (tb *table) stopWaits(d *descriptor) {
 	}
 }
 
-// PreClose ends the waits on a descriptor that is about to be closed.
-func PreClose(v *vm.VM, fd int32) {
-	tb := tableOf(v)
-	tb.mu.Lock()
-	defer tb.mu.Unlock()
-	if d := tb.open[fd]; d != nil {
-		tb.stopWaits(d)
-	}
+// PreClose ends the waits on a socket or pipe that other threads are using, and
+// frees its port and tells its peer at once. Until it is closed, the descriptor
+// is a socket whose peer has gone.
+func PreClose(t *native.Thread, fd int32) error {
+	return Use(t, fd, func(f File) error {
+		f.table.mu.Lock()
+		f.table.stopWaits(f.d)
+		f.table.mu.Unlock()
+		f.d.waiters.Wait() // poll keeps the file open
+		pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+		if err != nil {
+			return nil // then it lasts until its users have left
+		}
+		unix.Close(pair[1])
+		defer unix.Close(pair[0])
+		return unix.Dup3(pair[0], f.Host, unix.O_CLOEXEC)
+	})
 }
 
 // Signal ends the wait of the thread with an ID, if it is in one.
@@ -76,43 +86,62 @@ func (tb *table) wakeAllAtHalt() {
 	}
 }
 
-func (f File) beginWait() (waker int, err error) {
-	tb := f.table
+func (f File) beginWait() (*wait, error) {
+	tb, w := f.table, &wait{on: f.d, waker: -1}
 	tb.mu.Lock()
 	defer tb.mu.Unlock()
 	switch last := len(tb.wakers) - 1; {
 	case tb.halted():
-		return -1, vm.ErrHalted
+		return nil, vm.ErrHalted
 	case f.d != nil && f.d.closing:
-		return -1, unix.EINTR
+		return nil, unix.EINTR
 	case last >= 0:
-		waker, tb.wakers = tb.wakers[last], tb.wakers[:last]
+		w.waker, tb.wakers = tb.wakers[last], tb.wakers[:last]
 	default:
-		if waker, err = unix.Eventfd(0, unix.EFD_CLOEXEC); err != nil {
-			return -1, err
+		if waker, err := unix.Eventfd(0, unix.EFD_CLOEXEC); err == nil {
+			w.waker = waker
 		}
 	}
 	if tb.waits == nil {
 		tb.waits = map[int64]*wait{}
 		go tb.wakeAllAtHalt()
 	}
-	tb.waits[f.thread] = &wait{on: f.d, waker: waker}
-	return waker, nil
+	if tb.waits[f.thread] = w; f.d != nil {
+		f.d.waiters.Add(1)
+	}
+	return w, nil
 }
 
 // endWait keeps the counter for another wait, unless it has been used.
-func (f File) endWait() (woken bool) {
+func (f File) endWait(w *wait) {
+	const spareWakers = 16
 	tb := f.table
 	tb.mu.Lock()
 	defer tb.mu.Unlock()
-	w := tb.waits[f.thread]
-	delete(tb.waits, f.thread)
-	if w.woken || tb.halted() {
+	if delete(tb.waits, f.thread); f.d != nil {
+		f.d.waiters.Done()
+	}
+	switch {
+	case w.waker < 0:
+	case w.woken.Load() || tb.halted() || len(tb.wakers) == spareWakers:
 		unix.Close(w.waker)
-	} else {
+	default:
 		tb.wakers = append(tb.wakers, w.waker)
 	}
-	return w.woken
+}
+
+// poll returns early if the thread is woken.
+func (w *wait) poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
+	if w.waker >= 0 {
+		all := append(fds[:len(fds):len(fds)], unix.PollFd{Fd: int32(w.waker), Events: unix.POLLIN})
+		defer copy(fds, all)
+		return poll(all, timeout)
+	}
+	for step := 20 * time.Millisecond; ; timeout -= step {
+		if n, err := poll(fds, min(step, timeout)); n != 0 || timeout <= step || w.woken.Load() {
+			return n, err
+		}
+	}
 }
 
 // Timeout converts the library's timeout, in which any negative value means none.
@@ -148,15 +177,13 @@ func (f File) Poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
 	if timeout == 0 {
 		return poll(fds, 0)
 	}
-	waker, err := f.beginWait()
+	w, err := f.beginWait()
 	if err != nil {
 		return 0, err
 	}
-	all := append(fds[:len(fds):len(fds)], unix.PollFd{Fd: int32(waker), Events: unix.POLLIN})
-	n, err := poll(all, timeout)
-	woken := f.endWait()
-	copy(fds, all)
-	switch {
+	n, err := w.poll(fds, timeout)
+	f.endWait(w)
+	switch woken := w.woken.Load(); {
 	case woken && f.table.halted():
 		return 0, vm.ErrHalted
 	case woken:
@@ -168,8 +195,10 @@ func (f File) Poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
 // Await is [File.Poll] for the file itself. It returns the events that came.
 func (f File) Await(events int16, timeout time.Duration) (int16, error) {
 	fds := []unix.PollFd{{Fd: int32(f.Host), Events: events}}
-	_, err := f.Poll(fds, timeout)
-	return fds[0].Revents, err
+	if _, err := f.Poll(fds, timeout); err != nil {
+		return 0, err
+	}
+	return fds[0].Revents, nil
 }
 
 // Poll is [File.Poll] for descriptors by Java's numbers.
