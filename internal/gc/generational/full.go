@@ -15,6 +15,7 @@ func (c *Collector) full(p *pause, started world.CollectionStarted) {
 	tops := make([]uintptr, len(spaces))
 	for i, s := range spaces {
 		tops[i] = s.Top
+		c.slider.Warm(s)
 	}
 	c.remembered.Clear(c.old.Bottom, c.old.Top)
 

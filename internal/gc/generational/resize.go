@@ -74,6 +74,7 @@ func (c *Collector) fitOld(gc *world.Collection, p *pause) {
 		}
 		if shrink >= delta {
 			c.resizeOld(capacity - mem.AlignDown(shrink, oldStep))
+			c.slider.Release(c.old.End, c.old.Bottom+capacity)
 		}
 	}
 	c.publishResize(world.Resized{ID: gc.ID}, capacity, c.old.Capacity(), c.old.Used(), least, most)

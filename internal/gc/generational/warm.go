@@ -21,7 +21,7 @@ func (c *Collector) warm() {
 		return
 	}
 	c.warmAbove(&c.eden, space.Lead)
-	if used <= capacity/2 {
+	if used <= capacity/2 || !c.minorIsLikely() {
 		return
 	}
 	surviving := c.to.Capacity()
@@ -32,6 +32,12 @@ func (c *Collector) warm() {
 	percent := min(100, (used-capacity/2)*250/capacity) // all of it when eden is 90% full
 	c.warmAbove(&c.to, surviving*percent/100)
 	c.warmAbove(&c.old, promoted*percent/100)
+}
+
+// minorIsLikely applies the guarantee to eden as it will be when it is full.
+func (c *Collector) minorIsLikely() bool {
+	g := c.guarantee()
+	return g.Available >= min(g.YoungUsed+uint64(c.eden.Free()), g.Estimate)
 }
 
 func (c *Collector) warmAbove(s *space.Bump, size uintptr) {

@@ -139,6 +139,26 @@ func Table[T any](g *Group, n uintptr) []T {
 	return unsafe.Slice((*T)(r.base), n)
 }
 
+// Populate is Region.Populate for a part of a table.
+func Populate[T any](part []T) {
+	r, off, n := around(part)
+	r.Populate(off, n)
+}
+
+// Discard is Region.Discard for a part of a table.
+func Discard[T any](part []T) {
+	r, off, n := around(part)
+	r.Discard(off, n)
+}
+
+// around returns the mapped pages that hold a slice, and its place in them.
+func around[T any](part []T) (r Region, off, n uintptr) {
+	var zero T
+	start := unsafe.Pointer(unsafe.SliceData(part))
+	off, n = uintptr(start)%pageSize(), uintptr(len(part))*unsafe.Sizeof(zero)
+	return Region{base: unsafe.Add(start, -int(off)), size: off + n}, off, n
+}
+
 // Err reports whether a table could not be mapped.
 func (g *Group) Err() error { return g.err }
 

@@ -39,6 +39,7 @@ type Slider struct {
 	segments       []segment
 	tops           []uintptr // of the spaces, afterwards
 	staying, moves []piece
+	progress       progress
 }
 
 // A densePrefix is the bottom of the first space, which stays where it is.
@@ -59,14 +60,38 @@ type piece struct {
 	to     uintptr // 0 if they stay
 	space  int     // the index of the one that it lies in
 	after  int     // how many of the first moves must be over before this one
-	moved  uint32
+	moved  uint32  // a flag of progress
 }
 
 // NewSlider maps the table for a heap that ends at the offset limit. The slider
 // keeps starts true for every object that it moves.
 func NewSlider(m *Marker, starts space.Starts, tables *mem.Group, limit uintptr) *Slider {
 	ranks := blockRanks{unsafe.SliceData(mem.Table[uint32](tables, limit/blockSize+1))}
-	return &Slider{Marker: m, starts: starts, ranks: ranks}
+	s := &Slider{Marker: m, starts: starts, ranks: ranks}
+	s.progress.init()
+	return s
+}
+
+// Warm faults in the tables for the used part of a large space. One system call
+// costs far less than a fault to read each page and another to write it.
+func (s *Slider) Warm(in *space.Bump) {
+	if in.Used() >= bytesPerWorker {
+		words, ranks := s.tables(in.Bottom, in.Top)
+		mem.Populate(words)
+		mem.Populate(ranks)
+	}
+}
+
+// Release gives back the tables for a range that the heap has given up.
+func (s *Slider) Release(lo, hi uintptr) {
+	words, ranks := s.tables(lo, hi)
+	mem.Discard(words)
+	mem.Discard(ranks)
+}
+
+func (s *Slider) tables(lo, hi uintptr) (words []uint64, ranks []uint32) {
+	words = s.live.span(lo, hi)
+	return words, unsafe.Slice(s.ranks.of(lo), len(words))
 }
 
 // Live returns the marked bytes of a space.
@@ -151,8 +176,7 @@ func (s *Slider) countRanks(denseEnd uintptr) {
 		if i == 0 {
 			lo = denseEnd
 		}
-		words := s.live.span(lo, in.Top)
-		ranks := unsafe.Slice(s.ranks.of(lo), len(words))
+		words, ranks := s.tables(lo, in.Top)
 		for j, w := range words {
 			ranks[j] = rank
 			rank += uint32(bits.OnesCount64(w))

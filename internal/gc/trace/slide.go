@@ -2,7 +2,6 @@ package trace
 
 import (
 	"math/bits"
-	"runtime"
 	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/gc/barrier"
@@ -75,9 +74,7 @@ type adjuster struct {
 func (a *adjuster) slidePiece(p *piece) {
 	a.adjustPiece(p)
 	for ; a.over < p.after; a.over++ {
-		for atomic.LoadUint32(&a.moves[a.over].moved) == 0 {
-			runtime.Gosched()
-		}
+		a.progress.await(&a.moves[a.over].moved)
 	}
 	to := p.to
 	for at := p.lo; at < p.hi; {
@@ -86,7 +83,7 @@ func (a *adjuster) slidePiece(p *piece) {
 		to += end - at
 		at = a.live.nextLive(end, p.hi)
 	}
-	atomic.StoreUint32(&p.moved, 1)
+	a.progress.set(&p.moved)
 }
 
 // adjustPiece updates a piece's references where it lies, and records the
