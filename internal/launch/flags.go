@@ -20,14 +20,13 @@ const (
 
 	noEffect   = "it has no effect in Tenure"
 	noCompiler = "Tenure only interprets"
-	onlySerial = "Tenure's collector follows Serial"
 )
 
 // A flag is a -XX option.
 type flag struct {
 	name     string
 	kind     string // HotSpot's name for its type
-	value    any    // *bool, *uint64 or *float64
+	value    any    // *bool, *uint64, *float64 or *string
 	min, max uint64
 	fixed    string // if not empty, why the value cannot be changed
 	origin   string // "" for the default
@@ -78,7 +77,14 @@ func (s *settings) defineFlags() {
 		number("ParallelGCThreads", "uint", &h.ParallelGCThreads, 0, 1024),
 		toggle("ClassUnloading", &h.ClassUnloading),
 		toggle("DisableExplicitGC", &c.DisableExplicitGC),
+		{name: "Collector", kind: "ccstr", value: &h.Collector},
+		toggle("CollectCycles", &h.CollectCycles),
 		toggle("UseSerialGC", new(true)),
+		toggle("UseParallelGC", new(false)),
+		toggle("UseG1GC", new(false)),
+		toggle("UseZGC", new(false)),
+		toggle("UseShenandoahGC", new(false)),
+		toggle("UseEpsilonGC", new(false)),
 
 		size("MetaspaceSize", &c.MetaspaceSize),
 		size("MaxMetaspaceSize", &s.maxMetaspace),
@@ -101,11 +107,6 @@ func (s *settings) defineFlags() {
 		toggle("UnlockDiagnosticVMOptions", new(true)), // no flag is locked
 		toggle("UnlockExperimentalVMOptions", new(true)),
 
-		fixed("UseParallelGC", false, onlySerial),
-		fixed("UseG1GC", false, onlySerial),
-		fixed("UseZGC", false, onlySerial),
-		fixed("UseShenandoahGC", false, onlySerial),
-		fixed("UseEpsilonGC", false, onlySerial),
 		fixed("DoEscapeAnalysis", false, noCompiler),
 		fixed("TieredCompilation", false, noCompiler),
 		fixed("HeapDumpOnOutOfMemoryError", false, "Tenure does not write heap dumps"),
@@ -162,9 +163,6 @@ func (s *settings) setFlag(setting string) error {
 	} else if changed {
 		s.warn("-XX:"+setting, f.fixed)
 	}
-	if f.fixed == onlySerial || name == "UseSerialGC" {
-		s.collectors[name] = setting[0] == '+'
-	}
 	return nil
 }
 
@@ -195,6 +193,8 @@ func (f *flag) set(on bool, text string) (changed bool, err error) {
 			return false, outside(n, f.min, f.max)
 		}
 		return store(f, value, n), nil
+	case *string:
+		return store(f, value, text), nil
 	default:
 		return store(f, value.(*bool), on), nil
 	}
@@ -215,6 +215,8 @@ func format(value any) string {
 		return strconv.FormatBool(*v)
 	case *uint64:
 		return strconv.FormatUint(*v, 10)
+	case *string:
+		return *v
 	case *float64:
 		return format(*v)
 	case float64:
@@ -226,15 +228,10 @@ func format(value any) string {
 // settleFlags checks the flags against each other, and completes the VM's configuration.
 func (s *settings) settleFlags() error {
 	c, h := &s.config, &s.config.Heap
-	selected := 0
-	for _, on := range s.collectors {
-		if on {
-			selected++
-		}
+	if err := s.settleCollector(); err != nil {
+		return err
 	}
 	switch {
-	case selected > 1:
-		return badStart("Multiple garbage collectors selected")
 	case h.MinHeapFreeRatio > h.MaxHeapFreeRatio:
 		return badOption("MinHeapFreeRatio (%[1]d) must be less than or equal to MaxHeapFreeRatio (%[2]d)\n"+
 			"MaxHeapFreeRatio (%[2]d) must be greater than or equal to MinHeapFreeRatio (%[1]d)", h.MinHeapFreeRatio, h.MaxHeapFreeRatio)
@@ -242,10 +239,6 @@ func (s *settings) settleFlags() error {
 		return badOption("TLABSize (%d) must be greater than or equal to MinTLABSize (%d)", h.TLABSize, h.MinTLABSize)
 	case s.threadStackKB != 0 && s.threadStackKB < minStackKB:
 		return badOptionOnStdout(fmt.Sprintf("\nThe Java thread stack size specified is too small. Specify at least %dk", minStackKB))
-	}
-	if useSerial := s.flag("UseSerialGC").value.(*bool); !*useSerial {
-		*useSerial = true
-		s.warn("-XX:-UseSerialGC", onlySerial)
 	}
 	s.applyRAMPercentages()
 	c.StackSize = s.threadStackKB << 10

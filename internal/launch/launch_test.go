@@ -191,6 +191,30 @@ func TestOnlyWhatIsNotHonouredGetsAWarning(t *testing.T) {
 	}
 }
 
+func TestCollectorIsChosenByFlags(t *testing.T) {
+	for _, tt := range []struct{ line, collector, warning, refusal string }{
+		{"", "generational", "", ""},
+		{"-XX:Collector=refcount -XX:-CollectCycles -Xmn8m", "refcount", "", ""},
+		{"-XX:+UseG1GC", "generational", "-XX:+UseG1GC: Tenure runs its generational collector", ""},
+		{"-XX:+UseZGC -XX:+UseZGC", "concurrent", "-XX:+UseZGC: Tenure runs its concurrent collector", ""},
+		{"-XX:+UseZGC -XX:-UseZGC", "generational", "", ""},
+		{"-XX:-UseSerialGC -XX:+UseShenandoahGC", "concurrent", "concurrent", ""},
+		{"-XX:Collector=semispace -XX:+UseSerialGC", "semispace", "semispace", ""},
+		{"-XX:+UseZGC -XX:+UseG1GC", "", "", "Multiple garbage collectors"},
+		{"-XX:Collector=g1", "", "", "Unknown collector 'g1'. Choose one of: generational, semispace, marksweep,"},
+	} {
+		_, s, err := parse(tt.line, nil)
+		if tt.refusal != "" {
+			if err == nil || !strings.Contains(err.Error(), tt.refusal) {
+				t.Errorf("%s: got %v, want %q", tt.line, err, tt.refusal)
+			}
+		} else if err != nil || s.config.Heap.Collector != tt.collector || len(s.warnings) != min(1, len(tt.warning)) ||
+			!strings.Contains(strings.Join(s.warnings, ""), tt.warning) {
+			t.Errorf("%s: got %+v, %v; want %s and the warning %q", tt.line, s, err, tt.collector, tt.warning)
+		}
+	}
+}
+
 func TestFinalFlagsTellWhatIsInForce(t *testing.T) {
 	_, s, err := parse("-XX:NewRatio=3 -XX:-UseCompressedOops", nil)
 	if err != nil {

@@ -19,10 +19,9 @@ type settings struct {
 	compiler []string // the options that javac needs too
 	warnings []string
 
-	classPath  *string // from -Djava.class.path
-	warned     map[string]bool
-	numbered   map[string]int  // how often each module option has come
-	collectors map[string]bool // those that were asked for
+	classPath *string // from -Djava.class.path
+	warned    map[string]bool
+	numbered  map[string]int // how often each module option has come
 
 	// The flags that have no place in config.
 	threadStackKB, maxDirectMemory, maxMetaspace uint64
@@ -110,7 +109,7 @@ func parseOptions(given []string, env environment) (*settings, error) {
 			return nil, badOption("Unmatched quote in %s", variable)
 		}
 	}
-	s := &settings{warned: map[string]bool{}, numbered: map[string]int{}, collectors: map[string]bool{}}
+	s := &settings{warned: map[string]bool{}, numbered: map[string]int{}}
 	s.config.Heap = core.DefaultConfig()
 	s.config.Arguments = slices.Concat(around[0], given, around[1])
 	s.defineFlags()

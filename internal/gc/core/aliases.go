@@ -101,6 +101,8 @@ type (
 	Listener            = world.Listener
 	Cause               = world.Cause
 	Reason              = world.Reason
+	Kind                = world.Kind
+	Step                = world.Step
 	Request             = world.Request
 	Warning             = world.Warning
 	Initialized         = world.Initialized
@@ -116,11 +118,16 @@ type (
 	HeapChanged         = world.HeapChanged
 	CollectionEnded     = world.CollectionEnded
 	AllocatedInOld      = world.AllocatedInOld
+	OccupancyReached    = world.OccupancyReached
+	Paused              = world.Paused
+	Counted             = world.Counted
+	BackupChosen        = world.BackupChosen
+	Fragmented          = world.Fragmented
 	OutOfMemory         = world.OutOfMemory
 	Finished            = world.Finished
 )
 
-// The causes of collections, and the reasons for decisions.
+// The causes, kinds and steps of collections, and the reasons for decisions.
 const (
 	CauseAllocationFailure = world.CauseAllocationFailure
 	CauseExplicit          = world.CauseExplicit
@@ -130,6 +137,17 @@ const (
 	CauseHeapInspection    = world.CauseHeapInspection
 	CauseHeapDump          = world.CauseHeapDump
 	CauseStress            = world.CauseStress
+	CauseOccupancy         = world.CauseOccupancy
+	CauseConcurrent        = world.CauseConcurrent
+	KindTrace              = world.KindTrace
+	KindCount              = world.KindCount
+	KindCycle              = world.KindCycle
+	StepInitialMark        = world.StepInitialMark
+	StepMarkSlice          = world.StepMarkSlice
+	StepRemark             = world.StepRemark
+	StepFinishMark         = world.StepFinishMark
+	ReasonHeapFull         = world.ReasonHeapFull
+	ReasonOccupancy        = world.ReasonOccupancy
 	ReasonRequested        = world.ReasonRequested
 	ReasonEdenFull         = world.ReasonEdenFull
 	ReasonGuaranteeRefused = world.ReasonGuaranteeRefused

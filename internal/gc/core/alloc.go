@@ -54,6 +54,12 @@ func (m *Mutator) allocSlow(r Request) Ref {
 	h, size := m.heap, uintptr(r.Size)
 	cfg := &h.world.Config
 	m.reportBirths()
+	if h.pacer != nil {
+		if pause := h.pacer.Pace(r); pause != nil {
+			// After another thread's pause, the pacer asks again if it still needs one.
+			m.keepingOwner(r.Type, func() { m.thread.TryStop(func() { h.collect(pause) }) })
+		}
+	}
 	if cfg.StressGC != 0 {
 		// No buffers: every allocation is counted, and a collection poisons only
 		// what was really used.

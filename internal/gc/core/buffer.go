@@ -18,6 +18,9 @@ const (
 	maxBuffer      = 8 << 30
 )
 
+// smallWaste is how much may be thrown away where buffers are small.
+const smallWaste = 128
+
 // zeroStep is how much of a buffer is zeroed at a time: little enough to be
 // still in the first-level cache when objects are written there.
 const zeroStep = 8 << 10
@@ -77,12 +80,16 @@ func (m *Mutator) refill(size uintptr) bool {
 		h.sizeFirstBuffer(b)
 	}
 	least := max(size+bufferReserve, mem.AlignDown(uintptr(h.world.Config.MinTLABSize), WordSize))
+	reserve, waste := uintptr(bufferReserve), mem.AlignDown(b.desired/wasteFraction, WordSize)
+	if h.world.SmallBuffers {
+		least, reserve, waste = size, 0, smallWaste
+	}
 	start, end := h.collector.Buffer(least, min(b.desired+size, maxBuffer))
 	if start == 0 {
 		return false
 	}
-	m.setBuffer(start, end-bufferReserve)
-	b.wasteLimit, b.refilled = mem.AlignDown(b.desired/wasteFraction, WordSize), true
+	m.setBuffer(start, end-reserve)
+	b.wasteLimit, b.refilled = waste, true
 	return true
 }
 

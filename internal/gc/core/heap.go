@@ -21,7 +21,6 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/generational"
 	"github.com/tenure/tenure/internal/gc/mem"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
@@ -31,6 +30,7 @@ import (
 type Heap struct {
 	world     *world.World
 	collector world.Collector
+	pacer     world.Pacer // the collector, if it is one
 	types     *object.Types
 
 	allocations atomic.Uint64 // counted only under StressGC
@@ -39,12 +39,17 @@ type Heap struct {
 	mutators      []*Mutator
 	attached      uint64 // ever
 	detachedBytes uint64 // allocated by the mutators that are gone
+	marking       bool   // what the mutators' logs say
 	// allocators averages how many mutators take buffers between collections.
 	allocators world.Average
 }
 
 // New reserves a heap. If it refuses the sizes, its error is in HotSpot's words.
 func New(cfg Config, rt Runtime) (*Heap, error) {
+	build, err := chooseCollector(&cfg)
+	if err != nil {
+		return nil, err
+	}
 	if err := cfg.Validate(); err != nil {
 		return nil, err
 	}
@@ -61,11 +66,13 @@ func New(cfg Config, rt Runtime) (*Heap, error) {
 		return nil, err
 	}
 	w := world.New(cfg, types, rt)
-	if w.Collector, err = generational.New(w, sizeGiven); err != nil {
+	w.SizeGiven = sizeGiven
+	if w.Collector, err = build(w); err != nil {
 		_ = types.Close()
 		return nil, err
 	}
 	h := &Heap{world: w, collector: w.Collector, types: types, allocators: world.Average{Weight: bufferWeight}}
+	h.pacer, _ = w.Collector.(world.Pacer)
 	h.allocators.Add(1)
 	w.Publish(Initialized{
 		Collector: h.collector.Name(), CPUs: runtime.NumCPU(), AvailableCPUs: runtime.GOMAXPROCS(0), Memory: memory,

@@ -40,6 +40,7 @@ func (h *Heap) Attach() *Mutator {
 	defer h.mu.Unlock()
 	h.attached++
 	m.index, m.number, m.hashes = len(h.mutators), int(h.attached), h.attached<<40
+	m.Log.Marking = h.marking
 	h.mutators = append(h.mutators, m)
 	return m
 }
@@ -47,6 +48,7 @@ func (h *Heap) Attach() *Mutator {
 // Detach removes a running mutator for good.
 func (m *Mutator) Detach() {
 	m.retireBuffer()
+	m.barrier.Flush(&m.Log)
 	h := m.heap
 	h.mu.Lock()
 	h.detachedBytes += m.AllocatedBytes()
@@ -83,9 +85,27 @@ func (m *Mutator) Collect(cause Cause) {
 func (h *Heap) collect(work func()) {
 	h.world.Freeze(func() {
 		h.retireBuffers()
+		h.eachMutator(func(m *Mutator) { m.barrier.Flush(&m.Log) })
 		work()
 		h.resizeBuffers()
+		h.setMarking(h.world.Marking)
 	})
+}
+
+func (h *Heap) eachMutator(visit func(*Mutator)) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, m := range h.mutators {
+		visit(m)
+	}
+}
+
+// setMarking switches the snapshot barrier, also for mutators that attach later.
+func (h *Heap) setMarking(on bool) {
+	h.mu.Lock()
+	h.marking = on
+	h.mu.Unlock()
+	h.eachMutator(func(m *Mutator) { m.Log.Marking = on })
 }
 
 // TakePending empties the list of references that collections have given up,

@@ -64,3 +64,33 @@ func TestRandomMutatorsMatchTheModel(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryCollectorMatchesTheModel(t *testing.T) {
+	for _, tt := range []struct {
+		name          string
+		initial, heap uint64
+		workload      gctest.Workload
+		stress        uint64
+		reaches       core.Reason // so that the case keeps testing what it was written for
+	}{
+		{"one thread", 2 * M, 2 * M, gctest.Workload{Threads: 1, Steps: 15000, Slots: 100, MaxArray: 300 * K}, 0, ""},
+		{"threads", 4 * M, 4 * M, gctest.Workload{Threads: 4, Steps: 6000, Slots: 100, MaxArray: 400 * K}, 0, ""},
+		{"too small", 2 * M, 2 * M, gctest.Workload{Threads: 2, Steps: 3000, Slots: 700, MaxArray: 500 * K}, 0, core.ReasonLastResort},
+		{"growing", 2 * M, 32 * M, gctest.Workload{Threads: 2, Steps: 6000, Slots: 1500, MaxArray: 500 * K}, 0, ""},
+		{"stress", 4 * M, 4 * M, gctest.Workload{Threads: 3, Steps: 600, Slots: 30, MaxArray: 4 * K}, 3, ""},
+	} {
+		cfg := gctest.Config(tt.heap, 0)
+		cfg.InitialHeapSize, cfg.StressGC, cfg.ParallelGCThreads, cfg.SoftRefLRUPolicyMSPerMB = tt.initial, tt.stress, 2, 1
+		gctest.EachCollector(t, tt.name, cfg, func(t *testing.T, h *gctest.Heap) {
+			h.Mutate(tt.workload)
+			seen := map[core.Reason]int{}
+			for _, e := range gctest.EventsOf[core.CollectionStarted](h) {
+				seen[e.Reason]++
+			}
+			t.Log(seen)
+			if tt.stress == 0 && len(seen) < 2 || tt.reaches != "" && seen[tt.reaches] == 0 {
+				t.Errorf("the workload is too light: collections ran for the reasons %v", seen)
+			}
+		})
+	}
+}

@@ -66,6 +66,18 @@ func Config(heap, young uint64) core.Config {
 	return cfg
 }
 
+// EachCollector runs a test on every collector, in parallel, each with a heap of these settings.
+func EachCollector(t *testing.T, name string, cfg core.Config, test func(*testing.T, *Heap)) {
+	for _, collector := range core.Collectors() {
+		t.Run(name+"/"+collector, func(t *testing.T) {
+			t.Parallel()
+			cfg := cfg
+			cfg.Collector = collector
+			test(t, New(t, cfg))
+		})
+	}
+}
+
 // New returns a heap that is closed when the test ends.
 func New(tb testing.TB, cfg core.Config) *Heap {
 	tb.Helper()
@@ -146,7 +158,7 @@ func (t *Thread) Keep(r core.Ref) int {
 // RootName names a slot.
 func (t *Thread) RootName(index int) string { return fmt.Sprintf("slot %d", index) }
 
-// Minor allocates garbage until a collection has run.
+// Minor allocates garbage until a collection, of whatever kind, has ended.
 func (h *Heap) Minor() {
 	for before := h.collections(); h.collections() == before; {
 		h.NewBlock(16 * K)

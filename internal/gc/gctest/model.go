@@ -94,7 +94,9 @@ func (m *model) check(c core.Collected) error {
 }
 
 func (m *model) adoptPending(strong map[*twin]bool) error {
-	for _, r := range m.heap.Pending() {
+	pending, barrier := m.heap.Pending(), m.heap.Barrier()
+	barrier.Flush(&m.heap.Log)
+	for _, r := range pending {
 		t := m.references[*m.heap.Int(r, Serial)]
 		switch {
 		case t == nil || t.referent == nil || t.finalized:

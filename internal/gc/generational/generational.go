@@ -57,9 +57,9 @@ type Collector struct {
 
 // New reserves the heap, whose size w.Config must have resolved, and resolves
 // the sizes of the generations there.
-func New(w *world.World, heapSizeGiven bool) (*Collector, error) {
+func New(w *world.World) (*Collector, error) {
 	c := &Collector{w: w, cfg: &w.Config, tenuringAge: int(w.Config.MaxTenuringThreshold), promoted: newPaddedAverage()}
-	c.sizes = sizeGenerations(c.cfg, heapSizeGiven, func(text string) { w.Publish(world.Warning{Text: text}) })
+	c.sizes = sizeGenerations(c.cfg, w.SizeGiven, func(text string) { w.Publish(world.Warning{Text: text}) })
 	var err error
 	if c.region, err = w.Reserve(); err != nil {
 		return nil, err

@@ -9,6 +9,10 @@ import (
 // Lead is how far warming runs ahead of a space that is being filled.
 const Lead = 4 * mem.HugePage
 
+// Cold is how much of a space Follow leaves alone, so that a short run pays only
+// for what it touches.
+const Cold = 2 * mem.HugePage
+
 // A Warmer faults memory in on a goroutine of its own, a little before it is
 // needed. The first touch of a page can cost more than copying objects into it,
 // and would otherwise fall inside a pause. It never changes memory's contents,
@@ -41,6 +45,13 @@ func (w *Warmer) Warm(lo, hi uintptr) {
 	if len(w.queue) > 0 && !w.working {
 		w.working = true
 		w.worker.Go(w.work)
+	}
+}
+
+// Follow warms what lies ahead of a space from which some bytes were just taken.
+func (w *Warmer) Follow(b Bump, taken uintptr) {
+	if b.Used() > Cold && (b.Top-taken)/mem.HugePage != b.Top/mem.HugePage {
+		w.Warm(b.Top, min(b.Top+Lead, b.End))
 	}
 }
 

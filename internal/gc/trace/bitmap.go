@@ -58,3 +58,14 @@ func (b bitmap) next(at, limit uintptr, invert uint64) uintptr {
 func (b bitmap) span(lo, hi uintptr) []uint64 {
 	return unsafe.Slice(b.word(lo), (hi+blockSize-1)/blockSize-lo/blockSize)
 }
+
+// set sets the bits of [lo, hi), while others may be setting their neighbours.
+func (b bitmap) set(lo, hi uintptr) {
+	blockEnd := lo&^(blockSize-1) + blockSize
+	mask := ^uint64(0) << bitIndex(lo)
+	if hi < blockEnd {
+		mask &= 1<<bitIndex(hi) - 1
+	}
+	atomic.OrUint64(b.word(lo), mask)
+	b.setRest(blockEnd, hi)
+}

@@ -32,6 +32,9 @@ type Evacuation struct {
 	Grow func(size uintptr) bool
 	// Warmer is kept ahead of Old's top once much is being promoted.
 	Warmer *space.Warmer
+	// Unloading keeps the owner of an unloadable type only if something refers
+	// to it or to an instance. Old must be empty.
+	Unloading bool
 }
 
 // An Evacuator copies live objects breadth first (Cheney 1970): the copies
@@ -48,10 +51,11 @@ type Evacuator struct {
 	collection *world.Collection
 	discovery
 
-	lastYoung       object.Ref // r is young if r-1 < lastYoung, which excludes Null
-	toScan, oldScan uintptr    // objects below these have been scanned
-	oldTop          uintptr    // when the evacuation began
-	warmAt          uintptr    // the top of Old at which the warmer is next told
+	unusual         object.Traits // of the objects that scanRegular leaves
+	lastYoung       object.Ref    // r is young if r-1 < lastYoung, which excludes Null
+	toScan, oldScan uintptr       // objects below these have been scanned
+	oldTop          uintptr       // when the evacuation began
+	warmAt          uintptr       // the top of Old at which the warmer is next told
 	stranded        []stranded
 	strandedScanned int
 	ages            [object.MaxAge + 1]uint64
@@ -80,12 +84,13 @@ func (e *Evacuator) Begin(c *world.Collection, plan Evacuation) {
 	e.toScan, e.oldScan, e.oldTop = plan.To.Top, plan.Old.Top, plan.Old.Top
 	e.warmAt = e.oldTop + space.Lead/8
 	e.ages = [object.MaxAge + 1]uint64{}
+	e.unusual = irregular | object.Unloadable*object.Traits(bit(plan.Unloading))
 	e.open(c.Soft)
 }
 
 // Roots copies the objects that the strong roots refer to.
 func (e *Evacuator) Roots() {
-	e.world.Roots(false, func(slot *object.Ref, _ world.Root) {
+	e.world.Roots(e.Unloading, func(slot *object.Ref, _ world.Root) {
 		if e.condemned(*slot) {
 			*slot = e.evacuate(*slot)
 		}
@@ -117,6 +122,10 @@ func (e *Evacuator) WeakRefs() {
 	e.processReferences(e.collection, &e.discovery, e)
 	e.world.YoungWeakRoots(e.lastYoung+1, func(slot *object.Ref) { *slot = e.survivor(*slot) })
 }
+
+// DeadTypes updates the owners of types. It returns the types whose owners were
+// not reached, and sets those owners to Null.
+func (e *Evacuator) DeadTypes() []object.TypeID { return e.deadTypes(e) }
 
 // An Outcome is what an evacuation did.
 type Outcome struct {
@@ -182,7 +191,7 @@ func (e *Evacuator) scanRegular(at, limit uintptr) uintptr {
 	for at < limit && n < batchSize {
 		head := headerAt(base, at)
 		shape := shapes.Of(head.id)
-		if shape.Traits&irregular != 0 {
+		if shape.Traits&e.unusual != 0 {
 			break
 		}
 		for refs := shape.RefMap; refs != 0; refs &= refs - 1 {
@@ -215,6 +224,11 @@ func (e *Evacuator) scanIrregular(at, lo, hi uintptr) uintptr {
 			e.follow(referent)
 		}
 		e.follow(at + uintptr(o.Reference.Discovered))
+	}
+	if o.Unloadable && e.Unloading {
+		if owner := &e.world.Types.OwnerTable()[e.TypeOf(object.At(at))]; e.condemned(*owner) {
+			*owner = e.evacuate(*owner)
+		}
 	}
 	e.followRun(max(o.lo, lo), min(o.hi, hi))
 	return o.size
@@ -294,13 +308,14 @@ func (e *Evacuator) forwardSmall(i, end int) int {
 		var to uintptr
 		age := int(mark >> object.AgeShift & object.MaxAge)
 		if room := e.To.Free(); age < e.Threshold && size <= room {
-			if size+copyStep > room || age == object.MaxAge {
+			if size+copyStep > room {
 				break
 			}
 			to = e.To.Top
 			e.To.Top = to + size
-			mark += 1 << object.AgeShift
-			e.ages[(age+1)&object.MaxAge] += uint64(size)
+			older := bit(age < object.MaxAge)
+			mark += uint64(older) << object.AgeShift
+			e.ages[(age+older)&object.MaxAge] += uint64(size)
 		} else {
 			if size+copyStep > e.Old.Free() {
 				break

@@ -37,7 +37,8 @@ type Marker struct {
 	collection *world.Collection
 	unloading  bool
 	workers    []*markWorker
-	active     int // workers in this collection
+	active     int  // workers in this collection
+	shared     bool // others may set bits while a worker does
 	pool       workPool
 	sorted     []object.Ref
 }
@@ -55,42 +56,47 @@ func NewMarker(w *world.World, tables *mem.Group, limit uintptr) *Marker {
 
 // Mark marks all that the roots reach, and processes reference objects.
 func (m *Marker) Mark(c *world.Collection) {
+	m.begin(c)
+	m.Finish()
+}
+
+// prepare readies the workers for a collection.
+func (m *Marker) prepare(c *world.Collection, workers int) {
 	m.collection, m.unloading = c, m.world.Config.ClassUnloading
-	m.active = int(max(1, min(m.world.Config.ParallelGCThreads, c.Before.Used/bytesPerWorker)))
+	m.active, m.shared = workers, workers > 1
 	for len(m.workers) < m.active {
 		m.workers = append(m.workers, &markWorker{Marker: m})
 	}
 	for _, w := range m.workers {
 		w.open(c.Soft)
+		w.marked = 0
 	}
-	first := m.workers[0]
-	m.world.Roots(m.unloading, func(slot *object.Ref, _ world.Root) { first.push(*slot) })
+}
+
+func (m *Marker) begin(c *world.Collection) {
+	m.prepare(c, int(max(1, min(m.world.Config.ParallelGCThreads, c.Before.Used/bytesPerWorker))))
+	m.world.Roots(m.unloading, func(slot *object.Ref, _ world.Root) { m.workers[0].push(*slot) })
+}
+
+// Finish marks all that is left, and processes reference objects.
+func (m *Marker) Finish() {
 	m.Drain()
+	first := m.workers[0]
 	for _, w := range m.workers[1:] {
 		w.closed = true
 		for strength, found := range w.found {
 			first.found[strength] = append(first.found[strength], found...)
 		}
 	}
-	m.processReferences(c, &first.discovery, m)
+	m.processReferences(m.collection, &first.discovery, m)
 }
 
 // DeadTypes returns the unloadable types whose owners were not reached, and
 // sets those owners to Null.
-func (m *Marker) DeadTypes() []object.TypeID {
-	var dead []object.TypeID
-	owners := m.world.Types.Owners()
-	for id, owner := range owners {
-		if owner != object.Null && !m.live.isSet(owner.Offset()) {
-			owners[id] = object.Null
-			dead = append(dead, object.TypeID(id))
-		}
-	}
-	return dead
-}
+func (m *Marker) DeadTypes() []object.TypeID { return m.deadTypes(m) }
 
-// forget clears the marks of [lo, hi).
-func (m *Marker) forget(lo, hi uintptr) {
+// Forget clears the marks of the blocks that [lo, hi) touches.
+func (m *Marker) Forget(lo, hi uintptr) {
 	clear(m.live.span(lo, hi))
 	clear(m.overhang[lo/ChunkSize : hi/ChunkSize+1])
 }
@@ -151,7 +157,8 @@ type markWorker struct {
 	*Marker
 	work
 	discovery
-	batch [markBatch]object.Ref
+	marked uintptr // bytes
+	batch  [markBatch]object.Ref
 }
 
 func (w *markWorker) push(r object.Ref) {
@@ -162,22 +169,27 @@ func (w *markWorker) push(r object.Ref) {
 
 func (w *markWorker) drain() {
 	for !w.empty() {
-		if len(w.stack) < markBatch && len(w.runs) > 0 {
-			w.stepRun()
-		}
-		batch := w.popUnmarked()
-		for i := 0; i < len(batch); i += stride {
-			w.lookAhead(batch, i)
-			for part := batch[i:min(i+stride, len(batch))]; len(part) > 0; {
-				w.stack = slices.Grow(w.stack, stride*64+1)
-				if part = w.markSmall(part); len(part) > 0 {
-					w.markAny(part[0].Offset())
-					part = part[1:]
-				}
-			}
-		}
+		w.step()
 		if w.pool.hungry.Load() {
 			w.pool.offer(&w.work)
+		}
+	}
+}
+
+// step marks one batch.
+func (w *markWorker) step() {
+	if len(w.stack) < markBatch && len(w.runs) > 0 {
+		w.stepRun()
+	}
+	batch := w.popUnmarked()
+	for i := 0; i < len(batch); i += stride {
+		w.lookAhead(batch, i)
+		for part := batch[i:min(i+stride, len(batch))]; len(part) > 0; {
+			w.stack = slices.Grow(w.stack, stride*64+1)
+			if part = w.markSmall(part); len(part) > 0 {
+				w.markAny(part[0].Offset())
+				part = part[1:]
+			}
 		}
 	}
 }
@@ -219,7 +231,7 @@ func (w *markWorker) popUnmarked() []object.Ref {
 // objects within one block. It makes no calls, so the stack must have room. It
 // returns the references from the first one that needs the general path.
 func (w *markWorker) markSmall(refs []object.Ref) []object.Ref {
-	base, shapes, live, shared := w.Base(), w.shapes, w.live, w.active > 1
+	base, shapes, live, shared := w.Base(), w.shapes, w.live, w.shared
 	stack, n := unsafe.Pointer(unsafe.SliceData(w.stack)), len(w.stack)
 	i := 0
 objects:
@@ -245,6 +257,7 @@ objects:
 				break
 			}
 		}
+		w.marked += size
 		for fields := shape.RefMap; fields != 0; fields &= fields - 1 {
 			r := *slotAt(base, at+uintptr(bits.TrailingZeros64(fields))*object.RefSize)
 			*slotAt(stack, uintptr(n)*object.RefSize) = r
@@ -266,6 +279,7 @@ func (w *markWorker) markAny(at uintptr) {
 	if atomic.OrUint64(w.live.word(at), mask)&mask != 0 {
 		return
 	}
+	w.marked += o.size
 	w.live.setRest(blockEnd, end)
 	for chunk := at/ChunkSize + 1; chunk*ChunkSize < end; chunk++ {
 		w.overhang[chunk] = uint32((end - chunk*ChunkSize) / object.WordSize)
@@ -284,9 +298,14 @@ func (w *markWorker) markAny(at uintptr) {
 	if o.Unloadable {
 		w.push(w.world.Types.OwnerTable()[w.TypeOf(object.At(at))])
 	}
-	if o.hi-o.lo > runStep {
-		w.runs = append(w.runs, run{o.lo, o.hi})
-	} else if o.lo < o.hi {
-		w.pushRun(o.lo, o.hi)
+	w.pushSlots(o.lo, o.hi)
+}
+
+// pushSlots adds the slots in [lo, hi) to the work.
+func (w *markWorker) pushSlots(lo, hi uintptr) {
+	if hi-lo > runStep {
+		w.runs = append(w.runs, run{lo, hi})
+	} else if lo < hi {
+		w.pushRun(lo, hi)
 	}
 }

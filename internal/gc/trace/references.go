@@ -22,16 +22,18 @@ func (d *discovery) open(policy world.SoftPolicy) {
 // discover lists a reference object that has a referent, unless the referent
 // must be followed now.
 func (d *discovery) discover(m object.Memory, r object.Ref, t *object.Type) bool {
-	switch {
-	case d.closed:
+	if d.closed || d.holdsReferent(m, r, t) {
 		return false
-	case t.Strength == object.Soft && d.policy.Keeps(*(*int64)(m.Addr(r, uintptr(t.Reference.Timestamp)))):
-		return false
-	case t.Strength == object.Final && m.Load(r, uintptr(t.Reference.Next)) != object.Null:
-		return false // already given to the finalizer
 	}
 	d.found[t.Strength] = append(d.found[t.Strength], r)
 	return true
+}
+
+// holdsReferent reports whether a reference object acts as a strong one: it is
+// soft and was used recently, or final and has been given to the finalizer.
+func (d *discovery) holdsReferent(m object.Memory, r object.Ref, t *object.Type) bool {
+	return t.Strength == object.Soft && d.policy.Keeps(*(*int64)(m.Addr(r, uintptr(t.Reference.Timestamp)))) ||
+		t.Strength == object.Final && m.Load(r, uintptr(t.Reference.Next)) != object.Null
 }
 
 // A tracer has reached everything that is strongly reachable.
@@ -90,7 +92,7 @@ func (h *heap) unreached(refs []object.Ref, t tracer) []object.Ref {
 			slot := h.Slot(r.Offset() + uintptr(h.layoutOf(r).Referent))
 			if now := t.survivor(*slot); now != object.Null {
 				*slot = now
-			} else {
+			} else if *slot != object.Null { // the program may have cleared it since its discovery
 				lost = append(lost, r)
 			}
 		}
@@ -100,4 +102,17 @@ func (h *heap) unreached(refs []object.Ref, t tracer) []object.Ref {
 
 func (h *heap) layoutOf(r object.Ref) *object.ReferenceLayout {
 	return &h.world.Types.Lookup(h.TypeOf(r)).Reference
+}
+
+func (h *heap) deadTypes(t tracer) (dead []object.TypeID) {
+	owners := h.world.Types.Owners()
+	for id, owner := range owners {
+		if owner == object.Null {
+			continue
+		}
+		if owners[id] = t.survivor(owner); owners[id] == object.Null {
+			dead = append(dead, object.TypeID(id))
+		}
+	}
+	return dead
 }

@@ -27,7 +27,7 @@ func (s *Slider) Move() {
 		s.fill(first.Bottom, first.Top)
 	}
 	for i, in := range s.Spaces {
-		s.forget(in.Bottom, in.Top)
+		s.Forget(in.Bottom, in.Top)
 		if in.Top = in.Bottom; i < len(s.tops) {
 			in.Top = s.tops[i]
 		}

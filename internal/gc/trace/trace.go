@@ -1,9 +1,11 @@
 // Package trace holds the per-object loops that collectors are built from: an
-// Evacuator that copies, a Marker, a Slider that compacts what was marked, and
-// the processing of reference objects that follows either trace.
+// Evacuator that copies, a Marker, a Slider that compacts what was marked, a
+// Counter of references, and the processing of reference objects after each.
 //
-// All of them run with the world stopped. None recurses, and none walks dead
-// objects, except on dirty cards. Tracing is bound by cache misses, so each
+// All but a Marker's Advance run with the world stopped. None recurses, and no
+// trace walks dead objects, except on dirty cards.
+//
+// Tracing is bound by cache misses, so each
 // loop gathers a batch of references, and prefetches the objects some way ahead
 // of the one it works on.
 //

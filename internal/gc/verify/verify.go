@@ -22,6 +22,8 @@ type Space struct {
 	// Object, if not nil, says that the space has no gaps and that its dead
 	// objects matter too. It is called for each object in turn, fillers included.
 	Object func(lo, hi uintptr) error
+	// Reached, if not nil, is called for each reachable object of a space with gaps.
+	Reached func(lo, hi uintptr) error
 	// Slot, if not nil, is called for each reference held in the space.
 	Slot func(slot uintptr, target object.Ref) error
 }
@@ -127,7 +129,11 @@ func (v *verifier) reach(r object.Ref) error {
 		return fmt.Errorf("%#x, which is in the used part of no space", at)
 	}
 	if word := (at - in.Bottom) / object.WordSize; in.starts[word/64]>>(word%64)&1 == 0 {
-		if _, err := v.claim(in, at); err != nil {
+		size, err := v.claim(in, at)
+		if err == nil && in.Reached != nil {
+			err = in.Reached(at, at+size)
+		}
+		if err != nil {
 			return fmt.Errorf("%#x in %s: %w", at, in.Name, err)
 		}
 		v.pending = append(v.pending, r)

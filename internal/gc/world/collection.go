@@ -3,6 +3,7 @@ package world
 import (
 	"fmt"
 	"math"
+	"sync"
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/mem"
@@ -20,6 +21,11 @@ type Collection struct {
 	start        time.Time
 	user, system time.Duration
 	phases       int
+
+	// Of a cycle:
+	step   Step          // the present pause
+	used   uint64        // at its start
+	paused time.Duration // so far
 }
 
 // SoftPolicy decides which soft referents a collection keeps.
@@ -39,6 +45,7 @@ func (w *World) Begin(collector int, started CollectionStarted) *Collection {
 	c := &Collection{CollectionStarted: started, w: w, collector: collector, start: w.uncounted}
 	c.user, c.system = mem.CPUTime()
 	c.ID, c.Before = w.nextID, w.remeasure()
+	c.step, c.used = StepInitialMark, c.Before.Used
 	w.nextID++
 	c.Soft = SoftPolicy{Clock: w.softClock, IdleLimit: -1}
 	if !c.LastResort && c.Cause != CauseMetadataClearSoft {
@@ -59,6 +66,31 @@ func (c *Collection) Phase(name string, work func()) {
 	start := time.Now()
 	work()
 	c.w.Publish(PhaseEnded{ID: c.ID, Number: c.phases, Name: name, Duration: time.Since(start)})
+}
+
+// Slice runs a part of a cycle on a running mutator, holding the lock that
+// serialises the marking. The wait for that lock counts as part of the pause.
+func (c *Collection) Slice(lock sync.Locker, work func()) {
+	start := time.Now()
+	lock.Lock()
+	defer lock.Unlock()
+	work()
+	now := c.w.Usage()
+	c.publishPause(StepMarkSlice, start, now.Used, now)
+}
+
+// Resume goes on with a cycle in a later pause, which End or Suspend closes.
+func (c *Collection) Resume(step Step) { c.step, c.used = step, c.w.Usage().Used }
+
+// Suspend closes a pause of a cycle that is not over.
+func (c *Collection) Suspend() { c.publishPause(c.step, c.w.uncounted, c.used, c.w.Usage()) }
+
+func (c *Collection) publishPause(step Step, start time.Time, before uint64, now Usage) {
+	pause := time.Since(start)
+	c.paused += pause
+	c.w.Publish(Paused{
+		ID: c.ID, Step: step, Cause: c.Cause, Before: before, After: now.Used, Committed: now.Committed, Start: start, Pause: pause,
+	})
 }
 
 // A Baseline is what HeapChanged compares with.
@@ -99,8 +131,14 @@ func (c *Collection) End(since *Baseline) {
 	}
 
 	user, system := mem.CPUTime()
+	if c.Kind == KindCycle {
+		c.Suspend()
+	}
 	w.uncounted = time.Now()
-	pause := w.uncounted.Sub(c.start)
+	pause := c.paused
+	if c.Kind != KindCycle {
+		pause = w.uncounted.Sub(c.start)
+	}
 	w.Lock()
 	w.usage.Collectors[c.collector].Time += pause
 	w.Unlock()
@@ -108,7 +146,7 @@ func (c *Collection) End(since *Baseline) {
 		w.Config.Watcher.Surveyed(c.Survey)
 	}
 	w.Publish(CollectionEnded{
-		ID: c.ID, Full: c.Full, Cause: c.Cause, Before: c.Before, After: w.Usage(),
+		ID: c.ID, Kind: c.Kind, Full: c.Full, Cause: c.Cause, Before: c.Before, After: w.Usage(),
 		Start: c.start, Pause: pause, User: user - c.user, System: system - c.system,
 	})
 }

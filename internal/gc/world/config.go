@@ -9,6 +9,8 @@ import (
 // Config holds the heap's settings under the names of HotSpot's flags. Start
 // from DefaultConfig. Sizes are in bytes.
 type Config struct {
+	Collector string // its name; "" is the default
+
 	// These are computed from the machine and from each other when 0.
 	MaxHeapSize, InitialHeapSize uint64
 	NewSize, MaxNewSize          uint64
@@ -31,6 +33,7 @@ type Config struct {
 	ShrinkHeapInSteps             bool
 	UseTLAB, ResizeTLAB           bool
 	ClassUnloading                bool
+	CollectCycles                 bool // reference counting has a backup trace
 	VerifyBeforeGC, VerifyAfterGC bool
 
 	Listeners []Listener
@@ -56,6 +59,7 @@ func DefaultConfig() Config {
 		UseTLAB:                     true,
 		ResizeTLAB:                  true,
 		ClassUnloading:              true,
+		CollectCycles:               true,
 	}
 }
 

@@ -14,6 +14,11 @@ import (
 // ahead, then FullChosen or HeapChanged, and CollectionEnded. A full one
 // publishes CollectionStarted, its phases, any Resized, HeapChanged and
 // CollectionEnded.
+//
+// Without generations, a collection publishes CollectionStarted, what its
+// collector has to report, any Resized, HeapChanged and CollectionEnded. The
+// program runs in the middle of a KindCycle, which publishes a Paused each time
+// that it holds the program up. It starts and ends with the world stopped.
 type Event interface{ event() }
 
 // A Listener observes events, one at a time, on the goroutine that caused them
@@ -34,15 +39,38 @@ const (
 	CauseHeapInspection
 	CauseHeapDump
 	CauseStress
+	CauseOccupancy  // starts incremental marking
+	CauseConcurrent // starts concurrent marking
 )
 
 // String returns the cause as HotSpot logs it.
 func (c Cause) String() string {
 	return [...]string{
 		"Allocation Failure", "System.gc()", "Metadata GC Threshold", "Metadata GC Clear Soft References",
-		"Diagnostic Command", "Heap Inspection Initiated GC", "Heap Dump Initiated GC", "Stress",
+		"Diagnostic Command", "Heap Inspection Initiated GC", "Heap Dump Initiated GC", "Stress", "Occupancy", "GC_CONCURRENT",
 	}[c]
 }
+
+// Kind says how a collection finds garbage.
+type Kind uint8
+
+// The kinds of collection. Only a trace can be Full, unless cycles are never collected.
+const (
+	KindTrace Kind = iota // one pause that traces young, or everything if Full
+	KindCount             // one pause that updates reference counts
+	KindCycle             // marking while the program runs
+)
+
+// A Step names a part of a KindCycle that holds up the program.
+type Step string
+
+// The steps.
+const (
+	StepInitialMark Step = "Initial Mark"
+	StepMarkSlice   Step = "Mark Slice" // holds up only the thread that does it
+	StepRemark      Step = "Remark"
+	StepFinishMark  Step = "Finish Mark" // all that is left, because memory ran out or a full collection must follow
+)
 
 // Reason names the rule of the policy behind a decision.
 type Reason string
@@ -55,6 +83,8 @@ const (
 	ReasonPromotionFailed  Reason = "promotion-failed"
 	ReasonOldFull          Reason = "old-full"
 	ReasonLastResort       Reason = "last-resort"
+	ReasonHeapFull         Reason = "heap-full"
+	ReasonOccupancy        Reason = "occupancy" // see OccupancyReached
 )
 
 // Why an object was allocated in old.
@@ -86,6 +116,7 @@ type Initialized struct {
 // CollectionStarted opens a collection.
 type CollectionStarted struct {
 	ID         int
+	Kind       Kind
 	Full       bool
 	Cause      Cause
 	Reason     Reason
@@ -168,8 +199,10 @@ type HeapChanged struct {
 
 // CollectionEnded closes a collection. Pause covers everything done for it
 // with the world stopped; User and System are the process's time meanwhile.
+// For a KindCycle it is the sum of the Paused events, and the times cover the cycle.
 type CollectionEnded struct {
 	ID                  int
+	Kind                Kind
 	Full                bool
 	Cause               Cause
 	Before, After       Usage
@@ -185,13 +218,53 @@ type AllocatedInOld struct {
 	Limit   uint64
 }
 
+// OccupancyReached gives the figures that started a cycle: Used, which includes
+// the request and gaps too small to allocate in quickly, has reached Trigger.
+type OccupancyReached struct {
+	ID            int
+	Used, Trigger uint64
+}
+
+// Paused reports a step of a cycle. Before and After are the bytes in use.
+type Paused struct {
+	ID                       int
+	Step                     Step
+	Cause                    Cause
+	Before, After, Committed uint64
+	Start                    time.Time
+	Pause                    time.Duration
+}
+
+// Counted reports the changes to reference counts in a collection. Born is the
+// bytes of objects whose counts rose from zero, and Died of those that fell to
+// it. New objects that nothing refers to are in neither.
+type Counted struct {
+	ID                     int
+	Increments, Decrements uint64
+	Born, Died             uint64
+}
+
+// BackupChosen says why reference counting traces next: counting left Used
+// bytes, which is over Limit or leaves no room for the request.
+type BackupChosen struct {
+	Request     Request
+	Used, Limit uint64
+}
+
+// Fragmented reports a request that failed after a full collection although
+// enough bytes were free.
+type Fragmented struct {
+	Request          Request
+	Free, LargestGap uint64
+}
+
 // OutOfMemory reports a request that the last resort could not meet.
 type OutOfMemory struct{ Request Request }
 
 // Finished describes the heap as the program ends.
 type Finished struct {
 	Usage       Usage
-	Generations []Generation // young, then old
+	Generations []Generation // young, then old; or the whole heap
 	Metaspace   MetaspaceUsage
 }
 
@@ -209,5 +282,10 @@ func (Resized) event()             {}
 func (HeapChanged) event()         {}
 func (CollectionEnded) event()     {}
 func (AllocatedInOld) event()      {}
+func (OccupancyReached) event()    {}
+func (Paused) event()              {}
+func (Counted) event()             {}
+func (BackupChosen) event()        {}
+func (Fragmented) event()          {}
 func (OutOfMemory) event()         {}
 func (Finished) event()            {}

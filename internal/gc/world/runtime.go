@@ -14,7 +14,8 @@ type Runtime interface {
 	// Unload reports types whose owners have died. Their owners are already
 	// Null, and the heap drops their ids after it returns.
 	Unload(dead []object.TypeID)
-	// Collected is called after each collection, with the heap consistent.
+	// Collected is called after each collection, with the heap consistent. Another
+	// may follow in the same pause, so it must leave no mutator's log unflushed.
 	Collected(c Collected)
 	Metaspace() MetaspaceUsage
 	NonDaemonThreads() int

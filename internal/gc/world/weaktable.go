@@ -14,6 +14,7 @@ import (
 // minor collection visits only the list of those that may be young, and leaves
 // the dead in their chains as Null until the table is next rebuilt.
 type WeakTable struct {
+	world   *World
 	mu      sync.RWMutex
 	buckets []uint32    // a power of two of them, each an entry's index + 1, or 0
 	entries []weakEntry // never more than buckets
@@ -29,7 +30,7 @@ const minBuckets = 256
 
 // NewWeakTable returns an empty table that collections keep up to date.
 func (w *World) NewWeakTable() *WeakTable {
-	t := &WeakTable{buckets: make([]uint32, minBuckets)}
+	t := &WeakTable{world: w, buckets: make([]uint32, minBuckets)}
 	w.Lock()
 	defer w.Unlock()
 	w.weakTables = append(w.weakTables, t)
@@ -68,6 +69,9 @@ func (t *WeakTable) Intern(hash uint32, candidate object.Ref, equal func(object.
 func (t *WeakTable) find(hash uint32, equal func(object.Ref) bool) object.Ref {
 	for i := *t.bucket(hash); i != 0; i = t.entries[i-1].next {
 		if e := t.entries[i-1]; e.hash == hash && e.ref != object.Null && equal(e.ref) {
+			if t.world.Marking { // the snapshot may not reach it
+				t.world.Collector.Barrier().Sink.Logged([]object.Ref{e.ref}, nil)
+			}
 			return e.ref
 		}
 	}

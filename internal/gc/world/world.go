@@ -53,6 +53,13 @@ type Collector interface {
 	Close() error
 }
 
+// A Pacer is a Collector that works while the program allocates.
+type Pacer interface {
+	// Pace is called by a running mutator before it takes memory for a request.
+	// It returns nil, or work that needs the world stopped.
+	Pace(r Request) (pause func())
+}
+
 // A World is one heap's shared state.
 type World struct {
 	sync.Mutex // see invariant 2
@@ -63,6 +70,13 @@ type World struct {
 	Types     *object.Types
 	Runtime   Runtime
 	Collector Collector
+
+	SizeGiven bool // the heap's maximum size was set, not computed
+	// SmallBuffers is set by a collector whose free memory comes in small pieces.
+	// A buffer may then be as small as the request, and is used to its last byte.
+	SmallBuffers bool
+	// Marking says that the snapshot barrier is on. It changes only in a pause.
+	Marking bool
 
 	Globals    Globals
 	pending    atomic.Uint32 // see Pending

@@ -67,6 +67,12 @@ func (m Method) Also(signatures ...string) []Method {
 	return methods
 }
 
+// When returns an intrinsic that is bound only in the VMs that want it.
+func (m Method) When(wanted func(*vm.VM) bool) Method {
+	m.native.Wanted = wanted
+	return m
+}
+
 // Nothing binds a void method that has nothing to do on this VM.
 func Nothing(signature string) Method {
 	return Method{Signature: signature, native: vm.Native{Leaf: func(Leaf, []vm.Value) (vm.Value, error) { return 0, nil }}}

@@ -21,6 +21,8 @@ import (
 type Native struct {
 	Leaf func(Leaf, []Value) (Value, error)
 	Func func(*Thread, []Value) (Value, error)
+	// Wanted, if not nil, says whether a VM has a use for an intrinsic.
+	Wanted func(*VM) bool
 }
 
 // ErrDeclined sends a call from an intrinsic to the method's bytecode.
@@ -45,7 +47,9 @@ func (vm *VM) bodyOf(m *class.Method) *body {
 	}
 	b := &body{traits: m.Traits()}
 	if m.Class.Loader.Privileged {
-		b.native = vm.parts.Natives.Lookup(m)
+		if n := vm.parts.Natives.Lookup(m); n != nil && (n.Wanted == nil || n.Wanted(vm)) {
+			b.native = n
+		}
 	}
 	m.Body.CompareAndSwap(nil, b)
 	return m.Body.Load().(*body)

@@ -55,6 +55,11 @@ func (l Leaf) IdentityHash(r core.Ref) int32 { return l.t.stack.Mutator.Identity
 // Load reads a reference.
 func (l Leaf) Load(r core.Ref, offset uintptr) core.Ref { return l.t.vm.memory.Load(r, offset) }
 
+// LoadWeak reads a reference that may be a referent, for use as a strong one.
+func (l Leaf) LoadWeak(r core.Ref, offset uintptr) core.Ref {
+	return l.t.stack.Mutator.LoadWeak(r, offset)
+}
+
 // Store writes a reference.
 func (l Leaf) Store(r core.Ref, offset uintptr, v core.Ref) { l.t.stack.Mutator.Store(r, offset, v) }
 

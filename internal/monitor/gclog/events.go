@@ -17,7 +17,7 @@ func (l *Log) Observe(event core.Event) {
 	case core.Initialized:
 		l.initialized(e)
 	case core.CollectionStarted:
-		l.printf(info, tagStart, "GC(%d) %s (%v)", e.ID, pauseName(e.Full), e.Cause)
+		l.printf(info, tagStart, "GC(%d) %s (%v)", e.ID, collectionName(e.Kind, e.Full), e.Cause)
 		l.printf(debug, tagCause, "GC(%d) %s", e.ID, dalvikCause(e))
 	case core.AgesComputed:
 		l.ages(e)
@@ -30,17 +30,51 @@ func (l *Log) Observe(event core.Event) {
 	case core.HeapChanged:
 		l.heapChanged(e)
 	case core.CollectionEnded:
-		l.printf(info, tagGC, "GC(%d) %s (%v) %dM->%dM(%dM) %.3fms", e.ID, pauseName(e.Full), e.Cause,
-			e.Before.Used>>20, e.After.Used>>20, e.After.Committed>>20, millis(e.Pause))
-		l.printf(info, tagCPU, "GC(%d) User=%.2fs Sys=%.2fs Real=%.2fs", e.ID, e.User.Seconds(), e.System.Seconds(), e.Pause.Seconds())
+		l.ended(e)
 	case core.Finished:
 		l.finished(e)
+	default:
+		l.withoutGenerations(event)
 	}
 }
 
-func pauseName(full bool) string {
-	if full {
+// withoutGenerations prints the events that HotSpot has no lines for.
+func (l *Log) withoutGenerations(event core.Event) {
+	switch e := event.(type) {
+	case core.Paused:
+		l.printf(info, tagGC, "GC(%d) Pause %s (%v) %dM->%dM(%dM) %.3fms", e.ID, e.Step, e.Cause,
+			e.Before>>20, e.After>>20, e.Committed>>20, millis(e.Pause))
+	case core.OccupancyReached:
+		l.printf(info, tagErgo, "GC(%d) Occupancy %dK has reached the trigger, %dK", e.ID, e.Used>>10, e.Trigger>>10)
+	case core.Counted:
+		l.printf(info, tagHeap, "GC(%d) Counts: %d increments, %d decrements, %dK rose from zero, %dK fell to zero",
+			e.ID, e.Increments, e.Decrements, e.Born>>10, e.Died>>10)
+	case core.BackupChosen:
+		l.printf(info, tagErgo, "Backup trace: counting left %dK in use, the limit is %dK, and %d bytes are wanted", e.Used>>10, e.Limit>>10, e.Request.Size)
+	case core.Fragmented:
+		l.printf(info, tagErgo, "Fragmentation: %d bytes are wanted and %d are free, but the largest gap has %d", e.Request.Size, e.Free, e.LargestGap)
+	}
+}
+
+// ended gives a cycle's whole duration, on a line that is no Pause: those were its steps.
+func (l *Log) ended(e core.CollectionEnded) {
+	took := e.Pause
+	if e.Kind == core.KindCycle {
+		took = time.Since(e.Start)
+	}
+	l.printf(info, tagGC, "GC(%d) %s (%v) %dM->%dM(%dM) %.3fms", e.ID, collectionName(e.Kind, e.Full), e.Cause,
+		e.Before.Used>>20, e.After.Used>>20, e.After.Committed>>20, millis(took))
+	l.printf(info, tagCPU, "GC(%d) User=%.2fs Sys=%.2fs Real=%.2fs", e.ID, e.User.Seconds(), e.System.Seconds(), took.Seconds())
+}
+
+func collectionName(kind core.Kind, full bool) string {
+	switch {
+	case full:
 		return "Pause Full"
+	case kind == core.KindCount:
+		return "Pause Count"
+	case kind == core.KindCycle:
+		return "Mark Cycle"
 	}
 	return "Pause Young"
 }
@@ -55,6 +89,8 @@ func dalvikCause(e core.CollectionStarted) string {
 		return "GC_BEFORE_OOM"
 	case e.Cause == core.CauseAllocationFailure || e.Cause == core.CauseMetadataThreshold:
 		return "GC_FOR_MALLOC"
+	case e.Reason == core.ReasonOccupancy:
+		return "GC_CONCURRENT"
 	}
 	return "GC_EXPLICIT"
 }
@@ -104,9 +140,13 @@ func (l *Log) heapChanged(e core.HeapChanged) {
 		}
 		return c
 	}
-	l.printf(info, tagHeap, "GC(%d) DefNew: %v Eden: %v From: %v", e.ID,
-		pools(core.EdenPool, core.SurvivorPool), pools(core.EdenPool), pools(core.SurvivorPool))
-	l.printf(info, tagHeap, "GC(%d) Tenured: %v", e.ID, pools(core.OldPool))
+	if len(e.After.Pools) == 1 {
+		l.printf(info, tagHeap, "GC(%d) %s: %v", e.ID, e.After.Pools[0].Name, pools(0))
+	} else {
+		l.printf(info, tagHeap, "GC(%d) DefNew: %v Eden: %v From: %v", e.ID,
+			pools(core.EdenPool, core.SurvivorPool), pools(core.EdenPool), pools(core.SurvivorPool))
+		l.printf(info, tagHeap, "GC(%d) Tenured: %v", e.ID, pools(core.OldPool))
+	}
 
 	a, b := e.MetaspaceBefore, e.MetaspaceAfter
 	l.printf(info, tagMetaspace, "GC(%d) Metaspace: %v NonClass: %v Class: %v", e.ID,
@@ -116,6 +156,21 @@ func (l *Log) heapChanged(e core.HeapChanged) {
 }
 
 func (l *Log) finished(e core.Finished) {
+	l.printf(info, tagExit, "Heap")
+	if whole := e.Generations[0]; len(e.Generations) == 1 {
+		l.printf(info, tagExit, " %-20s total %dK, used %dK [0x%016x, 0x%016x)", "whole heap", e.Usage.Committed>>10, e.Usage.Used>>10, whole.Bottom, whole.Limit)
+		for _, s := range whole.Spaces {
+			l.printf(info, tagExit, "  %s space, objects in %dK [0x%016x, 0x%016x)", s.Name, (s.Top-s.Bottom)>>10, s.Bottom, s.Top)
+		}
+	} else {
+		l.generations(e.Generations[0], e.Generations[1])
+	}
+	m := e.Metaspace
+	l.printf(info, tagExit, " Metaspace       used %dK, committed %dK, reserved %dK", m.Used>>10, m.Committed>>10, m.Reserved>>10)
+	l.printf(info, tagExit, "  class space    used %dK, committed %dK, reserved %dK", m.ClassUsed>>10, m.ClassCommitted>>10, m.ClassReserved>>10)
+}
+
+func (l *Log) generations(young, old core.Generation) {
 	generation := func(name string, g core.Generation, occupied ...core.Extent) {
 		var capacity, used uint64
 		for _, s := range occupied {
@@ -127,8 +182,6 @@ func (l *Log) finished(e core.Finished) {
 		l.printf(info, tagExit, "  %s space %dK, %3d%% used [0x%016x, 0x%016x, %s0x%016x)",
 			name, (s.End-s.Bottom)>>10, (s.Top-s.Bottom)*100/max(s.End-s.Bottom, 1), s.Bottom, s.Top, more, s.End)
 	}
-	young, old := e.Generations[0], e.Generations[1]
-	l.printf(info, tagExit, "Heap")
 	generation("def new generation", young, young.Spaces[:2]...)
 	for i, name := range []string{"eden", "from", "to  "} {
 		space(name, young.Spaces[i], "")
@@ -137,7 +190,4 @@ func (l *Log) finished(e core.Finished) {
 	// Old has a fourth address: the first card boundary at or above its top.
 	const card = 1 << core.CardShift
 	space(" the", old.Spaces[0], fmt.Sprintf("0x%016x, ", (old.Spaces[0].Top+card-1)&^(card-1)))
-	m := e.Metaspace
-	l.printf(info, tagExit, " Metaspace       used %dK, committed %dK, reserved %dK", m.Used>>10, m.Committed>>10, m.Reserved>>10)
-	l.printf(info, tagExit, "  class space    used %dK, committed %dK, reserved %dK", m.ClassUsed>>10, m.ClassCommitted>>10, m.ClassReserved>>10)
 }

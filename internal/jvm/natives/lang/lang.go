@@ -61,6 +61,9 @@ var reference = native.Class("java/lang/ref/Reference",
 	native.Leaf0("hasReferencePendingList()Z", func(l native.Leaf) bool { return l.VM().Heap.HasPending() }),
 	native.Func0("getAndClearReferencePendingList()Ljava/lang/ref/Reference;",
 		func(t *native.Thread) (native.Handle, error) { return t.TakePendingReferences(), nil }),
+	native.Leaf1("get()Ljava/lang/Object;", func(l native.Leaf, this core.Ref) core.Ref {
+		return l.LoadWeak(this, l.VM().Offsets().Referent)
+	}).When(func(m *vm.VM) bool { return m.Heap.Barrier().Kind == core.SnapshotBarrier }),
 ).With(referent)
 
 var phantomReference = native.Class("java/lang/ref/PhantomReference").With(referent)

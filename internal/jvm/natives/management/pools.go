@@ -51,7 +51,7 @@ func measureMetaspace(m *class.Metaspace) [metaspacePools]core.PoolUsage {
 func newSurvey(heap core.Usage, metaspace [metaspacePools]core.PoolUsage) survey {
 	var s survey
 	for i, p := range heap.Pools {
-		young := len(heap.Collectors) > 1 && slices.Contains(heap.Collectors[core.YoungCollector].Pools, i)
+		young := len(heap.Pools) > 1 && slices.Contains(heap.Collectors[core.YoungCollector].Pools, i)
 		s.pools = append(s.pools, pool{PoolUsage: p, heap: true, hasThreshold: !young})
 	}
 	for _, c := range heap.Collectors {

@@ -66,6 +66,9 @@ var unsafeAccess = native.Class(unsafeClass,
 	}),
 ).With(
 	native.Leaf3("getReference(Ljava/lang/Object;J)Ljava/lang/Object;", func(l native.Leaf, _, base core.Ref, offset int64) core.Ref {
+		if uintptr(offset) == l.VM().Offsets().Referent { // base may be a reference object
+			return l.LoadWeak(base, uintptr(offset))
+		}
 		return l.Load(base, uintptr(offset))
 	}).Also("getReferenceVolatile(Ljava/lang/Object;J)Ljava/lang/Object;"),
 	native.LeafProc1("fullFence()V", func(native.Leaf, core.Ref) { vm.Fence() }).Also("loadFence()V", "storeFence()V"),

@@ -1,0 +1,66 @@
+package trace
+
+import (
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/space"
+	"github.com/tenure/tenure/internal/gc/world"
+)
+
+// This file has what a collector that moves nothing needs of a Marker.
+
+// Snapshot takes the roots for a marking that goes on beside the program. Until
+// Finish, one thread at a time may call Shade and Advance.
+func (m *Marker) Snapshot(c *world.Collection) {
+	m.begin(c)
+	m.shared = true
+}
+
+// Unmarked appends to dst the references that are not marked yet. Any thread may call it.
+func (m *Marker) Unmarked(dst, refs []object.Ref) []object.Ref {
+	for _, r := range refs {
+		if !m.live.isSet(r.Offset()) {
+			dst = append(dst, r)
+		}
+	}
+	return dst
+}
+
+// Blacken marks [lo, hi), so that the objects that will lie there are live and
+// never scanned. Any thread may call it.
+func (m *Marker) Blacken(lo, hi uintptr) { m.live.set(lo, hi) }
+
+// Shade adds objects to the work.
+func (m *Marker) Shade(refs []object.Ref) { m.workers[0].stack = append(m.workers[0].stack, refs...) }
+
+// Advance marks up to a number of batches, each of at most 256 objects or
+// elements, and reports whether the work ran out.
+func (m *Marker) Advance(batches int) (done bool) {
+	w := m.workers[0]
+	for ; batches > 0 && !w.empty(); batches-- {
+		w.step()
+	}
+	return w.empty()
+}
+
+// Marked returns the size of the objects that have been reached.
+func (m *Marker) Marked() (bytes uintptr) {
+	for _, w := range m.workers {
+		bytes += w.marked
+	}
+	return bytes
+}
+
+// FreeUnmarked ends a marking, in which some bytes were blackened. It clears the
+// weak roots of unmarked objects, gives their memory to the space, and returns
+// the types that died.
+func (m *Marker) FreeUnmarked(gaps *space.Gaps, black uintptr) []object.TypeID {
+	m.world.WeakRoots(func(slot *object.Ref) { *slot = m.survivor(*slot) })
+	gaps.Reset(m, m.Marked()+black)
+	return m.DeadTypes()
+}
+
+// NextLive returns the first marked position in [at, limit), or limit.
+func (m *Marker) NextLive(at, limit uintptr) uintptr { return m.live.nextLive(at, limit) }
+
+// NextDead returns the first unmarked position in [at, limit), or limit.
+func (m *Marker) NextDead(at, limit uintptr) uintptr { return m.live.nextDead(at, limit) }
