@@ -6,8 +6,8 @@ import (
 )
 
 const (
-	// sliceBatches bounds a slice and a remark, to about 4,000 objects.
-	sliceBatches = 16
+	// sliceLength is how many references a slice or a remark follows.
+	sliceLength = 4 << 10
 	// longJournal is how many logged references may wait for the marker.
 	longJournal = 16 << 10
 	// clearStep is how much of the heap has its stale marks cleared at a time.
@@ -51,22 +51,22 @@ func (c *Collector) Logged(old []object.Ref, _ []uintptr) {
 	long := len(c.journal) >= longJournal
 	c.journalMu.Unlock()
 	if long {
-		c.slice(longJournal / 128)
+		c.slice(2 * longJournal)
 	}
 }
 
 // slice marks on a running mutator.
-func (c *Collector) slice(batches int) {
-	c.background.giveWay(func() { c.cycle.Slice(&c.work, func() { c.advance(batches) }) })
+func (c *Collector) slice(references int) {
+	c.background.giveWay(func() { c.cycle.Slice(&c.work, func() { c.advance(references) }) })
 }
 
-// advance marks some batches, and reports whether the work ran out.
-func (c *Collector) advance(batches int) bool {
+// advance follows some references, and reports whether the work ran out.
+func (c *Collector) advance(references int) bool {
 	c.journalMu.Lock()
 	c.taken, c.journal = c.journal, c.taken[:0]
 	c.journalMu.Unlock()
 	c.marker.Shade(c.taken)
-	done := c.marker.Advance(batches)
+	done := c.marker.Advance(references)
 	c.marked.Store(c.marker.Marked())
 	c.idle.Store(done)
 	return done
@@ -78,7 +78,7 @@ func (c *Collector) remark() {
 	c.work.Lock()
 	defer c.work.Unlock()
 	c.cycle.Resume(world.StepRemark)
-	if c.advance(sliceBatches) {
+	if c.advance(sliceLength) {
 		c.endCycle()
 		return
 	}
@@ -157,5 +157,5 @@ func (c *Collector) stepInBackground() (more bool) {
 	if c.cycle == nil {
 		return c.tidy()
 	}
-	return !c.advance(sliceBatches)
+	return !c.advance(sliceLength)
 }

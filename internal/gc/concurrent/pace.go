@@ -15,7 +15,7 @@ func (c *Collector) Pace(r world.Request) (pause func()) {
 	case c.idle.Load():
 		return c.remark
 	case c.pacer.behind(c.marked.Load(), c.black.Load()+size):
-		c.slice(sliceBatches * int(1+size/bytesPerSlice))
+		c.slice(sliceLength * int(1+size/bytesPerSlice))
 	}
 	return nil
 }

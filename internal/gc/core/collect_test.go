@@ -26,8 +26,7 @@ func TestCollectKeepsOnlyReachable(t *testing.T) {
 		{"a reference behind a finalizable object acts as strong", "root>final>a>weak>b", "", "a b final weak", "final"},
 	} {
 		for kind, collect := range map[string]func(*gctest.Heap){"minor": (*gctest.Heap).Minor, "full": (*gctest.Heap).Full} {
-			t.Run(tt.name+"/"+kind, func(t *testing.T) {
-				h := newHeap(t)
+			gctest.EachCollector(t, tt.name+"/"+kind, gctest.Config(4*M, 1*M), func(t *testing.T, h *gctest.Heap) {
 				h.Build(tt.graph)
 				h.Cut(tt.cut)
 				collect(h)
@@ -88,10 +87,9 @@ func TestSoftReferences(t *testing.T) {
 		{"cleared for metadata", 1000, func(h *gctest.Heap) { h.Collect(core.CauseMetadataClearSoft) }, false},
 		{"cleared before running out", 1000, func(h *gctest.Heap) { _, _ = h.Alloc(h.Bytes, 9*M) }, false},
 	} {
-		t.Run(tt.name, func(t *testing.T) {
-			cfg := gctest.Config(8*M, 2*M)
-			cfg.SoftRefLRUPolicyMSPerMB = tt.msPerMB
-			h := gctest.New(t, cfg)
+		cfg := gctest.Config(8*M, 2*M)
+		cfg.SoftRefLRUPolicyMSPerMB = tt.msPerMB
+		gctest.EachCollector(t, tt.name, cfg, func(t *testing.T, h *gctest.Heap) {
 			h.Build("root>soft>a")
 			tt.act(h)
 			if kept := h.Named("a") != core.Null; kept != tt.kept {
@@ -110,14 +108,12 @@ func TestTypesAreUnloaded(t *testing.T) {
 	}{
 		{"with a dead owner", true, func(h *gctest.Heap, id core.TypeID) { h.New(id, 0); h.Full() }, true},
 		{"not if ordinary", false, func(h *gctest.Heap, _ core.TypeID) { h.Full() }, false},
-		{"not by a minor collection", true, func(h *gctest.Heap, _ core.TypeID) { h.Minor() }, false},
 		{"not with an instance", true, func(h *gctest.Heap, id core.TypeID) { h.Keep(h.New(id, 0)); h.Full() }, false},
 		{"not with the owner held", true, func(h *gctest.Heap, id core.TypeID) { h.Keep(h.Owner(id)); h.Full() }, false},
 		{"not without an owner", true, func(h *gctest.Heap, id core.TypeID) { h.SetOwner(id, core.Null); h.Full() }, false},
 		{"not while being allocated", true, func(h *gctest.Heap, id core.TypeID) { _, _ = h.Alloc(id, 9*M) }, false},
 	} {
-		t.Run(tt.name, func(t *testing.T) {
-			h := newHeap(t)
+		gctest.EachCollector(t, tt.name, gctest.Config(8*M, 2*M), func(t *testing.T, h *gctest.Heap) {
 			id := h.Define(core.Type{Name: "Loaded[]", ElemSize: 1, Unloadable: tt.unloadable})
 			h.SetOwner(id, h.New(h.Class, 16))
 			tt.act(h, id)
@@ -132,16 +128,25 @@ func TestTypesAreUnloaded(t *testing.T) {
 	}
 }
 
+func TestTypesOutliveMinorCollections(t *testing.T) {
+	h := newHeap(t)
+	id := h.Define(core.Type{Name: "Loaded[]", ElemSize: 1, Unloadable: true})
+	h.SetOwner(id, h.New(h.Class, 0))
+	if h.Minor(); h.Owner(id) == core.Null {
+		t.Error("the owner was collected")
+	}
+}
+
 func TestClassUnloadingCanBeOff(t *testing.T) {
 	cfg := gctest.Config(8*M, 2*M)
 	cfg.ClassUnloading = false
-	h := gctest.New(t, cfg)
-	id := h.Define(core.Type{Name: "Loaded[]", ElemSize: 1, Unloadable: true})
-	h.SetOwner(id, h.New(h.Class, 0))
-	h.Full()
-	if h.Owner(id) == core.Null {
-		t.Error("the owner was collected")
-	}
+	gctest.EachCollector(t, "off", cfg, func(t *testing.T, h *gctest.Heap) {
+		id := h.Define(core.Type{Name: "Loaded[]", ElemSize: 1, Unloadable: true})
+		h.SetOwner(id, h.New(h.Class, 0))
+		if h.Full(); h.Owner(id) == core.Null {
+			t.Error("the owner was collected")
+		}
+	})
 }
 
 func TestGlobalIsARootUntilReleased(t *testing.T) {
@@ -197,12 +202,7 @@ func TestWeakTableDropsOnlyTheDead(t *testing.T) {
 func TestLongListNeedsNoRecursion(t *testing.T) {
 	const length = 500000
 	h := gctest.New(t, gctest.Config(64*M, 16*M))
-	head := h.Keep(core.Null)
-	for range length {
-		node := h.New(h.Node, 0)
-		h.Store(node, gctest.Left, h.Slots[head])
-		h.Slots[head] = node
-	}
+	head := h.NewList(length)
 	h.Minor()
 	h.Full()
 	n := 0

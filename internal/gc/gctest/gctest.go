@@ -66,6 +66,13 @@ func Config(heap, young uint64) core.Config {
 	return cfg
 }
 
+// Under returns settings for a collector's heap of fixed size, verified around every collection.
+func Under(collector string, heap uint64) core.Config {
+	cfg := Config(heap, 0)
+	cfg.Collector = collector
+	return cfg
+}
+
 // EachCollector runs a test on every collector, in parallel, each with a heap of these settings.
 func EachCollector(t *testing.T, name string, cfg core.Config, test func(*testing.T, *Heap)) {
 	for _, collector := range core.Collectors() {
@@ -153,6 +160,28 @@ func (t *Thread) NewBlock(size int) core.Ref { return t.New(t.heap.Bytes, size-c
 func (t *Thread) Keep(r core.Ref) int {
 	t.Slots = append(t.Slots, r)
 	return len(t.Slots) - 1
+}
+
+// NewList makes a list of nodes, linked through Left, and returns the index of its root.
+func (t *Thread) NewList(length int) int {
+	head := t.Keep(core.Null)
+	for range length {
+		node := t.New(t.heap.Node, 0)
+		t.Store(node, Left, t.Slots[head])
+		t.Slots[head] = node
+	}
+	return head
+}
+
+// Fill keeps byte arrays of a whole size until memory runs out, and returns their number.
+func (t *Thread) Fill(size int) (n int) {
+	for ; ; n++ {
+		r, err := t.Alloc(t.heap.Bytes, int32(size-core.ElementsOffset))
+		if err != nil {
+			return n
+		}
+		t.Keep(r)
+	}
 }
 
 // RootName names a slot.

@@ -32,11 +32,16 @@ func (m *Marker) Blacken(lo, hi uintptr) { m.live.set(lo, hi) }
 // Shade adds objects to the work.
 func (m *Marker) Shade(refs []object.Ref) { m.workers[0].stack = append(m.workers[0].stack, refs...) }
 
-// Advance marks up to a number of batches, each of at most 256 objects or
-// elements, and reports whether the work ran out.
-func (m *Marker) Advance(batches int) (done bool) {
+// Advance follows about so many references, and reports whether the work ran
+// out. A long array is taken in pieces.
+func (m *Marker) Advance(references int) (done bool) {
 	w := m.workers[0]
-	for ; batches > 0 && !w.empty(); batches-- {
+	for references > 0 && !w.empty() {
+		if len(w.runs) > 0 && len(w.stack) < markBatch {
+			references -= markBatch // even if the elements are null
+		} else {
+			references -= min(len(w.stack), markBatch)
+		}
 		w.step()
 	}
 	return w.empty()
