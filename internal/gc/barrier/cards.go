@@ -2,6 +2,7 @@ package barrier
 
 import (
 	"bytes"
+	"slices"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/mem"
@@ -48,10 +49,20 @@ func (r *Remembered) Add(slot uintptr) {
 }
 
 // Take empties the set for [lo, hi). It returns the listed slots and the first
-// word of each dirty card, in address order. A slot may be in both. The results
-// are valid until the next Take.
+// word of each dirty card. A slot may be in both. The results are valid until
+// the next Take.
+//
+// The order decides which objects overflow a survivor space, so the cards come
+// in HotSpot's: runs of neighbours from the top down, each from the bottom up.
+// When few slots are listed, each object may count, and they too come as cards.
 func (r *Remembered) Take(lo, hi uintptr) (slots []uintptr, cards []object.Ref) {
 	slots, r.slots, r.spare = r.slots, r.spare[:0], r.slots
+	if len(slots) <= fewSlots {
+		for _, slot := range slots {
+			r.cards[slot>>CardShift] = DirtyCard
+		}
+		slots = nil
+	}
 	cards = r.dirty[:0]
 	table := r.cards[:(hi+CardSize-1)>>CardShift]
 	for i := int(lo >> CardShift); i < len(table); i++ {
@@ -66,7 +77,22 @@ func (r *Remembered) Take(lo, hi uintptr) (slots []uintptr, cards []object.Ref) 
 		table[i] = CleanCard
 		cards = append(cards, object.At(uintptr(i)<<CardShift))
 	}
+	reverseRuns(cards)
 	return slots, cards
+}
+
+// fewSlots is how many cards can be searched at no cost worth counting.
+const fewSlots = 1024
+
+func reverseRuns(cards []object.Ref) {
+	start := 0
+	for i := range cards {
+		if i+1 == len(cards) || cards[i+1] != cards[i]+object.At(CardSize) {
+			slices.Reverse(cards[start : i+1])
+			start = i + 1
+		}
+	}
+	slices.Reverse(cards)
 }
 
 // Clear forgets every listed slot and cleans the cards of [lo, hi).

@@ -226,6 +226,30 @@ func TestStressPoisonsWhatItFrees(t *testing.T) {
 	}
 }
 
+// Only one of two objects fits in the survivor space: the one that HotSpot reaches first.
+func TestOverflowFollowsCardOrder(t *testing.T) {
+	for _, tt := range []struct {
+		name         string
+		older, newer uintptr // the elements of an old array that hold 500K, copied once before, and 600K
+		survives     uint64
+	}{
+		{"upwards within a card", 1, 0, 600 * K},
+		{"upwards within a run of cards", 0, 128, 500 * K},
+		{"downwards between runs", 0, 512, 600 * K},
+	} {
+		h := gctest.New(t, gctest.Config(20*M, 10*M))
+		array := h.Keep(h.New(h.Refs, 1000))
+		h.Full()
+		h.Store(h.Slots[array], core.ElementsOffset+tt.older*core.RefSize, h.NewBlock(500*K))
+		h.Minor()
+		h.Store(h.Slots[array], core.ElementsOffset+tt.newer*core.RefSize, h.NewBlock(600*K))
+		h.Minor()
+		if got := h.Usage().Pools[core.SurvivorPool].Used; got != tt.survives {
+			t.Errorf("%s: %dK survive, want %dK", tt.name, got/K, tt.survives/K)
+		}
+	}
+}
+
 // Old refers to more young objects than can be listed slot by slot.
 func TestManyOldToYoungReferences(t *testing.T) {
 	const slots = 50000
