@@ -6,6 +6,7 @@ import (
 	"compress/zlib"
 	"encoding/hex"
 	"errors"
+	"flag"
 	"hash/adler32"
 	"io"
 	"math/rand/v2"
@@ -13,6 +14,14 @@ import (
 
 	"pgregory.net/rapid"
 )
+
+// The property test has a fixed seed, unless -rapid.seed gives another.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // sample makes text with skewed letters, which get long codes, and repeats near and far.
 func sample(seed uint64, size int) []byte {

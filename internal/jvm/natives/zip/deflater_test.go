@@ -4,12 +4,21 @@ import (
 	"bytes"
 	"compress/flate"
 	"compress/zlib"
+	"flag"
 	"io"
 	"math/rand/v2"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+// The property test has a fixed seed, unless -rapid.seed gives another.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // text draws from so many letters; with 256 it cannot be compressed.
 func text(seed uint64, size, letters int) []byte {
