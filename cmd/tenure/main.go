@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tenure/tenure/internal/explain/command"
 	"github.com/tenure/tenure/internal/launch"
 )
 
@@ -41,6 +42,7 @@ func main() {
 	}
 	run.SetHelpFunc(func(*cobra.Command, []string) { fmt.Print(launch.Usage) })
 	root.AddCommand(run)
+	root.AddCommand(command.All(&status)...)
 	if err := root.Execute(); err != nil {
 		fmt.Fprintf(os.Stderr, "Error: %v\nThe program and java's options come after run, as in: %s\n", err, example)
 		status = 1

@@ -39,7 +39,7 @@ func (s *settings) defineFlags() {
 	c, h := &s.config, &s.config.Heap
 	c.MetaspaceSize, c.CompressedClassSpaceSize, s.maxMetaspace = 21<<20, 1<<30, math.MaxUint64
 	s.threadStackKB, s.maxRAMPercent, s.initialRAMPercent = 1024, 25, 100.0/64
-	s.linkShortcuts, s.verify = true, true
+	s.linkShortcuts, s.verify, s.record.traces = true, true, true
 
 	number := func(name, kind string, value *uint64, least, most uint64) flag {
 		return flag{name: name, kind: kind, value: value, min: least, max: most}
@@ -93,6 +93,10 @@ func (s *settings) defineFlags() {
 		number("ThreadStackSize", "intx", &s.threadStackKB, 0, maxStackKB),
 		toggle("ExitOnOutOfMemoryError", &c.ExitOnOutOfMemoryError),
 		toggle("CrashOnOutOfMemoryError", &c.CrashOnOutOfMemoryError),
+
+		{name: "Record", kind: "ccstr", value: &s.record.file},
+		{name: "RecordOwn", kind: "ccstr", value: &s.record.own},
+		toggle("RecordTraces", &s.record.traces),
 
 		toggle("VerifyBeforeGC", &h.VerifyBeforeGC),
 		toggle("VerifyAfterGC", &h.VerifyAfterGC),

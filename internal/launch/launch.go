@@ -28,8 +28,11 @@ import (
 const faultStatus = 70
 
 // Run does what java would do with args in this process, and returns the exit status.
-func Run(args []string) int {
-	l := launcher{start: time.Now()}
+func Run(args []string) int { return RunWith(args, Extras{}) }
+
+// RunWith is [Run] for tenure explain.
+func RunWith(args []string, extras Extras) int {
+	l := launcher{start: time.Now(), extras: extras}
 	status, err := l.run(args)
 	if err == nil {
 		return status
@@ -46,6 +49,7 @@ func Run(args []string) int {
 // A launcher holds what is known so far of one launch.
 type launcher struct {
 	start    time.Time
+	extras   Extras
 	command  *command
 	settings *settings
 	jdk      jdk.JDK
@@ -55,6 +59,13 @@ func (l *launcher) run(args []string) (status int, err error) {
 	env := environment{os.LookupEnv, os.Stderr}
 	if l.command, err = parseCommand(args, env); err != nil {
 		return 0, err
+	}
+	if l.extras.BookFlags {
+		var notices []string
+		l.command.options, notices = modernize(l.command.options)
+		for _, notice := range notices {
+			fmt.Fprintln(os.Stderr, notice)
+		}
 	}
 	if l.settings, err = parseOptions(l.command.options, env); err != nil {
 		return 0, err
@@ -110,9 +121,17 @@ func (l *launcher) runVM(main vm.Main) (status int, err error) {
 		name, _, _ := strings.Cut(main.What, "/")
 		s.define("jdk.module.main", name)
 	}
+	recorder, file, err := l.newRecorder(main)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
 	machine, err := jvm.New(s.config)
 	if err != nil {
 		return 0, startFailure(err)
+	}
+	if recorder != nil {
+		recorder.Attach(machine)
 	}
 	s.adopt(machine.Heap.Config())
 	machine.Config.Flags = s.finalFlags()

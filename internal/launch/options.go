@@ -29,6 +29,7 @@ type settings struct {
 	linkShortcuts, verify, reduceSignals         bool
 	printGC, printGCDetails, printFlags          bool
 	ignoreUnrecognized                           bool
+	record                                       recordFlags
 	gcLogFile                                    string
 }
 

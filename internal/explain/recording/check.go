@@ -103,6 +103,10 @@ func (c *checker) collection(gc *Collection) {
 	for _, cleared := range gc.Cleared {
 		c.tallies(cleared.Tallies)
 	}
+	if gc.Ring != nil {
+		c.steps(gc.Ring.Steps)
+		c.require(len(gc.Ring.Counts) == len(gc.Ring.Steps), "a ring lacks counts")
+	}
 	if gc.Ages != nil {
 		c.within("age", len(gc.Ages.Bytes), maxAge)
 	}
@@ -175,9 +179,5 @@ func (c *checker) trace(t *Trace) {
 	if t.Backlog != nil {
 		c.require(len(t.Backlog.Waiting) > 0, "a backlog is empty")
 		c.tallies(t.Backlog.Waiting)
-	}
-	if t.Cycle != nil {
-		c.steps(t.Cycle.Steps)
-		c.require(len(t.Cycle.Counts) == len(t.Cycle.Steps), "a cycle lacks counts")
 	}
 }

@@ -107,11 +107,13 @@ type Request struct {
 // A Collection is one numbered collection, as in the log.
 type Collection struct {
 	ID    int           `json:"id"`
-	Kind  string        `json:"kind"`  // young, full, or another collector's word for its pause
+	Kind  string        `json:"kind"`  // young, full, count or cycle
 	Word  string        `json:"word"`  // why it ran: eden-full and its kin
 	Cause string        `json:"cause"` // as in the log
 	At    time.Duration `json:"at"`
 	Pause time.Duration `json:"pause"` // without the time spent on recording
+	// A cycle holds the program up several times, and its Pause is their sum.
+	LongestStep time.Duration `json:"longestStep,omitempty"`
 
 	Site    int      `json:"site,omitempty"`   // where the thread that started it stood
 	Caller  string   `json:"caller,omitempty"` // the library method that asked for it, if one did
@@ -133,6 +135,7 @@ type Collection struct {
 	Old     Tallies   `json:"old,omitempty"`   // kept where they were in old, or in a heap without generations
 	Moves   []Move    `json:"moves,omitempty"` // into old
 	Cleared []Cleared `json:"cleared,omitempty"`
+	Ring    *Ring     `json:"ring,omitempty"`   // after a traced collection that counts references and never traces
 	Frames  []Frame   `json:"frames,omitempty"` // the heap map; later collections have one ever more rarely
 }
 
@@ -208,6 +211,9 @@ type OutOfMemory struct {
 	Bytes   uint64        `json:"bytes,omitempty"`   // asked of direct memory
 	Spaces  []Space       `json:"spaces"`
 	Areas   Areas         `json:"areas"`
+	// Free and LargestGap are set if enough bytes were free, but not together.
+	Free       uint64 `json:"free,omitempty"`
+	LargestGap uint64 `json:"largestGap,omitempty"`
 }
 
 // Compiled is the compiler's verdict on the objects of a group.

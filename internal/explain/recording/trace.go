@@ -21,6 +21,8 @@ type Trace struct {
 	Spaces     []Space       `json:"spaces"`
 	Areas      Areas         `json:"areas"`
 	Births
+	// Untraced says that nothing below is known: traces were off, or there was no memory for one.
+	Untraced bool `json:"untraced,omitempty"`
 
 	Live       Tallies `json:"live,omitempty"`       // strongly reachable
 	LiveOld    Tallies `json:"liveOld,omitempty"`    // the part of Live that is in old
@@ -28,7 +30,7 @@ type Trace struct {
 	Finalizing Tallies `json:"finalizing,omitempty"` // reachable only from objects that are due for finalize()
 
 	Paths     []Path      `json:"paths,omitempty"`     // to a typical object of each of the largest groups
-	Retainers []Retainer  `json:"retainers,omitempty"` // largest first; not at a collection
+	Retainers []Retainer  `json:"retainers,omitempty"` // those that hold most of the program's objects first; not at a collection
 	Roots     []RootCount `json:"roots,omitempty"`
 	Threads   []Thread    `json:"threads,omitempty"`
 	Frame     *Frame      `json:"frame,omitempty"` // the heap map; not at a collection, which has its own
@@ -38,7 +40,6 @@ type Trace struct {
 	Backlog     *Backlog    `json:"backlog,omitempty"`
 	Resurrected []Held      `json:"resurrected,omitempty"`
 	Nepotism    []Nepotism  `json:"nepotism,omitempty"`
-	Cycle       *Cycle      `json:"cycle,omitempty"`
 }
 
 // A Path leads from a root to an object.
@@ -74,6 +75,7 @@ type Retainer struct {
 	Count    uint64 `json:"count"`
 	Path     Path   `json:"path"`     // to one of them
 	Retained Amount `json:"retained"` // themselves included
+	Own      uint64 `json:"own"`      // the bytes of that which were born in the program
 	Contents []Held `json:"contents"` // the largest groups among what they retain
 }
 
@@ -145,11 +147,13 @@ type Nepotism struct {
 	Kept    Amount `json:"kept"`
 }
 
-// A Cycle is unreachable objects that reference counting has kept.
-type Cycle struct {
-	Leaked Amount   `json:"leaked"` // all that is unreachable and not freed
-	Steps  []Step   `json:"steps"`  // one cycle: the last step leads to the first
-	Counts []uint64 `json:"counts"` // the reference count at each step
+// A Ring is one cycle of unreachable objects that reference counting has kept.
+type Ring struct {
+	Leaked   Amount   `json:"leaked"` // all of the program's that is unreachable and not freed
+	Length   int      `json:"length"`
+	OwnClass bool     `json:"ownClass,omitempty"` // the first object's class is the program's
+	Steps    []Step   `json:"steps"`              // the first few; the last of all leads to the first
+	Counts   []uint64 `json:"counts"`             // the reference count at each step
 }
 
 // ViaClass is the step from an object to its class, which it keeps loaded.

@@ -1,9 +1,14 @@
 package recording
 
-// The kinds of collection that every reader must know.
+// BySignal is the [Collection.Caller] of one that SIGUSR1 asked for.
+const BySignal = "a signal"
+
+// The kinds of collection.
 const (
 	Young = "young"
 	Full  = "full"
+	Count = "count" // a pause that updates reference counts
+	Cycle = "cycle" // marking while the program runs
 )
 
 // Why a collection ran.
@@ -47,9 +52,11 @@ const (
 	PretenureThreshold = "pretenureThreshold" // if the request reaches it
 
 	// Collectors without generations.
-	Trigger    = "trigger"
-	Free       = "free"
-	LargestGap = "largestGap"
+	Used        = "used" // against Trigger or BackupLimit
+	Trigger     = "trigger"
+	BackupLimit = "backupLimit"
+	Increments  = "increments"
+	Decrements  = "decrements"
 )
 
 // The areas of an [OutOfMemory].

@@ -134,3 +134,26 @@ func (r *Report) Hops(steps []recording.Step) []string {
 	}
 	return hops
 }
+
+// Holding says what a retainer is, and what most of its bytes are.
+func (r *Report) Holding(x recording.Retainer) string {
+	top := x.Path.Target()
+	text := Size(x.Retained.Bytes) + " in " + r.Objects(top, x.Count)
+	if len(x.Contents) > 0 && x.Contents[0].Path.Target() != top {
+		most := x.Contents[0]
+		text += fmt.Sprintf(", of which %s is %s", Size(most.Bytes), r.Objects(most.Path.Target(), most.Objects))
+	}
+	return text
+}
+
+// Words returns every word that a note can have.
+func Words() []string {
+	return []string{
+		recording.EdenFull, recording.HeapFull, recording.GuaranteeRefused, recording.PromotionFailed, recording.OldFull,
+		recording.Occupancy, recording.Explicit, recording.MetaspaceThreshold, recording.LastResort, recording.Stress,
+		recording.MaxAge, recording.DynamicAge, recording.SurvivorOverflow, recording.Pretenured, recording.LargerThanEden,
+		recording.NoRoomInEden, recording.FullCollection,
+		OutOfMemory, Nepotism, StaleLocal, WeakKeyPinned, LoaderLeak, FinalizerBacklog, Resurrected, SoftChurn, Growing,
+		PrematurePromotion, Fragmentation, CycleLeak, ScalarReplaced,
+	}
+}

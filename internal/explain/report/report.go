@@ -125,6 +125,8 @@ type Note struct {
 	Cure     string   `json:"cure,omitempty"`
 	Try      string   `json:"try,omitempty"` // options for tenure compare --with
 
+	// Example is the index of the collection that a KindCollection note describes.
+	Example     *int              `json:"example,omitempty"`
 	Collections []Range           `json:"collections,omitempty"`
 	Sites       []int             `json:"sites,omitempty"` // the main one first
 	Paths       []recording.Path  `json:"paths,omitempty"`

@@ -104,6 +104,7 @@ func (c *Collector) endCycle() {
 	c.World.Unload(c.startSweeping(black))
 	c.Fit(gc)
 	c.planNext(black)
+	gc.Survey.Keeps = func(r object.Ref) bool { return c.swept.IsLive(r.Offset()) }
 	gc.End(&c.before)
 }
 
@@ -115,6 +116,7 @@ func (c *Collector) markAll(gc *world.Collection) (dead []object.TypeID) {
 		c.marker.Mark(gc)
 		dead = c.startSweeping(0)
 	})
+	gc.Survey = c.Survey(c.swept)
 	return dead
 }
 

@@ -28,6 +28,8 @@ func (h *Heap) Roots(visit RootVisitor) { h.world.Roots(h.world.Config.ClassUnlo
 
 // Extents returns the spaces, as offsets from the base. The world must be stopped.
 func (h *Heap) Extents() []Extent {
+	h.world.Lock() // against a sweeper in the background
+	defer h.world.Unlock()
 	var all []Extent
 	base := uint64(uintptr(h.Memory().Base()))
 	for _, g := range h.collector.Generations() {
@@ -37,6 +39,9 @@ func (h *Heap) Extents() []Extent {
 	}
 	return all
 }
+
+// Limit returns an offset above every object that the heap can ever hold.
+func (h *Heap) Limit() uintptr { return world.HeapBottom + uintptr(h.world.Config.MaxHeapSize) }
 
 // ReportBirths tells the Watcher of every object that it has not seen yet. The
 // world must be stopped.

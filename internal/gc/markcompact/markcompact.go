@@ -50,6 +50,7 @@ func (c *Collector) compact(gc *world.Collection) (dead []object.TypeID) {
 	gc.Phase("Compute new object addresses", func() { s.Plan(trace.Compaction{Spaces: []*space.Bump{in}, Lift: lift}) })
 	gc.Phase("Adjust pointers", s.Adjust)
 	gc.Phase("Move objects", s.Move)
+	gc.Survey = c.Survey(nil)
 	if c.World.Config.StressGC != 0 && in.Top < top {
 		c.World.Memory.Poison(in.Top, top)
 	}

@@ -43,5 +43,6 @@ func (c *Collector) mark(gc *world.Collection) (dead []object.TypeID) {
 		c.marker.Mark(gc)
 		dead = c.marker.FreeUnmarked(c.gaps, 0)
 	})
+	gc.Survey = c.Survey(c.marker)
 	return dead
 }

@@ -115,16 +115,18 @@ func (c *Collector) count(started world.CollectionStarted) {
 
 func (c *Collector) update(gc *world.Collection) []object.TypeID {
 	gc.Phase("Update counts", func() { c.counter.Update(gc, c.slots, c.old) })
-	return c.free()
+	return c.free(gc)
 }
 
 func (c *Collector) recount(gc *world.Collection) []object.TypeID {
 	gc.Phase("Count from the roots", func() { c.counter.Recount(gc, c.gaps.Ranges()) })
 	c.traced = c.counter.Marked()
-	return c.free()
+	return c.free(gc)
 }
 
-func (c *Collector) free() []object.TypeID {
+func (c *Collector) free(gc *world.Collection) []object.TypeID {
+	gc.Survey = c.Survey(c.counter)
+	gc.Survey.Count = c.counter.Count
 	c.slots, c.old = c.slots[:0], c.old[:0]
 	return c.counter.FreeUnmarked(c.gaps, 0)
 }

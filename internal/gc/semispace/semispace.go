@@ -77,6 +77,6 @@ func (c *Collector) copy(gc *world.Collection) (dead []object.TypeID) {
 		c.World.Memory.Poison(from.Bottom, from.Top)
 	}
 	from.Top = from.Bottom
-	c.halves = halves{to, from}
+	c.halves, gc.Survey = halves{to, from}, c.Survey(nil)
 	return dead
 }

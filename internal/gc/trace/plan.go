@@ -106,6 +106,15 @@ func (m *Marker) Live(s *space.Bump) uintptr {
 // IsLive reports whether the word at a position was marked.
 func (m *Marker) IsLive(at uintptr) bool { return m.live.isSet(at) }
 
+// EachLive visits the runs of marked words in [lo, hi).
+func (m *Marker) EachLive(lo, hi uintptr, visit func(lo, hi uintptr)) {
+	for at := m.live.nextLive(lo, hi); at < hi; {
+		end := m.live.nextDead(at, hi)
+		visit(at, end)
+		at = m.live.nextLive(end, hi)
+	}
+}
+
 // Plan computes every live object's new address.
 func (s *Slider) Plan(c Compaction) {
 	s.Compaction = c

@@ -142,7 +142,7 @@ func (c *Collection) End(since *Baseline) {
 	w.Lock()
 	w.usage.Collectors[c.collector].Time += pause
 	w.Unlock()
-	if w.Config.Watcher != nil && c.Survey.Each != nil {
+	if w.Config.Watcher != nil && (c.Survey.Each != nil || c.Survey.Keeps != nil) {
 		w.Config.Watcher.Surveyed(c.Survey)
 	}
 	w.Publish(CollectionEnded{

@@ -26,6 +26,10 @@ type Survey struct {
 	Threshold int
 	// Each visits runs of objects that lie end to end. Fillers may be among them.
 	Each func(visit func(lo, hi uintptr, p Place))
+	// Keeps stands in for Each after a cycle, whose black memory cannot be walked.
+	Keeps func(object.Ref) bool
+	// Count returns an object's reference count, if the collector keeps any.
+	Count func(object.Ref) uint8
 }
 
 // Place says where a collection left an object.

@@ -112,6 +112,7 @@ func (t *Thread) claim(c *class.Class) (bool, error) {
 }
 
 func (t *Thread) runInitializer(c *class.Class) error {
+	defer t.restoreSite(t.suspendSite())
 	if err := t.storeConstantFields(c); err != nil {
 		return err
 	}

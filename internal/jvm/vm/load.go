@@ -46,6 +46,7 @@ func (t *Thread) FindClass(l *class.Loader, name string) (*class.Class, error) {
 	if c := l.Find(name); c != nil {
 		return c, nil
 	}
+	defer t.restoreSite(t.suspendSite())
 	switch {
 	case strings.HasPrefix(name, "["):
 		return t.findArray(l, name)
@@ -146,6 +147,7 @@ func (t *Thread) ArrayOf(component *class.Class) (*class.Class, error) {
 	if a := component.Array(); a != nil {
 		return a, nil
 	}
+	defer t.restoreSite(t.suspendSite())
 	defer t.Release(t.Mark())
 	holder := t.Mirror(component)
 	a, err := t.vm.Classes.DefineArray(component)

@@ -41,6 +41,15 @@ func (vm *VM) Stopper() *Thread {
 // Site returns the allocation site at which the thread stands.
 func (t *Thread) Site() uint32 { return uint32(t.stack.Mutator.Site >> core.SiteShift) }
 
+// suspendSite makes what follows the JDK's own work, until restoreSite is given the
+// result: loading, linking and initialising a class serve no one line.
+func (t *Thread) suspendSite() (site uint64) {
+	site, t.stack.Mutator.Site = t.stack.Mutator.Site, 0
+	return site
+}
+
+func (t *Thread) restoreSite(site uint64) { t.stack.Mutator.Site = site }
+
 // Reader returns a Leaf that belongs to no thread, and so can only read. The
 // caller must be running, or have stopped the world.
 func (vm *VM) Reader() Leaf { return Leaf{&Thread{vm: vm, handles: make([]core.Ref, 1)}} }

@@ -1,0 +1,306 @@
+// Package analysis turns a recording into a report.
+//
+// A ledger first replays the tallies, and so knows of each group what was born,
+// moved and freed, and when. Each word then has a function that reads the ledger
+// and the traces, and writes a note if the word applies. Reasons come with the
+// figures that the collector compared; findings are judged by the thresholds in
+// thresholds.go, which docs/explain.md lists.
+//
+// Invariant: a note names no word but its own, except that a premature promotion
+// names its rule. So searching the text for a word finds where it applies.
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tenure/tenure/internal/explain/recording"
+	"github.com/tenure/tenure/internal/explain/report"
+)
+
+// Options are the choices that a report leaves open.
+type Options struct {
+	Own        []string // if not empty, only sites in these packages are the program's
+	SourcePath []string // folders to look for source files in, before the usual ones
+}
+
+// An analysis is a report in the making.
+type analysis struct {
+	*report.Report
+	recorded    *recording.Recording
+	collections []*recording.Collection
+	traces      []*recording.Trace // without those that were not taken
+	ledger
+}
+
+// Analyze explains a run.
+func Analyze(r *recording.Recording, o Options) *report.Report {
+	a := replay(r, o)
+	for _, notes := range []func(){
+		a.outOfMemory, a.weakKeyPinned, a.loaderLeak, a.finalizerBacklog, a.staleLocal, a.cycleLeak, a.fragmentation,
+		a.growing, a.nepotism, a.resurrected, a.softChurn, a.prematurePromotion,
+		a.whyCollected, a.whyPromoted, a.scalarReplaced,
+	} {
+		notes()
+	}
+	// Start-up objects in old matter least.
+	minor := func(n report.Note) int { return count(!n.Own && n.Kind == report.KindPromotion) }
+	slices.SortStableFunc(a.Notes, func(m, n report.Note) int { return minor(m) - minor(n) })
+	a.findSources(o.SourcePath)
+	return a.Report
+}
+
+func count(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func replay(r *recording.Recording, o Options) *analysis {
+	a := &analysis{recorded: r, ledger: newLedger(len(r.Groups), !slices.Contains(r.Start.Spaces, "old")), Report: &report.Report{
+		Version: report.Version, Run: r.Start, Summary: report.Summary{Kinds: map[string]int{}},
+		Notes: []report.Note{}, Groups: []report.Group{}, Collections: []report.Collection{}, Maps: []report.Map{}, Snapshots: []report.Snapshot{},
+	}}
+	for i, s := range r.Sites {
+		own := len(o.Own) == 0 || slices.ContainsFunc(o.Own, func(p string) bool {
+			return strings.HasPrefix(strings.TrimPrefix(s.Package+"."+s.Method, "."), p+".")
+		})
+		a.Sites = append(a.Sites, report.Site{Name: siteName(i, s), Site: s, Own: i > 0 && own})
+	}
+	for _, g := range r.Groups {
+		a.Groups = append(a.Groups, report.Group{Group: g, Name: recording.ShortName(g.Class)})
+	}
+	for _, e := range r.Events {
+		if e.Collection != nil {
+			a.addCollection(e.Collection)
+		} else if e.Trace != nil {
+			a.addTrace(e.Trace)
+		}
+	}
+	if r.End != nil {
+		a.Summary.Complete, a.Summary.Status, a.Summary.Elapsed = true, r.End.Status, r.End.At
+	}
+	a.closeBooks()
+	return a
+}
+
+func siteName(i int, s recording.Site) string {
+	switch {
+	case i == 0:
+		return report.StartUp
+	case s.Line == 0:
+		return s.Method
+	}
+	return fmt.Sprintf("%s:%d", s.File, s.Line)
+}
+
+func (a *analysis) addCollection(gc *recording.Collection) {
+	a.collections = append(a.collections, gc)
+	a.collect(gc)
+	row := report.Collection{
+		ID: gc.ID, Kind: gc.Kind, Word: gc.Word, Site: gc.Site, At: gc.At, Pause: gc.Pause,
+		Ages: gc.Ages, Metaspace: gc.Areas.MetaspaceUsed, Direct: gc.Areas.Direct.Bytes,
+	}
+	for i, after := range gc.After {
+		row.Before, row.After = append(row.Before, gc.Before[i].Used), append(row.After, after.Used)
+		row.Capacity = append(row.Capacity, after.Capacity)
+	}
+	for _, m := range gc.Moves {
+		row.Promoted += m.Tallies.Total().Bytes
+	}
+	a.Collections = append(a.Collections, row)
+	if gc.Frames != nil {
+		a.Maps = append(a.Maps, report.Map{Collection: gc.ID, Frames: gc.Frames})
+	}
+	s := &a.Summary
+	s.Kinds[gc.Kind]++
+	s.Paused, s.WorstPause = s.Paused+gc.Pause, max(s.WorstPause, cmp.Or(gc.LongestStep, gc.Pause))
+	s.Elapsed, s.PeakUsed = max(s.Elapsed, gc.At+gc.Pause), max(s.PeakUsed, total(gc.Before).Used)
+}
+
+// largestGroups is how many a snapshot lists.
+const largestGroups = 8
+
+func (a *analysis) addTrace(t *recording.Trace) {
+	a.observe(t)
+	a.Summary.Elapsed, a.Summary.PeakUsed = max(a.Summary.Elapsed, t.At), max(a.Summary.PeakUsed, total(t.Spaces).Used)
+	if t.Untraced {
+		return
+	}
+	if a.End() != nil { // the program went on after all
+		a.traces, a.Snapshots = a.traces[:len(a.traces)-1], a.Snapshots[:len(a.Snapshots)-1]
+	}
+	a.traces = append(a.traces, t)
+	s := report.Snapshot{
+		Moment: t.Moment, Collection: t.Collection, At: t.At, Spaces: t.Spaces, Areas: t.Areas, Live: t.Live.Total(),
+		Retainers: t.Retainers, Roots: t.Roots, Threads: t.Threads, Frame: t.Frame,
+	}
+	for _, p := range t.Paths[:min(len(t.Paths), largestGroups)] {
+		s.Largest = append(s.Largest, recording.Held{Amount: amountOf(t.Live, p.Target()), Path: p})
+	}
+	a.Snapshots = append(a.Snapshots, s)
+}
+
+// closeBooks fills in the figures. Without a trace at the end, all that no
+// collection has freed counts as live.
+func (a *analysis) closeBooks() {
+	if a.End() != nil {
+		end := a.traces[len(a.traces)-1]
+		for _, t := range end.Live {
+			a.Groups[t.Group].Live.Add(t.Amount)
+		}
+		for _, t := range slices.Concat(end.Soft, end.Finalizing) {
+			a.Groups[t.Group].Lingering.Add(t.Amount)
+		}
+	}
+	for i := range a.Groups {
+		g, book := &a.Groups[i], &a.books[i]
+		if a.End() == nil {
+			g.Live = a.resident(i)
+		}
+		g.Born = book.born
+		g.Dead = g.Born.Minus(g.Live).Minus(g.Lingering)
+		for word, rule := range book.rules {
+			if g.Rules == nil {
+				g.Rules = map[string]recording.Amount{}
+			}
+			g.Rules[word] = rule.Amount
+			g.Promoted.Add(rule.Amount)
+		}
+		a.Sites[g.Site].Add(g.Figures)
+		if a.Summary.All.Add(g.Figures); a.Owns(i) {
+			a.Summary.Own.Add(g.Figures)
+		}
+	}
+}
+
+func total(spaces []recording.Space) (sum recording.Space) {
+	for _, s := range spaces {
+		sum.Used, sum.Capacity = sum.Used+s.Used, sum.Capacity+s.Capacity
+	}
+	return sum
+}
+
+// space returns one of some spaces by its name, or one of no size.
+func (a *analysis) space(spaces []recording.Space, name string) recording.Space {
+	if i := slices.Index(a.Run.Spaces, name); i >= 0 {
+		return spaces[i]
+	}
+	return recording.Space{}
+}
+
+func free(s recording.Space) uint64 { return s.Capacity - min(s.Used, s.Capacity) }
+
+func amountOf(ts recording.Tallies, group int) (sum recording.Amount) {
+	for _, t := range ts {
+		if t.Group == group {
+			sum.Add(t.Amount)
+		}
+	}
+	return sum
+}
+
+func pathTo(t *recording.Trace, group int) (recording.Path, bool) {
+	for _, p := range t.Paths {
+		if p.Target() == group {
+			return p, true
+		}
+	}
+	return recording.Path{}, false
+}
+
+// when names the moment of a trace.
+func when(t *recording.Trace) string {
+	switch t.Moment {
+	case recording.AtEnd:
+		return "at the end"
+	case recording.AtOutOfMemory:
+		return "at the OutOfMemoryError"
+	}
+	return fmt.Sprintf("at GC(%d)", t.Collection)
+}
+
+// asked names one object: "byte[4194304] (4096K)".
+func (a *analysis) asked(r *recording.Request) string {
+	if r == nil {
+		return "memory"
+	}
+	name := a.Groups[r.Group].Name
+	if r.Length > 0 {
+		name = strings.Replace(name, "[]", fmt.Sprintf("[%d]", r.Length), 1)
+	}
+	return fmt.Sprintf("%s (%s)", name, size(r.Bytes))
+}
+
+// who names a site as the subject of a sentence.
+func (a *analysis) who(site int) string {
+	if site == 0 {
+		return "the JDK"
+	}
+	return a.Sites[site].Name
+}
+
+func size(bytes uint64) string { return report.Size(bytes) }
+
+// A draft is a note being written.
+type draft struct {
+	report.Note
+	a *analysis
+}
+
+func (a *analysis) draft(kind, word string) *draft {
+	return &draft{report.Note{Kind: kind, Word: word, Figures: map[string]uint64{}}, a}
+}
+
+// finding starts a note about a group.
+func (a *analysis) finding(word string, group int) *draft {
+	d := a.draft(report.KindFinding, word)
+	d.about(a.Groups[group].Site)
+	return d
+}
+
+// say adds a sentence. The first is the headline.
+func (d *draft) say(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); d.Headline == "" {
+		d.Headline = text
+	} else {
+		d.Details = append(d.Details, text)
+	}
+}
+
+func (d *draft) about(site int) {
+	if !slices.Contains(d.Sites, site) {
+		d.Sites, d.Own = append(d.Sites, site), d.Own || d.a.Sites[site].Own
+	}
+}
+
+func (d *draft) route(intro string, p recording.Path) {
+	d.say("%s: %s", intro, d.a.Route(p))
+	d.Paths = append(d.Paths, p)
+}
+
+// at links the note to the collection at a trace, or to the one before any other.
+func (d *draft) at(t *recording.Trace) {
+	if id := t.Collection - count(t.Moment != recording.AtCollection); id >= 0 && id < len(d.a.collections) {
+		d.Collections = report.Extend(d.Collections, id)
+	}
+}
+
+func (d *draft) publish() { d.a.Notes = append(d.a.Notes, d.Note) }
+
+// ranked returns the keys of a map, those with the largest weight first.
+func ranked[K cmp.Ordered, V any](m map[K]V, weight func(V) uint64) []K {
+	keys := make([]K, 0, len(m))
+	for k := range m {
+		keys = append(keys, k)
+	}
+	slices.SortFunc(keys, func(p, q K) int { return cmp.Or(cmp.Compare(weight(m[q]), weight(m[p])), cmp.Compare(p, q)) })
+	return keys
+}
+
+func itself(n uint64) uint64 { return n }
+
+func first[T any](list []T, n int) []T { return list[:min(len(list), n)] }

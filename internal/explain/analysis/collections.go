@@ -1,0 +1,210 @@
+package analysis
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tenure/tenure/internal/explain/recording"
+	"github.com/tenure/tenure/internal/explain/report"
+)
+
+// whyCollected writes a note for each reason, in the order in which they first
+// came, around the first collection of the line that started most.
+func (a *analysis) whyCollected() {
+	var words []string
+	byWord := map[string][]int{}
+	for i, gc := range a.collections {
+		if byWord[gc.Word] == nil {
+			words = append(words, gc.Word)
+		}
+		byWord[gc.Word] = append(byWord[gc.Word], i)
+	}
+	for _, word := range words {
+		d, starts, example := a.draft(report.KindCollection, word), map[int]uint64{}, map[int]int{}
+		for _, i := range slices.Backward(byWord[word]) {
+			starts[a.collections[i].Site]++
+			example[a.collections[i].Site] = i
+		}
+		for _, i := range byWord[word] {
+			d.Collections = report.Extend(d.Collections, a.collections[i].ID)
+		}
+		sites := ranked(starts, itself)
+		for _, site := range first(sites, 4) {
+			d.about(site)
+		}
+		i := example[sites[0]]
+		d.Example = &i
+		maps.Copy(d.Figures, a.collections[i].Figures)
+		a.giveCause(d, a.collections[i], a.collections[max(i-1, 0)])
+		if len(sites) > 1 {
+			var others []string
+			for _, site := range first(sites, 4) {
+				others = append(others, fmt.Sprintf("%s (%s)", a.who(site), report.Count(starts[site])))
+			}
+			if len(sites) > 4 {
+				others = append(others, report.Plural(len(sites)-4, "other line"))
+			}
+			d.say("They were set off by %s.", report.List(others))
+		}
+		d.publish()
+	}
+}
+
+func (a *analysis) giveCause(d *draft, gc, previous *recording.Collection) {
+	f, who, asked := gc.Figures, a.who(gc.Site), a.asked(gc.Request)
+	if gc.Request != nil {
+		d.Figures["request"] = gc.Request.Bytes
+	}
+	switch gc.Word {
+	case recording.EdenFull:
+		d.Figures[recording.EdenFree] = free(a.space(gc.Before, "eden"))
+		d.say("%s asked for %s, and eden had %s free.", who, asked, size(d.Figures[recording.EdenFree]))
+		a.tellSurvivors(d, gc)
+	case recording.HeapFull:
+		a.heapFull(d, gc)
+	case recording.GuaranteeRefused:
+		a.guaranteeRefused(d, gc)
+	case recording.PromotionFailed:
+		stranded := "an object"
+		if s := previous.Stranded; s != nil {
+			stranded = a.asked(s) + " from " + a.SiteOf(s.Group)
+			d.about(a.Groups[s.Group].Site)
+			d.Figures["stranded"] = s.Bytes
+		}
+		d.say("GC(%d) found %s alive, and it fitted nowhere.", previous.ID, stranded)
+		d.say("The survivor space had %s left and old %s, so the young collection could not finish and a full one followed.",
+			size(free(a.space(previous.After, "survivor"))), size(free(a.space(previous.After, "old"))))
+	case recording.OldFull:
+		a.oldFull(d, gc, previous)
+	case recording.Occupancy:
+		d.say("%s asked for %s, which took the heap's use to %s; marking starts at %s.", who, asked, size(f[recording.Used]), size(f[recording.Trigger]))
+		d.say("The program runs on during the marking, and what it allocates meanwhile survives this cycle.")
+	case recording.Explicit:
+		a.explicit(d, gc)
+	case recording.MetaspaceThreshold:
+		d.Figures["committed"], d.Figures["threshold"] = gc.Areas.MetaspaceCommitted, gc.Areas.MetaspaceThreshold
+		d.say("%s loaded a class while %s of class metadata was committed, against a threshold of %s.",
+			who, size(gc.Areas.MetaspaceCommitted), size(gc.Areas.MetaspaceThreshold))
+		d.say("Only a full collection can unload classes, so one runs however empty the heap is. " +
+			"-XX:MetaspaceSize is the first such threshold, not an initial size.")
+	case recording.LastResort:
+		a.lastResort(d, gc)
+	case recording.Stress:
+		d.say("-XX:StressGC collects at every so many allocations, whatever is free.")
+	default:
+		d.say("the log gives its cause as %s.", gc.Cause)
+	}
+}
+
+func (a *analysis) tellSurvivors(d *draft, gc *recording.Collection) {
+	var all, startUp uint64
+	add := func(ts recording.Tallies) {
+		for _, t := range ts {
+			if all += t.Bytes; a.Groups[t.Group].Site == 0 {
+				startUp += t.Bytes
+			}
+		}
+	}
+	for _, c := range gc.Young {
+		add(c.Tallies)
+	}
+	for _, m := range gc.Moves {
+		add(m.Tallies)
+	}
+	switch {
+	case !gc.Census:
+		d.say("GC(%d) could not empty eden, so GC(%d) collected the whole heap.", gc.ID, gc.ID+1)
+	case startUp == all && all > 0:
+		d.say("GC(%d) freed %s and kept %s, all of it JDK start-up objects.", gc.ID, size(a.freed[gc]), size(all))
+	default:
+		d.say("GC(%d) freed %s and kept %s: %s of the program's and %s of JDK start-up objects.",
+			gc.ID, size(a.freed[gc]), size(all), size(all-startUp), size(startUp))
+	}
+}
+
+func (a *analysis) heapFull(d *draft, gc *recording.Collection) {
+	left := free(total(gc.Before))
+	d.Figures["free"] = left
+	d.say("%s asked for %s, and the heap had %s free.", a.who(gc.Site), a.asked(gc.Request), size(left))
+	if gc.Request != nil && gc.Request.Bytes <= left {
+		d.say("That was in gaps too small for it.")
+	}
+	if gc.Kind == recording.Count {
+		d.say("GC(%d) applied %s and %s to the counts, and freed %s without a trace.", gc.ID,
+			report.Plural(gc.Figures[recording.Increments], "increment"), report.Plural(gc.Figures[recording.Decrements], "decrement"), size(a.freed[gc]))
+	}
+	for _, backup := range a.collections {
+		if limit, chosen := backup.Figures[recording.BackupLimit]; chosen {
+			d.say("Counting left %s in use (more than %s, or no room for the request, calls for a trace), so GC(%d) traced the heap and freed %s.",
+				size(backup.Figures[recording.Used]), size(limit), backup.ID, size(a.freed[backup]))
+			break
+		}
+	}
+}
+
+func (a *analysis) guaranteeRefused(d *draft, gc *recording.Collection) {
+	f := gc.Figures
+	if f[recording.ToSpaceInUse] != 0 {
+		d.say("a full collection ran in place of a young one, because the last left both survivor spaces in use.")
+		return
+	}
+	d.say("a full collection ran in place of a young one, because old could not promise room for the survivors.")
+	d.say("Old had %s available. That is less than the %s in use in the young generation, and less than the %s that a young collection is expected to promote.",
+		size(f[recording.OldAvailable]), size(f[recording.YoungUsed]), size(f[recording.Estimate]))
+	d.say("The estimate is a padded average of earlier promotions; what is really alive is not known until a collection looks.")
+}
+
+func (a *analysis) oldFull(d *draft, gc, previous *recording.Collection) {
+	f, who, asked := gc.Figures, a.who(gc.Site), a.asked(gc.Request)
+	afterYoung := previous.Kind == recording.Young
+	switch {
+	case f[recording.PretenureThreshold] != 0:
+		d.say("%s asked for %s, which must be born in old, and old had %s free.", who, asked, size(f[recording.OldFree]))
+		d.say("Only a full collection frees memory in old, however empty eden is.")
+	case gc.Request != nil && gc.Request.Bytes > f[recording.EdenFree]:
+		d.say("%s asked for %s; eden had %s free and old %s.", who, asked, size(f[recording.EdenFree]), size(f[recording.OldFree]))
+		if !afterYoung {
+			d.say("The last full collection had left eden in use, so a young one would not have helped.")
+		}
+	case f[recording.OldGrowth] != 0:
+		d.say("old had to grow by %s to take what GC(%d) promoted, and growth is always followed by a full collection.",
+			size(f[recording.OldGrowth]), previous.ID)
+		d.say("A heap that starts large enough (-Xms) has none of these.")
+	default:
+		d.say("GC(%d) left %s free in old, under the %s that it must.", previous.ID, size(f[recording.OldFree]), size(f[recording.MinOldFree]))
+	}
+}
+
+func (a *analysis) explicit(d *draft, gc *recording.Collection) {
+	switch {
+	case gc.Cause != "System.gc()":
+		d.say("a tool asked for a full collection (%s).", gc.Cause)
+	case gc.Caller == recording.BySignal:
+		d.say("a signal asked for a full collection.")
+	case gc.Caller != "":
+		d.say("%s called System.gc() on behalf of %s.", gc.Caller, a.who(gc.Site))
+	default:
+		d.say("%s called System.gc().", a.who(gc.Site))
+	}
+}
+
+func (a *analysis) lastResort(d *draft, gc *recording.Collection) {
+	asked := "metaspace"
+	if gc.Request != nil {
+		asked = a.asked(gc.Request)
+	}
+	d.say("even a full collection had not made room when %s asked for %s, so another cleared every soft reference.", a.who(gc.Site), asked)
+	// The one before freed all else.
+	d.Figures["softCleared"] = a.freed[gc]
+	d.say("GC(%d) cleared %s and freed %s.", gc.ID, report.Plural(softCleared(gc).Total().Objects, "soft reference"), size(a.freed[gc]))
+}
+
+func softCleared(gc *recording.Collection) recording.Tallies {
+	for _, c := range gc.Cleared {
+		if c.Strength == "soft" {
+			return c.Tallies
+		}
+	}
+	return nil
+}

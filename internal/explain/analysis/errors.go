@@ -1,0 +1,136 @@
+package analysis
+
+import (
+	"fmt"
+
+	"github.com/tenure/tenure/internal/explain/recording"
+	"github.com/tenure/tenure/internal/explain/report"
+)
+
+// outOfMemory writes a note for the first error of each area.
+func (a *analysis) outOfMemory() {
+	thrown := map[string]uint64{}
+	for _, e := range a.recorded.Events {
+		if e.OutOfMemory != nil {
+			thrown[e.OutOfMemory.Area]++
+		}
+	}
+	for i, e := range a.recorded.Events {
+		o := e.OutOfMemory
+		if o == nil || thrown[o.Area] == 0 {
+			continue
+		}
+		d, t := a.draft(report.KindFinding, report.OutOfMemory), new(recording.Trace)
+		if rest := a.recorded.Events[i+1:]; len(rest) > 0 && rest[0].Trace != nil && rest[0].Trace.Moment == recording.AtOutOfMemory {
+			t = rest[0].Trace
+			d.at(t)
+		}
+		d.about(o.Site)
+		d.Own = true // whoever asked last, the program has no memory left
+		a.giveError(d, o, t)
+		if d.Figures["errors"] = thrown[o.Area]; thrown[o.Area] > 1 {
+			d.say("That was the first of %s such errors on record.", report.Count(thrown[o.Area]))
+		}
+		thrown[o.Area] = 0
+		d.publish()
+	}
+}
+
+func (a *analysis) giveError(d *draft, o *recording.OutOfMemory, t *recording.Trace) {
+	who, areas := a.who(o.Site), o.Areas
+	switch o.Area {
+	case recording.AreaHeap:
+		a.heapError(d, o, t)
+	case recording.AreaMetaspace:
+		d.say("metaspace had no room for a class that %s loaded: %s is committed.", who, size(areas.MetaspaceCommitted))
+		if areas.MetaspaceLimit != 0 {
+			d.say("MaxMetaspaceSize is %s.", size(areas.MetaspaceLimit))
+			d.Try = fmt.Sprintf("-XX:MaxMetaspaceSize=%dm", 2*megabytes(areas.MetaspaceLimit))
+		}
+		a.listGroups(d, t, func(g report.Group) bool { return g.Loader || g.Class == "java.lang.Class" })
+		d.Cure = "A class is unloaded only with its loader: drop the loaders that you have finished with."
+	case recording.AreaDirect:
+		d.Figures["request"] = o.Bytes
+		d.say("%s asked for %s of direct memory, and %s already held %s of the %s allowed.",
+			who, size(o.Bytes), report.Plural(areas.Direct.Objects, "buffer"), size(areas.Direct.Bytes), size(areas.DirectLimit))
+		a.listGroups(d, t, func(g report.Group) bool { return g.Class == "java.nio.DirectByteBuffer" })
+		d.Cure = "Direct memory is freed only once its buffer has been collected: reuse buffers, or let go of them."
+		d.Try = fmt.Sprintf("-XX:MaxDirectMemorySize=%dm", 2*megabytes(areas.DirectLimit+o.Bytes))
+	case recording.AreaArraySize:
+		d.say("%s asked for an array longer than the VM allows, whatever the heap's size.", who)
+		d.Cure = "Split the data over several arrays."
+	case recording.AreaThreads:
+		d.say("%s started a thread, and the system had no memory for its stack.", who)
+		d.Cure = "Use a pool of threads, or smaller stacks (-Xss)."
+	default:
+		d.say("the class library refused a size that %s asked for, without trying the heap.", who)
+		d.Cure = "The error's own message says which limit it was."
+	}
+}
+
+func megabytes(bytes uint64) uint64 { return (bytes + 1<<20 - 1) >> 20 }
+
+func (a *analysis) heapError(d *draft, o *recording.OutOfMemory, t *recording.Trace) {
+	var request, largest uint64
+	if o.Request != nil {
+		request = o.Request.Bytes
+	}
+	for _, s := range o.Spaces {
+		largest = max(largest, s.Capacity)
+	}
+	d.Figures["request"], d.Figures["used"] = request, total(o.Spaces).Used
+	d.say("%s asked for %s, and the heap had no room: %s was in use after every collection, with -Xmx at %s.",
+		a.who(o.Site), a.asked(o.Request), size(total(o.Spaces).Used), size(a.Run.MaxHeap))
+	d.Cure = "Let go of what is no longer needed; if all of it is, the heap is too small."
+	d.Try = fmt.Sprintf("-Xmx%dm", 2*megabytes(max(a.Run.MaxHeap, request)))
+	if request > largest && total(o.Spaces).Used < request {
+		d.say("An object must fit in one space, and the largest has %s.", size(largest))
+		d.Cure = "Ask for less at a time, or enlarge the heap."
+	}
+	for _, r := range first(t.Retainers, maxAlike) {
+		if r.Retained.Bytes >= max(t.Retainers[0].Retained.Bytes, request)/20 && len(r.Contents) > 0 {
+			d.say("%s", a.Holding(r))
+			d.say("  %s", a.Route(r.Contents[0].Path))
+			d.Paths = append(d.Paths, r.Contents[0].Path)
+			d.about(a.Groups[r.Contents[0].Path.Target()].Site)
+		}
+	}
+}
+
+// listGroups shows the most numerous live groups of a kind, with their paths.
+func (a *analysis) listGroups(d *draft, t *recording.Trace, wanted func(report.Group) bool) {
+	counts := map[int]uint64{}
+	for _, live := range t.Live {
+		if a.Owns(live.Group) && wanted(a.Groups[live.Group]) {
+			counts[live.Group] = live.Objects
+		}
+	}
+	for _, group := range first(ranked(counts, itself), 2) {
+		if p, ok := pathTo(t, group); ok {
+			d.route("Alive: "+a.Objects(group, counts[group])+", held by", p)
+			d.about(a.Groups[group].Site)
+		}
+	}
+}
+
+func (a *analysis) fragmentation() {
+	var last []report.Range
+	for _, e := range a.recorded.Events {
+		if e.Collection != nil {
+			last = report.Extend(nil, e.Collection.ID)
+		}
+		o := e.OutOfMemory
+		if o == nil || o.Free == 0 || o.Request == nil {
+			continue
+		}
+		d := a.finding(report.Fragmentation, o.Request.Group)
+		d.Collections = last
+		d.Figures["request"], d.Figures["free"], d.Figures["largestGap"] = o.Request.Bytes, o.Free, o.LargestGap
+		d.say("%s asked for %s. A full collection left %s free, but the largest gap was %s.",
+			a.who(o.Site), a.asked(o.Request), size(o.Free), size(o.LargestGap))
+		d.say("This collector never moves an object, so it cannot join the gaps between the survivors.")
+		d.Cure, d.Try = "Allocate together what lasts, or use a collector that compacts.", "-XX:Collector=markcompact"
+		d.publish()
+		return
+	}
+}

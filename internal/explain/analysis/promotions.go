@@ -1,0 +1,202 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tenure/tenure/internal/explain/recording"
+	"github.com/tenure/tenure/internal/explain/report"
+)
+
+const (
+	// A note on a rule names this many groups, and none under a negligible share of the largest.
+	namedGroups = 4
+	negligible  = 50
+)
+
+// whyPromoted writes a note for each rule that put objects in old, the one that
+// moved most first. It is about the program's objects, if there are any.
+func (a *analysis) whyPromoted() {
+	own, others, bytes := map[string]map[int]*rule{}, map[string]map[int]*rule{}, map[string]uint64{}
+	for group := range a.books {
+		for word, r := range a.books[group].rules {
+			m := others
+			if a.Owns(group) {
+				m = own
+			}
+			if m[word] == nil {
+				m[word] = map[int]*rule{}
+			}
+			m[word][group] = r
+			bytes[word] += r.Bytes
+		}
+	}
+	for _, word := range ranked(bytes, itself) {
+		d := a.draft(report.KindPromotion, word)
+		d.Figures["bytes"] = bytes[word]
+		if own[word] != nil {
+			a.ownPromotion(d, own[word])
+		} else {
+			a.otherPromotion(d, others[word])
+		}
+		d.publish()
+	}
+}
+
+func ruleBytes(r *rule) uint64 { return r.Bytes }
+
+func (a *analysis) ownPromotion(d *draft, rules map[int]*rule) {
+	groups := ranked(rules, ruleBytes)
+	main := rules[groups[0]]
+	d.about(a.Groups[groups[0]].Site)
+	d.Collections = main.collections
+	d.say("%s (%s) %s.", a.Objects(groups[0], main.Objects), size(main.Bytes), arrival(main))
+	a.giveRule(d, main)
+	var also []string
+	var rest uint64
+	for i, group := range groups[1:] {
+		if r := rules[group]; i+1 < namedGroups && r.Bytes >= main.Bytes/negligible {
+			also = append(also, fmt.Sprintf("%s (%s)", a.Objects(group, r.Objects), size(r.Bytes)))
+			d.about(a.Groups[group].Site)
+		} else {
+			rest += r.Bytes
+		}
+	}
+	if also != nil && rest > 0 {
+		also = append(also, size(rest)+" of other objects")
+	}
+	if also != nil {
+		d.say("By the same rule: %s.", report.List(also))
+	}
+	if a.End() == nil {
+		return
+	}
+	if p, ok := pathTo(a.traces[len(a.traces)-1], groups[0]); ok {
+		d.route("That line's "+a.Groups[groups[0]].Name+" is still held at the end", p)
+	} else if g := a.Groups[groups[0]]; g.Dead == g.Born {
+		d.say("None of them is alive at the end.")
+	}
+}
+
+func (a *analysis) otherPromotion(d *draft, rules map[int]*rule) {
+	groups := ranked(rules, ruleBytes)
+	main, whose := rules[groups[0]], "JDK start-up objects"
+	if slices.ContainsFunc(groups, func(g int) bool { return a.Groups[g].Site != 0 }) {
+		whose = "objects from outside the program"
+	}
+	d.Collections = main.collections
+	d.say("%s of %s, and nothing of the program's, reached old by this rule.", size(d.Figures["bytes"]), whose)
+}
+
+func arrival(r *rule) string {
+	if r.gc == nil {
+		return "skipped eden, to be born in old"
+	}
+	return "went to old in " + report.Collections(r.collections)
+}
+
+// giveRule states the figures that were compared, on the occasion that moved most.
+func (a *analysis) giveRule(d *draft, r *rule) {
+	m, each := r.move, r.most.Bytes/r.most.Objects
+	d.Figures["size"], d.Figures["limit"], d.Figures["age"] = each, m.Limit, uint64(m.Age)
+	switch word := m.Word; {
+	case word == recording.Pretenured:
+		d.say("At %s apiece they reach PretenureSizeThreshold, which is %s.", size(each), size(m.Limit))
+	case word == recording.LargerThanEden:
+		d.say("An object of %s can never fit in eden, which holds %s.", size(each), size(m.Limit))
+	case word == recording.NoRoomInEden:
+		d.say("It needed %s, and even a collection had left eden only %s free: what is alive there fits nowhere else.", size(each), size(m.Limit))
+	case r.gc == nil:
+	case word == recording.MaxAge:
+		d.say("They had survived %s, which is MaxTenuringThreshold.", report.Plural(m.Age, "young collection"))
+	case word == recording.FullCollection:
+		d.say("A full collection moves every live young object to old, whatever its age, as far as there is room.")
+	case word == recording.SurvivorOverflow:
+		capacity := a.space(r.gc.Before, "survivor").Capacity
+		if each > capacity {
+			d.say("Each needs %s, and the survivor space holds %s, so it went at age %d.", size(each), size(capacity), m.Age)
+		} else {
+			d.say("In GC(%d) the survivor space filled: of its %s, %s stayed free, and each needs %s. So %s went at age %d.",
+				r.gc.ID, size(capacity), size(m.Limit), size(each), size(r.most.Bytes), m.Age)
+		}
+	case word == recording.DynamicAge && r.ages != nil:
+		a.giveAges(d, r)
+	}
+}
+
+// ageRows bounds the rows of an age table. The largest ages are kept.
+const ageRows = 5
+
+func (a *analysis) giveAges(d *draft, r *rule) {
+	ages := r.ages.Ages
+	d.Figures["desired"] = ages.Desired
+	d.say("GC(%d) had lowered the threshold from %d to %d, the age at which its survivors add up to more than the desired %s:",
+		r.ages.ID, ages.MaxThreshold, ages.Threshold, size(ages.Desired))
+	counted := first(ages.Bytes, max(ages.Threshold, 0))
+	least := uint64(1)
+	if sorted := slices.Sorted(slices.Values(counted)); len(sorted) > ageRows {
+		least = max(least, sorted[len(sorted)-ageRows])
+	}
+	var sum uint64
+	for i, bytes := range counted {
+		if sum += bytes; bytes >= least || i+1 == len(counted) {
+			d.say("  age %-2d %8s, total %8s  %s", i+1, size(bytes), size(sum), a.owners(d, r.ages, i+1))
+		}
+	}
+	d.say("A new threshold governs the next young collection, so GC(%d) promoted all of age %d or more.", r.gc.ID, ages.Threshold)
+}
+
+// owners says whose bytes one age of a collection's survivors were.
+func (a *analysis) owners(d *draft, gc *recording.Collection, age int) string {
+	bySite := map[int]uint64{}
+	for _, cohort := range gc.Young {
+		for _, t := range cohort.Tallies {
+			if cohort.Age == age {
+				bySite[a.Groups[t.Group].Site] += t.Bytes
+			}
+		}
+	}
+	sites := ranked(bySite, itself)
+	var parts []string
+	for _, site := range first(sites, 3) {
+		if bySite[site] >= bySite[sites[0]]/negligible || site == 0 {
+			parts = append(parts, a.Sites[site].Name+" "+size(bySite[site]))
+			d.about(site)
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "-")
+}
+
+// scalarReplaced lists the program's groups that the compiler's last verdict removed.
+func (a *analysis) scalarReplaced() {
+	d := a.draft(report.KindCompiler, report.ScalarReplaced)
+	var names []string
+	for group, escape := range a.verdicts() {
+		if escape != nil && *escape == "" && a.Owns(group) {
+			names = append(names, a.Objects(group, 1))
+			d.about(a.Groups[group].Site)
+		}
+	}
+	if n := len(names); n > namedGroups+1 {
+		names = append(names[:namedGroups], report.Plural(n-namedGroups, "other"))
+	}
+	if names != nil {
+		d.say("compiled code does not allocate %s.", report.List(names))
+		d.say("They never leave the code that makes them, so their fields are kept in registers. The figures count only those made before it was compiled.")
+		d.Try = "-XX:-DoEscapeAnalysis"
+		d.publish()
+	}
+}
+
+// verdicts returns for each group how it escapes, or nil if the compiler has not said.
+func (a *analysis) verdicts() []*string {
+	escapes := make([]*string, len(a.Groups))
+	for _, e := range a.recorded.Events {
+		if v := e.Compiled; v != nil {
+			escapes[v.Group] = &v.Escape
+		}
+	}
+	return escapes
+}

@@ -1,0 +1,24 @@
+package analysis
+
+// What "much", "many" and "soon" mean. docs/explain.md has the same figures.
+const (
+	// much is the least that any finding about an amount of memory concerns.
+	much = 1 << 20
+
+	staleShare    = 10 // a stale slot holds a tenth of what is live
+	nepotismShare = 4  // dead objects cause a quarter of what a young collection copies
+	backlogShare  = 8  // finalization holds an eighth of the heap's capacity
+	manyLoaders   = 20
+
+	churnRounds = 3  // full collections that clear soft referents,
+	churnShare  = 10 // each a tenth of the heap's capacity
+
+	risingSteps = 4  // a site has risen at each of its last measurements,
+	riseShare   = 50 // each time by a fiftieth of its final size
+
+	soon           = 4 // young collections
+	prematureShare = 4 // what died soon comes to a quarter of old's capacity
+
+	// maxAlike bounds the notes for one finding.
+	maxAlike = 3
+)

@@ -1,0 +1,155 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tenure/tenure/internal/explain/recording"
+	"github.com/tenure/tenure/internal/explain/report"
+)
+
+// series returns the looks up to the first OutOfMemoryError or else the last
+// trace, newest first. Of two with little allocation between, it keeps the newer.
+// Going back, the gaps widen, so that a slow leak among many collections shows.
+func (a *analysis) series() (looks []look) {
+	end := slices.IndexFunc(a.looks, func(l look) bool { return l.trace != nil && l.trace.Moment == recording.AtOutOfMemory })
+	for i := len(a.looks) - 1; end < 0 && i >= 0; i-- {
+		if a.looks[i].trace != nil {
+			end = i
+		}
+	}
+	if end < 0 {
+		return nil
+	}
+	gap := a.looks[end].clock / (3 * risingSteps)
+	for _, l := range slices.Backward(a.looks[:end+1]) {
+		if n := len(looks); n == 0 || l.clock+min(gap, l.clock/2) < looks[n-1].clock {
+			looks = append(looks, l)
+		}
+	}
+	return looks
+}
+
+// growing finds the groups that rose at every step to the end. It writes one note
+// for each root that holds some.
+func (a *analysis) growing() {
+	looks := a.series()
+	if len(looks) <= risingSteps {
+		return
+	}
+	last, rising := looks[0], map[int]uint64{}
+	for group, bytes := range last.live {
+		steps := 0
+		for steps < risingSteps && looks[steps].live[group] > looks[steps+1].live[group]+bytes/riseShare {
+			steps++
+		}
+		if steps == risingSteps && bytes >= much && a.Owns(group) {
+			rising[group] = bytes
+		}
+	}
+	var drafts []*draft
+	byRoot := map[string]*draft{}
+	for _, group := range first(ranked(rising, itself), 2*maxAlike) {
+		p, held := pathTo(last.trace, group)
+		objects := a.Objects(group, amountOf(last.trace.Live, group).Objects)
+		if d := byRoot[p.Root]; d != nil {
+			d.say("With it rose %s (%s).", objects, size(rising[group]))
+			d.about(a.Groups[group].Site)
+			continue
+		}
+		d := a.finding(report.Growing, group)
+		d.at(last.trace)
+		d.Figures["bytes"] = rising[group]
+		var sizes []string
+		for _, l := range slices.Backward(first(looks, risingSteps+2)) {
+			sizes = append(sizes, size(l.live[group]))
+		}
+		d.say("ever more of what %s allocates stays alive: %s %s.", a.SiteOf(group), objects, when(last.trace))
+		d.say("From one measurement to the next: %s.", strings.Join(sizes, " → "))
+		if held {
+			d.route("Held by", p)
+		}
+		d.Cure = "If they are not all still needed, remove them from that holder, or give it a limit."
+		byRoot[p.Root], drafts = d, append(drafts, d)
+	}
+	for _, d := range first(drafts, maxAlike) {
+		d.publish()
+	}
+}
+
+func (a *analysis) softChurn() {
+	found := map[int]*episode{}
+	rounds := map[int][]uint64{}
+	for _, gc := range a.collections {
+		cleared := softCleared(gc)
+		if len(cleared) == 0 || gc.Kind == recording.Young || gc.Word == recording.Explicit {
+			continue
+		}
+		group, bytes := cleared[0].Group, cleared.Total().Bytes
+		if gc.Word == recording.LastResort { // which frees nothing else
+			bytes = max(bytes, a.freed[gc])
+		}
+		if a.Owns(group) && bytes >= max(much, total(gc.Before).Capacity/churnShare) {
+			if found[group] == nil {
+				found[group] = new(episode)
+			}
+			found[group].add(recording.Amount{Objects: cleared[0].Objects, Bytes: bytes}, gc)
+			rounds[group] = append(rounds[group], bytes)
+		}
+	}
+	for _, group := range first(ranked(found, func(e *episode) uint64 { return e.Bytes }), maxAlike) {
+		if len(rounds[group]) < churnRounds {
+			continue
+		}
+		d := a.finding(report.SoftChurn, group)
+		d.Collections, d.Figures["bytes"] = found[group].collections, found[group].Bytes
+		d.say("softly held %s filled the heap %s times, and each time it took full collections to clear them.",
+			a.Objects(group, 1), report.Count(len(rounds[group])))
+		d.say("Each clearing freed between %s and %s, in %s.", size(slices.Min(rounds[group])), size(slices.Max(rounds[group])), report.Collections(d.Collections))
+		d.say("A referent that was used recently is kept until nothing else helps, so a soft cache takes all the memory there is.")
+		d.Cure, d.Try = "Give the cache a limit of its own.", "-XX:SoftRefLRUPolicyMSPerMB=0"
+		d.publish()
+	}
+}
+
+// prematurePromotion is a finding only if it has cost a full collection, and is
+// not what nepotism has already explained.
+func (a *analysis) prematurePromotion() {
+	var capacity uint64
+	for _, gc := range a.collections {
+		if gc.Kind == recording.Full && gc.Request != nil {
+			capacity = max(capacity, a.space(gc.Before, "old").Capacity)
+		}
+	}
+	if capacity == 0 || slices.ContainsFunc(a.Notes, func(n report.Note) bool { return n.Word == report.Nepotism }) {
+		return
+	}
+	found := map[int]uint64{}
+	for group, b := range a.books {
+		if a.Owns(group) && len(b.promotions) > 1 && b.diedSoon >= max(much, capacity/prematureShare, a.Groups[group].Promoted.Bytes/4) {
+			found[group] = b.diedSoon
+		}
+	}
+	for _, group := range first(ranked(found, itself), maxAlike) {
+		b, d := &a.books[group], a.finding(report.PrematurePromotion, group)
+		words := slices.DeleteFunc(ranked(b.rules, ruleBytes), func(w string) bool { return b.rules[w].gc == nil || b.rules[w].gc.Kind != recording.Young })
+		if len(words) == 0 {
+			continue
+		}
+		r := b.rules[words[0]]
+		d.Collections, d.Figures["bytes"], d.Figures["lasted"] = r.collections, b.diedSoon, uint64(b.lasted)
+		d.say("%s of %s went to old, mostly by %s, and died there within %s.",
+			size(b.diedSoon), a.Objects(group, 1), words[0], report.Plural(b.lasted, "young collection"))
+		d.say("Only a full collection frees them there, and it takes far longer than a young one.")
+		d.Cure = "Keep fewer of them alive at a time, or give them room to die young."
+		if d.Try = "-XX:MaxTenuringThreshold=15"; words[0] != recording.MaxAge {
+			// Survivor spaces of which one round takes half, beside the same eden and old.
+			survivor := 2 * megabytes(a.space(r.gc.After, "survivor").Used+r.most.Bytes)
+			ratio := max(1, (megabytes(a.space(r.gc.Before, "eden").Capacity)+survivor-1)/max(survivor, 1))
+			young := survivor * (ratio + 2)
+			d.Try = fmt.Sprintf("-Xms%[1]dm -Xmx%[1]dm -Xmn%dm -XX:SurvivorRatio=%d", young+megabytes(capacity), young, ratio)
+		}
+		d.publish()
+	}
+}

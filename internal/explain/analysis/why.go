@@ -1,0 +1,153 @@
+package analysis
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tenure/tenure/internal/explain/recording"
+	"github.com/tenure/tenure/internal/explain/report"
+)
+
+// AtEnd asks [Why] for the paths of the last trace.
+const AtEnd = -1
+
+// Why tells the story of each group that a target names, the largest first. The
+// target is a line, as in Demo.java:12, or a class. Paths are those of the trace
+// nearest the collection at.
+func Why(r *recording.Recording, target string, at int) ([]report.Note, error) {
+	a := replay(r, Options{})
+	matches := map[int]uint64{}
+	for group, g := range a.Groups {
+		if a.SiteOf(group) == target || namesClass(target, g.Class) {
+			matches[group] = g.Born.Bytes
+		}
+	}
+	if len(matches) == 0 {
+		return nil, a.noSuchTarget(target)
+	}
+	var t *recording.Trace
+	distance := func(t *recording.Trace) int { return max(t.Collection-at, at-t.Collection) }
+	for _, candidate := range a.traces {
+		if t == nil || at == AtEnd || distance(candidate) < distance(t) {
+			t = candidate
+		}
+	}
+	verdicts := a.verdicts()
+	for _, group := range ranked(matches, itself) {
+		d := a.draft("", "")
+		a.tellLife(d, group)
+		if v := verdicts[group]; v != nil && *v == "" {
+			d.say("%s: compiled code no longer allocates them.", report.ScalarReplaced)
+		} else if v != nil {
+			d.say("Compiled code must allocate them: %s.", *v)
+		}
+		a.tellDeath(d, group)
+		if t != nil {
+			a.tellHolder(d, group, t)
+		}
+		d.publish()
+	}
+	return a.Notes, nil
+}
+
+// namesClass accepts a class with or without its package and outer classes.
+func namesClass(target, class string) bool {
+	return strings.HasSuffix("."+strings.ReplaceAll(class, "$", "."), "."+strings.ReplaceAll(target, "$", "."))
+}
+
+func (a *analysis) noSuchTarget(target string) error {
+	born := map[int]uint64{}
+	for i, s := range a.Sites {
+		if s.Own && s.Born.Bytes > 0 {
+			born[i] = s.Born.Bytes
+		}
+	}
+	var names []string
+	for _, site := range first(ranked(born, itself), 5) {
+		names = append(names, a.Sites[site].Name)
+	}
+	if names == nil {
+		return fmt.Errorf("no object of a line or class %q was allocated, and none by the program at all", target)
+	}
+	return fmt.Errorf("no object of a line or class %q was allocated; the lines that allocated most are %s", target, report.List(names))
+}
+
+func amount(x recording.Amount) string {
+	return fmt.Sprintf("%s (%s)", report.Plural(x.Objects, "object"), size(x.Bytes))
+}
+
+func (a *analysis) tellLife(d *draft, group int) {
+	g, b := a.Groups[group], &a.books[group]
+	d.about(g.Site)
+	place := a.SiteOf(group)
+	if method := a.Sites[g.Site].Method; method != "" && method != place {
+		place += ", in " + method
+	}
+	d.say("%s: %s born at %s.", g.Class, amount(g.Born), place)
+	if b.stayed.Objects > 0 {
+		d.say("Some survived in the young generation in %s, and reached age %d there.", report.Collections(b.stayed.collections), b.oldest)
+	}
+	for _, word := range ranked(b.rules, ruleBytes) {
+		r := b.rules[word]
+		d.say("%s: %s %s.", word, amount(r.Amount), arrival(r))
+		from := len(d.Details)
+		a.giveRule(d, r)
+		for i := from; i < len(d.Details); i++ {
+			d.Details[i] = "  " + d.Details[i]
+		}
+	}
+	switch {
+	case b.rules != nil || a.flat:
+	case b.stayed.Objects > 0 && a.lastAges != nil:
+		d.say("None reached old: they fitted in the survivor space and stayed under the threshold, which was %d at the end.", a.lastAges.Ages.Threshold)
+	case b.deaths != nil:
+		d.say("None left eden: no collection found one alive.")
+	default:
+		d.say("None left eden: no collection ran after they were born.")
+	}
+}
+
+func (a *analysis) tellDeath(d *draft, group int) {
+	b := &a.books[group]
+	for _, strength := range slices.Sorted(maps.Keys(b.cleared)) {
+		e, what := b.cleared[strength], "cleared"
+		switch strength {
+		case "final":
+			d.say("%s went to the queue for finalize() in %s.", amount(e.Amount), report.Collections(e.collections))
+			continue
+		case "phantom":
+			what = "enqueued"
+		}
+		d.say("%s %s to them: %s in %s.", report.Count(e.Objects), strength+" reference"+strings.Repeat("s", count(e.Objects != 1)), what, report.Collections(e.collections))
+	}
+	var freed recording.Amount
+	for _, how := range ranked(b.deaths, func(e *episode) uint64 { return e.Bytes }) {
+		e := b.deaths[how]
+		d.say("%s died in %s: %s.", amount(e.Amount), report.Collections(e.collections), how)
+		freed.Add(e.Amount)
+	}
+	if rest := a.Groups[group].Dead.Minus(freed); rest.Objects > 0 && a.Summary.Kinds[recording.Cycle] > 0 {
+		d.say("%s died in a marking cycle, or were unreachable at the end.", amount(rest))
+	} else if rest.Objects > 0 {
+		d.say("Unreachable at the end, and not collected yet: %s.", amount(rest))
+	}
+}
+
+func (a *analysis) tellHolder(d *draft, group int, t *recording.Trace) {
+	if soft := amountOf(t.Soft, group); soft.Objects > 0 {
+		d.say("Held only by soft references %s: %s.", when(t), amount(soft))
+	}
+	if due := amountOf(t.Finalizing, group); due.Objects > 0 {
+		d.say("Held only for finalization %s: %s.", when(t), amount(due))
+	}
+	live := amountOf(t.Live, group)
+	if p, ok := pathTo(t, group); ok {
+		d.route(fmt.Sprintf("Alive %s: %s, held by", when(t), amount(live)), p)
+	} else if live.Objects > 0 {
+		d.say("Alive %s: %s. Paths are recorded only for the program's larger groups.", when(t), amount(live))
+	} else {
+		d.say("None is strongly reachable %s.", when(t))
+	}
+}

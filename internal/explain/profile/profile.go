@@ -1,0 +1,45 @@
+// Package profile writes a report's figures for go tool pprof. Each sample is one
+// class, which is its label "class", at one line.
+package profile
+
+import (
+	"cmp"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/tenure/tenure/internal/explain/report"
+)
+
+// Write writes the compressed profile.
+func Write(w io.Writer, r *report.Report) error {
+	p := &profile.Profile{DurationNanos: r.Summary.Elapsed.Nanoseconds(), DefaultSampleType: "alloc_space"}
+	for _, figure := range []string{"alloc", "promoted", "inuse"} {
+		p.SampleType = append(p.SampleType,
+			&profile.ValueType{Type: figure + "_objects", Unit: "count"}, &profile.ValueType{Type: figure + "_space", Unit: "bytes"})
+	}
+	functions := map[[2]string]*profile.Function{}
+	locations := make([]*profile.Location, len(r.Sites))
+	for i, s := range r.Sites {
+		key := [2]string{cmp.Or(s.Method, s.Name), path.Join(strings.ReplaceAll(s.Package, ".", "/"), s.File)}
+		if functions[key] == nil {
+			functions[key] = &profile.Function{ID: uint64(len(p.Function) + 1), Name: key[0], Filename: key[1]}
+			p.Function = append(p.Function, functions[key])
+		}
+		locations[i] = &profile.Location{ID: uint64(i + 1), Line: []profile.Line{{Function: functions[key], Line: int64(s.Line)}}}
+	}
+	p.Location = locations
+	for _, g := range r.Groups {
+		p.Sample = append(p.Sample, &profile.Sample{
+			Location: []*profile.Location{locations[g.Site]},
+			Label:    map[string][]string{"class": {g.Class}},
+			Value: []int64{
+				int64(g.Born.Objects), int64(g.Born.Bytes), int64(g.Promoted.Objects), int64(g.Promoted.Bytes),
+				int64(g.Live.Objects), int64(g.Live.Bytes),
+			},
+		})
+	}
+	return p.Write(w)
+}

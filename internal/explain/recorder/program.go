@@ -1,0 +1,72 @@
+package recorder
+
+import (
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+)
+
+// A Program says which classes are the user's own.
+type Program struct {
+	// Packages, if there are any, are the program, with their subpackages.
+	// Otherwise it is the classes in folders, and those in the main jar.
+	Packages  []string
+	ClassPath string
+	MainJar   string // as given to -jar
+	MainClass string // its jar is the main one, if the class path has no folder
+}
+
+// Owns implements ir.Sites.
+func (r *Recorder) Owns(c *class.Class) bool {
+	if c.Loader.Privileged || c.Hidden {
+		return false
+	}
+	if packages := r.program.Packages; len(packages) > 0 {
+		return slices.ContainsFunc(packages, func(p string) bool { return strings.HasPrefix(class.Dotted(c.Name)+".", p+".") })
+	}
+	switch origin := r.originOf(c); {
+	case origin == "": // defined from bytes, which may have been read from the class path
+		return slices.ContainsFunc(r.folders, func(folder string) bool {
+			_, err := os.Stat(filepath.Join(folder, c.Name+".class"))
+			return err == nil
+		})
+	case strings.HasSuffix(origin, "/"):
+		return true
+	default:
+		if len(r.folders) == 0 && class.Dotted(c.Name) == r.program.MainClass {
+			r.mainJar.CompareAndSwap(nil, &origin)
+		}
+		jar := r.mainJar.Load()
+		return jar != nil && origin == *jar
+	}
+}
+
+// originOf returns the jar or, with a last slash, the folder that a class came from.
+func (r *Recorder) originOf(c *class.Class) string {
+	location := r.field(r.field(r.field(r.vm.Heap.Owner(c.ID), class.FieldDomain), "codesource"), "location")
+	reader := r.vm.Reader()
+	if reader.GoString(r.field(location, "protocol")) != "file" {
+		return ""
+	}
+	path, _ := url.PathUnescape(reader.GoString(r.field(location, "path"))) // a bad escape gives ""
+	return path
+}
+
+func (r *Recorder) findProgram() {
+	if r.program.MainJar != "" {
+		// The class loader names a jar by its real path. If there is none, nothing will run.
+		path, _ := filepath.Abs(r.program.MainJar)
+		path, _ = filepath.EvalSymlinks(path)
+		r.mainJar.Store(&path)
+		return
+	}
+	for entry := range strings.SplitSeq(r.program.ClassPath, string(filepath.ListSeparator)) {
+		if info, err := os.Stat(filepath.Clean(entry)); err == nil && info.IsDir() {
+			r.folders = append(r.folders, entry)
+		}
+	}
+}

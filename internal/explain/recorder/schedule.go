@@ -1,0 +1,42 @@
+package recorder
+
+// A trace is due at the first firstTraces collections of each kind, and then at
+// doubling intervals. It is put off while the traces so far have visited more than
+// freeVisits objects and one for every birthsPerVisit born, which bounds their
+// share of the run without a clock.
+const (
+	firstTraces    = 8
+	freeVisits     = 2 << 20
+	birthsPerVisit = 16
+)
+
+type schedule struct {
+	kinds         map[string]*series
+	born, visited uint64
+	traced        bool // the collection in progress is
+	errors        int  // OutOfMemoryErrors so far
+	ended         bool // nothing has happened since a trace at the end
+}
+
+type series struct{ seen, next int }
+
+func (s *schedule) earn(born uint64) { s.born += born }
+
+// due counts a collection, and reports whether to trace at it.
+func (r *Recorder) due(kind string) bool {
+	if r.kinds == nil {
+		r.kinds = map[string]*series{}
+	}
+	if r.kinds[kind] == nil {
+		r.kinds[kind] = new(series)
+	}
+	s := r.kinds[kind]
+	s.seen++
+	if r.options.TalliesOnly || s.seen < s.next || r.visited > freeVisits+r.born/birthsPerVisit {
+		return false
+	}
+	if s.seen >= firstTraces {
+		s.next = 2 * s.seen
+	}
+	return true
+}

@@ -1,0 +1,128 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/width"
+)
+
+// A line is text that is wrapped as one. Its leading spaces are its indent.
+type line struct {
+	text   string
+	strong string // its first appearance is highlighted
+	colour colour
+}
+
+type colour string
+
+const (
+	bold  colour = "1"
+	red   colour = "1;31"
+	green colour = "32"
+	cyan  colour = "1;36"
+)
+
+// Escape spells out what a terminal would act on or not show, so that a name
+// from the program stays text.
+func Escape(s string) string {
+	var out strings.Builder
+	for _, r := range s { // a stray byte comes as U+FFFD
+		if unicode.IsGraphic(r) {
+			out.WriteRune(r)
+		} else {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		}
+	}
+	return out.String()
+}
+
+func runeColumns(r rune) int {
+	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+		return 2
+	}
+	return 1
+}
+
+func columns(s string) (n int) {
+	for _, r := range s {
+		n += runeColumns(r)
+	}
+	return n
+}
+
+// wrap breaks a line at spaces, and never within a word: a name stays whole.
+func (o Options) wrap(l line) (rows []string) {
+	text := Escape(l.text)
+	body := strings.TrimLeft(text, " ")
+	row, used := text[:len(text)-len(body)], len(text)-len(body)
+	hanging := strings.Repeat(" ", max(used+2, 2))
+	for i, word := range strings.Split(body, " ") {
+		switch n := columns(word); {
+		case i == 0:
+		case word != "" && used+1+n > o.Width:
+			rows, row, used = append(rows, strings.TrimRight(row, " ")), hanging, len(hanging)
+		default:
+			row, used = row+" ", used+1
+		}
+		row, used = row+word, used+columns(word)
+	}
+	rows = append(rows, row)
+	for i, row := range rows {
+		if strong := Escape(l.strong); o.Colour && strong != "" && strings.Contains(row, strong) {
+			rows[i] = strings.Replace(row, strong, "\x1b["+string(l.colour)+"m"+strong+"\x1b[0m", 1)
+			break
+		}
+	}
+	return rows
+}
+
+// A paragraph is lines, of which the last of body give way if it is too long.
+type paragraph struct {
+	body, closing []line
+}
+
+func (p *paragraph) add(format string, args ...any) {
+	p.body = append(p.body, line{text: fmt.Sprintf(format, args...)})
+}
+
+func titled(title string) *paragraph { return &paragraph{body: []line{{title, title, bold}}} }
+
+func (o Options) rows(p *paragraph) []string {
+	var body, closing []string
+	for _, l := range p.body {
+		body = append(body, o.wrap(l)...)
+	}
+	for _, l := range p.closing {
+		closing = append(closing, o.wrap(l)...)
+	}
+	if o.All || len(body)+len(closing) <= maxParagraph {
+		return append(body, closing...)
+	}
+	closing = closing[:min(len(closing), maxParagraph/2)]
+	kept := min(len(body), maxParagraph-len(closing)-1)
+	return append(append(body[:kept:kept], fmt.Sprintf("  (%d more lines with --all)", len(body)-kept)), closing...)
+}
+
+// table lays rows out in columns. Those from numeric on are aligned right.
+func table(rows [][]string, numeric int) (lines []line) {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], columns(Escape(cell)))
+		}
+	}
+	for _, row := range rows {
+		text := ""
+		for i, cell := range row {
+			if pad := strings.Repeat(" ", widths[i]-columns(Escape(cell))); i < numeric {
+				text += "  " + cell + pad
+			} else {
+				text += "  " + pad + cell
+			}
+		}
+		lines = append(lines, line{text: strings.TrimRight(text, " ")})
+	}
+	return lines
+}

@@ -1,0 +1,248 @@
+// Package text writes a report for a terminal.
+//
+// The summary, the bytes by line and the retainers are always there. Notes fill
+// what room is left, most important first, and the rest are counted.
+//
+// Invariants:
+//
+//  1. Unless all is asked for, a paragraph has at most 16 lines and the text 100.
+//  2. Every character that reaches the terminal is visible, colour codes aside.
+package text
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/tenure/tenure/internal/explain/recording"
+	"github.com/tenure/tenure/internal/explain/report"
+)
+
+const (
+	maxParagraph = 16
+	maxLines     = 100
+	// usualWidth is for a file or a pipe, and the most that prose is set in.
+	usualWidth = 110
+
+	tableRows = 5
+	retainers = 3
+	barCells  = 20
+)
+
+// Options say how to lay the text out.
+type Options struct {
+	Width  int
+	Colour bool
+	All    bool   // leave nothing out
+	Args   string // java's arguments, for a command to try; "" if unknown
+}
+
+// For returns the options that suit a file: colour only on a terminal.
+func For(f *os.File) Options {
+	o := Options{Width: usualWidth}
+	if width, _, err := term.GetSize(int(f.Fd())); err == nil {
+		o.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		o.Width = min(cmp.Or(width, usualWidth), usualWidth)
+	}
+	return o
+}
+
+// Write writes the explanation of a run.
+func Write(w io.Writer, r *report.Report, o Options) error {
+	notes := make([]*paragraph, len(r.Notes))
+	for i, n := range r.Notes {
+		notes[i] = o.note(r, n)
+	}
+	return o.write(w, []*paragraph{summary(r)}, notes, []*paragraph{o.byLine(r), o.retainers(r)}, func(i int) string { return r.Notes[i].Word })
+}
+
+// WriteNotes writes notes that stand alone, as those of tenure why do.
+func WriteNotes(w io.Writer, notes []report.Note, o Options) error {
+	list := make([]*paragraph, len(notes))
+	for i, n := range notes {
+		list[i] = o.note(nil, n)
+	}
+	return o.write(w, nil, list, nil, nil)
+}
+
+// write puts between head and tail as many of the optional paragraphs as fit.
+func (o Options) write(w io.Writer, head, optional, tail []*paragraph, name func(int) string) error {
+	const forOmitted = 5
+	room := maxLines - forOmitted
+	set := func(list []*paragraph) (blocks []string) {
+		for _, p := range list {
+			rows := o.rows(p)
+			blocks, room = append(blocks, strings.Join(rows, "\n")+"\n"), room-len(rows)-1
+		}
+		return blocks
+	}
+	blocks, last := set(head), set(tail)
+	shown := 0
+	for ; shown < len(optional) && (o.All || len(o.rows(optional[shown])) < room); shown++ {
+		blocks = append(blocks, set(optional[shown:shown+1])...)
+	}
+	blocks = append(blocks, last...)
+	if left := len(optional) - shown; left > 0 {
+		var words []string
+		for i := shown; name != nil && i < min(len(optional), shown+4); i++ {
+			words = append(words, name(i))
+		}
+		which := ""
+		if words != nil {
+			which = " (" + strings.Join(slices.Compact(words), ", ") + strings.Repeat(", …", min(1, left-len(words))) + ")"
+		}
+		rows := o.wrap(line{text: fmt.Sprintf("%s left out%s. Add --all to see everything.", report.Plural(left, "more paragraph"), which)})
+		blocks = append(blocks, strings.Join(rows[:min(len(rows), forOmitted)], "\n")+"\n")
+	}
+	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
+	return err
+}
+
+func summary(r *report.Report) *paragraph {
+	s := r.Summary
+	var title string
+	switch young, full := s.Kinds[recording.Young], s.Kinds[recording.Full]; {
+	case len(r.Collections) == 0:
+		title = "No collection ran in " + report.Time(s.Elapsed) + "."
+	case slices.Contains(r.Run.Spaces, "old"):
+		title = fmt.Sprintf("%s, %s full.", report.Plural(young, "young collection"), report.Count(full))
+	default:
+		nouns := map[string]string{recording.Count: "counting pause", recording.Cycle: "marking cycle"}
+		var kinds []string
+		for _, kind := range slices.Sorted(maps.Keys(s.Kinds)) {
+			kinds = append(kinds, report.Plural(s.Kinds[kind], cmp.Or(nouns[kind], kind+" collection")))
+		}
+		title = report.List(kinds) + " (" + r.Run.Collector + ")."
+	}
+	if len(r.Collections) > 0 {
+		title += fmt.Sprintf(" Paused %s of %s.", report.Time(s.Paused), report.Time(s.Elapsed))
+	}
+	p := titled(title)
+	if r.End() != nil {
+		p.add("The program allocated %s in %s, and %s of that is alive at the end.",
+			report.Size(s.Own.Born.Bytes), report.Plural(s.Own.Born.Objects, "object"), report.Size(s.Own.Live.Bytes))
+	} else {
+		p.add("The program allocated %s in %s.", report.Size(s.Own.Born.Bytes), report.Plural(s.Own.Born.Objects, "object"))
+	}
+	if !s.Complete {
+		p.add("The recording stops before the program's end: it was killed, is still running, or filled the disk.")
+	}
+	if !slices.ContainsFunc(r.Sites, func(s report.Site) bool { return s.Own }) {
+		p.add("No line of the program allocated. If its classes are in a jar, name their package with --own.")
+	}
+	return p
+}
+
+func (o Options) note(r *report.Report, n report.Note) *paragraph {
+	head := line{text: n.Word + ": " + n.Headline, strong: n.Word, colour: cyan}
+	var bars []line
+	switch n.Kind {
+	case "":
+		head = line{n.Headline, n.Headline, bold}
+	case report.KindFinding:
+		head.colour = red
+	case report.KindCollection:
+		gc := r.Collections[*n.Example]
+		if head.text = fmt.Sprintf("GC(%d) %s", gc.ID, head.text); len(n.Collections) > 1 || n.Collections[0][0] != n.Collections[0][1] {
+			bars = []line{{text: "  The same reason holds for " + report.Collections(n.Collections) + "."}}
+		}
+		bars = append(o.bars(r, gc), bars...)
+	}
+	p := &paragraph{body: append([]line{head}, bars...)}
+	for _, detail := range n.Details {
+		p.add("  %s", detail)
+	}
+	if n.Cure != "" {
+		p.closing = append(p.closing, line{"  Cure: " + n.Cure, "Cure:", green})
+	}
+	if n.Try != "" {
+		p.closing = append(p.closing, line{fmt.Sprintf("  Try: tenure compare --with '' --with '%s' %s", n.Try, cmp.Or(o.Args, "…")), "Try:", green})
+	}
+	return p
+}
+
+// bars draws each space: solid what a collection left, shaded what it took away.
+func (o Options) bars(r *report.Report, gc report.Collection) []line {
+	cells := min(barCells, max(o.Width-45, 0))
+	var rows [][]string
+	for i, name := range r.Run.Spaces {
+		capacity := max(gc.Capacity[i], gc.Before[i], gc.After[i], 1)
+		filled := func(bytes uint64) int {
+			return int(min(float64(bytes)/float64(capacity)*float64(cells)+0.9, float64(cells)))
+		}
+		after := filled(gc.After[i])
+		before := max(filled(gc.Before[i]), after)
+		bar := strings.Repeat("█", after) + strings.Repeat("▒", before-after) + strings.Repeat("·", cells-before)
+		rows = append(rows, []string{name, bar, report.Size(gc.Before[i]) + " →", report.Size(gc.After[i]), "of " + report.Size(gc.Capacity[i])})
+	}
+	return table(rows, 2)
+}
+
+// byLine lists the groups that promoted most, and then those that allocated most.
+func (o Options) byLine(r *report.Report) *paragraph {
+	var own []int
+	for i, g := range r.Groups {
+		if r.Owns(i) && g.Born.Objects > 0 {
+			own = append(own, i)
+		}
+	}
+	slices.SortStableFunc(own, func(i, j int) int {
+		g, h := r.Groups[i], r.Groups[j]
+		// A few promoted bytes do not outrank much allocation.
+		return cmp.Compare(h.Promoted.Bytes+h.Born.Bytes/256, g.Promoted.Bytes+g.Born.Bytes/256)
+	})
+	rows := [][]string{{"line", "class", "allocated", "promoted", "alive"}}
+	add := func(line, class string, f report.Figures) {
+		rows = append(rows, []string{line, class, report.Size(f.Born.Bytes), report.Size(f.Promoted.Bytes), report.Size(f.Live.Bytes)})
+	}
+	var rest report.Figures
+	for n, i := range own {
+		if o.All || n < tableRows || len(own) == tableRows+1 {
+			add(r.SiteOf(i), r.Groups[i].Name, r.Groups[i].Figures)
+		} else {
+			rest.Add(r.Groups[i].Figures)
+		}
+	}
+	if rest.Born.Objects > 0 {
+		add(report.Count(len(own)-tableRows)+" more (--all)", "", rest)
+	}
+	add(report.StartUp, "", r.Sites[0].Figures)
+	if r.End() == nil {
+		rows[0][4] = "not freed"
+	}
+	for i := range rows {
+		if !slices.Contains(r.Run.Spaces, "old") {
+			rows[i] = slices.Delete(rows[i], 3, 4)
+		}
+	}
+	p := titled("Bytes by line and class:")
+	p.body = append(p.body, table(rows, 2)...)
+	return p
+}
+
+func (o Options) retainers(r *report.Report) *paragraph {
+	end := r.End()
+	if end == nil {
+		return &paragraph{body: []line{{text: "There was no trace at the end, so what holds the objects is not known."}}}
+	}
+	p, shown := titled("Largest retainers at the end:"), 0
+	for _, x := range end.Retainers {
+		minor := shown >= retainers || x.Own < end.Retainers[0].Own/100
+		if len(x.Contents) == 0 || x.Own == 0 && shown > 0 || minor && !o.All {
+			continue
+		}
+		if x.Own == 0 {
+			p.add("  Nothing that the program allocated is alive. Of the JDK's objects:")
+		}
+		p.add("  %s", r.Holding(x))
+		p.add("    %s", r.Route(x.Contents[0].Path))
+		shown++
+	}
+	return p
+}
