@@ -2,6 +2,7 @@ package generational
 
 import (
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/space"
 	"github.com/tenure/tenure/internal/gc/trace"
 	"github.com/tenure/tenure/internal/gc/world"
 )
@@ -31,6 +32,9 @@ func (c *Collector) full(p *pause, started world.CollectionStarted) {
 
 	for i, s := range spaces {
 		c.poison(s.Top, tops[i])
+		if s != &c.old {
+			c.resetAges(s)
+		}
 	}
 	if youngInUse := !c.eden.Empty() || !c.from.Empty() || !c.to.Empty(); youngInUse && !c.old.Empty() {
 		c.Barrier().WroteRange(c.old.Bottom, c.old.Top) // invariant 2
@@ -40,6 +44,17 @@ func (c *Collector) full(p *pause, started world.CollectionStarted) {
 	c.fitYoung(gc)
 	c.tight = !c.eden.Empty() && !c.guarantee().Holds
 	gc.End(&p.baseline)
+}
+
+// resetAges makes the objects left in a young space new again. HotSpot does so
+// in passing: it rebuilds every mark word that holds no hash and no lock.
+func (c *Collector) resetAges(s *space.Bump) {
+	const kept = object.HashMask<<object.HashShift | object.LockMask
+	for at := s.Bottom; at < s.Top; at += c.w.Types.SizeOf(c.w.Memory, object.At(at)) {
+		if mark := c.w.Memory.Mark(object.At(at)); *mark&kept == 0 {
+			*mark &^= object.MaxAge << object.AgeShift
+		}
+	}
 }
 
 func (c *Collector) compaction(gc *world.Collection) trace.Compaction {

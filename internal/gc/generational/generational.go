@@ -13,7 +13,7 @@
 //  2. Every slot in old that refers to a young object is remembered. The write
 //     barrier keeps this for mutators, the evacuator for what it updates.
 //  3. Old has no gaps, and the references of its dead objects are valid, so any
-//     card of it can be scanned. The young spaces are never walked.
+//     card of it can be scanned. Buffers leave gaps in eden.
 //  4. An object that fits nowhere is forwarded to itself and still scanned, so
 //     a failed promotion leaves a whole graph for the full collection.
 //  5. No old object ever becomes young.

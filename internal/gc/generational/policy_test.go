@@ -105,6 +105,7 @@ func TestPolicy(t *testing.T) {
 		{"but not more than its share", "+513 +100 full -0 full", nil, "requested requested", used{0, 100}},
 		{"and not in every fourth", "+512 +100 full -0 full*3", nil, "requested requested requested requested", used{0, 100}},
 		{"nor in the last resort", "+512 +100 full -0 30000", nil, "requested Y old-full last-resort OOM", used{0, 100}},
+		{"an object left in young starts ageing again", "+10000 +300 minor full minor", threshold(1), "(larger-than-eden) Y requested Y", used{300, 10000}},
 		{"after the first misfit nothing more goes to old", "+9000 +1000 +1000 +10 full", nil, "(larger-than-eden) requested", used{0, 10000}},
 	} {
 		t.Run(tt.name, func(t *testing.T) {
