@@ -15,6 +15,7 @@ import (
 
 	"github.com/tenure/tenure/internal/bytesize"
 	"github.com/tenure/tenure/internal/explain/analysis"
+	"github.com/tenure/tenure/internal/explain/page"
 	"github.com/tenure/tenure/internal/explain/profile"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/explain/text"
@@ -28,6 +29,7 @@ type format struct {
 
 func formats() []format {
 	return []format{
+		{"html", "also write a page that works offline to `FILE`", page.Write},
 		{"json", "also write the data to `FILE`", func(w io.Writer, r *report.Report) error { return json.NewEncoder(w).Encode(r) }},
 		{"pprof", "also write allocated, promoted and live bytes by line to `FILE`, for go tool pprof", profile.Write},
 	}

@@ -1,0 +1,144 @@
+package page
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tenure/tenure/internal/explain/recording"
+	"github.com/tenure/tenure/internal/explain/report"
+)
+
+// letters name the colours that style/base.css has for sites.
+const letters = "ABCDEFG"
+
+// runData is the part of a report that the script draws. script/types.d.ts mirrors it.
+type runData struct {
+	Collector string            `json:"collector"`
+	History   *history          `json:"history"`
+	Sites     []siteData        `json:"sites"`
+	Groups    []groupData       `json:"groups"`
+	Maps      []report.Map      `json:"maps"`
+	Snapshots []report.Snapshot `json:"snapshots"`
+	Files     []fileData        `json:"files"`
+	Notes     []noteData        `json:"notes"`
+}
+
+type history struct {
+	Spaces      []string            `json:"spaces"`
+	Elapsed     time.Duration       `json:"elapsed"`
+	Collections []report.Collection `json:"collections"`
+	Final       []recording.Space   `json:"final,omitempty"`
+}
+
+type siteData struct {
+	Name     string `json:"name"`
+	Own      bool   `json:"own,omitempty"`
+	Method   string `json:"method,omitempty"`
+	File     int    `json:"file"`
+	Line     int    `json:"line,omitempty"`
+	Letter   string `json:"letter,omitempty"`
+	Born     uint64 `json:"born,omitempty"`
+	Promoted uint64 `json:"promoted,omitempty"`
+	Live     uint64 `json:"live,omitempty"`
+}
+
+type groupData struct {
+	Name string `json:"name"`
+	Site int    `json:"site"`
+}
+
+type fileData struct {
+	Name  string   `json:"name"`
+	Lines []string `json:"lines,omitempty"`
+}
+
+type noteData struct {
+	Word        string           `json:"word"`
+	Finding     bool             `json:"finding,omitempty"`
+	Collections []report.Range   `json:"collections,omitempty"`
+	Paths       []recording.Path `json:"paths,omitempty"`
+}
+
+func historyOf(r *report.Report) *history {
+	h := &history{Spaces: r.Run.Spaces, Elapsed: r.Summary.Elapsed, Collections: r.Collections}
+	if end := r.End(); end != nil {
+		h.Final = end.Spaces
+	}
+	return h
+}
+
+func dataOf(r *report.Report) *runData {
+	d := &runData{
+		Collector: r.Run.Collector, History: historyOf(r), Maps: r.Maps, Snapshots: r.Snapshots,
+		Groups: []groupData{}, Files: []fileData{}, Notes: []noteData{},
+	}
+	for _, s := range r.Sites {
+		d.Sites = append(d.Sites, siteData{
+			Name: s.Name, Own: s.Own, Method: s.Method, File: -1, Line: s.Line,
+			Born: s.Born.Bytes, Promoted: s.Promoted.Bytes, Live: s.Live.Bytes,
+		})
+	}
+	for _, g := range r.Groups {
+		d.Groups = append(d.Groups, groupData{g.Name, g.Site})
+	}
+	for _, n := range r.Notes {
+		d.Notes = append(d.Notes, noteData{n.Word, n.Kind == report.KindFinding, n.Collections, n.Paths})
+	}
+	sources, files := map[string][]string{}, map[string]int{}
+	for _, s := range r.Sources {
+		sources[fileName(s.Package, s.File)] = s.Lines
+	}
+	cells := cellsBySite(r)
+	for rank, i := range sitesByWeight(r, cells) {
+		s := r.Sites[i]
+		name := fileName(s.Package, cmp.Or(s.File, s.Method))
+		if _, known := files[name]; !known {
+			files[name] = len(d.Files)
+			d.Files = append(d.Files, fileData{name, sources[name]})
+		}
+		d.Sites[i].File = files[name]
+		if rank < len(letters) && (cells[i] > 0 || s.Live.Bytes >= 1<<10) {
+			d.Sites[i].Letter = letters[rank : rank+1]
+		}
+	}
+	return d
+}
+
+func fileName(pkg, file string) string { return path.Join(strings.ReplaceAll(pkg, ".", "/"), file) }
+
+// cellsBySite counts the cells that each site has in all the heap maps.
+func cellsBySite(r *report.Report) []int {
+	cells := make([]int, len(r.Sites))
+	count := func(f recording.Frame) {
+		for _, space := range f.Spaces {
+			for _, run := range space.Runs {
+				cells[run[1]] += run[0]
+			}
+		}
+	}
+	for _, m := range r.Maps {
+		for _, f := range m.Frames {
+			count(f)
+		}
+	}
+	for _, s := range r.Snapshots {
+		if s.Frame != nil {
+			count(*s.Frame)
+		}
+	}
+	return cells
+}
+
+// sitesByWeight lists all sites but the JDK's, those that most deserve a colour first.
+func sitesByWeight(r *report.Report, cells []int) (sites []int) {
+	for i := 1; i < len(r.Sites); i++ {
+		sites = append(sites, i)
+	}
+	slices.SortStableFunc(sites, func(i, j int) int {
+		return cmp.Or(cells[j]-cells[i], cmp.Compare(r.Sites[j].Live.Bytes, r.Sites[i].Live.Bytes))
+	})
+	return sites
+}

@@ -1,0 +1,134 @@
+package page
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tenure/tenure/internal/explain/recording"
+	"github.com/tenure/tenure/internal/explain/report"
+)
+
+// A Lesson introduces a run of the tour.
+type Lesson struct {
+	Title           string
+	Text            []string // paragraphs
+	Command, Output string
+	Links           []Link
+}
+
+// Write writes the page of one run.
+func Write(w io.Writer, r *report.Report) error { return WriteLesson(w, r, nil) }
+
+// WriteLesson writes the page of one run beneath a lesson, which may be nil.
+func WriteLesson(w io.Writer, r *report.Report, lesson *Lesson) error {
+	v := &runView{
+		Report: r, Lesson: lesson, sites: map[string]int{},
+		mention: regexp.MustCompile("`[^`]+`|GC\\(\\d+\\)|[\\pL\\pN_$.-]+:\\d+"),
+	}
+	for i, s := range slices.Backward(r.Sites) {
+		if other, taken := v.sites[s.Name]; taken && r.Sites[other].Package != s.Package {
+			i = 0 // the name alone does not say which file is meant
+		}
+		v.sites[s.Name] = i
+	}
+	d := document{Title: filepath.Base(r.Run.Program), Body: v}
+	d.Chips = slices.Concat([]string{r.Run.Collector, "JDK " + r.Run.JDK}, r.Run.Options)
+	if lesson != nil {
+		d.Title, d.Links, d.Chips = lesson.Title, lesson.Links, d.Chips[:2]
+	}
+	d.Data.Run = dataOf(r)
+	return d.write(w, "run")
+}
+
+// A runView is what templates/run.html shows.
+type runView struct {
+	*report.Report
+	Lesson  *Lesson
+	sites   map[string]int // by name
+	mention *regexp.Regexp
+}
+
+type figure struct{ Name, Value, Aside string }
+
+// Figures returns the totals at the top of the page.
+func (v *runView) Figures() []figure {
+	s := v.Summary
+	var kinds []string
+	for _, kind := range slices.Backward(slices.Sorted(maps.Keys(s.Kinds))) {
+		kinds = append(kinds, report.Count(s.Kinds[kind])+" "+kind)
+	}
+	objects := func(name string, a recording.Amount) figure {
+		return figure{name, report.Size(a.Bytes), report.Plural(a.Objects, "object")}
+	}
+	figures := []figure{
+		{"Collections", report.Count(len(v.Collections)), strings.Join(kinds, ", ")},
+		{"Paused", report.Time(s.Paused), "of " + report.Time(s.Elapsed)},
+		objects("The program allocated", s.Own.Born),
+	}
+	if slices.Contains(v.Run.Spaces, "old") {
+		figures = append(figures, objects("Reached old", s.Own.Promoted))
+	}
+	if v.End() == nil {
+		return append(figures, objects("Not freed", s.Own.Live))
+	}
+	return append(figures, objects("Alive at the end", s.Own.Live))
+}
+
+// Headline returns a note's first sentence, with the collection whose figures it has.
+func (v *runView) Headline(n report.Note) string {
+	if n.Kind != report.KindCollection {
+		return n.Headline
+	}
+	return fmt.Sprintf("GC(%d): %s", v.Collections[*n.Example].ID, n.Headline)
+}
+
+// A phrase is a piece of a sentence: a link, code, or plain text.
+type phrase struct {
+	Link
+	Code bool
+}
+
+// Prose cuts a sentence so that its collections and lines can be links.
+func (v *runView) Prose(sentence string) (phrases []phrase) {
+	done := 0
+	for _, at := range v.mention.FindAllStringIndex(sentence, -1) {
+		p := phrase{Link: Link{Text: sentence[at[0]:at[1]]}}
+		switch site := v.sites[p.Text]; {
+		case site > 0:
+			p.Href = fmt.Sprintf("#site-%d", site)
+		case strings.HasPrefix(p.Text, "GC("):
+			p.Href = "#gc-" + strings.Trim(p.Text, "GC()")
+		case strings.HasPrefix(p.Text, "`"):
+			p.Text, p.Code = strings.Trim(p.Text, "`"), true
+		}
+		phrases = append(phrases, phrase{Link: Link{Text: sentence[done:at[0]]}}, p)
+		done = at[1]
+	}
+	return append(phrases, phrase{Link: Link{Text: sentence[done:]}})
+}
+
+// Tabular reports whether a detail is a row of figures, whose spaces matter.
+func (*runView) Tabular(detail string) bool { return strings.HasPrefix(detail, " ") }
+
+// LinksOf returns the ways from a note to its collection, its line and its paths.
+func (v *runView) LinksOf(note int) (links []Link) {
+	n := v.Notes[note]
+	switch {
+	case len(n.Collections) > 0:
+		links = append(links, Link{"See " + report.Collections(n.Collections), fmt.Sprintf("#gc-%d", n.Collections[0][0])})
+	case n.Kind == report.KindFinding && v.End() != nil:
+		links = append(links, Link{"See the heap at the end", "#end"})
+	}
+	if len(n.Sites) > 0 && n.Sites[0] > 0 {
+		links = append(links, Link{"Go to " + v.Sites[n.Sites[0]].Name, fmt.Sprintf("#site-%d", n.Sites[0])})
+	}
+	if len(n.Paths) > 0 {
+		links = append(links, Link{"Draw the path", fmt.Sprintf("#paths-%d", note)})
+	}
+	return links
+}

@@ -1,0 +1,59 @@
+// The words above the heap map: why this collection ran, and what its phase shows.
+import { byId, html, replace } from "./dom.js";
+import { size, sum, time } from "./format.js";
+import { siteLink } from "./sites.js";
+
+/** @type {Record<string, string>} */
+const REASONS = {
+  "eden-full": "Eden has no room for the next object.",
+  "heap-full": "The heap has no room for the next object.",
+  "guarantee-refused": "Old cannot promise room for what a young collection might promote.",
+  "promotion-failed": "A young collection met a live object that fitted nowhere.",
+  "old-full": "Old cannot take the request, or has had to grow.",
+  occupancy: "Use has passed the collector’s trigger.",
+  explicit: "A collection was asked for.",
+  "metaspace-threshold": "Class metadata has passed its threshold.",
+  "last-resort": "Nothing else made room, so all soft references are cleared before giving up.",
+};
+
+/** @type {(collector: string, gc: Collection) => string} */
+function outcome(collector, gc) {
+  const freed = `${size(Math.max(0, sum(gc.before) - sum(gc.after)))} was freed`;
+  const promoted = gc.promoted ? `, and ${size(gc.promoted)} reached old` : "";
+  if (gc.kind === "young") return `Survivors are copied out, and the dead are simply left behind. ${freed}${promoted}.`;
+  if (gc.kind === "count") return `Objects whose count is zero are freed where they lie. ${freed}.`;
+  if (collector === "semispace") return `Survivors are copied to the other half, and the halves change roles. ${freed}.`;
+  if (collector === "generational" || collector === "markcompact") return `Survivors slide together, which leaves the free space in one piece. ${freed}${promoted}.`;
+  return `The dead are swept where they lie, which leaves gaps. Nothing moves. ${freed}.`;
+}
+
+/** @type {(run: Run, moment: Moment, phase: string) => import("./dom.js").Child[]} */
+function sentence(run, { gc, snapshot, key }, phase) {
+  const live = snapshot ? `${size(snapshot.live.bytes)} of the ${size(sum(snapshot.spaces.map((s) => s.used)))} in use is strongly reachable.` : "";
+  if (!gc) return [key === "end" ? `The heap as the program left it. ${live}` : `The heap when the error was thrown. ${live}`];
+  if (phase === "after") return [outcome(run.collector, gc)];
+  if (phase === "marked") return [`Following references from the roots tells the living from the dead. ${live}`];
+  return [REASONS[gc.word], ...(gc.site ? [" The program stands at ", siteLink(run, gc.site), "."] : [])];
+}
+
+/** @type {(run: Run, moment: Moment, phase: number) => void} */
+export function showCaption(run, moment, phase) {
+  const gc = moment.gc;
+  const links = new Map();
+  run.notes.forEach((note, i) => {
+    const applies = gc && note.collections?.some(([first, last]) => first <= gc.id && gc.id <= last);
+    if (applies && !links.has(note.word)) {
+      links.set(note.word, html("a", { class: note.finding ? "word finding" : "word", href: `#note-${i}` }, note.word));
+    }
+  });
+  replace(byId("moment"), [
+    html("strong", {}, moment.title),
+    gc && html("span", { class: "aside" }, `${gc.kind}, ${time(gc.pause)}`),
+    gc && !links.has(gc.word) && html("span", { class: "word" }, gc.word),
+    ...links.values(),
+  ]);
+  replace(byId("caption"), [
+    ...sentence(run, moment, moment.frames[phase].phase),
+    !moment.mapped && html("span", { class: "aside" }, " No map was kept of this moment, so only the levels are shown."),
+  ]);
+}

@@ -1,0 +1,220 @@
+// The heap map: a canvas of cells coloured by allocation site, and its legend.
+import { keepOldDead, layOut, origins } from "./cells.js";
+import { byId, html, onWidth, replace } from "./dom.js";
+import { size, sum } from "./format.js";
+import { DEAD, FREE } from "./moments.js";
+import { colourName, siteLink, swatch, UNKNOWN_SITE } from "./sites.js";
+import { colour, onTheme } from "./theme.js";
+
+/** @import {Cell, Picture} from "./cells.js" */
+
+const MOTION_MS = 900;
+const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @param {number} t */
+const eased = (t) => (t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t));
+
+export class HeapMap {
+  /** @param {Run} run */
+  constructor(run) {
+    this.run = run;
+    this.canvas = /** @type {HTMLCanvasElement} */ (byId("map"));
+    this.pen = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+    this.font = getComputedStyle(this.canvas).fontFamily;
+    /** @type {Map<string, string>} */
+    this.colours = new Map();
+    this.width = 0;
+    this.animation = 0;
+    /** @type {{moment: Moment, phase: number, picture: Picture} | undefined} */
+    this.shown = undefined;
+    const again = () => this.shown && this.show(this.shown.moment, this.shown.phase, false);
+    onWidth(byId("map-box"), (width) => {
+      this.width = width;
+      again();
+    });
+    onTheme(() => {
+      this.colours.clear();
+      again();
+    });
+    this.canvas.addEventListener("pointermove", (event) => {
+      const cell = this.cellAt(event);
+      this.canvas.title = cell ? `${run.sites[cell.site].name}${cell.state === DEAD ? " (unreachable)" : ""}` : "";
+      this.canvas.style.cursor = cell?.site ? "pointer" : "";
+    });
+    this.canvas.addEventListener("click", (event) => {
+      const cell = this.cellAt(event);
+      if (cell?.site) siteLink(run, cell.site).click();
+    });
+  }
+
+  /** @param {MouseEvent} event */
+  cellAt({ offsetX: x, offsetY: y }) {
+    const { cells = [], pitch = 0 } = this.shown?.picture ?? {};
+    return cells.find((c) => c.state !== FREE && c.site !== UNKNOWN_SITE && x >= c.x && x < c.x + pitch && y >= c.y && y < c.y + pitch);
+  }
+
+  /**
+   * @param {Moment} moment
+   * @param {number} phase an index into its frames
+   * @param {boolean} animate from the phase before
+   */
+  show(moment, phase, animate) {
+    cancelAnimationFrame(this.animation);
+    const frames = moment.frames;
+    const picture = layOut(frames[phase], this.width);
+    const earlier = phase > 0 ? layOut(frames[phase - 1], this.width) : undefined;
+    const young = moment.gc?.kind === "young";
+    if (earlier && young) keepOldDead(earlier, picture);
+    this.shown = { moment, phase, picture };
+    this.resize(Math.max(picture.height, picture.bottom + 36));
+    this.describe(picture);
+    if (!earlier || !animate || !moment.mapped || stillness.matches) {
+      this.paint(picture);
+      return;
+    }
+    const from = frames[phase].phase === "after" ? origins(earlier, picture, this.run.collector, young) : undefined;
+    const began = performance.now();
+    const tick = () => {
+      const t = (performance.now() - began) / MOTION_MS;
+      if (t >= 1) return this.paint(picture);
+      if (from) this.paintMove(earlier, picture, from, t);
+      else this.paintMarking(earlier, picture, t);
+      this.animation = requestAnimationFrame(tick);
+    };
+    tick();
+  }
+
+  /** @param {number} height */
+  resize(height) {
+    this.canvas.width = Math.round(this.width * devicePixelRatio);
+    this.canvas.height = Math.round(height * devicePixelRatio);
+    this.canvas.style.height = `${height}px`;
+    this.pen.scale(devicePixelRatio, devicePixelRatio);
+  }
+
+  /** @param {string} name */
+  ink(name) {
+    if (!this.colours.has(name)) this.colours.set(name, colour(name));
+    return this.colours.get(name) ?? "";
+  }
+
+  /** @param {Picture} picture */
+  paint(picture) {
+    this.paintGround(picture);
+    for (const cell of picture.cells) this.paintCell(cell, picture.pitch, 1);
+  }
+
+  /**
+   * The verdict of marking crosses the heap from left to right.
+   * @param {Picture} before
+   * @param {Picture} marked
+   * @param {number} t from 0 to 1
+   */
+  paintMarking(before, marked, t) {
+    this.paintGround(marked);
+    marked.cells.forEach((cell, i) => this.paintCell(cell.x < t * this.width ? cell : (before.cells[i] ?? cell), marked.pitch, 1));
+  }
+
+  /**
+   * Survivors travel, one after another, while what is left behind fades.
+   * @param {Picture} before
+   * @param {Picture} after
+   * @param {Map<Cell, Cell>} from
+   * @param {number} t from 0 to 1
+   */
+  paintMove(before, after, from, t) {
+    this.paintGround(after);
+    const sources = new Set(from.values());
+    for (const cell of before.cells) {
+      if (!sources.has(cell)) this.paintCell(cell, before.pitch, 1 - eased(1.6 * t - (0.6 * cell.x) / this.width));
+    }
+    const occupied = after.cells.filter((cell) => cell.state !== FREE);
+    occupied.forEach((cell, i) => {
+      const source = from.get(cell) ?? cell;
+      const way = eased(1.5 * t - (0.5 * i) / occupied.length);
+      const at = { x: source.x + (cell.x - source.x) * way, y: source.y + (cell.y - source.y) * way };
+      this.paintCell({ ...cell, ...at }, after.pitch, from.has(cell) ? 1 : way);
+    });
+  }
+
+  /**
+   * Draws the empty spaces, with their names and figures.
+   * @param {Picture} picture
+   */
+  paintGround({ blocks, cells, pitch, bottom }) {
+    const pen = this.pen;
+    pen.globalAlpha = 1;
+    pen.clearRect(0, 0, this.canvas.width, this.canvas.height);
+    pen.fillStyle = this.ink("free");
+    pen.beginPath();
+    for (const { x, y } of cells) pen.roundRect(x, y, pitch * 0.88, pitch * 0.88, pitch / 7);
+    pen.fill();
+    pen.textAlign = "left";
+    blocks.forEach(({ x, map }, i) => {
+      const room = (blocks[i + 1]?.x ?? this.width) - x - 2;
+      pen.fillStyle = this.ink("ink");
+      pen.font = `600 14px ${this.font}`;
+      pen.fillText(map.name, x, 13, room);
+      pen.font = `500 13px ${this.font}`;
+      pen.fillText(size(map.used), x, bottom + 16, room);
+      pen.fillStyle = this.ink("soft");
+      pen.font = `12px ${this.font}`;
+      pen.fillText(`of ${size(map.capacity)}`, x, bottom + 32, room);
+    });
+  }
+
+  /**
+   * A reachable cell is solid, and a dead one hollow and struck through.
+   * @param {Cell} cell
+   * @param {number} pitch
+   * @param {number} opacity
+   */
+  paintCell({ x, y, site, state, leads }, pitch, opacity) {
+    if (state === FREE) return;
+    const pen = this.pen;
+    const side = pitch * 0.88;
+    pen.globalAlpha = opacity;
+    pen.fillStyle = pen.strokeStyle = this.ink(colourName(this.run, site));
+    pen.beginPath();
+    if (state === DEAD) {
+      pen.roundRect(x + 0.5, y + 0.5, side - 1, side - 1, pitch / 7);
+      pen.globalAlpha = opacity * 0.12;
+      pen.fill();
+      pen.globalAlpha = opacity;
+      pen.moveTo(x + 1.5, y + side - 1.5);
+      if (!leads) pen.lineTo(x + side - 1.5, y + 1.5);
+      pen.stroke();
+    } else {
+      pen.roundRect(x, y, side, side, pitch / 7);
+      pen.fill();
+    }
+    const letter = this.run.sites[site]?.letter;
+    if (letter && leads) {
+      pen.fillStyle = this.ink(state === DEAD ? "ink" : "on-site");
+      pen.font = `700 ${side * 0.72}px ${this.font}`;
+      pen.textAlign = "center";
+      pen.fillText(letter, x + side / 2, y + side * 0.76);
+    }
+  }
+
+  /**
+   * Writes the legend, and what a screen reader says of the canvas.
+   * @param {Picture} picture
+   */
+  describe({ blocks, cells }) {
+    const run = this.run;
+    const present = Map.groupBy(cells.filter((c) => c.state !== FREE), (c) => colourName(run, c.site));
+    const entries = [...present].sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, [{ site }]]) => {
+      const label = { "site-other": "other lines", "site-unknown": "in use" }[name] ?? siteLink(run, site);
+      return html("li", {}, swatch(run, site), label);
+    });
+    const dead = cells.some((c) => c.state === DEAD);
+    replace(byId("map-key"), [
+      ...entries,
+      dead && html("li", {}, html("span", { class: "swatch dead" }), "unreachable"),
+      html("li", {}, html("span", { class: "swatch free" }), "free"),
+      html("li", { class: "aside" }, `one cell ≈ ${size(Math.round(sum(blocks.map((b) => b.map.capacity)) / (cells.length || 1)))}`),
+    ]);
+    this.canvas.setAttribute("aria-label", blocks.map(({ map }) => `${map.name}: ${size(map.used)} of ${size(map.capacity)}`).join("; "));
+  }
+}

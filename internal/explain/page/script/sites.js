@@ -1,0 +1,21 @@
+// How a line of the program appears everywhere: a colour, a letter for those who
+// cannot tell the colours apart, and a link to its source.
+import { html } from "./dom.js";
+
+/** Stands for the site of the cells of a collection that has no map. */
+export const UNKNOWN_SITE = -1;
+
+/** @type {(run: Run, site: number) => string} */
+export function colourName(run, site) {
+  if (site === UNKNOWN_SITE) return "site-unknown";
+  return `site-${run.sites[site].letter ?? (site === 0 ? "jdk" : "other")}`;
+}
+
+/** @type {(run: Run, site: number) => HTMLElement} */
+export const swatch = (run, site) =>
+  html("span", { class: "swatch", style: `background: var(--${colourName(run, site)})` }, run.sites[site]?.letter);
+
+/** @type {(run: Run, site: number, text?: string) => HTMLElement} */
+export function siteLink(run, site, text = run.sites[site].name) {
+  return run.sites[site].file < 0 ? html("span", {}, text) : html("a", { href: `#site-${site}` }, text);
+}
