@@ -34,7 +34,7 @@ type buffer struct {
 	wasteLimit uintptr
 	refilled   bool          // since the last collection
 	share      world.Average // of all allocation between collections
-	atLastGC   uint64        // AllocatedBytes then
+	atLastGC   uint64        // retired, then
 
 	mu      sync.Mutex // makes the fields below, and Cursor, agree for other threads
 	start   uintptr
@@ -131,7 +131,6 @@ func (h *Heap) retireBuffers() {
 	used, capacity := h.collector.BufferSpace()
 	allocators := 0
 	for _, m := range h.mutators {
-		m.retireBuffer()
 		b := &m.buffer
 		if b.refilled {
 			allocators++
@@ -140,6 +139,7 @@ func (h *Heap) retireBuffers() {
 			}
 		}
 		b.refilled, b.atLastGC = false, b.retired
+		m.retireBuffer() // as on HotSpot, its bytes count towards the next sample
 	}
 	if allocators > 0 {
 		h.allocators.Add(float32(allocators))

@@ -82,6 +82,21 @@ func TestBuffersCountAsUsed(t *testing.T) {
 	}
 }
 
+// As on HotSpot, a thread's share leaves out the buffer that it still holds.
+func TestBuffersFollowTheShareOfAllocation(t *testing.T) {
+	for resize, want := range map[bool]uint64{true: 40 * M / 50 &^ 7, false: 80 * M / 50 &^ 7} {
+		cfg := gctest.Config(200*M, 100*M)
+		cfg.ResizeTLAB = resize
+		h := gctest.New(t, cfg)
+		h.NewBlock(50 * M)
+		h.Full()
+		h.NewBlock(16)
+		if got := h.Usage().Used - 16; got != want {
+			t.Errorf("ResizeTLAB %v: the next buffer has %d bytes, want %d", resize, got, want)
+		}
+	}
+}
+
 func TestUsageKeepsHistory(t *testing.T) {
 	cfg := gctest.Config(20*M, 10*M)
 	cfg.UseTLAB = false
