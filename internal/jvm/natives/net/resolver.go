@@ -134,7 +134,7 @@ func isReachable(t *native.Thread, _, ip native.Handle, scope, millis int32, via
 	if err != nil {
 		return false, err
 	}
-	defer posix.Close(t, fd) //nolint:errcheck // nothing was written
+	defer posix.Close(t, fd)
 	err = posix.Use(t, fd, func(f posix.File) error {
 		limit := option{unix.IPPROTO_IP, unix.IP_TTL}
 		if v6 {

@@ -123,7 +123,7 @@ func (tb *table) replace(fd int32, host int) error {
 	default:
 		tb.open[fd] = &descriptor{host: host, users: 1}
 	}
-	if old != nil {
+	if old != nil && old.users > 1 {
 		tb.stopWaits(old)
 	}
 	tb.mu.Unlock()
@@ -149,12 +149,14 @@ func Create(t *native.Thread, call func() (int, error)) (int32, error) {
 	return Adopt(t, host), nil
 }
 
+// OwnsProcess reports whether the VM is the whole program, and not a guest in one.
+func OwnsProcess(v *vm.VM) bool { return v.Config.HandleSignals }
+
 // Close closes a descriptor, and wakes the threads that wait on it. A standard
 // stream becomes the null device, as under java.
 func Close(t *native.Thread, fd int32) (err error) {
 	tb := tableOf(t.VM())
-	// A VM that handles the process's signals is the process, whose peers must see the end of its streams.
-	ownsProcess := t.VM().Config.HandleSignals
+	ownsProcess := OwnsProcess(t.VM()) // whose peers must see the end of its streams
 	t.Blocking(func() {
 		null := -1
 		if fd >= 0 && fd < Standard {

@@ -7,6 +7,7 @@ package process
 
 import (
 	"cmp"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -95,6 +96,10 @@ func start(t *native.Thread, _ native.Handle, _ int32, _, program, arguments nat
 		child[2] = child[1]
 	}
 
+	if posix.OwnsProcess(t.VM()) {
+		// What this process inherited goes no further. A kernel before 5.11 refuses, and it does.
+		_ = unix.CloseRange(posix.Standard, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC)
+	}
 	pid, err := posix.With(t, child[0], func(in posix.File) (pid int, err error) {
 		err = in.Also(child[1], func(out posix.File) error {
 			return in.Also(child[2], func(errs posix.File) (err error) {
