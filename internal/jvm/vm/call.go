@@ -185,7 +185,7 @@ func (t *Thread) Call(m *class.Method, args ...Value) (Value, error) {
 	s.upcalls = append(s.upcalls, s.Position)
 	t.vm.Link(callee, t.vm.stubs.upcall, m.Entry)
 	s.Position = callee
-	err := t.vm.engine.Run(s)
+	err := s.run()
 	s.Position, s.upcalls = s.upcalls[len(s.upcalls)-1], s.upcalls[:len(s.upcalls)-1]
 	if err != nil || traits.Result == class.Void {
 		return 0, err
