@@ -88,6 +88,7 @@ public class FileEdges {
             file("new").setReadable(false);
             return PosixFilePermissions.toString(Files.getPosixFilePermissions(path("new")));
         });
+        show("name outside ASCII", () -> file("\u4e2d \ud83d\ude00").mkdir() + " " + List.of(file("").list()).contains("\u4e2d \ud83d\ude00"));
         show("space", () -> (file("ten").getTotalSpace() == Files.getFileStore(dir).getTotalSpace()) + " " + file("no").getUsableSpace());
     }
 
@@ -148,6 +149,17 @@ public class FileEdges {
             });
             show("lock", () -> { try (var lock = c.lock()) { return c.tryLock(0, 1, true); } });
             show("truncate", () -> { c.truncate(2).force(true); return c.size() + " " + c.position(); });
+            show("mapped, then cut short", () -> {
+                MappedByteBuffer map = c.map(FileChannel.MapMode.READ_WRITE, 0, 200_000);
+                c.truncate(0);
+                try {
+                    byte b = map.get(150_000);
+                    Thread.sleep(1); // HotSpot may throw a little later
+                    return b;
+                } catch (InternalError e) {
+                    return e.getClass();
+                }
+            });
         }
     }
 }

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"iter"
 	"reflect"
+	"strings"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/core"
@@ -56,6 +57,7 @@ type Method struct {
 	Signature string
 	native    vm.Native
 	source    any // the function as it was written, for Check
+	renamed   bool
 }
 
 // Also returns m under the signatures that other versions of the JDK give it.
@@ -65,6 +67,13 @@ func (m Method) Also(signatures ...string) []Method {
 		methods = append(methods, m)
 	}
 	return methods
+}
+
+// Renamed returns m also under the name, ending in 0, that later versions of the
+// JDK give it. There the old name belongs to bytecode, which must still run.
+func Renamed(m Method) []Method {
+	m.renamed = true
+	return m.Also(strings.Replace(m.Signature, "(", "0(", 1))
 }
 
 // When returns an intrinsic that is bound only in the VMs that want it.
@@ -141,6 +150,9 @@ func (r *Registry) Find(className string, m *classfile.Method) *Method {
 	n := len(m.Name)
 	for candidate := range r.Methods(className) {
 		if s := candidate.Signature; len(s) == n+len(m.Descriptor) && s[:n] == m.Name && s[n:] == m.Descriptor {
+			if candidate.renamed && !m.Flags.Has(classfile.Native) {
+				return nil
+			}
 			return candidate
 		}
 	}

@@ -2,7 +2,6 @@ package io
 
 import (
 	"math"
-	"strings"
 	"sync"
 
 	"golang.org/x/sys/unix"
@@ -16,7 +15,7 @@ var fileDescriptor = native.Class("java/io/FileDescriptor",
 	native.Proc1("close0()V", closeDescriptor),
 	native.Func1("getAppend(I)Z", isAppending),
 	native.Constant("getHandle(I)J", vm.Long(-1)), // only Windows has handles
-).With(native.Proc1("sync()V", syncDescriptor).Also("sync0()V"))
+).With(native.Renamed(native.Proc1("sync()V", syncDescriptor)))
 
 var fileCleanable = native.Class("java/io/FileCleanable",
 	native.Proc2("cleanupClose0(IJ)V", func(t *native.Thread, fd int32, _ int64) error {
@@ -59,10 +58,10 @@ var randomAccessFile = native.Class("java/io/RandomAccessFile",
 	native.Func1("getFilePointer()J", position),
 	native.Proc2("seek0(J)V", seek),
 ).With(
-	native.Func4("readBytes([BII)I", readBytes).Also("readBytes0([BII)I"),
-	native.Proc4("writeBytes([BII)V", writeBytes).Also("writeBytes0([BII)V"),
-	native.Func1("length()J", length).Also("length0()J"),
-	native.Proc2("setLength(J)V", setLength).Also("setLength0(J)V"),
+	native.Renamed(native.Func4("readBytes([BII)I", readBytes)),
+	native.Renamed(native.Proc4("writeBytes([BII)V", writeBytes)),
+	native.Renamed(native.Func1("length()J", length)),
+	native.Renamed(native.Proc2("setLength(J)V", setLength)),
 )
 
 func closeDescriptor(t *native.Thread, this native.Handle) error {
@@ -100,16 +99,13 @@ func open(t *native.Thread, stream, name native.Handle, flags int) error {
 	if err != nil {
 		return err
 	}
-	for len(path) > 1 && strings.HasSuffix(path, "/") {
-		path = path[:len(path)-1]
-	}
 	fd, err := posix.Open(t, unix.AT_FDCWD, path, flags, 0o666)
 	if err == nil && format(t, fd) == unix.S_IFDIR {
 		_ = posix.Close(t, fd) // nothing was written
 		err = unix.EISDIR
 	}
 	if errno := posix.Errno(err); errno != 0 {
-		return notFound(t, path, errno)
+		return vm.Throwf("java/io/FileNotFoundException", "%s (%s)", t.GoString(name), posix.Text(errno))
 	} else if err != nil {
 		return err
 	}
@@ -117,14 +113,6 @@ func open(t *native.Thread, stream, name native.Handle, flags int) error {
 	posix.SetNumber(t, descriptor, fd)
 	t.SetField(descriptor, "append", vm.Bool(flags&unix.O_APPEND != 0))
 	return nil
-}
-
-func notFound(t *native.Thread, path string, errno unix.Errno) error {
-	name, err := posix.Decode(t, path)
-	if err != nil {
-		return err
-	}
-	return vm.Throwf("java/io/FileNotFoundException", "%s (%s)", t.GoString(name), posix.Text(errno))
 }
 
 func openRandomAccess(t *native.Thread, this, name native.Handle, mode int32) error {

@@ -32,7 +32,7 @@ var object = native.Class("java/lang/Object",
 	native.Func1("clone()Ljava/lang/Object;", clone),
 	native.Proc1("notify()V", func(t *native.Thread, this native.Handle) error { return t.Notify(this, false) }),
 	native.Proc1("notifyAll()V", func(t *native.Thread, this native.Handle) error { return t.Notify(this, true) }),
-).With(native.Proc2("wait(J)V", wait).Also("wait0(J)V"))
+).With(native.Renamed(native.Proc2("wait(J)V", wait)))
 
 func clone(t *native.Thread, this native.Handle) (native.Handle, error) {
 	cloneable := t.VM().Classes.Boot.Find("java/lang/Cloneable")

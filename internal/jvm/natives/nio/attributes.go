@@ -54,17 +54,17 @@ var attributes = native.Class(unixNatives,
 		return count(t, fd, func(f posix.File) (int, error) { return unix.Flistxattr(f.Host, native.Bytes(list, int(n))) })
 	}),
 ).With(
-	posix.Renamed(native.Proc2("fstat(ILsun/nio/fs/UnixFileAttributes;)V", func(t *native.Thread, fd int32, into native.Handle) error {
+	native.Renamed(native.Proc2("fstat(ILsun/nio/fs/UnixFileAttributes;)V", func(t *native.Thread, fd int32, into native.Handle) error {
 		return unixException(t, stat(t, fd, "", unix.AT_EMPTY_PATH, into))
 	})),
-	posix.Renamed(native.Proc2("fchmod(II)V", func(t *native.Thread, fd, mode int32) error {
+	native.Renamed(native.Proc2("fchmod(II)V", func(t *native.Thread, fd, mode int32) error {
 		return onFile(t, fd, func(host int) error { return unix.Fchmod(host, uint32(mode)) })
 	})),
-	posix.Renamed(native.Proc3("fchown(III)V", func(t *native.Thread, fd, uid, gid int32) error {
+	native.Renamed(native.Proc3("fchown(III)V", func(t *native.Thread, fd, uid, gid int32) error {
 		return onFile(t, fd, func(host int) error { return unix.Fchown(host, int(uid), int(gid)) })
 	})),
-	posix.Renamed(native.Proc3("futimes(IJJ)V", setOpenTimes(time.Microsecond))),
-	posix.Renamed(native.Proc3("futimens(IJJ)V", setOpenTimes(time.Nanosecond))),
+	native.Renamed(native.Proc3("futimes(IJJ)V", setOpenTimes(time.Microsecond))),
+	native.Renamed(native.Proc3("futimens(IJJ)V", setOpenTimes(time.Nanosecond))),
 )
 
 // stat fills a UnixFileAttributes, or returns the system's error.

@@ -52,10 +52,10 @@ var paths = native.Class(unixNatives,
 	}),
 	native.Func1("exists0(J)Z", func(t *native.Thread, path int64) (bool, error) { return access(t, path, unix.F_OK) == nil, nil }),
 ).With(
-	posix.Renamed(native.Func3("read(IJI)I", func(t *native.Thread, fd int32, address int64, n int32) (int32, error) {
+	native.Renamed(native.Func3("read(IJI)I", func(t *native.Thread, fd int32, address int64, n int32) (int32, error) {
 		return count(t, fd, func(f posix.File) (int, error) { return f.Read(native.Bytes(address, int(n))) })
 	})),
-	posix.Renamed(native.Func3("write(IJI)I", func(t *native.Thread, fd int32, address int64, n int32) (int32, error) {
+	native.Renamed(native.Func3("write(IJI)I", func(t *native.Thread, fd int32, address int64, n int32) (int32, error) {
 		return count(t, fd, func(f posix.File) (int, error) { return f.Write(native.Bytes(address, int(n))) })
 	})),
 )
@@ -100,7 +100,7 @@ var directories = native.Class(unixNatives,
 	}),
 	native.Func1("fdopendir(I)J", adoptDirectory),
 	native.Proc1("closedir(J)V", closeDirectory),
-).With(posix.Renamed(native.Func1("readdir(J)[B", readDirectory)))
+).With(native.Renamed(native.Func1("readdir(J)[B", readDirectory)))
 
 // A directory is C's DIR.
 type directory struct {

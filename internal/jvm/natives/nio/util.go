@@ -44,8 +44,8 @@ var nativeThread = native.Class("sun/nio/ch/NativeThread",
 	native.Nothing("init()V"),
 	native.Constant("supportPendingSignals0()Z", vm.Bool(false)),
 ).With(
-	posix.Renamed(native.Func0("current()J", func(t *native.Thread) (int64, error) { return t.ID, nil })),
-	posix.Renamed(native.LeafProc1("signal(J)V", func(l native.Leaf, thread int64) { posix.Signal(l.VM(), thread) })),
+	native.Renamed(native.Func0("current()J", func(t *native.Thread) (int64, error) { return t.ID, nil })),
+	native.Renamed(native.LeafProc1("signal(J)V", func(l native.Leaf, thread int64) { posix.Signal(l.VM(), thread) })),
 )
 
 func descriptorLimit(*native.Thread) (int32, error) {

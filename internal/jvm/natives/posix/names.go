@@ -86,12 +86,6 @@ func NewBytes[T string | []byte](t *native.Thread, b T) (native.Handle, error) {
 	return vm.NewPrimitives(t, class.Byte, []byte(b))
 }
 
-// Renamed returns a native also under the name, ending in 0, that later
-// versions of the JDK give it.
-func Renamed(m native.Method) []native.Method {
-	return m.Also(strings.Replace(m.Signature, "(", "0(", 1))
-}
-
 // UserName returns the name of the user with a decimal ID.
 func UserName(id string) (string, error) {
 	u, err := user.LookupId(id)
