@@ -21,7 +21,7 @@ func (l *launcher) runSource() (status int, err error) {
 	} else if s.config.Preview {
 		options = append(options, "--source="+strconv.Itoa(l.jdk.Feature))
 	}
-	ctx, stop := interruptible()
+	ctx, stop := Interruptible()
 	program, err := source.Compile(ctx, source.Request{
 		Path: c.main.What, Encoding: c.encoding, Javac: l.jdk.Tool("javac"), Options: options, Diagnostics: os.Stderr,
 	})
@@ -39,9 +39,9 @@ func (l *launcher) runSource() (status int, err error) {
 	return l.runVM(vm.Main{Mode: vm.LaunchClass, What: program.MainClass, Args: c.main.Args})
 }
 
-// interruptible returns a context that a request to terminate cancels, in place
+// Interruptible returns a context that a request to terminate cancels, in place
 // of ending the process. Stop ends that, and returns the signal that came, or 0.
-func interruptible() (ctx context.Context, stop func() syscall.Signal) {
+func Interruptible() (ctx context.Context, stop func() syscall.Signal) {
 	signals, caught := make(chan os.Signal, 1), make(chan syscall.Signal)
 	for _, sig := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(sig) { // as under nohup

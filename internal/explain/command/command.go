@@ -1,4 +1,4 @@
-// Package command holds the commands that explain a run: explain, report and why.
+// Package command holds the commands that explain a run: explain, report, why, compare and tour.
 // docs/explain.md describes them.
 //
 // Each checks its options before it runs or reads anything, and leaves the exit
@@ -23,7 +23,7 @@ import (
 
 // All returns the commands.
 func All(status *int) []*cobra.Command {
-	commands := []*cobra.Command{explainCommand(status), reportCommand(status), whyCommand()}
+	commands := []*cobra.Command{explainCommand(status), reportCommand(status), whyCommand(), compareCommand(status), tourCommand(status)}
 	for _, c := range commands {
 		c.DisableFlagsInUseLine = true
 		c.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return err })
@@ -89,7 +89,7 @@ func (o *reportOptions) explain(args []string) (status int, err error) {
 	if err != nil {
 		return status, err
 	}
-	if status != 0 && len(r.Sites) == 1 && len(r.Events) <= 1 { // nor did it get as far as the program
+	if status != 0 && !r.ReachedProgram() { // nor did it get as far as the program
 		return status, nil
 	}
 	fmt.Fprintln(os.Stderr)

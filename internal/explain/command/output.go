@@ -71,13 +71,19 @@ func (o *reportOptions) check() error {
 		return fmt.Errorf("--max-live: %q is not a size such as 512k, 50m or 2g", o.maxLive)
 	}
 	for _, f := range formats() {
-		if name := *o.files[f.flag]; name != "" {
-			if info, err := os.Stat(filepath.Dir(name)); err != nil || !info.IsDir() {
-				return fmt.Errorf("--%s: there is no folder %s", f.flag, filepath.Dir(name))
-			}
+		if err := checkFolderOf(f.flag, *o.files[f.flag]); err != nil {
+			return err
 		}
 	}
 	o.SourcePath = filepath.SplitList(o.sourcePath)
+	return nil
+}
+
+// checkFolderOf refuses a flag's file, if it names one, in a folder that does not exist.
+func checkFolderOf(flag, name string) error {
+	if info, err := os.Stat(filepath.Dir(name)); name != "" && (err != nil || !info.IsDir()) {
+		return fmt.Errorf("--%s: there is no folder %s", flag, filepath.Dir(name))
+	}
 	return nil
 }
 

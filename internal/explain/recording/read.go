@@ -24,6 +24,9 @@ type Recording struct {
 	End    *End     // nil if the recording was cut short
 }
 
+// ReachedProgram reports whether there is more to a recording than the JDK's start-up.
+func (r *Recording) ReachedProgram() bool { return len(r.Sites) > 1 || len(r.Events) > 1 }
+
 // ReadFile reads the recording in a file. Its errors name the file.
 func ReadFile(name string) (*Recording, error) {
 	f, err := os.Open(name)

@@ -126,3 +126,12 @@ func table(rows [][]string, numeric int) (lines []line) {
 	}
 	return lines
 }
+
+// Prose wraps paragraphs of plain text.
+func (o Options) Prose(paragraphs []string) string {
+	var blocks []string
+	for _, p := range paragraphs {
+		blocks = append(blocks, strings.Join(o.wrap(line{text: p}), "\n")+"\n")
+	}
+	return strings.Join(blocks, "\n")
+}
