@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tenure/tenure/internal/jvm/interp"
+	"github.com/tenure/tenure/internal/jvm/jit"
 	"github.com/tenure/tenure/internal/jvm/natives"
 	"github.com/tenure/tenure/internal/jvm/natives/management"
 	"github.com/tenure/tenure/internal/jvm/shortcut"
@@ -15,7 +16,7 @@ import (
 func New(cfg vm.Config) (*vm.VM, error) {
 	beans := new(management.Listener)
 	cfg.Heap.Listeners = append(slices.Clip(cfg.Heap.Listeners), beans)
-	machine, err := vm.New(cfg, vm.Parts{NewEngine: interp.New, Natives: natives.Registry(), Shortcut: shortcut.Link})
+	machine, err := vm.New(cfg, vm.Parts{NewEngine: interp.New, NewCompiler: jit.New, Natives: natives.Registry(), Shortcut: shortcut.Link})
 	if err != nil {
 		return nil, err
 	}

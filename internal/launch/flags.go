@@ -18,8 +18,7 @@ const (
 	minStackKB = 136
 	maxStackKB = 1 << 20
 
-	noEffect   = "it has no effect in Tenure"
-	noCompiler = "Tenure only interprets"
+	noEffect = "it has no effect in Tenure"
 )
 
 // A flag is a -XX option.
@@ -39,6 +38,7 @@ func (s *settings) defineFlags() {
 	c, h := &s.config, &s.config.Heap
 	c.MetaspaceSize, c.CompressedClassSpaceSize, s.maxMetaspace = 21<<20, 1<<30, math.MaxUint64
 	s.threadStackKB, s.maxRAMPercent, s.initialRAMPercent = 1024, 25, 100.0/64
+	s.escapeAnalysis, c.ReservedCodeCache = true, 240<<20
 	s.linkShortcuts, s.verify, s.record.traces = true, true, true
 
 	number := func(name, kind string, value *uint64, least, most uint64) flag {
@@ -98,6 +98,12 @@ func (s *settings) defineFlags() {
 		{name: "RecordOwn", kind: "ccstr", value: &s.record.own},
 		toggle("RecordTraces", &s.record.traces),
 
+		toggle("DoEscapeAnalysis", &s.escapeAnalysis),
+		size("ReservedCodeCacheSize", &c.ReservedCodeCache),
+		toggle("PrintCompilation", &c.PrintCompilation),
+		toggle("VerifyCompiler", &c.VerifyCompiler),
+		toggle("DeoptimizeALot", &c.DeoptimizeALot),
+
 		toggle("VerifyBeforeGC", &h.VerifyBeforeGC),
 		toggle("VerifyAfterGC", &h.VerifyAfterGC),
 		number("StressGC", "uintx", &h.StressGC, 0, math.MaxInt64),
@@ -111,15 +117,14 @@ func (s *settings) defineFlags() {
 		toggle("UnlockDiagnosticVMOptions", new(true)), // no flag is locked
 		toggle("UnlockExperimentalVMOptions", new(true)),
 
-		fixed("DoEscapeAnalysis", false, noCompiler),
-		fixed("TieredCompilation", false, noCompiler),
+		fixed("TieredCompilation", false, "Tenure has one compiler"),
 		fixed("HeapDumpOnOutOfMemoryError", false, "Tenure does not write heap dumps"),
 		fixed("UsePerfData", false, "Tenure does not write a counter file"),
 		fixed("UseCompressedOops", true, "references are always 4 bytes"),
 		fixed("UseCompressedClassPointers", true, "class pointers are always 4 bytes"),
 		{name: "ObjectAlignmentInBytes", kind: "intx", value: new(uint64(core.WordSize)), min: 8, max: 256, fixed: "objects are always aligned to 8 bytes"},
 		fixed("ShowCodeDetailsInExceptionMessages", true, noEffect),
-		fixed("OmitStackTraceInFastThrow", false, noCompiler),
+		fixed("OmitStackTraceInFastThrow", false, "every exception has its stack trace"),
 		fixed("UseContainerSupport", true, noEffect),
 	}
 }
@@ -246,6 +251,7 @@ func (s *settings) settleFlags() error {
 	}
 	s.applyRAMPercentages()
 	c.StackSize = s.threadStackKB << 10
+	c.NoEscapeAnalysis = !s.escapeAnalysis
 	c.NoLinkShortcuts, c.NoVerify, c.HandleSignals = !s.linkShortcuts, !s.verify, !s.reduceSignals
 	// To the VM, 0 means the default.
 	c.MetaspaceSize = max(c.MetaspaceSize, 1)

@@ -26,6 +26,7 @@ type settings struct {
 	// The flags that have no place in config.
 	threadStackKB, maxDirectMemory, maxMetaspace uint64
 	maxRAMPercent, initialRAMPercent             float64
+	escapeAnalysis                               bool
 	linkShortcuts, verify, reduceSignals         bool
 	printGC, printGCDetails, printFlags          bool
 	ignoreUnrecognized                           bool
@@ -48,6 +49,10 @@ var options = []option{
 	{"-Xms*", size("initial heap", 0, "InitialHeapSize")},
 	{"-Xmn*", size("initial young generation", 1, "NewSize", "MaxNewSize")},
 	{"-Xss*", (*settings).stackSize},
+	{"-XX:PrintPasses=*", func(s *settings, _, method string) error {
+		s.config.PrintPasses = method
+		return nil
+	}},
 	{"-XX:*", func(s *settings, _, value string) error { return s.setFlag(value) }},
 	{"-Xminf*", freeRatio("MinHeapFreeRatio")},
 	{"-Xmaxf*", freeRatio("MaxHeapFreeRatio")},
@@ -84,10 +89,14 @@ var options = []option{
 		return s.property(word, "jdk.module.showModuleResolution=true")
 	}},
 
+	{"-Xint -Xmixed -Xcomp", func(s *settings, word, _ string) error {
+		s.config.Interpret, s.config.CompileAll = word == "-Xint", word == "-Xcomp"
+		return nil
+	}},
+
 	// These ask for what is so anyway.
-	{"-Xint -Xmixed -server -client -Xshare:off -Xshare:auto -Xdebug --finalization=enabled", func(*settings, string, string) error { return nil }},
+	{"-Xbatch -server -client -Xshare:off -Xshare:auto -Xdebug --finalization=enabled", func(*settings, string, string) error { return nil }},
 	{"-javaagent:* -agentlib:* -agentpath:* -Xrun*", ignored("agents are not supported")},
-	{"-Xcomp -Xbatch", ignored(noCompiler)},
 	{"-verbose -verbose:class -verbose:module -verbose:jni", ignored("only the collector has a log")},
 	{"-Xbootclasspath/a:* -Xshare:on -Xshare:dump -Xcheck:jni -Xdiag -XshowSettings* -splash:* --illegal-access=* " +
 		"--finalization=disabled --sun-misc-unsafe-memory-access=* --illegal-native-access=*", ignored(noEffect)},

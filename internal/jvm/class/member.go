@@ -1,6 +1,7 @@
 package class
 
 import (
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -141,6 +142,11 @@ func (c *Class) LibraryField(name string) *Field {
 		}
 	}
 	return nil
+}
+
+// FieldAt returns the field that c declares at an offset.
+func (c *Class) FieldAt(offset uintptr, static bool) *Field {
+	return &c.Fields[slices.IndexFunc(c.Fields, func(f Field) bool { return f.Offset == offset && f.IsStatic() == static })]
 }
 
 // FindField looks a field up as resolution does (JVMS 5.4.3.2), or returns nil.

@@ -49,7 +49,9 @@ type Record struct {
 	Serial      uint32
 	Component   core.TypeID
 	Finalizable bool
-	Booleans    bool // boolean[], which shares its bytecodes with byte[]
+	Booleans    bool  // boolean[], which shares its bytecodes with byte[]
+	ElementSize uint8 // 0 unless it is an array
+	References  bool  // its elements are
 }
 
 // RecordSize is the distance between records.
@@ -92,7 +94,8 @@ func (s *Space) At(a Address) unsafe.Pointer { return unsafe.Add(s.Base(), a) }
 // Entry returns the entry at an address.
 func (s *Space) Entry(a Address) *Entry { return (*Entry)(s.At(a)) }
 
-func (s *Space) record(id core.TypeID) *Record {
+// Record returns the record of a type id.
+func (s *Space) Record(id core.TypeID) *Record {
 	return (*Record)(unsafe.Add(s.Base(), uintptr(id)*RecordSize))
 }
 
@@ -131,14 +134,15 @@ func (s *Space) release(c *Class) {
 func (s *Space) describe(c *Class) error {
 	r := Record{Depth: DisplayDepth, Serial: c.serial, Finalizable: c.Finalizable}
 	if c.Super != nil {
-		r.Display = s.record(c.Super.ID).Display
+		r.Display = s.Record(c.Super.ID).Display
 	}
 	if c.IsArray() {
 		r.Component, r.Booleans = c.Component.ID, c.Component.Kind == Boolean
+		r.ElementSize, r.References = uint8(c.Component.Kind.Size()), !c.Component.IsPrimitive()
 	} else if !c.IsInterface() && c.depth < DisplayDepth {
 		r.Depth, r.Display[c.depth] = uint32(c.depth), c.ID
 	}
-	*s.record(c.ID) = r
+	*s.Record(c.ID) = r
 	if len(c.Methods) == 0 {
 		return nil
 	}
@@ -155,9 +159,13 @@ func (s *Space) describe(c *Class) error {
 	return nil
 }
 
-// RememberTarget notes in c's table that calls of resolved go to selected.
-func (s *Space) RememberTarget(c *Class, resolved, selected *Method) error {
-	return s.remember(c, resolved.Selector(), selected.Entry)
+// Dispatch returns the method that c selects for resolved, and notes it in c's table.
+func (s *Space) Dispatch(c *Class, resolved *Method) (*Method, error) {
+	selected, err := c.Select(resolved)
+	if err != nil {
+		return nil, err
+	}
+	return selected, s.remember(c, resolved.Selector(), selected.Entry)
 }
 
 // RememberSubtype notes in c's table whether it is a subtype of d.
@@ -177,7 +185,7 @@ func (s *Space) table(word uint64) []uint64 {
 func (s *Space) remember(c *Class, key uint32, value Address) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	r := s.record(c.ID)
+	r := s.Record(c.ID)
 	table := s.table(r.Table)
 	if 2*(c.tableUsed+1) > len(table) {
 		slots := max(8, 2*len(table))

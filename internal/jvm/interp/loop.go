@@ -563,7 +563,7 @@ dispatch:
 		if object = f.ref(pc.C); object == 0 {
 			goto null
 		}
-		selector = uint32(pc.X)
+		entry = uintptr(pc.X)
 		goto virtual
 	case ir.InvokeBasic:
 		if object = f.ref(pc.C); object == 0 {
@@ -583,7 +583,6 @@ dispatch:
 		if pc.Op == ir.LinkToSpecial {
 			goto call
 		}
-		selector = (*class.Entry)(unsafe.Add(in.space, entry)).Selector
 		goto virtual
 	case ir.Return:
 		result := f.long(pc.B)
@@ -604,7 +603,8 @@ jump:
 	pc = (*ir.Instr)(unsafe.Add(unsafe.Pointer(pc), pc.X))
 	goto dispatch
 
-virtual: // of object, with selector
+virtual: // of the resolved entry, on object
+	selector = (*class.Entry)(unsafe.Add(in.space, entry)).Selector
 	wanted = h.typeOf(object)
 	if p := pc.Profile(); p.Receivers[0] == wanted || p.Receivers[0] == 0 {
 		p.Receivers[0] = wanted

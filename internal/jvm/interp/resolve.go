@@ -171,7 +171,7 @@ func (s *step) resolveCall(f vm.Frame, index uint16, code bytecode.Op) error {
 	case code == bytecode.Invokespecial || m.IsBound() && !m.Class.IsInterface():
 		return s.quickenCall(ir.CallDirect, uint32(m.Entry))
 	}
-	return s.quickenCall(ir.CallVirtual, m.Selector())
+	return s.quickenCall(ir.CallVirtual, uint32(m.Entry))
 }
 
 // instructionFor returns the instruction that does all of a method's work, or Resolve.

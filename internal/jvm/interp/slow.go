@@ -143,20 +143,13 @@ func (s *step) rare() error {
 }
 
 // selectTarget fills in the receiver's table for the call at the position.
-func (s *step) selectTarget() (err error) {
+func (s *step) selectTarget() error {
 	var resolved *class.Method
 	if s.PC.Op == ir.LinkToVirtual {
 		resolved = s.t.MemberMethod(s.handle(uint16(s.PC.X)))
 	} else {
-		f, in := s.bytecode()
-		if resolved, err = s.t.ResolveMethod(f.Method.Class, uint16(in.Index), in.Op); err != nil {
-			return err
-		}
+		resolved = s.in.vm.Classes.MethodAt(class.Address(s.PC.X))
 	}
-	receiver := s.classOf(s.PC.C)
-	selected, err := receiver.Select(resolved)
-	if err != nil {
-		return err
-	}
-	return s.in.vm.Classes.Space.RememberTarget(receiver, resolved, selected)
+	_, err := s.in.vm.Classes.Space.Dispatch(s.classOf(s.PC.C), resolved)
+	return err
 }

@@ -60,6 +60,12 @@ func (i *Instr) Quicken(op Op) {
 	atomic.StoreUint32((*uint32)(unsafe.Pointer(i)), uint32(op)|uint32(i.A)<<16)
 }
 
+// Snapshot returns a consistent copy of an instruction that may be being quickened.
+func (i *Instr) Snapshot() Instr {
+	op := Op(atomic.LoadUint32((*uint32)(unsafe.Pointer(i))))
+	return Instr{op, i.A, i.B, i.C, i.X, i.Y}
+}
+
 const (
 	// HeaderRegisters lie below a frame; package vm draws them.
 	HeaderRegisters = 3

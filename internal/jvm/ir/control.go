@@ -125,7 +125,7 @@ func (t *translator) leave(withValue bool) {
 		}
 		t.emit(Instr{Op: RestoreSite, B: t.savedSiteRegister()})
 	}
-	t.emit(i)
+	t.emitSafe(i, t.references())
 }
 
 // narrowResult truncates an int that is returned as something smaller. The

@@ -5,7 +5,9 @@ import (
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
 )
 
 // operands says which of an instruction's fields name registers that it reads.
@@ -112,3 +114,36 @@ func (i *Instr) Profile() *CallProfile {
 
 // Trips returns the counter of a Loop or Poll, which lies in B and C.
 func (i *Instr) Trips() *uint32 { return (*uint32)(unsafe.Pointer(&i.B)) }
+
+// HeldLocks returns the registers whose objects the method has locked at an
+// instruction, innermost first.
+//
+// Locking records no frame, to stay cheap. But a compiler guards a synchronized
+// block with a handler that unlocks, and that names the local with the object.
+func (c *Code) HeldLocks(index int) (registers []uint16) {
+	code, bci := &c.Method.Code, c.sites[index].bci
+	for _, h := range code.Handlers {
+		if h.Start <= bci && bci < h.End {
+			if local, ok := unlockedLocal(code.Bytes, int(h.Target)); ok && local < int(code.MaxLocals) {
+				registers = append(registers, uint16(local))
+			}
+		}
+	}
+	if c.Method.Flags.Has(classfile.Synchronized) && index >= c.Locked {
+		registers = append(registers, c.Lock)
+	}
+	return registers
+}
+
+// unlockedLocal recognises a handler that unlocks a local, perhaps after storing the exception.
+func unlockedLocal(code []byte, bci int) (local int, ok bool) {
+	load, err := bytecode.Decode(code, bci)
+	if err == nil && load.Op == bytecode.Astore {
+		load, err = bytecode.Decode(code, load.Next)
+	}
+	if err != nil || load.Op != bytecode.Aload {
+		return 0, false
+	}
+	exit, err := bytecode.Decode(code, load.Next)
+	return load.Index, err == nil && exit.Op == bytecode.Monitorexit
+}

@@ -170,7 +170,7 @@ const (
 	// A call starts a frame at register B. See [Instr.Argument].
 	CallStatic    // the entry X
 	CallDirect    // the entry X, after a null check
-	CallVirtual   // what the receiver's table has for the selector X
+	CallVirtual   // what the receiver's table has for the entry X
 	InvokeBasic   // the receiver's lambda form
 	LinkToStatic  // the MemberName in register X
 	LinkToSpecial // the same, after a null check

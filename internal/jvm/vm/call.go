@@ -119,7 +119,7 @@ func (vm *VM) translate(m *class.Method, b *body) (*ir.Code, error) {
 		return nil, err
 	}
 	if b.code.CompareAndSwap(nil, code) && b.native == nil {
-		atomic.StoreUint64(&vm.Classes.Space.Entry(m.Entry).Start, uint64(code.FrameBytes)<<32|uint64(code.Start))
+		vm.Publish(code)
 	}
 	return b.code.Load(), nil
 }

@@ -2,7 +2,9 @@ package vm
 
 import (
 	"cmp"
-	"fmt"
+	"math"
+	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/core"
@@ -29,12 +31,15 @@ type Compiler interface {
 	// SafepointAt describes a return address in machine code; it returns nil
 	// for the way out.
 	SafepointAt(address uintptr) *Safepoint
-	// Deoptimize replaces the compiled frame on top with interpreted ones.
+	// Deoptimize replaces the compiled frame on top with interpreted ones. If it
+	// fails, it has popped the frame.
 	Deoptimize(s *Stack) error
 	// Unloading is told, with the world stopped, of classes that are about to go.
 	Unloading(dead []*class.Class)
 	// Sweep frees discarded code that no frame uses, with the world stopped.
 	Sweep()
+	// Usage may be asked by any thread.
+	Usage() CodeUsage
 }
 
 // A Safepoint is a place in machine code at which a frame can stand.
@@ -44,14 +49,39 @@ type Safepoint struct {
 	References []uint16       // the frame's words that hold references
 	Classes    []*class.Class // the unloadable ones that the code depends on
 	Unwinds    bool           // an exception here concerns a handler or a lock of the frame
-	Detail     any            // the compiler's own
+	Detail     Locator
+}
+
+// A Locator finds the interpreter's registers in a compiled frame.
+type Locator interface {
+	// WordOf returns the frame's word for a reference register of a scope, or [NoWord].
+	WordOf(scope *Scope, register uint16) uint16
+}
+
+// NoWord says that compiled code has not kept a register.
+const NoWord = math.MaxUint16
+
+// CodeUsage is the code cache's size in bytes, and the time spent on filling it.
+type CodeUsage struct {
+	Used, Committed, Max uint64
+	Compiling            time.Duration
+}
+
+// An EscapeObserver is told what escape analysis finds, if it is the VM's [ir.Sites].
+type EscapeObserver interface {
+	// ScalarReplaced says that compiled code allocates nothing for a site.
+	ScalarReplaced(site uint32)
+	// Escapes says that it must, since the object does what how says ("is
+	// returned") at another site, or at an unknown one, 0.
+	Escapes(site uint32, how string, at uint32)
 }
 
 // A Scope is where one method stands within a compiled frame.
 type Scope struct {
 	Code   *ir.Code
 	Index  int
-	Caller *Scope // the method that it is inlined into
+	Live   []uint16 // the registers whose values the compiler has kept
+	Caller *Scope   // the method that it is inlined into
 }
 
 // SavedRegisterBytes is the room above a compiled frame in which its machine
@@ -69,6 +99,16 @@ func (vm *VM) Code(m *class.Method) *ir.Code {
 	}
 	return nil
 }
+
+// Publish lets the interpreter's fast path start a method.
+func (vm *VM) Publish(code *ir.Code) {
+	if vm.compiler == nil || !vm.Config.CompileAll {
+		atomic.StoreUint64(&vm.Classes.Space.Entry(code.Method.Entry).Start, uint64(code.FrameBytes)<<32|uint64(code.Start))
+	}
+}
+
+// ThreadObject returns the root that holds the thread's java.lang.Thread.
+func (s *Stack) ThreadObject() *core.Ref { return &s.Thread.object }
 
 // ReturnAddress returns the header's word for a machine address.
 func (p Position) ReturnAddress() *uintptr { return (*uintptr)(unsafe.Add(p.FP, ReturnOffset)) }
@@ -111,23 +151,37 @@ func (vm *VM) MachineFrames(yield func(uintptr) bool) {
 	}
 }
 
-func (s *Scope) frame() Frame { return Frame{Method: s.Code.Method, BCI: s.Code.BCI(s.Index)} }
-
-// compiledRoots names the roots in a compiled frame, whose words are no longer variables.
-type compiledRoots struct{ scope *Scope }
-
-func (r compiledRoots) RootName(int) string {
-	return fmt.Sprintf("compiled code of %s", r.scope.frame())
+func (at *Safepoint) frame(p Position, scope *Scope) Frame {
+	return Frame{Method: scope.Code.Method, BCI: scope.Code.BCI(scope.Index), fp: p.FP, at: at, scope: scope}
 }
 
-func (vm *VM) visitCompiled(p Position, visit core.RootVisitor) {
+// variable returns the register that a word holds, in some scope. For a
+// temporary of the compiler's, it is one past the innermost method's own.
+func (at *Safepoint) variable(word uint16) (*Scope, int) {
+	for scope := at.Scope; scope != nil; scope = scope.Caller {
+		for _, register := range scope.Live {
+			if at.Detail.WordOf(scope, register) == word {
+				return scope, int(register)
+			}
+		}
+	}
+	return at.Scope, int(at.Scope.Code.FrameBytes / 8)
+}
+
+func (vm *VM) visitCompiled(p Position, f *Frame, visit core.RootVisitor) {
 	at := vm.compiler.SafepointAt(p.Machine)
-	root := core.Root{Kind: core.RootFrame, Source: compiledRoots{at.Scope}}
+	*f = at.frame(p, at.Scope)
 	for _, c := range at.Classes {
 		mirror := vm.Heap.Owner(c.ID)
-		visit(&mirror, root)
+		visit(&mirror, core.Root{Kind: core.RootFrame, Source: f, Index: -1})
 	}
 	for _, word := range at.References {
+		root := core.Root{Kind: core.RootFrame, Source: f, Index: int(at.Scope.Code.FrameBytes / 8)}
+		if vm.Config.Sites != nil { // only a recording reads names often enough to pay for them
+			var scope *Scope
+			scope, root.Index = at.variable(word)
+			*f = at.frame(p, scope)
+		}
 		visit((*core.Ref)(unsafe.Pointer(p.Register(word))), root)
 	}
 }

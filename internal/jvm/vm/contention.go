@@ -6,8 +6,6 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/core"
-	"github.com/tenure/tenure/internal/jvm/bytecode"
-	"github.com/tenure/tenure/internal/jvm/classfile"
 )
 
 // Waits totals a thread's waits of one kind.
@@ -73,42 +71,24 @@ func (t *Thread) ResetWaitTimes() {
 
 // FrameMonitors returns the objects whose monitors one of a thread's frames
 // holds, innermost first. It is for use within [Thread.StopOthers].
-//
-// Locking records no frame, to stay cheap. But a compiler guards a synchronized
-// block with a handler that unlocks, and that names the local with the object.
 func (t *Thread) FrameMonitors(of *Thread, f Frame) (held []Handle) {
-	if f.code == nil {
+	code, index := f.code, f.index
+	if f.scope != nil {
+		code, index = f.scope.Code, f.scope.Index
+	} else if code == nil {
 		return nil
 	}
-	add := func(register int) {
-		object := core.Ref(*Position{FP: f.fp}.Register(uint16(register)))
+	for _, register := range code.HeldLocks(index) {
+		if f.scope != nil {
+			register = f.at.Detail.WordOf(f.scope, register)
+		}
+		if register == NoWord {
+			continue
+		}
+		object := core.Ref(*Position{FP: f.fp}.Register(register))
 		if slices.ContainsFunc(of.stack.Locks, func(l Lock) bool { return l.Object == object }) {
 			held = append(held, t.handle(object))
 		}
 	}
-	code := &f.Method.Code
-	for _, h := range code.Handlers {
-		if int(h.Start) <= f.BCI && f.BCI < int(h.End) {
-			if local, ok := unlockedLocal(code.Bytes, int(h.Target)); ok && local < int(code.MaxLocals) {
-				add(local)
-			}
-		}
-	}
-	if f.Method.Flags.Has(classfile.Synchronized) {
-		add(int(f.code.Lock))
-	}
 	return held
-}
-
-// unlockedLocal recognises a handler that unlocks a local, perhaps after storing the exception.
-func unlockedLocal(code []byte, bci int) (local int, ok bool) {
-	load, err := bytecode.Decode(code, bci)
-	if err == nil && load.Op == bytecode.Astore {
-		load, err = bytecode.Decode(code, load.Next)
-	}
-	if err != nil || load.Op != bytecode.Aload {
-		return 0, false
-	}
-	exit, err := bytecode.Decode(code, load.Next)
-	return load.Index, err == nil && exit.Op == bytecode.Monitorexit
 }

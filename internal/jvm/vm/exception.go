@@ -102,37 +102,42 @@ func (s *Stack) Unwind(err error) error {
 	t := s.Thread
 	defer t.Release(t.Mark())
 	throwable, err := t.Catch(err)
-	for ; s.PC != t.vm.stubs.upcall; s.Position = t.vm.Caller(s.Position) {
+	for s.PC != t.vm.stubs.upcall {
 		if err == nil && s.Machine != 0 && t.vm.compiler.SafepointAt(s.Machine).Unwinds {
 			if failure := t.vm.compiler.Deoptimize(s); failure != nil {
 				throwable, err = t.Catch(failure)
+				continue
 			}
 			s.Calling = true
 		}
 		f := s.Top()
-		if f.code == nil {
-			continue
-		}
-		if err == nil {
+		if f.code != nil && err == nil {
 			var found bool
 			if found, throwable, err = s.findHandler(f, throwable); found {
 				return nil
 			}
 		}
-		if f.code.SetsSites {
-			if err == nil {
-				s.Leaving()
-			}
-			s.Mutator.Site = uint64(*s.Register(f.code.SavedSite))
+		if f.code != nil {
+			s.leaveAbruptly(f, err != nil)
 		}
-		if f.Method.Flags.Has(classfile.Synchronized) && f.index >= f.code.Locked {
-			t.unlock(core.Ref(*s.Register(f.code.Lock)))
-		}
+		s.Position = t.vm.Caller(s.Position)
 	}
 	if err != nil {
 		return err
 	}
 	return t.Throw(throwable)
+}
+
+func (s *Stack) leaveAbruptly(f Frame, halting bool) {
+	if f.code.SetsSites {
+		if !halting {
+			s.Leaving()
+		}
+		s.Mutator.Site = uint64(*s.Register(f.code.SavedSite))
+	}
+	if f.Method.Flags.Has(classfile.Synchronized) && f.index >= f.code.Locked {
+		s.Thread.unlock(core.Ref(*s.Register(f.code.Lock)))
+	}
 }
 
 // findHandler also returns what is thrown now: if a handler's class cannot be

@@ -90,6 +90,14 @@ func (t *Thread) ResolveClass(c *class.Class, index uint16) (*class.Class, error
 	return r.class, nil
 }
 
+// ResolvedClass returns a class of c's constant pool, or nil if it has not been resolved.
+func ResolvedClass(c *class.Class, index uint16) *class.Class {
+	if r := poolSlot(c, index).Load(); r != nil {
+		return r.class
+	}
+	return nil
+}
+
 func (t *Thread) checksAccess(c *class.Class) bool {
 	return c != nil && !c.Loader.IsBoot() && !t.isAccessor(c)
 }

@@ -72,7 +72,7 @@ func (t *Thread) visitRoots(visit core.RootVisitor) {
 	f := new(Frame)
 	for p := range t.stack.positions() {
 		if p.Machine != 0 {
-			t.vm.visitCompiled(p, visit)
+			t.vm.visitCompiled(p, f, visit)
 			continue
 		}
 		*f = t.vm.frameAt(p)

@@ -175,12 +175,15 @@ type Frame struct {
 	fp    unsafe.Pointer
 	code  *ir.Code // nil at a stub, and in compiled code
 	index int
+	at    *Safepoint // in compiled code
+	scope *Scope
 }
 
 // frameAt returns the frame at a position: for compiled code, the innermost.
 func (vm *VM) frameAt(p Position) Frame {
 	if p.Machine != 0 {
-		return vm.compiler.SafepointAt(p.Machine).Scope.frame()
+		at := vm.compiler.SafepointAt(p.Machine)
+		return at.frame(p, at.Scope)
 	}
 	f := Frame{Method: vm.Classes.MethodAt(p.entry()), fp: p.FP}
 	if p.PC != vm.stubs.enter && p.PC != vm.stubs.native {
@@ -216,8 +219,9 @@ func (t *Thread) Frames() iter.Seq[Frame] {
 				}
 				continue
 			}
-			for scope := t.vm.compiler.SafepointAt(p.Machine).Scope; scope != nil; scope = scope.Caller {
-				if !yield(scope.frame()) {
+			at := t.vm.compiler.SafepointAt(p.Machine)
+			for scope := at.Scope; scope != nil; scope = scope.Caller {
+				if !yield(at.frame(p, scope)) {
 					return
 				}
 			}

@@ -1,0 +1,233 @@
+package amd64
+
+import (
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
+	"github.com/tenure/tenure/internal/jvm/jit/x64"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// address returns the memory that a load or store means. For an element it uses AX.
+func (e *emitter) address(v *ssa.Value, args []x64.Reg) x64.Operand {
+	if offset, ok := fixedOffset(v); ok {
+		return field(args[0], offset)
+	}
+	e.Op(x64.Lea, 8, ax, field(args[0], 0))
+	return x64.Indexed(ax, args[len(args)-1], v.Memory.Size(), core.ElementsOffset)
+}
+
+func fixedOffset(v *ssa.Value) (int32, bool) {
+	if v.Op == ssa.Load || v.Op == ssa.Store {
+		return int32(v.Aux), true
+	}
+	index := v.Args[len(v.Args)-1]
+	return int32(vm.ElementOffset(v.Memory, int(index.Aux))), index.IsConst()
+}
+
+// slot leaves in AX where a store of a reference writes, in references from the heap's base.
+func (e *emitter) slot(v *ssa.Value, args []x64.Reg) {
+	e.Op(x64.Lea, 8, ax, x64.Indexed(args[0], args[0], 1, 0))
+	if offset, ok := fixedOffset(v); ok {
+		e.ArithConst(x64.Add, 8, x64.R(ax), offset/core.RefSize)
+	} else {
+		e.Op(x64.Lea, 8, ax, x64.Indexed(ax, args[2], 1, core.ElementsOffset/core.RefSize))
+	}
+}
+
+// write stores a register as a kind.
+func (e *emitter) write(k class.Kind, r x64.Reg, to x64.Operand) {
+	switch {
+	case isFloat(k):
+		e.store(k, r, to)
+	case k.Size() == 1:
+		e.Op(x64.StoreByte, 1, r, to)
+	default:
+		e.Op(x64.Store, k.Size(), r, to)
+	}
+}
+
+func (e *emitter) fence() {
+	e.Lock()
+	e.ArithConst(x64.Add, 4, x64.At(x64.SP, atTemp), 0)
+}
+
+func (e *emitter) access(v *ssa.Value, r x64.Reg, args []x64.Reg) {
+	switch v.Op {
+	case ssa.Load, ssa.LoadElement:
+		e.load(v.Memory, r, e.address(v, args))
+	case ssa.Store, ssa.StoreElement:
+		e.storeWithBarrier(v, args)
+	case ssa.Fence:
+	case ssa.LoadSite:
+		e.Op(x64.Load, 8, r, x64.At(mutator, mutatorSite))
+	case ssa.StoreSite:
+		e.Op(x64.Store, 8, args[0], x64.At(mutator, mutatorSite))
+	default:
+		e.raw(v, r, args)
+	}
+	if v.Volatile && v.Kind == class.Void {
+		e.fence()
+	}
+}
+
+// storeWithBarrier emits the barriers as package barrier describes them. A
+// fresh object needs no card mark: its cards are dirty already if it is not young.
+func (e *emitter) storeWithBarrier(v *ssa.Value, args []x64.Reg) {
+	barrier, value := e.target.barrier.Kind, v.Args[1]
+	if v.Memory != class.Reference || barrier == core.CardBarrier && (value.IsConst() || v.Args[0] == e.fresh) {
+		barrier = core.NoBarrier
+	}
+	done := e.NewLabel()
+	switch barrier {
+	case core.SnapshotBarrier:
+		e.logOldValue(v, args, e.slowly(v, done))
+	case core.CoalescingBarrier:
+		e.slot(v, args)
+		e.Move(8, dx, ax)
+		e.Shift(x64.ShiftRight, 8, dx, core.UnloggedShift-2)
+		e.Shift(x64.ShiftLeft, 8, dx, 2)
+		e.Arith(x64.Add, 8, dx, x64.At(x64.SP, atCards))
+		e.Op(x64.Load, 4, dx, x64.At(dx, 0))
+		e.Op(x64.BitTest, 4, ax, x64.R(dx))
+		e.JumpIf(x64.Below, e.slowly(v, done))
+	}
+	switch to, size := e.address(v, args), v.Memory.Size(); {
+	case !value.IsConst():
+		e.write(v.Memory, args[1], to)
+	case size == 1:
+		e.Unary(x64.StoreByteConst, 4, to)
+		e.Const8(int8(value.Aux))
+	case size == 2: // only zero
+		e.Unary(x64.StoreConst, 2, to)
+		e.Bytes(0, 0)
+	default:
+		e.Unary(x64.StoreConst, size, to)
+		e.Const32(int32(value.Aux))
+	}
+	if barrier == core.CardBarrier {
+		e.slot(v, args)
+		e.markCard(ax, core.CardShift-2)
+	}
+	e.Place(done)
+}
+
+func (e *emitter) markCard(r x64.Reg, shift int) {
+	e.Shift(x64.ShiftRight, 8, r, shift)
+	e.Arith(x64.Add, 8, r, x64.At(x64.SP, atCards))
+	e.Unary(x64.StoreByteConst, 4, x64.At(r, 0))
+	e.Const8(core.DirtyCard)
+}
+
+func (e *emitter) logOldValue(v *ssa.Value, args []x64.Reg, full x64.Label) {
+	logged := e.NewLabel()
+	e.Unary(x64.CompareByte, 4, x64.At(mutator, logMarking))
+	e.Const8(0)
+	e.JumpIf(x64.NotEqual, e.rarely(func() {
+		e.Op(x64.Load, 4, dx, e.address(v, args))
+		e.Op(x64.Test, 4, dx, x64.R(dx))
+		e.JumpIf(x64.Equal, logged)
+		e.Op(x64.Load, 8, ax, x64.At(mutator, logCount))
+		e.ArithConst(x64.Cmp, 8, x64.R(ax), core.LogSize)
+		e.JumpIf(x64.AboveEqual, full)
+		e.Op(x64.Store, 4, dx, x64.Indexed(mutator, ax, core.RefSize, logOld))
+		e.Unary(x64.Increment, 8, x64.At(mutator, logCount))
+		e.JumpIf(x64.Always, logged)
+	}))
+	e.Place(logged)
+}
+
+// raw emits an access of Unsafe, where a null object makes the offset an address.
+func (e *emitter) raw(v *ssa.Value, r x64.Reg, args []x64.Reg) {
+	e.Op(x64.Lea, 8, dx, field(args[0], 0))
+	if !v.Args[0].NonNull {
+		e.Op(x64.Test, 4, args[0], x64.R(args[0]))
+		e.MoveIf(x64.Equal, 8, dx, x64.R(args[0]))
+	}
+	at, size := x64.Indexed(dx, args[1], 1, 0), v.Memory.Size()
+	switch v.Op {
+	case ssa.RawLoad:
+		e.load(v.Memory, r, at)
+		return
+	case ssa.RawStore:
+		e.write(v.Memory, args[2], at)
+	case ssa.RawSwap:
+		e.Move(size, ax, args[2])
+		e.Op(x64.Exchange, size, ax, at)
+	case ssa.RawAdd:
+		e.Move(size, ax, args[2])
+		e.Lock()
+		e.Op(x64.ExchangeAdd, size, ax, at)
+	default:
+		e.Move(size, ax, args[3])
+		e.Lock()
+		e.Op(x64.CompareExchange, size, args[2], at)
+	}
+	if v.Memory == class.Reference && e.target.barrier.Kind == core.CardBarrier {
+		e.Op(x64.Lea, 8, dx, x64.Indexed(args[1], args[0], 8, 0))
+		e.markCard(dx, core.CardShift)
+	}
+	if v.Kind != class.Void {
+		e.Move(size, r, ax)
+	}
+}
+
+// runtime emits the operations whose slow path is Go's.
+func (e *emitter) runtime(v *ssa.Value, r x64.Reg, args []x64.Reg) {
+	switch v.Op {
+	case ssa.New, ssa.NewArray:
+		e.allocate(v, args)
+		e.Move(4, r, ax)
+		if v.Op == ssa.New {
+			e.fresh = v
+		}
+	case ssa.NewMultiArray:
+		e.wait(v)
+		e.Move(4, r, ax)
+	case ssa.Finalize:
+		e.Op(x64.Load, 4, ax, field(args[0], core.TypeOffset))
+		e.target.recordOf(&e.Assembler, ax, dx)
+		e.Unary(x64.CompareByte, 4, x64.At(ax, recordFinalizable))
+		e.Const8(0)
+		e.slowlyIf(x64.NotEqual, v)
+	case ssa.Lock, ssa.Unlock:
+		e.Move(4, dx, args[0])
+		e.CallAddress([...]uintptr{e.target.lock, e.target.unlock}[v.Op-ssa.Lock])
+		e.slowlyIf(x64.NotEqual, v)
+	case ssa.Poll:
+		e.Unary(x64.Decrement, 8, x64.R(countdown))
+		e.slowlyIf(x64.LessEqual, v)
+	}
+}
+
+// allocate bumps through the buffer, which is zeroed, and leaves the object in AX.
+func (e *emitter) allocate(v *ssa.Value, args []x64.Reg) {
+	c, done := v.Class, e.NewLabel()
+	e.Op(x64.Load, 8, ax, x64.At(mutator, mutatorCursor))
+	switch {
+	case !c.IsArray():
+		e.Op(x64.Lea, 8, dx, x64.At(ax, int32(c.Size)))
+	case v.Args[0].IsConst():
+		e.Op(x64.Lea, 8, dx, x64.At(ax, int32(vm.ElementOffset(c.Component.Kind, int(v.Args[0].Aux))+7)&^7))
+	default:
+		e.Op(x64.Lea, 8, dx, x64.Indexed(ax, args[0], c.Component.Kind.Size(), core.ElementsOffset+7))
+		e.ArithConst(x64.And, 8, x64.R(dx), ^7)
+	}
+	e.Arith(x64.Cmp, 8, dx, x64.At(mutator, mutatorLimit))
+	e.JumpIf(x64.Above, e.slowly(v, done))
+	e.Op(x64.Store, 8, dx, x64.At(mutator, mutatorCursor))
+	if e.target.vm.Config.Sites != nil {
+		e.Op(x64.Load, 8, dx, x64.At(mutator, mutatorSite))
+		e.Op(x64.Store, 8, dx, x64.Indexed(heap, ax, 1, 0))
+	}
+	e.Unary(x64.StoreConst, 4, x64.Indexed(heap, ax, 1, core.TypeOffset))
+	e.Const32(int32(c.ID))
+	if length := x64.Indexed(heap, ax, 1, core.LengthOffset); c.IsArray() && v.Args[0].IsConst() {
+		e.Unary(x64.StoreConst, 4, length)
+		e.Const32(int32(v.Args[0].Aux))
+	} else if c.IsArray() {
+		e.Op(x64.Store, 4, args[0], length)
+	}
+	e.Shift(x64.ShiftRight, 8, ax, 3)
+	e.Place(done)
+}

@@ -1,0 +1,121 @@
+package jit
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"slices"
+	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/tenure/tenure/internal/jvm/jit/x64"
+)
+
+const (
+	granule          = 128 // bytes: code starts on one, and none is shared
+	pageGranules     = 4096
+	defaultCacheSize = 240 << 20
+	maxCacheSize     = 1 << 30 // so that any two parts are in reach of a call
+)
+
+var errCacheFull = errors.New("the code cache is full")
+
+// A cache holds machine code. It is a file in memory that is mapped only to be
+// executed, and filled by writing to the file; so no page is ever writable.
+// Finding code by address takes no lock; all else is under the compiler's.
+type cache struct {
+	file   *os.File
+	memory []byte
+	base   uintptr
+	next   int
+	free   []span // in order, none touching another
+	used   atomic.Int64
+	high   atomic.Int64
+	pages  []atomic.Pointer[[pageGranules]atomic.Pointer[unit]]
+}
+
+type span struct{ start, end int }
+
+func newCache(size uint64) (*cache, error) {
+	size = min(cmp.Or(size, defaultCacheSize), maxCacheSize)
+	fd, err := unix.MemfdCreate("tenure-code", unix.MFD_CLOEXEC)
+	if err != nil {
+		return nil, err
+	}
+	c := &cache{file: os.NewFile(uintptr(fd), "code cache")}
+	if err = c.file.Truncate(int64(size)); err == nil {
+		c.memory, err = unix.Mmap(fd, 0, int(size), unix.PROT_READ|unix.PROT_EXEC, unix.MAP_SHARED)
+	}
+	if err != nil {
+		return nil, errors.Join(err, c.file.Close())
+	}
+	c.base = uintptr(unsafe.Pointer(&c.memory[0]))
+	c.pages = make([]atomic.Pointer[[pageGranules]atomic.Pointer[unit]], size/granule/pageGranules+1)
+	return c, nil
+}
+
+func (c *cache) close() error { return errors.Join(unix.Munmap(c.memory), c.file.Close()) }
+
+// install places code, for a unit or for none.
+func (c *cache) install(a *x64.Assembler, u *unit) (uintptr, error) {
+	size := (a.Len() + granule) &^ (granule - 1) // with room for a return address at the very end
+	s := span{c.next, c.next + size}
+	if i := slices.IndexFunc(c.free, func(f span) bool { return f.end-f.start >= size }); i >= 0 {
+		s = span{c.free[i].start, c.free[i].start + size}
+		if c.free[i].start = s.end; s.end == c.free[i].end {
+			c.free = slices.Delete(c.free, i, i+1)
+		}
+	} else if s.end > len(c.memory) {
+		return 0, errCacheFull
+	} else {
+		c.next = s.end
+		c.high.Store(int64(s.end))
+	}
+	c.used.Add(int64(size))
+	address := c.base + uintptr(s.start)
+	if _, err := c.file.WriteAt(a.Link(address), int64(s.start)); err != nil {
+		c.release(s)
+		return 0, err
+	}
+	if u != nil {
+		u.address, u.span = address, s
+		c.index(s, u)
+	}
+	return address, nil
+}
+
+func (c *cache) index(s span, u *unit) {
+	for g := s.start / granule; g < s.end/granule; g++ {
+		page := &c.pages[g/pageGranules]
+		if page.Load() == nil {
+			page.Store(new([pageGranules]atomic.Pointer[unit]))
+		}
+		page.Load()[g%pageGranules].Store(u)
+	}
+}
+
+// unitAt returns the unit whose code holds an address, or nil.
+func (c *cache) unitAt(address uintptr) *unit {
+	g := (address - c.base) / granule
+	if page := c.pages[g/pageGranules].Load(); page != nil {
+		return page[g%pageGranules].Load()
+	}
+	return nil
+}
+
+func (c *cache) release(s span) {
+	c.index(s, nil)
+	c.used.Add(int64(s.start - s.end))
+	i, _ := slices.BinarySearchFunc(c.free, s.start, func(f span, start int) int { return cmp.Compare(f.start, start) })
+	if i < len(c.free) && c.free[i].start == s.end {
+		s.end = c.free[i].end
+		c.free = slices.Delete(c.free, i, i+1)
+	}
+	if i > 0 && c.free[i-1].end == s.start {
+		c.free[i-1].end = s.end
+	} else {
+		c.free = slices.Insert(c.free, i, s)
+	}
+}

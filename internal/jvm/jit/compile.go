@@ -1,0 +1,127 @@
+package jit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/jit/parse"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// stressSpan is how far into a method the stress mode may put its trap.
+const stressSpan = 61
+
+// compile returns the code of a method, or with start >= 0 that from a loop on;
+// or nil. The lock must be held.
+func (c *Compiler) compile(s *vm.Stack, code *ir.Code, start int) *unit {
+	m := stateOf(code)
+	if m.refused || c.full {
+		return nil
+	}
+	began := time.Now()
+	defer func() { c.spent.Add(int64(time.Since(began))) }()
+	c.compiled++
+	u := &unit{code: code, start: start, number: c.compiled}
+	if err := c.build(s, u); err != nil {
+		if c.full = errors.Is(err, errCacheFull); !c.full {
+			m.refused = true
+		}
+		c.report(u, "COMPILE SKIPPED: "+err.Error())
+		return nil
+	}
+	if len(u.classes) > 0 {
+		c.mortal[u] = struct{}{}
+	}
+	c.report(u, "")
+	return u
+}
+
+func (c *Compiler) build(s *vm.Stack, u *unit) error {
+	cfg, method := &c.vm.Config, u.code.Method
+	request := parse.Request{Leaf: s.Leaf(), Code: u.code, Entry: max(u.start, 0), Loop: u.start >= 0, FlowOf: flowOf, Outlined: c.outlined}
+	if cfg.DeoptimizeALot {
+		request.Stress = 2 + u.number%stressSpan
+	}
+	f, err := parse.Parse(request)
+	if err != nil {
+		return err
+	}
+	f.DependOn(method.Class)
+	f.NoEscape, f.NoSpeculate = cfg.NoEscapeAnalysis, stateOf(u.code).noSpeculate
+	var dump io.Writer
+	if cfg.PrintPasses != "" && strings.Contains(nameOf(method), cfg.PrintPasses) {
+		dump = cfg.Stdout
+	}
+	if err := f.Optimize(cfg.VerifyCompiler, dump); err != nil {
+		return err
+	}
+	assembled, err := c.target.Assemble(f, method)
+	if err != nil {
+		return err
+	}
+	u.stack, u.classes = assembled.StackBytes, f.Classes
+	u.returns, u.exits, u.constants = assembled.Returns, assembled.List, assembled.Constants
+	if _, err := c.cache.install(&assembled.Assembler, u); err != nil {
+		return err
+	}
+	u.body = u.address + uintptr(assembled.Body)
+	c.explain(f)
+	return nil
+}
+
+func nameOf(m *class.Method) string { return m.Class.JavaName() + "::" + m.Name }
+
+// report writes a line of -XX:+PrintCompilation, in the manner of HotSpot's.
+func (c *Compiler) report(u *unit, note string) {
+	if !c.vm.Config.PrintCompilation {
+		return
+	}
+	m, loop, at := u.code.Method, ' ', ""
+	if u.start >= 0 {
+		loop, at = '%', fmt.Sprintf(" @ %d", u.code.BCI(u.start))
+	}
+	line := fmt.Sprintf("%7d %4d %c     %s%s (%d bytes)   %s",
+		time.Since(c.vm.Started).Milliseconds(), u.number, loop, nameOf(m), at, len(m.Code.Bytes), note)
+	_, _ = fmt.Fprintln(c.vm.Config.Stdout, strings.TrimRight(line, " "))
+}
+
+// escapeWords say how each use lets an object escape.
+var escapeWords = map[ssa.Op]string{
+	ssa.Call: "is passed to a call that is not inlined", ssa.CallVirtual: "is passed to a call that is not inlined",
+	ssa.Store: "is stored in a field", ssa.StoreElement: "is stored in an array, or written at a variable index",
+	ssa.LoadElement: "is read at a variable index", ssa.Return: "is returned", ssa.Phi: "is merged with another object",
+	ssa.New: "is a Reference", ssa.NewArray: "is too long an array, or of variable length", ssa.Finalize: "has a finalizer",
+}
+
+// explain tells a recording what escape analysis found.
+func (c *Compiler) explain(f *ssa.Func) {
+	observer, ok := c.vm.Config.Sites.(vm.EscapeObserver)
+	if !ok || c.vm.Config.NoEscapeAnalysis {
+		return
+	}
+	// What library code does belongs to the nearest line of the program.
+	siteOf := func(s *vm.Scope) uint32 {
+		for ; s != nil; s = s.Caller {
+			if s.Code.SetsSites {
+				return c.vm.Config.Sites.SiteOf(s.Code.Method, s.Code.BCI(s.Index))
+			}
+		}
+		return 0
+	}
+	for _, a := range f.Allocations {
+		if site := siteOf(a.Scope); site == 0 {
+			continue
+		} else if a.Escape == ssa.Invalid {
+			observer.ScalarReplaced(site)
+		} else {
+			observer.Escapes(site, cmp.Or(escapeWords[a.Escape], "is needed whole"), siteOf(a.At))
+		}
+	}
+}

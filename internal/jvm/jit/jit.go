@@ -1,0 +1,311 @@
+// Package jit compiles hot methods to machine code, and runs it.
+//
+// There is one optimising tier. Package parse builds a graph from register
+// code, ssa improves it, regalloc and amd64 make code of it. This package
+// decides when, keeps the code, serves its requests, and takes frames back to
+// the interpreter when a guess fails.
+//
+// A method is compiled by the thread that made it hot, between two safepoints,
+// so a program with one thread is compiled the same way every time.
+//
+// Invariants:
+//
+//  1. Code that is running stays valid: each guess has its own check. Discarding
+//     code only stops new calls of it, and it is freed once no frame uses it.
+//  2. Code is reached only through its method's entry, or from a hot loop.
+//  3. A frame keeps alive the classes that its code depends on; code without
+//     frames goes when one of them does.
+package jit
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/jit/amd64"
+	"github.com/tenure/tenure/internal/jvm/jit/parse"
+	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
+	"github.com/tenure/tenure/internal/jvm/jit/x64"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+const (
+	hotCalls = 3 * vm.CallsPerNotice
+	// hotTrips is HotSpot's figure. Compiled code forgets dead variables, so
+	// entering a loop sooner would change which of them keep objects alive.
+	hotTrips     = 60_000
+	tripsPerCall = 16
+	// A few traps cost less than compiling again, by which time more is known.
+	toleratedTraps = 24
+	mostDoublings  = 10
+	// Entering machine code from the interpreter costs about as much as this many instructions.
+	tinyMethod = 12
+	// A method with more code than this is called, not inlined.
+	outlinedBytes = 2500
+)
+
+// A Compiler is one VM's compiler and code.
+type Compiler struct {
+	vm     *vm.VM
+	target *amd64.Target
+	cache  *cache
+	spent  atomic.Int64 // nanoseconds
+
+	mu        sync.Mutex // never held across a safepoint
+	routines  []amd64.Routine
+	mortal    map[*unit]struct{}
+	discarded []*unit
+	compiled  int
+	full      bool
+}
+
+// A method is the compiler's state for one method, in [ir.Code.Compiled].
+type method struct {
+	flow        *parse.Flow
+	loops       map[int]*unit // by the instruction at which they start
+	discards    int
+	noSpeculate bool
+	refused     bool
+}
+
+// A unit is one compilation: of a method, or from one of its loops on.
+type unit struct {
+	code    *ir.Code
+	start   int // the instruction, or -1 for the whole method
+	number  int
+	address uintptr
+	span    span
+	body    uintptr
+	stack   uintptr
+	classes []*class.Class
+
+	returns   []uint32
+	exits     []*regalloc.Exit
+	constants []int64
+
+	traps     atomic.Int32
+	discarded bool
+}
+
+// New returns a VM's compiler; or nil, if it is to interpret or cannot do otherwise.
+func New(machine *vm.VM) (vm.Compiler, error) {
+	if machine.Config.Interpret || !amd64.Supported() {
+		return nil, nil
+	}
+	cache, err := newCache(machine.Config.ReservedCodeCache)
+	if err != nil {
+		return nil, fmt.Errorf("cannot make the code cache (-Xint runs without one): %w", err)
+	}
+	c := &Compiler{vm: machine, cache: cache, routines: slices.Clone(amd64.Routines), mortal: map[*unit]struct{}{}}
+	if c.target, err = amd64.NewTarget(machine, func(a *x64.Assembler) (uintptr, error) { return cache.install(a, nil) }); err != nil {
+		return nil, errors.Join(err, cache.close())
+	}
+	machine.Classes.Space.Entry(0).Machine = c.target.Interpret
+	return c, nil
+}
+
+// Close unmaps the code. No thread may run, then or afterwards.
+func (c *Compiler) Close() error { return c.cache.close() }
+
+// Usage implements [vm.Compiler].
+func (c *Compiler) Usage() vm.CodeUsage {
+	return vm.CodeUsage{
+		Used: uint64(c.cache.used.Load()), Committed: uint64(c.cache.high.Load()), Max: uint64(len(c.cache.memory)),
+		Compiling: time.Duration(c.spent.Load()),
+	}
+}
+
+func (c *Compiler) entryOf(m *class.Method) *class.Entry { return c.vm.Classes.Space.Entry(m.Entry) }
+
+func stateOf(code *ir.Code) *method {
+	if code.Compiled == nil {
+		code.Compiled = &method{refused: !parse.Compilable(code)}
+	}
+	return code.Compiled.(*method)
+}
+
+func flowOf(code *ir.Code) *parse.Flow {
+	m := stateOf(code)
+	if m.flow == nil {
+		m.flow = parse.NewFlow(code)
+	}
+	return m.flow
+}
+
+// Started implements [vm.Compiler].
+func (c *Compiler) Started(s *vm.Stack, code *ir.Code) {
+	e := c.entryOf(code.Method)
+	if e.Machine == c.target.Interpret && (e.Heat >= hotCalls || c.vm.Config.CompileAll) && c.mu.TryLock() {
+		// A thread that finds the compiler busy goes on interpreting.
+		c.compileMethod(s, code, e)
+		c.mu.Unlock()
+	}
+	c.jump(s, c.cache.unitAt(e.Machine))
+}
+
+func (c *Compiler) compileMethod(s *vm.Stack, code *ir.Code, e *class.Entry) {
+	m, all := stateOf(code), c.vm.Config.CompileAll
+	c.bindRoutines()
+	threshold := uint32(hotCalls) << min(m.discards/2, mostDoublings)
+	if all {
+		threshold = 1<<min(m.discards, mostDoublings) - 1
+	}
+	if e.Machine != c.target.Interpret || e.Heat < threshold {
+		return
+	}
+	u := c.compile(s, code, -1)
+	if u == nil {
+		e.Heat = 0
+		return
+	}
+	if e.Machine = u.address; all || len(code.Instrs) > tinyMethod || m.flow.HasLoop {
+		atomic.StoreUint64(&e.Start, 0)
+	}
+}
+
+// Looped implements [vm.Compiler].
+func (c *Compiler) Looped(s *vm.Stack, code *ir.Code) {
+	c.entryOf(code.Method).Heat += vm.TripsPerNotice / tripsPerCall * uint32(vm.Bool(c.entryOf(code.Method).Heat >= vm.CallsPerNotice/4))
+	trips, start := *s.PC.Trips(), code.IndexOf(s.PC)
+	if s.PC.Op == ir.Loop {
+		start = code.Target(start)
+	}
+	if trips < hotTrips && !c.vm.Config.CompileAll || !c.mu.TryLock() {
+		return
+	}
+	defer c.mu.Unlock()
+	m := stateOf(code)
+	if m.loops[start] == nil && (m.discards < mostDoublings || trips%(vm.TripsPerNotice<<mostDoublings) == 0) {
+		if m.loops == nil {
+			m.loops = map[int]*unit{}
+		}
+		c.bindRoutines()
+		m.loops[start] = c.compile(s, code, start)
+		// Its next call is likely to loop as long.
+		e := c.entryOf(code.Method)
+		e.Heat = max(e.Heat, hotCalls) | (vm.CallsPerNotice - 1)
+	}
+	c.jump(s, m.loops[start])
+}
+
+// jump has the interpreted frame on top go on in a unit's code, if there is room.
+func (c *Compiler) jump(s *vm.Stack, u *unit) {
+	if u == nil || uintptr(s.FP)+u.stack > uintptr(s.Limit) {
+		return
+	}
+	if s.Jump = u.body; c.vm.InterpretedCall(s.Position) != nil {
+		*s.ReturnAddress() = c.target.WayOut
+	}
+}
+
+// bindRoutines installs the routines whose classes have been loaded.
+func (c *Compiler) bindRoutines() {
+	if len(c.routines) == 0 || c.vm.ObjectClass().Array() == nil {
+		return
+	}
+	c.routines = slices.DeleteFunc(c.routines, func(r amd64.Routine) bool {
+		holder := c.vm.Classes.Boot.Find(r.Class)
+		if holder == nil {
+			return false
+		}
+		if m := holder.DeclaredMethod(r.Name, r.Descriptor); m != nil {
+			if address, err := c.cache.install(c.target.AssembleRoutine(r), nil); err == nil {
+				c.entryOf(m).Machine = address
+			}
+		}
+		return true
+	})
+}
+
+// outlined reports whether a method is a routine, or has much code of its own.
+func (c *Compiler) outlined(m *class.Method) bool {
+	address := c.entryOf(m).Machine
+	u := c.cache.unitAt(address)
+	return address != c.target.Interpret && (u == nil || u.span.end-u.span.start > outlinedBytes)
+}
+
+// discard stops new entries into a unit. The lock must be held, or the world stopped.
+func (c *Compiler) discard(u *unit, why string) {
+	if u.discarded {
+		return
+	}
+	m := stateOf(u.code)
+	u.discarded, c.discarded = true, append(c.discarded, u)
+	delete(c.mortal, u)
+	if m.discards++; u.start >= 0 {
+		delete(m.loops, u.start)
+	} else {
+		e := c.entryOf(u.code.Method)
+		e.Machine, e.Heat = c.target.Interpret, 0
+		c.vm.Publish(u.code)
+	}
+	c.report(u, "made not entrant: "+why)
+}
+
+// trapped counts a way back to the interpreter that new code would not need.
+func (c *Compiler) trapped(u *unit, why ssa.Reason) {
+	if traps := u.traps.Add(1); traps < toleratedTraps && !c.vm.Config.CompileAll || !c.mu.TryLock() {
+		return
+	}
+	defer c.mu.Unlock()
+	if why == ssa.Hoisted {
+		stateOf(u.code).noSpeculate = true
+	}
+	c.discard(u, why.String())
+}
+
+// Unloading implements [vm.Compiler].
+func (c *Compiler) Unloading(dead []*class.Class) {
+	gone := make(map[*class.Class]bool, len(dead))
+	for _, k := range dead {
+		gone[k] = true
+	}
+	units := slices.SortedFunc(maps.Keys(c.mortal), func(a, b *unit) int { return a.number - b.number })
+	for _, u := range units {
+		if slices.ContainsFunc(u.classes, func(k *class.Class) bool { return gone[k] }) {
+			c.discard(u, "unloaded")
+		}
+	}
+}
+
+// Sweep implements [vm.Compiler].
+func (c *Compiler) Sweep() {
+	if len(c.discarded) == 0 {
+		return
+	}
+	running := map[*unit]bool{}
+	for address := range c.vm.MachineFrames {
+		running[c.cache.unitAt(address)] = true
+	}
+	c.discarded = slices.DeleteFunc(c.discarded, func(u *unit) bool {
+		if !running[u] {
+			c.cache.release(u.span)
+			c.full = false
+		}
+		return !running[u]
+	})
+}
+
+// SafepointAt implements [vm.Compiler].
+func (c *Compiler) SafepointAt(address uintptr) *vm.Safepoint {
+	if _, exit := c.exitAt(address); exit != nil {
+		return &exit.Safepoint
+	}
+	return nil
+}
+
+func (c *Compiler) exitAt(address uintptr) (*unit, *regalloc.Exit) {
+	u := c.cache.unitAt(address)
+	if u == nil {
+		return nil, nil
+	}
+	i, _ := slices.BinarySearch(u.returns, uint32(address-u.address))
+	return u, u.exits[i]
+}

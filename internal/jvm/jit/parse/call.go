@@ -1,0 +1,250 @@
+package parse
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
+)
+
+// The limits of inlining, in instructions of register code.
+const (
+	trivialSize  = 12  // costs no more than the call
+	warmSize     = 36  // for a call that has run a few times
+	hotSize      = 160 // for one that runs about as often as its method
+	budget       = 900 // in all, for what is not trivial
+	forcedBudget = 3000
+	deepest      = 12
+	deepestForce = 40
+	warmCalls    = 30
+	hotCalls     = 200
+)
+
+func (a *activation) call(i ir.Instr) *ssa.Value {
+	args, profile := a.inputs(), *a.code.Instrs[a.index].Profile()
+	switch i.Op {
+	case ir.SqrtD:
+		return a.op(ssa.Sqrt, class.Double, args[0])
+	case ir.CallStatic, ir.LinkToStatic:
+	default:
+		args[0] = a.nonNull(args[0])
+	}
+	switch i.Op {
+	case ir.ClassOf:
+		return a.classOf(args[0])
+	case ir.CallStatic, ir.CallDirect:
+		return a.callBound(a.vm.Classes.MethodAt(class.Address(i.X)), args, int(profile.Counts[0]))
+	case ir.CallVirtual:
+		return a.callVirtual(a.vm.Classes.MethodAt(class.Address(i.X)), args, profile)
+	}
+	return a.callHandle(i, args)
+}
+
+func (a *activation) classOf(x *ssa.Value) *ssa.Value {
+	if x.Exact {
+		return a.mirror(x.Type)
+	}
+	v := a.f.NewValue(ssa.ClassOf, class.Reference, a.op(ssa.TypeID, class.Int, x))
+	v.NonNull, v.Exact, v.Type = true, true, a.Leaf.ClassOf(a.Leaf.Mirror(a.code.Method.Class))
+	return a.add(v)
+}
+
+// callHandle parses the primitives of method handles. A constant handle costs nothing.
+func (a *activation) callHandle(i ir.Instr, args []*ssa.Value) *ssa.Value {
+	offsets := a.vm.Offsets()
+	from, path := args[0], []uintptr{offsets.Form, offsets.Entry, offsets.Method}
+	if i.Op != ir.InvokeBasic {
+		from, path, args = args[len(args)-1], path[2:], args[:len(args)-1]
+	}
+	if object := from.Object; object != core.Null {
+		for _, offset := range path {
+			object = a.Leaf.Load(object, offset)
+		}
+		m := a.vm.Classes.MethodAt(class.Address(a.Leaf.Read(object, offsets.Target, class.Int)))
+		if i.Op == ir.LinkToVirtual {
+			return a.callVirtual(m, args, ir.CallProfile{})
+		}
+		return a.callBound(m, args, hotCalls)
+	}
+	// The pin keeps the loads below whatever made the handle safe to read.
+	from = a.op(ssa.Pin, class.Reference, from)
+	for _, offset := range append(path, offsets.Target) {
+		v := a.f.NewValue(ssa.Load, class.Reference, from)
+		v.Aux, v.Memory = int64(offset), class.Reference
+		from = a.add(v)
+	}
+	from.Kind, from.Memory = class.Int, class.Int
+	if i.Op == ir.LinkToVirtual {
+		return a.emitCall(ssa.CallVirtual, from, args)
+	}
+	return a.emitCall(ssa.Call, from, args)
+}
+
+func (a *activation) emitCall(op ssa.Op, entry *ssa.Value, args []*ssa.Value) *ssa.Value {
+	return a.safepoint(a.f.NewValue(op, a.code.Result(a.index), append([]*ssa.Value{entry}, args...)...))
+}
+
+func (a *activation) entryOf(m *class.Method) *ssa.Value {
+	a.f.DependOn(m.Class)
+	return a.f.Int(int64(m.Entry))
+}
+
+// selected returns what a class runs for a method, or nil if that is an error.
+func selected(c *class.Class, resolved *class.Method) *class.Method {
+	if c == nil || !c.IsSubtypeOf(resolved.Class) {
+		return nil
+	}
+	m, _ := c.Select(resolved)
+	return m
+}
+
+func (a *activation) callVirtual(resolved *class.Method, args []*ssa.Value, profile ir.CallProfile) *ssa.Value {
+	receiver, total := args[0], int(profile.Counts[0])+int(profile.Counts[1])+int(profile.Others)
+	if m := selected(receiver.Type, resolved); receiver.Exact && m != nil {
+		return a.callBound(m, args, total)
+	}
+	var classes []*class.Class
+	complete := profile.Others == 0
+	for n, id := range profile.Receivers {
+		if id == 0 {
+			break
+		}
+		// Among many receivers, only one that makes most of the calls is worth a test.
+		if c := a.vm.Classes.ByID(id); selected(c, resolved) != nil && (profile.Others == 0 || int(profile.Counts[n])*10 >= total*7) {
+			classes = append(classes, c)
+		} else {
+			complete = false
+		}
+	}
+	if !resolved.Class.IsInterface() && !resolved.Flags.Has(classfile.Abstract) && (!complete || len(classes) != 1 || classes[0] != resolved.Class) &&
+		a.vm.Classes.Watch(resolved) {
+		v := a.f.NewValue(ssa.CheckAlone, class.Reference, receiver)
+		v.Aux = a.entryOf(resolved).Aux
+		a.check(v, ssa.Mispredicted)
+		return a.callBound(resolved, args, total)
+	}
+	if len(classes) == 1 && complete {
+		args[0] = a.refine(receiver, a.checkClass(receiver, classes[0]))
+		return a.callBound(selected(classes[0], resolved), args, total)
+	} else if len(classes) == 0 {
+		return a.emitCall(ssa.CallVirtual, a.entryOf(resolved), args)
+	}
+	var results []edge
+	a.dispatch(resolved, args, classes, complete, total/len(classes), &results)
+	return a.joinResults(results)
+}
+
+func (a *activation) checkClass(x *ssa.Value, c *class.Class) *ssa.Value {
+	return a.check(a.withClass(ssa.CheckClass, class.Reference, c, x), ssa.Mispredicted)
+}
+
+// dispatch tests the receiver for each class in turn. If they are all that was
+// seen, any other leaves for the interpreter.
+func (a *activation) dispatch(resolved *class.Method, args []*ssa.Value, classes []*class.Class, complete bool, count int, results *[]edge) {
+	finish := func(result *ssa.Value) {
+		if a.block != nil {
+			*results = append(*results, edge{a.block, append(slices.Clip(a.registers), result)})
+		}
+	}
+	callAs := func(receiver *ssa.Value) {
+		finish(a.callBound(selected(classes[0], resolved), append([]*ssa.Value{receiver}, args[1:]...), count))
+	}
+	switch {
+	case len(classes) == 0:
+		finish(a.emitCall(ssa.CallVirtual, a.entryOf(resolved), args))
+	case len(classes) == 1 && complete:
+		callAs(a.checkClass(args[0], classes[0]))
+	default:
+		a.branch(ssa.Ne, a.op(ssa.TypeID, class.Int, args[0]), a.f.Int(int64(classes[0].ID)), func(differs bool) {
+			if differs {
+				a.dispatch(resolved, args, classes[1:], complete, count, results)
+			} else {
+				callAs(a.add(a.withClass(ssa.Pin, class.Reference, classes[0], args[0])))
+			}
+		})
+	}
+}
+
+// joinResults merges the paths of a call, whose registers end in its result.
+func (a *activation) joinResults(results []edge) *ssa.Value {
+	if len(results) == 0 {
+		a.block = nil
+		return nil
+	}
+	live := make(bitset, a.flow.words+1)
+	a.flow.liveAcross(live[:a.flow.words], a.index)
+	if a.code.Result(a.index) != class.Void {
+		live.add(uint16(a.flow.registers))
+	}
+	var registers []*ssa.Value
+	a.block, registers = a.merge(results, live)
+	a.registers = registers[:a.flow.registers:a.flow.registers]
+	return registers[a.flow.registers]
+}
+
+// callBound calls exactly m, which has been called from here count times.
+func (a *activation) callBound(m *class.Method, args []*ssa.Value, count int) *ssa.Value {
+	args = args[:len(m.Traits().Params)] // a call site may offer an appendix that is not wanted
+	if result, ok := a.intrinsic(m, args); ok {
+		return result
+	}
+	if code := a.vm.Code(m); code != nil && a.shouldInline(code, count) {
+		return a.inline(code, args)
+	}
+	v := a.emitCall(ssa.Call, a.entryOf(m), args)
+	if v.Kind == class.Reference {
+		a.declare(v, m.Class, m.Descriptor[strings.LastIndexByte(m.Descriptor, ')')+1:])
+	}
+	return v
+}
+
+func (a *activation) shouldInline(code *ir.Code, count int) bool {
+	m, size := code.Method, len(code.Instrs)
+	recursions := 0
+	for outer := a; outer != nil; outer = outer.outer {
+		if outer.code == code {
+			recursions++
+		}
+	}
+	switch traits := m.Traits(); {
+	case traits.DontInline || !Compilable(code):
+		return false
+	case traits.ForceInline || traits.LambdaForm:
+		return a.parsed+size < forcedBudget && a.depth < deepestForce
+	case recursions > 1 || a.depth >= deepestForce:
+		return false
+	case size <= trivialSize:
+		return a.parsed < forcedBudget
+	case a.depth >= deepest || a.parsed+size > budget || a.Outlined(m) || m.Class.Extends("java/lang/Throwable"):
+		return false
+	}
+	return size <= warmSize && count >= warmCalls || size <= hotSize && count >= hotCalls
+}
+
+// Compilable reports whether a method may run as machine code. The VM reads the
+// parameters of a few, so those keep their interpreted frames.
+func Compilable(code *ir.Code) bool {
+	const mostInstructions, mostRegisters = 12000, 2048
+	m := code.Method
+	return len(code.Instrs) <= mostInstructions && code.FrameBytes <= 8*mostRegisters &&
+		(!m.Class.Loader.IsBoot() || m.Name != "executePrivileged" && m.Name != "runWith")
+}
+
+func (a *activation) inline(code *ir.Code, args []*ssa.Value) *ssa.Value {
+	inner := a.activate(code, a)
+	copy(inner.registers, args)
+	inner.parseFrom(0)
+	if len(inner.returns) == 0 {
+		a.block = nil
+		return nil
+	}
+	var result []*ssa.Value
+	if a.block, result = a.merge(inner.returns, nil); len(result) == 0 {
+		return nil
+	}
+	return result[0]
+}

@@ -1,0 +1,235 @@
+package parse
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/ir"
+)
+
+// A Flow is the control and data flow of one method's register code. It does
+// not change as the code is resolved, so one serves every compilation.
+type Flow struct {
+	code      *ir.Code
+	registers int
+	words     int
+	leader    []bool
+	live      []uint64 // words for each instruction: the registers live before it
+	caught    []bool   // a handler covers the instruction
+	fromStart *region
+	HasLoop   bool
+
+	// A program's main method keeps its dead references, as when it is
+	// interpreted: what they hold at its end is part of explaining a run.
+	isMain bool
+}
+
+type bitset []uint64
+
+func (s bitset) has(r uint16) bool { return s[r/64]>>(r%64)&1 != 0 }
+func (s bitset) add(r uint16)      { s[r/64] |= 1 << (r % 64) }
+func (s bitset) remove(r uint16)   { s[r/64] &^= 1 << (r % 64) }
+
+func (s bitset) union(other bitset) {
+	for i, w := range other {
+		s[i] |= w
+	}
+}
+
+func (s bitset) list() []uint16 {
+	n := 0
+	for _, w := range s {
+		n += bits.OnesCount64(w)
+	}
+	list := make([]uint16, 0, n)
+	for i, w := range s {
+		for ; w != 0; w &= w - 1 {
+			list = append(list, uint16(i*64+bits.TrailingZeros64(w)))
+		}
+	}
+	return list
+}
+
+// NewFlow analyses a method.
+func NewFlow(code *ir.Code) *Flow {
+	n, registers := len(code.Instrs), int(code.FrameBytes/8)
+	f := &Flow{code: code, registers: registers, words: (registers + 63) / 64, leader: make([]bool, n+1), caught: make([]bool, n)}
+	f.isMain = code.Method.Name == "main" && !code.Method.Class.Privileged
+	f.live = make([]uint64, n*f.words)
+	var next []int
+	for i := range n {
+		if next = code.Successors(next[:0], i); len(next) != 1 || next[0] != i+1 {
+			f.leader[i+1] = true
+			for _, s := range next {
+				f.leader[s] = true
+				f.HasLoop = f.HasLoop || s <= i && code.Instrs[i].Op != ir.Catch
+			}
+		}
+		f.leader[i] = f.leader[i] || code.Instrs[i].Op == ir.Poll // compiled code can be entered there
+		f.caught[i] = len(code.Handlers(next[:0], i)) > 0
+	}
+	f.findLiveRegisters()
+	return f
+}
+
+func (f *Flow) liveBefore(index int) bitset { return f.live[index*f.words:][:f.words] }
+
+// liveAcross sets live to the registers that are needed once an instruction has
+// taken its operands, whether it returns or throws.
+func (f *Flow) liveAcross(live bitset, index int) {
+	code := f.code
+	var buffer [8]int
+	clear(live)
+	for _, s := range code.Successors(buffer[:0], index) {
+		live.union(f.liveBefore(s))
+	}
+	if code.Result(index) != class.Void {
+		live.remove(code.Instrs[index].A)
+	}
+	if f.caught[index] {
+		for _, h := range code.Handlers(buffer[:0], index) {
+			live.union(f.liveBefore(h))
+		}
+	}
+	if op := code.Instrs[index].Op; f.isMain && (op == ir.Loop || op == ir.Poll || op == ir.ReturnVoid) {
+		for r := range code.References(index, false) {
+			live.add(uint16(r))
+		}
+	}
+	// Unwinding reads these two.
+	if code.Method.Flags.Has(classfile.Synchronized) && index >= code.Locked {
+		live.add(code.Lock)
+	}
+	if code.SetsSites && index > 0 {
+		live.add(code.SavedSite)
+	}
+}
+
+func (f *Flow) findLiveRegisters() {
+	live := make(bitset, f.words)
+	var inputs []uint16
+	for changed := true; changed; {
+		changed = false
+		for i := len(f.code.Instrs) - 1; i >= 0; i-- {
+			f.liveAcross(live, i)
+			inputs = f.code.Inputs(inputs[:0], i)
+			for _, r := range inputs {
+				live.add(r)
+			}
+			if !slices.Equal(live, f.liveBefore(i)) {
+				copy(f.liveBefore(i), live)
+				changed = f.HasLoop || len(f.code.Method.Code.Handlers) > 0
+			}
+		}
+	}
+}
+
+// unwinds reports whether an exception at an instruction has work to do in the frame.
+func (f *Flow) unwinds(index int) bool {
+	return f.caught[index] || f.code.SetsSites || f.code.Method.Flags.Has(classfile.Synchronized)
+}
+
+// end returns the last instruction of the block that starts at a leader.
+func (f *Flow) end(start int) int {
+	for !f.leader[start+1] {
+		start++
+	}
+	return start
+}
+
+// A region is the blocks that normal control flow reaches from one instruction.
+type region struct {
+	order    []int          // their leaders, in reverse postorder
+	assigned map[int]bitset // for each loop header, the registers that the loop writes
+}
+
+func (f *Flow) regionFrom(entry int) *region {
+	if entry == 0 && f.fromStart != nil {
+		return f.fromStart
+	}
+	const open, done = 1, 2
+	r, state := &region{}, make([]uint8, len(f.leader))
+	var preds map[int][]int
+	if f.HasLoop {
+		preds, r.assigned = map[int][]int{}, map[int]bitset{}
+	}
+	var backEdges [][2]int
+	var visit func(int)
+	visit = func(b int) {
+		state[b] = open
+		for _, s := range f.code.Successors(nil, f.end(b)) {
+			if preds != nil {
+				preds[s] = append(preds[s], b)
+			}
+			if state[s] == open {
+				backEdges = append(backEdges, [2]int{b, s})
+			} else if state[s] != done {
+				visit(s)
+			}
+		}
+		state[b], r.order = done, append(r.order, b)
+	}
+	visit(entry)
+	slices.Reverse(r.order)
+	for _, edge := range backEdges {
+		f.noteLoop(r, preds, edge[0], edge[1])
+	}
+	if entry == 0 {
+		f.fromStart = r
+	}
+	return r
+}
+
+func (f *Flow) noteLoop(r *region, preds map[int][]int, latch, header int) {
+	if r.assigned[header] == nil {
+		r.assigned[header] = make(bitset, f.words)
+	}
+	seen := make([]bool, len(f.leader))
+	for work := []int{header, latch}; len(work) > 0; {
+		b := work[len(work)-1]
+		if work = work[:len(work)-1]; seen[b] {
+			continue
+		}
+		for i := f.end(b); i >= b; i-- {
+			if f.code.Result(i) != class.Void {
+				r.assigned[header].add(f.code.Instrs[i].A)
+			}
+		}
+		if seen[b] = true; b != header {
+			work = append(work, preds[b]...)
+		}
+	}
+}
+
+// kindsAt returns the kind of each register that is live at an instruction. In
+// verified code, any one path there gives the answer.
+func (f *Flow) kindsAt(target int) []class.Kind {
+	code := f.code
+	from, work := make([]int, len(code.Instrs)), []int{0} // the predecessor, plus 1; negated for a throw
+	for len(work) > 0 && from[target] == 0 && target != 0 {
+		i := work[0]
+		normal := code.Successors(nil, i)
+		for n, s := range code.Handlers(normal, i) {
+			if s != 0 && from[s] == 0 {
+				if from[s], work = i+1, append(work, s); n >= len(normal) {
+					from[s] = -from[s]
+				}
+			}
+		}
+		work = work[1:]
+	}
+	kinds := make([]class.Kind, f.registers)
+	for i := target; i != 0; {
+		threw := from[i] < 0
+		if i = max(from[i], -from[i]) - 1; !threw && code.Result(i) != class.Void {
+			kinds[code.Instrs[i].A] = cmp.Or(kinds[code.Instrs[i].A], code.Result(i))
+		}
+	}
+	for r, k := range code.Method.Traits().Params {
+		kinds[r] = cmp.Or(kinds[r], k.Computational())
+	}
+	return kinds
+}

@@ -1,0 +1,157 @@
+package parse
+
+import (
+	"strings"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
+)
+
+// operations are the static methods that are one operation on their arguments.
+var operations = map[string]ssa.Op{
+	"java/lang/Math.min": ssa.Min, "java/lang/Math.max": ssa.Max, "java/lang/Math.abs": ssa.Abs, "java/lang/Math.multiplyHigh": ssa.MulHigh,
+	"java/lang/Float.floatToRawIntBits": ssa.Bits, "java/lang/Float.intBitsToFloat": ssa.Bits,
+	"java/lang/Double.doubleToRawLongBits": ssa.Bits, "java/lang/Double.longBitsToDouble": ssa.Bits,
+	"java/lang/Integer.bitCount": ssa.PopCount, "java/lang/Long.bitCount": ssa.PopCount,
+	"java/lang/Integer.numberOfLeadingZeros": ssa.LeadingZeros, "java/lang/Long.numberOfLeadingZeros": ssa.LeadingZeros,
+	"java/lang/Integer.numberOfTrailingZeros": ssa.TrailingZeros, "java/lang/Long.numberOfTrailingZeros": ssa.TrailingZeros,
+	"java/lang/Integer.reverseBytes": ssa.ReverseBytes, "java/lang/Long.reverseBytes": ssa.ReverseBytes,
+}
+
+// intrinsic parses a call of the JDK as operations, if it knows how.
+func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.Value, ok bool) {
+	if !m.Class.Loader.IsBoot() {
+		return nil, false
+	}
+	switch m.Class.Name {
+	case "java/lang/Math", "java/lang/Float", "java/lang/Double", "java/lang/Integer", "java/lang/Long":
+		// The minimum and maximum of floats have rules of their own for NaN and zero.
+		if op, ok := operations[m.Class.Name+"."+m.Name]; ok && (op != ssa.Min && op != ssa.Max || !args[0].IsFloat()) {
+			return a.op(op, m.Traits().Result, args...), true
+		}
+	case "jdk/internal/misc/Unsafe":
+		return a.unsafeAccess(m, args)
+	case "java/lang/Class":
+		return a.reflection(m, args)
+	case "jdk/internal/util/Preconditions":
+		if m.Name == "checkIndex" && args[0].Kind == class.Int {
+			a.guard(ssa.Ge, args[1], a.f.Int(0))
+			return a.check(a.f.NewValue(ssa.CheckBounds, class.Int, args[0], args[1]), ssa.Throwing), true
+		}
+	case "java/lang/Thread":
+		if m.Name == "currentThread" || m.Name == "currentCarrierThread" {
+			v := a.op(ssa.CurrentThread, class.Reference)
+			v.NonNull = true
+			return v, true
+		}
+	case "java/lang/ref/Reference", "java/lang/ref/PhantomReference":
+		return a.reference(m, args)
+	case "java/lang/invoke/MethodHandleImpl":
+		if m.Name == "isCompileConstant" {
+			return a.f.Bool(args[0].Object != core.Null), true
+		}
+	case "java/lang/reflect/Array":
+		if c := a.mirrored(args); m.Name == "newArray" && c != nil && c.Array() != nil {
+			return a.allocate(ssa.NewArray, c.Array(), args[1]), true
+		}
+	}
+	return nil, false
+}
+
+// mirrored returns the class whose Class object the first value is known to be, or nil.
+func (a *activation) mirrored(values []*ssa.Value) *class.Class {
+	if len(values) == 0 || values[0].Object == core.Null || values[0].Type.Name != "java/lang/Class" {
+		return nil
+	}
+	return a.Leaf.FromMirror(values[0].Object)
+}
+
+func (a *activation) reflection(m *class.Method, args []*ssa.Value) (*ssa.Value, bool) {
+	c := a.mirrored(args)
+	switch {
+	case c == nil || m.IsStatic():
+	case m.Name == "isArray":
+		return a.f.Bool(c.IsArray()), true
+	case m.Name == "isPrimitive":
+		return a.f.Bool(c.IsPrimitive()), true
+	case m.Name == "isInterface":
+		return a.f.Bool(c.IsInterface()), true
+	case c.IsPrimitive():
+	case m.Name == "isInstance":
+		return a.add(a.withClass(ssa.InstanceOf, class.Int, c, args[1])), true
+	case m.Name == "cast":
+		return a.cast(args[1], c), true
+	case m.Name == "getComponentType" && c.IsArray():
+		return a.mirror(c.Component), true
+	}
+	return nil, false
+}
+
+// reference reads referents as volatile, since any safepoint may clear one.
+func (a *activation) reference(m *class.Method, args []*ssa.Value) (*ssa.Value, bool) {
+	referent := func() *ssa.Value {
+		v := a.f.NewValue(ssa.Load, class.Reference, args[0])
+		v.Aux, v.Memory, v.Volatile = int64(a.vm.Offsets().Referent), class.Reference, true
+		return a.add(v)
+	}
+	switch {
+	case m.Name == "reachabilityFence":
+		if !args[0].IsConst() {
+			a.op(ssa.KeepAlive, class.Void, args[0])
+		}
+		return nil, true
+	case m.Name == "refersTo0":
+		return a.test(ssa.Eq, referent(), args[1]), true
+	case m.Name == "get" && m.Class.Strength == core.Strong && a.vm.Heap.Barrier().Kind != core.SnapshotBarrier:
+		return referent(), true
+	}
+	return nil, false
+}
+
+func (a *activation) unsafeAccess(m *class.Method, args []*ssa.Value) (*ssa.Value, bool) {
+	name, traits := m.Name, m.Traits()
+	switch name {
+	case "loadFence", "storeFence", "storeStoreFence", "fullFence":
+		a.op(ssa.Fence, class.Void).Volatile = name == "fullFence"
+		return nil, true
+	case "allocateInstance":
+		if c := a.mirrored(args[1:]); c != nil && c.IsInitialized() && !c.Flags.Has(classfile.Abstract) && c.Name != "java/lang/Class" {
+			return a.allocate(ssa.New, c), true
+		}
+	}
+	if len(args) < 3 || traits.Params[1] != class.Reference || traits.Params[2] != class.Long {
+		return nil, false
+	}
+	var v *ssa.Value
+	raw := func(op ssa.Op, result, memory class.Kind, values ...*ssa.Value) {
+		v = a.f.NewValue(op, result.Computational(), append(args[1:3:3], values...)...)
+		v.Memory = memory
+	}
+	isNative, word := m.Flags.Has(classfile.Native), len(args) > 3 && strings.IndexByte("IJL", byte(traits.Params[3])) >= 0
+	switch {
+	case len(args) == 3 && strings.HasPrefix(name, "get") && (isNative || strings.HasSuffix(name, "Unaligned")):
+		raw(ssa.RawLoad, traits.Result, traits.Result)
+		v.Volatile = strings.HasSuffix(name, "Volatile")
+	case len(args) == 4 && strings.HasPrefix(name, "put"):
+		// A plain store already has release semantics on x86-64.
+		raw(ssa.RawStore, class.Void, traits.Params[3], args[3])
+		v.Volatile = strings.HasSuffix(name, "Volatile")
+	case word && strings.HasPrefix(name, "getAndAdd"):
+		raw(ssa.RawAdd, traits.Result, traits.Result, args[3])
+	case word && strings.HasPrefix(name, "getAndSet"):
+		raw(ssa.RawSwap, traits.Result, traits.Result, args[3])
+	case isNative && strings.HasPrefix(name, "compareAnd"):
+		raw(ssa.RawExchange, traits.Params[3], traits.Params[3], args[4], args[3])
+	default:
+		return nil, false
+	}
+	if barrier := a.vm.Heap.Barrier(); v.Op != ssa.RawLoad && v.Memory == class.Reference && barrier.Logs() {
+		return nil, false // the native does the logging
+	}
+	if a.store(v); strings.HasPrefix(name, "compareAndSet") {
+		return a.test(ssa.Eq, v, args[3]), true
+	}
+	return v, true
+}

@@ -1,0 +1,176 @@
+package parse
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/bytecode"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+func (a *activation) access(i ir.Instr, kind class.Kind) *ssa.Value {
+	switch {
+	case i.Op == ir.Length:
+		return a.length(a.nonNull(a.registers[i.B]))
+	case i.Op >= ir.Load8:
+		return a.element(i, kind)
+	}
+	f := a.named(i).FieldAt(uintptr(i.X), i.Op >= ir.GetStatic8)
+	var object *ssa.Value
+	if f.IsStatic() {
+		object = a.mirror(f.Class)
+	} else {
+		object = a.nonNull(a.registers[i.B])
+	}
+	if kind != class.Void {
+		return a.field(object, f)
+	}
+	value := a.registers[i.A]
+	if f.Kind == class.Boolean {
+		value = a.op(ssa.And, class.Int, value, a.f.Int(1))
+	}
+	v := a.f.NewValue(ssa.Store, class.Void, object, value)
+	v.Aux, v.Memory, v.Volatile = int64(f.Offset), f.Kind, f.Flags.Has(classfile.Volatile)
+	a.store(v)
+	return nil
+}
+
+// store adds a write. One of a reference notes its place, for explanations of escapes.
+func (a *activation) store(v *ssa.Value) {
+	if a.add(v); v.Memory == class.Reference && a.vm.Config.Sites != nil {
+		v.State = a.newState(nil)
+	}
+}
+
+// know notes which object a value is.
+func (a *activation) know(v *ssa.Value, object core.Ref) *ssa.Value {
+	v.Object, v.NonNull, v.Exact, v.Type = object, true, true, a.Leaf.ClassOf(object)
+	return v
+}
+
+func (a *activation) mirror(c *class.Class) *ssa.Value {
+	return a.add(a.know(a.withClass(ssa.Mirror, class.Reference, c), a.Leaf.Mirror(c)))
+}
+
+// constantLoad reads a reference that a known object will always hold.
+func (a *activation) constantLoad(from *ssa.Value, offset uintptr) *ssa.Value {
+	object := a.Leaf.Load(from.Object, offset)
+	if object == core.Null {
+		return a.f.Null()
+	}
+	v := a.f.NewValue(ssa.Load, class.Reference, from)
+	v.Aux, v.Memory, v.Stable = int64(offset), class.Reference, true
+	return a.add(a.know(v, object))
+}
+
+func (a *activation) constant(from *ssa.Value, offset uintptr, kind class.Kind) *ssa.Value {
+	if kind == class.Reference {
+		return a.constantLoad(from, offset)
+	}
+	return a.f.Const(kind.Computational(), a.Leaf.Read(from.Object, offset, kind).Long())
+}
+
+func (a *activation) field(object *ssa.Value, f *class.Field) *ssa.Value {
+	if object.Object != core.Null && (f.IsStatic() || object.Type.IsSubtypeOf(f.Class)) {
+		if stable := isStable(f); isConstant(f) || stable && a.Leaf.Read(object.Object, f.Offset, f.Kind) != 0 {
+			v := a.constant(object, f.Offset, f.Kind)
+			if stable && v.Object != core.Null && v.Type.IsArray() {
+				a.stableArrays = append(a.stableArrays, v.Object)
+			}
+			return v
+		}
+	}
+	v := a.f.NewValue(ssa.Load, f.Kind.Computational(), object)
+	v.Aux, v.Memory, v.Volatile = int64(f.Offset), f.Kind, f.Flags.Has(classfile.Volatile)
+	a.declare(v, f.Class, f.Descriptor)
+	return a.add(v)
+}
+
+// declare notes the type that a descriptor promises, where it leaves no choice of class.
+func (a *activation) declare(v *ssa.Value, in *class.Class, descriptor string) {
+	switch {
+	case descriptor == "Ljava/lang/String;":
+		v.Type = a.vm.Classes.Boot.Find("java/lang/String")
+	case len(descriptor) == 2 && descriptor[0] == '[':
+		v.Type = a.vm.Primitive(class.Kind(descriptor[1])).Array()
+	case len(descriptor) == len(in.Name)+2 && descriptor[1:len(descriptor)-1] == in.Name && in.Flags.Has(classfile.Final) && !in.Hidden:
+		v.Type = in
+	}
+	v.Exact = v.Type != nil
+}
+
+// isConstant reports whether a field of an initialised object never changes.
+// Reflection can change an ordinary final instance field, and natives the
+// standard streams and a call site's target.
+func isConstant(f *class.Field) bool {
+	c := f.Class
+	switch {
+	case !f.Flags.Has(classfile.Final):
+		return false
+	case f.IsStatic():
+		return c.Name != "java/lang/System" || f.Name != "in" && f.Name != "out" && f.Name != "err"
+	}
+	return c.Hidden || c.File.IsRecord || c.Loader.IsBoot() && c.Name != "java/lang/invoke/CallSite" &&
+		(c.Package() == "java/lang/invoke" || c.Package() == "jdk/internal/reflect" || strings.Contains(c.Name, "FieldUpdater"))
+}
+
+// isStable reports whether the JDK promises to set a field, and its elements, only once.
+func isStable(f *class.Field) bool {
+	return f.Class.Privileged && f.Annotations != nil && f.Class.File.Pool.HasAnnotation(f.Annotations, "Ljdk/internal/vm/annotation/Stable;")
+}
+
+func (a *activation) length(array *ssa.Value) *ssa.Value {
+	if array.Object != core.Null && array.Type.IsArray() {
+		return a.f.Int(int64(a.Leaf.Length(array.Object)))
+	}
+	return a.op(ssa.Length, class.Int, array)
+}
+
+func (a *activation) element(i ir.Instr, kind class.Kind) *ssa.Value {
+	array := a.nonNull(a.registers[i.B])
+	index := a.check(a.f.NewValue(ssa.CheckBounds, class.Int, a.registers[i.C], a.length(array)), ssa.Throwing)
+	op := a.bytecode().Op
+	if kind == class.Void {
+		a.storeElement(array, index, a.registers[i.A], class.Kind("IJFDLBCS"[op-bytecode.Iastore]))
+		return nil
+	}
+	memory := class.Kind("IJFDLBCS"[op-bytecode.Iaload])
+	if index.IsConst() && slices.Contains(a.stableArrays, array.Object) {
+		if offset := vm.ElementOffset(memory, int(index.Aux)); a.Leaf.Read(array.Object, offset, memory) != 0 {
+			return a.constant(array, offset, memory)
+		}
+	}
+	v := a.f.NewValue(ssa.LoadElement, kind, array, index)
+	v.Memory = memory
+	return a.add(v)
+}
+
+func (a *activation) storeElement(array, index, value *ssa.Value, memory class.Kind) {
+	booleans := a.vm.Primitive(class.Boolean).Array()
+	switch {
+	case memory == class.Reference:
+		a.check(a.f.NewValue(ssa.CheckStore, class.Void, array, value), ssa.Throwing)
+	case memory == class.Byte && !a.code.Method.Class.Privileged && (!value.IsConst() || uint64(value.Aux) > 1):
+		// A boolean[] keeps only the lowest bit.
+		var id int64
+		if booleans != nil {
+			id = int64(booleans.ID)
+		}
+		isBytes := a.test(ssa.Ne, a.op(ssa.TypeID, class.Int, array), a.f.Int(id))
+		value = a.op(ssa.And, class.Int, value, a.op(ssa.Or, class.Int, a.op(ssa.Mul, class.Int, isBytes, a.f.Int(-1)), a.f.Int(1)))
+	}
+	v := a.f.NewValue(ssa.StoreElement, class.Void, array, value, index)
+	v.Memory = memory
+	a.store(v)
+}
+
+func (a *activation) test(cond ssa.Cond, x, y *ssa.Value) *ssa.Value {
+	v := a.f.NewValue(ssa.Test, class.Int, x, y)
+	v.Cond = cond
+	return a.add(v)
+}

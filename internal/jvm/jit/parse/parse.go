@@ -1,0 +1,338 @@
+// Package parse builds the compiler's graph from register code, inlining as it goes.
+//
+// It compiles what has run. An instruction that the interpreter has not yet
+// resolved ends its path with a trap, and a call is bound to the receivers that
+// its profile has seen, behind a check. Exception handlers are left to the
+// interpreter altogether.
+//
+// Parsing passes no safepoint, so it may read objects: final statics, and the
+// fields that the JDK promises never to change, are constants to it.
+package parse
+
+import (
+	"slices"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// A Request is what to compile, and what the compiler knows.
+type Request struct {
+	Leaf  vm.Leaf
+	Code  *ir.Code
+	Entry int // the instruction to start at; not 0 for a loop
+	Loop  bool
+
+	FlowOf func(*ir.Code) *Flow
+	// Outlined reports whether a method has machine code that is better called than copied.
+	Outlined func(*class.Method) bool
+	// Stress makes the code leave for the interpreter at this many'th
+	// instruction that is parsed; 0 never does.
+	Stress int
+}
+
+type parser struct {
+	Request
+	vm     *vm.VM
+	f      *ssa.Func
+	parsed int // instructions, over all inlined methods
+	err    error
+
+	stableArrays []core.Ref // whose elements are set only once
+}
+
+// An activation is one method being parsed: the root, or one that is inlined.
+type activation struct {
+	*parser
+	code    *ir.Code
+	flow    *Flow
+	outer   *activation
+	caller  *ssa.State // of outer, at the call
+	unwinds bool       // an exception in here has work to do in an outer frame
+	base    uintptr    // where its interpreted frame would start
+	depth   int
+
+	region   *region
+	arrivals map[int][]edge
+	headers  map[int]*header
+	returns  []edge // the result is the only register
+
+	// The instruction in hand.
+	block     *ssa.Block
+	registers []*ssa.Value
+	index     int
+	before    *ssa.State
+}
+
+// An edge is a block that still lacks its terminator, and its registers.
+type edge struct {
+	block     *ssa.Block
+	registers []*ssa.Value
+}
+
+type header struct {
+	block     *ssa.Block
+	registers []uint16 // of its phis
+}
+
+// Parse returns the graph of a method.
+func Parse(r Request) (*ssa.Func, error) {
+	p := &parser{Request: r, vm: r.Leaf.VM(), f: ssa.NewFunc()}
+	a := p.activate(r.Code, nil)
+	a.block = p.f.Blocks[0]
+	kinds := a.flow.kindsAt(r.Entry)
+	for _, register := range a.flow.liveBefore(r.Entry).list() {
+		v := p.f.NewValue(ssa.Param, kinds[register])
+		v.Aux, v.NonNull = int64(register), register == 0 && !r.Loop && !r.Code.Method.IsStatic()
+		a.registers[register], p.f.Params = a.add(v), int(register)+1
+	}
+	a.parseFrom(r.Entry)
+	for _, e := range a.returns {
+		p.f.Append(e.block, p.f.NewValue(ssa.Return, class.Void, e.registers...))
+	}
+	return p.f, p.err
+}
+
+func (p *parser) activate(code *ir.Code, outer *activation) *activation {
+	a := &activation{parser: p, code: code, flow: p.FlowOf(code), outer: outer}
+	a.registers = make([]*ssa.Value, a.flow.registers)
+	if outer != nil {
+		a.block, a.caller, a.depth = outer.block, outer.stateAcross(), outer.depth+1
+		a.unwinds = outer.unwinds || outer.flow.unwinds(outer.index)
+		a.base = outer.base + 8*uintptr(outer.code.Instrs[outer.index].B)
+		p.f.DependOn(code.Method.Class)
+	}
+	p.f.Interpreted = max(p.f.Interpreted, a.base+code.FrameBytes)
+	return a
+}
+
+func (a *activation) parseFrom(entry int) {
+	a.region = a.flow.regionFrom(entry)
+	if len(a.region.order) == 1 && a.region.assigned[entry] == nil {
+		a.parseBlock(entry)
+		return
+	}
+	a.arrivals, a.headers = map[int][]edge{}, map[int]*header{}
+	a.arrivals[entry] = []edge{{a.block, a.registers}}
+	for _, start := range a.region.order {
+		arrivals := a.arrivals[start]
+		if delete(a.arrivals, start); len(arrivals) == 0 {
+			continue
+		}
+		live := a.flow.liveBefore(start)
+		a.block, a.registers = a.merge(arrivals, live)
+		if assigned := a.region.assigned[start]; assigned != nil {
+			a.openLoop(start, live, assigned)
+		}
+		a.parseBlock(start)
+	}
+	if len(a.arrivals) > 0 {
+		a.err = ssa.ErrIrreducible
+	}
+}
+
+func (a *activation) parseBlock(start int) {
+	for a.index = start; a.block != nil; a.index++ {
+		if a.index != start && a.flow.leader[a.index] {
+			a.goTo(a.index)
+			return
+		}
+		a.before = nil
+		if a.parsed++; a.Stress != 0 && a.parsed >= a.Stress && a.code.Instrs[a.index].Op != ir.Profile {
+			a.trap(ssa.Throwing)
+			return
+		}
+		a.parseInstruction()
+	}
+}
+
+func (a *activation) jumpTo(from, to *ssa.Block) {
+	a.f.Append(from, a.f.NewValue(ssa.Goto, class.Void))
+	from.Link(to)
+}
+
+// merge joins paths. A nil live set keeps every register.
+func (a *activation) merge(edges []edge, live bitset) (*ssa.Block, []*ssa.Value) {
+	registers := edges[0].registers
+	if len(edges) == 1 {
+		return edges[0].block, registers
+	}
+	b := a.f.NewBlock()
+	for _, e := range edges {
+		a.jumpTo(e.block, b)
+	}
+	values := make([]*ssa.Value, len(edges))
+	for r := range registers {
+		if live != nil && !live.has(uint16(r)) {
+			registers[r] = nil
+			continue
+		}
+		for i, e := range edges {
+			values[i] = e.registers[r]
+		}
+		registers[r] = a.join(b, values)
+	}
+	return b, registers
+}
+
+func (a *activation) join(b *ssa.Block, values []*ssa.Value) *ssa.Value {
+	// A check on only some of the paths says nothing after them, and a register
+	// that needs a cast's proof holds a different value on each.
+	plain := func(v *ssa.Value) *ssa.Value {
+		for v.Op == ssa.CheckNull {
+			v = v.Args[0]
+		}
+		return v
+	}
+	first := values[0]
+	same, alike, nonNull, exact := true, true, true, true
+	for _, v := range values {
+		same, alike = same && v == first, alike && plain(v) == plain(first)
+		nonNull, exact = nonNull && v.NonNull, exact && v.Exact && v.Type == first.Type
+	}
+	switch {
+	case same:
+		return first
+	case alike:
+		return plain(first)
+	}
+	phi := a.f.NewPhi(b, values...)
+	if phi.NonNull, phi.Exact = nonNull, exact; exact {
+		phi.Type = first.Type
+	}
+	return phi
+}
+
+func (a *activation) openLoop(start int, live, assigned bitset) {
+	a.index, a.before = start, nil
+	a.check(a.f.NewValue(ssa.LoopEntry, class.Void), ssa.Hoisted)
+	h := &header{block: a.f.NewBlock()}
+	a.jumpTo(a.block, h.block)
+	for _, r := range live.list() {
+		if assigned.has(r) {
+			a.registers[r], h.registers = a.f.NewPhi(h.block, a.registers[r]), append(h.registers, r)
+		}
+	}
+	a.block, a.headers[start] = h.block, h
+}
+
+// goTo ends the current block with a jump to an instruction.
+func (a *activation) goTo(target int) {
+	if h := a.headers[target]; h != nil {
+		a.jumpTo(a.block, h.block)
+		for i, r := range h.registers {
+			h.block.Phis[i].Args = append(h.block.Phis[i].Args, a.registers[r])
+		}
+	} else {
+		a.arrivals[target] = append(a.arrivals[target], edge{a.block, a.registers})
+	}
+	a.block = nil
+}
+
+// fork ends the current block with a terminator, and runs each for each of its
+// n successors, with that as the current block.
+func (a *activation) fork(end *ssa.Value, n int, each func(successor int)) {
+	from, registers := a.block, a.registers
+	a.add(end)
+	for i := range n {
+		a.block, a.registers = a.f.NewBlock(), registers
+		if from.Link(a.block); i < n-1 {
+			a.registers = slices.Clone(registers)
+		}
+		each(i)
+	}
+}
+
+// branch runs each for the outcomes of a comparison that are possible.
+func (a *activation) branch(cond ssa.Cond, x, y *ssa.Value, each func(holds bool)) {
+	v := a.f.NewValue(ssa.If, class.Void, x, y)
+	v.Cond = cond
+	if holds, known := ssa.Decide(v); known {
+		each(holds)
+		return
+	}
+	a.fork(v, 2, func(successor int) { each(successor == 0) })
+}
+
+func (a *activation) add(v *ssa.Value) *ssa.Value { return a.f.Append(a.block, v) }
+
+func (a *activation) op(op ssa.Op, kind class.Kind, args ...*ssa.Value) *ssa.Value {
+	return a.add(a.f.NewValue(op, kind, args...))
+}
+
+func (a *activation) newState(live bitset) *ssa.State {
+	scope := &vm.Scope{Code: a.code, Index: a.index, Live: live.list()}
+	if a.caller != nil {
+		scope.Caller = a.caller.Scope
+	}
+	values := make([]*ssa.Value, len(scope.Live))
+	for i, r := range scope.Live {
+		values[i] = a.registers[r]
+	}
+	return a.f.NewState(scope, values, a.caller)
+}
+
+// stateAcross is the frame while the instruction in hand is at work.
+func (a *activation) stateAcross() *ssa.State {
+	live := make(bitset, a.flow.words)
+	a.flow.liveAcross(live, a.index)
+	return a.newState(live)
+}
+
+// check adds a value that may leave for the interpreter, which then runs the
+// instruction in hand from its start.
+func (a *activation) check(v *ssa.Value, why ssa.Reason) *ssa.Value {
+	if simpler := a.add(v); simpler != v {
+		return simpler
+	}
+	if a.before == nil {
+		a.before = a.newState(a.flow.liveBefore(a.index))
+	}
+	v.State, v.Restores, v.Reason = a.before, true, why
+	return v
+}
+
+func (a *activation) guard(cond ssa.Cond, x, y *ssa.Value) {
+	v := a.f.NewValue(ssa.Guard, class.Void, x, y)
+	v.Cond = cond
+	a.check(v, ssa.Throwing)
+}
+
+func (a *activation) trap(why ssa.Reason) {
+	a.check(a.f.NewValue(ssa.Trap, class.Void), why)
+	a.block = nil
+}
+
+// safepoint adds a value during which objects may move, and an exception may
+// come. Unless that concerns one of the frames, their values are not needed.
+func (a *activation) safepoint(v *ssa.Value) *ssa.Value {
+	if simpler := a.add(v); simpler != v {
+		return simpler
+	}
+	if v.Restores = v.Op != ssa.Poll && (a.unwinds || a.flow.unwinds(a.index)); v.Restores {
+		v.State = a.stateAcross()
+	} else {
+		v.State = a.newState(nil)
+	}
+	return v
+}
+
+// refine puts a checked value in place of the unchecked one, in every register.
+func (a *activation) refine(from, to *ssa.Value) *ssa.Value {
+	for r, v := range a.registers {
+		if v == from && !from.IsConst() {
+			a.registers[r] = to
+		}
+	}
+	return to
+}
+
+func (a *activation) nonNull(x *ssa.Value) *ssa.Value {
+	if x.NonNull {
+		return x
+	}
+	return a.refine(x, a.check(a.f.NewValue(ssa.CheckNull, class.Reference, x), ssa.Throwing))
+}

@@ -1,0 +1,159 @@
+package jit
+
+import (
+	"unsafe"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/jit/amd64"
+	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// Run implements [vm.Compiler].
+func (c *Compiler) Run(s *vm.Stack) error {
+	ctx := amd64.Context{Stack: s, Thread: s.ThreadObject()}
+	for {
+		switch {
+		case s.Jump != 0:
+			address := s.Jump
+			s.Jump = 0
+			c.target.Start(&ctx, s.FP, address)
+		case s.PC.Op == ir.Resume: // the callee's header has the return address, then the result
+			c.target.Resume(&ctx, unsafe.Add(s.FP, -vm.ReturnOffset), uintptr(*s.Register(0)), uint64(*s.Register(1)), nil)
+		default:
+			return nil
+		}
+		if err := c.serve(s, &ctx); err != nil {
+			return err
+		}
+	}
+}
+
+// serve does what machine code stopped for, until the position is the interpreter's.
+func (c *Compiler) serve(s *vm.Stack, ctx *amd64.Context) error {
+	for {
+		fp := unsafe.Add(s.Limit, int(ctx.FP-uintptr(s.Limit)))
+		switch ctx.Stop {
+		case amd64.Returned:
+			s.Position = vm.Position{FP: fp}
+			s.Return(vm.Value(ctx.Value))
+			return nil
+		case amd64.Calling:
+			return c.call(s, fp, class.Address(ctx.Value), class.Address(ctx.Resolved))
+		}
+		s.Position = vm.Position{FP: fp, Machine: ctx.Address}
+		u, exit := c.exitAt(ctx.Address)
+		if exit.Op == ssa.Trap {
+			if exit.Reason != ssa.Throwing {
+				c.trapped(u, exit.Reason)
+			}
+			return c.Deoptimize(s)
+		}
+		mark := s.Thread.Mark()
+		result, err := (&waiting{c, s, u, exit}).work()
+		if s.Thread.Release(mark); err != nil {
+			return err
+		}
+		c.target.Resume(ctx, fp, ctx.Address, result, unsafe.Add(fp, exit.FrameBytes))
+	}
+}
+
+// call starts a method that has no machine code, or whose code cannot start.
+func (c *Compiler) call(s *vm.Stack, fp unsafe.Pointer, entry, resolved class.Address) (err error) {
+	classes, callee := c.vm.Classes, vm.Position{FP: fp}
+	var m *class.Method
+	if entry != 0 {
+		m = classes.MethodAt(entry)
+	} else if m, err = classes.Space.Dispatch(s.Leaf().ClassOf(core.Ref(*callee.Register(0))), classes.MethodAt(resolved)); err != nil {
+		callee.Machine = *callee.ReturnAddress() // any address marks the frame as compiled
+		s.Position = c.vm.Caller(callee)
+		return err
+	}
+	c.entryOf(m).Heat++
+	s.Arrive(fp, m)
+	return s.Enter()
+}
+
+// waiting is a compiled frame, on top of the stack, at one of its exits.
+type waiting struct {
+	c    *Compiler
+	s    *vm.Stack
+	unit *unit
+	exit *regalloc.Exit
+}
+
+// value reads an operand that is not a removed object. A reference is raw.
+func (w *waiting) value(o regalloc.Operand) vm.Value {
+	source, index := o.Split()
+	if source == regalloc.Constant {
+		return vm.Long(w.unit.constants[index])
+	}
+	switch word := *w.s.Register(uint16(index)); source {
+	case regalloc.IntWord:
+		return word.Narrow(class.Int)
+	case regalloc.ReferenceWord:
+		return vm.Value(core.Ref(word))
+	default:
+		return word
+	}
+}
+
+func (w *waiting) ref(arg int) core.Ref       { return core.Ref(w.value(w.exit.Args[arg])) }
+func (w *waiting) handle(arg int) vm.Handle   { return w.s.Leaf().Handle(w.ref(arg)) }
+func (w *waiting) class(arg int) *class.Class { return w.s.Leaf().ClassOf(w.ref(arg)) }
+
+// work is the slow path of the exit's operation.
+func (w *waiting) work() (result uint64, err error) {
+	s, t, exit := w.s, w.s.Thread, w.exit
+	switch exit.Op {
+	case ssa.Poll:
+		return 0, s.Poll()
+	case ssa.New, ssa.NewArray, ssa.NewMultiArray:
+		return w.allocate()
+	case ssa.Finalize:
+		return 0, t.RegisterFinalizer(w.handle(0))
+	case ssa.Lock:
+		return 0, t.Lock(w.handle(0))
+	case ssa.Unlock:
+		return 0, t.Unlock(w.handle(0))
+	case ssa.Store:
+		s.Mutator.Store(w.ref(0), uintptr(exit.Offset), w.ref(1))
+	case ssa.StoreElement:
+		s.Mutator.Store(w.ref(0), vm.ElementOffset(class.Reference, int(w.value(exit.Args[2]))), w.ref(1))
+	case ssa.CheckStore:
+		return w.subtype(w.class(1), w.class(0).Component), nil
+	default:
+		return w.subtype(w.class(0), exit.Class), nil
+	}
+	return 0, nil
+}
+
+func (w *waiting) subtype(have, want *class.Class) uint64 {
+	_ = w.c.vm.Classes.Space.RememberSubtype(have, want) // without room, it is only asked again
+	if have.IsSubtypeOf(want) {
+		return uint64(class.IsSubtype)
+	}
+	return uint64(class.NotSubtype)
+}
+
+func (w *waiting) allocate() (_ uint64, err error) {
+	t, c, object := w.s.Thread, w.exit.Class, vm.Null
+	if w.exit.Op == ssa.New {
+		if object, err = t.New(c); err == nil { // the code writes its first fields without marking cards
+			start := uintptr(w.s.Leaf().Ref(object)) * core.WordSize
+			w.c.vm.Heap.Barrier().WroteRange(start, start+c.Size)
+		}
+	} else if w.exit.Op == ssa.NewArray {
+		object, err = t.NewArray(c.Component, int(w.value(w.exit.Args[0])))
+	} else {
+		lengths := make([]int32, len(w.exit.Args))
+		for i, arg := range w.exit.Args {
+			lengths[i] = w.value(arg).Int()
+		}
+		object, err = t.NewMultiArray(c, lengths)
+	}
+	return uint64(w.s.Leaf().Ref(object)), err
+}

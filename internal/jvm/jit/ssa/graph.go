@@ -1,0 +1,275 @@
+// Package ssa is the compiler's graph, in static single-assignment form, and
+// the passes that improve it.
+//
+// The graph has no exceptional edges. Whatever is rare (a failed check, code
+// that has never run, an exception that a handler wants) leaves for the
+// interpreter, with the [State] that says how to rebuild its frames.
+//
+// Invariants:
+//
+//  1. A block ends in exactly one terminator, and an edge into a block with
+//     several predecessors comes from a block with one successor.
+//  2. A loop header's first predecessor is the only one outside the loop.
+//  3. A check yields the value that it checked, and what relies on the check
+//     uses that result. So code may move anywhere below its arguments, until
+//     the prove pass, after which nothing moves.
+//  4. A reference is always an object's start, so that any value may be live
+//     across a collection.
+package ssa
+
+import (
+	"slices"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// A Func is the graph of one compilation.
+type Func struct {
+	Blocks []*Block // after Order: the entry first, dominators before what they dominate, loops contiguous
+	Loops  []*Loop  // inner ones before outer ones
+
+	Params       int     // words of the frame that hold something on entry
+	Interpreted  uintptr // the most bytes that the interpreter's frames for it would take
+	Classes      []*class.Class
+	NoEscape     bool // keep every allocation
+	NoSpeculate  bool // a check that was hoisted from a loop has failed before
+	Allocations  []Allocation
+	NumValues    int
+	numBlocks    int
+	slab         []Value
+	states       []*State
+	constants    map[constantKey]*Value
+	branchFolded bool
+}
+
+// A Block is a run of values with one entry.
+type Block struct {
+	ID           int
+	Index        int // in Func.Blocks
+	Phis, Values []*Value
+	Preds, Succs []*Block
+	Loop         *Loop // the innermost
+
+	dominator   *Block
+	first, last int // its subtree of the dominator tree, numbered in preorder
+}
+
+// A Value is an operation and its result. A constant is in no block.
+type Value struct {
+	ID     int32
+	Op     Op
+	Kind   class.Kind // Int, Long, Float, Double, Reference or Void
+	Memory class.Kind // what is loaded, stored or narrowed to
+	Cond   Cond
+	Reason Reason
+
+	Volatile bool
+	Stable   bool // a load whose result never changes
+	Restores bool // the values of State are needed, and not only its position
+
+	// What is known of a reference.
+	NonNull bool
+	Exact   bool         // its class is Type itself
+	Object  core.Ref     // the very object; no collection happens while compiling
+	Type    *class.Class // may be nil
+
+	Aux      int64
+	Args     []*Value
+	Block    *Block
+	Class    *class.Class // the operand of an allocation or a type check
+	Cases    []int        // of a Switch: the successor for each key, then the default
+	State    *State
+	Virtuals []Virtual
+
+	replacement *Value
+	sameKey     *Value // the chain in a table of available values
+	storage     [2]*Value
+}
+
+// A State is one interpreter frame: the values of its Scope's live registers.
+type State struct {
+	Scope  *vm.Scope
+	Values []*Value
+	Caller *State
+	Stamp  int // for walks that visit a shared state once
+}
+
+// A Virtual is the content of a removed allocation at some point.
+type Virtual struct {
+	Object *Value
+	Places []Place
+	Values []*Value
+}
+
+// A Place is a field or an element of a removed object. The kind Void stands
+// for the number of times that it is locked.
+type Place struct {
+	Offset int32
+	Kind   class.Kind
+}
+
+// An Allocation is what escape analysis found for one allocation.
+type Allocation struct {
+	Scope  *vm.Scope
+	Escape Op        // the use that lets it escape; Invalid if it was removed
+	At     *vm.Scope // of that use, if known
+}
+
+type constantKey struct {
+	kind class.Kind
+	bits int64
+}
+
+// NewFunc returns a graph with an empty entry block.
+func NewFunc() *Func {
+	f := &Func{constants: map[constantKey]*Value{}}
+	f.Blocks = []*Block{f.NewBlock()}
+	return f
+}
+
+// NewBlock returns a block without edges.
+func (f *Func) NewBlock() *Block {
+	f.numBlocks++
+	return &Block{ID: f.numBlocks - 1}
+}
+
+// NewValue returns a value that is in no block yet.
+func (f *Func) NewValue(op Op, kind class.Kind, args ...*Value) *Value {
+	if len(f.slab) == 0 {
+		f.slab = make([]Value, min(16+f.NumValues, 256))
+	}
+	v := &f.slab[0]
+	v.ID, v.Op, v.Kind, v.Args = int32(f.NumValues), op, kind, append(v.storage[:0], args...)
+	f.slab, f.NumValues = f.slab[1:], f.NumValues+1
+	return v
+}
+
+// NewState returns a state that passes will keep up to date.
+func (f *Func) NewState(scope *vm.Scope, values []*Value, caller *State) *State {
+	s := &State{Scope: scope, Values: values, Caller: caller}
+	f.states = append(f.states, s)
+	return s
+}
+
+// Const returns the constant with some bits; those of an int or a float are sign-extended.
+func (f *Func) Const(kind class.Kind, bits int64) *Value {
+	if kind == class.Int || kind == class.Float {
+		bits = int64(int32(bits))
+	}
+	v := f.constants[constantKey{kind, bits}]
+	if v == nil {
+		v = f.NewValue(Const, kind)
+		v.Aux, f.constants[constantKey{kind, bits}] = bits, v
+	}
+	return v
+}
+
+// Int returns an int constant.
+func (f *Func) Int(k int64) *Value { return f.Const(class.Int, k) }
+
+// Bool returns 1 or 0.
+func (f *Func) Bool(b bool) *Value { return f.Int(int64(vm.Bool(b))) }
+
+// Null returns the null reference.
+func (f *Func) Null() *Value { return f.Const(class.Reference, 0) }
+
+// Append adds v to the end of a block, unless it simplifies to another value,
+// which is then returned in its place.
+func (f *Func) Append(b *Block, v *Value) *Value {
+	if simpler := f.simplify(v); simpler != v {
+		return simpler
+	}
+	v.Block, b.Values = b, append(b.Values, v)
+	return v
+}
+
+// NewPhi adds a phi to a block.
+func (f *Func) NewPhi(b *Block, args ...*Value) *Value {
+	phi := f.NewValue(Phi, args[0].Kind, args...)
+	phi.Block, b.Phis = b, append(b.Phis, phi)
+	return phi
+}
+
+// DependOn notes that the code is wrong once c has been unloaded.
+func (f *Func) DependOn(c *class.Class) {
+	if c.Unloadable && !slices.Contains(f.Classes, c) {
+		f.Classes = append(f.Classes, c)
+	}
+}
+
+// Link adds an edge.
+func (b *Block) Link(to *Block) { b.Succs, to.Preds = append(b.Succs, to), append(to.Preds, b) }
+
+// End returns the block's terminator.
+func (b *Block) End() *Value { return b.Values[len(b.Values)-1] }
+
+// Dominates reports whether every path to other passes b.
+func (b *Block) Dominates(other *Block) bool { return b.first <= other.first && other.first <= b.last }
+
+// IsConst reports whether v is a constant.
+func (v *Value) IsConst() bool { return v.Op == Const }
+
+// IsFloat reports whether v is a float or a double.
+func (v *Value) IsFloat() bool { return v.Kind == class.Float || v.Kind == class.Double }
+
+// Unchecked returns the value that a chain of checks was applied to.
+func (v *Value) Unchecked() *Value {
+	for v.Op.is(yields) {
+		v = v.Args[0]
+	}
+	return v
+}
+
+// Needed calls use for each value that rebuilding v's frames takes. With a
+// stamp other than 0, it skips the states that it has seen under that stamp.
+func (v *Value) Needed(stamp int, use func(*Value)) {
+	if !v.Restores {
+		return
+	}
+	each := func(values []*Value) {
+		for _, x := range values {
+			if x.Op != Removed {
+				use(x)
+			}
+		}
+	}
+	for s := v.State; s != nil && (stamp == 0 || s.Stamp != stamp); s = s.Caller {
+		s.Stamp = stamp
+		each(s.Values)
+	}
+	for _, virtual := range v.Virtuals {
+		each(virtual.Values)
+	}
+}
+
+func resolve(values []*Value) {
+	for i, v := range values {
+		for ; v.replacement != nil; v = v.replacement {
+			values[i] = v.replacement
+		}
+	}
+}
+
+// applyReplacements drops the values that were replaced, and redirects their uses.
+func (f *Func) applyReplacements() {
+	replaced := func(v *Value) bool {
+		resolve(v.Args)
+		for _, virtual := range v.Virtuals {
+			resolve(virtual.Values)
+		}
+		return v.replacement != nil || v.Op == Removed
+	}
+	for _, b := range f.Blocks {
+		b.Phis, b.Values = slices.DeleteFunc(b.Phis, replaced), slices.DeleteFunc(b.Values, replaced)
+	}
+	for _, s := range f.states {
+		resolve(s.Values)
+	}
+}
+
+// remove drops a value that has no result.
+func (f *Func) remove(v *Value) { v.replacement = f.nothing() }
+
+func (f *Func) nothing() *Value { return f.Const(class.Void, 0) }

@@ -1,0 +1,123 @@
+package ssa
+
+import (
+	"slices"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+)
+
+// hoist moves what does not change in a loop to before it, and replaces the
+// range checks of a counted loop by one test of its bounds.
+//
+// It takes only from blocks that every trip passes. A hoisted check may still
+// fail where the loop would not have reached it; the interpreter then runs the
+// loop, and the method is compiled again without this guess.
+func (f *Func) hoist() error {
+	for _, loop := range f.Loops {
+		before := loop.Header.Preds[0]
+		entry := slices.IndexFunc(before.Values, func(v *Value) bool { return v.Op == LoopEntry })
+		h := hoister{f: f, loop: loop, before: before, entry: before.Values[entry], written: loop.writes()}
+		end := before.End()
+		before.Values = before.Values[:len(before.Values)-1]
+		for _, b := range loop.Blocks {
+			always := b.Loop == loop && h.onEveryTrip(b)
+			b.Values = slices.DeleteFunc(b.Values, func(v *Value) bool {
+				resolve(v.Args)
+				return v.replacement == nil && (always && h.move(v) || v.Op == CheckBounds && h.removeRangeCheck(v, always))
+			})
+		}
+		before.Values = append(before.Values, end)
+	}
+	for _, b := range f.Blocks {
+		b.Values = slices.DeleteFunc(b.Values, func(v *Value) bool { return v.Op == LoopEntry })
+	}
+	return f.settle()
+}
+
+type hoister struct {
+	f       *Func
+	loop    *Loop
+	before  *Block
+	entry   *Value
+	written region
+}
+
+func (h *hoister) onEveryTrip(b *Block) bool {
+	return !slices.ContainsFunc(h.loop.Header.Preds[1:], func(latch *Block) bool { return !b.Dominates(latch) })
+}
+
+func (h *hoister) varies(v *Value) bool { return h.loop.Contains(v.Block) }
+
+func (h *hoister) move(v *Value) bool {
+	switch {
+	case slices.ContainsFunc(v.Args, h.varies), (v.Op == Div || v.Op == Rem) && isInteger(v.Kind):
+		return false // a division relies on a Guard, which yields nothing
+	case v.Op.is(check) && !h.f.NoSpeculate:
+		h.speculate(v)
+	case v.Op.is(pure), v.isPlainLoad() && (v.Stable || v.region()&h.written == 0):
+	default:
+		return false
+	}
+	v.Block, h.before.Values = h.before, append(h.before.Values, v)
+	return true
+}
+
+func (h *hoister) speculate(v *Value) *Value {
+	v.State, v.Virtuals, v.Restores, v.Reason = h.entry.State, h.entry.Virtuals, true, Hoisted
+	return v
+}
+
+// removeRangeCheck handles an index that counts up by one, for as long as it is
+// below a limit that does not vary.
+func (h *hoister) removeRangeCheck(v *Value, always bool) bool {
+	index, length := v.Args[0], v.Args[1]
+	if index.Op != Phi || index.Block != h.loop.Header || h.varies(length) {
+		return false
+	}
+	resolve(index.Args)
+	for _, next := range index.Args[1:] {
+		if next.Op != Add || next.Args[0] != index || next.Args[1] != h.f.Int(1) {
+			return false
+		}
+	}
+	limit, start := h.limitOf(index, v.Block), index.Args[0]
+	if limit == nil || (limit != length || !start.IsConst() || start.Aux < 0) && (!always || h.f.NoSpeculate) {
+		return false
+	}
+	for _, bound := range [...][2]*Value{{start, h.f.Int(0)}, {length, limit}} {
+		guard := h.f.NewValue(Guard, class.Void, bound[:]...)
+		guard.Cond = Ge
+		h.f.Append(h.before, h.speculate(guard))
+	}
+	v.replacement = index
+	return true
+}
+
+// limitOf returns what index is below, both in b and at the end of every trip.
+func (h *hoister) limitOf(index *Value, b *Block) *Value {
+	for ; b != h.loop.Header; b = b.dominator {
+		if cond, x, y := b.condition(); x != nil && h.onEveryTrip(b) {
+			if cond == Lt && x == index && !h.varies(y) {
+				return y
+			} else if cond == Gt && y == index && !h.varies(x) {
+				return x
+			}
+		}
+	}
+	return nil
+}
+
+// condition returns the comparison that holds on the only edge into b, or nil values.
+func (b *Block) condition() (cond Cond, x, y *Value) {
+	if len(b.Preds) != 1 {
+		return 0, nil, nil
+	}
+	branch := b.Preds[0].End()
+	if branch.Op != If || branch.Args[0].IsFloat() {
+		return 0, nil, nil
+	}
+	if cond = branch.Cond; b == b.Preds[0].Succs[1] {
+		cond = cond.Not()
+	}
+	return cond, branch.Args[0], branch.Args[1]
+}

@@ -1,0 +1,226 @@
+package ssa
+
+import (
+	"strings"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+)
+
+// An Op is an operation. Arithmetic takes its type from the value's Kind.
+type Op uint8
+
+// The operations. Arguments are in parentheses.
+const (
+	Invalid Op = iota
+	Const
+	Param // the word Aux of the frame
+	Phi
+	Materialize // (constant), in a register
+	Removed     // an allocation that lives on only in states
+
+	Add
+	Sub
+	Mul
+	MulHigh
+	Div // of integers: the divisor is not 0
+	Rem
+	And
+	Or
+	Xor
+	Shl
+	Shr
+	Ushr
+	Min
+	Max
+	Neg
+	Abs
+	Sqrt
+	PopCount // these three yield an Int whatever they count in
+	LeadingZeros
+	TrailingZeros
+	ReverseBytes
+	Narrow  // to the kind Memory
+	Convert // as a cast does
+	Bits    // the same bits as another kind
+	Compare // -1, 0 or 1; Aux for NaN
+	Test    // (a, b): 1 if Cond holds, or else 0
+
+	Mirror     // of Class
+	TypeID     // (object)
+	ClassOf    // (type id)
+	Length     // (array)
+	InstanceOf // (object or null), of Class
+	CurrentThread
+
+	Load         // (object), at offset Aux
+	LoadElement  // (array, index)
+	Store        // (object, value); Volatile
+	StoreElement // (array, value, index)
+	RawLoad      // (object or null, offset)
+	RawStore     // (object or null, offset, value)
+	RawSwap      // the same, yielding the old value
+	RawAdd
+	RawExchange // (object or null, offset, value, expected)
+	Fence       // Volatile if the processor must do something too
+	LoadSite
+	StoreSite
+
+	Pin         // (value), which is of Type in this block
+	CheckNull   // (object)
+	CheckBounds // (index, length)
+	CheckCast   // (object or null), to Class
+	CheckClass  // (object), which is exactly of Class
+	CheckAlone  // (receiver), whose class does not override the entry Aux
+	CheckStore  // (array, value)
+	Guard       // (a, b): Cond holds
+
+	New
+	NewArray      // (length)
+	NewMultiArray // (lengths...)
+	Finalize      // (object): register it if its class has a finalizer
+	Lock
+	Unlock
+	Poll
+	KeepAlive
+	LoopEntry   // holds the state before a loop, for the checks that are hoisted there
+	Call        // (entry, arguments...)
+	CallVirtual // (resolved entry, arguments...)
+
+	Goto
+	If     // (a, b): the first successor if Cond holds
+	Switch // (key), counted from 0
+	Return
+	Trap // leave for the interpreter
+)
+
+type traits uint16
+
+const (
+	pure        traits = 1 << iota // a function of its arguments
+	commutative                    //
+	reads                          // may be dropped if unused, but depends on memory
+	check                          // may leave for the interpreter; otherwise pure
+	yields                         // its result is its first argument
+	collects                       // objects may move
+	clobbers                       // any memory may change, or must be read again
+	calls                          // no register survives
+)
+
+var ops = [...]struct {
+	name   string
+	traits traits
+}{
+	Invalid: {"Invalid", 0}, Const: {"Const", pure}, Param: {"Param", reads}, Phi: {"Phi", reads},
+	Materialize: {"Materialize", pure}, Removed: {"Removed", 0},
+	Add: {"Add", pure | commutative}, Sub: {"Sub", pure}, Mul: {"Mul", pure | commutative}, MulHigh: {"MulHigh", pure | commutative},
+	Div: {"Div", pure}, Rem: {"Rem", pure},
+	And: {"And", pure | commutative}, Or: {"Or", pure | commutative}, Xor: {"Xor", pure | commutative},
+	Shl: {"Shl", pure}, Shr: {"Shr", pure}, Ushr: {"Ushr", pure}, Min: {"Min", pure | commutative}, Max: {"Max", pure | commutative},
+	Neg: {"Neg", pure}, Abs: {"Abs", pure}, Sqrt: {"Sqrt", pure}, PopCount: {"PopCount", pure},
+	LeadingZeros: {"LeadingZeros", pure}, TrailingZeros: {"TrailingZeros", pure}, ReverseBytes: {"ReverseBytes", pure},
+	Narrow: {"Narrow", pure}, Convert: {"Convert", pure}, Bits: {"Bits", pure}, Compare: {"Compare", pure}, Test: {"Test", pure},
+	Mirror: {"Mirror", pure}, TypeID: {"TypeID", pure}, ClassOf: {"ClassOf", pure}, Length: {"Length", pure},
+	InstanceOf: {"InstanceOf", pure}, CurrentThread: {"CurrentThread", pure},
+	Load: {"Load", reads}, LoadElement: {"LoadElement", reads}, Store: {"Store", 0}, StoreElement: {"StoreElement", 0},
+	RawLoad: {"RawLoad", reads}, RawStore: {"RawStore", clobbers}, RawSwap: {"RawSwap", clobbers}, RawAdd: {"RawAdd", clobbers},
+	RawExchange: {"RawExchange", clobbers}, Fence: {"Fence", clobbers}, LoadSite: {"LoadSite", reads}, StoreSite: {"StoreSite", 0},
+	Pin: {"Pin", reads | yields}, CheckNull: {"CheckNull", check | yields}, CheckBounds: {"CheckBounds", check | yields},
+	CheckCast: {"CheckCast", check | yields}, CheckClass: {"CheckClass", check | yields}, CheckAlone: {"CheckAlone", check | yields},
+	CheckStore: {"CheckStore", check}, Guard: {"Guard", check},
+	New: {"New", collects}, NewArray: {"NewArray", collects}, NewMultiArray: {"NewMultiArray", collects}, Finalize: {"Finalize", collects},
+	Lock: {"Lock", collects | clobbers}, Unlock: {"Unlock", collects | clobbers}, Poll: {"Poll", collects},
+	KeepAlive: {"KeepAlive", 0}, LoopEntry: {"LoopEntry", 0},
+	Call: {"Call", collects | clobbers | calls}, CallVirtual: {"CallVirtual", collects | clobbers | calls},
+	Goto: {"Goto", 0}, If: {"If", 0}, Switch: {"Switch", 0}, Return: {"Return", 0}, Trap: {"Trap", 0},
+}
+
+func (op Op) String() string   { return ops[op].name }
+func (op Op) is(t traits) bool { return ops[op].traits&t != 0 }
+
+// Collects reports whether objects may move during the operation.
+func (op Op) Collects() bool { return op.is(collects) }
+
+// MayExit reports whether the machine code of v may ask Go to do its work.
+func (v *Value) MayExit() bool {
+	switch v.Op {
+	case InstanceOf, CheckCast, CheckStore:
+		return true
+	case Store, StoreElement:
+		return v.Memory == class.Reference
+	}
+	return v.Op.Collects() && !v.Op.IsCall()
+}
+
+// IsCall reports whether the operation destroys every register.
+func (op Op) IsCall() bool { return op.is(calls) }
+
+// A Reason says why code leaves for the interpreter.
+type Reason uint8
+
+// The reasons. After all but Throwing, compiling again would do better.
+const (
+	Throwing     Reason = iota // an exception is due, or the stress mode asks
+	Unreached                  // the code had never run
+	Mispredicted               // a receiver is of another class than those seen
+	Hoisted                    // a check failed before its loop
+)
+
+func (r Reason) String() string {
+	return [...]string{"throwing", "unreached", "mispredicted", "hoisted"}[r]
+}
+
+// A Cond compares two values. Each is next to its negation. Floating-point
+// values use only Lt and Le, which are false for NaN.
+type Cond uint8
+
+// The conditions.
+const (
+	Eq Cond = iota
+	Ne
+	Lt
+	Ge
+	Le
+	Gt
+)
+
+func (c Cond) String() string { return [...]string{"==", "!=", "<", ">=", "<=", ">"}[c] }
+
+// Not returns the negation, for integers.
+func (c Cond) Not() Cond { return c ^ 1 }
+
+func (c Cond) swapped() Cond { return [...]Cond{Eq, Ne, Gt, Le, Ge, Lt}[c] }
+
+func (c Cond) holds(a, b int64) bool {
+	return [...]bool{a == b, a != b, a < b, a >= b, a <= b, a > b}[c]
+}
+
+// A region is a set of kinds of memory. Fields alias by offset, and elements by
+// kind; neither aliases the other.
+type region uint64
+
+const everywhere = ^region(0)
+
+// region returns the memory that a load or store touches.
+func (v *Value) region() region {
+	const fieldBits = 56
+	if v.Op == Load || v.Op == Store {
+		return 1 << (v.Aux / 4 % fieldBits)
+	}
+	return 1 << (fieldBits + max(strings.IndexByte("BCSIJFDL", byte(v.Memory)), 0)) // booleans are bytes
+}
+
+// writes returns the memory that must be read again after v.
+func (v *Value) writes() region {
+	switch {
+	case v.Volatile || v.Op.is(clobbers):
+		return everywhere
+	case v.Op == Store || v.Op == StoreElement:
+		return v.region()
+	}
+	return 0
+}
+
+// isPlainLoad reports whether v is a load that may be shared or moved.
+func (v *Value) isPlainLoad() bool { return (v.Op == Load || v.Op == LoadElement) && !v.Volatile }
+
+func isInteger(k class.Kind) bool { return k == class.Int || k == class.Long }

@@ -1,0 +1,118 @@
+package ssa
+
+import (
+	"slices"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// facts holds, for each comparison or check, the blocks in which it has passed.
+type facts map[key][]*Block
+
+func (fs facts) add(k key, b *Block) { fs[k] = append(fs[k], b) }
+
+func (fs facts) hold(k key, b *Block) bool {
+	return slices.ContainsFunc(fs[k], func(d *Block) bool { return d.Dominates(b) })
+}
+
+func comparison(cond Cond, a, b *Value) key {
+	if a.ID > b.ID {
+		a, b, cond = b, a, cond.swapped()
+	}
+	return key{op: Guard, cond: cond, a: a.ID, b: b.ID}
+}
+
+func castOf(x *Value, c *class.Class) key { return key{op: CheckCast, a: x.ID, class: c.ID} }
+
+// prove drops the checks and branches that a dominating one has decided. What
+// relied on a check then uses the checked value itself, so nothing may move
+// afterwards.
+func (f *Func) prove() error {
+	fs := facts{}
+	for _, b := range f.Blocks {
+		if cond, x, y := b.condition(); x != nil {
+			fs.add(comparison(cond, x, y), b)
+			if x.Op == InstanceOf && cond == Ne && y == f.Int(0) {
+				fs.add(castOf(x.Args[0], x.Class), b)
+				fs.add(comparison(Ne, x.Args[0], f.Null()), b)
+			}
+		}
+		for _, v := range b.Values {
+			uncheck(v.Args)
+			if v.Op == Pin {
+				v.replacement = v.Args[0]
+			} else if v.Op.is(check) && f.proves(fs, v) {
+				v.replacement = v.Args[0]
+			}
+		}
+		if v := b.End(); v.Op == If && !v.Args[0].IsFloat() {
+			for _, holds := range [...]bool{true, false} {
+				if cond := v.Cond ^ Cond(vm.Bool(!holds)); v.Op == If && fs.hold(comparison(cond, v.Args[0], v.Args[1]), b) {
+					f.foldBranch(b, holds)
+				}
+			}
+		}
+	}
+	for _, s := range f.states {
+		uncheck(s.Values)
+	}
+	for _, b := range f.Blocks {
+		for _, phi := range b.Phis {
+			uncheck(phi.Args)
+		}
+		for _, v := range b.Values {
+			for _, virtual := range v.Virtuals {
+				uncheck(virtual.Values)
+			}
+			if v.Op.is(yields) {
+				v.Kind = class.Void
+			}
+		}
+	}
+	return f.settle()
+}
+
+func uncheck(values []*Value) {
+	for i, v := range values {
+		values[i] = v.Unchecked()
+	}
+}
+
+// proves reports whether a check must pass; if not, it holds from here on.
+func (f *Func) proves(fs facts, v *Value) bool {
+	k := keyOf(v)
+	switch x := v.Args[0]; v.Op {
+	case CheckNull:
+		k = comparison(Ne, x, f.Null())
+	case Guard:
+		k = comparison(v.Cond, x, v.Args[1])
+	case CheckCast:
+		k = castOf(x, v.Class)
+	case CheckBounds:
+		if fs.hold(comparison(Lt, x, v.Args[1]), v.Block) && (isNatural(x) || fs.hold(comparison(Ge, x, f.Int(0)), v.Block)) ||
+			x.Op == And && x.Args[1].IsConst() && v.Args[1].IsConst() && 0 <= x.Args[1].Aux && x.Args[1].Aux < v.Args[1].Aux {
+			return true
+		}
+	}
+	if fs.hold(k, v.Block) {
+		return true
+	}
+	fs.add(k, v.Block)
+	return false
+}
+
+// isNatural reports whether an int is never negative.
+func isNatural(v *Value) bool {
+	switch v.Op {
+	case Const:
+		return v.Aux >= 0
+	case And:
+		return v.Args[1].IsConst() && v.Args[1].Aux >= 0
+	case Ushr:
+		return v.Args[1].IsConst() // by 1 at least
+	case Load, LoadElement, Narrow:
+		return v.Memory == class.Char
+	}
+	return v.Op == Length
+}
