@@ -7,7 +7,7 @@
 // machine code can stop for Go anywhere, at any depth, and go on later.
 //
 //	BP   the frame          R13  the countdown     AX, DX, X15  scratch
-//	R15  the heap's base    R14  the Mutator       SP           see context
+//	R15  the heap's base    R14  the Mutator       SP           see atLimit
 //
 // A call has the callee's [class.Entry] in DX, and gets its result in AX. The
 // upper half of a register that holds an int or a reference is zero.
@@ -67,14 +67,15 @@ type Context struct {
 	goBP  uintptr
 }
 
-// The words at SP while a method runs.
+// The words that a method finds below SP, out of reach of what it pushes. SP
+// itself points at the address in Go to return to: so if machine code faults,
+// Go's runtime takes that for a bad call from there, and panics as usual.
 const (
-	atLimit   = 0
-	atContext = 8
-	atStack   = 16
-	atCards   = 24 // or the unlogged bits
-	atTemp    = 32
-	ownBytes  = 40
+	atLimit   = -128
+	atContext = -120
+	atStack   = -112
+	atCards   = -104 // or the unlogged bits
+	atTemp    = -96
 )
 
 // A Target is one VM's addresses, and the code that all its methods share.

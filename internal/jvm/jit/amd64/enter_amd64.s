@@ -1,7 +1,7 @@
 #include "textflag.h"
 
 // The stub returns straight to the caller. It restores BP itself, and Go's
-// wrapper for assembly functions restores R14 and X15. It uses under 128 bytes
+// wrapper for assembly functions restores R14 and X15. It uses 128 bytes
 // of stack, which a function that does not split may take.
 
 // func enter(c *Context, stub uintptr)

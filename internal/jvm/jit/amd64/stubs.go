@@ -119,7 +119,6 @@ func (t *Target) assembleStubs(a *x64.Assembler) (offsets []*uintptr) {
 	a.Op(x64.Load, 8, ax, x64.At(context, contextStack))
 	a.Op(x64.Store, 8, countdown, x64.At(ax, stackCountdown))
 	a.Op(x64.Load, 8, x64.BP, x64.At(context, contextGoBP))
-	a.ArithConst(x64.Add, 8, x64.R(x64.SP), ownBytes)
 	a.Return()
 
 	for _, stub := range []struct {
@@ -142,7 +141,6 @@ func (t *Target) assembleStubs(a *x64.Assembler) (offsets []*uintptr) {
 func (t *Target) arrive(a *x64.Assembler) {
 	const context = x64.DI
 	a.Op(x64.Store, 8, x64.BP, x64.At(context, contextGoBP))
-	a.ArithConst(x64.Sub, 8, x64.R(x64.SP), ownBytes)
 	a.Op(x64.Store, 8, context, x64.At(x64.SP, atContext))
 	a.Op(x64.Load, 8, ax, x64.At(context, contextStack))
 	a.Op(x64.Store, 8, ax, x64.At(x64.SP, atStack))
