@@ -20,6 +20,7 @@ lint:
 	go vet ./...
 
 # For more collectors or one group: make bench BENCH='-against Serial,Parallel,G1 -only heap'
+# For the tables of docs/collectors.md: make bench BENCH='-only collectors'
 bench: build
 	$(WITH_JDK) go run ./internal/suite/bench $(BENCH)
 

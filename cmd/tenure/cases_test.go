@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	gc "github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/suite"
 )
 
@@ -25,14 +26,26 @@ type way struct {
 func ways() []way {
 	core := func(c *suite.Case) bool { return c.Tagged("core") }
 	coreLang := func(c *suite.Case) bool { return core(c) && strings.HasPrefix(c.Name, "lang/") }
-	return []way{
+	all := []way{
 		{"plain", nil, func(*suite.Case) bool { return true }},
 		{"verify", []string{"-XX:+VerifyBeforeGC", "-XX:+VerifyAfterGC"}, core},
 		{"stress", []string{"-XX:StressGC=997"}, coreLang},
 		{"stress-always", []string{"-XX:StressGC=1"}, func(c *suite.Case) bool { return c.Name == "lang/Hello" }},
 		{"general-linking", []string{"-XX:-LinkShortcuts"}, coreLang},
 	}
+	for _, name := range gc.Collectors()[1:] {
+		flags := []string{"-XX:Collector=" + name, "-XX:+VerifyAfterGC"}
+		all = append(all,
+			way{name, flags, func(c *suite.Case) bool {
+				return strings.HasPrefix(c.Name, "gc/") && !c.Tagged("generational") && (core(c) || slices.Contains(beyondCore, c.Name))
+			}},
+			way{name + "-stress", append(flags, "-XX:StressGC=997"), func(c *suite.Case) bool { return c.Name == "gc/HiddenByEveryRoute" }})
+	}
+	return all
 }
+
+// beyondCore lists the further cases that every collector runs.
+var beyondCore = []string{"gc/ClassUnloading", "gc/MonitorsAcrossMoves", "gc/ReferenceOrder", "gc/ThreadsAllocate", "gc/WeakMap"}
 
 // TestCases runs the Java programs of testdata, and holds each to what HotSpot did.
 func TestCases(t *testing.T) {

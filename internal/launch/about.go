@@ -32,6 +32,8 @@ Program:
 Memory:
   -Xms20m, -Xmx20m            the heap's initial and maximum size
   -Xmn10m                     the young generation's size
+  -XX:Collector=NAME          generational (the default), semispace, marksweep, markcompact,
+                              refcount, incremental or concurrent
   -Xss1m                      each thread's stack
   -XX:SurvivorRatio=8         eden against one survivor space
   -XX:MaxTenuringThreshold=15 how often an object is copied before it is promoted

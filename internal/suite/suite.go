@@ -32,6 +32,22 @@ type Case struct {
 // Tagged reports whether the case has a tag.
 func (c *Case) Tagged(tag string) bool { return slices.Contains(c.tags, tag) }
 
+// HeapMegabytes returns the case's -Xmx, or 0 if it gives none in megabytes.
+func (c *Case) HeapMegabytes() (size int) {
+	for _, flag := range c.flags {
+		_, _ = fmt.Sscanf(flag, "-Xmx%dm", &size) // other flags do not match
+	}
+	return size
+}
+
+// InHeap returns the case with a heap of a fixed size, and young at its default share.
+func (c *Case) InHeap(megabytes int) *Case {
+	sized := *c
+	sized.flags = slices.DeleteFunc(slices.Clone(c.flags), func(flag string) bool { return strings.HasPrefix(flag, "-Xm") })
+	sized.flags = append(sized.flags, fmt.Sprintf("-Xms%dm", megabytes), fmt.Sprintf("-Xmx%dm", megabytes))
+	return &sized
+}
+
 // RunsOn reports whether the case is meant for a JDK.
 func (c *Case) RunsOn(j jdk.JDK) bool {
 	return c.jdks == nil || slices.Contains(c.jdks, strconv.Itoa(j.Feature))

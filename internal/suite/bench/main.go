@@ -19,16 +19,17 @@ import (
 
 // A contender is a JVM's command line.
 type contender struct {
-	name string
-	vm   []string
+	name    string
+	vm      []string
+	doubled bool // it gets twice the case's heap
 }
 
 // A group is one table's cases, and how they are run.
 type group struct {
 	name, title string
-	has         func(*suite.Case) bool
-	flags       []string // for every JVM
-	collectors  []string // HotSpot's
+	has         func(*suite.Case) bool // nil for the comparison of Tenure's collectors
+	flags       []string               // for every JVM
+	collectors  []string               // HotSpot's
 	runs        int
 }
 
@@ -36,17 +37,18 @@ func main() {
 	binary := flag.String("tenure", "./tenure", "the `binary` to time")
 	runs := flag.Int("runs", 3, "runs of each case; start-up gets five times as many")
 	against := flag.String("against", "Serial", "HotSpot's `collectors`, such as Serial,Parallel,G1")
-	only := flag.String("only", "", "one `group`: heap, latency, engine or start")
+	only := flag.String("only", "", "one `group`: heap, latency, engine, start, or collectors, which runs only if it is named")
 	flag.Parse()
 
-	tagged := func(tag string) func(*suite.Case) bool { return func(c *suite.Case) bool { return c.Tagged(tag) } }
+	with := func(tag string) func(*suite.Case) bool { return func(c *suite.Case) bool { return c.Tagged(tag) } }
 	collectors, serial := strings.Split(*against, ","), []string{"Serial"}
 	groups := slices.DeleteFunc([]group{
-		{"heap", "The collector", tagged("heap"), nil, collectors, *runs},
-		{"latency", "Stalls as the program sees them", tagged("latency"), nil, collectors, *runs},
-		{"engine", "The interpreter (-Xint on both)", tagged("engine"), []string{"-Xint"}, serial, *runs},
+		{"heap", "The collector", with("heap"), nil, collectors, *runs},
+		{"latency", "Stalls as the program sees them", with("latency"), nil, collectors, *runs},
+		{"engine", "The interpreter (-Xint on both)", with("engine"), []string{"-Xint"}, serial, *runs},
 		{"start", "Start-up", func(c *suite.Case) bool { return c.Name == "lang/Hello" }, nil, serial, 5 * *runs},
-	}, func(g group) bool { return *only != "" && g.name != *only })
+		{name: "collectors", runs: *runs},
+	}, func(g group) bool { return g.name != *only && (*only != "" || g.has == nil) })
 	if len(groups) == 0 || *runs < 1 || flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
@@ -78,9 +80,12 @@ func run(binary string, groups []group) error {
 	}
 	fmt.Printf("Tenure against HotSpot %s on %d CPUs. Medians; a ratio below 1 favours Tenure.\n", j.Version, runtime.NumCPU())
 	for _, g := range groups {
-		contenders := []contender{{"Tenure", append([]string{binary, "run"}, g.flags...)}}
+		if g.has == nil {
+			return compareCollectors(os.Stdout, suite.Runner{JDK: j, Classes: classes}, binary, cases, g.runs)
+		}
+		contenders := []contender{{name: "Tenure", vm: append([]string{binary, "run"}, g.flags...)}}
 		for _, name := range g.collectors {
-			contenders = append(contenders, contender{name, append([]string{j.Tool("java"), "-XX:+Use" + name + "GC"}, g.flags...)})
+			contenders = append(contenders, contender{name: name, vm: append([]string{j.Tool("java"), "-XX:+Use" + name + "GC"}, g.flags...)})
 		}
 		fmt.Printf("\n%s (runs: %d)\n", g.title, g.runs)
 		t := newTable(os.Stdout, g.collectors)
@@ -104,7 +109,11 @@ func measure(runner suite.Runner, c *suite.Case, contenders []contender, runs in
 	samples := make([][]figures, len(contenders))
 	for range runs {
 		for i, who := range contenders {
-			result, err := runner.Run(context.Background(), c, who.vm, "gc")
+			sized := c
+			if who.doubled {
+				sized = c.InHeap(2 * c.HeapMegabytes())
+			}
+			result, err := runner.Run(context.Background(), sized, who.vm, "gc")
 			if err == nil {
 				err = c.Check(result)
 			}
