@@ -165,7 +165,7 @@ func (c *Compiler) compileMethod(s *vm.Stack, code *ir.Code, e *class.Entry) {
 		e.Heat = 0
 		return
 	}
-	if e.Machine = u.address; all || len(code.Instrs) > tinyMethod || m.flow.HasLoop {
+	if e.Machine = u.address; all || len(code.Instrs) > tinyMethod || !m.flow.IsBrief() {
 		atomic.StoreUint64(&e.Start, 0)
 	}
 }

@@ -13,14 +13,14 @@ import (
 // A Flow is the control and data flow of one method's register code. It does
 // not change as the code is resolved, so one serves every compilation.
 type Flow struct {
-	code      *ir.Code
-	registers int
-	words     int
-	leader    []bool
-	live      []uint64 // words for each instruction: the registers live before it
-	caught    []bool   // a handler covers the instruction
-	fromStart *region
-	HasLoop   bool
+	code             *ir.Code
+	registers        int
+	words            int
+	leader           []bool
+	live             []uint64 // words for each instruction: the registers live before it
+	caught           []bool   // a handler covers the instruction
+	fromStart        *region
+	hasLoop, hasCall bool
 
 	// A program's main method keeps its dead references, as when it is
 	// interpreted: what they hold at its end is part of explaining a run.
@@ -61,19 +61,24 @@ func NewFlow(code *ir.Code) *Flow {
 	f.live = make([]uint64, n*f.words)
 	var next []int
 	for i := range n {
-		if next = code.Successors(next[:0], i); len(next) != 1 || next[0] != i+1 {
+		next = code.Successors(next[:0], i)
+		if op := code.Instrs[i].Op; len(next) == 0 || op == ir.Catch || op >= ir.IfEq && op <= ir.LookupSwitch && op != ir.Poll {
 			f.leader[i+1] = true
 			for _, s := range next {
 				f.leader[s] = true
-				f.HasLoop = f.HasLoop || s <= i && code.Instrs[i].Op != ir.Catch
+				f.hasLoop = f.hasLoop || s <= i && code.Instrs[i].Op != ir.Catch
 			}
 		}
 		f.leader[i] = f.leader[i] || code.Instrs[i].Op == ir.Poll // compiled code can be entered there
+		f.hasCall = f.hasCall || code.IsCall(i)
 		f.caught[i] = len(code.Handlers(next[:0], i)) > 0
 	}
 	f.findLiveRegisters()
 	return f
 }
+
+// IsBrief reports whether a call runs no more than the method's own instructions, once.
+func (f *Flow) IsBrief() bool { return !f.hasLoop && !f.hasCall }
 
 func (f *Flow) liveBefore(index int) bitset { return f.live[index*f.words:][:f.words] }
 
@@ -121,7 +126,7 @@ func (f *Flow) findLiveRegisters() {
 			}
 			if !slices.Equal(live, f.liveBefore(i)) {
 				copy(f.liveBefore(i), live)
-				changed = f.HasLoop || len(f.code.Method.Code.Handlers) > 0
+				changed = f.hasLoop || len(f.code.Method.Code.Handlers) > 0
 			}
 		}
 	}
@@ -153,7 +158,7 @@ func (f *Flow) regionFrom(entry int) *region {
 	const open, done = 1, 2
 	r, state := &region{}, make([]uint8, len(f.leader))
 	var preds map[int][]int
-	if f.HasLoop {
+	if f.hasLoop {
 		preds, r.assigned = map[int][]int{}, map[int]bitset{}
 	}
 	var backEdges [][2]int
