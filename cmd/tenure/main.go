@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"os/signal"
 	"runtime"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/tenure/tenure/internal/explain/command"
 	"github.com/tenure/tenure/internal/launch"
+	"github.com/tenure/tenure/internal/launch/jdk"
 )
 
 const example = "tenure run -Xmx20m -Xlog:gc Demo.java"
@@ -23,6 +25,12 @@ func main() {
 	// A write to a closed pipe must fail in Java, not end the process. Unlike
 	// signal.Ignore, this is not passed on to the program's children.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	// A Java thread that blocks in a system call holds a thread of the system's,
+	// and Go ends the process at 10,000 of them.
+	debug.SetMaxThreads(math.MaxInt32)
+	if jdk.OwnHome() != "" {
+		os.Exit(launch.Run(os.Args[1:]))
+	}
 
 	status := 0
 	root := &cobra.Command{
@@ -41,7 +49,7 @@ func main() {
 		Run:                func(_ *cobra.Command, args []string) { status = launch.Run(args) },
 	}
 	run.SetHelpFunc(func(*cobra.Command, []string) { fmt.Print(launch.Usage) })
-	root.AddCommand(run)
+	root.AddCommand(linkCommand(&status), run)
 	root.AddCommand(command.All(&status)...)
 	if err := root.Execute(); err != nil {
 		fmt.Fprintf(os.Stderr, "Error: %v\nThe program and java's options come after run, as in: %s\n", err, example)

@@ -1,5 +1,6 @@
 // Package jdk finds the Java installation whose class library Tenure boots.
 //
+// In a home made by [JDK.Link], bin/java uses that home. For any other program
 // JAVA_HOME decides if it is set, and a wrong value is an error rather than a
 // reason to look elsewhere. Otherwise the java on PATH is followed through its
 // links to its home. Nothing is executed: the version comes from the home's
@@ -32,7 +33,9 @@ type JDK struct {
 // Find returns the JDK that the environment names.
 func Find() (JDK, error) {
 	home, origin := os.Getenv("JAVA_HOME"), "JAVA_HOME"
-	if home == "" {
+	if own := OwnHome(); own != "" {
+		home, origin = own, "the home of this java"
+	} else if home == "" {
 		java, err := exec.LookPath("java")
 		if err == nil {
 			java, err = filepath.EvalSymlinks(java)
