@@ -75,7 +75,7 @@ func TestEveryCollectorMatchesTheModel(t *testing.T) {
 	}{
 		{"one thread", 2 * M, 2 * M, gctest.Workload{Threads: 1, Steps: 15000, Slots: 100, MaxArray: 300 * K}, 0, ""},
 		{"threads", 4 * M, 4 * M, gctest.Workload{Threads: 4, Steps: 6000, Slots: 100, MaxArray: 400 * K}, 0, ""},
-		{"too small", 2 * M, 2 * M, gctest.Workload{Threads: 2, Steps: 1000, Slots: 200, MaxArray: 3 * M}, 0, core.ReasonLastResort},
+		{"too small", 2 * M, 2 * M, gctest.Workload{Threads: 2, Steps: 1500, Slots: 200, MaxArray: 8 * M}, 0, core.ReasonLastResort},
 		{"growing", 2 * M, 32 * M, gctest.Workload{Threads: 2, Steps: 6000, Slots: 1500, MaxArray: 500 * K}, 0, ""},
 		{"stress", 4 * M, 4 * M, gctest.Workload{Threads: 3, Steps: 600, Slots: 30, MaxArray: 4 * K}, 3, ""},
 	} {
