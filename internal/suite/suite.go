@@ -26,6 +26,8 @@ type Case struct {
 	tags, jdks  []string
 	exit        int
 	stderr      []*regexp.Regexp
+	tenure      []string // options that only Tenure takes
+	says, never [][]string
 	log, noLog  []*regexp.Regexp
 }
 
@@ -91,16 +93,25 @@ func load(source string) (*Case, error) {
 			}
 		}
 	}
-	return c, nil
+	return c, c.placeSites(string(text))
 }
 
 var word = regexp.MustCompile(`"[^"]*"|\S+`)
 
+func words(line string) (list []string) {
+	for _, w := range word.FindAllString(line, -1) {
+		list = append(list, strings.Trim(w, `"`))
+	}
+	return list
+}
+
 func (c *Case) direct(key, value string) (err error) {
-	if list := map[string]*[]string{"flags": &c.flags, "args": &c.args, "tags": &c.tags, "jdk": &c.jdks}[key]; list != nil {
-		for _, w := range word.FindAllString(value, -1) {
-			*list = append(*list, strings.Trim(w, `"`))
-		}
+	if list := map[string]*[]string{"flags": &c.flags, "args": &c.args, "tags": &c.tags, "jdk": &c.jdks, "tenure": &c.tenure}[key]; list != nil {
+		*list = append(*list, words(value)...)
+		return nil
+	}
+	if claims := map[string]*[][]string{"says": &c.says, "never": &c.never}[key]; claims != nil {
+		*claims = append(*claims, words(value))
 		return nil
 	}
 	if list := map[string]*[]*regexp.Regexp{"stderr": &c.stderr, "log": &c.log, "no-log": &c.noLog}[key]; list != nil {

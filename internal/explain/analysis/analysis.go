@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tenure/tenure/internal/explain/recording"
 	"github.com/tenure/tenure/internal/explain/report"
@@ -45,6 +46,7 @@ func Analyze(r *recording.Recording, o Options) *report.Report {
 	} {
 		notes()
 	}
+	a.deferCure()
 	// Start-up objects in old matter least.
 	minor := func(n report.Note) int { return count(!n.Own && n.Kind == report.KindPromotion) }
 	slices.SortStableFunc(a.Notes, func(m, n report.Note) int { return minor(m) - minor(n) })
@@ -71,7 +73,7 @@ func replay(r *recording.Recording, o Options) *analysis {
 		a.Sites = append(a.Sites, report.Site{Name: siteName(i, s), Site: s, Own: i > 0 && own})
 	}
 	for _, g := range r.Groups {
-		a.Groups = append(a.Groups, report.Group{Group: g, Name: recording.ShortName(g.Class)})
+		a.Groups = append(a.Groups, report.Group{Group: g, Name: nameAt(r.Sites[g.Site], g.Class)})
 	}
 	for _, e := range r.Events {
 		if e.Collection != nil {
@@ -85,6 +87,15 @@ func replay(r *recording.Recording, o Options) *analysis {
 	}
 	a.closeBooks()
 	return a
+}
+
+// nameAt names a class as its site's file would: a member without the class around it.
+func nameAt(s recording.Site, class string) string {
+	name := recording.ShortName(class)
+	if inner, ok := strings.CutPrefix(name, strings.TrimSuffix(s.File, ".java")+"$"); ok && strings.IndexFunc(inner, unicode.IsLetter) == 0 {
+		return inner
+	}
+	return name
 }
 
 func siteName(i int, s recording.Site) string {

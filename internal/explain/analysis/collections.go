@@ -30,22 +30,24 @@ func (a *analysis) whyCollected() {
 			d.Collections = report.Extend(d.Collections, a.collections[i].ID)
 		}
 		sites := ranked(starts, itself)
-		for _, site := range first(sites, 4) {
+		for _, site := range first(sites, 3) {
 			d.about(site)
 		}
 		i := example[sites[0]]
 		d.Example = &i
 		maps.Copy(d.Figures, a.collections[i].Figures)
 		a.giveCause(d, a.collections[i], a.collections[max(i-1, 0)])
+		var lines []string
+		for _, site := range first(sites, 3) {
+			lines = append(lines, fmt.Sprintf("%s at %s", report.Count(starts[site]), a.Sites[site].Name))
+		}
+		if len(sites) > 3 {
+			lines = append(lines, "the rest at "+report.Plural(len(sites)-3, "other line"))
+		}
 		if len(sites) > 1 {
-			var others []string
-			for _, site := range first(sites, 4) {
-				others = append(others, fmt.Sprintf("%s (%s)", a.who(site), report.Count(starts[site])))
-			}
-			if len(sites) > 4 {
-				others = append(others, report.Plural(len(sites)-4, "other line"))
-			}
-			d.say("They were set off by %s.", report.List(others))
+			d.say("The same reason holds for %s: %s.", report.Collections(d.Collections), report.List(lines))
+		} else if len(byWord[word]) > 1 {
+			d.say("The same reason and line hold for %s.", report.Collections(d.Collections))
 		}
 		d.publish()
 	}
@@ -117,6 +119,8 @@ func (a *analysis) tellSurvivors(d *draft, gc *recording.Collection) {
 		d.say("GC(%d) could not empty eden, so GC(%d) collected the whole heap.", gc.ID, gc.ID+1)
 	case startUp == all && all > 0:
 		d.say("GC(%d) freed %s and kept %s, all of it JDK start-up objects.", gc.ID, size(a.freed[gc]), size(all))
+	case startUp == 0:
+		d.say("GC(%d) freed %s and kept %s.", gc.ID, size(a.freed[gc]), size(all))
 	default:
 		d.say("GC(%d) freed %s and kept %s: %s of the program's and %s of JDK start-up objects.",
 			gc.ID, size(a.freed[gc]), size(all), size(all-startUp), size(startUp))

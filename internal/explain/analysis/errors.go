@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tenure/tenure/internal/explain/recording"
 	"github.com/tenure/tenure/internal/explain/report"
@@ -34,6 +35,20 @@ func (a *analysis) outOfMemory() {
 		thrown[o.Area] = 0
 		d.publish()
 	}
+}
+
+// deferCure takes back the advice to enlarge the heap where a fault has been found.
+func (a *analysis) deferCure() {
+	faults := []string{report.WeakKeyPinned, report.LoaderLeak, report.FinalizerBacklog, report.StaleLocal, report.CycleLeak, report.Fragmentation}
+	for i := range a.Notes {
+		if n := &a.Notes[i]; n.Word == report.OutOfMemory && a.found(faults...) {
+			n.Cure, n.Try = "Start with the findings that follow.", ""
+		}
+	}
+}
+
+func (a *analysis) found(words ...string) bool {
+	return slices.ContainsFunc(a.Notes, func(n report.Note) bool { return slices.Contains(words, n.Word) })
 }
 
 func (a *analysis) giveError(d *draft, o *recording.OutOfMemory, t *recording.Trace) {
@@ -79,7 +94,7 @@ func (a *analysis) heapError(d *draft, o *recording.OutOfMemory, t *recording.Tr
 		largest = max(largest, s.Capacity)
 	}
 	d.Figures["request"], d.Figures["used"] = request, total(o.Spaces).Used
-	d.say("%s asked for %s, and the heap had no room: %s was in use after every collection, with -Xmx at %s.",
+	d.say("%s asked for %s, and the heap had no room: a full collection left %s in use, with -Xmx at %s.",
 		a.who(o.Site), a.asked(o.Request), size(total(o.Spaces).Used), size(a.Run.MaxHeap))
 	d.Cure = "Let go of what is no longer needed; if all of it is, the heap is too small."
 	d.Try = fmt.Sprintf("-Xmx%dm", 2*megabytes(max(a.Run.MaxHeap, request)))
@@ -89,7 +104,7 @@ func (a *analysis) heapError(d *draft, o *recording.OutOfMemory, t *recording.Tr
 	}
 	for _, r := range first(t.Retainers, maxAlike) {
 		if r.Retained.Bytes >= max(t.Retainers[0].Retained.Bytes, request)/20 && len(r.Contents) > 0 {
-			d.say("%s", a.Holding(r))
+			d.say("Retained: %s", a.Holding(r))
 			d.say("  %s", a.Route(r.Contents[0].Path))
 			d.Paths = append(d.Paths, r.Contents[0].Path)
 			d.about(a.Groups[r.Contents[0].Path.Target()].Site)
@@ -120,7 +135,7 @@ func (a *analysis) fragmentation() {
 			last = report.Extend(nil, e.Collection.ID)
 		}
 		o := e.OutOfMemory
-		if o == nil || o.Free == 0 || o.Request == nil {
+		if o == nil || o.Free <= total(o.Spaces).Capacity/gapShare || o.Request == nil {
 			continue
 		}
 		d := a.finding(report.Fragmentation, o.Request.Group)

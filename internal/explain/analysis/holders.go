@@ -57,7 +57,9 @@ func (a *analysis) staleLocal() {
 		}
 		d.say("%s stored the %s there. By %s nothing had reused the slot, and in interpreted code it is a root until something does.",
 			stored, a.Groups[s.Group].Name, standing)
-		d.route(fmt.Sprintf("It holds %s", a.Objects(s.Largest.Path.Target(), s.Largest.Objects)), s.Largest.Path)
+		if d.Paths = append(d.Paths, s.Largest.Path); len(s.Largest.Path.Steps) > 1 {
+			d.say("It holds %s: %s", a.Objects(s.Largest.Path.Target(), s.Largest.Objects), a.Route(s.Largest.Path))
+		}
 		d.publish()
 	}
 }
@@ -181,7 +183,7 @@ func (a *analysis) nepotism() {
 		f, d := found[group], a.finding(report.Nepotism, group)
 		d.Collections, d.Figures["bytes"] = f.collections, f.Bytes
 		d.say("%s of garbage survived %s only because a dead object in old pointed at it.", size(f.Bytes), report.Collections(f.collections))
-		d.say("In GC(%d) that was %s, through `%s`.", f.collections[0][0], a.Objects(group, f.Holders), f.Field)
+		d.say("In GC(%d) the dead holder was %s, and its field `%s` led to them.", f.collections[0][0], a.Objects(group, f.Holders), f.Field)
 		d.say("A young collection takes all of old to be alive. What it promotes then dies in old too, and does the same to the next one. Only traced collections are counted here.")
 		d.Cure = fmt.Sprintf("Set `%s` to null when such an object is taken out of use.", f.Field)
 		if strings.HasPrefix(f.Field, "[") {

@@ -14,7 +14,13 @@ const (
 	// A note on a rule names this many groups, and none under a negligible share of the largest.
 	namedGroups = 4
 	negligible  = 50
+	// Under this many bytes of the JDK's classes are what any call may leave behind.
+	trivial = 4 << 10
 )
+
+func isLibrary(class string) bool {
+	return slices.ContainsFunc([]string{"java.", "jdk.", "sun.", "byte[", "char[", "int[", "long["}, func(p string) bool { return strings.HasPrefix(class, p) })
+}
 
 // whyPromoted writes a note for each rule that put objects in old, the one that
 // moved most first. It is about the program's objects, if there are any.
@@ -23,7 +29,7 @@ func (a *analysis) whyPromoted() {
 	for group := range a.books {
 		for word, r := range a.books[group].rules {
 			m := others
-			if a.Owns(group) {
+			if a.Owns(group) && (r.Bytes >= trivial || !isLibrary(a.Groups[group].Class)) {
 				m = own
 			}
 			if m[word] == nil {
@@ -54,6 +60,7 @@ func (a *analysis) ownPromotion(d *draft, rules map[int]*rule) {
 	d.Collections = main.collections
 	d.say("%s (%s) %s.", a.Objects(groups[0], main.Objects), size(main.Bytes), arrival(main))
 	a.giveRule(d, main)
+	a.tellFate(d, groups[0])
 	var also []string
 	var rest uint64
 	for i, group := range groups[1:] {
@@ -70,24 +77,41 @@ func (a *analysis) ownPromotion(d *draft, rules map[int]*rule) {
 	if also != nil {
 		d.say("By the same rule: %s.", report.List(also))
 	}
-	if a.End() == nil {
+}
+
+// tellFate says, once, whether a group is still alive.
+func (a *analysis) tellFate(d *draft, group int) {
+	told := func(n report.Note) bool {
+		return slices.ContainsFunc(n.Paths, func(p recording.Path) bool { return p.Target() == group })
+	}
+	if a.End() == nil || slices.ContainsFunc(a.Notes, told) {
 		return
 	}
-	if p, ok := pathTo(a.traces[len(a.traces)-1], groups[0]); ok {
-		d.route("That line's "+a.Groups[groups[0]].Name+" is still held at the end", p)
-	} else if g := a.Groups[groups[0]]; g.Dead == g.Born {
-		d.say("None of them is alive at the end.")
+	g := a.Groups[group]
+	if p, ok := pathTo(a.traces[len(a.traces)-1], group); ok && g.Live == g.Born {
+		d.route("Still alive at the end", p)
+	} else if ok {
+		d.route(fmt.Sprintf("Of the %s made there, %s still alive at the end", report.Count(g.Born.Objects), areCount(g.Live.Objects)), p)
+	} else if g.Dead == g.Born {
+		d.say("None is alive at the end.")
 	}
+}
+
+func areCount(n uint64) string {
+	if n == 1 {
+		return "1 is"
+	}
+	return report.Count(n) + " are"
 }
 
 func (a *analysis) otherPromotion(d *draft, rules map[int]*rule) {
 	groups := ranked(rules, ruleBytes)
 	main, whose := rules[groups[0]], "JDK start-up objects"
 	if slices.ContainsFunc(groups, func(g int) bool { return a.Groups[g].Site != 0 }) {
-		whose = "objects from outside the program"
+		whose = "JDK start-up objects and others that libraries made"
 	}
 	d.Collections = main.collections
-	d.say("%s of %s, and nothing of the program's, reached old by this rule.", size(d.Figures["bytes"]), whose)
+	d.say("%s of %s reached old by this rule.", size(d.Figures["bytes"]), whose)
 }
 
 func arrival(r *rule) string {
@@ -101,25 +125,34 @@ func arrival(r *rule) string {
 func (a *analysis) giveRule(d *draft, r *rule) {
 	m, each := r.move, r.most.Bytes/r.most.Objects
 	d.Figures["size"], d.Figures["limit"], d.Figures["age"] = each, m.Limit, uint64(m.Age)
+	they, needs := "it", "it needs "+size(each)
+	if r.Objects > 1 {
+		they, needs = "one of them", "one of them needs "+size(each)
+	}
+	if r.most.Objects > 1 {
+		if they, needs = "they", "each needs "+size(each); r.most.Bytes%(8*r.most.Objects) != 0 {
+			needs = "they need " + size(each) + " on average"
+		}
+	}
 	switch word := m.Word; {
 	case word == recording.Pretenured:
-		d.say("At %s apiece they reach PretenureSizeThreshold, which is %s.", size(each), size(m.Limit))
+		d.say("PretenureSizeThreshold is %s, and %s.", size(m.Limit), needs)
 	case word == recording.LargerThanEden:
-		d.say("An object of %s can never fit in eden, which holds %s.", size(each), size(m.Limit))
+		d.say("The whole of eden holds %s, and %s.", size(m.Limit), needs)
 	case word == recording.NoRoomInEden:
-		d.say("It needed %s, and even a collection had left eden only %s free: what is alive there fits nowhere else.", size(each), size(m.Limit))
+		d.say("Even after a collection eden had only %s free, and %s. What is alive in eden fits nowhere else.", size(m.Limit), needs)
 	case r.gc == nil:
 	case word == recording.MaxAge:
-		d.say("They had survived %s, which is MaxTenuringThreshold.", report.Plural(m.Age, "young collection"))
+		d.say("By then %s had survived %s, which is MaxTenuringThreshold.", they, report.Plural(m.Age, "young collection"))
 	case word == recording.FullCollection:
 		d.say("A full collection moves every live young object to old, whatever its age, as far as there is room.")
 	case word == recording.SurvivorOverflow:
 		capacity := a.space(r.gc.Before, "survivor").Capacity
 		if each > capacity {
-			d.say("Each needs %s, and the survivor space holds %s, so it went at age %d.", size(each), size(capacity), m.Age)
+			d.say("The whole survivor space holds %s, and %s. So %s went at age %d.", size(capacity), needs, size(r.most.Bytes), m.Age)
 		} else {
-			d.say("In GC(%d) the survivor space filled: of its %s, %s stayed free, and each needs %s. So %s went at age %d.",
-				r.gc.ID, size(capacity), size(m.Limit), size(each), size(r.most.Bytes), m.Age)
+			d.say("In GC(%d) other survivors left %s free of the survivor space's %s, and %s. So %s went at age %d.",
+				r.gc.ID, size(m.Limit), size(capacity), needs, size(r.most.Bytes), m.Age)
 		}
 	case word == recording.DynamicAge && r.ages != nil:
 		a.giveAges(d, r)

@@ -8,13 +8,14 @@ const (
 	staleShare    = 10 // a stale slot holds a tenth of what is live
 	nepotismShare = 4  // dead objects cause a quarter of what a young collection copies
 	backlogShare  = 8  // finalization holds an eighth of the heap's capacity
+	gapShare      = 10 // the gaps that a request could not use are a tenth of the heap
 	manyLoaders   = 20
 
 	churnRounds = 3  // full collections that clear soft referents,
 	churnShare  = 10 // each a tenth of the heap's capacity
 
-	risingSteps = 4  // a site has risen at each of its last measurements,
-	riseShare   = 50 // each time by a fiftieth of its final size
+	risingSteps = 4 // a site has risen at each of its last measurements,
+	riseShare   = 4 // each time at a quarter of its average rate, for the bytes allocated meanwhile
 
 	soon           = 4 // young collections
 	prematureShare = 4 // what died soon comes to a quarter of old's capacity

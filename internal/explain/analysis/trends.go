@@ -40,11 +40,14 @@ func (a *analysis) growing() {
 	}
 	last, rising := looks[0], map[int]uint64{}
 	for group, bytes := range last.live {
-		steps := 0
-		for steps < risingSteps && looks[steps].live[group] > looks[steps+1].live[group]+bytes/riseShare {
+		rate := func(newer, older look) float64 {
+			return (float64(newer.live[group]) - float64(older.live[group])) / float64(newer.clock-older.clock)
+		}
+		steps, start := 0, looks[risingSteps]
+		for steps < risingSteps && rate(looks[steps], looks[steps+1]) >= rate(last, start)/riseShare {
 			steps++
 		}
-		if steps == risingSteps && bytes >= much && a.Owns(group) {
+		if steps == risingSteps && bytes >= start.live[group]+much && a.Owns(group) {
 			rising[group] = bytes
 		}
 	}
@@ -65,8 +68,8 @@ func (a *analysis) growing() {
 		for _, l := range slices.Backward(first(looks, risingSteps+2)) {
 			sizes = append(sizes, size(l.live[group]))
 		}
-		d.say("ever more of what %s allocates stays alive: %s %s.", a.SiteOf(group), objects, when(last.trace))
-		d.say("From one measurement to the next: %s.", strings.Join(sizes, " → "))
+		d.say("more is alive at every measurement, and %s it had come to %s.", when(last.trace), objects)
+		d.say("Their bytes: %s.", strings.Join(sizes, " → "))
 		if held {
 			d.route("Held by", p)
 		}
@@ -114,7 +117,7 @@ func (a *analysis) softChurn() {
 }
 
 // prematurePromotion is a finding only if it has cost a full collection, and is
-// not what nepotism has already explained.
+// not the effect of another finding.
 func (a *analysis) prematurePromotion() {
 	var capacity uint64
 	for _, gc := range a.collections {
@@ -122,7 +125,7 @@ func (a *analysis) prematurePromotion() {
 			capacity = max(capacity, a.space(gc.Before, "old").Capacity)
 		}
 	}
-	if capacity == 0 || slices.ContainsFunc(a.Notes, func(n report.Note) bool { return n.Word == report.Nepotism }) {
+	if capacity == 0 || a.found(report.Nepotism, report.SoftChurn, report.FinalizerBacklog) {
 		return
 	}
 	found := map[int]uint64{}

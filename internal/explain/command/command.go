@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -103,6 +104,7 @@ func (o *reportOptions) explain(args []string) (status int, err error) {
 // shellWords returns arguments as they could be typed again, or "" if that is too
 // long to help or may hold a secret.
 func shellWords(args []string) string {
+	args = slices.DeleteFunc(slices.Clone(args), func(word string) bool { return strings.HasPrefix(word, "-XX:Record=") })
 	line := strings.Join(args, " ")
 	if len(line) > 120 || strings.ContainsAny(strings.Join(args, ""), " \t\n'\"\\$&|;<>()*?`#") || strings.Contains(" "+line, " -D") {
 		return ""

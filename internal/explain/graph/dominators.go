@@ -8,8 +8,11 @@ import (
 	"github.com/tenure/tenure/internal/gc/object"
 )
 
-// A Dominion is the objects of one site and type that only the roots dominate,
-// with all that they dominate in turn.
+// maxSingles bounds the dominions of single objects.
+const maxSingles = 1 << 14
+
+// A Dominion is an object that a root holds, or the other objects of one site and
+// type that only the roots dominate, with all that they dominate in turn.
 type Dominion struct {
 	Tops     uint64
 	First    Index
@@ -42,12 +45,15 @@ func (w *Walk) Dominions(open func(object.Ref) bool) ([]*Dominion, error) {
 	}
 	var tables mem.Group
 	defer tables.Close()
-	nodeOf, nodes := w.numberNodes()
-	region, entry := mem.Table[node](&tables, uintptr(len(w.order)+1)), mem.Table[node](&tables, uintptr(nodes))
+	region, scratch := mem.Table[node](&tables, uintptr(len(w.order)+1)), mem.Table[uint64](&tables, uintptr(len(w.seen)))
 	if err := tables.Err(); err != nil {
 		return nil, err
 	}
+	w.unshareBulk(region, scratch)
+	nodeOf, nodes := w.numberNodes()
+	entry := make([]node, nodes)
 	for i, r := range w.order {
+		region[i] = 0
 		if parent := w.parents[i]; parent&byRoot == 0 {
 			region[i] = region[parent]
 		}
@@ -56,11 +62,75 @@ func (w *Walk) Dominions(open func(object.Ref) bool) ([]*Dominion, error) {
 			entry[n], region[i] = region[i], n
 		}
 	}
+	singles := map[node]bool{}
 	for _, r := range w.rooted {
-		entry[nodeOf(r)] = 0
+		if entry[nodeOf(r)] = 0; len(singles) < maxSingles {
+			singles[nodeOf(r)] = true
+		}
 	}
 	top := topDominators(entry, w.otherEdges(nodeOf, region, entry))
-	return w.divide(region, top), nil
+	return w.divide(region, top, singles), nil
+}
+
+// unshareBulk spares the search most of a heap that is one large structure. It
+// takes the root's object under which most was reached. Whatever of that cannot be
+// reached from outside is dominated by it, however tangled, and need be no node.
+func (w *Walk) unshareBulk(under []Index, inner bitmap) {
+	for _, r := range w.rooted {
+		inner.set(r)
+	}
+	for i, r := range w.order {
+		if under[i] = Index(i); !inner.has(r) {
+			under[i] = under[w.parents[i]]
+		}
+	}
+	for _, r := range w.rooted {
+		inner.unset(r)
+	}
+	bulk, votes := Index(0), 0 // Boyer and Moore's majority: without one, there is little to gain
+	for _, top := range under[:len(w.order)] {
+		if votes == 0 {
+			bulk = top
+		}
+		if votes--; top == bulk {
+			votes += 2
+		}
+	}
+	for i, r := range w.order {
+		if under[i] == bulk && Index(i) != bulk {
+			inner.set(r)
+		}
+	}
+
+	var exposed []object.Ref
+	expose := func(to object.Ref) {
+		if inner.has(to) {
+			inner.unset(to)
+			exposed = append(exposed, to)
+		}
+	}
+	for i, r := range w.order {
+		if under[i] == bulk {
+			continue
+		}
+		for exposed = append(exposed, r); len(exposed) > 0; {
+			from := exposed[len(exposed)-1]
+			exposed = exposed[:len(exposed)-1]
+			for _, refs := range w.targets(from, 0) {
+				for _, to := range refs {
+					expose(to)
+				}
+			}
+			if t := w.Types.Lookup(w.TypeOf(from)); t.Strength != object.Strong && from != r {
+				expose(w.Load(from, uintptr(t.Reference.Referent)))
+			}
+		}
+	}
+	for i, r := range w.order {
+		if under[i] == bulk && inner.has(r) {
+			w.shared.unset(r)
+		}
+	}
 }
 
 // numberNodes numbers the shared objects by address, from 1.
@@ -85,7 +155,7 @@ func (w *Walk) numberNodes() (nodeOf func(object.Ref) node, nodes int) {
 func (w *Walk) otherEdges(nodeOf func(object.Ref) node, region, entry []node) (edges []edge) {
 	for i, r := range w.order {
 		w.touch(i)
-		if shape := w.Shapes.Of(w.TypeOf(r)); shape.RefMap == 0 && shape.Traits == 0 {
+		if shape := w.Shapes.Of(w.TypeOf(r)); shape.Traits == 0 && !w.holdsShared(r, shape.RefMap) {
 			continue
 		}
 		from, last := region[i], object.Null
@@ -104,8 +174,17 @@ func (w *Walk) otherEdges(nodeOf func(object.Ref) node, region, entry []node) (e
 	return edges
 }
 
+func (w *Walk) holdsShared(r object.Ref, refMap uint64) bool {
+	for ; refMap != 0; refMap &= refMap - 1 {
+		if w.shared.has(w.Load(r, uintptr(bits.TrailingZeros64(refMap))*object.RefSize)) {
+			return true
+		}
+	}
+	return false
+}
+
 // divide relies on a dominator being reached before what it dominates.
-func (w *Walk) divide(region, top []node) []*Dominion {
+func (w *Walk) divide(region, top []node, singles map[node]bool) []*Dominion {
 	var all []*Dominion
 	byKey := map[census.Key]uint32{}
 	dominion := make([]uint32, len(top)) // of each top node: 1 + its index in all
@@ -113,11 +192,12 @@ func (w *Walk) divide(region, top []node) []*Dominion {
 		w.touch(i)
 		key, n := w.KeyOf(r), top[region[i]]
 		if dominion[n] == 0 {
-			if byKey[key] == 0 {
+			if dominion[n] = byKey[key]; dominion[n] == 0 || singles[n] {
 				all = append(all, &Dominion{First: Index(i)})
-				byKey[key] = uint32(len(all))
+				if dominion[n] = uint32(len(all)); !singles[n] {
+					byKey[key] = dominion[n]
+				}
 			}
-			dominion[n] = byKey[key]
 			all[dominion[n]-1].Tops++
 		}
 		all[dominion[n]-1].Contents.Add(key, w.SizeOf(r), Index(i))

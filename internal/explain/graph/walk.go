@@ -10,7 +10,7 @@
 //  1. An object's parent has a lower number.
 //  2. Referents are followed only when the caller says so.
 //  3. An object that has been reached twice, or by a root, is marked as shared.
-//     Any other is dominated by its parent.
+//     Any other is dominated by its parent. [Walk.Dominions] ends this, and the walk.
 package graph
 
 import (
@@ -55,6 +55,7 @@ type bitmap []uint64
 
 func (b bitmap) has(r object.Ref) bool { return b[r/128]>>(r/2%64)&1 != 0 }
 func (b bitmap) set(r object.Ref)      { b[r/128] |= 1 << (r / 2 % 64) }
+func (b bitmap) unset(r object.Ref)    { b[r/128] &^= 1 << (r / 2 % 64) }
 
 // New starts a walk of a heap that ends at the offset limit. It must be closed.
 func New(h census.Heap, limit uintptr) (*Walk, error) {

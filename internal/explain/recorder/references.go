@@ -15,8 +15,13 @@ import (
 // as if the entries were ephemerons. What is left in the end is held by the map alone.
 type weakMaps struct {
 	deferring  bool
-	entries    []graph.Index
+	entries    []weakEntry
 	entryKinds map[core.TypeID]entryKind
+}
+
+type weakEntry struct {
+	index      graph.Index
+	key, value core.Ref
 }
 
 // An entryKind describes a class of reference object; it is zero for any but a weak map's entry.
@@ -51,22 +56,20 @@ func (t *tracer) referent(i graph.Index) core.Ref {
 	return t.heap.Load(r, uintptr(t.heap.Types.Lookup(t.heap.TypeOf(r)).Reference.Referent))
 }
 
-func (t *tracer) value(entry graph.Index) core.Ref {
-	r := t.walk.Object(entry)
-	return t.heap.Load(r, uintptr(t.kindOf(r).value))
-}
-
 func (t *tracer) onReference(i graph.Index, layout *core.Type) (skip uint32) {
 	key := t.referent(i)
 	if key == core.Null {
 		return 0
 	}
-	t.references[layout.Strength] = append(t.references[layout.Strength], i)
-	if layout.Strength != core.Weak || !t.deferring || t.walk.Seen(key) {
+	reached := t.walk.Seen(key)
+	if !reached || layout.Strength == core.Final {
+		t.references[layout.Strength] = append(t.references[layout.Strength], i)
+	}
+	if layout.Strength != core.Weak || !t.deferring || reached {
 		return 0
 	}
 	if skip = t.kindOf(t.walk.Object(i)).value; skip != 0 {
-		t.entries = append(t.entries, i)
+		t.entries = append(t.entries, weakEntry{i, key, t.heap.Load(t.walk.Object(i), uintptr(skip))})
 	}
 	return skip
 }
@@ -76,10 +79,10 @@ func (t *tracer) onReference(i graph.Index, layout *core.Type) (skip uint32) {
 func (t *tracer) traceWeakMaps() {
 	for round, progress := 0, true; progress && round < ephemeronRounds; round++ {
 		waiting := len(t.entries)
-		t.entries = slices.DeleteFunc(t.entries, func(i graph.Index) bool {
-			reached := t.walk.Seen(t.referent(i))
+		t.entries = slices.DeleteFunc(t.entries, func(e weakEntry) bool {
+			reached := t.walk.Seen(e.key)
 			if reached {
-				t.walk.Follow(i, t.value(i))
+				t.walk.Follow(e.index, e.value)
 			}
 			return reached
 		})
@@ -91,13 +94,12 @@ func (t *tracer) traceWeakMaps() {
 	pins := map[int]int{} // by the group of the value
 	for n := 0; n < len(t.entries); n++ {
 		entry, first := t.entries[n], t.walk.Len()
-		key := t.referent(entry)
-		free := !t.walk.Seen(key)
-		t.walk.Follow(entry, t.value(entry))
-		if t.walk.Drain(held); !free || !t.walk.Seen(key) {
+		free := !t.walk.Seen(entry.key)
+		t.walk.Follow(entry.index, entry.value)
+		if t.walk.Drain(held); !free || !t.walk.Seen(entry.key) {
 			continue
 		}
-		group := t.groupOf(t.value(entry))
+		group := t.groupOf(entry.value)
 		if _, known := pins[group]; !known {
 			pins[group] = len(t.PinnedKeys)
 			t.PinnedKeys = append(t.PinnedKeys, t.pinnedKey(entry, first))
@@ -113,12 +115,12 @@ func (t *tracer) traceWeakMaps() {
 	t.PinnedKeys = t.PinnedKeys[:min(len(t.PinnedKeys), maxExamples)]
 }
 
-func (t *tracer) pinnedKey(entry, value graph.Index) recording.PinnedKey {
+func (t *tracer) pinnedKey(entry weakEntry, value graph.Index) recording.PinnedKey {
 	key := value
-	for t.walk.Object(key) != t.referent(entry) {
+	for t.walk.Object(key) != entry.key {
 		key++
 	}
-	return recording.PinnedKey{Map: t.kindOf(t.walk.Object(entry)).owner, ToValue: t.pathTo(value), ToKey: t.steps(t.chain(value, key))}
+	return recording.PinnedKey{Map: t.kindOf(t.walk.Object(entry.index)).owner, ToValue: t.pathTo(value), ToKey: t.steps(t.chain(value, key))}
 }
 
 // queued reports whether a collection has already given a final reference up.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenure/tenure/internal/explain/recording"
 	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -27,7 +28,7 @@ type root struct {
 	object core.Ref
 	kind   core.RootKind
 	wave   wave
-	// landmark is a Class or Thread object, which paths start from and never pass through.
+	// landmark is a class, thread or built-in loader, which paths start from and never pass through.
 	landmark bool
 
 	thread *stack    // nil if it belongs to none
@@ -86,6 +87,14 @@ func (t *tracer) gatherRoots() {
 		}
 		t.roots = append(t.roots, x)
 	})
+	// Or else the program's classes would lead to all that their loader knows.
+	loaders := map[*class.Loader]bool{}
+	for c := range t.vm.Classes.All() {
+		if l := c.Loader; l.Permanent && l.Object != core.Null && !loaders[l] {
+			loaders[l] = true
+			t.roots = append(t.roots, root{object: l.Object, kind: core.RootVM, wave: otherRoots, landmark: true, name: "class loader " + l.Description})
+		}
+	}
 }
 
 func (t *tracer) newStack(thread *vm.Thread, object core.Ref) *stack {

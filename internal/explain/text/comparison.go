@@ -29,7 +29,7 @@ func WriteComparison(w io.Writer, c report.Comparison, o Options) error {
 			for i, name := range c.Columns {
 				pairs = append(pairs, name+" "+row[i+1])
 			}
-			figures.body = append(figures.body, line{"  " + row[0] + ": " + strings.Join(pairs, "; "), row[0], bold})
+			figures.body = append(figures.body, line{"  " + row[0] + ": " + strings.Join(pairs, "; "), row[0], bold, false})
 		}
 	}
 	return o.write(w, append([]*paragraph{figures}, outcomes(c.Runs)...), nil, nil, nil)
@@ -55,9 +55,9 @@ func outcomes(runs []report.ComparedRun) (list []*paragraph) {
 		if len(list) == 0 && rest == nil && len(names) > 1 {
 			who = "Every run"
 		}
-		p := &paragraph{body: []line{{who + ": " + first.Outcome + ".", who, bold}}}
+		p := &paragraph{body: []line{{who + ": " + first.Outcome + ".", who, bold, false}}}
 		for _, n := range first.Notes {
-			l := line{"  " + n.Word + ": " + n.Headline, n.Word, cyan}
+			l := line{"  " + n.Word + ": " + n.Headline, n.Word, cyan, false}
 			if n.Kind == report.KindFinding {
 				l.colour = red
 			}

@@ -13,6 +13,7 @@ type line struct {
 	text   string
 	strong string // its first appearance is highlighted
 	colour colour
+	whole  bool // a command or a row of a table, which the terminal may fold but we do not
 }
 
 type colour string
@@ -61,7 +62,7 @@ func (o Options) wrap(l line) (rows []string) {
 	for i, word := range strings.Split(body, " ") {
 		switch n := columns(word); {
 		case i == 0:
-		case word != "" && used+1+n > o.Width:
+		case word != "" && !l.whole && used+1+n > o.Width:
 			rows, row, used = append(rows, strings.TrimRight(row, " ")), hanging, len(hanging)
 		default:
 			row, used = row+" ", used+1
@@ -87,7 +88,9 @@ func (p *paragraph) add(format string, args ...any) {
 	p.body = append(p.body, line{text: fmt.Sprintf(format, args...)})
 }
 
-func titled(title string) *paragraph { return &paragraph{body: []line{{title, title, bold}}} }
+func titled(title string) *paragraph {
+	return &paragraph{body: []line{{text: title, strong: title, colour: bold}}}
+}
 
 func (o Options) rows(p *paragraph) []string {
 	var body, closing []string

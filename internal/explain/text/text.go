@@ -33,6 +33,7 @@ const (
 	tableRows = 5
 	retainers = 3
 	barCells  = 20
+	trifle    = 1000 // a row or retainer under this share of the whole is not listed
 )
 
 // Options say how to lay the text out.
@@ -144,25 +145,24 @@ func (o Options) note(r *report.Report, n report.Note) *paragraph {
 	var bars []line
 	switch n.Kind {
 	case "":
-		head = line{n.Headline, n.Headline, bold}
+		head = titled(n.Headline).body[0]
 	case report.KindFinding:
 		head.colour = red
 	case report.KindCollection:
 		gc := r.Collections[*n.Example]
-		if head.text = fmt.Sprintf("GC(%d) %s", gc.ID, head.text); len(n.Collections) > 1 || n.Collections[0][0] != n.Collections[0][1] {
-			bars = []line{{text: "  The same reason holds for " + report.Collections(n.Collections) + "."}}
-		}
-		bars = append(o.bars(r, gc), bars...)
+		head.text, bars = fmt.Sprintf("GC(%d) %s", gc.ID, head.text), o.bars(r, gc)
 	}
 	p := &paragraph{body: append([]line{head}, bars...)}
 	for _, detail := range n.Details {
 		p.add("  %s", detail)
 	}
 	if n.Cure != "" {
-		p.closing = append(p.closing, line{"  Cure: " + n.Cure, "Cure:", green})
+		p.closing = append(p.closing, line{text: "  Cure: " + n.Cure, strong: "Cure:", colour: green})
 	}
 	if n.Try != "" {
-		p.closing = append(p.closing, line{fmt.Sprintf("  Try: tenure compare --with '' --with '%s' %s", n.Try, cmp.Or(o.Args, "…")), "Try:", green})
+		p.closing = append(p.closing, line{
+			text: fmt.Sprintf("  Try: tenure compare --with '' --with '%s' %s", n.Try, cmp.Or(o.Args, "…")), strong: "Try:", colour: green, whole: true,
+		})
 	}
 	return p
 }
@@ -203,14 +203,15 @@ func (o Options) byLine(r *report.Report) *paragraph {
 	}
 	var rest report.Figures
 	for n, i := range own {
-		if o.All || n < tableRows || len(own) == tableRows+1 {
+		g, total := r.Groups[i], r.Summary.Own
+		if o.All || n < tableRows && (g.Born.Bytes > total.Born.Bytes/trifle || g.Promoted.Bytes > total.Promoted.Bytes/trifle) {
 			add(r.SiteOf(i), r.Groups[i].Name, r.Groups[i].Figures)
 		} else {
 			rest.Add(r.Groups[i].Figures)
 		}
 	}
 	if rest.Born.Objects > 0 {
-		add(report.Count(len(own)-tableRows)+" more (--all)", "", rest)
+		add(report.Count(len(own)+1-len(rows))+" more (--all)", "", rest)
 	}
 	add(report.StartUp, "", r.Sites[0].Figures)
 	if r.End() == nil {
@@ -233,16 +234,16 @@ func (o Options) retainers(r *report.Report) *paragraph {
 	}
 	p, shown := titled("Largest retainers at the end:"), 0
 	for _, x := range end.Retainers {
-		minor := shown >= retainers || x.Own < end.Retainers[0].Own/100
-		if len(x.Contents) == 0 || x.Own == 0 && shown > 0 || minor && !o.All {
-			continue
+		// The JDK's own tables pick up a little from any line.
+		incidental := x.Own < min(x.Retained.Bytes/2, 64<<10) || x.Own <= end.Retainers[0].Own/trifle
+		if len(x.Contents) > 0 && x.Own > 0 && (o.All || shown < retainers && !incidental) {
+			p.add("  %s", r.Holding(x))
+			p.add("    %s", r.Route(x.Contents[0].Path))
+			shown++
 		}
-		if x.Own == 0 {
-			p.add("  Nothing that the program allocated is alive. Of the JDK's objects:")
-		}
-		p.add("  %s", r.Holding(x))
-		p.add("    %s", r.Route(x.Contents[0].Path))
-		shown++
+	}
+	if shown == 0 {
+		p.add("  None of the program's. The JDK holds %s.", report.Size(end.Live.Bytes))
 	}
 	return p
 }

@@ -196,7 +196,6 @@ type callSite struct{ method, bci int }
 // handle, at which f stands. It returns the target, and the index of its last
 // argument among the class's constants.
 func (t *Thread) LinkCall(f Frame, index uint16) (target *class.Method, appendix int, err error) {
-	defer t.restoreSite(t.suspendSite())
 	c := f.Method.Class
 	slot := poolSlot(c, index)
 	if c.File.Pool.Tag(index) == classfile.TagInvokeDynamic { // each instruction is linked by itself

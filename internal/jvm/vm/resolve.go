@@ -32,6 +32,7 @@ func (t *Thread) once(c *class.Class, slot *atomic.Pointer[resolution], resolve 
 	if r := slot.Load(); r != nil && !r.failed {
 		return r, nil
 	}
+	defer t.restoreSite(t.suspendSite())
 	defer t.Release(t.Mark())
 	if slot.Load() == nil {
 		r, err := resolve()
