@@ -31,6 +31,9 @@ func ways() []way {
 		{"verify", []string{"-XX:+VerifyBeforeGC", "-XX:+VerifyAfterGC"}, core},
 		{"stress", []string{"-XX:StressGC=997"}, coreLang},
 		{"stress-always", []string{"-XX:StressGC=1"}, func(c *suite.Case) bool { return c.Name == "lang/Hello" }},
+		{"interpreted", []string{"-Xint"}, coreLang},
+		{"compiled", []string{"-Xcomp", "-XX:+VerifyCompiler", "-XX:+VerifyAfterGC", "-XX:StressGC=20011"}, coreLang},
+		{"deoptimized", []string{"-Xcomp", "-XX:+DeoptimizeALot"}, coreLang},
 		{"general-linking", []string{"-XX:-LinkShortcuts"}, coreLang},
 	}
 	for _, name := range gc.Collectors()[1:] {

@@ -116,8 +116,9 @@ func (c *Compiler) Close() error { return c.cache.close() }
 
 // Usage implements [vm.Compiler].
 func (c *Compiler) Usage() vm.CodeUsage {
+	used := c.cache.used.Load() // first, so that it is never above the high-water mark
 	return vm.CodeUsage{
-		Used: uint64(c.cache.used.Load()), Committed: uint64(c.cache.high.Load()), Max: uint64(len(c.cache.memory)),
+		Used: uint64(used), Committed: uint64(c.cache.high.Load()), Max: uint64(len(c.cache.memory)),
 		Compiling: time.Duration(c.spent.Load()),
 	}
 }

@@ -10,8 +10,8 @@ import (
 
 // A Listener feeds a heap's events to the beans of its VM.
 type Listener struct {
-	vm        *vm.VM
-	metaspace [metaspacePools]core.PoolUsage // as the current collection began
+	vm      *vm.VM
+	nonHeap []core.PoolUsage // as the current collection began
 }
 
 // Serve names the VM, which must not have run yet.
@@ -24,9 +24,9 @@ func (l *Listener) Serve(machine *vm.VM) {
 func (l *Listener) Observe(event core.Event) {
 	switch e := event.(type) {
 	case core.CollectionStarted:
-		l.metaspace = metaspaceNow(l.vm)
+		l.nonHeap = nonHeapNow(l.vm)
 	case core.CollectionEnded:
-		c := newCollection(e, newSurvey(e.Before, l.metaspace), newSurvey(e.After, metaspaceNow(l.vm)))
+		c := newCollection(e, newSurvey(e.Before, l.nonHeap), newSurvey(e.After, nonHeapNow(l.vm)))
 		checkUsage(l.vm)
 		checkCollectionUsage(l.vm, c)
 		record(l.vm, c)

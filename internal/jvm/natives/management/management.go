@@ -39,6 +39,7 @@ var runtimeSets = []native.Set{
 		getter("getProcessId()I", func(*vm.VM) int32 { return int32(os.Getpid()) }),
 		getter("getAvailableProcessors()I", func(*vm.VM) int32 { return int32(runtime.GOMAXPROCS(0)) }),
 		getter("getStartupTime()J", func(m *vm.VM) int64 { return m.Started.UnixMilli() }),
+		getter("getTotalCompileTime()J", func(m *vm.VM) int64 { return m.Compiler().Usage().Compiling.Milliseconds() }),
 		getter("getUptime0()J", func(m *vm.VM) int64 { return time.Since(m.Started).Milliseconds() }),
 		getter("getTotalClassCount()J", func(m *vm.VM) int64 { return m.Classes.Defined.Load() }),
 		getter("getUnloadedClassCount()J", func(m *vm.VM) int64 { return m.Classes.Unloaded.Load() }),
@@ -88,7 +89,7 @@ func declareSupport(t *native.Thread) error {
 	}
 	for _, feature := range [...]string{
 		"threadContentionMonitoringSupport", "objectMonitorUsageSupport", "synchronizerUsageSupport",
-		"threadAllocatedMemorySupport", "gcNotificationSupport",
+		"threadAllocatedMemorySupport", "gcNotificationSupport", "compTimeMonitoringSupport",
 	} {
 		t.Set(native.Null, vm.MustField(c, feature), vm.Bool(true))
 	}

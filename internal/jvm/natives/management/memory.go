@@ -53,18 +53,18 @@ var memorySets = []native.Set{
 	),
 }
 
-// metaspacePeaks keeps what the heap keeps for its own pools. Metaspace shrinks
+// nonHeapPeaks keeps what the heap keeps for its own pools. The others shrink
 // only in a collection, so it is enough to measure before each and when asked.
-type metaspacePeaks struct {
+type nonHeapPeaks struct {
 	mu    sync.Mutex
-	peaks [metaspacePools]core.MemoryUsage
+	peaks [metaspacePools + 1]core.MemoryUsage
 }
 
-func metaspaceNow(m *vm.VM) [metaspacePools]core.PoolUsage {
-	history := vm.State[metaspacePeaks](m)
+func nonHeapNow(m *vm.VM) []core.PoolUsage {
+	history := vm.State[nonHeapPeaks](m)
 	history.mu.Lock()
 	defer history.mu.Unlock()
-	pools := measureMetaspace(m.Metaspace)
+	pools := measureNonHeap(m)
 	for i := range pools {
 		p, peak := &pools[i], &history.peaks[i]
 		*peak = core.MemoryUsage{Used: max(p.Used, peak.Used), Committed: max(p.Committed, peak.Committed), Max: p.Max}
@@ -73,7 +73,7 @@ func metaspaceNow(m *vm.VM) [metaspacePools]core.PoolUsage {
 	return pools
 }
 
-func surveyNow(t *native.Thread) survey { return newSurvey(t.VM().Heap.Usage(), metaspaceNow(t.VM())) }
+func surveyNow(t *native.Thread) survey { return newSurvey(t.VM().Heap.Usage(), nonHeapNow(t.VM())) }
 
 // nameOf returns the name of a pool's or a manager's bean. Only the VM makes
 // those, so a survey always has it.
@@ -103,8 +103,8 @@ func poolGetter(name string, figure func(pool) (u core.MemoryUsage, defined bool
 
 func totalUsage(t *native.Thread, _ native.Handle, heap bool) (native.Handle, error) {
 	if !heap {
-		pools := metaspaceNow(t.VM())
-		return newUsage(t, sumOf(pools[:]))
+		pools := nonHeapNow(t.VM())
+		return newUsage(t, sumOf(pools))
 	}
 	u := t.VM().Heap.Usage()
 	return newUsage(t, core.MemoryUsage{Initial: u.Initial, Used: u.Used, Committed: u.Committed, Max: u.Max})
@@ -116,10 +116,10 @@ func resetPeak(t *native.Thread, this native.Handle) error {
 		t.VM().Heap.ResetPeak(index)
 		return nil
 	}
-	history := vm.State[metaspacePeaks](t.VM())
+	history := vm.State[nonHeapPeaks](t.VM())
 	history.mu.Lock()
 	defer history.mu.Unlock()
-	history.peaks[index-(len(s.pools)-metaspacePools)] = core.MemoryUsage{}
+	history.peaks[index-slices.IndexFunc(s.pools, func(p pool) bool { return !p.heap })] = core.MemoryUsage{}
 	return nil
 }
 

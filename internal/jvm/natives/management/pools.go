@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/core"
-	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -14,14 +13,14 @@ import (
 // unlimited is the Max of a pool that has none. Java reads it as -1.
 const unlimited = math.MaxUint64
 
-// A pool is a part of the heap or of metaspace, at one moment.
+// A pool is a part of the heap, of metaspace or of the code cache, at one moment.
 type pool struct {
 	core.PoolUsage
 	heap         bool
 	hasThreshold bool // of usage; it would mean nothing where every minor collection empties the pool
 }
 
-// A manager is a collector, or the manager of metaspace.
+// A manager is a collector, or the manager of metaspace or code.
 type manager struct {
 	name      string
 	pools     []int
@@ -31,24 +30,31 @@ type manager struct {
 }
 
 // A survey is all of a VM's memory at one moment: the heap's pools and
-// collectors first, under the heap's own indexes, and then metaspace.
+// collectors first, under the heap's own indexes, and then the others.
 type survey struct {
 	pools    []pool
 	managers []manager
 }
 
-// The pools of metaspace. The first includes the second, as in HotSpot.
+// Outside the heap there are the pools of metaspace, of which the first includes
+// the second as in HotSpot, and then the code cache if there is a compiler.
 const metaspacePools = 2
 
-func measureMetaspace(m *class.Metaspace) [metaspacePools]core.PoolUsage {
+func measureNonHeap(machine *vm.VM) []core.PoolUsage {
+	m := machine.Metaspace
 	u := m.Usage()
-	return [...]core.PoolUsage{
+	pools := []core.PoolUsage{
 		{Name: "Metaspace", MemoryUsage: core.MemoryUsage{Used: u.Used, Committed: u.Committed, Max: m.Limit}},
 		{Name: "Compressed Class Space", MemoryUsage: core.MemoryUsage{Used: u.ClassUsed, Committed: u.ClassCommitted, Max: m.ClassLimit}},
 	}
+	if compiler := machine.Compiler(); compiler != nil {
+		code := compiler.Usage()
+		pools = append(pools, core.PoolUsage{Name: "CodeCache", MemoryUsage: core.MemoryUsage{Used: code.Used, Committed: code.Committed, Max: code.Max}})
+	}
+	return pools
 }
 
-func newSurvey(heap core.Usage, metaspace [metaspacePools]core.PoolUsage) survey {
+func newSurvey(heap core.Usage, nonHeap []core.PoolUsage) survey {
 	var s survey
 	for i, p := range heap.Pools {
 		young := len(heap.Pools) > 1 && slices.Contains(heap.Collectors[core.YoungCollector].Pools, i)
@@ -57,12 +63,18 @@ func newSurvey(heap core.Usage, metaspace [metaspacePools]core.PoolUsage) survey
 	for _, c := range heap.Collectors {
 		s.managers = append(s.managers, manager{name: c.Name, pools: c.Pools, collector: true, count: c.Count, time: c.Time})
 	}
-	other := manager{name: "Metaspace Manager"}
-	for _, p := range metaspace {
-		other.pools = append(other.pools, len(s.pools))
+	metaspace, code := manager{name: "Metaspace Manager"}, manager{name: "CodeCacheManager"}
+	for i, p := range nonHeap {
+		if i < metaspacePools {
+			metaspace.pools = append(metaspace.pools, len(s.pools))
+		} else {
+			code.pools = append(code.pools, len(s.pools))
+		}
 		s.pools = append(s.pools, pool{PoolUsage: p, hasThreshold: true})
 	}
-	s.managers = append(s.managers, other)
+	if s.managers = append(s.managers, metaspace); code.pools != nil {
+		s.managers = append(s.managers, code)
+	}
 	return s
 }
 

@@ -76,7 +76,7 @@ func checkUsage(m *vm.VM) {
 	if len(s.all) == 0 {
 		return
 	}
-	for i, p := range newSurvey(m.Heap.Usage(), metaspaceNow(m)).pools {
+	for i, p := range newSurvey(m.Heap.Usage(), nonHeapNow(m)).pools {
 		s.all[sensorKey{i, false}].check(m, p.MemoryUsage, false)
 	}
 }

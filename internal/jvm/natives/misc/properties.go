@@ -41,11 +41,15 @@ func vmProperties(t *native.Thread) (native.Handle, error) {
 		"java.vm.name", "Tenure 64-Bit VM",
 		"java.vm.version", vm.Version,
 		"java.vm.vendor", "The Tenure authors",
-		"java.vm.info", "interpreted mode",
 		"java.vm.specification.name", "Java Virtual Machine Specification",
 		"java.vm.specification.vendor", "Oracle Corporation",
 		"java.vm.specification.version", strconv.Itoa(t.VM().JavaVersion()),
 		"jdk.debug", "release",
+	}
+	if t.VM().Compiler() == nil {
+		pairs = append(pairs, "java.vm.info", "interpreted mode")
+	} else {
+		pairs = append(pairs, "java.vm.info", "mixed mode", "sun.management.compiler", "Tenure 64-Bit Compiler")
 	}
 	for _, p := range cfg.Properties {
 		pairs = append(pairs, p.Key, p.Value)

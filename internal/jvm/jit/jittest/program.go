@@ -1,0 +1,272 @@
+// Package jittest writes random Java programs, to hold the compiler against the
+// interpreter and against HotSpot.
+//
+// A program calls each of its methods often enough to have it compiled, and
+// prints a digest of what each returned or threw, and from which line. Part way
+// it brings in new classes and rare values, so that the compiler's guesses fail.
+package jittest
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+)
+
+// Program returns the source of a class with a main method.
+func Program(name string, seed uint64) string {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
+	g.line("import java.util.*;")
+	g.line("public class %s {", name)
+	g.text.WriteString(prelude)
+	const methods = 14
+	for g.method = 0; g.method < methods; g.method++ {
+		g.writeMethod()
+	}
+	g.line("static long call(int m, int i, long l, double d, int[] a, Box o, Shape s) { return switch (m) {")
+	for m := range methods {
+		g.line("case %d -> m%d(i, l, d, a, o, s);", m, m)
+	}
+	g.line("default -> 0; }; }")
+	g.line("static final int METHODS = %d; }", methods)
+	return g.text.String()
+}
+
+const prelude = `
+static int si; static long sl; static volatile int vi; static Box so = new Box(1, 2), kept;
+static final int[] TABLE = {3, 1, 4, 1, 5, 9, 2, 6};
+static class Box { int i; long l; double d; byte b; char c; boolean z; float f; Box next; volatile long v;
+    Box(int i, long l) { this.i = i; this.l = l; }
+    synchronized int bump(int by) { return i += by; }
+    int peek() { return i ^ b; } }
+static class Crate extends Box { Crate(int i) { super(i, -i); } @Override int peek() { return ~i; } }
+interface Shape { int area(int x); }
+record Square(int side) implements Shape { public int area(int x) { return side * x; } }
+record Strip(int width) implements Shape { public int area(int x) { return x / width; } }
+static class Blob implements Shape { public int area(int x) { return si += x; } }
+static Box crate(int i) { return new Crate(i); }
+static final long[] EDGES = {0, 1, -1, 7, Integer.MIN_VALUE, Integer.MAX_VALUE, Long.MIN_VALUE, Long.MAX_VALUE, 1L << 32, 255};
+static final double[] REALS = {0.0, -0.0, Double.NaN, 1e300, -1e19, 0.5, Double.NEGATIVE_INFINITY, 3e9};
+public static void main(String[] args) {
+    for (int m = 0; m < METHODS; m++) {
+        Random r = new Random(m);
+        long digest = 0;
+        for (int n = 0; n < 2400; n++) {
+            boolean rare = n > 1400 && r.nextInt(6) == 0;
+            int i = rare ? (int) EDGES[r.nextInt(10)] : r.nextInt(40) + 1;
+            long l = rare ? EDGES[r.nextInt(10)] : r.nextLong() >> r.nextInt(64);
+            double d = rare ? REALS[r.nextInt(8)] : r.nextDouble() * 200 - 100;
+            int[] a = rare && r.nextBoolean() ? r.nextBoolean() ? null : new int[r.nextInt(3)] : new int[] {i, 2, n, -4, 5, 6, 7, 8};
+            Box o = !rare ? new Box(n, l) : r.nextBoolean() ? crate(i) : null;
+            Shape s = !rare ? m % 2 == 0 || n % 3 > 0 ? new Square(i) : new Strip(i) : r.nextBoolean() ? new Blob() : new Strip(i);
+            try {
+                digest = digest * 31 + call(m, i, l, d, a, o, s);
+            } catch (RuntimeException e) {
+                digest = digest * 31 + e.getClass().getName().hashCode();
+                for (StackTraceElement frame : e.getStackTrace()) digest = digest * 7 + frame.getLineNumber();
+            }
+            digest += Arrays.hashCode(a) + si + sl + vi + so.i + (o == null ? 0 : o.i + o.l + o.b + o.c) + (kept == null ? 0 : kept.i + kept.l);
+        }
+        System.out.println("m" + m + " " + digest);
+    }
+}
+`
+
+type generator struct {
+	*rand.Rand
+	text   strings.Builder
+	method int
+	loops  []string // the counters in scope
+	names  int
+	costs  []int // by method: about how many statements a call runs
+	cost   int
+}
+
+func (g *generator) line(format string, args ...any) { fmt.Fprintf(&g.text, format+"\n", args...) }
+
+func (g *generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
+
+func (g *generator) writeMethod() {
+	g.line("static %slong m%d(int i, long l, double d, int[] a, Box o, Shape s) {", g.pick("", "", "", "synchronized "), g.method)
+	g.line("int j = i + 1, k = 3; long m = 5; float f = (float) d; double e = 1.5; Box p = new Box(i, 7), q = new Box(2, l);")
+	g.line("int[] t = new int[3]; byte[] bytes = new byte[8]; Object[] things = %s;", g.pick("new Object[2]", "new Box[2]"))
+	g.cost = 1
+	g.block(3, 3+g.IntN(7))
+	g.line("return i + j * 3L + k * 5L + l + m * 7 + Double.doubleToLongBits(d + e) + Float.floatToIntBits(f) + p.i + p.l + p.b + q.c")
+	g.line("+ Double.doubleToLongBits(p.d + q.f) + (q.z ? q.i : q.v) + t[0] + t[2] + bytes[1]; }")
+	g.costs = append(g.costs, g.cost)
+}
+
+func (g *generator) block(depth, statements int) {
+	for range statements {
+		g.statement(depth)
+	}
+}
+
+func (g *generator) nested(depth int, open, closing string) {
+	g.line("%s {", open)
+	g.block(depth-1, 1+g.IntN(3))
+	g.line("} %s", closing)
+}
+
+func (g *generator) statement(depth int) {
+	g.cost += 1 << (3 * len(g.loops))
+	kind := g.IntN(22)
+	if depth == 0 {
+		kind = g.IntN(13)
+	}
+	switch g.names++; {
+	case kind < 4:
+		g.line("%s %s %s;", g.intPlace(), g.pick("=", "+=", "^=", "-="), g.integer(3))
+	case kind < 6:
+		g.line("%s %s %s;", g.pick("l", "m", "sl", g.box()+".l", "q.v"), g.pick("=", "+=", "^="), g.long(3))
+	case kind < 8:
+		g.line("%s %s %s;", g.pick("d", "e", "f", "p.d", "q.f"), g.pick("+=", "*=", "-="), g.real(2))
+	case kind < 10:
+		g.line("%s;", g.pick("q = new Box("+g.integer(1)+", m)", "p.next = q", "q.z = "+g.condition(1), "things[k & 1] = "+g.pick("q", "o", "null", "s"),
+			"if (things[0] instanceof Box) k += ((Box) things[0]).peek()", "if (p.next != null) j += p.next.i", "{ int swap = i; i = j; j = k; k = swap; }"))
+	case kind == 10:
+		g.line("if (%s && %s) %s;", g.condition(1), g.condition(1),
+			g.pick("kept = p", "kept = q", "return k", "throw new IllegalStateException()", "so = q"))
+	case kind == 11 && len(g.loops) > 0:
+		g.line("if (%s) %s;", g.condition(1), g.pick("break", "continue"))
+	case kind < 13:
+		g.call()
+	case kind < 15:
+		g.nested(depth, "if ("+g.condition(2)+")", "")
+		g.nested(depth, "else", "")
+	case kind < 18 && len(g.loops) < 2:
+		g.loop(depth)
+	case kind < 19:
+		g.switchOn(depth)
+	case kind < 21:
+		g.nested(depth, "try", "")
+		g.nested(depth, fmt.Sprintf(g.pick("catch (RuntimeException x%d)", "catch (ArithmeticException x%d)", "finally /* %d */"), g.names), "")
+	default:
+		g.nested(depth, "synchronized ("+g.box()+")", "")
+	}
+}
+
+func (g *generator) call() {
+	const mostCost = 400
+	if callee := g.IntN(g.method + 1); callee < g.method && g.costs[callee]<<(3*len(g.loops)) < mostCost {
+		g.cost += g.costs[callee] << (3 * len(g.loops))
+		g.line("m += m%d(%s, %s, e, %s, %s, s);", callee, g.integer(1), g.long(1), g.pick("a", "a", "TABLE.clone()"), g.box())
+	}
+}
+
+func (g *generator) loop(depth int) {
+	n := fmt.Sprint("n", g.names)
+	g.loops = append(g.loops, n)
+	switch g.IntN(4) {
+	case 0:
+		g.line("{ int %s = 0;", n)
+		g.nested(depth, "do", fmt.Sprintf("while (++%s < 5); }", n))
+	case 1:
+		g.nested(depth, fmt.Sprintf("for (int %[1]s = 7; %[1]s >= 0; %[1]s -= 2)", n), "")
+	default:
+		g.nested(depth, fmt.Sprintf("for (int %[1]s = %s, end%[1]s = %s; %[1]s < end%[1]s; %[1]s++)",
+			n, g.pick("0", "0", "1", "(i & 3) - (i >>> 31)"), g.pick("a.length", "8", "(j & 7)", "(k & 7) + (i >>> 30)")), "")
+	}
+	g.loops = g.loops[:len(g.loops)-1]
+}
+
+func (g *generator) switchOn(depth int) {
+	step := []int{1, 1000}[g.IntN(2)]
+	g.line("switch ((%s & 7) * %d) {", g.integer(1), step)
+	for key := range 6 {
+		if g.IntN(4) > 0 {
+			g.nested(depth-g.IntN(depth), fmt.Sprintf("case %d:", key*step), g.pick("break;", "break;", ""))
+		}
+	}
+	g.line("default: k++; }")
+}
+
+func (g *generator) box() string { return g.pick("p", "p", "q", "o") }
+
+func (g *generator) index() string {
+	if len(g.loops) > 0 && g.IntN(3) > 0 {
+		return g.pick(g.loops...)
+	}
+	return g.pick("1", "j & 7", "k & 7", "(i & 7) + (i >>> 30)")
+}
+
+func (g *generator) intPlace() string {
+	return g.pick("i", "j", "k", "j", "k", "si", "vi", g.box()+".i", "a["+g.index()+"]", "t["+g.pick("0", "1", "2")+"]")
+}
+
+func (g *generator) constant() string {
+	return g.pick("0", "1", "2", "3", "7", "10", "16", "31", "33", "255", "(-1)", "(-5)", "1000003", "Integer.MIN_VALUE", "Integer.MAX_VALUE")
+}
+
+func (g *generator) arithmetic(operand func(int) string, depth int) string {
+	switch op := g.pick("+", "-", "*", "&", "|", "^", "<<", ">>", ">>>", "/", "%"); {
+	case op != "/" && op != "%":
+		return "(" + operand(depth-1) + " " + op + " " + operand(depth-1) + ")"
+	case g.IntN(3) > 0:
+		return "(" + operand(depth-1) + " " + op + " " + g.pick("2", "3", "7", "10", "16", "641", "1000003", "(-1)", "(-6)", "Integer.MAX_VALUE") + ")"
+	default:
+		return "(" + operand(depth-1) + " " + op + " " + g.pick("i", "("+operand(depth-1)+" | 1)") + ")"
+	}
+}
+
+func (g *generator) integer(depth int) string {
+	if depth == 0 {
+		return g.pick(g.intPlace(), g.intPlace(), g.constant(), "("+g.index()+")", "p.b", "q.c", "bytes["+g.index()+"]", "TABLE["+g.index()+"]")
+	}
+	x := func() string { return "(" + g.integer(depth-1) + ")" }
+	switch g.IntN(14) {
+	case 0:
+		return g.pick("(byte) ", "(char) ", "(short) ", "-", "~", "p.b += ", "q.c += ", "bytes[j & 7] += ") + x()
+	case 1:
+		return "(int) " + g.pick(g.long(depth-1), g.real(depth-1))
+	case 2:
+		return "(" + g.condition(depth-1) + " ? " + x() + " : " + x() + ")"
+	case 3:
+		return g.pick("Math.min", "Math.max", "Integer.compare", "Integer.rotateLeft") + "(" + x() + ", " + x() + ")"
+	case 4:
+		return g.pick("Math.abs", "Integer.bitCount", "Integer.numberOfLeadingZeros", "Integer.numberOfTrailingZeros", "Integer.reverseBytes",
+			"s.area", "s.area", g.box()+".bump", "Long.numberOfLeadingZeros") + "((int) " + x() + ")"
+	case 5:
+		return g.pick(g.box()+".peek()", "Double.compare(d, e)", "Long.compare(l, m)", "new Box("+x()+", l).peek()", "(new int[k & 3][2]).length")
+	case 6:
+		return g.integer(0)
+	}
+	return g.arithmetic(func(int) string { return x() }, depth)
+}
+
+func (g *generator) long(depth int) string {
+	switch kind := g.IntN(8); {
+	case depth == 0 || kind == 0:
+		return g.pick("l", "m", "sl", "p.l", "q.v", "3L", "(-1L)", "0x100000001L", "Long.MIN_VALUE", "((long) ("+g.integer(0)+"))")
+	case kind == 1:
+		return "((long) " + g.real(depth-1) + ")"
+	case kind == 2:
+		return g.pick("Math.multiplyHigh", "Math.min", "Math.max") + "(" + g.long(depth-1) + ", " + g.long(depth-1) + ")"
+	case kind == 3:
+		return g.pick("Math.abs", "Long.reverseBytes", "(long) -") + "(" + g.long(depth-1) + ")"
+	}
+	return g.arithmetic(g.long, depth)
+}
+
+func (g *generator) real(depth int) string {
+	switch kind := g.IntN(6); {
+	case depth == 0 || kind == 0:
+		return g.pick("d", "e", "f", "f", "p.d", "q.f", "0.1", "2.5f", "((float) l)", "((double) m)", "((float) j)", "((double) k)")
+	case kind == 1:
+		return "(" + g.pick("Math.abs", "Math.sqrt", "-", "(float) ") + "(" + g.real(depth-1) + "))"
+	}
+	return "(" + g.real(depth-1) + " " + g.pick("+", "-", "*", "/", "%") + " " + g.real(depth-1) + ")"
+}
+
+func (g *generator) condition(depth int) string {
+	relation := " " + g.pick("<", "<=", ">", ">=", "==", "!=") + " "
+	switch g.IntN(7) {
+	case 0:
+		return g.pick("l", "m") + relation + g.long(depth)
+	case 1:
+		return g.pick("d", "e", "f") + relation + g.real(depth)
+	case 2:
+		return g.pick("o == null", "o != p", "s instanceof Square", "o instanceof Crate", "q.z", "things[1] instanceof Shape")
+	}
+	return g.pick("i", "j", "k") + relation + "(" + g.integer(depth) + ")"
+}
