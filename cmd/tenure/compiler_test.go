@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tenure/tenure/internal/jvm/classtest"
 	"github.com/tenure/tenure/internal/jvm/jit/jittest"
 )
 
@@ -59,4 +61,63 @@ func TestRandomPrograms(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestCompiler(t *testing.T) {
+	t.Parallel()
+	classes := classtest.Compile(t, "testdata/Optimized.java")
+	run := func(t *testing.T, words ...string) string {
+		return output(t, slices.Concat([]string{binary(), "run", "-cp", classes}, words)...)
+	}
+	const total = "total 75313283\n"
+	for _, tt := range []struct {
+		name, method, flag string
+		counts             map[string]int // of each operation in the final graph
+	}{
+		{"a counted loop needs no range check", "sumArray", "", map[string]int{"LoadElement": 1, "CheckBounds": 0, "Guard": 0, "CheckNull": 1}},
+		{"nested objects and their locks go", "temporaries", "", map[string]int{"New": 0, "NewArray": 0, "Lock": 0, "Load": 0, "Call": 0}},
+		{"unless the flag keeps them", "temporaries", "-XX:-DoEscapeAnalysis", map[string]int{"New": 3, "NewArray": 1, "Lock": 2}},
+		{"values and loads are shared", "sameTwice", "", map[string]int{"Mul": 1, "Load": 1, "CheckNull": 1}},
+		{"one receiver is inlined", "sizeOf", "", map[string]int{"CheckClass": 1, "CallVirtual": 0, "Call": 0}},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			graph := finalGraph(t, run(t, cmp.Or(tt.flag, "-Xmixed"), "-XX:PrintPasses=Optimized::"+tt.method, "Optimized"))
+			for op, want := range tt.counts {
+				if got := strings.Count(graph, "= "+op+" "); got != want {
+					t.Errorf("%d of %s, want %d:\n%s", got, op, want, graph)
+				}
+			}
+		})
+	}
+	t.Run("what does not vary leaves its loop", func(t *testing.T) {
+		graph := finalGraph(t, run(t, "-XX:PrintPasses=Optimized::invariant", "Optimized"))
+		if before, _, _ := strings.Cut(graph, "= Phi"); !strings.Contains(before, "= Load") || !strings.Contains(before, "= Mul") {
+			t.Errorf("the load and the product are not before the loop:\n%s", graph)
+		}
+	})
+	t.Run("code is never writable, and goes with its class", func(t *testing.T) {
+		if got, want := run(t, "Optimized", "cache"), total+"writable code 0\nfreed with its class true\ntime true\n"; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	})
+	t.Run("a full cache does no harm", func(t *testing.T) {
+		got := run(t, "-Xcomp", "-XX:ReservedCodeCacheSize=64k", "-XX:+PrintCompilation", "Optimized")
+		if !strings.Contains(got, "the code cache is full") || !strings.Contains(got, total) {
+			t.Errorf("no full cache, or no result:\n%s", got)
+		}
+	})
+	t.Run("-Xint compiles nothing", func(t *testing.T) {
+		if got := run(t, "-Xint", "-XX:+PrintCompilation", "Optimized"); got != total {
+			t.Errorf("got %q, want %q", got, total)
+		}
+	})
+}
+
+func finalGraph(t *testing.T, dump string) string {
+	t.Helper()
+	last := strings.LastIndex(dump, "after unused:")
+	if last < 0 {
+		t.Fatalf("the method was not compiled:\n%s", dump)
+	}
+	return dump[last:]
 }
