@@ -18,6 +18,9 @@ func (r *Region) PreferHugePages(off, n uintptr) {
 	_ = unix.Madvise(r.pagesAround(off, n), unix.MADV_HUGEPAGE)
 }
 
+// AvoidHugePages asks for the whole region to be backed by small pages.
+func (r *Region) AvoidHugePages() { _ = unix.Madvise(r.pagesAround(0, r.size), unix.MADV_NOHUGEPAGE) }
+
 // Populate faults in a committed range without changing its contents. It is a
 // hint, which kernels before 5.14 decline.
 func (r *Region) Populate(off, n uintptr) {

@@ -179,6 +179,7 @@ func (g *Gaps) takeWild(own *sweeper, least, most uintptr) (start, end uintptr) 
 	}
 	if own == &g.large {
 		g.high -= size
+		g.warmer.expect(g.high, g.high+size)
 		return g.high, g.high + size
 	}
 	g.low += size

@@ -19,10 +19,12 @@ const Cold = 2 * mem.HugePage
 // so nothing waits for it, and it is safe for concurrent use.
 type Warmer struct {
 	region *mem.Region
+	gentle bool
 
 	mu      sync.Mutex
 	asked   []bool    // for each huge page
 	queue   []uintptr // of pages' offsets
+	near    uintptr   // a gentle warmer leaves the pages below this alone
 	working bool
 	worker  sync.WaitGroup
 }
@@ -48,10 +50,32 @@ func (w *Warmer) Warm(lo, hi uintptr) {
 	}
 }
 
+// BeGentle keeps threads from faulting in huge pages, which can take
+// milliseconds each. Only the pages that the warmer reaches in good time are
+// huge from now on. It must precede any use of the region.
+func (w *Warmer) BeGentle() {
+	w.gentle = true
+	w.region.AvoidHugePages()
+}
+
 // Follow warms what lies ahead of a space from which some bytes were just taken.
 func (w *Warmer) Follow(b Bump, taken uintptr) {
-	if b.Used() > Cold && (b.Top-taken)/mem.HugePage != b.Top/mem.HugePage {
-		w.Warm(b.Top, min(b.Top+Lead, b.End))
+	if b.Used() <= Cold || (b.Top-taken)/mem.HugePage == b.Top/mem.HugePage {
+		return
+	}
+	if w.gentle {
+		b.Top += Lead
+		w.mu.Lock()
+		w.near = b.Top
+		w.mu.Unlock()
+	}
+	w.Warm(b.Top, min(b.Top+Lead, b.End))
+}
+
+// expect announces that the caller is about to write all of a range.
+func (w *Warmer) expect(lo, hi uintptr) {
+	if w.gentle && hi-lo >= 2*mem.HugePage {
+		w.region.PreferHugePages(lo, hi-lo)
 	}
 }
 
@@ -63,7 +87,13 @@ func (w *Warmer) work() {
 	for len(w.queue) > 0 {
 		page := w.queue[len(w.queue)-1]
 		w.queue = w.queue[:len(w.queue)-1]
+		if page < w.near {
+			continue
+		}
 		w.mu.Unlock()
+		if w.gentle {
+			w.region.PreferHugePages(page, mem.HugePage)
+		}
 		w.region.Populate(page, mem.HugePage)
 		w.mu.Lock()
 	}

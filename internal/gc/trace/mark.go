@@ -41,6 +41,7 @@ type Marker struct {
 	shared     bool // others may set bits while a worker does
 	pool       workPool
 	sorted     []object.Ref
+	precleaned [object.Strengths]int // how much of each list of discovered references
 }
 
 // NewMarker maps the tables for a heap that ends at the offset limit.

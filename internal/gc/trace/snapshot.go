@@ -12,7 +12,7 @@ import (
 // Finish, one thread at a time may call Shade and Advance.
 func (m *Marker) Snapshot(c *world.Collection) {
 	m.begin(c)
-	m.shared = true
+	m.shared, m.precleaned = true, [object.Strengths]int{}
 }
 
 // Unmarked appends to dst the references that are not marked yet. Any thread may call it.
@@ -44,7 +44,28 @@ func (m *Marker) Advance(references int) (done bool) {
 		}
 		w.step()
 	}
-	return w.empty()
+	return w.empty() && m.preclean(references)
+}
+
+// preclean drops up to so many discovered reference objects whose referents have
+// been marked since, so that Finish has fewer to look at. It reports whether it
+// has seen them all.
+func (m *Marker) preclean(references int) bool {
+	for strength := range m.precleaned {
+		found, i := &m.workers[0].found[strength], &m.precleaned[strength]
+		for ; *i < len(*found); references-- {
+			if references <= 0 {
+				return false
+			}
+			r, last := (*found)[*i], len(*found)-1
+			if m.live.isSet(m.Load(r, uintptr(m.layoutOf(r).Referent)).Offset()) {
+				(*found)[*i], *found = (*found)[last], (*found)[:last]
+			} else {
+				*i++
+			}
+		}
+	}
+	return true
 }
 
 // Marked returns the size of the objects that have been reached.
