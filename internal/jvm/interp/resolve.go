@@ -14,6 +14,16 @@ import (
 // threads must wait at the instruction; so it stays, and its work is done here.
 func (s *step) resolve() error {
 	f, in := s.bytecode()
+	switch { // a test of null resolves nothing
+	case in.Op == bytecode.Instanceof && s.ref(s.PC.B) == core.Null:
+		return s.produce(0)
+	case in.Op == bytecode.Checkcast && s.ref(s.PC.B) == core.Null:
+		return s.finish(nil)
+	}
+	return s.replace(f, in)
+}
+
+func (s *step) replace(f vm.Frame, in bytecode.Instruction) error {
 	caller, index := f.Method.Class, uint16(in.Index)
 	switch in.Op {
 	case bytecode.Ldc, bytecode.Ldc2W:
@@ -25,13 +35,6 @@ func (s *step) resolve() error {
 	case bytecode.Newarray:
 		const kinds, firstCode = "ZCFDBSIJ", 4
 		return s.resolveNewArray(s.in.vm.Primitive(class.Kind(kinds[in.Value-firstCode])))
-	case bytecode.Checkcast, bytecode.Instanceof:
-		if s.ref(s.PC.B) == core.Null { // a test of null resolves nothing
-			if in.Op == bytecode.Instanceof {
-				return s.produce(0)
-			}
-			return s.finish(nil)
-		}
 	}
 	c, err := s.t.ResolveClass(caller, index)
 	if err != nil {

@@ -147,8 +147,16 @@ func (c *Compiler) Started(s *vm.Stack, code *ir.Code) {
 		// A thread that finds the compiler busy goes on interpreting.
 		c.compileMethod(s, code, e)
 		c.mu.Unlock()
+		c.Take(s, code.Method.Entry)
 	}
-	c.jump(s, c.cache.unitAt(e.Machine))
+}
+
+// Take implements [vm.Compiler].
+func (c *Compiler) Take(s *vm.Stack, entry class.Address) bool {
+	if address := c.vm.Classes.Space.Entry(entry).Machine; address != c.target.Interpret {
+		c.jump(s, c.cache.unitAt(address))
+	}
+	return s.Jump != 0
 }
 
 func (c *Compiler) compileMethod(s *vm.Stack, code *ir.Code, e *class.Entry) {

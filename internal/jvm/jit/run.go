@@ -62,19 +62,18 @@ func (c *Compiler) serve(s *vm.Stack, ctx *amd64.Context) error {
 }
 
 // call starts a method that has no machine code, or whose code cannot start.
-func (c *Compiler) call(s *vm.Stack, fp unsafe.Pointer, entry, resolved class.Address) (err error) {
-	classes, callee := c.vm.Classes, vm.Position{FP: fp}
-	var m *class.Method
+func (c *Compiler) call(s *vm.Stack, fp unsafe.Pointer, entry, resolved class.Address) error {
 	if entry != 0 {
-		m = classes.MethodAt(entry)
-	} else if m, err = classes.Space.Dispatch(s.Leaf().ClassOf(core.Ref(*callee.Register(0))), classes.MethodAt(resolved)); err != nil {
+		return s.Arrive(fp, entry)
+	}
+	classes, callee := c.vm.Classes, vm.Position{FP: fp}
+	m, err := classes.Space.Dispatch(s.Leaf().ClassOf(core.Ref(*callee.Register(0))), classes.MethodAt(resolved))
+	if err != nil {
 		callee.Machine = *callee.ReturnAddress() // any address marks the frame as compiled
 		s.Position = c.vm.Caller(callee)
 		return err
 	}
-	c.entryOf(m).Heat++
-	s.Arrive(fp, m)
-	return s.Enter()
+	return s.Arrive(fp, m.Entry)
 }
 
 // waiting is a compiled frame, on top of the stack, at one of its exits.

@@ -64,6 +64,9 @@ func (vm *VM) Bind(m *class.Method, code *Native) {
 // its end, leaving the position after the call.
 func (s *Stack) Enter() error {
 	vm := s.Thread.vm
+	if vm.compiler != nil && s.Countdown > 0 && vm.compiler.Take(s, s.entry()) {
+		return nil
+	}
 	m := vm.Classes.MethodAt(s.entry())
 	for m.Name == "invokeBasic" && m.IsPolymorphic() { // before any safepoint, since m does not describe the arguments
 		m = s.enterForm()
@@ -83,7 +86,10 @@ func (s *Stack) Enter() error {
 	code := b.code.Load()
 	if code == nil {
 		var err error
-		if code, err = vm.translate(m, b); err != nil {
+		if code, err = vm.translate(m, b); err == nil && vm.Config.CompileAll {
+			err = vm.engine.Prepare(s.Thread, code)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -25,6 +25,8 @@ type Compiler interface {
 	// Jump, to continue in machine code.
 	Started(s *Stack, code *ir.Code)
 	Looped(s *Stack, code *ir.Code)
+	// Take sets the Jump if the method about to start has machine code, and reports whether it did.
+	Take(s *Stack, entry class.Address) bool
 	// Run continues at the stack's Jump, or at an [ir.Resume], until the
 	// interpreter is needed or something is thrown.
 	Run(s *Stack) error

@@ -14,6 +14,9 @@ type Engine interface {
 	// Run continues from the stack's position until it reaches an [ir.Exit],
 	// or until an error has unwound the stack to there.
 	Run(*Stack) error
+	// Prepare resolves as much of a method's code as it can without the program
+	// noticing, so that it can be compiled before it has run.
+	Prepare(*Thread, *ir.Code) error
 }
 
 // A Position is where a frame stands.
@@ -260,13 +263,16 @@ func (s *Stack) Push(m *class.Method) {
 	s.Position = callee
 }
 
-// Arrive starts a frame for m, whose arguments compiled code has put at fp.
-func (s *Stack) Arrive(fp unsafe.Pointer, m *class.Method) {
-	s.Position = Position{FP: fp, PC: s.Thread.vm.stubs.enter}
-	s.Thread.vm.Link(s.Position, nil, m.Entry)
-	for i, k := range m.Traits().Params {
-		if k != class.Reference && !k.IsWide() {
-			*s.Register(uint16(i)) = s.Register(uint16(i)).Narrow(class.Int)
-		}
+// Arrive starts a frame for an entry, whose arguments compiled code has put at fp.
+func (s *Stack) Arrive(fp unsafe.Pointer, entry class.Address) error {
+	vm := s.Thread.vm
+	s.Position = Position{FP: fp, PC: vm.stubs.enter}
+	vm.Link(s.Position, nil, entry)
+	e := vm.Classes.Space.Entry(entry)
+	start := e.Start
+	if e.Heat++; start == 0 || e.Heat%CallsPerNotice == 0 || s.Countdown <= 0 || uintptr(fp)+uintptr(start>>32) > uintptr(s.Limit) {
+		return s.Enter()
 	}
+	s.PC = (*ir.Instr)(vm.Classes.Space.At(class.Address(start)))
+	return nil
 }

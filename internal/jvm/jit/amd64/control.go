@@ -95,7 +95,16 @@ func (e *emitter) leave(v *ssa.Value, args []x64.Reg) {
 func (e *emitter) call(v *ssa.Value, result x64.Reg, args []x64.Reg) {
 	place := func(i int) regalloc.Place { return regalloc.Place{Register: args[i], Word: e.alloc.Word(v.Args[i])} }
 	for i, arg := range v.Args[1:] {
-		e.copyTo(x64.At(frame, e.frameBytes()+8*int32(i)), arg, place(i+1))
+		from := place(i + 1)
+		if arg.Kind == class.Int && !arg.IsConst() { // as the interpreter holds it, should that be the callee
+			source := e.word(arg)
+			if from.Register != regalloc.None {
+				source = x64.R(from.Register)
+			}
+			e.Op(x64.LoadInt32, 8, ax, source)
+			from.Register = ax
+		}
+		e.copyTo(x64.At(frame, e.frameBytes()+8*int32(i)), arg, from)
 	}
 	entry := v.Args[0]
 	if v.Op == ssa.CallVirtual {
