@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -16,7 +17,7 @@ import (
 )
 
 var (
-	programs     = flag.Int("programs", 4, "how many random programs TestRandomPrograms runs")
+	programs     = flag.Int("programs", 4, "how many seeds TestRandomPrograms tries")
 	firstProgram = flag.Uint64("first-program", 1, "the seed of the first")
 )
 
@@ -40,19 +41,20 @@ func TestRandomPrograms(t *testing.T) {
 		var names []string
 		for n := first; n < min(first+batch, *programs); n++ {
 			seed := *firstProgram + uint64(n)
-			name := fmt.Sprint("Random", seed)
-			source := filepath.Join(dir, name+".java")
-			if err := os.WriteFile(source, []byte(jittest.Program(name, seed)), 0o600); err != nil {
+			program, shuffles := fmt.Sprint("Program", seed), fmt.Sprint("Shuffles", seed)
+			source := filepath.Join(dir, program+".java")
+			if err := errors.Join(os.WriteFile(source, []byte(jittest.Program(program, seed)), 0o600),
+				os.WriteFile(filepath.Join(dir, shuffles+".class"), jittest.Shuffles(shuffles, seed), 0o600)); err != nil {
 				t.Fatal(err)
 			}
-			names, javac = append(names, name), append(javac, source)
+			names, javac = append(names, program, shuffles), append(javac, source)
 		}
 		output(t, javac...)
 		for _, name := range names {
 			t.Run(name, func(t *testing.T) {
 				want := output(t, j.Tool("java"), "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", dir, name)
 				for _, flags := range []string{
-					"-Xint", "-XX:+VerifyCompiler -Xmn1m -XX:+VerifyAfterGC", "-Xcomp -XX:+VerifyCompiler -XX:StressGC=4001", "-XX:+DeoptimizeALot",
+					"-Xint -XX:StressGC=4001", "-XX:+VerifyCompiler -Xmn1m -XX:+VerifyAfterGC", "-Xcomp -XX:+VerifyCompiler -XX:StressGC=4001", "-XX:+DeoptimizeALot",
 				} {
 					if got := output(t, slices.Concat([]string{binary(), "run"}, strings.Fields(flags), []string{"-cp", dir, name})...); got != want {
 						t.Errorf("with %s:\n%s\nHotSpot:\n%s", flags, got, want)

@@ -40,7 +40,7 @@ type Registry struct {
 
 // NewRegistry returns a registry with a boot loader and no classes.
 func NewRegistry(heap *core.Heap) (*Registry, error) {
-	space, err := newSpace()
+	space, err := NewSpace()
 	if err != nil {
 		return nil, fmt.Errorf("reserving class metadata: %w", err)
 	}

@@ -77,7 +77,8 @@ type Entry struct {
 	Overridden uint32 // see [Registry.Watch]
 }
 
-func newSpace() (*Space, error) {
+// NewSpace maps an empty space.
+func NewSpace() (*Space, error) {
 	region, err := mem.Map(spaceBytes)
 	if err != nil {
 		return nil, err

@@ -43,8 +43,16 @@ func (c *Compiler) compile(s *vm.Stack, code *ir.Code, start int) *unit {
 	return u
 }
 
-func (c *Compiler) build(s *vm.Stack, u *unit) error {
+func (c *Compiler) build(s *vm.Stack, u *unit) (err error) {
 	cfg, method := &c.vm.Config, u.code.Method
+	if !cfg.VerifyCompiler {
+		// Compiling changes nothing that the program sees, so it can do without.
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("a fault in the compiler: %v", cause)
+			}
+		}()
+	}
 	request := parse.Request{Leaf: s.Leaf(), Code: u.code, Entry: max(u.start, 0), Loop: u.start >= 0, FlowOf: flowOf, Outlined: c.outlined}
 	if cfg.DeoptimizeALot {
 		request.Stress = 2 + u.number%stressSpan

@@ -37,7 +37,7 @@ func main() {
 	binary := flag.String("tenure", "./tenure", "the `binary` to time")
 	runs := flag.Int("runs", 3, "runs of each case; start-up gets five times as many")
 	against := flag.String("against", "Serial", "HotSpot's `collectors`, such as Serial,Parallel,G1")
-	only := flag.String("only", "", "one `group`: heap, latency, engine, start, or collectors, which runs only if it is named")
+	only := flag.String("only", "", "one `group`: heap, latency, engine, interpreter, start, or collectors, which runs only if it is named")
 	flag.Parse()
 
 	with := func(tag string) func(*suite.Case) bool { return func(c *suite.Case) bool { return c.Tagged(tag) } }
@@ -45,7 +45,8 @@ func main() {
 	groups := slices.DeleteFunc([]group{
 		{"heap", "The collector", with("heap"), nil, collectors, *runs},
 		{"latency", "Stalls as the program sees them", with("latency"), nil, collectors, *runs},
-		{"engine", "The interpreter (-Xint on both)", with("engine"), []string{"-Xint"}, serial, *runs},
+		{"engine", "The compiler", with("engine"), nil, serial, *runs},
+		{"interpreter", "The interpreter (-Xint on both)", with("engine"), []string{"-Xint"}, serial, *runs},
 		{"start", "Start-up", func(c *suite.Case) bool { return c.Name == "lang/Hello" }, nil, serial, 5 * *runs},
 		{name: "collectors", runs: *runs},
 	}, func(g group) bool { return g.name != *only && (*only != "" || g.has == nil) })
