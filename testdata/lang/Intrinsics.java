@@ -37,6 +37,26 @@ public class Intrinsics {
 
     static long operand() { return random.nextInt(9) == 0 ? new long[] {0, -1, Long.MIN_VALUE, Integer.MIN_VALUE}[random.nextInt(4)] : random.nextLong() >> random.nextInt(64); }
 
+    static class Sheep implements Cloneable {
+        long weight;
+        final byte age;
+        final String name;
+
+        Sheep(long n) {
+            weight = n << 33;
+            age = (byte) n;
+            name = "s" + n;
+        }
+
+        Sheep twin() {
+            try {
+                return (Sheep) clone();
+            } catch (CloneNotSupportedException e) {
+                throw new AssertionError(e);
+            }
+        }
+    }
+
     volatile int count;
     Object item;
     static final VarHandle COUNT, ITEM;
@@ -115,6 +135,30 @@ public class Intrinsics {
             } catch (Throwable e) {
                 throw new IllegalStateException(e);
             }
+        });
+        digest("fill", 6000, i -> {
+            int n = (int) i % 70;
+            byte[] bytes = new byte[n];
+            char[] chars = new char[n];
+            int[] ints = i % 500 == 499 ? null : new int[n];
+            long[] longs = new long[n];
+            Arrays.fill(bytes, (byte) i);
+            Arrays.fill(chars, (char) -i);
+            Arrays.fill(ints, (int) operand());
+            Arrays.fill(longs, operand());
+            return Arrays.deepHashCode(new Object[] {bytes, chars, ints, longs}) + (new String(bytes, 0).equals(new String(bytes.clone(), 0)) ? 1 : 0);
+        });
+        Class<?>[] types = {Object.class, String.class, Number.class, List.class, int.class, int[].class, Object[].class, void.class};
+        digest("clones and reflective arrays", 9000, i -> {
+            Class<?> type = types[(int) i % 8];
+            Sheep original = new Sheep(i), dolly = original.twin();
+            String[] names = {"a", "b" + i}, copy = names.clone();
+            original.weight++;
+            names[0] = null;
+            Object array = java.lang.reflect.Array.newInstance(type, (int) i % 23 - 1);
+            return dolly.weight + dolly.age + dolly.name.hashCode() + Arrays.hashCode(copy) + array.getClass().getName().hashCode()
+                    + java.lang.reflect.Array.getLength(array) + (type.isArray() ? 1 : 0) + MethodHandles.lookup().lookupClass().getName().length()
+                    + (type.isInstance(new Object[] {"s", 1, array, List.of(), null}[(int) i % 5]) ? 2 : 0);
         });
         Object[] things = {"s", 1, new int[0], new String[0], null, new ArrayList<>()};
         digest("classes and hashes", 6000, i -> {

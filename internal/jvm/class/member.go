@@ -65,6 +65,13 @@ func HasPolymorphicMethods(name string) bool {
 	return name == "java/lang/invoke/MethodHandle" || name == "java/lang/invoke/VarHandle"
 }
 
+// IsPlumbing reports whether m only passes on a call made by reflection or
+// through a method handle, and so never counts as a caller.
+func (m *Method) IsPlumbing() bool {
+	return m.Traits().LambdaForm || m.Name == "invoke" && m.Class.Extends("java/lang/reflect/Method") ||
+		m.Class.Extends("jdk/internal/reflect/MethodAccessorImpl")
+}
+
 // Selector returns the key of m in dispatch tables.
 func (m *Method) Selector() uint32 { return m.Class.serial + 1 + uint32(m.Index) }
 

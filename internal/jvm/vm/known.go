@@ -29,6 +29,8 @@ type known struct {
 // Offsets are those of the fields that an engine reads by itself.
 type Offsets struct {
 	Constants uintptr // in a Class object: its array of constants
+	ClassID   uintptr // in a Class object: the id of the class
+	Array     uintptr // in a Class object: that of its array type, or null
 	Referent  uintptr // in a Reference
 
 	Form   uintptr // in a MethodHandle: its LambdaForm
@@ -106,6 +108,8 @@ func (t *Thread) loadKnown() error {
 	}
 	k.offsets = Offsets{
 		Constants: b.field(mirror, class.FieldConstants).Offset,
+		ClassID:   k.classID.Offset,
+		Array:     b.field(mirror, class.FieldArray).Offset,
 		Referent:  b.field("java/lang/ref/Reference", "referent").Offset,
 		Form:      b.field("java/lang/invoke/MethodHandle", "form").Offset,
 		Entry:     b.field("java/lang/invoke/LambdaForm", "vmentry").Offset,

@@ -37,13 +37,10 @@ func (e *emitter) slot(v *ssa.Value, args []x64.Reg) {
 
 // write stores a register as a kind.
 func (e *emitter) write(k class.Kind, r x64.Reg, to x64.Operand) {
-	switch {
-	case isFloat(k):
+	if isFloat(k) {
 		e.store(k, r, to)
-	case k.Size() == 1:
-		e.Op(x64.StoreByte, 1, r, to)
-	default:
-		e.Op(x64.Store, k.Size(), r, to)
+	} else {
+		e.Op(x64.StoreOf(k.Size()), k.Size(), r, to)
 	}
 }
 

@@ -44,6 +44,7 @@ const (
 	entryOverridden = int32(unsafe.Offsetof(class.Entry{}.Overridden))
 
 	recordDisplay     = int32(unsafe.Offsetof(class.Record{}.Display))
+	recordDepth       = int32(unsafe.Offsetof(class.Record{}.Depth))
 	recordSerial      = int32(unsafe.Offsetof(class.Record{}.Serial))
 	recordComponent   = int32(unsafe.Offsetof(class.Record{}.Component))
 	recordFinalizable = int32(unsafe.Offsetof(class.Record{}.Finalizable))

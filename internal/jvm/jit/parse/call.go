@@ -120,7 +120,7 @@ func (a *activation) callVirtual(resolved *class.Method, args []*ssa.Value, prof
 			complete = false
 		}
 	}
-	if !resolved.Class.IsInterface() && !resolved.Flags.Has(classfile.Abstract) && (!complete || len(classes) != 1 || classes[0] != resolved.Class) &&
+	if !resolved.Class.IsInterface() && !resolved.Flags.Has(classfile.Abstract|classfile.Native) && (!complete || len(classes) != 1 || classes[0] != resolved.Class) &&
 		a.vm.Classes.Watch(resolved) {
 		v := a.f.NewValue(ssa.CheckAlone, class.Reference, receiver)
 		v.Aux = a.entryOf(resolved).Aux

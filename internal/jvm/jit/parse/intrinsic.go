@@ -33,6 +33,18 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 		}
 	case "jdk/internal/misc/Unsafe":
 		return a.unsafeAccess(m, args)
+	case "java/lang/Object":
+		if m.Name == "clone" && args[0].Exact {
+			return a.clone(args[0])
+		}
+	case "jdk/internal/reflect/Reflection":
+		if m.Name == "getCallerClass" && a.code.Method.Traits().CallerSensitive {
+			for outer := a.outer; outer != nil; outer = outer.outer {
+				if caller := outer.code.Method; !caller.IsPlumbing() {
+					return a.mirror(caller.Class), true
+				}
+			}
+		}
 	case "java/lang/Class":
 		return a.reflection(m, args)
 	case "jdk/internal/util/Preconditions":
@@ -58,6 +70,33 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 		}
 	}
 	return nil, false
+}
+
+// clone copies an object whose class is known.
+func (a *activation) clone(x *ssa.Value) (*ssa.Value, bool) {
+	const largest = 128
+	c, boot := x.Type, a.vm.Classes.Boot
+	if c.IsArray() {
+		length, zero := a.length(x), a.f.Int(0)
+		dup := a.allocate(ssa.NewArray, c, length)
+		arraycopy := a.entryOf(boot.Find("java/lang/System").MethodNamed("arraycopy"))
+		a.safepoint(a.f.NewValue(ssa.Call, class.Void, arraycopy, x, zero, dup, zero, length))
+		return dup, true
+	}
+	if c.Size > largest || c.Finalizable || c.Strength != core.Strong || !c.IsSubtypeOf(boot.Find("java/lang/Cloneable")) {
+		return nil, false
+	}
+	dup := a.allocate(ssa.New, c)
+	for ; c != nil; c = c.Super {
+		for i := range c.Fields {
+			if f := &c.Fields[i]; !f.IsStatic() {
+				v := a.f.NewValue(ssa.Store, class.Void, dup, a.field(x, f))
+				v.Aux, v.Memory = int64(f.Offset), f.Kind
+				a.store(v)
+			}
+		}
+	}
+	return dup, true
 }
 
 // mirrored returns the class whose Class object the first value is known to be, or nil.

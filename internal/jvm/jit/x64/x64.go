@@ -121,8 +121,21 @@ var (
 	AndVector                    = Insn{0, 1, 0x54}
 	LoadVector, StoreVector      = Insn{0xf3, 1, 0x6f}, Insn{0xf3, 1, 0x7f}
 	EqualBytes, ByteMask         = Insn{0x66, 1, 0x74}, Insn{0x66, 1, 0xd7}
-	BroadcastByte, WidenBytes    = Insn{0x66, 2, 0x78}, Insn{0x66, 2, 0x30}
+	WidenBytes                   = Insn{0x66, 2, 0x30}
 )
+
+// StoreOf returns the instruction that stores a register's lowest bytes.
+func StoreOf(size Size) Insn {
+	if size == 1 {
+		return StoreByte
+	}
+	return Store
+}
+
+// Broadcast returns the [Assembler.Vector] instruction that repeats an element.
+func Broadcast(size Size) Insn {
+	return Insn{0x66, 2, [...]byte{1: 0x78, 2: 0x79, 4: 0x58, 8: 0x59}[size]}
+}
 
 // A Scalar is a floating-point instruction, for either precision.
 type Scalar byte

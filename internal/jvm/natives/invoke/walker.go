@@ -9,7 +9,6 @@ import (
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/lang"
-	"github.com/tenure/tenure/internal/jvm/natives/reflect"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -75,7 +74,7 @@ var contextNatives = native.Class("java/lang/SecurityManager",
 	native.Func1("getClassContext()[Ljava/lang/Class;", func(t *native.Thread, _ handle) (handle, error) {
 		var classes []*class.Class
 		for f := range t.Frames() {
-			if !f.Method.Flags.Has(classfile.Native) && !reflect.IsPlumbing(f.Method) {
+			if !f.Method.Flags.Has(classfile.Native) && !f.Method.IsPlumbing() {
 				classes = append(classes, f.Method.Class)
 			}
 		}

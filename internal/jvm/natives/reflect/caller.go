@@ -16,13 +16,6 @@ var callerNatives = native.Class("jdk/internal/reflect/Reflection",
 	}),
 )
 
-// IsPlumbing reports whether m only passes on a call made by reflection or
-// through a method handle, and so never counts as a caller.
-func IsPlumbing(m *class.Method) bool {
-	return m.Traits().LambdaForm || m.Name == "invoke" && m.Class.Extends(methodClass) ||
-		m.Class.Extends("jdk/internal/reflect/MethodAccessorImpl")
-}
-
 func callerClass(t *native.Thread) (native.Handle, error) {
 	const asking = 1 // the depth of the method that wants to know its caller
 	depth := 0
@@ -30,7 +23,7 @@ func callerClass(t *native.Thread) (native.Handle, error) {
 		switch {
 		case depth == asking && !f.Method.Traits().CallerSensitive:
 			return native.Null, class.Errorf("InternalError", "CallerSensitive annotation expected at frame %d", depth)
-		case depth > asking && !IsPlumbing(f.Method):
+		case depth > asking && !f.Method.IsPlumbing():
 			return t.Mirror(f.Method.Class), nil
 		}
 		depth++
