@@ -86,6 +86,9 @@ func NewSpace() (*Space, error) {
 	return &Space{region: region, next: Address(core.MaxTypes * RecordSize), free: map[Address][]Address{}}, nil
 }
 
+// Close unmaps the space.
+func (s *Space) Close() error { return s.region.Close() }
+
 // Base returns the start of the space.
 func (s *Space) Base() unsafe.Pointer { return s.region.Base() }
 

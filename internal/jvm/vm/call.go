@@ -50,6 +50,8 @@ func (vm *VM) bodyOf(m *class.Method) *body {
 		if n := vm.parts.Natives.Lookup(m); n != nil && (n.Wanted == nil || n.Wanted(vm)) {
 			b.native = n
 		}
+	} else if vm.Config.Natives != nil && m.Flags.Has(classfile.Native) {
+		b.native = vm.Config.Natives.Lookup(m)
 	}
 	m.Body.CompareAndSwap(nil, b)
 	return m.Body.Load().(*body)
@@ -141,6 +143,7 @@ func (s *Stack) runNative(m *class.Method, b *body) (err error) {
 	} else {
 		result, err = t.runWithHandles(m, b, args)
 	}
+	t.hurry()
 	if err != nil {
 		return err
 	}

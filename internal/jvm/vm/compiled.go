@@ -42,6 +42,8 @@ type Compiler interface {
 	Sweep()
 	// Usage may be asked by any thread.
 	Usage() CodeUsage
+	// Close unmaps the code, once no thread is left.
+	Close() error
 }
 
 // A Safepoint is a place in machine code at which a frame can stand.

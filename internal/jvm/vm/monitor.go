@@ -87,6 +87,7 @@ func (t *Thread) acquire(h Handle, spins int) error {
 	}
 	for !t.acquireOrQueue(t.ref(h)) {
 		if err := t.waitUntil(statusBlocked, Forever, t.dequeued); err != nil {
+			t.leaveQueue(t.ref(h))
 			return err
 		}
 	}
@@ -177,6 +178,23 @@ func (t *Thread) release(r core.Ref) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	t.changeLock(r, core.Inflated, core.Unlocked)
+	w.wakeNext(r)
+}
+
+// leaveQueue gives up entering. The thread may have been woken to take the lock
+// and wake the next, so it does that now.
+func (t *Thread) leaveQueue(r core.Ref) {
+	w := &t.vm.waits
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if m := t.monitor; m != nil {
+		m.entering = slices.DeleteFunc(m.entering, func(other *Thread) bool { return other == t })
+		w.dequeue(t)
+	}
+	w.wakeNext(r)
+}
+
+func (w *waitTable) wakeNext(r core.Ref) {
 	if m := w.monitors[r]; m != nil && len(m.entering) > 0 {
 		next := m.entering[0]
 		m.entering = m.entering[1:]
@@ -214,6 +232,7 @@ func (t *Thread) Wait(h Handle, timeout time.Duration) error {
 		err = t.acquire(h, 0) // no spinning: it may have been woken to pass the lock on
 	}
 	if err != nil {
+		t.leaveQueue(t.ref(h))
 		return err
 	}
 	s.Locks = slices.Insert(s.Locks, i, Lock{t.ref(h), count})

@@ -16,6 +16,7 @@ func (t *Thread) leaf() Leaf { return Leaf{t} }
 
 func (t *Thread) allocate(c *class.Class, length int32) (Handle, error) {
 	r, err := t.stack.Mutator.Alloc(c.ID, length)
+	t.hurry()
 	if err != nil {
 		return Null, t.outOfMemory(heapSpace)
 	}

@@ -107,12 +107,15 @@ func (s *Stack) Looped() error {
 	return nil
 }
 
-// Poll lets a pause happen, and notices that the VM has halted.
+// Poll lets a pause happen, and notices that the VM has halted or the call is cancelled.
 func (s *Stack) Poll() error {
 	s.Countdown = pollInterval
 	s.Mutator.Poll()
 	if s.Thread.vm.halted.Load() {
 		return ErrHalted
+	}
+	if s.Thread.watch.due() {
+		return s.Thread.nextStage(false)
 	}
 	return nil
 }

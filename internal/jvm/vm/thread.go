@@ -20,6 +20,7 @@ import (
 type Thread struct {
 	ID     int64 // the VM's own number for it, which Thread.eetop holds
 	Daemon bool
+	Host   any // for the embedding package
 
 	vm     *VM
 	stack  Stack
@@ -38,6 +39,9 @@ type Thread struct {
 	settled chan struct{} // closed when a thread held back during boot first waits
 	clock   waitClock
 
+	watch   watch // of the host's call
+	adopted bool  // it serves the host, and has its java.lang.Thread
+
 	loading []loadKey // the classes whose supertypes it is loading
 	nesting int       // of dynamic constants
 }
@@ -53,6 +57,9 @@ type threadList struct {
 	held   []func() // threads started during boot; only the main thread uses it
 	groups struct{ system, main *core.Global }
 	idle   chan struct{} // signalled when the last non-daemon thread ends
+
+	alive   sync.WaitGroup // until each has given back its memory
+	started atomic.Int64   // the live ones that count towards Config.MaxThreads
 
 	mu        sync.Mutex
 	all       []*Thread // by ID
@@ -126,6 +133,7 @@ func (vm *VM) newThread(stackSize uint64, daemon bool) (*Thread, error) {
 	l := &vm.threads
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.alive.Add(1)
 	l.lastID++
 	t.ID, l.all = l.lastID, append(l.all, t)
 	l.peak = max(l.peak, len(l.all))
@@ -139,15 +147,34 @@ func (vm *VM) newThread(stackSize uint64, daemon bool) (*Thread, error) {
 // panic, or an error that is not Java's, halts the VM.
 func (t *Thread) drive(work func() error) {
 	debug.SetPanicOnFault(true)
+	returned := false
 	defer func() {
-		if cause := recover(); cause != nil {
-			t.vm.halt(0, t.fault(cause))
+		if !returned {
+			t.crash(recover())
 		}
 	}()
 	t.stack.Mutator.Unblock()
-	if err := work(); err != nil && !errors.Is(err, ErrHalted) {
-		t.vm.halt(0, err)
+	if !t.vm.halted.Load() {
+		if err := work(); err != nil && !errors.Is(err, ErrHalted) {
+			t.vm.halt(0, err)
+		}
 	}
+	returned = true
+	t.retire()
+}
+
+// crash halts the VM after a panic, or with no cause after [runtime.Goexit].
+func (t *Thread) crash(cause any) {
+	if cause == nil {
+		cause = "a thread's goroutine has exited"
+	}
+	t.vm.halt(0, t.fault(cause))
+	t.retire()
+}
+
+// retire removes the thread, whether it is running or blocked.
+func (t *Thread) retire() {
+	t.stack.Mutator.Unblock()
 	l := &t.vm.threads
 	l.mu.Lock()
 	i, _ := l.index(t.ID)
@@ -159,6 +186,7 @@ func (t *Thread) drive(work func() error) {
 	if !t.Daemon {
 		l.nonDaemonEnded()
 	}
+	l.alive.Done()
 }
 
 func (l *threadList) nonDaemonEnded() {
@@ -226,9 +254,14 @@ func (t *Thread) Start(object Handle) error {
 	if t.ThreadOf(object) != nil {
 		return class.Errorf("IllegalThreadStateException", "")
 	}
+	ended, err := t.vm.admitThread()
+	if err != nil {
+		return err
+	}
 	state := t.ThreadState(object)
 	child, err := t.newChild(uint64(max(t.Field(state, "stackSize").Long(), 0)), t.Field(state, "daemon").Bool())
 	if err != nil {
+		ended()
 		return err
 	}
 	child.object = t.ref(object)
@@ -236,6 +269,7 @@ func (t *Thread) Start(object Handle) error {
 	t.Set(state, t.vm.known.threadStatus, Int(statusRunnable))
 	t.launch(child, func() error {
 		_, err := child.CallMethod(child.Object(child), "run()V")
+		ended() // before whoever joins it starts another
 		return child.exit(err)
 	})
 	return nil

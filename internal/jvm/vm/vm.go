@@ -71,6 +71,9 @@ type Config struct {
 	Assertions       []Assertion // in order
 	SystemAssertions bool
 
+	MaxThreads int     // that Java starts after boot, alive at once
+	Natives    Natives // for the program's own native methods; may be nil
+
 	Stdin, Stdout, Stderr *os.File
 	Log                   Log // may be nil
 }
@@ -122,6 +125,7 @@ type VM struct {
 	known    known
 	strings  *core.WeakTable
 	threads  threadList
+	pool     threadPool
 	waits    waitTable
 	loaders  loaderTable
 	errors   preallocated
@@ -153,13 +157,16 @@ func New(cfg Config, parts Parts) (*VM, error) {
 		return nil, fmt.Errorf("cannot read the JDK's class library: %w", err)
 	}
 	if vm.Heap, err = core.New(cfg.Heap, heapRuntime{vm}); err != nil {
-		return nil, err
+		return nil, errors.Join(err, vm.Close())
 	}
 	vm.memory, vm.strings = vm.Heap.Memory(), vm.Heap.NewWeakTable()
 	if vm.Classes, err = class.NewRegistry(vm.Heap); err != nil {
-		return nil, err
+		return nil, errors.Join(err, vm.Close())
 	}
-	return vm, vm.makeStubs()
+	if err := vm.makeStubs(); err != nil {
+		return nil, errors.Join(err, vm.Close())
+	}
+	return vm, nil
 }
 
 // Property returns the value that the configuration gives a system property.

@@ -71,16 +71,24 @@ func Receive[T any](t *Thread, c <-chan T) (T, error) {
 
 func receive[T any](t *Thread, c <-chan T, timeout <-chan time.Time) (v T, timedOut bool, err error) {
 	t.finishBoot() // it may be waiting for a thread that is held back
-	t.Blocking(func() {
-		t.settle()
-		select {
-		case v = <-c:
-		case <-timeout:
-			timedOut = true
-		case <-t.vm.done:
-			err = ErrHalted
+	for alarmed := true; alarmed && err == nil; {
+		alarmed = false
+		t.Blocking(func() {
+			t.settle()
+			select {
+			case v = <-c:
+			case <-timeout:
+				timedOut = true
+			case <-t.vm.done:
+				err = ErrHalted
+			case <-t.watch.alarm:
+				alarmed = true
+			}
+		})
+		if alarmed {
+			err = t.nextStage(true)
 		}
-	})
+	}
 	return v, timedOut, err
 }
 

@@ -45,7 +45,7 @@ func Find() (JDK, error) {
 		}
 		home, origin = filepath.Dir(filepath.Dir(java)), "the home of the java on PATH"
 	}
-	j, err := open(home)
+	j, err := Open(home)
 	if err != nil {
 		return JDK{}, fmt.Errorf("%s, %s, %w.\n%s", origin, home, err, advice)
 	}
@@ -55,8 +55,8 @@ func Find() (JDK, error) {
 // Tool returns the path of one of the JDK's programs.
 func (j JDK) Tool(name string) string { return filepath.Join(j.Home, "bin", name) }
 
-// open reads the installation at home. Its errors complete a sentence about home.
-func open(home string) (JDK, error) {
+// Open reads the installation at home. Its errors complete a sentence about home.
+func Open(home string) (JDK, error) {
 	home, err := filepath.Abs(home)
 	if err == nil {
 		home, err = filepath.EvalSymlinks(home)

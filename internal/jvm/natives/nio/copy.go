@@ -58,6 +58,8 @@ func copyInSteps(t *native.Thread, to, from int32, cancel int64, step func(to, f
 		select {
 		case <-t.VM().Done():
 			return vm.ErrHalted
+		case <-t.Context().Done():
+			return unix.ECANCELED
 		default:
 		}
 	}

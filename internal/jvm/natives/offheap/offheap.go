@@ -7,6 +7,7 @@
 package offheap
 
 import (
+	"errors"
 	"math"
 	"math/bits"
 	"sync"
@@ -28,13 +29,32 @@ type allocator struct {
 	mu    sync.Mutex
 	chunk []byte // what is left of the newest
 	free  map[int][]int64
+
+	mappings sync.Map // the address of each chunk and large block → its size
 }
 
-func mapBytes(n int) ([]byte, bool) {
+// Unmap implements [vm.Unmapper].
+func (a *allocator) Unmap() (err error) {
+	for address := range a.mappings.Range {
+		err = errors.Join(err, a.unmap(address.(int64)))
+	}
+	return err
+}
+
+func (a *allocator) unmap(address int64) error {
+	size, ok := a.mappings.LoadAndDelete(address)
+	if !ok {
+		return unix.EINVAL
+	}
+	return unix.MunmapPtr(native.Pointer(address), uintptr(size.(int)))
+}
+
+func (a *allocator) mapBytes(n int) ([]byte, bool) {
 	p, err := unix.MmapPtr(-1, 0, nil, uintptr(n), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
 	if err != nil {
 		return nil, false
 	}
+	a.mappings.Store(native.Address(p), n)
 	return unsafe.Slice((*byte)(p), n), true
 }
 
@@ -50,15 +70,14 @@ func Allocate(machine *vm.VM, n int64) int64 {
 	if n < 0 || n > math.MaxInt64-headerBytes {
 		return 0
 	}
-	size := int(max(n, 1)) + headerBytes
+	a, size := vm.State[allocator](machine), int(max(n, 1))+headerBytes
 	if size > largestSmall {
-		if block, ok := mapBytes(size); ok {
+		if block, ok := a.mapBytes(size); ok {
 			return start(block)
 		}
 		return 0
 	}
 	size = 1 << bits.Len(uint(size-1))
-	a := vm.State[allocator](machine)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if list := a.free[size]; len(list) > 0 {
@@ -67,7 +86,7 @@ func Allocate(machine *vm.VM, n int64) int64 {
 	}
 	if len(a.chunk) < size {
 		var ok bool
-		if a.chunk, ok = mapBytes(chunkBytes); !ok {
+		if a.chunk, ok = a.mapBytes(chunkBytes); !ok {
 			return 0
 		}
 	}
@@ -81,12 +100,11 @@ func Free(machine *vm.VM, address int64) {
 	if address == 0 {
 		return
 	}
-	size := capacity(address)
+	a, size := vm.State[allocator](machine), capacity(address)
 	if size > largestSmall {
-		_ = unix.MunmapPtr(native.Pointer(address-headerBytes), uintptr(size)) // fails only for an address that was never ours
+		_ = a.unmap(address - headerBytes) // fails only for an address that was never ours
 		return
 	}
-	a := vm.State[allocator](machine)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.free == nil {

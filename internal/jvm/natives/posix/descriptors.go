@@ -17,6 +17,7 @@
 package posix
 
 import (
+	"context"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -44,6 +45,7 @@ type descriptor struct {
 
 // A table holds a VM's descriptors, and the threads that wait on them.
 type table struct {
+	output atomic.Uint64 // counts the uses of standard output and error
 	once   sync.Once
 	done   <-chan struct{}
 	mu     sync.Mutex
@@ -68,6 +70,10 @@ func tableOf(v *vm.VM) *table {
 	})
 	return tb
 }
+
+// OutputUses returns a counter that rises after each use of the VM's standard
+// output or error.
+func OutputUses(v *vm.VM) *atomic.Uint64 { return &tableOf(v).output }
 
 func openNull() (int, error) { return unix.Open(os.DevNull, unix.O_RDWR|unix.O_CLOEXEC, 0) }
 
@@ -212,9 +218,12 @@ type File struct {
 	table  *table
 	d      *descriptor
 	thread int64
+	ctx    context.Context // of the call that the thread is serving
 }
 
-func noFile(t *native.Thread) File { return File{Host: -1, table: tableOf(t.VM()), thread: t.ID} }
+func noFile(t *native.Thread) File {
+	return File{Host: -1, table: tableOf(t.VM()), thread: t.ID, ctx: t.Context()}
+}
 
 // Use runs call, in the blocked state, on the file that Java knows as fd.
 func Use(t *native.Thread, fd int32, call func(File) error) (err error) {
@@ -239,7 +248,10 @@ func (f File) Also(fd int32, call func(File) error) error {
 		return unix.EBADF
 	}
 	defer f.table.release(d) //nolint:errcheck // if this closes it, the thread that asked for that has gone on
-	return call(File{d.host, f.table, d, f.thread})
+	if d.borrowed && fd != 0 {
+		defer f.table.output.Add(1)
+	}
+	return call(File{d.host, f.table, d, f.thread, f.ctx})
 }
 
 // Format returns the file's type, as the S_IFMT bits of its mode.

@@ -1,6 +1,7 @@
 package posix
 
 import (
+	"context"
 	"encoding/binary"
 	"sync/atomic"
 	"time"
@@ -64,6 +65,15 @@ func Signal(v *vm.VM, thread int64) {
 	tb.mu.Lock()
 	defer tb.mu.Unlock()
 	if w, ok := tb.waits[thread]; ok {
+		w.wake()
+	}
+}
+
+// cancel ends a wait, unless it is over.
+func (tb *table) cancel(thread int64, w *wait) {
+	tb.mu.Lock()
+	defer tb.mu.Unlock()
+	if tb.waits[thread] == w {
 		w.wake()
 	}
 }
@@ -172,7 +182,7 @@ func poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
 
 // Poll waits for events on descriptors of the system, and returns how many have
 // some. It fails with EINTR if f is being closed or the thread is signalled,
-// and with [vm.ErrHalted].
+// with [vm.ErrHalted], and with an exception if the host cancels the call.
 func (f File) Poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
 	if timeout == 0 {
 		return poll(fds, 0)
@@ -181,11 +191,15 @@ func (f File) Poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	stop := context.AfterFunc(f.ctx, func() { f.table.cancel(f.thread, w) })
 	n, err := w.poll(fds, timeout)
+	stop()
 	f.endWait(w)
 	switch woken := w.woken.Load(); {
 	case woken && f.table.halted():
 		return 0, vm.ErrHalted
+	case woken && f.ctx.Err() != nil:
+		return 0, vm.Throwf("java/io/InterruptedIOException", "%v", f.ctx.Err())
 	case woken:
 		return 0, unix.EINTR
 	}

@@ -1,0 +1,244 @@
+package vm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"sync"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+)
+
+// A Go program that embeds a VM is its host. Each of the host's calls borrows a
+// Java thread and drives it on the caller's goroutine. Between calls the thread
+// lies in a pool, blocked and without frames.
+
+// spareThreads is how many threads the pool keeps.
+const spareThreads = 16
+
+type threadPool struct {
+	mu    sync.Mutex
+	spare []*Thread // not added to once the VM has halted
+}
+
+// Boot brings the class library up, for a host that will use [VM.Enter].
+func (vm *VM) Boot() error {
+	t, err := vm.newThread(0, true)
+	if err != nil {
+		return err
+	}
+	return t.serve(context.Background(), func(t *Thread) error {
+		err := t.boot()
+		if err != nil {
+			vm.halt(0, err)
+		}
+		t.adopted = err == nil
+		return err
+	})
+}
+
+// Enter runs work as a Java thread, on the calling goroutine. The handles that
+// it makes end with it. When ctx ends, Java is stopped as cancel.go describes.
+func (vm *VM) Enter(ctx context.Context, work func(*Thread) error) error {
+	t, err := vm.borrow()
+	if err != nil {
+		return err
+	}
+	return t.serve(ctx, work)
+}
+
+// Reenter is [VM.Enter] on a thread that is within [Thread.Blocking].
+func (t *Thread) Reenter(ctx context.Context, work func(*Thread) error) (err error) {
+	t.stack.Mutator.Unblock()
+	defer t.stack.Mutator.Block()
+	defer t.Release(t.Mark())
+	defer func() {
+		if cause := recover(); cause != nil { // the VM's own fault, which the native must not take for its own
+			t.vm.halt(0, t.fault(cause))
+			err = ErrHalted
+		}
+	}()
+	if t.vm.halted.Load() {
+		return ErrHalted
+	}
+	return t.watching(ctx, work)
+}
+
+func (vm *VM) borrow() (*Thread, error) {
+	p := &vm.pool
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if vm.halted.Load() {
+		return nil, ErrHalted
+	}
+	last := len(p.spare) - 1
+	if last < 0 {
+		return vm.newThread(0, true) // under the lock, so that Close cannot miss it
+	}
+	t := p.spare[last]
+	p.spare = p.spare[:last]
+	return t, nil
+}
+
+func (vm *VM) giveBack(t *Thread) (kept bool) {
+	p := &vm.pool
+	p.mu.Lock()
+	if kept = !vm.halted.Load() && len(p.spare) < spareThreads; kept {
+		t.stack.Mutator.Block()
+		p.spare = append(p.spare, t)
+	}
+	p.mu.Unlock()
+	return kept
+}
+
+// serve is [Thread.drive] for one call of the host's.
+func (t *Thread) serve(ctx context.Context, work func(*Thread) error) (err error) {
+	panicOnFault, returned := debug.SetPanicOnFault(true), false
+	defer func() {
+		if debug.SetPanicOnFault(panicOnFault); !returned {
+			t.crash(recover())
+			err = ErrHalted
+		}
+	}()
+	t.stack.Mutator.Unblock()
+	if !t.adopted && t.vm.threads.booted.Load() {
+		err = t.adoptForHost()
+	}
+	if err == nil {
+		err = t.watching(ctx, work)
+	}
+	t.Release(1)
+	// A thread that was interrupted or lost its frames is not fit for another call.
+	if !t.adopted || t.watch.noticed() || len(t.stack.Locks) > 0 || !t.vm.giveBack(t) {
+		t.dismiss()
+	}
+	returned = true
+	return err
+}
+
+// adoptForHost makes the thread look like the one that runs a main method.
+func (t *Thread) adoptForHost() error {
+	var loader Value
+	err := t.adopt(fmt.Sprint("Go-", t.ID), t.vm.threads.groups.main)
+	if err == nil {
+		loader, err = t.CallLibrary("java/lang/ClassLoader", "getSystemClassLoader")
+	}
+	if err != nil {
+		throwable, err := t.Catch(err)
+		if err != nil {
+			return err
+		}
+		return &Exception{Class: t.ClassOf(throwable).Name, Message: t.GoString(t.Field(throwable, "detailMessage").Handle())}
+	}
+	t.SetField(t.Object(t), "contextClassLoader", loader)
+	t.adopted = true
+	return nil
+}
+
+func (t *Thread) dismiss() {
+	if t.watch = (watch{}); t.adopted && !t.vm.halted.Load() {
+		_ = t.exit(nil) // it fails only if the VM halts
+	}
+	t.retire()
+}
+
+// SystemLoader returns the loader of the class path.
+func (t *Thread) SystemLoader() (*class.Loader, error) {
+	loader, err := t.CallLibrary("java/lang/ClassLoader", "getSystemClassLoader")
+	if err != nil {
+		return nil, err
+	}
+	return t.LoaderOf(loader.Handle()), nil
+}
+
+// RunMain is [VM.RunMain] on a host's thread. What main throws is not printed,
+// but given to uncaught. It returns once the VM has halted.
+func (t *Thread) RunMain(m Main, uncaught func(throwable Handle)) error {
+	l, status := &t.vm.threads, 0
+	l.mu.Lock()
+	select {
+	case <-l.idle: // of threads that earlier calls started
+	default:
+	}
+	t.Daemon = false
+	l.nonDaemon++
+	l.mu.Unlock()
+	if err := t.runMain(m); err != nil {
+		throwable, err := t.Catch(err)
+		if err != nil {
+			return err
+		}
+		status = 1
+		uncaught(throwable)
+	}
+	if err := t.exit(nil); err != nil {
+		return err
+	}
+	return t.shutDown(status)
+}
+
+// ErrStopped is the outcome of a VM that its host has stopped.
+var ErrStopped = errors.New("the virtual machine is closed")
+
+// Stop halts the VM from outside, without running shutdown hooks.
+func (vm *VM) Stop() { vm.halt(0, ErrStopped) }
+
+// Outcome waits for the VM to halt, and returns its exit status or why it has none.
+func (vm *VM) Outcome() (status int, failure error) {
+	<-vm.done
+	return vm.status, vm.failure
+}
+
+// An Unmapper is a [State] that threads read until their end, so that it is
+// given back only by [VM.Close].
+type Unmapper interface{ Unmap() error }
+
+// Close stops the VM, waits until every thread has unwound, and gives back all
+// that the VM holds. It must be called once, and not by one of the VM's threads.
+func (vm *VM) Close() (err error) {
+	vm.Stop()
+	vm.pool.mu.Lock()
+	spare := vm.pool.spare
+	vm.pool.spare = nil
+	vm.pool.mu.Unlock()
+	for _, t := range spare {
+		t.retire()
+	}
+	if !vm.threads.booted.Load() {
+		for _, start := range vm.threads.held {
+			start() // each ends at once
+		}
+	}
+	vm.threads.alive.Wait()
+	vm.closeStates()
+	for _, state := range vm.states.Range {
+		if u, ok := state.(Unmapper); ok {
+			err = errors.Join(err, u.Unmap())
+		}
+	}
+	if vm.Heap != nil { // first, since a background marker may still be at work
+		err = errors.Join(err, vm.Heap.Close())
+	}
+	if vm.compiler != nil {
+		err = errors.Join(err, vm.compiler.Close())
+	}
+	if vm.Classes != nil {
+		err = errors.Join(err, vm.Classes.Space.Close())
+	}
+	return errors.Join(err, vm.Image.Close())
+}
+
+// admitThread counts a thread that Java starts after boot against the limit.
+func (vm *VM) admitThread() (ended func(), _ error) {
+	l, limit := &vm.threads, int64(vm.Config.MaxThreads)
+	if limit == 0 || !l.booted.Load() {
+		return func() {}, nil
+	}
+	ended = func() { l.started.Add(-1) }
+	if l.started.Add(1) > limit {
+		ended()
+		return nil, class.Errorf("OutOfMemoryError", "unable to create native thread: the limit of %d threads is reached", limit)
+	}
+	return ended, nil
+}

@@ -1,0 +1,210 @@
+package tenure_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/tenure/tenure"
+	"github.com/tenure/tenure/heap"
+)
+
+// endless are the methods of Guest that never return.
+var endless = []string{"spin", "swallow", "chatter", "allocate", "sleep", "sleepOn", "await", "take", "read", "accept", "enter"}
+
+// silence returns an input that stays empty.
+func silence(tb testing.TB) io.Reader {
+	r, w := io.Pipe()
+	tb.Cleanup(func() { w.Close() })
+	return r
+}
+
+// cancelled calls a method, cancels it after a while, and returns how long it then took.
+func cancelled(tb testing.TB, vm *tenure.VM, method string, after time.Duration) time.Duration {
+	ctx, cancel := context.WithTimeout(tb.Context(), after)
+	defer cancel()
+	if _, err := vm.Call(ctx, "Guest", method); !errors.Is(err, context.DeadlineExceeded) {
+		tb.Errorf("%s: error = %v, want the context's", method, err)
+	}
+	deadline, _ := ctx.Deadline()
+	return time.Since(deadline)
+}
+
+func TestCancel(t *testing.T) {
+	vm := boot(t, tenure.Config{Stdin: silence(t)})
+	for _, method := range endless {
+		cancelled(t, vm, method, 100*time.Millisecond)
+		expect(t, vm, "yes", "stillWorks")
+		expect(t, vm, true, "seesClassPath")
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	if err := vm.RunMain(ctx, "Guest", "spin"); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("RunMain: error = %v, want the context's", err)
+	}
+}
+
+func BenchmarkCancel(b *testing.B) {
+	vm := boot(b, tenure.Config{Stdin: silence(b)})
+	for _, method := range endless {
+		b.Run(method, func(b *testing.B) {
+			var longest time.Duration
+			for b.Loop() {
+				longest = max(longest, cancelled(b, vm, method, 100*time.Millisecond))
+				if _, err := vm.Call(b.Context(), "Guest", "stillWorks"); err != nil {
+					b.Fatal(err)
+				}
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(longest.Seconds()*1000, "max-ms")
+		})
+	}
+}
+
+func TestCloseEndsCalls(t *testing.T) {
+	inNative := make(chan struct{})
+	vm := boot(t, tenure.Config{Stdin: silence(t), Natives: map[string]any{
+		"Guest.unbound": func(ctx context.Context) error {
+			close(inNative)
+			<-ctx.Done()
+			return ctx.Err()
+		},
+	}})
+	var calls sync.WaitGroup
+	for _, method := range append([]string{"unbound"}, endless...) {
+		calls.Go(func() {
+			if _, err := vm.Call(t.Context(), "Guest", method); !errors.Is(err, tenure.ErrClosed) {
+				t.Errorf("%s: error = %v, want ErrClosed", method, err)
+			}
+		})
+	}
+	<-inNative
+	time.Sleep(200 * time.Millisecond) // the others must fail however far they have come
+	if err := vm.Close(); err != nil {
+		t.Error(err)
+	}
+	calls.Wait()
+	if _, err := vm.Call(t.Context(), "Guest", "add", 1, 2); !errors.Is(err, tenure.ErrClosed) || vm.Stats() != (heap.Stats{}) {
+		t.Errorf("after Close: %v, %+v", err, vm.Stats())
+	}
+}
+
+func TestSignalsStayTheHosts(t *testing.T) {
+	vm, received := boot(t, tenure.Config{}), make(chan os.Signal, 1)
+	signal.Notify(received, syscall.SIGTERM)
+	defer signal.Stop(received)
+	if err := syscall.Kill(os.Getpid(), syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	<-received
+	expect(t, vm, int32(3), "add", 1, 2)
+	threads, err := vm.Call(t.Context(), "java.lang.Thread", "getAllStackTraces")
+	if err == nil {
+		threads, err = threads.(*tenure.Object).Call(t.Context(), "toString")
+	}
+	if text, _ := threads.(string); !strings.Contains(text, "Finalizer") || strings.Contains(text, "Signal Dispatcher") {
+		t.Errorf("threads = %v, %v", threads, err)
+	}
+}
+
+func TestEightAtOnce(t *testing.T) {
+	var vms sync.WaitGroup
+	for i := range 8 {
+		vms.Go(func() {
+			var output strings.Builder
+			collector := heap.Collectors()[i%len(heap.Collectors())]
+			vm, err := tenure.New(t.Context(), tenure.Config{
+				ClassPath: []string{classes}, Collector: collector, MaxHeap: 8 << 20, Stdout: &output,
+				Natives: map[string]any{"Guest.twice": func(x int) int { return 2*x + i }},
+			})
+			if err != nil {
+				t.Error(err)
+				return
+			}
+			var callers sync.WaitGroup
+			for range 3 {
+				callers.Go(func() {
+					expect(t, vm, int64(1000*(999+i)), "churn", 1000)
+					cancelled(t, vm, "sleep", 10*time.Millisecond)
+					vm.Stats()
+				})
+			}
+			callers.Wait()
+			expect(t, vm, nil, "print", collector)
+			if stats, err := vm.Stats(), vm.Close(); err != nil || stats.Collections == 0 || output.String() != collector {
+				t.Errorf("%s: %v, %+v, output %q", collector, err, stats, &output)
+			}
+		})
+	}
+	vms.Wait()
+}
+
+// A footprint is what the process holds.
+type footprint struct{ mappings, descriptors, goroutines, goBytes, mappedBytes int }
+
+func measure(t *testing.T) (f footprint) {
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	maps, err1 := os.ReadFile("/proc/self/maps")
+	descriptors, err2 := os.ReadDir("/proc/self/fd")
+	if err := errors.Join(err1, err2); err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(maps)) {
+		var start, end int
+		if _, err := fmt.Sscanf(line, "%x-%x", &start, &end); err == nil {
+			f.mappings++
+			f.mappedBytes += end - start
+		}
+	}
+	f.descriptors, f.goroutines, f.goBytes = len(descriptors), runtime.NumGoroutine(), int(stats.HeapAlloc)
+	return f
+}
+
+func TestCyclesLeaveNothing(t *testing.T) {
+	cycle := func(i int) {
+		input, end := io.Pipe()
+		defer end.Close()
+		vm, err := tenure.New(t.Context(), tenure.Config{
+			ClassPath: []string{classes}, Collector: heap.Collectors()[i%len(heap.Collectors())], Stdin: input, Stdout: io.Discard,
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		expect(t, vm, nil, "leak", "go.mod")
+		if err := vm.Close(); err != nil {
+			t.Fatal(err)
+		}
+		if i%20 == 0 {
+			TestBadConfig(t)
+		}
+	}
+	for i := range len(heap.Collectors()) {
+		cycle(i)
+	}
+	before := measure(t)
+	for i := range 200 {
+		cycle(i)
+	}
+	after := measure(t)
+	for tries := 0; after.goroutines > before.goroutines && tries < 100; tries++ { // the last are on their way out
+		time.Sleep(10 * time.Millisecond)
+		after = measure(t)
+	}
+	// Go's runtime may have taken an arena or a few threads more. The least that a VM maps is a megabyte at a time.
+	if after.descriptors > before.descriptors || after.goroutines > before.goroutines || after.mappings > before.mappings+50 ||
+		after.goBytes > before.goBytes+1<<20 || after.mappedBytes > before.mappedBytes+190<<20 {
+		t.Errorf("before: %+v\nafter:  %+v", before, after)
+	}
+	t.Logf("before: %+v, after: %+v", before, after)
+}

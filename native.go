@@ -1,0 +1,245 @@
+package tenure
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// natives are the functions of [Config.Natives], by their keys.
+type natives map[string]*native
+
+type native struct {
+	vm           *VM
+	name         string
+	function     reflect.Value
+	params       []reflect.Type // without the context
+	takesContext bool
+	hasResult    bool
+	hasError     bool
+}
+
+func bindNatives(v *VM, functions map[string]any) (natives, error) {
+	bound := natives{}
+	for name, function := range functions {
+		f := reflect.ValueOf(function)
+		if method, _, _ := strings.Cut(name, "("); !strings.Contains(method, ".") {
+			return nil, fmt.Errorf("the native %q is not named as Class.method", name)
+		}
+		if f.Kind() != reflect.Func || f.IsNil() || f.Type().IsVariadic() {
+			return nil, fmt.Errorf("the native %s is %T, not a function with fixed parameters", name, function)
+		}
+		n := &native{vm: v, name: name, function: f, params: slices.Collect(f.Type().Ins())}
+		if n.takesContext = len(n.params) > 0 && n.params[0] == reflect.TypeFor[context.Context](); n.takesContext {
+			n.params = n.params[1:]
+		}
+		results := f.Type().NumOut()
+		if n.hasError = results > 0 && f.Type().Out(results-1) == reflect.TypeFor[error](); n.hasError {
+			results--
+		}
+		if n.hasResult = results == 1; results > 1 {
+			return nil, fmt.Errorf("the native %s returns more than a value and an error", name)
+		}
+		bound[name] = n
+	}
+	return bound, nil
+}
+
+// Lookup implements [vm.Natives].
+func (all natives) Lookup(m *class.Method) *vm.Native {
+	name := m.Class.JavaName() + "." + m.Name
+	n := cmp.Or(all[name+m.Descriptor], all[name])
+	if n == nil {
+		return nil
+	}
+	return &vm.Native{Func: func(t *vm.Thread, args []vm.Value) (vm.Value, error) { return n.run(t, m, args) }}
+}
+
+func (n *native) mismatch(m *class.Method, why string) error {
+	return class.Errorf("UnsatisfiedLinkError", "'%s' is bound to a %s: %s", m, n.function.Type(), why)
+}
+
+func (n *native) run(t *vm.Thread, m *class.Method, args []vm.Value) (vm.Value, error) {
+	traits := m.Traits()
+	if len(args) != len(n.params) || n.hasResult != (traits.Result != class.Void) {
+		return 0, n.mismatch(m, "the parameters or results differ in number")
+	}
+	in := make([]reflect.Value, 1, 1+len(args))
+	for i, k := range traits.Params {
+		var arg any
+		if n.params[i] == reflect.TypeFor[*Object]() && k == class.Reference && args[i].Handle() != vm.Null {
+			arg = n.vm.hold(t, args[i].Handle())
+		} else {
+			arg = n.vm.toGo(t, k, args[i])
+		}
+		defer releaseUnkept(arg)
+		value, ok := assign(arg, n.params[i])
+		if !ok && arg == nil {
+			return 0, class.Errorf("NullPointerException", "argument %d of %s is null", i+1, n.name)
+		} else if !ok {
+			return 0, n.mismatch(m, fmt.Sprintf("argument %d is a %T", i+1, arg))
+		}
+		in = append(in, value)
+	}
+	out, err := n.call(t, in)
+	if err != nil {
+		return 0, n.throw(t, m, err)
+	}
+	if !n.hasResult {
+		return 0, nil
+	}
+	return n.result(t, m, out[0].Interface())
+}
+
+func (n *native) result(t *vm.Thread, m *class.Method, result any) (vm.Value, error) {
+	_, descriptor := classfile.SplitMethod(m.Descriptor)
+	to, err := t.TypeOf(m.Class, descriptor)
+	if err != nil {
+		return 0, err
+	}
+	value, err := toJava(t, result, to, 0)
+	if err == errMisfit || errors.Is(err, ErrArgument) {
+		return 0, class.Errorf("ClassCastException", "%s returned a %T for a %s: %v", n.name, result, to.TypeName(), err)
+	}
+	return value, err
+}
+
+func releaseUnkept(arg any) {
+	switch arg := arg.(type) {
+	case *Object:
+		if !arg.kept.Load() {
+			arg.Release()
+		}
+	case []any:
+		for _, element := range arg {
+			releaseUnkept(element)
+		}
+	}
+}
+
+// assign makes what toGo gave into a parameter, if nothing is lost.
+func assign(arg any, to reflect.Type) (_ reflect.Value, ok bool) {
+	x, result := reflect.ValueOf(arg), reflect.New(to).Elem()
+	switch {
+	case arg == nil:
+		return result, to.Kind() == reflect.Pointer || to.Kind() == reflect.Interface || to.Kind() == reflect.Slice
+	case x.Type().AssignableTo(to):
+		return x, true
+	case x.Kind() == reflect.Slice && to.Kind() == reflect.Slice:
+		result = reflect.MakeSlice(to, x.Len(), x.Len())
+		for i := range x.Len() {
+			element, ok := assign(x.Index(i).Interface(), to.Elem())
+			if !ok {
+				return result, false
+			}
+			result.Index(i).Set(element)
+		}
+		return result, true
+	case x.Kind() == reflect.Int8 && to.Kind() == reflect.Uint8,
+		x.Kind() == to.Kind() && x.CanConvert(to),
+		result.CanInt() && (x.CanInt() && to.Size() >= x.Type().Size() || x.CanUint() && to.Size() > x.Type().Size()),
+		result.CanFloat() && x.Kind() == reflect.Float32:
+		return x.Convert(to), true
+	}
+	return result, false
+}
+
+// A nativeCall travels in a native's context, to lend its thread to calls into Java.
+type nativeCall struct {
+	thread *vm.Thread
+	lent   sync.Mutex // also locked for good once the native has returned
+}
+
+// A nativePanic is the error of a native that panicked.
+type nativePanic struct {
+	value any
+	stack []byte
+}
+
+func (p *nativePanic) Error() string { return fmt.Sprintf("panic: %v\n\n%s", p.value, p.stack) }
+
+// call runs the function in the blocked state, so that it holds up no
+// collection. in[0] is left for the context.
+func (n *native) call(t *vm.Thread, in []reflect.Value) (out []reflect.Value, err error) {
+	caller := &nativeCall{thread: t}
+	if n.takesContext {
+		ctx, cancel := context.WithCancel(context.WithValue(t.Context(), n.vm, caller))
+		defer cancel()
+		defer context.AfterFunc(n.vm.closing, cancel)()
+		in[0] = reflect.ValueOf(ctx)
+	} else {
+		in = in[1:]
+	}
+	t.Blocking(func() {
+		defer caller.lent.Lock()
+		defer func() {
+			if value := recover(); value != nil {
+				err = &nativePanic{value, debug.Stack()}
+			}
+		}()
+		if out = n.function.Call(in); n.hasError {
+			err, _ = out[len(out)-1].Interface().(error)
+		}
+	})
+	return out, err
+}
+
+// A nativeError is the error that a native last threw on a thread.
+type nativeError struct {
+	throwable int32 // its identity hash: a root would keep it alive
+	err       error
+}
+
+func nativeErrorOf(t *vm.Thread, throwable vm.Handle) error {
+	if last, ok := t.Host.(nativeError); ok && last.throwable == t.IdentityHash(throwable) {
+		return last.err
+	}
+	return nil
+}
+
+// throw returns the error that throws a native's error in Java.
+func (n *native) throw(t *vm.Thread, m *class.Method, cause error) error {
+	select {
+	case <-t.VM().Done():
+		return vm.ErrHalted
+	default:
+	}
+	name, message := "java.lang.RuntimeException", cause.Error()
+	switch e := cause.(type) {
+	case *Exception:
+		name, message = e.Class, e.Message
+	case *nativePanic:
+		name, message = "java.lang.InternalError", fmt.Sprintf("%s panicked: %v", n.name, e.value)
+	}
+	c, err := t.LoadClass(m.Class.Loader, strings.ReplaceAll(name, ".", "/"))
+	if err != nil {
+		return err
+	}
+	constructor := c.DeclaredMethod("<init>", "(Ljava/lang/String;)V")
+	if constructor == nil || !c.Extends("java/lang/Throwable") {
+		return vm.Throwf("java/lang/RuntimeException", "%v", cause)
+	}
+	throwable, err := t.New(c)
+	if err != nil {
+		return err
+	}
+	text, err := t.NewString(strings.ToValidUTF8(message, "\uFFFD"))
+	if err == nil {
+		_, err = t.Call(constructor, throwable.Value(), text.Value())
+	}
+	if err != nil {
+		return err
+	}
+	t.Host = nativeError{t.IdentityHash(throwable), cause}
+	return t.Throw(throwable)
+}
