@@ -26,6 +26,7 @@ func (h *Heap) EachReachable(visit func(Ref)) {
 	for memory := h.Memory(); len(pending) > 0; {
 		r := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
+		h.world.Keep(r) // the visitor may hold on to it
 		visit(r)
 		t := h.Type(memory.TypeOf(r))
 		for _, offset := range t.RefOffsets {

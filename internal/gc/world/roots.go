@@ -51,6 +51,14 @@ func (w *World) YoungWeakRoots(youngEnd object.Ref, visit func(slot *object.Ref)
 	}
 }
 
+// Keep makes the marking in progress, if there is one, reach an object that a
+// running mutator has got by some other way than a strong reference.
+func (w *World) Keep(r object.Ref) {
+	if w.Marking {
+		w.Collector.Barrier().Sink.Logged([]object.Ref{r}, nil)
+	}
+}
+
 type rootName string
 
 func (n rootName) RootName(int) string { return string(n) }

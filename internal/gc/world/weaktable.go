@@ -69,9 +69,7 @@ func (t *WeakTable) Intern(hash uint32, candidate object.Ref, equal func(object.
 func (t *WeakTable) find(hash uint32, equal func(object.Ref) bool) object.Ref {
 	for i := *t.bucket(hash); i != 0; i = t.entries[i-1].next {
 		if e := t.entries[i-1]; e.hash == hash && e.ref != object.Null && equal(e.ref) {
-			if t.world.Marking { // the snapshot may not reach it
-				t.world.Collector.Barrier().Sink.Logged([]object.Ref{e.ref}, nil)
-			}
+			t.world.Keep(e.ref)
 			return e.ref
 		}
 	}

@@ -92,6 +92,31 @@ func TestLines(t *testing.T) {
 	}
 }
 
+func TestLinesWithoutGenerations(t *testing.T) {
+	heap := func(used uint64) core.Usage {
+		m := core.MemoryUsage{Used: used << 20, Committed: 64 << 20}
+		return core.Usage{Used: m.Used, Committed: m.Committed, Pools: []core.PoolUsage{{Name: "Heap", MemoryUsage: m}}}
+	}
+	for _, tt := range []struct {
+		event core.Event
+		want  string
+	}{
+		{core.CollectionStarted{Kind: core.KindCycle, Cause: core.CauseOccupancy, Reason: core.ReasonOccupancy}, `GC\(0\) GC_CONCURRENT`},
+		{core.Paused{Step: core.StepRemark, Cause: core.CauseConcurrent, Before: 9 << 20, After: 2 << 20, Committed: 64 << 20, Pause: time.Millisecond},
+			`GC\(0\) Pause Remark \(GC_CONCURRENT\) 9M->2M\(64M\) 1.000ms`},
+		{core.CollectionEnded{Kind: core.KindCycle, Cause: core.CauseOccupancy, Before: heap(9), After: heap(2), Start: time.Now()},
+			`GC\(0\) Mark Cycle \(Occupancy\) 9M->2M\(64M\) [\d.]+ms`},
+		{core.CollectionEnded{Kind: core.KindCount, Before: heap(9), After: heap(2)}, `GC\(0\) Pause Count \(Allocation Failure\) 9M->2M\(64M\) 0.000ms`},
+		{core.HeapChanged{Before: heap(9), After: heap(2)}, `GC\(0\) Heap: 9216K\(65536K\)->2048K\(65536K\)`},
+		{core.Fragmented{Request: core.Request{Size: 48}, Free: 96, LargestGap: 32}, `Fragmentation: 48 bytes .* 96 are free, .* 32`},
+		{core.Finished{Usage: heap(2), Generations: make([]core.Generation, 1)}, ` whole heap +total 65536K, used 2048K .*`},
+	} {
+		if got, _, _ := logOf("-Xlog:gc*=debug::none", tt.event); !regexp.MustCompile("(?m)^" + tt.want + "$").MatchString(got) {
+			t.Errorf("got %q, want a line /%s/", got, tt.want)
+		}
+	}
+}
+
 func TestDalvikCauses(t *testing.T) {
 	got, _, _ := logOf("-Xlog:gc+cause=debug::none", core.CollectionStarted{},
 		core.CollectionStarted{ID: 1, Full: true, Cause: core.CauseExplicit}, core.CollectionStarted{ID: 2, Full: true, LastResort: true})
