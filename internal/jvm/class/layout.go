@@ -20,6 +20,7 @@ const (
 	FieldTarget    = "vm.target"    // ResolvedMethodName: the address of the method's Entry
 	FieldHolder    = "vm.holder"    // ResolvedMethodName: the Class object of the method
 	fieldSize      = "vm.size"      // Class: the object's size with its statics
+	fieldSpare     = "vm.spare"     // Class: brings the object to HotSpot's size
 
 	// FieldStaticRefs is the number of references among a Class object's statics.
 	FieldStaticRefs = "vm.staticRefs"
@@ -33,7 +34,7 @@ func injectedFields(class string) []classfile.Field {
 	switch class {
 	case "java/lang/Class":
 		return []classfile.Field{
-			field(FieldID, "I"), field(fieldSize, "I"), field(FieldStaticRefs, "I"), field(FieldConstants, object),
+			field(fieldSpare, "J"), field(FieldID, "I"), field(fieldSize, "I"), field(FieldStaticRefs, "I"), field(FieldConstants, object),
 			field(FieldArray, object), field(FieldDomain, object), field(FieldSigners, object),
 		}
 	case "java/lang/ClassLoader":
@@ -52,7 +53,17 @@ func injectedFields(class string) []classfile.Field {
 type layout struct {
 	end   uintptr
 	holes []hole
+	// padded says that the class or a superclass has @Contended fields, from
+	// which the fields of every subclass keep their distance.
+	padded bool
+	sealed bool // no holes are kept
 }
+
+// contendedPadding is two cache lines, since processors fetch them in pairs.
+const contendedPadding = 128
+
+// pad keeps what is placed next off the cache lines of all before it.
+func (l *layout) pad() { *l = layout{end: l.end + contendedPadding, padded: true, sealed: true} }
 
 type hole struct{ start, end uintptr }
 
@@ -68,7 +79,7 @@ func (l *layout) place(size uintptr) uintptr {
 	}
 	if best < 0 {
 		offset := alignUp(l.end, size)
-		if offset > l.end {
+		if offset > l.end && !l.sealed {
 			l.holes = append(l.holes, hole{l.end, offset})
 		}
 		l.end = offset + size
@@ -81,45 +92,97 @@ func (l *layout) place(size uintptr) uintptr {
 	return offset
 }
 
-func (c *Class) placePrimitives(l *layout, static bool) {
+func (l *layout) placePrimitives(fields []*Field) {
 	for size := uintptr(8); size > 0; size /= 2 {
-		for i := range c.Fields {
-			if f := &c.Fields[i]; f.IsStatic() == static && f.Kind != Reference && f.Kind.Size() == size {
+		for _, f := range fields {
+			if f.Kind != Reference && f.Kind.Size() == size {
 				f.Offset = l.place(size)
 			}
 		}
 	}
 }
 
-// layOutInstance follows HotSpot: primitives from widest to narrowest, then
-// references, filling holes, the superclass's too.
-func (c *Class) layOutInstance() {
-	c.layout = layout{end: core.FieldsOffset}
-	if s := c.Super; s != nil {
-		c.layout = layout{s.layout.end, slices.Clone(s.layout.holes)}
-		c.refOffsets = slices.Clip(s.refOffsets)
+// contendedGroup reads the JDK's @Contended. A field in a group without a name is alone.
+func (c *Class) contendedGroup(annotations []byte) (name string, contended bool) {
+	if !c.Privileged || annotations == nil {
+		return "", false
 	}
-	c.placePrimitives(&c.layout, false)
+	return c.File.Pool.AnnotationValue(annotations, "Ljdk/internal/vm/annotation/Contended;")
+}
+
+// instanceGroups returns the ordinary fields, and then each contended group.
+func (c *Class) instanceGroups() [][]*Field {
+	groups, names := make([][]*Field, 1), []string{""}
 	for i := range c.Fields {
-		if f := &c.Fields[i]; !f.IsStatic() && f.Kind == Reference {
-			f.Offset = c.layout.place(Reference.Size())
-			c.refOffsets = append(c.refOffsets, uint32(f.Offset))
+		f, group := &c.Fields[i], 0
+		if f.IsStatic() {
+			continue
+		}
+		if name, contended := c.contendedGroup(f.Annotations); contended {
+			if group = slices.Index(names, name); group <= 0 {
+				group, groups, names = len(groups), append(groups, nil), append(names, name)
+			}
+		}
+		groups[group] = append(groups[group], f)
+	}
+	return groups
+}
+
+// layOutInstance follows HotSpot: primitives from widest to narrowest, then
+// references, filling holes, the superclass's too. Padding surrounds a
+// contended class, and each contended group of fields.
+func (c *Class) layOutInstance() {
+	l := layout{end: core.FieldsOffset}
+	if s := c.Super; s != nil {
+		l, c.refOffsets = layout{end: s.layout.end, holes: slices.Clone(s.layout.holes)}, slices.Clip(s.refOffsets)
+		if s.layout.padded {
+			l.pad()
+		}
+		c.layout.end = s.layout.end
+	}
+	_, contended := c.contendedGroup(c.File.Annotations)
+	if contended {
+		l.pad()
+	}
+	groups := c.instanceGroups()
+	for i, fields := range groups {
+		if i > 0 {
+			l.pad()
+		}
+		l.placePrimitives(fields)
+		for _, f := range fields {
+			if f.Kind == Reference {
+				f.Offset = l.place(Reference.Size())
+				c.refOffsets = append(c.refOffsets, uint32(f.Offset))
+			}
 		}
 	}
-	c.Size = alignUp(c.layout.end, 8)
+	if hasFields := len(groups) > 1 || len(groups[0]) > 0; hasFields || !l.padded {
+		c.layout = l
+	}
+	c.layout.padded = l.padded
+	if contended || len(groups) > 1 {
+		l.pad()
+	}
+	c.Size = alignUp(l.end, 8)
 }
 
 // layOutStatics puts the statics after the fields of a Class object, whose
 // size is start. References come first, so that a count describes them.
 func (c *Class) layOutStatics(start uintptr) {
-	l := layout{end: start}
+	l := layout{end: start, sealed: true}
+	var primitives []*Field
 	for i := range c.Fields {
-		if f := &c.Fields[i]; f.IsStatic() && f.Kind == Reference {
+		switch f := &c.Fields[i]; {
+		case !f.IsStatic():
+		case f.Kind == Reference:
 			f.Offset = l.place(Reference.Size())
 			c.StaticRefs++
+		default:
+			primitives = append(primitives, f)
 		}
 	}
-	c.placePrimitives(&l, true)
+	l.placePrimitives(primitives)
 	c.StaticBytes = alignUp(l.end, 8) - start
 }
 

@@ -26,6 +26,9 @@ type Registry struct {
 	Boot  *Loader
 	Base  *Module // java.base
 
+	// NoFinalization makes no class finalizable. It is set before the first is defined.
+	NoFinalization bool
+
 	// Defined and Unloaded count classes and interfaces, for the beans.
 	Defined, Unloaded atomic.Int64
 
@@ -97,7 +100,7 @@ func (r *Registry) Define(d Definition) (*Class, error) {
 	}
 	c.inherit()
 	c.addMembers()
-	if m := c.DeclaredMethod("finalize", "()V"); m != nil && !m.IsStatic() {
+	if m := c.DeclaredMethod("finalize", "()V"); m != nil && !m.IsStatic() && !r.NoFinalization {
 		c.Finalizable = !slices.Equal(m.Code.Bytes, []byte{byte(bytecode.Return)})
 	}
 	if s, ok := strengthOf(c.Name); ok && d.Loader.IsBoot() {

@@ -7,14 +7,25 @@ const maxAnnotationDepth = 1000
 // attribute, holds an annotation of the given type. Annotations escape the
 // format checks, so the search just ends where raw is malformed.
 func (p *Pool) HasAnnotation(raw []byte, descriptor string) bool {
+	_, found := p.AnnotationValue(raw, descriptor)
+	return found
+}
+
+// AnnotationValue is [Pool.HasAnnotation], and also returns the annotation's
+// first element if that is a string.
+func (p *Pool) AnnotationValue(raw []byte, descriptor string) (value string, found bool) {
 	r := reader{data: raw}
 	for n := r.u16(); n > 0 && !r.short; n-- {
-		if p.Utf8(r.u16()) == descriptor {
-			return true
+		if p.Utf8(r.u16()) != descriptor {
+			skipElements(&r, 0)
+			continue
 		}
-		skipElements(&r, 0)
+		if elements, _, tag := r.u16(), r.u16(), r.u8(); elements > 0 && tag == 's' {
+			value = p.Utf8(r.u16())
+		}
+		return value, true
 	}
-	return false
+	return "", false
 }
 
 func skipElements(r *reader, depth int) {
