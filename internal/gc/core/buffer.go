@@ -152,7 +152,11 @@ func (h *Heap) resizeBuffers() {
 	defer h.mu.Unlock()
 	_, capacity := h.collector.BufferSpace()
 	for _, m := range h.mutators {
-		if b := &m.buffer; b.desired != 0 && h.world.Config.ResizeTLAB {
+		b := &m.buffer
+		if h.world.LastResort { // to HotSpot a pause of its own, which starts the next sample afresh
+			b.atLastGC = b.retired
+		}
+		if b.desired != 0 && h.world.Config.ResizeTLAB {
 			words := uintptr(b.share.Value() * float32(capacity/object.WordSize))
 			b.desired = h.boundBuffer(words / targetRefills * object.WordSize)
 		}

@@ -47,6 +47,7 @@ func (w *World) Begin(collector int, started CollectionStarted) *Collection {
 	c.ID, c.Before = w.nextID, w.remeasure()
 	c.step, c.used = StepInitialMark, c.Before.Used
 	w.nextID++
+	w.LastResort = c.LastResort
 	c.Soft = SoftPolicy{Clock: w.softClock, IdleLimit: -1}
 	if !c.LastResort && c.Cause != CauseMetadataClearSoft {
 		freeMB := (w.Config.MaxHeapSize - w.usedAfter) >> 20

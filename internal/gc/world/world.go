@@ -77,6 +77,8 @@ type World struct {
 	SmallBuffers bool
 	// Marking says that the snapshot barrier is on. It changes only in a pause.
 	Marking bool
+	// LastResort says that the latest collection was one.
+	LastResort bool
 
 	Globals    Globals
 	pending    atomic.Uint32 // see Pending
