@@ -73,6 +73,10 @@ var options = []option{
 	{"-da -disableassertions -da:* -disableassertions:*", assertions(false)},
 	{"-esa -enablesystemassertions", func(s *settings, _, _ string) error { s.config.SystemAssertions = true; return nil }},
 	{"-dsa -disablesystemassertions", func(s *settings, _, _ string) error { s.config.SystemAssertions = false; return nil }},
+	{"--finalization=enabled --finalization=disabled", func(s *settings, word, _ string) error {
+		s.config.NoFinalization = word == "--finalization=disabled"
+		return nil
+	}},
 	{"--enable-preview", compiled(func(s *settings, _, _ string) error { s.config.Preview = true; return nil })},
 
 	{"--module-path=*", compiled(module("path"))},
@@ -95,11 +99,11 @@ var options = []option{
 	}},
 
 	// These ask for what is so anyway.
-	{"-Xbatch -server -client -Xshare:off -Xshare:auto -Xdebug --finalization=enabled", func(*settings, string, string) error { return nil }},
+	{"-Xbatch -server -client -Xshare:off -Xshare:auto -Xdebug", func(*settings, string, string) error { return nil }},
 	{"-javaagent:* -agentlib:* -agentpath:* -Xrun*", ignored("agents are not supported")},
 	{"-verbose -verbose:class -verbose:module -verbose:jni", ignored("only the collector has a log")},
 	{"-Xbootclasspath/a:* -Xshare:on -Xshare:dump -Xcheck:jni -Xdiag -XshowSettings* -splash:* --illegal-access=* " +
-		"--finalization=disabled --sun-misc-unsafe-memory-access=* --illegal-native-access=*", ignored(noEffect)},
+		"--sun-misc-unsafe-memory-access=* --illegal-native-access=*", ignored(noEffect)},
 
 	{"-Xverify:*", func(_ *settings, word, _ string) error {
 		return badOption("Unrecognized verification option: %s", word)

@@ -95,7 +95,8 @@ func (t *Thread) writeBacktrace(throwable, backtrace Handle, tr trace) {
 	t.Set(throwable, t.vm.known.throwableDepth, Int(len(tr.frames)))
 }
 
-// FillInStackTrace records the thread's stack in a throwable.
+// FillInStackTrace records the thread's stack in a throwable. If the heap has
+// no room for that, the throwable goes without, and is not replaced by an error.
 func (t *Thread) FillInStackTrace(throwable Handle) error {
 	if t.ClassOf(throwable).Name == "java/lang/OutOfMemoryError" {
 		t.showOutOfMemory("")
@@ -105,7 +106,7 @@ func (t *Thread) FillInStackTrace(throwable Handle) error {
 	if err == nil {
 		t.writeBacktrace(throwable, backtrace, tr)
 	}
-	return err
+	return t.ignoreException(err)
 }
 
 // Backtrace returns the frames in the value of a Throwable's backtrace field,

@@ -74,7 +74,7 @@ func (s *Stack) Enter() error {
 		m = s.enterForm()
 	}
 	if s.Countdown <= 0 {
-		if err := s.Poll(); err != nil {
+		if err := s.Notice(); err != nil {
 			return err
 		}
 	}
@@ -167,7 +167,7 @@ func (t *Thread) runWithHandles(m *class.Method, b *body, args []Value) (Value, 
 		defer func() { _ = t.Unlock(lock) }() // a native cannot have released it
 	}
 	result, err := b.native.Func(t, args)
-	if err != nil {
+	if err = t.orStop(err); err != nil {
 		return 0, err
 	}
 	return t.unwrap(b.traits.Result, result), nil

@@ -194,7 +194,9 @@ func (t *Thread) explainFailure(c *class.Class, thrown error) (failure int, _ er
 		t.Set(record, k.throwableBacktrace, t.Get(throwable, k.throwableBacktrace))
 		t.Set(record, k.throwableDepth, t.Get(throwable, k.throwableDepth))
 		if failure, err = t.addConstant(c, record); err != nil {
-			return -1, err
+			if failure, err = -1, t.ignoreException(err); err != nil { // the record matters less than what was thrown
+				return -1, err
+			}
 		}
 	}
 	if t.ClassOf(throwable).Extends("java/lang/Error") {

@@ -217,13 +217,14 @@ func (t *Thread) Wait(h Handle, timeout time.Duration) error {
 	if timeout == Forever {
 		status = statusWaiting
 	}
+	t.setStatus(status) // whoever takes the lock next must see it, and may notify at once
 	w.mu.Lock()
 	m := w.queue(t, t.ref(h))
 	m.waiting = append(m.waiting, t)
 	w.mu.Unlock()
 	s.Locks = slices.Delete(s.Locks, i, i+1)
 	t.release(t.ref(h))
-	err := t.waitUntil(status, timeout, func() bool { return t.dequeued() || t.Interrupted() })
+	err := t.waitUntil(statusUnchanged, timeout, func() bool { return t.dequeued() || t.Interrupted() })
 	notified := t.stopWaiting()
 	if err == nil {
 		err = t.waitUntil(statusBlocked, Forever, t.dequeued)

@@ -62,6 +62,7 @@ func (t *Thread) visitRoots(visit core.RootVisitor) {
 	root(&t.object, core.RootVM, "the Thread object")
 	root(&t.exception, core.RootVM, "the pending exception")
 	root(&t.scoped, core.RootVM, "the scoped values")
+	root(&t.stopWith, core.RootVM, "the exception that stops it")
 	root(&t.blockedOn, core.RootMonitor, "the awaited monitor")
 	for i := range t.handles {
 		root(&t.handles[i], core.RootHandle, "a handle")

@@ -92,7 +92,7 @@ const (
 // Looped runs a Loop or Poll instruction at which the interpreter stopped.
 func (s *Stack) Looped() error {
 	if s.Countdown <= 0 {
-		if err := s.Poll(); err != nil {
+		if err := s.Notice(); err != nil {
 			return err
 		}
 	}
@@ -111,11 +111,15 @@ func (s *Stack) Looped() error {
 func (s *Stack) Poll() error {
 	s.Countdown = pollInterval
 	s.Mutator.Poll()
+	s.Thread.obeySuspension()
 	if s.Thread.vm.halted.Load() {
 		return ErrHalted
 	}
 	if s.Thread.watch.due() {
 		return s.Thread.nextStage(false)
+	}
+	if s.Thread.stopWith != core.Null && s.canAbandonCompiled() {
+		return s.Thread.orStop(nil)
 	}
 	return nil
 }

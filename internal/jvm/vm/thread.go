@@ -32,6 +32,9 @@ type Thread struct {
 	exception core.Ref
 	scoped    core.Ref // the JDK's cache of scoped values
 	blockedOn core.Ref // the object whose monitor it is queued on
+	stopWith  core.Ref // what Thread.stop has told it to throw
+
+	resumed atomic.Pointer[chan struct{}] // set while it is suspended
 
 	monitor *monitor      // where it is queued; guarded by the wait table
 	wake    chan struct{} // any reason to look again at what it waits for
@@ -49,7 +52,9 @@ type Thread struct {
 const (
 	defaultStackSize = 1 << 20
 	minStackSize     = 136 << 10
-	maxStackSize     = 1 << 30
+	// memoryPerThread bounds the number of threads, so that a program that never
+	// stops making them gets an error before the system runs out of memory.
+	memoryPerThread = 64 << 10
 )
 
 type threadList struct {
@@ -57,6 +62,7 @@ type threadList struct {
 	held   []func() // threads started during boot; only the main thread uses it
 	groups struct{ system, main *core.Global }
 	idle   chan struct{} // signalled when the last non-daemon thread ends
+	memory uint64        // the machine's, or the container's
 
 	alive   sync.WaitGroup // until each has given back its memory
 	started atomic.Int64   // the live ones that count towards Config.MaxThreads
@@ -68,7 +74,13 @@ type threadList struct {
 	peak      int
 }
 
-func (l *threadList) init() { l.idle = make(chan struct{}, 1) }
+func (l *threadList) init() { l.idle, l.memory = make(chan struct{}, 1), mem.Physical() }
+
+func (l *threadList) count() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return len(l.all)
+}
 
 // VM returns the thread's VM.
 func (t *Thread) VM() *VM { return t.vm }
@@ -119,18 +131,21 @@ func (t *Thread) StopOthers(f func()) { t.stack.Mutator.Stopped(f) }
 
 // newThread returns a thread in the blocked state. The caller must not be running.
 func (vm *VM) newThread(stackSize uint64, daemon bool) (*Thread, error) {
-	size := uintptr(min(max(cmp.Or(stackSize, vm.Config.StackSize, defaultStackSize), minStackSize), maxStackSize))
+	l := &vm.threads
+	refusal := class.Errorf("OutOfMemoryError", "unable to create native thread: possibly out of memory or process/resource limits reached")
+	size := uintptr(max(cmp.Or(stackSize, vm.Config.StackSize, defaultStackSize), minStackSize))
+	if uint64(size) > max(l.memory, vm.Config.StackSize) || uint64(l.count()) >= l.memory/memoryPerThread {
+		return nil, refusal
+	}
 	memory, err := mem.Map(size + SavedRegisterBytes)
 	if err != nil {
-		return nil, class.Errorf("OutOfMemoryError",
-			"unable to create native thread: possibly out of memory or process/resource limits reached")
+		return nil, refusal
 	}
 	t := &Thread{Daemon: daemon, vm: vm, memory: memory, handles: make([]core.Ref, 1, 16), wake: make(chan struct{}, 1)}
 	t.stack = Stack{
 		Limit: unsafe.Add(memory.Base(), size), Countdown: pollInterval, Locks: make([]Lock, 0, 8),
 		Mutator: vm.Heap.Attach(), Thread: t, base: memory.Base(),
 	}
-	l := &vm.threads
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.alive.Add(1)
@@ -268,6 +283,9 @@ func (t *Thread) Start(object Handle) error {
 	t.Set(object, t.vm.known.threadID, Long(child.ID))
 	t.Set(state, t.vm.known.threadStatus, Int(statusRunnable))
 	t.launch(child, func() error {
+		if child.stillborn() {
+			return child.exit(nil)
+		}
 		_, err := child.CallMethod(child.Object(child), "run()V")
 		ended() // before whoever joins it starts another
 		return child.exit(err)

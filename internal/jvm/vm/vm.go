@@ -53,6 +53,7 @@ type Config struct {
 	DisableExplicitGC       bool
 	ExitOnOutOfMemoryError  bool
 	CrashOnOutOfMemoryError bool
+	NoFinalization          bool
 	NoVerify                bool
 	NoLinkShortcuts         bool // invokedynamic always takes the JDK's general path
 	Preview                 bool
@@ -163,6 +164,7 @@ func New(cfg Config, parts Parts) (*VM, error) {
 	if vm.Classes, err = class.NewRegistry(vm.Heap); err != nil {
 		return nil, errors.Join(err, vm.Close())
 	}
+	vm.Classes.NoFinalization = cfg.NoFinalization
 	if err := vm.makeStubs(); err != nil {
 		return nil, errors.Join(err, vm.Close())
 	}

@@ -10,6 +10,7 @@ import (
 
 // The values of Thread.threadStatus.
 const (
+	statusUnchanged   = 0
 	statusTerminated  = 0x2
 	statusRunnable    = 0x5
 	statusSleeping    = 0xe1
@@ -55,6 +56,7 @@ func (t *Thread) Blocking(f func()) {
 	t.stack.Mutator.Block()
 	f()
 	t.stack.Mutator.Unblock()
+	t.obeySuspension()
 }
 
 // Await blocks until the channel is ready, or the VM halts.
@@ -103,7 +105,7 @@ func (t *Thread) waitUntil(status int32, timeout time.Duration, done func() bool
 	}
 	defer t.setStatus(statusRunnable)
 	for first := true; !done(); first = false {
-		if first { // only a real wait counts as one
+		if first && status != statusUnchanged { // only a real wait counts as one
 			t.setStatus(status)
 		}
 		if _, timedOut, err := receive(t, t.wake, expired); timedOut || err != nil {

@@ -76,6 +76,6 @@ var referent = []native.Method{
 }
 
 var finalizer = native.Class("java/lang/ref/Finalizer",
-	native.Constant("isFinalizationEnabled()Z", vm.Bool(true)),
+	native.Leaf0("isFinalizationEnabled()Z", func(l native.Leaf) bool { return !l.VM().Config.NoFinalization }),
 	native.Nothing("reportComplete(Ljava/lang/Object;)V"), // feeds the flight recorder
 )

@@ -27,6 +27,9 @@ var thread = native.Class("java/lang/Thread",
 	}),
 	native.Func1("isAlive()Z", func(t *native.Thread, this native.Handle) (bool, error) { return t.Field(this, "eetop") != 0, nil }),
 	native.Proc1("interrupt0()V", Unpark),
+	native.Proc2("stop0(Ljava/lang/Object;)V", (*native.Thread).Stop),
+	native.Proc1("suspend0()V", (*native.Thread).Suspend),
+	native.Proc1("resume0()V", (*native.Thread).Resume),
 	native.Proc2("setPriority0(I)V", func(t *native.Thread, this native.Handle, priority int32) error {
 		t.SetField(t.ThreadState(this), "priority", vm.Int(priority))
 		return nil

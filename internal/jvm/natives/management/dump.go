@@ -83,7 +83,10 @@ func (r dumpRequest) run(t *native.Thread) (native.Handle, error) {
 }
 
 func (d *threadDump) capture(t *native.Thread, r dumpRequest) {
-	const inNative = 0x400000
+	const suspended, inNative = 0x100000, 0x400000
+	if d.Suspended() {
+		d.wait.status |= suspended
+	}
 	d.blocked, d.waits = d.Waits()
 	for f := range d.Frames() {
 		if d.Thread != t && d.wait.status&statusRunnable != 0 && f.Method.Flags.Has(classfile.Native) {

@@ -1,0 +1,94 @@
+package vm
+
+import (
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+)
+
+// One thread's control of another, which the library offers up to JDK 19.
+
+// Stop is Thread.stop0: it makes a thread throw an object, and interrupts it.
+// The thread throws at its next [Stack.Notice], or when its native returns.
+func (t *Thread) Stop(object, throwable Handle) error {
+	if t.ThreadOf(object) == t {
+		return t.Throw(throwable)
+	}
+	t.StopOthers(func() {
+		other := t.ThreadOf(object)
+		if other == nil {
+			t.SetField(object, "stillborn", Bool(true))
+			return
+		}
+		other.stopWith = t.ref(throwable)
+		t.Set(object, t.vm.known.threadInterrupted, Bool(true))
+		other.Unpark()
+	})
+	return nil
+}
+
+// orStop returns err, unless there is a stop to throw in its place.
+func (t *Thread) orStop(err error) error {
+	if t.stopWith == core.Null || t.vm.halted.Load() {
+		return err
+	}
+	t.exception, t.stopWith = t.stopWith, core.Null
+	return ErrPending
+}
+
+// Notice is [Stack.Poll] at a position where any exception may be thrown.
+func (s *Stack) Notice() error { return s.Thread.orStop(s.Poll()) }
+
+// canAbandonCompiled reports whether the top frame is compiled, and has no
+// handler or lock to attend to. At a poll it cannot go back to the interpreter.
+func (s *Stack) canAbandonCompiled() bool {
+	if s.Machine == 0 {
+		return false
+	}
+	for scope := s.Thread.vm.compiler.SafepointAt(s.Machine).Scope; scope != nil; scope = scope.Caller {
+		if scope.Code.Method.Flags.Has(classfile.Synchronized) || len(scope.Code.Handlers(nil, scope.Index)) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// stillborn reports whether the thread was stopped before it was started.
+func (t *Thread) stillborn() bool {
+	f := t.vm.known.thread.LibraryField("stillborn")
+	return f != nil && t.leaf().Get(t.object, f).Bool()
+}
+
+// Suspend is Thread.suspend0. The thread halts at its next [Stack.Poll], or
+// when it is done blocking.
+func (t *Thread) Suspend(object Handle) error {
+	if other := t.ThreadOf(object); other != nil {
+		other.resumed.CompareAndSwap(nil, new(make(chan struct{})))
+		t.StopOthers(func() {}) // by its end, a running thread has come to such a place
+		t.obeySuspension()
+	}
+	return nil
+}
+
+// Resume is Thread.resume0.
+func (t *Thread) Resume(object Handle) error {
+	if other := t.ThreadOf(object); other != nil {
+		if resumed := other.resumed.Swap(nil); resumed != nil {
+			close(*resumed)
+		}
+	}
+	return nil
+}
+
+// Suspended reports whether the thread is suspended. Any thread may ask.
+func (t *Thread) Suspended() bool { return t.resumed.Load() != nil }
+
+func (t *Thread) obeySuspension() {
+	for resumed := t.resumed.Load(); resumed != nil && !t.vm.halted.Load(); resumed = t.resumed.Load() {
+		t.stack.Mutator.Block()
+		select {
+		case <-*resumed:
+		case <-t.vm.done:
+		}
+		t.stack.Mutator.Unblock()
+	}
+}
