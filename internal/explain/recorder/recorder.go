@@ -15,6 +15,7 @@
 package recorder
 
 import (
+	"fmt"
 	"io"
 	"sync"
 	"sync/atomic"
@@ -169,9 +170,21 @@ func (r *Recorder) Halting(status int) {
 	r.out = recording.NewWriter(io.Discard) // a daemon thread may collect before it notices
 }
 
-// Compiled records the compiler's verdict on the objects of a site and type:
+// ScalarReplaced implements vm.EscapeObserver.
+func (r *Recorder) ScalarReplaced(site uint32, id object.TypeID) { r.compiled(site, id, "") }
+
+// Escapes implements vm.EscapeObserver.
+func (r *Recorder) Escapes(site uint32, id object.TypeID, how string, at uint32) {
+	if at != 0 {
+		s := r.siteTable.at(at)
+		how += fmt.Sprintf(" at %s:%d", s.File, s.Line)
+	}
+	r.compiled(site, id, "each "+how)
+}
+
+// compiled records the compiler's verdict on the objects of a site and type:
 // how they escape, or "" if they are scalar-replaced.
-func (r *Recorder) Compiled(site uint32, id object.TypeID, escape string) {
+func (r *Recorder) compiled(site uint32, id object.TypeID, escape string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.out.Add(recording.Record{Compiled: &recording.Compiled{Group: r.group(census.KeyFor(site, id)), Escape: escape}})

@@ -127,9 +127,9 @@ func (c *Compiler) explain(f *ssa.Func) {
 		if site := siteOf(a.Scope); site == 0 {
 			continue
 		} else if a.Escape == ssa.Invalid {
-			observer.ScalarReplaced(site)
+			observer.ScalarReplaced(site, a.Class.ID)
 		} else {
-			observer.Escapes(site, cmp.Or(escapeWords[a.Escape], "is needed whole"), siteOf(a.At))
+			observer.Escapes(site, a.Class.ID, cmp.Or(escapeWords[a.Escape], "is needed whole"), siteOf(a.At))
 		}
 	}
 }

@@ -73,11 +73,11 @@ type CodeUsage struct {
 
 // An EscapeObserver is told what escape analysis finds, if it is the VM's [ir.Sites].
 type EscapeObserver interface {
-	// ScalarReplaced says that compiled code allocates nothing for a site.
-	ScalarReplaced(site uint32)
+	// ScalarReplaced says that compiled code allocates nothing for a site and type.
+	ScalarReplaced(site uint32, id core.TypeID)
 	// Escapes says that it must, since the object does what how says ("is
 	// returned") at another site, or at an unknown one, 0.
-	Escapes(site uint32, how string, at uint32)
+	Escapes(site uint32, id core.TypeID, how string, at uint32)
 }
 
 // A Scope is where one method stands within a compiled frame.

@@ -32,7 +32,7 @@ func (f *Func) removeAllocations() error {
 		e.closeLoops()
 		for _, o := range e.objects {
 			o.value.Op = Removed
-			f.Allocations = append(f.Allocations, Allocation{Scope: o.value.State.Scope})
+			f.Allocations = append(f.Allocations, Allocation{Class: o.value.Class, Scope: o.value.State.Scope})
 		}
 		if err := errors.Join(f.settle(), f.number()); err != nil {
 			return err
@@ -113,7 +113,7 @@ func (f *Func) findEscapes() *escapes {
 			continue
 		}
 		delete(e.byValue, o.value)
-		a := Allocation{Scope: o.value.State.Scope, Escape: o.escape.Op}
+		a := Allocation{Class: o.value.Class, Scope: o.value.State.Scope, Escape: o.escape.Op}
 		if o.escape.State != nil {
 			a.At = o.escape.State.Scope
 		}

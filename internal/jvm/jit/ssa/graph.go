@@ -112,6 +112,7 @@ type Place struct {
 
 // An Allocation is what escape analysis found for one allocation.
 type Allocation struct {
+	Class  *class.Class
 	Scope  *vm.Scope
 	Escape Op        // the use that lets it escape; Invalid if it was removed
 	At     *vm.Scope // of that use, if known
