@@ -31,7 +31,11 @@ type flag struct {
 	origin   string // "" for the default
 }
 
-const fromCommandLine = "command line"
+// The origins of a value.
+const (
+	fromCommandLine = "command line"
+	ergonomic       = "ergonomic"
+)
 
 // defineFlags binds each flag to its setting, which holds its default.
 func (s *settings) defineFlags() {
@@ -40,6 +44,7 @@ func (s *settings) defineFlags() {
 	s.threadStackKB, s.maxRAMPercent, s.initialRAMPercent = 1024, 25, 100.0/64
 	s.escapeAnalysis, c.ReservedCodeCache = true, 240<<20
 	s.linkShortcuts, s.verify, s.record.traces = true, true, true
+	s.tools.perfData, c.Dumper = true, &s.tools.dumper
 
 	number := func(name, kind string, value *uint64, least, most uint64) flag {
 		return flag{name: name, kind: kind, value: value, min: least, max: most}
@@ -94,6 +99,14 @@ func (s *settings) defineFlags() {
 		toggle("ExitOnOutOfMemoryError", &c.ExitOnOutOfMemoryError),
 		toggle("CrashOnOutOfMemoryError", &c.CrashOnOutOfMemoryError),
 
+		toggle("HeapDumpOnOutOfMemoryError", &s.tools.dumper.OnOutOfMemory),
+		{name: "HeapDumpPath", kind: "ccstr", value: &s.tools.dumper.Path},
+		number("HeapDumpGzipLevel", "intx", &s.tools.dumper.GzipLevel, 0, 9),
+		toggle("UsePerfData", &s.tools.perfData),
+		toggle("PerfDisableSharedMem", &s.tools.noSharedMemory),
+		toggle("DisableAttachMechanism", &s.tools.noAttach),
+		toggle("StartAttachListener", &s.tools.listenAtStart),
+
 		{name: "Record", kind: "ccstr", value: &s.record.file},
 		{name: "RecordOwn", kind: "ccstr", value: &s.record.own},
 		toggle("RecordTraces", &s.record.traces),
@@ -118,8 +131,6 @@ func (s *settings) defineFlags() {
 		toggle("UnlockExperimentalVMOptions", new(true)),
 
 		fixed("TieredCompilation", false, "Tenure has one compiler"),
-		fixed("HeapDumpOnOutOfMemoryError", false, "Tenure does not write heap dumps"),
-		fixed("UsePerfData", false, "Tenure does not write a counter file"),
 		fixed("UseCompressedOops", true, "references are always 4 bytes"),
 		fixed("UseCompressedClassPointers", true, "class pointers are always 4 bytes"),
 		{name: "ObjectAlignmentInBytes", kind: "intx", value: new(uint64(core.WordSize)), min: 8, max: 256, fixed: "objects are always aligned to 8 bytes"},
@@ -269,7 +280,9 @@ func (s *settings) settleFlags() error {
 func (s *settings) finalFlags() []vm.Flag {
 	final := make([]vm.Flag, len(s.flags))
 	for i, f := range s.flags {
-		final[i] = vm.Flag{Name: f.name, Value: format(f.value), Set: f.origin == fromCommandLine}
+		final[i] = vm.Flag{
+			Name: f.name, Value: format(f.value), Toggle: f.kind == "bool", Set: f.origin == fromCommandLine, Ergonomic: f.origin == ergonomic,
+		}
 	}
 	return final
 }

@@ -29,7 +29,7 @@ func (s *settings) adopt(resolved core.Config) {
 	s.config.Heap = resolved
 	for _, name := range []string{"MaxHeapSize", "InitialHeapSize", "NewSize", "MaxNewSize"} {
 		if f := s.flag(name); f.origin == "" {
-			f.origin = "ergonomic"
+			f.origin = ergonomic
 		}
 	}
 }

@@ -126,6 +126,7 @@ func (l *launcher) runVM(main vm.Main) (status int, err error) {
 		return 0, err
 	}
 	defer file.Close()
+	counters := s.newCounters()
 	machine, err := jvm.New(s.config)
 	if err != nil {
 		return 0, startFailure(err)
@@ -147,6 +148,7 @@ func (l *launcher) runVM(main vm.Main) (status int, err error) {
 	if main.Mode == 0 {
 		return 0, nil
 	}
+	defer l.serveTools(machine, counters)()
 	if status, err = machine.RunMain(main); err != nil {
 		return 0, startFailure(err)
 	}

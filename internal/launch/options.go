@@ -31,6 +31,7 @@ type settings struct {
 	printGC, printGCDetails, printFlags          bool
 	ignoreUnrecognized                           bool
 	record                                       recordFlags
+	tools                                        toolFlags
 	gcLogFile                                    string
 }
 

@@ -98,6 +98,9 @@ func (m *Mutator) retireBuffer() { m.setBuffer(0, 0) }
 func (m *Mutator) setBuffer(start, end uintptr) {
 	m.reportBirths()
 	b := &m.buffer
+	if b.end != 0 && !m.heap.world.SmallBuffers { // so that EachObject can step over the rest
+		m.memory.Fill(m.Cursor, b.end+bufferReserve)
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.retired += uint64(m.Cursor - b.start)

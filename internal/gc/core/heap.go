@@ -83,9 +83,12 @@ func New(cfg Config, rt Runtime) (*Heap, error) {
 
 // Finish publishes the Finished event. It may be called from any goroutine but
 // that of a listener, and waits for no mutator.
-func (h *Heap) Finish() {
+func (h *Heap) Finish() { h.world.Publish(h.Layout()) }
+
+// Layout describes the heap as the Finished event would now.
+func (h *Heap) Layout() Finished {
 	usage, generations := h.world.Layout()
-	h.world.Publish(Finished{Usage: usage, Generations: generations, Metaspace: h.world.Runtime.Metaspace()})
+	return Finished{Usage: usage, Generations: generations, Metaspace: h.world.Runtime.Metaspace()}
 }
 
 // Close unmaps the heap. No mutator may run, then or afterwards.

@@ -1,6 +1,9 @@
 package core
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
 )
@@ -45,5 +48,39 @@ func (h *Heap) EachReachable(visit func(Ref)) {
 		for i := range count {
 			reach(memory.Load(r, first+i*object.RefSize))
 		}
+	}
+}
+
+// EachObject is EachReachable, but also visits the garbage where that can be
+// told from free memory: where buffers have a reserve, so that a filler covers
+// what is left of each. An object refers only to others that are visited.
+func (h *Heap) EachObject(visit func(Ref)) {
+	if h.world.SmallBuffers {
+		h.EachReachable(visit)
+		return
+	}
+	unused := map[uintptr]uintptr{} // the rest of each buffer
+	h.eachMutator(func(m *Mutator) {
+		if m.buffer.end != 0 {
+			unused[m.Cursor] = m.buffer.end + bufferReserve
+		}
+	})
+	cursors, memory := slices.Sorted(maps.Keys(unused)), h.Memory()
+	walk := func(at, end uintptr) {
+		for ; at < end; at += h.SizeOf(object.At(at)) {
+			if r := object.At(at); memory.TypeOf(r) != object.Filler {
+				visit(r)
+			}
+		}
+	}
+	for _, e := range h.Extents() {
+		at, top := uintptr(e.Bottom), uintptr(e.Top)
+		for _, cursor := range cursors {
+			if at <= cursor && cursor < top {
+				walk(at, cursor)
+				at = unused[cursor]
+			}
+		}
+		walk(at, top)
 	}
 }

@@ -48,6 +48,7 @@ func (t *Thread) boot() error {
 		t.Release(1)
 	}
 	t.finishBoot()
+	close(t.vm.threads.ready)
 	return nil
 }
 

@@ -243,7 +243,7 @@ func (t *Thread) outOfMemory(message string) error {
 		return fmt.Errorf("java.lang.OutOfMemoryError: %s", message)
 	}
 	t.showOutOfMemory(message)
-	if (cfg.CrashOnOutOfMemoryError || cfg.ExitOnOutOfMemoryError) && !p.reported.Swap(true) {
+	if t.firstOutOfMemory(message) && (cfg.CrashOnOutOfMemoryError || cfg.ExitOnOutOfMemoryError) {
 		if cfg.CrashOnOutOfMemoryError {
 			_, _ = fmt.Fprintf(cfg.Stdout, "Aborting due to java.lang.OutOfMemoryError: %s\n", message)
 			t.vm.halt(0, t.fault("OutOfMemory encountered: "+message))
@@ -261,6 +261,19 @@ func (t *Thread) outOfMemory(message string) error {
 		e = traced
 	}
 	return t.Throw(e)
+}
+
+// firstOutOfMemory tells the dumper of the first error. That is decided with the
+// world stopped, so that a thread with a later one cannot end the program first.
+func (t *Thread) firstOutOfMemory(message string) (first bool) {
+	if p := &t.vm.errors; !p.reported.Load() {
+		t.StopOthers(func() {
+			if first = !p.reported.Swap(true); first && t.vm.Config.Dumper != nil {
+				t.vm.Config.Dumper.OutOfMemory(t, message)
+			}
+		})
+	}
+	return first
 }
 
 // Describe returns a throwable's class and message, without running Java.

@@ -62,6 +62,7 @@ type threadList struct {
 	held   []func() // threads started during boot; only the main thread uses it
 	groups struct{ system, main *core.Global }
 	idle   chan struct{} // signalled when the last non-daemon thread ends
+	ready  chan struct{} // closed when the class library is up
 	memory uint64        // the machine's, or the container's
 
 	alive   sync.WaitGroup // until each has given back its memory
@@ -74,7 +75,9 @@ type threadList struct {
 	peak      int
 }
 
-func (l *threadList) init() { l.idle, l.memory = make(chan struct{}, 1), mem.Physical() }
+func (l *threadList) init() {
+	l.idle, l.ready, l.memory = make(chan struct{}, 1), make(chan struct{}), mem.Physical()
+}
 
 func (l *threadList) count() int {
 	l.mu.Lock()
@@ -300,10 +303,9 @@ func (t *Thread) StartService(name string, work func(*Thread) error) error {
 		return err
 	}
 	t.launch(child, func() error {
-		if err := child.adopt(name, t.vm.threads.groups.system); err != nil {
+		if err := child.adoptService(name); err != nil {
 			return child.ignoreException(err)
 		}
-		child.SetField(child.ThreadState(child.Object(child)), "daemon", Bool(true))
 		child.Release(1)
 		return child.exit(work(child))
 	})

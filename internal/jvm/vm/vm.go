@@ -32,6 +32,9 @@ import (
 	"github.com/tenure/tenure/internal/jvm/ir"
 )
 
+// Name is the value of the property java.vm.name.
+const Name = "Tenure 64-Bit VM"
+
 // Version is Tenure's own version.
 const Version = "0.1.0"
 
@@ -76,13 +79,22 @@ type Config struct {
 	Natives    Natives // for the program's own native methods; may be nil
 
 	Stdin, Stdout, Stderr *os.File
-	Log                   Log // may be nil
+	Log                   Log    // may be nil
+	Dumper                Dumper // may be nil
 }
 
 // A Log is the collector's log, as a program may switch it.
 type Log interface {
 	Verbose() bool
 	SetVerbose(on bool)
+}
+
+// A Dumper writes heap dumps. Neither method allocates in the heap or calls Java.
+type Dumper interface {
+	// Dump writes a new file; with live, after a full collection.
+	Dump(t *Thread, path string, live bool) error
+	// OutOfMemory comes, with the world stopped, before the VM first throws that error.
+	OutOfMemory(t *Thread, message string)
 }
 
 // A Property is a system property.
@@ -98,7 +110,9 @@ type Assertion struct {
 // A Flag is the final value of an -XX option.
 type Flag struct {
 	Name, Value string
+	Toggle      bool // written with + or -
 	Set         bool // on the command line
+	Ergonomic   bool // computed from the machine or from other flags
 }
 
 // Parts are the packages above this one that a VM calls.

@@ -59,27 +59,27 @@ func (r dumpRequest) run(t *native.Thread) (native.Handle, error) {
 		r.depth = math.MaxInt32
 	}
 	var dumps []*threadDump
-	err := withLocks(t, func(l *locks) {
-		threads := l.threads
-		if !r.all {
-			threads = withIDs(threads, r.ids)
-		}
-		var owned map[*thread][]native.Handle
-		if r.synchronizers {
-			owned = l.synchronizers()
-		}
-		dumps = make([]*threadDump, len(threads))
-		for i, other := range threads {
-			if other != nil {
-				dumps[i] = &threadDump{thread: other, wait: l.waitOf(other), synchronizers: owned[other]}
-				dumps[i].capture(t, r)
-			}
-		}
-	})
-	if err != nil {
-		return native.Null, err
-	}
+	withLocks(t, func(l *locks) { dumps = r.capture(l) })
 	return arrayOf(t, threadInfo, dumps, func(d *threadDump) (native.Handle, error) { return d.info(t) })
+}
+
+func (r dumpRequest) capture(l *locks) []*threadDump {
+	threads := l.threads
+	if !r.all {
+		threads = withIDs(threads, r.ids)
+	}
+	var owned map[*thread][]native.Handle
+	if r.synchronizers {
+		owned = l.synchronizers()
+	}
+	dumps := make([]*threadDump, len(threads))
+	for i, other := range threads {
+		if other != nil {
+			dumps[i] = &threadDump{thread: other, wait: l.waitOf(other), synchronizers: owned[other]}
+			dumps[i].capture(l.t, r)
+		}
+	}
+	return dumps
 }
 
 func (d *threadDump) capture(t *native.Thread, r dumpRequest) {

@@ -12,6 +12,9 @@ import (
 // Bits of a Thread's status, as JVMTI defines them.
 const (
 	statusRunnable = 0x4
+	statusSleeping = 0x40
+	statusTimed    = 0x20
+	statusInWait   = 0x100
 	statusParked   = 0x200
 	statusBlocked  = 0x400
 )
@@ -21,18 +24,15 @@ const (
 type locks struct {
 	t        *native.Thread
 	threads  []*thread
-	ownable  *class.Class // the superclass of the locks of java.util.concurrent
+	ownable  *class.Class // the superclass of the locks of java.util.concurrent; nil until it is loaded
 	holders  map[core.Ref]*thread
 	byObject map[core.Ref]*thread
 }
 
 // withLocks runs f with every other thread stopped.
-func withLocks(t *native.Thread, f func(*locks)) error {
-	ownable, err := t.BootClass("java/util/concurrent/locks/AbstractOwnableSynchronizer")
-	if err != nil {
-		return err
-	}
+func withLocks(t *native.Thread, f func(*locks)) {
 	t.StopOthers(func() {
+		ownable := t.VM().Classes.Boot.Find("java/util/concurrent/locks/AbstractOwnableSynchronizer")
 		l := &locks{t, liveThreads(t), ownable, map[core.Ref]*thread{}, map[core.Ref]*thread{}}
 		for _, other := range l.threads {
 			l.byObject[l.ref(other.object)] = other
@@ -43,7 +43,6 @@ func withLocks(t *native.Thread, f func(*locks)) error {
 		}
 		f(l)
 	})
-	return nil
 }
 
 func (l *locks) ref(h native.Handle) (r core.Ref) {
@@ -64,7 +63,7 @@ func (l *locks) waitOf(other *thread) wait {
 	if w.status&statusParked == 0 {
 		_, w.object = t.Monitors(other.Thread)
 		w.owner = l.holders[l.ref(w.object)]
-	} else if w.object = t.Field(other.object, "parkBlocker").Handle(); t.IsInstance(w.object, l.ownable) {
+	} else if w.object = t.Field(other.object, "parkBlocker").Handle(); l.ownable != nil && t.IsInstance(w.object, l.ownable) {
 		w.owner = l.byObject[l.ref(t.Get(w.object, l.ownerField()).Handle())]
 	}
 	return w
@@ -75,6 +74,9 @@ func (l *locks) ownerField() *class.Field { return vm.MustField(l.ownable, "excl
 // synchronizers finds the ownable synchronizers of each thread. Only a lock
 // knows its owner, so that takes a walk over the heap.
 func (l *locks) synchronizers() map[*thread][]native.Handle {
+	if l.ownable == nil {
+		return nil
+	}
 	owned, field := map[*thread][]native.Handle{}, l.ownerField()
 	l.t.WithLeaf(func(leaf native.Leaf) {
 		var found []core.Ref // handles are roots, which may not change during the walk
@@ -91,9 +93,9 @@ func (l *locks) synchronizers() map[*thread][]native.Handle {
 	return owned
 }
 
-// deadlocked returns the threads that lie on a cycle of waits. Each waits for at
+// deadlocked returns the cycles of waits. Each thread waits for at
 // most one other, so following those from every thread in turn finds each cycle once.
-func (l *locks) deadlocked(withSynchronizers bool) (cycles []*thread) {
+func (l *locks) deadlocked(withSynchronizers bool) (cycles [][]*thread) {
 	seen := map[*thread]bool{}
 	for _, next := range l.threads {
 		var path []*thread
@@ -105,7 +107,7 @@ func (l *locks) deadlocked(withSynchronizers bool) (cycles []*thread) {
 			}
 		}
 		if start := slices.Index(path, next); start >= 0 {
-			cycles = append(cycles, path[start:]...)
+			cycles = append(cycles, path[start:])
 		}
 	}
 	return cycles
@@ -114,8 +116,9 @@ func (l *locks) deadlocked(withSynchronizers bool) (cycles []*thread) {
 func deadlockFinder(name string, withSynchronizers bool) native.Method {
 	return native.Func0(name+"()[Ljava/lang/Thread;", func(t *native.Thread) (native.Handle, error) {
 		var threads []*thread
-		if err := withLocks(t, func(l *locks) { threads = l.deadlocked(withSynchronizers) }); err != nil || threads == nil {
-			return native.Null, err
+		withLocks(t, func(l *locks) { threads = slices.Concat(l.deadlocked(withSynchronizers)...) })
+		if len(threads) == 0 {
+			return native.Null, nil
 		}
 		return threadArray(t, threads)
 	})

@@ -25,7 +25,7 @@ import (
 )
 
 // Sets are this area's natives.
-var Sets = slices.Concat(runtimeSets, memorySets, collectionSets, thresholdSets, threadSets, flagSets, systemSets)
+var Sets = slices.Concat(runtimeSets, memorySets, collectionSets, thresholdSets, threadSets, flagSets, systemSets, heapDumpSets)
 
 const vmManagement = "sun/management/VMManagementImpl"
 

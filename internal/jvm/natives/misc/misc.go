@@ -24,6 +24,7 @@ var Sets = []native.Set{
 	native.Class("jdk/internal/misc/PreviewFeatures",
 		native.Leaf0("isPreviewEnabled()Z", func(l native.Leaf) bool { return l.VM().Config.Preview })),
 	native.Class("jdk/internal/vm/VMSupport",
+		native.Func1("initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;", initAgentProperties),
 		native.Func0("getVMTemporaryDirectory()Ljava/lang/String;", func(t *native.Thread) (native.Handle, error) { return t.NewString(tempDir) })),
 	native.Class("jdk/internal/jimage/NativeImageBuffer",
 		native.Func1("getNativeMap(Ljava/lang/String;)Ljava/nio/ByteBuffer;", imageBuffer)),

@@ -38,7 +38,7 @@ func vmProperties(t *native.Thread) (native.Handle, error) {
 		"java.class.path", "",
 		"java.library.path", libraryPath,
 		"sun.boot.library.path", filepath.Join(cfg.JavaHome, "lib"),
-		"java.vm.name", "Tenure 64-Bit VM",
+		"java.vm.name", vm.Name,
 		"java.vm.version", vm.Version,
 		"java.vm.vendor", "The Tenure authors",
 		"java.vm.specification.name", "Java Virtual Machine Specification",
@@ -135,4 +135,20 @@ func localeOf(category string) locale {
 		l.encoding = "UTF-8"
 	}
 	return l
+}
+
+// initAgentProperties tells a tool that attaches how the VM was started.
+func initAgentProperties(t *native.Thread, properties native.Handle) (native.Handle, error) {
+	cfg := &t.VM().Config
+	command, _ := cfg.Property("sun.java.command")
+	for _, p := range [][]string{{"sun.java.command", command}, {"sun.jvm.flags", ""}, {"sun.jvm.args", strings.Join(cfg.Arguments, " ")}} {
+		pair, err := t.NewStrings(p)
+		if err == nil {
+			_, err = t.CallMethod(properties, "put(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", t.Element(pair, 0), t.Element(pair, 1))
+		}
+		if err != nil {
+			return native.Null, err
+		}
+	}
+	return properties, nil
 }

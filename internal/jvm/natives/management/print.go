@@ -1,0 +1,160 @@
+package management
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// PrintThreads writes every thread's stack and locks, and then the deadlocks, in
+// jstack's form. It allocates nothing in the heap.
+func PrintThreads(t *native.Thread, out *bytes.Buffer, synchronizers bool) {
+	defer t.Release(t.Mark())
+	withLocks(t, func(l *locks) {
+		p, dumps := printer{l, out}, map[*thread]*threadDump{}
+		for _, d := range (dumpRequest{all: true, depth: vm.MaxTraceDepth, monitors: true, synchronizers: synchronizers}).capture(l) {
+			dumps[d.thread] = d
+			p.heading(d)
+			p.stack(d)
+			if p.line(""); synchronizers {
+				p.synchronizers(d)
+			}
+		}
+		cycles := l.deadlocked(true)
+		for _, cycle := range cycles {
+			p.deadlock(cycle, dumps)
+		}
+		if len(cycles) == 1 {
+			p.line("Found 1 deadlock.\n")
+		} else if len(cycles) > 1 {
+			p.line("Found %d deadlocks.\n", len(cycles))
+		}
+	})
+}
+
+type printer struct {
+	*locks
+	out *bytes.Buffer
+}
+
+func (p printer) line(format string, args ...any) { fmt.Fprintf(p.out, format+"\n", args...) }
+
+func (p printer) name(of *thread) string {
+	return `"` + p.t.GoString(p.t.Field(of.object, "name").Handle()) + `"`
+}
+
+func (p printer) address(object native.Handle) string {
+	return fmt.Sprintf("0x%016x", uintptr(p.t.VM().Heap.Memory().Addr(p.ref(object), 0)))
+}
+
+func (p printer) kind(object native.Handle) string {
+	c := p.t.ClassOf(object)
+	if c.Name == "java/lang/Class" {
+		return "a java.lang.Class for " + p.t.FromMirror(object).JavaName()
+	}
+	return "a " + c.JavaName()
+}
+
+func (p printer) lock(how string, object native.Handle) {
+	p.line("\t- %s<%s> (%s)", how, p.address(object), p.kind(object))
+}
+
+// describeStatus returns what a thread does, its Thread.State, and how it waits for its object.
+func describeStatus(status int32) (activity, state, how string) {
+	waiting := "WAITING"
+	if status&statusTimed != 0 {
+		waiting = "TIMED_WAITING"
+	}
+	switch {
+	case status&statusBlocked != 0:
+		return "waiting for monitor entry", "BLOCKED (on object monitor)", "waiting to lock "
+	case status&statusInWait != 0:
+		return "in Object.wait()", waiting + " (on object monitor)", "waiting on "
+	case status&statusParked != 0:
+		return "waiting on condition", waiting + " (parking)", "parking to wait for  "
+	case status&statusSleeping != 0:
+		return "waiting on condition", waiting + " (sleeping)", ""
+	}
+	return "runnable", "RUNNABLE", ""
+}
+
+// heading gives the VM's number for the thread as tid and nid, which analysers
+// require: a goroutine has no lasting thread of the system.
+func (p printer) heading(d *threadDump) {
+	daemon := ""
+	if d.Daemon {
+		daemon = " daemon"
+	}
+	activity, state, _ := describeStatus(d.wait.status)
+	p.line("%s #%d%s prio=%d os_prio=0 tid=0x%016x nid=0x%x %s",
+		p.name(d.thread), d.id, daemon, p.t.Field(p.t.ThreadState(d.object), "priority").Int(), d.ID, d.ID, activity)
+	p.line("   java.lang.Thread.State: %s", state)
+}
+
+func (p printer) stack(d *threadDump) {
+	next := 0 // the monitors come in the order of their frames, and then those of none
+	for depth, f := range d.frames {
+		p.line("\tat %s.%s(%s)", f.Method.Class.JavaName(), f.Method.Name, sourceOf(f))
+		if _, _, how := describeStatus(d.wait.status); depth == 0 && how != "" && d.wait.object != native.Null {
+			p.lock(how, d.wait.object)
+		}
+		for ; next < len(d.monitors) && int(d.depths[next]) == depth; next++ {
+			p.lock("locked ", d.monitors[next])
+		}
+	}
+	for _, object := range d.monitors[next:] {
+		p.lock("locked ", object)
+	}
+}
+
+func sourceOf(f vm.Frame) (source string) {
+	c := f.Method.Class
+	if m := c.Module(); m.Version != "" {
+		source = m.Name + "@" + m.Version + "/"
+	} else if m.Name != "" {
+		source = m.Name + "/"
+	}
+	switch {
+	case f.Method.Flags.Has(classfile.Native):
+		return source + "Native Method"
+	case c.File.SourceFile == "":
+		return source + "Unknown Source"
+	case f.Line() < 0:
+		return source + c.File.SourceFile
+	}
+	return fmt.Sprintf("%s%s:%d", source, c.File.SourceFile, f.Line())
+}
+
+func (p printer) synchronizers(d *threadDump) {
+	p.line("   Locked ownable synchronizers:")
+	if d.synchronizers == nil {
+		p.line("\t- None")
+	}
+	for _, object := range d.synchronizers {
+		p.lock("", object)
+	}
+	p.line("")
+}
+
+func (p printer) deadlock(cycle []*thread, dumps map[*thread]*threadDump) {
+	p.line("\nFound one Java-level deadlock:\n=============================")
+	for _, member := range cycle {
+		w := dumps[member].wait
+		p.line("%s:", p.name(member))
+		if w.status&statusBlocked != 0 { // a monitor has no address but its object's
+			p.line("  waiting to lock monitor %[1]s (object %[1]s, %[2]s),", p.address(w.object), p.kind(w.object))
+		} else {
+			p.line("  waiting for ownable synchronizer %s, (%s),", p.address(w.object), p.kind(w.object))
+		}
+		p.line("  which is held by %s\n", p.name(w.owner))
+	}
+	p.line("Java stack information for the threads listed above:\n===================================================")
+	for _, member := range cycle {
+		p.line("%s:", p.name(member))
+		p.stack(dumps[member])
+	}
+	p.line("")
+}

@@ -1,0 +1,60 @@
+package vm
+
+import (
+	"cmp"
+	"errors"
+)
+
+// Inspect waits for the VM to boot, and runs work on the calling goroutine as a
+// daemon thread. That has no java.lang.Thread, so it takes no room in the heap
+// and Java does not see it; nor can it call Java, except in [Thread.AsService].
+// A Java exception comes back as its text.
+func (vm *VM) Inspect(work func(*Thread) error) error {
+	select {
+	case <-vm.threads.ready:
+	case <-vm.done:
+		return ErrHalted
+	}
+	t, err := vm.newThread(0, true)
+	if err != nil {
+		return err
+	}
+	result := ErrHalted // unless the work returns
+	t.drive(func() error {
+		if vm.halted.Load() {
+			return nil
+		}
+		if result = work(t); result != nil {
+			thrown, err := t.Catch(result)
+			if result = err; err == nil {
+				result = errors.New(t.Describe(thrown))
+			}
+		}
+		return nil
+	})
+	return result
+}
+
+// AsService makes a thread of [VM.Inspect] a Java thread of the system group
+// while work runs, which must be the last thing that it does.
+func (t *Thread) AsService(name string, work func() error) error {
+	if err := t.adoptService(name); err != nil {
+		return err
+	}
+	thrown, failure := Null, work()
+	if failure != nil {
+		thrown, failure = t.Catch(failure)
+	}
+	if err := cmp.Or(failure, t.exit(nil)); err != nil || thrown == Null {
+		return err
+	}
+	return t.Throw(thrown)
+}
+
+func (t *Thread) adoptService(name string) error {
+	err := t.adopt(name, t.vm.threads.groups.system)
+	if err == nil {
+		t.SetField(t.ThreadState(t.Object(t)), "daemon", Bool(true))
+	}
+	return err
+}

@@ -1,0 +1,165 @@
+// Package diagnostic carries out what jcmd, jmap, jstack, jinfo and SIGQUIT ask for.
+//
+// Each request runs on a thread of its own that Java does not see, and writes
+// to memory: no client is waited for while the program is stopped.
+//
+// Invariant: only the requests for properties allocate in the Java heap. The
+// others change nothing but by the collections that they ask for, and work when
+// the heap is full.
+package diagnostic
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tenure/tenure/internal/jvm/natives/management"
+	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/monitor/gclog"
+	"github.com/tenure/tenure/internal/monitor/hprof"
+)
+
+// A Service answers for one VM.
+type Service struct {
+	VM         *vm.VM
+	JDK        string          // the version of the class library
+	PrintFlags func(io.Writer) // the table of all flags
+}
+
+// A request is one in progress.
+type request struct {
+	*Service
+	t   *vm.Thread
+	out *bytes.Buffer
+}
+
+func (s *Service) run(work func(request) error) ([]byte, error) {
+	var out bytes.Buffer
+	err := s.VM.Inspect(func(t *vm.Thread) error { return work(request{s, t, &out}) })
+	return out.Bytes(), err
+}
+
+// Answer carries out an operation of the attach protocol.
+func (s *Service) Answer(operation string, args [3]string) ([]byte, error) {
+	return s.run(func(r request) error { return r.operate(operation, args) })
+}
+
+// Quit returns what SIGQUIT prints: the threads and the heap. It is empty once the VM has halted.
+func (s *Service) Quit() []byte {
+	text, _ := s.run(func(r request) error {
+		r.printThreads(false)
+		r.line("Heap")
+		r.printHeap()
+		r.line("")
+		return nil
+	})
+	return text
+}
+
+func (r request) line(format string, args ...any) { fmt.Fprintf(r.out, format+"\n", args...) }
+
+func (r request) operate(operation string, args [3]string) error {
+	switch operation {
+	case "jcmd":
+		return r.runCommands(args[0])
+	case "threaddump":
+		r.printThreads(strings.Contains(args[0], "l"))
+	case "inspectheap":
+		live, err := isLive(operation, args[0])
+		if err != nil {
+			return err
+		}
+		return r.inspectHeap(live, args[1])
+	case "dumpheap":
+		return r.dumpHeap(args[0], args[1], args[2])
+	case "printflag":
+		if f, ok := r.flag(args[0]); ok {
+			r.line("%s", asOption(f))
+		} else {
+			r.line("no such flag '%s'", args[0])
+		}
+	case "setflag":
+		if _, ok := r.flag(args[0]); !ok {
+			return fmt.Errorf("flag %s does not exist", args[0])
+		}
+		return fmt.Errorf("flag '%s' cannot be changed", args[0])
+	case "properties":
+		return r.printProperties("serializePropertiesToByteArray")
+	case "agentProperties":
+		return r.printProperties("serializeAgentPropertiesToByteArray")
+	default:
+		return fmt.Errorf("Operation %s not recognized!", operation)
+	}
+	return nil
+}
+
+func isLive(operation, option string) (bool, error) {
+	if option != "" && option != "-live" && option != "-all" {
+		return false, fmt.Errorf("Invalid argument to %s operation: %s", operation, option)
+	}
+	return option != "-all", nil
+}
+
+func (r request) dumpHeap(path, option, level string) (err error) {
+	dump := hprof.Request{Path: path}
+	if dump.Live, err = isLive("dumpheap", option); err != nil {
+		return err
+	}
+	if level != "" {
+		if dump.GzipLevel, err = gzipLevel(level); err != nil {
+			return err
+		}
+	}
+	dump.Report(r.t, r.out)
+	return nil
+}
+
+func gzipLevel(text string) (int, error) {
+	level, err := strconv.Atoi(text)
+	if err != nil || level < 1 || level > 9 {
+		return 0, fmt.Errorf("Compression level out of range (1-9): %s", text)
+	}
+	return level, nil
+}
+
+func (r request) printThreads(synchronizers bool) {
+	r.line("%s\nFull thread dump %s (%s on JDK %s):\n", time.Now().Format(time.DateTime), vm.Name, vm.Version, r.JDK)
+	management.PrintThreads(r.t, r.out, synchronizers)
+}
+
+func (r request) printHeap() {
+	r.t.StopOthers(func() { gclog.DescribeHeap(r.VM.Heap.Layout(), r.line) })
+}
+
+func (r request) flag(name string) (vm.Flag, bool) {
+	flags := r.VM.Config.Flags
+	if i := slices.IndexFunc(flags, func(f vm.Flag) bool { return f.Name == name }); i >= 0 {
+		return flags[i], true
+	}
+	return vm.Flag{}, false
+}
+
+func asOption(f vm.Flag) string {
+	switch {
+	case !f.Toggle:
+		return "-XX:" + f.Name + "=" + f.Value
+	case f.Value == "true":
+		return "-XX:+" + f.Name
+	}
+	return "-XX:-" + f.Name
+}
+
+// printProperties has a method of the library write them.
+func (r request) printProperties(method string) error {
+	return r.t.AsService("Attach Listener", func() error {
+		text, err := r.t.CallLibrary("jdk/internal/vm/VMSupport", method+"()[B")
+		if err == nil {
+			r.out.Write(vm.CopyOut[byte](r.t, text.Handle()))
+		}
+		return err
+	})
+}

@@ -1,0 +1,98 @@
+package hprof
+
+import (
+	"cmp"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// A stack is a thread as the file numbers it.
+type stack struct {
+	serial int
+	depths map[vm.Frame]int
+}
+
+func (s *stack) trace() int { return noTrace + s.serial }
+
+func (d *dump) writeStacks() {
+	d.writeTrace(noTrace, 0, 0, 0)
+	frames := 0
+	for i, t := range d.vm.Threads() {
+		s, first := &stack{serial: i + 1, depths: map[vm.Frame]int{}}, frames+1
+		for f := range t.Frames() {
+			frames++
+			s.depths[f] = frames - first
+			d.writeFrame(frames, f)
+		}
+		d.stacks[t] = s
+		d.writeTrace(s.trace(), s.serial, first, frames+1-first)
+	}
+}
+
+func (d *dump) writeFrame(id int, f vm.Frame) {
+	m, line := f.Method, f.Line()
+	if m.Flags.Has(classfile.Native) {
+		line = -3
+	}
+	names := [...]uint64{d.name(m.Name), d.name(m.Descriptor), d.name(cmp.Or(m.Class.File.SourceFile, "Unknown Source"))}
+	d.record(tagFrame)
+	d.u8(uint64(id))
+	for _, name := range names {
+		d.u8(name)
+	}
+	d.u4(int(m.Class.ID))
+	d.u4(line)
+}
+
+// writeTrace writes a trace whose frames have consecutive ids.
+func (d *dump) writeTrace(serial, thread, first, count int) {
+	d.record(tagTrace)
+	d.u4(serial)
+	d.u4(thread)
+	d.u4(count)
+	for i := range count {
+		d.u8(uint64(first + i))
+	}
+}
+
+// writeRoots relies on each thread's roots coming together, its Thread object first.
+func (d *dump) writeRoots() {
+	var current *stack
+	var hasObject bool // readers know a thread only by its object
+	d.vm.Heap.Roots(func(slot *core.Ref, where core.Root) {
+		r, thread := *slot, vm.ThreadOfRoot(where)
+		first := thread != nil && d.stacks[thread] != current
+		if first {
+			current, hasObject = d.stacks[thread], r != core.Null
+		}
+		if r == core.Null {
+			return
+		}
+		root := func(tag byte, numbers ...int) {
+			d.sub(tag)
+			d.u8(d.idOf(r))
+			for _, n := range numbers {
+				d.u4(n)
+			}
+		}
+		switch frame, inFrame := where.Source.(*vm.Frame); {
+		case first:
+			root(rootThread, current.serial, current.trace())
+		case inFrame && hasObject:
+			root(rootLocal, current.serial, current.depths[*frame])
+		case where.Kind == core.RootStatic && d.isClass(r):
+			root(rootClass)
+		case where.Kind == core.RootMonitor:
+			root(rootMonitor)
+		case thread != nil && hasObject:
+			root(rootHandle, current.serial, 0)
+		case thread == nil && where.Kind == core.RootHandle:
+			root(rootGlobal)
+			d.u8(0) // the handle has no address
+		default:
+			root(rootUnknown)
+		}
+	})
+}

@@ -1,0 +1,215 @@
+// Package perfdata keeps the counter file that jps and jstat read.
+//
+// Readers map the file and remember where each value lies. A goroutine takes a
+// sample twenty times a second, and writes it over the last. The file is written
+// rather than mapped, so a full disk or a truncated file cannot fault the VM.
+//
+// Invariants:
+//
+//  1. Every sample has the same entries, with the same sizes, in the same order.
+//  2. A collection only notes its figures in memory, and never waits for the disk.
+package perfdata
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+const (
+	samplingInterval = 50 * time.Millisecond
+	causeRoom        = 80
+)
+
+// The collectors, as jstat numbers them: its YGC, FGC and CGC.
+const (
+	partial = iota
+	full
+	concurrent
+)
+
+// Counters are one VM's. They must be among its heap's listeners from the start.
+type Counters struct {
+	mu      sync.Mutex
+	history history
+
+	vm         *vm.VM
+	stop, done chan struct{} // nil unless there is a file
+}
+
+// A history is what only the event stream tells.
+type history struct {
+	collectors       [concurrent + 1]core.CollectorUsage
+	cause, lastCause string
+	ages             core.AgesComputed
+	aged             bool // ages has been set
+	from             int  // which survivor space is occupied
+}
+
+// Observe implements [core.Listener].
+func (c *Counters) Observe(event core.Event) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch h := &c.history; e := event.(type) {
+	case core.CollectionStarted:
+		h.cause = e.Cause.String()
+	case core.AgesComputed:
+		h.ages, h.aged, h.from = e, true, 1-h.from
+	case core.PromotionFailed:
+		h.from = 1 - h.from
+	case core.CollectionEnded:
+		collector := &h.collectors[partial]
+		if e.Kind == core.KindCycle {
+			collector = &h.collectors[concurrent]
+		} else if e.Full {
+			collector = &h.collectors[full]
+		}
+		collector.Count++
+		collector.Time += e.Pause
+		h.cause, h.lastCause = "", e.Cause.String()
+	}
+}
+
+// Publish makes the file under the folder temp, and keeps it fresh until Close.
+func (c *Counters) Publish(temp string, machine *vm.VM, attachable bool) error {
+	f, err := createFile(temp, os.Getpid())
+	if err != nil {
+		return err
+	}
+	c.vm = machine
+	var m image
+	m.reset()
+	c.describe(&m, attachable)
+	fixed := len(m.data)
+	c.sample(&m)
+	if _, err = f.Write(m.file()); err == nil {
+		_, err = f.WriteAt([]byte{1}, readyOffset)
+	}
+	if err != nil {
+		f.remove()
+		return err
+	}
+	c.stop, c.done = make(chan struct{}), make(chan struct{})
+	go c.refresh(f, &m, fixed)
+	return nil
+}
+
+// refresh rewrites what follows the fixed part of the file.
+func (c *Counters) refresh(f *file, m *image, fixed int) {
+	defer close(c.done)
+	defer f.remove()
+	ticker := time.NewTicker(samplingInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-c.stop:
+			return
+		case <-ticker.C:
+			m.reset()
+			c.sample(m)
+			_, _ = f.WriteAt(m.data[headerSize:], int64(fixed)) // the next sample tries again
+		}
+	}
+}
+
+// Close removes the file, if there is one.
+func (c *Counters) Close() {
+	if c.stop != nil {
+		close(c.stop)
+		<-c.done
+	}
+}
+
+// describe adds the counters that never change.
+func (c *Counters) describe(m *image, attachable bool) {
+	cfg := &c.vm.Config
+	command, _ := cfg.Property("sun.java.command")
+	capabilities := "0"
+	if attachable {
+		capabilities = "1"
+	}
+	for _, p := range []vm.Property{
+		{Key: "sun.rt.javaCommand", Value: command},
+		{Key: "java.rt.vmArgs", Value: strings.Join(cfg.Arguments, " ")},
+		{Key: "java.rt.vmFlags"},
+		{Key: "java.property.java.home", Value: cfg.JavaHome},
+		{Key: "java.property.java.vm.name", Value: vm.Name},
+		{Key: "java.property.java.vm.version", Value: vm.Version},
+		{Key: "sun.rt.jvmCapabilities", Value: capabilities + strings.Repeat("0", 63)},
+	} {
+		m.text(p.Key, constant, p.Value, len(p.Value))
+	}
+	m.number("sun.os.hrt.frequency", unitHertz, constant, uint64(time.Second))
+	m.number("sun.rt.createVmBeginTime", unitNone, constant, uint64(c.vm.Started.UnixMilli()))
+	// No class comes from a shared archive, but jstat adds these to the others.
+	m.number("java.cls.sharedLoadedClasses", unitEvents, constant, 0)
+	m.number("java.cls.sharedUnloadedClasses", unitEvents, constant, 0)
+}
+
+// sample adds the counters that change.
+func (c *Counters) sample(m *image) {
+	c.mu.Lock()
+	h := c.history
+	c.mu.Unlock()
+	m.number("sun.os.hrt.ticks", unitTicks, growing, uint64(time.Since(c.vm.Started)))
+	m.number("java.cls.loadedClasses", unitEvents, growing, uint64(c.vm.Classes.Defined.Load()))
+	m.number("java.cls.unloadedClasses", unitEvents, growing, uint64(c.vm.Classes.Unloaded.Load()))
+	m.text("sun.gc.cause", varying, cmp.Or(h.cause, "No GC"), causeRoom)
+	m.text("sun.gc.lastCause", varying, cmp.Or(h.lastCause, "No GC"), causeRoom)
+
+	// Without generations, the whole heap stands as old.
+	pools, collectors := c.vm.Heap.Usage().Pools, h.collectors[:]
+	var eden, survivor core.MemoryUsage
+	if len(pools) > 1 {
+		eden, survivor, collectors = pools[core.EdenPool].MemoryUsage, pools[core.SurvivorPool].MemoryUsage, collectors[:concurrent]
+		c.tenuring(m, &h)
+	}
+	young := []core.MemoryUsage{eden, survivor, survivor}
+	young[2-h.from].Used = 0
+	generation(m, "sun.gc.generation.0", young...)
+	generation(m, "sun.gc.generation.1", pools[len(pools)-1].MemoryUsage)
+	for i, collector := range collectors {
+		m.number(fmt.Sprintf("sun.gc.collector.%d.invocations", i), unitEvents, growing, collector.Count)
+		m.number(fmt.Sprintf("sun.gc.collector.%d.time", i), unitTicks, growing, uint64(collector.Time))
+	}
+
+	meta := c.vm.Metaspace.Usage()
+	area(m, "sun.gc.metaspace", core.MemoryUsage{Used: meta.Used, Committed: meta.Committed, Max: meta.Reserved})
+	area(m, "sun.gc.compressedclassspace", core.MemoryUsage{Used: meta.ClassUsed, Committed: meta.ClassCommitted, Max: meta.ClassReserved})
+}
+
+func (c *Counters) tenuring(m *image, h *history) {
+	most := c.vm.Heap.Config().MaxTenuringThreshold
+	if !h.aged {
+		h.ages.Threshold = int(most)
+	}
+	m.number("sun.gc.policy.maxTenuringThreshold", unitNone, constant, most)
+	m.number("sun.gc.policy.tenuringThreshold", unitNone, varying, uint64(h.ages.Threshold))
+	m.number("sun.gc.policy.desiredSurvivorSize", unitBytes, varying, h.ages.DesiredSurvivorSize)
+	m.number("sun.gc.generation.0.agetable.size", unitNone, constant, uint64(len(h.ages.Bytes)))
+	for age, bytes := range h.ages.Bytes {
+		m.number(fmt.Sprintf("sun.gc.generation.0.agetable.bytes.%02d", age), unitBytes, varying, bytes)
+	}
+}
+
+func generation(m *image, name string, spaces ...core.MemoryUsage) {
+	var sum core.MemoryUsage
+	for i, s := range spaces {
+		area(m, fmt.Sprintf("%s.space.%d", name, i), s)
+		sum = core.MemoryUsage{Initial: sum.Initial + s.Initial, Used: sum.Used + s.Used, Committed: sum.Committed + s.Committed, Max: sum.Max + s.Max}
+	}
+	area(m, name, sum)
+}
+
+func area(m *image, name string, u core.MemoryUsage) {
+	m.number(name+".minCapacity", unitBytes, constant, u.Initial)
+	m.number(name+".maxCapacity", unitBytes, varying, u.Max)
+	m.number(name+".capacity", unitBytes, varying, u.Committed)
+	m.number(name+".used", unitBytes, varying, u.Used)
+}
