@@ -12,7 +12,7 @@ demo: build
 	$(WITH_JDK) ./tenure run -Xms20m -Xmx20m -Xmn10m -Xlog:gc,gc+heap::uptime examples/Demo.java
 
 test:
-	$(WITH_JDK) go test -timeout 18m ./...
+	$(WITH_JDK) HEAP_LIBRARY=$$(scripts/need heap-library) && export HEAP_LIBRARY && go test -timeout 18m ./...
 
 lint:
 	linter=$$(scripts/need golangci-lint) && "$$linter" run

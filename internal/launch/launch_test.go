@@ -220,7 +220,7 @@ func TestFinalFlagsTellWhatIsInForce(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []vm.Flag{{Name: "NewRatio", Value: "3", Set: true}, {Name: "SurvivorRatio", Value: "8"}, {Name: "UseCompressedOops", Value: "true"}} {
+	for _, want := range []vm.Flag{{Name: "NewRatio", Value: "3", Set: true}, {Name: "SurvivorRatio", Value: "8"}, {Name: "UseCompressedOops", Toggle: true, Value: "true"}} {
 		if !slices.Contains(s.finalFlags(), want) {
 			t.Errorf("%v is not among %v", want, s.finalFlags())
 		}

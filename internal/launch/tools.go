@@ -43,10 +43,9 @@ func (l *launcher) serveTools(machine *vm.VM, counters *perfdata.Counters) (stop
 			fmt.Fprintf(os.Stderr, "Tenure warning: tools cannot attach: %v\n", err)
 		}
 	}
-	if s.reduceSignals || s.tools.listenAtStart { // without a handler, a tool's signal would end the process
-		if !s.tools.noAttach {
-			listen()
-		}
+	// Without a handler, a tool's signal would end the process.
+	if !s.tools.noAttach && (s.reduceSignals || s.tools.listenAtStart) {
+		listen()
 	}
 	if !s.reduceSignals {
 		// The signal is claimed before any tool can learn of the process.

@@ -34,3 +34,33 @@ func TestEachReachable(t *testing.T) {
 		})
 	}
 }
+
+// Garbage lies among used-up and open buffers, in eden, a survivor space and old.
+func TestEachObjectFindsGarbage(t *testing.T) {
+	for _, buffers := range []bool{true, false} {
+		cfg := gctest.Config(8*M, 2*M)
+		cfg.UseTLAB = buffers
+		h := gctest.New(t, cfg)
+		counted, want := h.Define(gctest.NodeType("counted")), 0
+		for _, collect := range []func(){h.Full, h.Minor, func() {}} {
+			for i := range 500 {
+				h.Keep(h.New(counted, 0))
+				h.NewBlock(16 + i*8%1500)
+				want++
+			}
+			collect()
+		}
+		clear(h.Slots)
+		got := 0
+		h.Stopped(func() {
+			h.EachObject(func(r core.Ref) {
+				if h.Memory().TypeOf(r) == counted {
+					got++
+				}
+			})
+		})
+		if got != want {
+			t.Errorf("with buffers %v: visited %d, want %d", buffers, got, want)
+		}
+	}
+}

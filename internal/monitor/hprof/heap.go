@@ -134,8 +134,8 @@ func (d *dump) writeClass(l *layout) {
 	d.u8(fieldID(class.FieldDomain))
 	d.u8(0)
 	d.u8(0)
-	d.u4(instanceSize(l.Class))
-	d.u2(0) // constants
+	d.u4(l.bytes) // as on HotSpot: analysers work out the size in memory from the fields
+	d.u2(0)       // constants
 
 	// A class's record has no place for the fields of its Class object. They pose
 	// as statics, or what they hold would seem to have no root.
@@ -158,18 +158,6 @@ func (d *dump) writeClass(l *layout) {
 	for _, f := range l.own {
 		d.declare(f.Name, f.Kind)
 	}
-}
-
-// instanceSize includes the header. Analysers learn the width of references from
-// Object's, so that one is left without its padding.
-func instanceSize(c *class.Class) int {
-	switch {
-	case c.IsArray():
-		return 0
-	case c.Super == nil:
-		return core.FieldsOffset
-	}
-	return int(c.Size)
 }
 
 func (d *dump) declare(name string, k class.Kind) {

@@ -39,10 +39,13 @@ public class Hoard {
 
     static Node head;
     static Shelf shelf;
+    static volatile Object sink;
 
     public static void main(String[] args) throws IOException {
         build();
         Held held = new Held();
+        sink = held; // so that compiled code allocates it too
+        sink = null;
         if (args.length == 0) {
             exhaust();
             exhaust();
