@@ -197,8 +197,7 @@ func (e explainer) testEveryWordIsTested(t *testing.T) {
 		said, denied = append(said, slices.Concat(says...)...), append(denied, slices.Concat(never...)...)
 	}
 	for _, word := range report.Words() {
-		// Package analysis tests the compiler's word, which depends on the machine.
-		if word != report.ScalarReplaced && !(slices.Contains(said, word) && slices.Contains(denied, word)) {
+		if !slices.Contains(said, word) || !slices.Contains(denied, word) {
 			t.Errorf("%s lacks a case with @says or one with @never", word)
 		}
 	}

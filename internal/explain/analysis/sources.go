@@ -22,7 +22,7 @@ func (a *analysis) findSources(folders []string) {
 	for _, s := range a.Sites {
 		path := filepath.Join(strings.ReplaceAll(s.Package, ".", "/"), s.File)
 		// A recording may come from anyone, so it can only name source files, within the folders.
-		if s.Own && filepath.IsLocal(path) && slices.Contains([]string{".java", ".kt", ".scala", ".groovy"}, filepath.Ext(path)) {
+		if s.Own && filepath.IsLocal(path) && filepath.IsLocal(s.File) && slices.Contains([]string{".java", ".kt", ".scala", ".groovy"}, filepath.Ext(path)) {
 			born[path] += s.Born.Bytes
 			sites[path] = s
 		}

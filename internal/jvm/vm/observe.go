@@ -69,5 +69,11 @@ func ThreadOfRoot(root core.Root) *Thread {
 	return nil
 }
 
-// Parameter reads a primitive parameter that the method never assigns to.
-func (f Frame) Parameter(n int) Value { return *Position{FP: f.fp}.Register(uint16(n)) }
+// Parameter reads a primitive parameter that the method never assigns to. Compiled
+// code need not keep it, so there it is 0.
+func (f Frame) Parameter(n int) Value {
+	if f.code == nil {
+		return 0
+	}
+	return *Position{FP: f.fp}.Register(uint16(n))
+}

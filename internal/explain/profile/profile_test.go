@@ -1,0 +1,33 @@
+package profile
+
+import (
+	"bytes"
+	"slices"
+	"testing"
+
+	"github.com/google/pprof/profile"
+
+	"github.com/tenure/tenure/internal/explain/recording"
+	"github.com/tenure/tenure/internal/explain/report"
+)
+
+func TestPprofReadsTheFigures(t *testing.T) {
+	of := func(n uint64) recording.Amount { return recording.Amount{Objects: n, Bytes: 16 * n} }
+	var file bytes.Buffer
+	if err := Write(&file, &report.Report{
+		Sites:  []report.Site{{Name: report.StartUp}, {Site: recording.Site{Package: "a.b", File: "C.java", Line: 7, Method: "C.main"}}},
+		Groups: []report.Group{{Group: recording.Group{Site: 1, Class: "int[]"}, Figures: report.Figures{Born: of(3), Promoted: of(2), Live: of(1)}}},
+	}); err != nil {
+		t.Fatal(err)
+	}
+	p, err := profile.Parse(&file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := p.Sample[0]
+	line := s.Location[0].Line[0]
+	if !slices.Equal(s.Value, []int64{3, 48, 2, 32, 1, 16}) || p.SampleType[3].Type != "promoted_space" ||
+		s.Label["class"][0] != "int[]" || line.Line != 7 || line.Function.Filename != "a/b/C.java" {
+		t.Errorf("got %v", p)
+	}
+}
