@@ -9,15 +9,18 @@ build:
 	go build ./cmd/tenure
 
 demo: build
-	$(WITH_JDK) ./tenure run -Xms20m -Xmx20m -Xmn10m -Xlog:gc,gc+heap::uptime examples/Demo.java
+	$(WITH_JDK) ./tenure explain -Xms20m -Xmx20m -Xmn10m -Xlog:gc,gc+heap::uptime examples/Demo.java
 
+# The tests of the page and of the Maven recipe skip themselves without these tools.
 test:
+	scripts/need chromium && scripts/need maven
 	$(WITH_JDK) HEAP_LIBRARY=$$(scripts/need heap-library) && export HEAP_LIBRARY && go test -timeout 18m ./...
 
 lint:
 	linter=$$(scripts/need golangci-lint) && "$$linter" run
 	shellcheck=$$(scripts/need shellcheck) && "$$shellcheck" .ci/run scripts/*
 	go vet ./...
+	scripts/need eslint && npm --prefix internal/explain/page run --silent lint
 
 # For more collectors or one group: make bench BENCH='-against Serial,Parallel,G1 -only heap'
 # For the tables of docs/collectors.md: make bench BENCH='-only collectors'
@@ -25,4 +28,4 @@ bench: build
 	$(WITH_JDK) go run ./internal/suite/bench $(BENCH)
 
 clean:
-	rm -rf tenure bin .cache
+	rm -rf tenure bin .cache internal/explain/page/node_modules

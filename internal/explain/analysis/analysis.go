@@ -112,7 +112,7 @@ func (a *analysis) addCollection(gc *recording.Collection) {
 	a.collections = append(a.collections, gc)
 	a.collect(gc)
 	row := report.Collection{
-		ID: gc.ID, Kind: gc.Kind, Word: gc.Word, Site: gc.Site, At: gc.At, Pause: gc.Pause,
+		ID: gc.ID, Kind: gc.Kind, Word: gc.Word, Site: gc.Site, At: gc.At, Pause: gc.Pause, Span: gc.Span, LongestStep: gc.LongestStep,
 		Ages: gc.Ages, Metaspace: gc.Areas.MetaspaceUsed, Direct: gc.Areas.Direct.Bytes,
 	}
 	for i, after := range gc.After {

@@ -92,9 +92,8 @@ func (o Options) plan() (trials []*trial, err error) {
 			return nil, fmt.Errorf("--with '%s': %w", set, err)
 		}
 		if !t.Sized && t.MinHeap < usualHeap {
-			limit := fmt.Sprintf("-Xmx%dm", usualHeap>>20)
-			t.Options = append(t.Options, limit)
-			t.Notices = append(t.Notices, "Tenure: using "+limit+" (256M) where no -Xmx is given")
+			t.Options = append(t.Options, fmt.Sprintf("-Xmx%dm", usualHeap>>20))
+			t.Notices = append(t.Notices, fmt.Sprintf("Tenure: using a heap of %dM where no -Xmx is given", usualHeap>>20))
 		}
 		for _, notice := range t.Notices {
 			if !slices.Contains(notices, notice) {

@@ -3,6 +3,7 @@ package compare
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -55,7 +56,7 @@ func tabulate(trials []*trial) (c report.Comparison) {
 		run := report.ComparedRun{Name: t.name, Report: t.report, Outcome: t.outcome(model)}
 		if r := t.report; r != nil {
 			if c.Program == "" {
-				c.Program, c.Options = r.Run.Program, slices.Clone(r.Run.Options)
+				c.Program, c.Options = filepath.Base(r.Run.Program), slices.Clone(r.Run.Options)
 			}
 			c.Options = slices.DeleteFunc(c.Options, func(option string) bool { return !slices.Contains(r.Run.Options, option) })
 			run.Notes = notable(r.Notes)

@@ -65,7 +65,7 @@ type noteData struct {
 func historyOf(r *report.Report) *history {
 	h := &history{Spaces: r.Run.Spaces, Elapsed: r.Summary.Elapsed, Collections: r.Collections}
 	if end := r.End(); end != nil {
-		h.Final = end.Spaces
+		h.Final, h.Elapsed = end.Spaces, end.At
 	}
 	return h
 }

@@ -3,6 +3,7 @@ package recorder
 import (
 	"math/bits"
 	"slices"
+	"time"
 
 	"github.com/tenure/tenure/internal/explain/recording"
 	"github.com/tenure/tenure/internal/gc/core"
@@ -128,6 +129,8 @@ func (r *Recorder) finished(e core.CollectionEnded) {
 	gc := r.current
 	if gc.At, gc.After = r.since(e.Start), spaces(e.After); gc.Kind != recording.Cycle {
 		gc.Pause = r.netPause(e.Start, e.Pause)
+	} else {
+		gc.Span = time.Since(e.Start)
 	}
 	if gc.Frames != nil {
 		gc.Frames = append(gc.Frames, r.frame("after", nil))

@@ -114,6 +114,7 @@ type Collection struct {
 	Pause time.Duration `json:"pause"` // without the time spent on recording
 	// A cycle holds the program up several times, and its Pause is their sum.
 	LongestStep time.Duration `json:"longestStep,omitempty"`
+	Span        time.Duration `json:"span,omitempty"` // from a cycle's start to its end
 
 	Site    int      `json:"site,omitempty"`   // where the thread that started it stood
 	Caller  string   `json:"caller,omitempty"` // the library method that asked for it, if one did

@@ -151,6 +151,10 @@ type Collection struct {
 	Ages      *recording.Ages `json:"ages,omitempty"`
 	Metaspace uint64          `json:"metaspace"` // used
 	Direct    uint64          `json:"direct,omitempty"`
+
+	// A cycle lasts for Span, and its Pause is the sum of several.
+	Span        time.Duration `json:"span,omitempty"`
+	LongestStep time.Duration `json:"longestStep,omitempty"`
 }
 
 // A Map is the heap in each phase of one collection.

@@ -213,7 +213,7 @@ export class HeapMap {
       ...entries,
       dead && html("li", {}, html("span", { class: "swatch dead" }), "unreachable"),
       html("li", {}, html("span", { class: "swatch free" }), "free"),
-      html("li", { class: "aside" }, `one cell ≈ ${size(Math.round(sum(blocks.map((b) => b.map.capacity)) / (cells.length || 1)))}`),
+      html("li", { class: "aside" }, `cell ≈ ${size(Math.round(sum(blocks.map((b) => b.map.capacity)) / (cells.length || 1)))}`),
     ]);
     this.canvas.setAttribute("aria-label", blocks.map(({ map }) => `${map.name}: ${size(map.used)} of ${size(map.capacity)}`).join("; "));
   }

@@ -1,11 +1,13 @@
 // Root paths as a graph. Paths that begin alike share their nodes, so they form
-// trees, which grow from the roots on the left.
+// trees, which grow from the roots on the left and wrap as lines of text do.
 import { byId, html, replace, svg } from "./dom.js";
 import { count, plural, size } from "./format.js";
 import { colourName } from "./sites.js";
 
-const NODE = { height: 44, row: 58, letter: 7.3, padding: 12, longest: 44 };
+const NODE = { height: 44, row: 62, indent: 44, letter: 7.3, padding: 12, longest: 44 };
 const MOST_PATHS = 8;
+/** A group that many times smaller than the largest is left out. */
+const MINOR = 1000;
 
 /**
  * @typedef {object} PathNode
@@ -26,6 +28,9 @@ const clipped = (text) => ([...text].length > NODE.longest ? `${[...text].slice(
  * @param {string} text
  */
 const span = (text) => [...clipped(text)].reduce((width, c) => width + (c > "\u2e7f" ? 2 : 1) * NODE.letter, 0);
+
+/** @param {PathNode} node */
+const boxWidth = (node) => Math.max(span(node.title), span(node.detail)) + 2 * NODE.padding;
 
 /** @param {Step} step */
 function edgeLabel({ via = "", strength, repeats, skipped }) {
@@ -66,33 +71,38 @@ function box(run, node, x, y, width) {
     svg("text", { x: NODE.padding + 2, y: 35 }, clipped(node.detail)));
 }
 
-/** @type {(run: Run, trees: PathNode[]) => SVGElement} */
-function graph(run, trees) {
+/** @type {(run: Run, trees: PathNode[], width: number) => SVGElement} */
+function graph(run, trees, width) {
   const drawing = svg("svg", { role: "group", "aria-label": "Paths from roots to objects" });
   let row = 0;
   let right = 0;
+  const top = () => 4 + row * NODE.row;
   /** @type {(node: PathNode, x: number) => void} */
   const place = (node, x) => {
-    const y = 4 + row * NODE.row;
-    const end = x + Math.max(span(node.title), span(node.detail)) + 2 * NODE.padding;
-    const middle = y + NODE.height / 2;
+    const y = top();
+    const end = x + boxWidth(node);
     const children = [...node.children.values()];
     drawing.append(box(run, node, x, y, end - x));
     if (node.amount) {
-      drawing.append(svg("text", { class: "amount", x: end + 10, y: middle + 4 }, node.amount));
+      drawing.append(svg("text", { class: "amount", x: end + 10, y: y + NODE.height / 2 + 4 }, node.amount));
       right = Math.max(right, end + 14 + span(node.amount));
     }
     right = Math.max(right, end + 4);
     if (node.amount || children.length === 0) row++;
     for (const child of children) {
-      const level = 4 + row * NODE.row + NODE.height / 2;
-      const tip = end + (child.edge ? span(child.edge) + 30 : 36);
-      const bend = level === middle ? `M${end} ${middle}` : `M${end - 20} ${y + NODE.height}V${level - 10}q0 10 10 10`;
-      drawing.append(
-        svg("path", { class: child.weak ? "edge weak" : "edge", d: `${bend}H${tip - 2}` }),
-        svg("path", { class: "edge", d: `M${tip - 8} ${level - 4}l6 4l-6 4` }),
-        svg("text", { x: end + 10, y: level - 6 }, clipped(child.edge)));
-      place(child, tip);
+      const length = child.edge ? span(child.edge) + 30 : 36;
+      const wraps = end + length + boxWidth(child) + span(child.amount ?? "") + 20 > width;
+      if (wraps && top() === y) row++;
+      const level = top() + NODE.height / 2;
+      const from = wraps ? NODE.indent : end;
+      const down = `M${end - 20} ${y + NODE.height}`;
+      let bend = top() === y ? `M${end} ${level}` : `${down}V${level - 10}q0 10 10 10`;
+      if (wraps) bend = `${down}V${top() - 14}q0 6 -6 6H${from - 10}q-10 0 -10 10V${level - 10}q0 10 10 10`;
+      drawing.prepend(
+        svg("path", { class: child.weak ? "edge weak" : "edge", d: `${bend}H${from + length - 2}` }),
+        svg("path", { class: "edge", d: `M${from + length - 8} ${level - 4}l6 4l-6 4` }),
+        svg("text", { x: from + 10, y: level - 6 }, clipped(child.edge)));
+      place(child, from + length);
     }
   };
   for (const tree of trees) place(tree, 4);
@@ -111,11 +121,12 @@ export function largestHeld(run, snapshot) {
   const target = ({ path }) => path.steps[path.steps.length - 1].group;
   const distinct = [...Map.groupBy(all, target).values()].map((alike) => alike[0]).sort((a, b) => (b.bytes ?? 0) - (a.bytes ?? 0));
   const own = distinct.filter((held) => run.sites[run.groups[target(held)].site].own);
-  return (own.length > 0 ? own : distinct).slice(0, MOST_PATHS);
+  const listed = (own.length > 0 ? own : distinct).slice(0, MOST_PATHS);
+  return listed.filter((held) => (held.bytes ?? 0) * MINOR >= (listed[0].bytes ?? 0));
 }
 
 /** @type {(run: Run, list: Held[], when: string) => void} */
 export function showPaths(run, list, when) {
   byId("paths-when").textContent = when;
-  replace(byId("paths"), [list.length > 0 ? graph(run, forest(run, list)) : html("p", { class: "aside" }, "No paths were traced.")]);
+  replace(byId("paths"), [list.length > 0 ? graph(run, forest(run, list), byId("paths").clientWidth) : html("p", { class: "aside" }, "No paths were traced.")]);
 }

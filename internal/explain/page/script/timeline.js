@@ -8,11 +8,17 @@ const MEGABYTE = 2 ** 20;
 
 /** @typedef {{elapsed: number, bytes: number, pause: number}} Scale The extent of each axis. */
 
+/** @param {Collection} gc */
+const longestPause = (gc) => gc.longestStep ?? gc.pause;
+
+/** @param {Collection} gc */
+const pauseClass = (gc) => ({ full: "pause-full", cycle: "cycle" })[gc.kind] ?? "pause";
+
 /** @param {RunHistory} history */
 function samplesOf({ collections, final, spaces, elapsed }) {
   const samples = collections.flatMap((gc) => [
     { at: gc.at, used: gc.before, capacity: sum(gc.capacity) },
-    { at: gc.at + gc.pause, used: gc.after, capacity: sum(gc.capacity) },
+    { at: gc.at + (gc.span ?? gc.pause), used: gc.after, capacity: sum(gc.capacity) },
   ]);
   if (final) samples.push({ at: elapsed, used: final.map((s) => s.used), capacity: sum(final.map((s) => s.capacity)) });
   return [{ at: 0, used: spaces.map(() => 0), capacity: samples[0]?.capacity ?? 0 }, ...samples];
@@ -29,7 +35,7 @@ export function scaleFor(histories) {
   return {
     elapsed: largest(histories.map((h) => h.elapsed)) || 1,
     bytes: (capacity <= 3 * peak ? Math.max(capacity, peak) : peak * 1.2) || MEGABYTE,
-    pause: largest(histories.flatMap((h) => h.collections.map((gc) => gc.pause))) || 1,
+    pause: largest(histories.flatMap((h) => h.collections.map(longestPause))) || 1,
   };
 }
 
@@ -43,11 +49,11 @@ const shade = (history, space) => `layer-${history.spaces.length === 1 ? 1 : Mat
 function timelineKey(history) {
   /** @type {(mark: string, text: string) => HTMLElement} */
   const entry = (mark, text) => html("li", {}, html("span", { class: `mark ${mark}` }), text);
-  const kinds = [...new Set(history.collections.map((gc) => gc.kind))];
+  const kinds = [...Map.groupBy(history.collections, (gc) => gc.kind)];
   return html("ul", { class: "key" },
     ...history.spaces.map((name, i) => entry(shade(history, i), name)),
     entry("capacity", "capacity"),
-    ...kinds.map((kind) => entry(kind === "full" ? "pause-full" : "pause", `${kind} pause`)));
+    ...kinds.map(([kind, [gc]]) => entry(pauseClass(gc), kind === "cycle" ? "marking cycle, as high as its longest pause" : `${kind} pause`)));
 }
 
 export class Timeline {
@@ -115,15 +121,15 @@ export class Timeline {
   }
 
   pauses() {
-    return [false, true].map((full) => {
-      const bars = this.history.collections.filter((gc) => (gc.kind === "full") === full).map((gc) => {
-        const width = Math.max(2, this.x(gc.pause) - PLOT.left);
-        const height = 3 + ((PLOT.lane - 9) * gc.pause) / this.scale.pause;
+    return [...Map.groupBy(this.history.collections, pauseClass)].map(([look, collections]) => {
+      const bars = collections.map((gc) => {
+        const width = Math.max(2, this.x(gc.span ?? gc.pause) - PLOT.left);
+        const height = 3 + ((PLOT.lane - 9) * longestPause(gc)) / this.scale.pause;
         // A diamond tells a full collection by shape as well as by colour.
-        const diamond = full ? `m${width / 2} ${-height - 9}l4 4l-4 4l-4 -4z` : "";
+        const diamond = gc.kind === "full" ? `m${width / 2} ${-height - 9}l4 4l-4 4l-4 -4z` : "";
         return `M${this.x(gc.at).toFixed(1)} ${this.base}h${width.toFixed(1)}v${-height.toFixed(1)}h${-width.toFixed(1)}z${diamond}`;
       });
-      return svg("path", { class: full ? "pause-full" : "pause", d: bars.join("") });
+      return svg("path", { class: look, d: bars.join("") });
     });
   }
 

@@ -54,6 +54,9 @@ interface Collection {
   site?: number;
   at: number;
   pause: number;
+  /** A cycle lasts this long, and its pause is the sum of several. */
+  span?: number;
+  longestStep?: number;
   before: number[];
   after: number[];
   capacity: number[];

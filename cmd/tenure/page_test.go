@@ -1,0 +1,186 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/tenure/tenure/internal/suite"
+)
+
+// succeed runs the command, and returns what it wrote to each stream.
+func succeed(t *testing.T, args ...string) (stdout, stderr string) {
+	t.Helper()
+	var out, errs bytes.Buffer
+	cmd := exec.Command(binary(), args...)
+	cmd.Env, cmd.Stdout, cmd.Stderr = suite.Environment(findJDK(t)), &out, &errs
+	if err := cmd.Run(); err != nil {
+		t.Fatalf("tenure %s: %v\n%s%s", strings.Join(args, " "), err, &out, &errs)
+	}
+	return out.String(), errs.String()
+}
+
+// pageOf runs explain or compare, and returns the page's path.
+func pageOf(t *testing.T, command string, args ...string) string {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "page.html")
+	succeed(t, append([]string{command, "--html", file}, args...)...)
+	return file
+}
+
+const (
+	// position is the player's moment and phase, as in "GC(1) marked".
+	position = `document.querySelector("#moment strong").textContent + " " + document.querySelector("#phases [aria-pressed=true]").textContent`
+	mapLabel = `document.getElementById("map").ariaLabel`
+	// solidCells is how many of the map's pixels have the colour of the site with a letter.
+	solidCells = `((letter) => {
+		const map = document.getElementById("map");
+		const swatch = [...document.querySelectorAll("#source .swatch")].find((s) => s.textContent === letter);
+		const [r, g, b] = getComputedStyle(swatch).backgroundColor.match(/\d+/g).map(Number);
+		const pixels = map.getContext("2d").getImageData(0, 0, map.width, map.height).data;
+		return pixels.filter((v, i) => i %% 4 === 0 && v === r && pixels[i + 1] === g && pixels[i + 2] === b).length;
+	})(document.querySelector("#line-%d .swatch").textContent)`
+)
+
+func TestPage(t *testing.T) {
+	t.Parallel()
+	b := startBrowser(t)
+	pileup := pageOf(t, "explain", "-Xms24m", "-Xmx24m", "-Xmn12m", "-XX:SurvivorRatio=4", "testdata/page/Pileup.java")
+	for _, tt := range []struct {
+		name string
+		test func(browser)
+	}{
+		{"opens at the end", func(b browser) {
+			b.await(position, "The end end")
+			b.shows("#line-13", "15360K")
+			b.shows("#areas", "Pileup.main")
+			b.shows("#areas", "native")
+			b.shows("#paths", "static Pileup.survivor")
+		}},
+		{"steps by button and by key", func(b browser) {
+			b.click("#first")
+			b.await(position, "GC(0) before")
+			b.shows("#ages-rule", "No young collection has finished")
+			filled := b.eval(fmt.Sprintf(solidCells, 13))
+			b.click("#forward")
+			b.await(position, "GC(0) marked")
+			b.await(fmt.Sprintf(solidCells+" < %s / 100", 13, filled), "true") // the scratch array is dead
+			b.do(chromedp.KeyEvent(kb.ArrowRight))
+			b.await(mapLabel, "eden: 0K of 8192K")
+			b.await(fmt.Sprintf(solidCells+" > 0", 11), "true") // the survivor is still there
+			b.shows("#ages", "threshold 15")
+			b.do(chromedp.KeyEvent(kb.ArrowRight, chromedp.KeyModifiers(chromedp.ModifierShift)))
+			b.await(position, "GC(1) before")
+			b.do(chromedp.KeyEvent(kb.ArrowLeft))
+			b.await(position, "GC(0) after")
+		}},
+		{"plays and pauses", func(b browser) {
+			b.click("#play")
+			b.await(`document.getElementById("position").value`+" > 0 && "+position, "GC(")
+			b.shows("#play", "Pause")
+			b.do(chromedp.KeyEvent("p"))
+			b.shows("#play", "Play")
+		}},
+		{"follows a finding", func(b browser) {
+			b.click(`.alert a[href="#note-0"]`)
+			b.shows(".note:target", "out-of-memory")
+			b.click(`#note-0 .links a[href^="#site-"]`)
+			b.await("document.activeElement.textContent", "pile.add(new byte[MB]);")
+			b.await(`(({top, bottom}) => top >= 0 && bottom <= innerHeight)(document.querySelector("tr[aria-current]").getBoundingClientRect())`, "true")
+			b.click(`#note-0 .links a[href^="#paths-"]`)
+			b.shows("#paths", "static Pileup.pile")
+			b.click(`#note-0 .links a[href^="#gc-"]`)
+			b.shows("#moment", "last-resort")
+		}},
+		{"picks a collection on the timeline", func(b browser) {
+			b.do(chromedp.ScrollIntoView(chromedp.CSS("#timeline")))
+			var x, y float64
+			if _, err := fmt.Sscan(b.eval(`(({x, y}) => (x + 5) + " " + (y + 50))(document.getElementById("timeline").getBoundingClientRect())`), &x, &y); err != nil {
+				b.t.Fatal(err)
+			}
+			b.do(chromedp.MouseClickXY(x, y))
+			b.await(position, "GC(0) before")
+		}},
+		{"turns dark, the canvas too", func(b browser) {
+			const paper, picture = "getComputedStyle(document.body).backgroundColor", `document.getElementById("map").toDataURL()`
+			oldPaper, oldPicture := b.eval(paper), b.eval(picture)
+			b.click("#theme")
+			if b.eval(paper) == oldPaper || b.eval(picture) == oldPicture {
+				b.t.Error("the page or its map kept its colours")
+			}
+		}},
+		{"fits a phone", func(b browser) {
+			b.do(chromedp.EmulateViewport(380, 800))
+			b.await("document.documentElement.scrollWidth <= innerWidth", "true")
+			b.do(chromedp.EmulateViewport(1440, 900))
+		}},
+		{"keeps names and source as text", func(b browser) {
+			const markup = `<img id="planted" src=x>`
+			source, err := os.ReadFile("testdata/page/Markup.java")
+			file := filepath.Join(b.t.TempDir(), markup+".java")
+			if err != nil || os.WriteFile(file, source, 0o600) != nil {
+				b.t.Fatal("cannot copy the program", err)
+			}
+			b.open(pageOf(b.t, "explain", "-Xmx64m", file))
+			for _, part := range []string{"title", "h1", ".note", "#map-key", "#paths", "#files"} {
+				b.shows(part, markup+".java")
+			}
+			b.shows("#areas", "</script>"+markup)
+			b.shows("#line-1", "// </script>"+markup+" <!-- &amp; 中文")
+			b.await(`document.querySelector("img, #planted")`, "null")
+		}},
+		{"holds 10,000 collections", func(b browser) {
+			file := pageOf(b.t, "explain", "-Xms16m", "-Xmx16m", "-Xmn1280k", "testdata/page/Many.java")
+			if info, err := os.Stat(file); err != nil || info.Size() >= 10e6 {
+				b.t.Fatalf("the page is missing, or not under 10 MB: %v, %v", info, err)
+			}
+			b.open(file)
+			b.eval(`location.hash = "gc-9998-after"`)
+			b.await(position, "GC(9998) after")
+			b.shows("#caption", "No map was kept")
+		}},
+		{"puts runs side by side", func(b browser) {
+			b.open(pageOf(b.t, "compare", "--with", "", "--with", "-XX:Collector=concurrent", "--with", "-Xms1g", "-Xmx24m", "testdata/page/Pileup.java"))
+			b.shows("#run-0", "out-of-memory")
+			b.shows("#timeline-0", "young pause")
+			b.shows("#timeline-1", "marking cycle")
+			b.shows("#run-2", "did not start")
+		}},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			b := browser{t, b.ctx}
+			b.do(chromedp.Navigate("about:blank"))
+			b.open(pileup)
+			tt.test(b)
+		})
+	}
+}
+
+// TestTourPages takes the whole tour, and steps through every phase of every page.
+func TestTourPages(t *testing.T) {
+	t.Parallel()
+	b, folder := startBrowser(t), t.TempDir()
+	succeed(t, "tour", "--out", folder)
+	b.open(filepath.Join(folder, "index.html"))
+	pages := strings.Split(b.eval(`[...document.querySelectorAll(".topics a")].map((a) => a.getAttribute("href"))`), ",")
+	if list, _ := succeed(t, "tour", "--list"); len(pages) != strings.Count(list, "\n") {
+		t.Errorf("the index links to %q, but the topics are:\n%s", pages, list)
+	}
+	for _, name := range pages {
+		b.open(filepath.Join(folder, name))
+		b.shows("#source", "public static void main")
+		b.eval(`(() => {
+			const click = (id) => document.getElementById(id).click();
+			click("first");
+			for (let i = 3 * document.getElementById("position").max; i > 0; i--) click("forward");
+		})()`)
+		b.await(position, "The end")
+	}
+}
