@@ -39,7 +39,7 @@ func memoryTopics() []Topic {
 		topic("areas", "The run-time data areas", small+"Areas.java", "",
 			"Objects live in the heap. Frames, class metadata and the bytes of direct buffers live beside it.",
 			"Each thread has a stack of frames, and each frame a program counter and slots. A slot holds a reference, never the object. Static fields and strings are in the heap too. On the page, step to GC(0) to see the stacks, with their native frames marked."),
-		topic("roots", "Each kind of root", small+"Roots.java", "explicit",
+		topic("roots", "Each kind of root", generations+"Roots.java", "",
 			"An object lives if a path leads to it from a root: a frame's slot, a static field, a resolved constant, a held monitor, or the VM's own handles.",
 			"The string pool is no root: a literal lives because a class has resolved it. Two objects that only point at each other have no path, and go. On the page, step to GC(0) to see each path."),
 	}
@@ -49,7 +49,7 @@ func algorithmTopics() []Topic {
 	return []Topic{
 		topic("counting", "Reference counting and its cycle", small+"-XX:Collector=refcount -XX:-CollectCycles Counting.java", "cycle-leak",
 			"Counting frees an object when nothing points at it any more. In a cycle, something always does.",
-			"Without `-XX:-CollectCycles`, this collector also traces now and then, and so frees the ring."),
+			"This collector counts in batches, so a cycle that dies before its first pause is never counted, and goes. Without `-XX:-CollectCycles` it also traces now and then, and so frees the ring."),
 		topic("copying", "Copying", small+"-XX:Collector=semispace Shelves.java", "heap-full",
 			"The survivors are copied to the empty half of the heap. The dead cost nothing, but half of the memory stands idle.",
 			"Every other array is dropped. Play the collection on the page, and then the next two topics, which run the same program."),
@@ -120,7 +120,7 @@ func referenceTopics() []Topic {
 		topic("weak-in-old", "Weak references and generations", generations+"WeakInOld.java", "",
 			"A young collection clears a weak reference only if the reference and its object are both young.",
 			"It cannot know whether an object in old is reachable."),
-		topic("finalize", "finalize()", small+"Finalize.java", "resurrected",
+		topic("finalize", "Finalization", small+"Finalize.java", "resurrected",
 			"An unreachable object with a `finalize()` method is kept until that has run, and the method can make it reachable again.",
 			"It runs only once. A phantom reference is enqueued after that, when nothing can bring the object back."),
 	}

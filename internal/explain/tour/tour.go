@@ -160,7 +160,7 @@ func (g *Guide) Chapters() (chapters []page.Chapter) {
 		}
 		summary, _, _ := strings.Cut(t.Text, "\n")
 		c := &chapters[len(chapters)-1]
-		c.Entries = append(c.Entries, page.Entry{Link: page.Link{Text: t.Title, Href: t.Page()}, Summary: summary, Words: t.Words})
+		c.Entries = append(c.Entries, page.Entry{Link: page.Link{Text: t.Title, Href: t.Page()}, Summary: strings.ReplaceAll(summary, "`", ""), Words: t.Words})
 	}
 	return chapters
 }

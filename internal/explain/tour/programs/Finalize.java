@@ -1,9 +1,8 @@
 import java.lang.ref.PhantomReference;
 import java.lang.ref.ReferenceQueue;
-import java.util.concurrent.Semaphore;
 
 public class Finalize {
-    static final Semaphore finalized = new Semaphore(0);
+    static volatile Thread finalizer;
     static Finalize saved;
     static int calls;
     final byte[] data = new byte[2 << 20];
@@ -13,21 +12,24 @@ public class Finalize {
     protected void finalize() {
         calls++;
         saved = this;
-        finalized.release();
+        finalizer = Thread.currentThread();
     }
 
     public static void main(String[] args) throws InterruptedException {
         ReferenceQueue<Finalize> queue = new ReferenceQueue<>();
         PhantomReference<Finalize> phantom = new PhantomReference<>(new Finalize(), queue);
         System.gc();
-        finalized.acquire();
+        while (finalizer == null || finalizer.getState() != Thread.State.WAITING) {
+            Thread.sleep(1); // no collection waits for finalize(), so we do
+        }
         System.gc();
-        System.out.println("first death: rescued " + (saved != null) + ", phantom enqueued " + (queue.poll() == phantom));
+        report("first death", queue.remove(100) == phantom);
         saved = null;
-        do {
-            System.gc(); // the finalizer's thread may not have let go yet
-        } while (queue.remove(100) != phantom);
-        System.out.println("second death: rescued " + (saved != null) + ", phantom enqueued true");
-        System.out.println("calls of finalize(): " + calls);
+        System.gc();
+        report("second death", queue.remove(30_000) == phantom);
+    }
+
+    static void report(String when, boolean enqueued) {
+        System.out.println(when + ": rescued " + (saved != null) + ", phantom enqueued " + enqueued + ", finalize() calls " + calls);
     }
 }

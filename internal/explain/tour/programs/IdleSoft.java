@@ -6,7 +6,7 @@ public class IdleSoft {
     public static void main(String[] args) throws InterruptedException {
         SoftReference<byte[]> idle = new SoftReference<>(new byte[MB]);
         SoftReference<byte[]> busy = new SoftReference<>(new byte[MB]);
-        Thread.sleep(100);
+        Thread.sleep(100); // longer than a millisecond for each free megabyte
         System.gc(); // the references' clock moves only at a collection
         busy.get();
         System.gc();

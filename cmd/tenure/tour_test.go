@@ -1,0 +1,262 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/tenure/tenure/internal/explain/recording"
+	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/explain/text"
+	"github.com/tenure/tenure/internal/explain/tour"
+	"github.com/tenure/tenure/internal/suite"
+)
+
+var update = flag.Bool("update", false, "write the output of today's build into the docs")
+
+// A transcript is what one topic of the tour printed.
+type transcript struct {
+	command, output string
+	excerpt         string // of the explanation: the start of each paragraph that the topic is about
+	whole           string // the output and all of the explanation, with single spaces
+}
+
+// TestTourDocs checks the output and the claims in both languages' pages.
+// With -update it writes the output anew, and the English lessons too.
+func TestTourDocs(t *testing.T) {
+	t.Parallel()
+	classes := compileInto(t, "../../internal/explain/tour/programs/*.java")
+	transcripts := map[string]transcript{}
+	for _, topic := range tour.Topics() {
+		transcripts[topic.Name] = transcribe(t, topic, classes)
+	}
+	var claims [][]string
+	for _, name := range []string{"../../docs/tour.md", "../../docs/tour.zh.md"} {
+		data, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		doc := string(data)
+		for _, topic := range tour.Topics() {
+			lead := ""
+			if !strings.HasSuffix(name, ".zh.md") {
+				lead = topic.Title + ". " + strings.ReplaceAll(topic.Text, "\n", " ")
+			}
+			doc = checkSection(t, doc, topic.Name, lead, transcripts[topic.Name])
+		}
+		if *update {
+			if err := os.WriteFile(name, []byte(doc), 0o666); err != nil {
+				t.Fatal(err)
+			}
+		}
+		claims = append(claims, checkClaims(t, doc, transcripts))
+	}
+	if len(claims[0]) == 0 || !slices.Equal(claims[0], claims[1]) {
+		t.Errorf("the pages must quote the same evidence:\n%q\n%q", claims[0], claims[1])
+	}
+}
+
+// compileInto compiles the files that match a pattern, and returns the folder of their classes.
+func compileInto(t *testing.T, pattern string) string {
+	t.Helper()
+	classes, j := t.TempDir(), findJDK(t)
+	sources, _ := filepath.Glob(pattern) // javac complains of none
+	javac := exec.Command(j.Tool("javac"), append([]string{"-g", "-d", classes}, sources...)...)
+	javac.Env = suite.Environment(j)
+	if output, err := javac.CombinedOutput(); err != nil {
+		t.Fatalf("javac: %v\n%s", err, output)
+	}
+	return classes
+}
+
+func transcribe(t *testing.T, topic tour.Topic, classes string) transcript {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "report.json")
+	args := strings.Fields(strings.Replace(topic.Command, ".java", "", 1))
+	output, explanation := succeed(t, append([]string{"explain", "--all", "--json", file, "-cp", classes}, args...)...)
+	var r report.Report
+	if data, err := os.ReadFile(file); err != nil || json.Unmarshal(data, &r) != nil {
+		t.Fatalf("%s: cannot read the report: %v", topic.Name, err)
+	}
+	var notes []report.Note
+	for _, word := range topic.Words {
+		i := slices.IndexFunc(r.Notes, func(n report.Note) bool { return n.Word == word })
+		if i < 0 {
+			t.Errorf("%s does not show %s:\n%s", topic.Name, word, explanation)
+			continue
+		}
+		notes = append(notes, abridged(r, r.Notes[i]))
+	}
+	r.Notes = notes
+	var out strings.Builder
+	if err := text.Write(&out, &r, text.Options{Width: 100}); err != nil {
+		t.Fatal(err)
+	}
+	excerpt := strings.Join(strings.Split(out.String(), "\n\n")[1:1+len(notes)], "\n\n")
+	if r.Run.Collector == "concurrent" { // how much is in use after a cycle depends on the scheduler
+		excerpt = regexp.MustCompile(`\n.*→.*`).ReplaceAllString(excerpt, "")
+	}
+	return transcript{"$ tenure explain " + topic.Command + "\n", output, excerpt, singleSpaced(output + explanation)}
+}
+
+// abridged keeps a note's first detail, with the rows that belong to it.
+func abridged(r report.Report, n report.Note) report.Note {
+	kept := min(1, len(n.Details))
+	for kept < len(n.Details) && strings.HasPrefix(n.Details[kept], " ") {
+		kept++
+	}
+	n.Details, n.Cure, n.Try = n.Details[:kept], "", ""
+	if n.Kind == report.KindCollection {
+		id := r.Collections[*n.Example].ID
+		n.Collections = []report.Range{{id, id}}
+	}
+	if n.Word == recording.Occupancy {
+		n.Details = nil
+	}
+	return n
+}
+
+func singleSpaced(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+// checkSection checks a topic's section, and returns the page with that section up to
+// date. The lead is its paragraph, or "" if the page has one of its own.
+func checkSection(t *testing.T, doc, name, lead string, got transcript) string {
+	t.Helper()
+	at := regexp.MustCompile("(?s)\n### " + name + "\n\n(.*?)\n\n```console\n(.*?)```\n").FindStringSubmatchIndex(doc)
+	if at == nil {
+		t.Errorf("a page has no section for %s", name)
+		return doc
+	}
+	oldLead, oldBlock := doc[at[2]:at[3]], doc[at[4]:at[5]]
+	if lead == "" {
+		lead = oldLead
+	}
+	block := got.command + got.output
+	oldExcerpt, sameOutput := strings.CutPrefix(oldBlock, block)
+	if got.excerpt != "" {
+		block += "\n" + got.excerpt + "\n"
+	}
+	if sameOutput && alike(oldExcerpt, got.excerpt) {
+		block = oldBlock
+	}
+	if !*update && (block != oldBlock || lead != oldLead) {
+		t.Errorf("%s has changed; if rightly, run go test ./cmd/tenure -run TourDocs -update\n--- the docs:\n%s\n%s--- now:\n%s\n%s", name, oldLead, oldBlock, lead, block)
+	}
+	return doc[:at[2]] + lead + doc[at[3]:at[4]] + block + doc[at[5]:]
+}
+
+// alike compares explanations. Words, lines and the numbers of collections must be the
+// same. Sizes and large counts may move as far as another update of the JDK moves them.
+func alike(a, b string) bool {
+	noise := regexp.MustCompile(`[█▒·]+|→ \[\d+\]|s\b`) // bars, elements and plurals
+	figure := regexp.MustCompile(`(?:^| |\()(\d[\d,]*)(K|M| byte| ×| soft)`)
+	cut := func(s string) (words string, values, slack []float64) {
+		s = singleSpaced(noise.ReplaceAllString(s, ""))
+		for _, m := range figure.FindAllStringSubmatch(s, -1) {
+			n, _ := strconv.ParseFloat(strings.ReplaceAll(m[1], ",", ""), 64) // the pattern admits only digits
+			unit, isSize := map[string]float64{"K": 1 << 10, "M": 1 << 20, " byte": 1}[m[2]]
+			switch {
+			case isSize:
+				values, slack = append(values, n*unit), append(slack, max(n*unit/20, 384<<10))
+			case m[2] == " soft":
+				values, slack = append(values, n), append(slack, 8)
+			default:
+				values, slack = append(values, n), append(slack, n/5)
+			}
+		}
+		return regexp.MustCompile(`\d,\d{3}`).ReplaceAllString(figure.ReplaceAllString(s, " #"), "#"), values, slack
+	}
+	wordsA, valuesA, slack := cut(a)
+	wordsB, valuesB, _ := cut(b)
+	same := wordsA == wordsB && len(valuesA) == len(valuesB)
+	for i := 0; same && i < len(valuesA); i++ {
+		same = math.Abs(valuesA[i]-valuesB[i]) <= slack[i]
+	}
+	return same
+}
+
+func TestAlike(t *testing.T) {
+	const before = "GC(3): 2 × byte[] from A.java:7 (2048K) and 413K of others; 1 soft reference"
+	for _, tt := range []struct {
+		old, changed string
+		want         bool
+	}{
+		{"413K", "431K", true},
+		{"1 soft reference", "2 soft references", true},
+		{" and ", "\n  and ", true},
+		{"2048K", "3072K", false},
+		{"2 ×", "3 ×", false},
+		{"GC(3)", "GC(4)", false},
+		{":7", ":8", false},
+		{"byte[]", "int[]", false},
+	} {
+		if got := alike(before, strings.Replace(before, tt.old, tt.changed, 1)); got != tt.want {
+			t.Errorf("with %q for %q: alike = %v", tt.changed, tt.old, got)
+		}
+	}
+}
+
+// checkClaims finds each quotation in the table of claims in its topic's transcript, and returns them all.
+func checkClaims(t *testing.T, doc string, transcripts map[string]transcript) (quotes []string) {
+	t.Helper()
+	for _, m := range regexp.MustCompile("\\]\\(#([a-z-]+)\\) `([^`]+)`").FindAllStringSubmatch(doc, -1) {
+		if whole := transcripts[m[1]].whole; !strings.Contains(whole, m[2]) {
+			t.Errorf("%s does not say %q:\n%s", m[1], m[2], whole)
+		}
+		quotes = append(quotes, m[0])
+	}
+	return quotes
+}
+
+// TestClaimsOutsideTheTour runs the two claims that no example can, on HotSpot too.
+func TestClaimsOutsideTheTour(t *testing.T) {
+	t.Parallel()
+	j, classes := findJDK(t), compileInto(t, "testdata/page/Waits.java")
+	for _, tt := range []struct {
+		vm          []string
+		afterSignal string
+	}{
+		{[]string{j.Tool("java"), "-XX:+UseSerialGC"}, "signal: user defined signal 1"},
+		{[]string{binary(), "run"}, "collected\nexit status 0"},
+	} {
+		command := func(args ...string) *exec.Cmd {
+			cmd := exec.Command(tt.vm[0], append(slices.Clone(tt.vm[1:]), args...)...)
+			cmd.Env = suite.Environment(j)
+			return cmd
+		}
+		output, err := command("-XX:+HandlePromotionFailure", "-version").CombinedOutput()
+		if err == nil || !strings.Contains(string(output), "Unrecognized VM option 'HandlePromotionFailure'") {
+			t.Errorf("%s took the flag: %s", tt.vm[0], output)
+		}
+
+		cmd := command("-cp", classes, "Waits")
+		pipe, err := cmd.StdoutPipe()
+		if err != nil || cmd.Start() != nil {
+			t.Fatal("cannot start", tt.vm[0], err)
+		}
+		lines := bufio.NewScanner(pipe)
+		lines.Scan() // it is ready
+		if err := cmd.Process.Signal(syscall.SIGUSR1); err != nil {
+			t.Error(err)
+		}
+		got := ""
+		for lines.Scan() {
+			got += lines.Text() + "\n"
+		}
+		_ = cmd.Wait() // its state is compared below
+		if got += fmt.Sprint(cmd.ProcessState); got != tt.afterSignal {
+			t.Errorf("%s after SIGUSR1: %q, want %q", tt.vm[0], got, tt.afterSignal)
+		}
+	}
+}
