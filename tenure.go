@@ -45,6 +45,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/natives/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/launch/jdk"
+	"github.com/tenure/tenure/internal/monitor/hprof"
 )
 
 // Config describes a VM. The zero value is a VM with only the JDK's classes.
@@ -161,7 +162,7 @@ func (cfg *Config) translate(v *VM) (inner vm.Config, err error) {
 		return inner, fmt.Errorf("the ClassPath entry %q is empty or has a colon: give each folder or jar by itself", cfg.ClassPath[i])
 	}
 	inner = vm.Config{
-		JavaHome: library.Home, Heap: core.DefaultConfig(), PreferUTF8: true,
+		JavaHome: library.Home, Heap: core.DefaultConfig(), PreferUTF8: true, Dumper: new(hprof.Dumper),
 		StackSize: cfg.StackSize, MaxMetaspaceSize: cfg.MaxMetaspace, MaxThreads: cfg.MaxThreads,
 	}
 	if inner.Natives, err = bindNatives(v, cfg.Natives); err != nil {

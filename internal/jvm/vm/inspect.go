@@ -15,15 +15,12 @@ func (vm *VM) Inspect(work func(*Thread) error) error {
 	case <-vm.done:
 		return ErrHalted
 	}
-	t, err := vm.newThread(0, true)
+	t, err := vm.addThread(defaultStackSize, true) // even in a program that has all the threads it may
 	if err != nil {
 		return err
 	}
 	result := ErrHalted // unless the work returns
 	t.drive(func() error {
-		if vm.halted.Load() {
-			return nil
-		}
 		if result = work(t); result != nil {
 			thrown, err := t.Catch(result)
 			if result = err; err == nil {

@@ -135,14 +135,23 @@ func (t *Thread) StopOthers(f func()) { t.stack.Mutator.Stopped(f) }
 // newThread returns a thread in the blocked state. The caller must not be running.
 func (vm *VM) newThread(stackSize uint64, daemon bool) (*Thread, error) {
 	l := &vm.threads
-	refusal := class.Errorf("OutOfMemoryError", "unable to create native thread: possibly out of memory or process/resource limits reached")
 	size := uintptr(max(cmp.Or(stackSize, vm.Config.StackSize, defaultStackSize), minStackSize))
 	if uint64(size) > max(l.memory, vm.Config.StackSize) || uint64(l.count()) >= l.memory/memoryPerThread {
-		return nil, refusal
+		return nil, threadRefused()
 	}
+	return vm.addThread(size, daemon)
+}
+
+func threadRefused() error {
+	return class.Errorf("OutOfMemoryError", "unable to create native thread: possibly out of memory or process/resource limits reached")
+}
+
+// addThread is newThread without the limits.
+func (vm *VM) addThread(size uintptr, daemon bool) (*Thread, error) {
+	l := &vm.threads
 	memory, err := mem.Map(size + SavedRegisterBytes)
 	if err != nil {
-		return nil, refusal
+		return nil, threadRefused()
 	}
 	t := &Thread{Daemon: daemon, vm: vm, memory: memory, handles: make([]core.Ref, 1, 16), wake: make(chan struct{}, 1)}
 	t.stack = Stack{
