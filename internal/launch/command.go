@@ -22,7 +22,17 @@ type command struct {
 
 	release, encoding string // --source and --encoding
 	version, help     string // the option that asked for them
+	showSettings      string // likewise
+	query, described  string // a question in place of a run; the module that it names
+	dryRun            bool
 }
+
+// The questions about modules.
+const (
+	listModules     = "--list-modules"
+	describeModule  = "--describe-module"
+	validateModules = "--validate-modules"
+)
 
 // A valueOption takes the next word. Its last name, if long, also takes =value.
 type valueOption struct {
@@ -35,6 +45,7 @@ var valueOptions = []valueOption{
 	{[]string{"-cp", "-classpath", "--class-path"}, "class path specification", (*command).setClassPath},
 	{[]string{"-jar"}, "jar file specification", func(c *command, v string) { c.main = vm.Main{Mode: vm.LaunchJar, What: v} }},
 	{[]string{"-m", "--module"}, "module name", func(c *command, v string) { c.main = vm.Main{Mode: vm.LaunchModule, What: v} }},
+	{[]string{"-d", describeModule}, "module name", func(c *command, v string) { c.query, c.described = describeModule, v }},
 	{[]string{"--source"}, "source version", func(c *command, v string) { c.release = v }},
 	{[]string{"-encoding", "--encoding"}, "the name of an encoding", func(c *command, v string) { c.encoding = v }},
 	{[]string{"-p", "--module-path"}, "module path specification", nil},
@@ -68,6 +79,8 @@ func parseCommand(args []string, env environment) (*command, error) {
 		return nil, refuse("Cannot specify main class in environment variable %s", variable)
 	case last != "":
 		return nil, refuse("Option %s is not allowed in environment variable %s", last, variable)
+	case c.dryRun:
+		return nil, refuse("Option --dry-run is not allowed in environment variable %s", variable)
 	}
 	w.rest = args
 	if _, err := c.read(w); err != nil {
@@ -95,9 +108,15 @@ func (c *command) read(w *words) (last string, err error) {
 			c.version = word
 		case "--disable-@files":
 			w.literal = true
-		case "--dry-run", "--list-modules", "-d", "--describe-module", "--validate-modules":
-			return "", refuse("Tenure does not support %s", name)
+		case "--dry-run":
+			c.dryRun = true
+		case listModules, validateModules:
+			c.query = name
 		default:
+			if name, _, _ := strings.Cut(word, ":"); name == "-XshowSettings" {
+				c.showSettings = word
+				continue
+			}
 			if err := c.take(word, w); err != nil || c.main.Mode != 0 {
 				return word, err
 			}

@@ -125,6 +125,7 @@ func (s *settings) defineFlags() {
 		toggle("ReduceSignalUsage", &s.reduceSignals),
 		toggle("PrintGC", &s.printGC),
 		toggle("PrintGCDetails", &s.printGCDetails),
+		toggle("PrintCommandLineFlags", &s.printGivenFlags),
 		toggle("PrintFlagsFinal", &s.printFlags),
 		toggle("IgnoreUnrecognizedVMOptions", &s.ignoreUnrecognized),
 		toggle("UnlockDiagnosticVMOptions", new(true)), // no flag is locked
@@ -293,4 +294,20 @@ func (s *settings) printFinalFlags(w io.Writer) {
 	for _, f := range s.flags {
 		fmt.Fprintf(w, "%9s %-40s = %-30s %20s {%s}\n", f.kind, f.name, format(f.value), "{product}", cmp.Or(f.origin, "default"))
 	}
+}
+
+// printCommandLineFlags prints the flags that were given or worked out, as options.
+func (s *settings) printCommandLineFlags(w io.Writer) {
+	for _, f := range s.flags {
+		switch on, isToggle := f.value.(*bool); {
+		case f.origin == "":
+		case !isToggle:
+			fmt.Fprintf(w, "-XX:%s=%s ", f.name, format(f.value))
+		case *on:
+			fmt.Fprintf(w, "-XX:+%s ", f.name)
+		default:
+			fmt.Fprintf(w, "-XX:-%s ", f.name)
+		}
+	}
+	fmt.Fprintln(w)
 }

@@ -32,7 +32,7 @@ var removed = []struct{ names, hint string }{
 	{"PrintHeapAtGC", "Use -Xlog:gc+heap."},
 	{"PrintReferenceGC PrintAdaptiveSizePolicy PrintPromotionFailure PrintTLAB", "Use -Xlog:gc*."},
 	{"UseGCLogFileRotation NumberOfGCLogFiles GCLogFileSize", "Use -Xlog:gc:file=gc.log::filecount=5,filesize=20M."},
-	{"TraceClassLoading TraceClassUnloading", "On java, use -Xlog:class+load,class+unload. Tenure logs only the collector."},
+	{"TraceClassLoading TraceClassUnloading", "Use -Xlog:class+load,class+unload."},
 	{"UseParNewGC UseConcMarkSweepGC UseParallelOldGC -Xincgc -Xconcgc", "That collector's flag is gone. Use -XX:+UseSerialGC."},
 	{"CMSInitiatingOccupancyFraction UseCMSInitiatingOccupancyOnly UseCMSCompactAtFullCollection CMSFullGCsBeforeCompaction " +
 		"CMSClassUnloadingEnabled CMSParallelRemarkEnabled CMSScavengeBeforeRemark CMSIncrementalMode",

@@ -78,6 +78,8 @@ func (l *launcher) run(args []string) (status int, err error) {
 	case slices.Contains(s.logs, "-Xlog:help"):
 		_, _ = io.WriteString(os.Stdout, gclog.Help)
 		return 0, nil
+	case c.query != "":
+		c.main = vm.Main{}
 	case c.version == "" || c.main.Mode != 0:
 		if err := c.checkProgram(); err != nil {
 			return 0, err
@@ -121,6 +123,9 @@ func (l *launcher) runVM(main vm.Main) (status int, err error) {
 		name, _, _ := strings.Cut(main.What, "/")
 		s.define("jdk.module.main", name)
 	}
+	if c.query == validateModules {
+		s.define("jdk.module.validation", "true")
+	}
 	recorder, file, err := l.newRecorder(main)
 	if err != nil {
 		return 0, err
@@ -139,17 +144,14 @@ func (l *launcher) runVM(main vm.Main) (status int, err error) {
 	for _, warning := range s.warnings {
 		fmt.Fprintln(os.Stderr, warning)
 	}
+	if s.printGivenFlags {
+		s.printCommandLineFlags(os.Stdout)
+	}
 	if s.printFlags {
 		s.printFinalFlags(os.Stdout)
 	}
-	if c.version != "" {
-		printVersion(c.version, l.jdk)
-	}
-	if main.Mode == 0 {
-		return 0, nil
-	}
 	defer l.serveTools(machine, counters)()
-	if status, err = machine.RunMain(main); err != nil {
+	if status, err = machine.Run(func(t *vm.Thread) error { return l.drive(t, main) }); err != nil {
 		return 0, startFailure(err)
 	}
 	return status, nil

@@ -95,7 +95,7 @@ func TestCommand(t *testing.T) {
 		{"@gone", nil, "Error: could not open `gone'"},
 		{"@lib", nil, "Error: could not read an argument file: read lib: is a directory"},
 		{"@wide", nil, "Error: the argument file wide holds a zero byte; save it as UTF-8 text"},
-		{"--list-modules", nil, "Error: Tenure does not support --list-modules"},
+		{"--describe-module", nil, "Error: --describe-module requires module name"},
 		{"", map[string]string{"JDK_JAVA_OPTIONS": "Main"}, "Error: Cannot specify main class in environment variable JDK_JAVA_OPTIONS"},
 		{"", map[string]string{"JDK_JAVA_OPTIONS": "-jar x"}, "Error: Option -jar is not allowed in environment variable JDK_JAVA_OPTIONS"},
 		{"", map[string]string{"JDK_JAVA_OPTIONS": "'"}, "Error: Unmatched quote in environment variable JDK_JAVA_OPTIONS"},
@@ -180,7 +180,7 @@ func TestBadOptions(t *testing.T) {
 func TestOnlyWhatIsNotHonouredGetsAWarning(t *testing.T) {
 	for want, line := range []string{
 		"-Xint -server -XX:+UseSerialGC -XX:-DoEscapeAnalysis -XX:+UseCompressedOops -XX:InitialTenuringThreshold=3 -XX:+IgnoreUnrecognizedVMOptions -XX:+Nonsense",
-		"-XX:+UseG1GC -XX:MaxGCPauseMillis=9 -XX:+HeapDumpAfterFullGC -XX:-UseCompressedOops -XX:ObjectAlignmentInBytes=16 -XX:-UseSerialGC -javaagent:a.jar -verbose:class",
+		"-XX:+UseG1GC -XX:MaxGCPauseMillis=9 -XX:+HeapDumpAfterFullGC -XX:-UseCompressedOops -XX:ObjectAlignmentInBytes=16 -XX:-UseSerialGC -javaagent:a.jar -verbose:jni",
 	} {
 		for option := range strings.FieldsSeq(line) {
 			_, s, err := parse("-XX:+IgnoreUnrecognizedVMOptions "+option, nil)
@@ -245,7 +245,7 @@ func FuzzOptions(f *testing.F) {
 	}
 	f.Add("-cp a:b -Xmn1m --add-opens=a -XX:MaxRAMPercentage=1e1 Main x", `-Da="b c" -Xss1m`)
 	f.Fuzz(func(t *testing.T, line, variable string) {
-		if strings.ContainsAny(line+variable, "@*") {
+		if all := line + variable; strings.ContainsAny(all, "@*") || strings.Contains(all, "File") || strings.Contains(all, "Flags=") {
 			t.Skip("these read the file system")
 		}
 		_, s, err := parse(line, map[string]string{"JDK_JAVA_OPTIONS": variable, "JAVA_TOOL_OPTIONS": variable})

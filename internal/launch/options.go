@@ -29,6 +29,7 @@ type settings struct {
 	escapeAnalysis                               bool
 	linkShortcuts, verify, reduceSignals         bool
 	printGC, printGCDetails, printFlags          bool
+	printGivenFlags                              bool
 	ignoreUnrecognized                           bool
 	record                                       recordFlags
 	tools                                        toolFlags
@@ -54,6 +55,7 @@ var options = []option{
 		s.config.PrintPasses = method
 		return nil
 	}},
+	{flagsFile + "*", func(*settings, string, string) error { return nil }}, // it has been read
 	{"-XX:*", func(s *settings, _, value string) error { return s.setFlag(value) }},
 	{"-Xminf*", freeRatio("MinHeapFreeRatio")},
 	{"-Xmaxf*", freeRatio("MaxHeapFreeRatio")},
@@ -68,7 +70,17 @@ var options = []option{
 		return nil
 	}},
 	{"-Xlog*", func(s *settings, word, _ string) error { s.logs = append(s.logs, word); return nil }},
-	{"-verbose:gc -verbosegc", func(s *settings, _, _ string) error { s.logs = append(s.logs, "-Xlog:gc"); return nil }},
+	{"-verbose:gc -verbosegc", logs("-Xlog:gc")},
+	{"-verbose -verbose:class", logs("-Xlog:class+load,class+unload")},
+	{"-Xbootclasspath/a:*", func(s *settings, _, path string) error {
+		if before, ok := s.config.Property(vm.AppendedProperty); ok {
+			path = before + ":" + path
+		}
+		s.define(vm.AppendedProperty, path)
+		return nil
+	}},
+	{"--sun-misc-unsafe-memory-access=*", defines("sun.misc.unsafe.memory.access")},
+	{"--illegal-native-access=*", module("illegal.native.access")},
 
 	{"-ea -enableassertions -ea:* -enableassertions:*", assertions(true)},
 	{"-da -disableassertions -da:* -disableassertions:*", assertions(false)},
@@ -102,9 +114,8 @@ var options = []option{
 	// These ask for what is so anyway.
 	{"-Xbatch -server -client -Xshare:off -Xshare:auto -Xdebug", func(*settings, string, string) error { return nil }},
 	{"-javaagent:* -agentlib:* -agentpath:* -Xrun*", ignored("agents are not supported")},
-	{"-verbose -verbose:class -verbose:module -verbose:jni", ignored("only the collector has a log")},
-	{"-Xbootclasspath/a:* -Xshare:on -Xshare:dump -Xcheck:jni -Xdiag -XshowSettings* -splash:* --illegal-access=* " +
-		"--sun-misc-unsafe-memory-access=* --illegal-native-access=*", ignored(noEffect)},
+	{"-verbose:module -verbose:jni", ignored("only collections and classes have a log")},
+	{"-Xshare:on -Xshare:dump -Xcheck:jni -Xdiag -splash:* --illegal-access=*", ignored(noEffect)},
 
 	{"-Xverify:*", func(_ *settings, word, _ string) error {
 		return badOption("Unrecognized verification option: %s", word)
@@ -126,11 +137,31 @@ func parseOptions(given []string, env environment) (*settings, error) {
 	}
 	s := &settings{warned: map[string]bool{}, numbered: map[string]int{}}
 	s.config.Heap = core.DefaultConfig()
-	s.config.Arguments = slices.Concat(around[0], given, around[1])
+	for _, part := range [][]string{around[0], given, around[1]} {
+		expanded, err := expandOptionsFile(part)
+		if err != nil {
+			return nil, err
+		}
+		s.config.Arguments = append(s.config.Arguments, expanded...)
+	}
 	s.defineFlags()
 	s.ignoreUnrecognized = slices.Contains(s.config.Arguments, "-XX:+IgnoreUnrecognizedVMOptions")
+	filed, err := readFlagsFile(s.config.Arguments)
+	if err != nil {
+		return nil, err
+	}
+	for _, setting := range filed {
+		if err := s.setFlag(setting); err != nil {
+			return nil, err
+		}
+	}
 	for _, word := range s.config.Arguments {
 		if err := s.apply(word); err != nil {
+			return nil, err
+		}
+	}
+	if s.wantsAgent() {
+		if err := s.apply("--add-modules=jdk.management.agent"); err != nil {
 			return nil, err
 		}
 	}
@@ -162,6 +193,22 @@ func (s *settings) warn(word, reason string) {
 func ignored(reason string) action {
 	return func(s *settings, word, _ string) error {
 		s.warn(word, reason)
+		return nil
+	}
+}
+
+// logs makes an option another spelling of an -Xlog option.
+func logs(option string) action {
+	return func(s *settings, _, _ string) error {
+		s.logs = append(s.logs, option)
+		return nil
+	}
+}
+
+// defines makes an option's value that of a property.
+func defines(key string) action {
+	return func(s *settings, _, value string) error {
+		s.define(key, value)
 		return nil
 	}
 }

@@ -54,10 +54,10 @@ func out[T Safe | Raw](result T, err error) (v vm.Value, _ error) {
 
 // A Method is Go code for the Java method with a signature, "name(descriptor)".
 type Method struct {
-	Signature string
-	native    vm.Native
-	source    any // the function as it was written, for Check
-	renamed   bool
+	Signature  string
+	native     vm.Native
+	source     any // the function as it was written, for Check
+	onlyNative bool
 }
 
 // Also returns m under the signatures that other versions of the JDK give it.
@@ -72,8 +72,13 @@ func (m Method) Also(signatures ...string) []Method {
 // Renamed returns m also under the name, ending in 0, that later versions of the
 // JDK give it. There the old name belongs to bytecode, which must still run.
 func Renamed(m Method) []Method {
-	m.renamed = true
-	return m.Also(strings.Replace(m.Signature, "(", "0(", 1))
+	return m.OnlyNative().Also(strings.Replace(m.Signature, "(", "0(", 1))
+}
+
+// OnlyNative returns m for a method that is bytecode in some versions of the JDK, where m is not bound.
+func (m Method) OnlyNative() Method {
+	m.onlyNative = true
+	return m
 }
 
 // When returns an intrinsic that is bound only in the VMs that want it.
@@ -150,7 +155,7 @@ func (r *Registry) Find(className string, m *classfile.Method) *Method {
 	n := len(m.Name)
 	for candidate := range r.Methods(className) {
 		if s := candidate.Signature; len(s) == n+len(m.Descriptor) && s[:n] == m.Name && s[n:] == m.Descriptor {
-			if candidate.renamed && !m.Flags.Has(classfile.Native) {
+			if candidate.onlyNative && !m.Flags.Has(classfile.Native) {
 				return nil
 			}
 			return candidate

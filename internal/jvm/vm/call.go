@@ -117,6 +117,8 @@ func (s *Stack) enterForm() *class.Method {
 
 func (vm *VM) translate(m *class.Method, b *body) (*ir.Code, error) {
 	switch {
+	case m.Flags.Has(classfile.Native) && isLibrary(m.Class):
+		return nil, class.Errorf("UnsatisfiedLinkError", "'%s': Tenure leaves out this native method of the JDK", m)
 	case m.Flags.Has(classfile.Native):
 		return nil, class.Errorf("UnsatisfiedLinkError", "'%s'", m)
 	case m.Flags.Has(classfile.Abstract):

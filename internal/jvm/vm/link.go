@@ -11,6 +11,7 @@ import (
 
 // classState is the VM's own part of a class or interface.
 type classState struct {
+	appended  bool // from -Xbootclasspath/a
 	generated bool // the VM wrote its bytes
 	constants int  // how many its Class object holds; guarded by VM.constantsMu
 	resolved  atomic.Pointer[[]atomic.Pointer[resolution]]

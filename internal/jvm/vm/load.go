@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -81,7 +82,7 @@ func (t *Thread) findInImage(name string) (*class.Class, error) {
 	classes := t.vm.Classes
 	module := t.vm.moduleFor(classes.Boot, name)
 	if module.Name == "" {
-		return nil, nil
+		return t.findAppended(name)
 	}
 	data, found, err := t.vm.Image.Find(module.Name, name+".class")
 	if err != nil {
@@ -91,6 +92,32 @@ func (t *Thread) findInImage(name string) (*class.Class, error) {
 		return nil, nil
 	}
 	return t.DefineClass(Definition{Loader: classes.Boot, Name: name, Bytes: data, fromImage: true})
+}
+
+// findAppended serves -Xbootclasspath/a.
+func (t *Thread) findAppended(name string) (*class.Class, error) {
+	data, location, err := t.vm.Appended.Find(name + ".class")
+	if err != nil {
+		return nil, class.Errorf("ClassFormatError", "%v", err)
+	}
+	if location == "" {
+		return nil, nil
+	}
+	return t.DefineClass(Definition{Loader: t.vm.Classes.Boot, Name: name, Bytes: data, Source: location, appended: true})
+}
+
+// isLibrary reports whether c is the JDK's, and not merely appended to its boot loader.
+func isLibrary(c *class.Class) bool { return c.Loader.Privileged && !stateOf(c).appended }
+
+// source says where a class came from, in the words of -verbose:class.
+func (d *Definition) source(c *class.Class) string {
+	switch {
+	case d.fromImage:
+		return "jrt:/" + c.Module().Name
+	case d.Source == "" && d.Lookup != nil:
+		return d.Lookup.JavaName()
+	}
+	return cmp.Or(d.Source, "__JVM_DefineClass__")
 }
 
 func (vm *VM) moduleFor(l *class.Loader, className string) *class.Module {
@@ -174,6 +201,7 @@ type Definition struct {
 	Name   string // the internal name that it must have; "" for any. A hidden class takes this name
 	Bytes  []byte // never changed afterwards
 	Domain Handle // its protection domain
+	Source string // where the bytes came from, if that is known
 
 	Hidden     bool
 	Weak       bool         // a hidden class that can be unloaded before its loader
@@ -185,7 +213,7 @@ type Definition struct {
 	// Generated says that the VM wrote the bytes, which need no checks.
 	Generated bool
 
-	fromImage bool
+	fromImage, appended bool // how the boot loader found it
 }
 
 // DefineClass makes a class and, unless it is hidden, enters it in its loader.
@@ -213,12 +241,14 @@ func (t *Thread) DefineClass(d Definition) (*class.Class, error) {
 		t.vm.Metaspace.Refund(footprint)
 		return nil, err
 	}
-	c.Runtime = &classState{generated: d.Generated}
+	c.Runtime = &classState{generated: d.Generated, appended: d.appended}
 	c.NestHost.Store(d.NestHost)
 	standing, err := t.publish(c, d)
 	if standing != c {
 		t.vm.Metaspace.Refund(footprint)
 		t.vm.Classes.Discard(c)
+	} else if log := t.vm.Config.Log; log != nil && log.LogsClasses() {
+		log.ClassLoaded(c.JavaName(), d.source(c))
 	}
 	return standing, err
 }
@@ -280,7 +310,7 @@ func (t *Thread) publish(c *class.Class, d Definition) (*class.Class, error) {
 		return c, nil
 	}
 	standing, err := t.record(c.Loader, c)
-	if err == nil && standing != c && !d.fromImage {
+	if err == nil && standing != c && !d.fromImage && !d.appended {
 		return nil, class.Errorf("LinkageError", "loader %s attempted duplicate %s definition for %s. (%s)",
 			c.Loader.Description, c.Noun(), c.JavaName(), t.whereIs(standing))
 	}

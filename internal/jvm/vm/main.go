@@ -23,16 +23,12 @@ type Main struct {
 	Args []string
 }
 
-const launcherHelper = "sun/launcher/LauncherHelper"
+// LauncherHelper is the class through which java's launcher uses the library.
+const LauncherHelper = "sun/launcher/LauncherHelper"
 
-// RunMain boots the VM and runs a program as java does: until it exits, or its
-// last non-daemon thread and the shutdown hooks have ended. An error is a
-// failure to boot, or a [Fault].
-func (vm *VM) RunMain(m Main) (status int, err error) {
-	return vm.Run(func(t *Thread) error { return t.runMain(m) })
-}
-
-// Run is [VM.RunMain] with Go code in place of the main method.
+// Run boots the VM and runs main on its first thread. It then goes on as java
+// does: until the program exits, or its last non-daemon thread and the shutdown
+// hooks have ended. An error is a failure to boot, or a [Fault].
 func (vm *VM) Run(main func(*Thread) error) (status int, err error) {
 	t, err := vm.newThread(0, false)
 	if err != nil {
@@ -60,16 +56,25 @@ func (vm *VM) Run(main func(*Thread) error) (status int, err error) {
 	return vm.status, nil
 }
 
-func (t *Thread) runMain(m Main) error {
+// LoadMain loads a program's main class. If it cannot, the library says why and exits.
+func (t *Thread) LoadMain(m Main) (*class.Class, error) {
 	what, err := t.platformString(m.What)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	mirror, err := t.CallLibrary(launcherHelper, "checkAndLoadMain", Bool(true), Int(m.Mode), what.Value())
+	mirror, err := t.CallLibrary(LauncherHelper, "checkAndLoadMain", Bool(true), Int(m.Mode), what.Value())
+	if err != nil {
+		return nil, err
+	}
+	return t.FromMirror(mirror.Handle()), nil
+}
+
+// CallMain runs a program's main method.
+func (t *Thread) CallMain(m Main) error {
+	c, err := t.LoadMain(m)
 	if err != nil {
 		return err
 	}
-	c := t.FromMirror(mirror.Handle())
 	if err := t.Initialize(c); err != nil {
 		return err
 	}
@@ -98,7 +103,7 @@ func (t *Thread) runMain(m Main) error {
 
 // mainShape reads which kind of main method the launcher found.
 func (t *Thread) mainShape() (static, takesArgs bool) {
-	helper := t.vm.Classes.Boot.Find(launcherHelper)
+	helper := t.vm.Classes.Boot.Find(LauncherHelper)
 	if f := helper.LibraryField("mainType"); f != nil {
 		const noArgs, instance = 1, 2
 		shape := t.Get(Null, f).Int()
@@ -116,7 +121,7 @@ func (t *Thread) platformString(word string) (Handle, error) {
 	if err != nil {
 		return Null, err
 	}
-	v, err := t.CallLibrary(launcherHelper, "makePlatformString", Bool(true), bytes.Value())
+	v, err := t.CallLibrary(LauncherHelper, "makePlatformString", Bool(true), bytes.Value())
 	return v.Handle(), err
 }
 

@@ -125,6 +125,9 @@ func (h heapRuntime) Unload(dead []core.TypeID) {
 		h.vm.compiler.Unloading(classes)
 	}
 	for _, c := range classes {
+		if log := h.vm.Config.Log; log != nil && c.File != nil {
+			log.ClassUnloaded(c.JavaName(), uint64(c.ID))
+		}
 		h.vm.Metaspace.Refund(c.Footprint())
 		h.vm.Classes.Unload(c)
 	}

@@ -80,7 +80,8 @@ type Stack struct {
 }
 
 // pollInterval keeps the wait for a safepoint to about a tenth of a millisecond.
-const pollInterval = 8192
+// It is prime, so that a loop does not stop at the same one of its calls every time.
+const pollInterval = 8191
 
 // The interpreter stops for the compiler once in so many calls of a method, and
 // trips round a loop.

@@ -8,7 +8,7 @@ import (
 
 // verify checks the bytecode of any class that neither the JDK nor the VM wrote.
 func (t *Thread) verify(c *class.Class) error {
-	if t.vm.Config.NoVerify || c.Loader.Privileged || stateOf(c).generated || t.isAccessor(c) {
+	if t.vm.Config.NoVerify || isLibrary(c) || stateOf(c).generated || t.isAccessor(c) {
 		return nil
 	}
 	defer t.Release(t.Mark())

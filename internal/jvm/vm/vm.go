@@ -83,10 +83,16 @@ type Config struct {
 	Dumper                Dumper // may be nil
 }
 
-// A Log is the collector's log, as a program may switch it.
+// A Log is the log of collections and classes, as a program may switch it.
 type Log interface {
 	Verbose() bool
 	SetVerbose(on bool)
+	VerboseClass() bool
+	SetVerboseClass(on bool)
+
+	LogsClasses() bool
+	ClassLoaded(name, source string)
+	ClassUnloaded(name string, id uint64)
 }
 
 // A Dumper writes heap dumps. Neither method allocates in the heap or calls Java.
@@ -96,6 +102,9 @@ type Dumper interface {
 	// OutOfMemory comes, with the world stopped, before the VM first throws that error.
 	OutOfMemory(t *Thread, message string)
 }
+
+// AppendedProperty lists the folders and jars in which the boot loader looks last.
+const AppendedProperty = "jdk.boot.class.path.append"
 
 // A Property is a system property.
 type Property struct{ Key, Value string }
@@ -130,6 +139,7 @@ type VM struct {
 	Classes   *class.Registry
 	Metaspace *class.Metaspace
 	Image     *classpath.Image
+	Appended  *classpath.Path
 	Started   time.Time
 
 	parts    Parts
@@ -171,6 +181,9 @@ func New(cfg Config, parts Parts) (*VM, error) {
 	if vm.Image, err = classpath.OpenImage(filepath.Join(cfg.JavaHome, "lib", "modules")); err != nil {
 		return nil, fmt.Errorf("cannot read the JDK's class library: %w", err)
 	}
+	appended, _ := cfg.Property(AppendedProperty)
+	vm.Appended = State[classpath.Path](vm) // closed with the VM
+	*vm.Appended = classpath.OpenPath(appended)
 	if vm.Heap, err = core.New(cfg.Heap, heapRuntime{vm}); err != nil {
 		return nil, errors.Join(err, vm.Close())
 	}

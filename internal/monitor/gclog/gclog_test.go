@@ -141,7 +141,7 @@ func TestConfigure(t *testing.T) {
 		{"-Xlog:gc* -Xlog:disable -Xlog:async -Xlog:gc+start:stderr:tags", "", start},
 		{"-Xlog:gc::l,ti,p,hn,un,tn,um,tm,u,utc,t",
 			`(\[\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}[+-]\d{4}\]){2}\[0\.\d{3}s\]\[\d{13}ms\]\[\d+ms\](\[\d+ns\]){2}\[.+\](\[\d+\]){2}\[warning\] w\n`, ""},
-		{"-Xlog:class+load::none", `No tag set matches selection: class\+load\. .*\nw\n`, ""},
+		{"-Xlog:class+init::none", `No tag set matches selection: class\+init\. .*\nw\n`, ""},
 		{"-Xlog:gc:stdout:none:filecount=1:x", `.*excess -Xlog options: "x"\n.*existing outputs are ignored.\nw\n`, ""},
 		{"-Xlog:foo", failed + `Invalid tag 'foo' in log selection.\n`, ""},
 		{"-Xlog:gc=loud", failed + `Invalid level 'loud'.*\n`, ""},

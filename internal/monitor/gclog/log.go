@@ -67,19 +67,25 @@ func (l *Log) Deprecated(option, replacement string) {
 }
 
 // Verbose reports whether standard output gets a line for each collection.
-func (l *Log) Verbose() bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.outputs[0].levels[tagGC] <= info
-}
+func (l *Log) Verbose() bool { return l.shows(tagGC) }
 
 // SetVerbose turns those lines on or off.
-func (l *Log) SetVerbose(on bool) {
+func (l *Log) SetVerbose(on bool) { l.show(on, tagGC) }
+
+func (l *Log) shows(tags tagSet) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.outputs[0].levels[tagGC] = off
-	if on {
-		l.outputs[0].levels[tagGC] = info
+	return l.outputs[0].levels[tags] <= info
+}
+
+func (l *Log) show(on bool, sets ...tagSet) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, tags := range sets {
+		l.outputs[0].levels[tags] = off
+		if on {
+			l.outputs[0].levels[tags] = info
+		}
 	}
 }
 

@@ -36,6 +36,8 @@ const (
 	tagPhaseStart
 	tagPromotion
 	tagStart
+	tagLoad
+	tagUnload
 	tagLogging
 	tagSetCount
 )
@@ -44,6 +46,7 @@ var tagSetNames = [tagSetCount]string{
 	tagGC: "gc", tagAge: "gc,age", tagCause: "gc,cause", tagCPU: "gc,cpu", tagErgo: "gc,ergo", tagExit: "gc,heap,exit",
 	tagHeap: "gc,heap", tagInit: "gc,init", tagMetaspace: "gc,metaspace", tagPhases: "gc,phases",
 	tagPhaseStart: "gc,phases,start", tagPromotion: "gc,promotion", tagStart: "gc,start", tagLogging: "logging",
+	tagLoad: "class,load", tagUnload: "class,unload",
 }
 
 // knownTags are HotSpot's tags and Tenure's own, "cause". Naming one is never an error.

@@ -12,13 +12,13 @@ import (
 
 var classLoader = native.Class("java/lang/ClassLoader",
 	native.Func7("defineClass1(Ljava/lang/ClassLoader;Ljava/lang/String;[BIILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;",
-		func(t *native.Thread, loader, name, bytes native.Handle, offset, length int32, domain, _ native.Handle) (native.Handle, error) {
-			return DefineClass(t, loader, name, bytes, offset, length, domain)
+		func(t *native.Thread, loader, name, bytes native.Handle, offset, length int32, domain, source native.Handle) (native.Handle, error) {
+			return DefineClass(t, loader, name, bytes, offset, length, domain, source)
 		}),
 	native.Func7("defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;IILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;",
-		func(t *native.Thread, loader, name, buffer native.Handle, offset, length int32, domain, _ native.Handle) (native.Handle, error) {
+		func(t *native.Thread, loader, name, buffer native.Handle, offset, length int32, domain, source native.Handle) (native.Handle, error) {
 			data := slices.Clone(native.Bytes(t.Field(buffer, "address").Long()+int64(offset), int(length)))
-			return define(t, vm.Definition{Loader: t.LoaderOf(loader), Name: internalName(t, name), Bytes: data, Domain: domain})
+			return define(t, vm.Definition{Loader: t.LoaderOf(loader), Name: internalName(t, name), Bytes: data, Domain: domain, Source: t.GoString(source)})
 		}),
 	native.Func10("defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;",
 		defineWithLookup),
@@ -64,11 +64,12 @@ func definition(t *native.Thread, loader, name, bytes native.Handle, offset, len
 }
 
 // DefineClass defines a class from part of a byte array.
-func DefineClass(t *native.Thread, loader, name, bytes native.Handle, offset, length int32, domain native.Handle) (native.Handle, error) {
+func DefineClass(t *native.Thread, loader, name, bytes native.Handle, offset, length int32, domain, source native.Handle) (native.Handle, error) {
 	d, err := definition(t, loader, name, bytes, offset, length, domain)
 	if err != nil {
 		return native.Null, err
 	}
+	d.Source = t.GoString(source)
 	return define(t, d)
 }
 
@@ -137,19 +138,26 @@ var bootLoader = native.Class("jdk/internal/loader/BootLoader",
 		return t.NewStrings(slices.Sorted(maps.Keys(bootPackages(t))))
 	}),
 	native.Func1("getSystemPackageLocation(Ljava/lang/String;)Ljava/lang/String;", func(t *native.Thread, name native.Handle) (native.Handle, error) {
-		if m := bootPackages(t)[t.Symbol(name)]; m != nil {
-			return t.NewString(m.Location)
+		if location := bootPackages(t)[t.Symbol(name)]; location != "" {
+			return t.NewString(location)
 		}
 		return native.Null, nil
 	}),
 )
 
-// bootPackages returns the packages from which the boot loader has loaded a class.
-func bootPackages(t *native.Thread) map[string]*class.Module {
-	packages := map[string]*class.Module{}
+// bootPackages locates the packages from which the boot loader has loaded a class.
+func bootPackages(t *native.Thread) map[string]string {
+	packages := map[string]string{}
 	for c := range t.VM().Classes.All() {
-		if c.Loader.IsBoot() && c.File != nil && c.Module().Location != "" {
-			packages[c.Package()] = c.Module()
+		if !c.Loader.IsBoot() || c.File == nil || packages[c.Package()] != "" {
+			continue
+		}
+		location := c.Module().Location
+		if c.Module().Name == "" {
+			location = t.VM().Appended.Locate(c.Name + ".class")
+		}
+		if location != "" {
+			packages[c.Package()] = location
 		}
 	}
 	return packages

@@ -18,14 +18,14 @@ var thread = native.Class("java/lang/Thread",
 			return negativeTimeout()
 		}
 		return t.Sleep(vm.Millis(millis))
-	}),
+	}).OnlyNative(),
+	native.Func1("isAlive()Z", func(t *native.Thread, this native.Handle) (bool, error) { return t.Field(this, "eetop") != 0, nil }).OnlyNative(),
 	native.Func1("holdsLock(Ljava/lang/Object;)Z", func(t *native.Thread, object native.Handle) (bool, error) {
 		if object == native.Null {
 			return false, vm.NullPointer()
 		}
 		return t.HoldsLock(object), nil
 	}),
-	native.Func1("isAlive()Z", func(t *native.Thread, this native.Handle) (bool, error) { return t.Field(this, "eetop") != 0, nil }),
 	native.Proc1("interrupt0()V", Unpark),
 	native.Proc2("stop0(Ljava/lang/Object;)V", (*native.Thread).Stop),
 	native.Proc1("suspend0()V", (*native.Thread).Suspend),
@@ -47,12 +47,12 @@ var thread = native.Class("java/lang/Thread",
 	native.Func0("findScopedValueBindings()Ljava/lang/Object;", findScopedValueBindings),
 ).With(
 	native.Leaf0("currentThread()Ljava/lang/Thread;", native.Leaf.CurrentThread).Also("currentCarrierThread()Ljava/lang/Thread;"),
-	native.Proc0("yield()V", func(t *native.Thread) error {
+	native.Renamed(native.Proc0("yield()V", func(t *native.Thread) error {
 		t.Blocking(runtime.Gosched)
 		return nil
-	}).Also("yield0()V"),
+	})),
 	native.Proc1("sleep0(J)V", func(t *native.Thread, nanos int64) error { return t.Sleep(time.Duration(nanos)) }).Also("sleepNanos0(J)V"),
-	native.Func0("getThreads()[Ljava/lang/Thread;", allThreads).Also("getAllThreads()[Ljava/lang/Thread;"),
+	native.Func0("getThreads()[Ljava/lang/Thread;", allThreads).OnlyNative().Also("getAllThreads()[Ljava/lang/Thread;"),
 )
 
 // Virtual threads are ordinary ones here: the library binds each to a thread of

@@ -25,7 +25,7 @@ import (
 )
 
 // Sets are this area's natives.
-var Sets = slices.Concat(runtimeSets, memorySets, collectionSets, thresholdSets, threadSets, flagSets, systemSets, heapDumpSets)
+var Sets = slices.Concat(runtimeSets, memorySets, collectionSets, thresholdSets, threadSets, flagSets, remoteSets, systemSets, heapDumpSets)
 
 const vmManagement = "sun/management/VMManagementImpl"
 
@@ -44,10 +44,17 @@ var runtimeSets = []native.Set{
 		getter("getTotalClassCount()J", func(m *vm.VM) int64 { return m.Classes.Defined.Load() }),
 		getter("getUnloadedClassCount()J", func(m *vm.VM) int64 { return m.Classes.Unloaded.Load() }),
 		getter("getVerboseGC()Z", func(m *vm.VM) bool { return m.Config.Log != nil && m.Config.Log.Verbose() }),
-		native.Constant("getVerboseClass()Z", vm.Bool(false)),
+		getter("getVerboseClass()Z", func(m *vm.VM) bool { return m.Config.Log != nil && m.Config.Log.VerboseClass() }),
 	),
 	native.Class("sun/management/ClassLoadingImpl",
-		native.TryLeafProc1("setVerboseClass(Z)V", func(_ native.Leaf, on bool) error { return noLog(on, "class loading") }),
+		native.TryLeafProc1("setVerboseClass(Z)V", func(l native.Leaf, on bool) error {
+			log := l.VM().Config.Log
+			if log == nil {
+				return noLog(on, "class loading")
+			}
+			log.SetVerboseClass(on)
+			return nil
+		}),
 	),
 	native.Class("sun/management/MemoryImpl",
 		native.TryLeafProc2("setVerboseGC(Z)V", func(l native.Leaf, _ core.Ref, on bool) error {

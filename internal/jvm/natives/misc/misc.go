@@ -3,10 +3,9 @@
 package misc
 
 import (
+	"encoding/binary"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/core"
@@ -18,7 +17,7 @@ import (
 
 // Sets are the natives of this area.
 var Sets = []native.Set{
-	unsafeAccess, unsafeMemory, unsafeRuntime, properties, signals, accessController, machine, sharing, libraries, perf,
+	unsafeAccess, unsafeMemory, unsafeRuntime, properties, signals, accessController, machine, sharing, libraries, library, perf, scopes, vectors,
 	native.Class("java/util/concurrent/atomic/AtomicLong", native.Constant("VMSupportsCS8()Z", vm.Bool(true))),
 	native.Class("jdk/internal/vm/ForeignLinkerSupport", native.Constant("isSupported0()Z", vm.Bool(false))),
 	native.Class("jdk/internal/misc/PreviewFeatures",
@@ -79,51 +78,41 @@ var sharing = native.Class("jdk/internal/misc/CDS",
 	native.Nothing("initializeFromArchive(Ljava/lang/Class;)V"),
 )
 
-// builtIn lists the JDK's libraries whose natives are written in Go.
-var builtIn = []string{"java", "jimage", "net", "nio", "zip", "extnet", "management", "management_ext", "prefs"}
-
-const libraryClass = "Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;"
-
-var libraries = native.Class("jdk/internal/loader/NativeLibraries",
-	native.Func1("findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;", func(t *native.Thread, file native.Handle) (native.Handle, error) {
-		if name := strings.TrimSuffix(strings.TrimPrefix(t.GoString(file), "lib"), ".so"); slices.Contains(builtIn, name) {
-			return t.NewString(name)
-		}
-		return native.Null, nil
-	}),
-	native.Func4("load("+libraryClass+"Ljava/lang/String;ZZ)Z", func(t *native.Thread, library, name native.Handle, isBuiltIn, _ bool) (bool, error) {
-		return loadLibrary(t, library, name, isBuiltIn)
-	}),
-	native.Func5("load("+libraryClass+"Ljava/lang/String;ZZZ)Z", func(t *native.Thread, library, name native.Handle, isBuiltIn, _, _ bool) (bool, error) {
-		return loadLibrary(t, library, name, isBuiltIn)
-	}),
-)
-
-func loadLibrary(t *native.Thread, library, name native.Handle, isBuiltIn bool) (bool, error) {
-	if !isBuiltIn {
-		path := t.GoString(name)
-		if _, err := os.Stat(path); err != nil {
-			return false, nil // the library goes on searching, and words the error
-		}
-		return false, class.Errorf("UnsatisfiedLinkError", "%s: Tenure cannot load native libraries", path)
-	}
-	const jniVersion = 0x10008
-	t.SetField(library, "jniVersion", vm.Int(jniVersion))
-	t.SetField(library, "handle", vm.Long(-1))
-	return true, nil
-}
-
 var perf = native.Class("jdk/internal/perf/Perf",
 	native.Func5("createLong(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;", newCounter),
+	native.Func6("createByteArray(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;", newTextCounter),
 	native.Leaf1("highResCounter()J", func(l native.Leaf, _ core.Ref) int64 { return int64(time.Since(l.VM().Started)) }),
 	native.Constant("highResFrequency()J", vm.Long(int64(time.Second))),
 )
 
 func newCounter(t *native.Thread, _, _ native.Handle, _, _ int32, value int64) (native.Handle, error) {
-	address := offheap.Allocate(t.VM(), 8)
+	return counterBuffer(t, binary.NativeEndian.AppendUint64(nil, uint64(value)), 8)
+}
+
+func newTextCounter(t *native.Thread, _, name native.Handle, _, _ int32, value native.Handle, maxLength int32) (native.Handle, error) {
+	switch {
+	case name == native.Null || value == native.Null:
+		return native.Null, vm.NullPointer()
+	case maxLength < 0:
+		return native.Null, class.Errorf("IllegalArgumentException", "")
+	}
+	return counterBuffer(t, vm.CopyOut[byte](t, value), int(maxLength)+1)
+}
+
+// counterBuffer returns a counter that only this process sees.
+func counterBuffer(t *native.Thread, value []byte, size int) (native.Handle, error) {
+	address := offheap.Allocate(t.VM(), int64(size))
 	if address == 0 {
 		return native.Null, class.Errorf("OutOfMemoryError", "")
 	}
-	*(*int64)(native.Pointer(address)) = value
-	return offheap.NewDirectBuffer(t, native.Bytes(address, 8))
+	memory := native.Bytes(address, size)
+	clear(memory[copy(memory, value):])
+	return offheap.NewDirectBuffer(t, memory)
 }
+
+// The compiler has no vector instructions, so the Vector API runs its plain Java code.
+var vectors = native.Class("jdk/internal/vm/vector/VectorSupport",
+	native.Constant("registerNatives()I", vm.Int(0)),
+	native.Constant("getMaxLaneCount(Ljava/lang/Class;)I", vm.Int(-1)),
+	native.Func0("getCPUFeatures()Ljava/lang/String;", func(t *native.Thread) (native.Handle, error) { return t.NewString("") }),
+)

@@ -40,7 +40,7 @@ var unsafeRuntime = native.Class(unsafeClass,
 	}),
 	native.Func7("defineClass0(Ljava/lang/String;[BIILjava/lang/ClassLoader;Ljava/security/ProtectionDomain;)Ljava/lang/Class;",
 		func(t *native.Thread, _, name, bytes native.Handle, offset, length int32, loader, domain native.Handle) (native.Handle, error) {
-			return lang.DefineClass(t, loader, name, bytes, offset, length, domain)
+			return lang.DefineClass(t, loader, name, bytes, offset, length, domain, native.Null)
 		}),
 	native.Proc2("throwException(Ljava/lang/Throwable;)V", func(t *native.Thread, _, throwable native.Handle) error {
 		if throwable == native.Null {

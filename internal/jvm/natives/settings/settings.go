@@ -14,7 +14,7 @@ import (
 )
 
 // Sets are the package's natives.
-var Sets = []native.Set{timeZone, preferences}
+var Sets = []native.Set{login, timeZone, preferences}
 
 var preferences = native.Class("java/util/prefs/FileSystemPreferences",
 	native.Func2("chmod(Ljava/lang/String;I)I", chmod),

@@ -1,0 +1,50 @@
+package misc
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// builtIn lists the JDK's libraries whose natives are written in Go. Of awt there
+// are none, but plain values such as Color and Rectangle ask for it.
+var builtIn = []string{"java", "jimage", "net", "nio", "zip", "extnet", "management", "management_agent", "management_ext", "prefs", "rmi", "jaas", "awt"}
+
+const libraryClass = "Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;"
+
+// A built-in library has no symbols to find, and nothing to release.
+var libraries = native.Class("jdk/internal/loader/NativeLibraries",
+	native.Func1("findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;", func(t *native.Thread, file native.Handle) (native.Handle, error) {
+		if name := strings.TrimSuffix(strings.TrimPrefix(t.GoString(file), "lib"), ".so"); slices.Contains(builtIn, name) {
+			return t.NewString(name)
+		}
+		return native.Null, nil
+	}),
+	native.Func4("load("+libraryClass+"Ljava/lang/String;ZZ)Z", func(t *native.Thread, library, name native.Handle, isBuiltIn, _ bool) (bool, error) {
+		return loadLibrary(t, library, name, isBuiltIn)
+	}),
+	native.Func5("load("+libraryClass+"Ljava/lang/String;ZZZ)Z", func(t *native.Thread, library, name native.Handle, isBuiltIn, _, _ bool) (bool, error) {
+		return loadLibrary(t, library, name, isBuiltIn)
+	}),
+	native.Constant("findEntry0("+libraryClass+"Ljava/lang/String;)J", vm.Long(0)),
+).With(native.Nothing("unload(Ljava/lang/String;ZZJ)V").Also("unload(Ljava/lang/String;ZJ)V"))
+
+var library = native.Class("jdk/internal/loader/NativeLibrary", native.Constant("findEntry0(JLjava/lang/String;)J", vm.Long(0)))
+
+func loadLibrary(t *native.Thread, library, name native.Handle, isBuiltIn bool) (bool, error) {
+	if !isBuiltIn {
+		path := t.GoString(name)
+		if _, err := os.Stat(path); err != nil {
+			return false, nil // the library goes on searching, and words the error
+		}
+		return false, class.Errorf("UnsatisfiedLinkError", "%s: Tenure cannot load native libraries", path)
+	}
+	const jniVersion = 0x10008
+	t.SetField(library, "jniVersion", vm.Int(jniVersion))
+	t.SetField(library, "handle", vm.Long(-1))
+	return true, nil
+}
