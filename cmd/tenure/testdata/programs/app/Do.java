@@ -24,6 +24,16 @@ public class Do {
                 for (int i = 0; i < 12_000; i++) garbage = new byte[1000];
             }
             case "exhaust" -> garbage = new byte[100 << 20];
+            case "boot" -> System.out.println(org.demo.Tool.class.getClassLoader() + " " + org.demo.Tool.class.getPackage()
+                + " " + (org.demo.Tool.class.getResource("Tool.class") != null));
+            case "load" -> System.loadLibrary(args[1]);
+            case "corrupt" -> {
+                var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+                field.setAccessible(true);
+                Object[] holder = {null};
+                ((sun.misc.Unsafe) field.get(null)).putInt(holder, sun.misc.Unsafe.ARRAY_OBJECT_BASE_OFFSET, 1 << 30);
+                System.out.println(holder[0].toString());
+            }
             default -> throw new UnsupportedOperationException(args[0]);
         }
     }
