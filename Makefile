@@ -3,7 +3,7 @@ export CGO_ENABLED := 0
 # Runs the command that follows on JDK 17, which is installed first if need be.
 WITH_JDK = JAVA_HOME=$$(scripts/need jdk) && export JAVA_HOME &&
 
-.PHONY: build demo test lint bench clean
+.PHONY: build demo test test-jdks lint bench clean
 
 build:
 	go build ./cmd/tenure
@@ -13,8 +13,19 @@ demo: build
 
 # The tests of the page and of the Maven recipe skip themselves without these tools.
 test:
+	scripts/need apps
 	scripts/need chromium && scripts/need maven
 	$(WITH_JDK) HEAP_LIBRARY=$$(scripts/need heap-library) && export HEAP_LIBRARY && go test -timeout 18m ./...
+
+# What differs most between JDKs, on the later ones.
+LATER_CASES = Dates|FileSystem|Handles|Modules|PlatformBeans|Processes|Reflection|SharedArenas|Sockets|Virtual.*|Walker
+test-jdks:
+	scripts/need apps
+	for jdk in jdk21 jdk25; do \
+		JAVA_HOME=$$(scripts/need $$jdk) && export JAVA_HOME && \
+		go test ./internal/jvm/natives && \
+		go test ./cmd/tenure -run 'TestCases/plain/lang/^($(LATER_CASES))$$' || exit; \
+	done
 
 lint:
 	linter=$$(scripts/need golangci-lint) && "$$linter" run

@@ -53,7 +53,7 @@ var beyondCore = []string{"gc/ClassUnloading", "gc/MonitorsAcrossMoves", "gc/Ref
 // TestCases runs the Java programs of testdata, and holds each to what HotSpot did.
 func TestCases(t *testing.T) {
 	t.Parallel()
-	cases, err := suite.Load(testdata, "gc/*", "lang/*")
+	cases, err := suite.Load(testdata, "gc/*", "lang/*", "apps/*")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -49,7 +49,8 @@ func (r Runner) Run(ctx context.Context, c *Case, vm []string, log string) (Resu
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, vm[0], slices.Concat(vm[1:], c.flags, []string{"-cp", r.Classes, path.Base(c.Name)}, c.args)...)
+	classPath := strings.Join(append([]string{r.Classes}, c.jars...), ":")
+	cmd := exec.CommandContext(ctx, vm[0], slices.Concat(vm[1:], c.flags, []string{"-cp", classPath, path.Base(c.Name)}, c.args)...)
 	var stdout, stderr strings.Builder
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, Environment(r.JDK), &stdout, &stderr, 10*time.Second
 	start := time.Now()

@@ -24,6 +24,7 @@ type Case struct {
 	output      string
 	flags, args []string
 	tags, jdks  []string
+	jars        []string // their paths
 	exit        int
 	stderr      []*regexp.Regexp
 	tenure      []string // options that only Tenure takes
@@ -119,6 +120,13 @@ func (c *Case) direct(key, value string) (err error) {
 		*list = append(*list, pattern)
 		return err
 	}
+	if key == "jar" {
+		for _, entry := range words(value) {
+			_, name, _ := strings.Cut(entry, ":") // after its Debian package, which scripts/need installs
+			c.jars = append(c.jars, filepath.Join("/usr/share/java", name))
+		}
+		return nil
+	}
 	if key != "exit" {
 		return errors.New("unknown directive")
 	}
@@ -131,9 +139,11 @@ func Compile(j jdk.JDK, cases []*Case, classes string) error {
 	javac := exec.Command(j.Tool("javac"), "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC",
 		"-g", "-nowarn", "-proc:none", "-encoding", "UTF-8", "-d", classes)
 	javac.Env = Environment(j)
+	path := []string{classes}
 	for _, c := range cases {
-		javac.Args = append(javac.Args, c.source)
+		javac.Args, path = append(javac.Args, c.source), append(path, c.jars...)
 	}
+	javac.Args = append(javac.Args, "-cp", strings.Join(path, ":"))
 	if output, err := javac.CombinedOutput(); err != nil {
 		return fmt.Errorf("javac: %w\n%s", err, output)
 	}

@@ -139,7 +139,7 @@ func (c *Class) MethodNamed(name string) *Method {
 // or nil. A program's subclass cannot shadow it.
 func (c *Class) LibraryField(name string) *Field {
 	for ; c != nil; c = c.Super {
-		if !c.Loader.IsBoot() {
+		if !c.Loader.Privileged {
 			continue
 		}
 		for i := range c.Fields {

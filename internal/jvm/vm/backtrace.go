@@ -31,6 +31,9 @@ func (f Frame) Line() int {
 
 func (f Frame) String() string {
 	c := f.Method.Class
+	if f.Method.Flags.Has(classfile.Native) {
+		return fmt.Sprintf("%s.%s(Native Method)", c.JavaName(), f.Method.Name)
+	}
 	return fmt.Sprintf("%s.%s(%s:%d)", c.JavaName(), f.Method.Name, c.File.SourceFile, f.Line())
 }
 

@@ -164,7 +164,7 @@ func (t *Thread) RunMain(m Main, uncaught func(throwable Handle)) error {
 	t.Daemon = false
 	l.nonDaemon++
 	l.mu.Unlock()
-	if err := t.runMain(m); err != nil {
+	if err := t.CallMain(m); err != nil {
 		throwable, err := t.Catch(err)
 		if err != nil {
 			return err
