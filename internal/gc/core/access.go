@@ -3,13 +3,15 @@ package core
 import (
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/tenure/tenure/internal/order"
 )
 
 // Store writes a reference field or element.
 func (m *Mutator) Store(obj Ref, off uintptr, v Ref) {
 	slot := uintptr(obj)*WordSize + off
 	m.overwriting(slot, RefSize)
-	*(*Ref)(unsafe.Add(m.memory.Base(), slot)) = v
+	order.Store32(unsafe.Add(m.memory.Base(), slot), uint32(v))
 	m.barrier.Wrote(slot)
 }
 
@@ -56,6 +58,7 @@ func (m *Mutator) CopyRange(dst Ref, dstOff uintptr, src Ref, srcOff uintptr, co
 	}
 	size := uintptr(count) * RefSize
 	m.overwriting(dst.Offset()+dstOff, size)
+	order.Keep()
 	copySlots(m.memory.Addr(dst, dstOff), m.memory.Addr(src, srcOff), size)
 	m.barrier.WroteRange(dst.Offset()+dstOff, dst.Offset()+dstOff+size)
 }

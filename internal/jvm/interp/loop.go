@@ -9,6 +9,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/order"
 )
 
 const elements = core.ElementsOffset
@@ -16,7 +17,7 @@ const elements = core.ElementsOffset
 // run executes instructions until one needs the slow path. Shared tails are
 // reached by goto, since a Go call would spill the loop's registers.
 //
-// Loads of volatile fields are plain ones, which x86-64 keeps in order.
+// Package order says why volatile fields are loaded like any other.
 func (in *interpreter) run(s *vm.Stack) (why reason) {
 	var (
 		pc, f, h = s.PC, frame{s.FP}, heap{in.heap}
@@ -32,7 +33,7 @@ func (in *interpreter) run(s *vm.Stack) (why reason) {
 next:
 	pc = (*ir.Instr)(unsafe.Add(unsafe.Pointer(pc), ir.InstrSize))
 dispatch:
-	switch pc.Op {
+	switch ir.Op(order.Load16(unsafe.Pointer(pc))) { // before the constants that Quicken publishes
 	case ir.Enter:
 		why = entering
 		goto leave
@@ -294,32 +295,32 @@ dispatch:
 		if object = f.ref(pc.B); object == 0 {
 			goto null
 		}
-		f.set(pc.A, int64(*(*int8)(h.at(object, uintptr(pc.X)))))
+		f.set(pc.A, int64(order.Load8(h.at(object, uintptr(pc.X)))))
 	case ir.GetChar:
 		if object = f.ref(pc.B); object == 0 {
 			goto null
 		}
-		f.set(pc.A, int64(*(*uint16)(h.at(object, uintptr(pc.X)))))
+		f.set(pc.A, int64(order.Load16(h.at(object, uintptr(pc.X)))))
 	case ir.GetShort:
 		if object = f.ref(pc.B); object == 0 {
 			goto null
 		}
-		f.set(pc.A, int64(*(*int16)(h.at(object, uintptr(pc.X)))))
+		f.set(pc.A, int64(int16(order.Load16(h.at(object, uintptr(pc.X))))))
 	case ir.Get32:
 		if object = f.ref(pc.B); object == 0 {
 			goto null
 		}
-		f.set(pc.A, int64(*(*int32)(h.at(object, uintptr(pc.X)))))
+		f.set(pc.A, int64(int32(order.Load32(h.at(object, uintptr(pc.X))))))
 	case ir.Get64:
 		if object = f.ref(pc.B); object == 0 {
 			goto null
 		}
-		f.set(pc.A, *(*int64)(h.at(object, uintptr(pc.X))))
+		f.set(pc.A, order.Load64(h.at(object, uintptr(pc.X))))
 	case ir.GetRef:
 		if object = f.ref(pc.B); object == 0 {
 			goto null
 		}
-		f.set(pc.A, int64(*(*uint32)(h.at(object, uintptr(pc.X)))))
+		f.set(pc.A, int64(order.Load32(h.at(object, uintptr(pc.X)))))
 	case ir.PutBool:
 		if object = f.ref(pc.B); object == 0 {
 			goto null
@@ -361,17 +362,17 @@ dispatch:
 		goto storeVolatile
 
 	case ir.GetStatic8:
-		f.set(pc.A, int64(*(*int8)(h.at(in.mirror(pc.Y), uintptr(pc.X)))))
+		f.set(pc.A, int64(order.Load8(h.at(in.mirror(pc.Y), uintptr(pc.X)))))
 	case ir.GetStaticChar:
-		f.set(pc.A, int64(*(*uint16)(h.at(in.mirror(pc.Y), uintptr(pc.X)))))
+		f.set(pc.A, int64(order.Load16(h.at(in.mirror(pc.Y), uintptr(pc.X)))))
 	case ir.GetStaticShort:
-		f.set(pc.A, int64(*(*int16)(h.at(in.mirror(pc.Y), uintptr(pc.X)))))
+		f.set(pc.A, int64(int16(order.Load16(h.at(in.mirror(pc.Y), uintptr(pc.X))))))
 	case ir.GetStatic32:
-		f.set(pc.A, int64(*(*int32)(h.at(in.mirror(pc.Y), uintptr(pc.X)))))
+		f.set(pc.A, int64(int32(order.Load32(h.at(in.mirror(pc.Y), uintptr(pc.X))))))
 	case ir.GetStatic64:
-		f.set(pc.A, *(*int64)(h.at(in.mirror(pc.Y), uintptr(pc.X))))
+		f.set(pc.A, order.Load64(h.at(in.mirror(pc.Y), uintptr(pc.X))))
 	case ir.GetStaticRef:
-		f.set(pc.A, int64(*(*uint32)(h.at(in.mirror(pc.Y), uintptr(pc.X)))))
+		f.set(pc.A, int64(order.Load32(h.at(in.mirror(pc.Y), uintptr(pc.X)))))
 	case ir.PutStaticBool:
 		*(*int8)(h.at(in.mirror(pc.Y), uintptr(pc.X))) = int8(f.int(pc.A) & 1)
 	case ir.PutStatic8:
@@ -695,7 +696,7 @@ storeVolatile: // in object
 
 storeRef: // in object, at the offset index
 	if in.cards != nil {
-		*(*int32)(h.at(object, index)) = f.int(pc.A)
+		order.Store32(h.at(object, index), uint32(f.int(pc.A)))
 		in.markCard(object*8 + index)
 		goto next
 	}
@@ -712,7 +713,7 @@ storeRef: // in object, at the offset index
 		log.Old[log.Count] = core.Ref(h.load(object, index))
 		log.Count++
 	}
-	*(*int32)(h.at(object, index)) = f.int(pc.A)
+	order.Store32(h.at(object, index), uint32(f.int(pc.A)))
 	goto next
 
 toInt: // of number

@@ -7,6 +7,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/order"
 )
 
 // resolve replaces a Resolve instruction with the operation that it stands
@@ -117,10 +118,12 @@ func (s *step) resolveField(m *class.Method, index uint16, code bytecode.Op) err
 	}
 	if f.IsStatic() && !f.Class.IsInitialized() {
 		if code == bytecode.Getstatic {
+			defer order.Keep()
 			return s.produce(s.Leaf().Get(core.Null, f))
 		}
+		order.Keep()
 		s.Leaf().Set(core.Null, f, *s.Register(s.PC.A))
-		vm.Fence()
+		order.Fence()
 		return s.finish(nil)
 	}
 	ops := opsFor(f.Kind)

@@ -8,6 +8,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/order"
 )
 
 // A step is the slow path of the instruction at the stack's position. The
@@ -86,8 +87,9 @@ func (s *step) slowPath(why reason) error {
 		if pc.Op == ir.PutStaticVolatile {
 			object = s.Leaf().Mirror(s.named())
 		}
+		order.Keep()
 		s.Leaf().Write(object, uintptr(pc.X), class.Kind(pc.C), *s.Register(pc.A))
-		vm.Fence()
+		order.Fence()
 		return s.finish(nil)
 	case logging:
 		s.storeRef()

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/core"
@@ -125,12 +124,6 @@ func (l Leaf) Get(r core.Ref, f *class.Field) Value { return l.Read(l.holder(r, 
 
 // Set stores a raw value in a field of r, which a static field ignores.
 func (l Leaf) Set(r core.Ref, f *class.Field, v Value) { l.Write(l.holder(r, f), f.Offset, f.Kind, v) }
-
-// Fence orders the stores before it with the loads after it.
-func Fence() {
-	var word atomic.Int32
-	word.Add(1)
-}
 
 // A Primitive is a Go type that can be an element of a primitive array.
 type Primitive interface {

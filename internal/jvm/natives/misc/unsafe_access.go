@@ -8,7 +8,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/offheap"
-	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/order"
 )
 
 const unsafeClass = "jdk/internal/misc/Unsafe"
@@ -23,16 +23,37 @@ func at(l native.Leaf, base core.Ref, offset int64) unsafe.Pointer {
 }
 
 // accessors binds the plain and volatile getters and setters of one type.
-// Aligned loads and stores are atomic, and x86-64 needs a fence only after a store.
+// Aligned loads and stores are atomic.
 func accessors[T native.Raw](name, descriptor string) []native.Method {
 	getter, setter := "(Ljava/lang/Object;J)"+descriptor, "(Ljava/lang/Object;J"+descriptor+")V"
 	get := func(l native.Leaf, _, base core.Ref, offset int64) T { return *(*T)(at(l, base, offset)) }
-	return append(native.Leaf3("get"+name+getter, get).Also("get"+name+"Volatile"+getter),
+	return []native.Method{
+		native.Leaf3("get"+name+getter, get),
+		native.Leaf3("get"+name+"Volatile"+getter, acquiring(get)),
 		native.LeafProc4("put"+name+setter, func(l native.Leaf, _, base core.Ref, offset int64, v T) { *(*T)(at(l, base, offset)) = v }),
 		native.LeafProc4("put"+name+"Volatile"+setter, func(l native.Leaf, _, base core.Ref, offset int64, v T) {
+			order.Keep()
 			*(*T)(at(l, base, offset)) = v
-			vm.Fence()
-		}))
+			order.Fence()
+		}),
+	}
+}
+
+// acquiring makes a getter volatile.
+func acquiring[T native.Raw](get func(native.Leaf, core.Ref, core.Ref, int64) T) func(native.Leaf, core.Ref, core.Ref, int64) T {
+	return func(l native.Leaf, this, base core.Ref, offset int64) T {
+		order.Keep() // after an atomic store, which on arm64 only an atomic load waits for
+		v := get(l, this, base, offset)
+		order.Keep()
+		return v
+	}
+}
+
+func getReference(l native.Leaf, _, base core.Ref, offset int64) core.Ref {
+	if uintptr(offset) == l.VM().Offsets().Referent { // base may be a reference object
+		return l.LoadWeak(base, uintptr(offset))
+	}
+	return l.Load(base, uintptr(offset))
 }
 
 // exchangers binds compare-and-set for one type, given compare-and-exchange.
@@ -64,14 +85,10 @@ var unsafeAccess = native.Class(unsafeClass,
 	native.LeafProc4("putReferenceVolatile(Ljava/lang/Object;JLjava/lang/Object;)V", func(l native.Leaf, _, base core.Ref, offset int64, v core.Ref) {
 		l.Swap(base, uintptr(offset), v)
 	}),
+	native.Leaf3("getReference(Ljava/lang/Object;J)Ljava/lang/Object;", getReference),
+	native.Leaf3("getReferenceVolatile(Ljava/lang/Object;J)Ljava/lang/Object;", acquiring(getReference)),
 ).With(
-	native.Leaf3("getReference(Ljava/lang/Object;J)Ljava/lang/Object;", func(l native.Leaf, _, base core.Ref, offset int64) core.Ref {
-		if uintptr(offset) == l.VM().Offsets().Referent { // base may be a reference object
-			return l.LoadWeak(base, uintptr(offset))
-		}
-		return l.Load(base, uintptr(offset))
-	}).Also("getReferenceVolatile(Ljava/lang/Object;J)Ljava/lang/Object;"),
-	native.LeafProc1("fullFence()V", func(native.Leaf, core.Ref) { vm.Fence() }).Also("loadFence()V", "storeFence()V"),
+	native.LeafProc1("fullFence()V", func(native.Leaf, core.Ref) { order.Fence() }).Also("loadFence()V", "storeFence()V"),
 	accessors[bool]("Boolean", "Z"), accessors[int8]("Byte", "B"), accessors[uint16]("Char", "C"), accessors[int16]("Short", "S"),
 	accessors[int32]("Int", "I"), accessors[int64]("Long", "J"), accessors[float32]("Float", "F"), accessors[float64]("Double", "D"),
 	exchangers("Int", "I", exchangeWith(atomic.LoadInt32, atomic.CompareAndSwapInt32)),

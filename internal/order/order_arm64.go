@@ -1,0 +1,32 @@
+package order
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+// Fence orders every access before it with every access after it.
+func Fence()
+
+// Keep is [Fence], except that a load may still pass an earlier store.
+func Keep() { Fence() }
+
+// Go has no narrow atomics, so these load the aligned word around the value.
+func narrow(p unsafe.Pointer) uint32 {
+	return atomic.LoadUint32((*uint32)(unsafe.Add(p, -(uintptr(p)%4)))) >> (uintptr(p) % 4 * 8)
+}
+
+// Load8 acquires.
+func Load8(p unsafe.Pointer) int8 { return int8(narrow(p)) }
+
+// Load16 acquires.
+func Load16(p unsafe.Pointer) uint16 { return uint16(narrow(p)) }
+
+// Load32 acquires.
+func Load32(p unsafe.Pointer) uint32 { return atomic.LoadUint32((*uint32)(p)) }
+
+// Load64 acquires.
+func Load64(p unsafe.Pointer) int64 { return atomic.LoadInt64((*int64)(p)) }
+
+// Store32 releases.
+func Store32(p unsafe.Pointer, v uint32) { atomic.StoreUint32((*uint32)(p), v) }
