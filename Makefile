@@ -1,9 +1,11 @@
 export CGO_ENABLED := 0
+# As the archives are built, so that all builds share one cache.
+export GOFLAGS += -trimpath
 
 # Runs the command that follows on JDK 17, which is installed first if need be.
 WITH_JDK = JAVA_HOME=$$(scripts/need jdk) && export JAVA_HOME &&
 
-.PHONY: build demo test test-jdks lint bench clean
+.PHONY: build demo test test-jdks lint bench dist clean
 
 build:
 	go build ./cmd/tenure
@@ -16,6 +18,9 @@ test:
 	scripts/need apps
 	scripts/need chromium && scripts/need maven
 	$(WITH_JDK) HEAP_LIBRARY=$$(scripts/need heap-library) && export HEAP_LIBRARY && go test -timeout 18m ./...
+	$(WITH_JDK) CGO_ENABLED=1 go test -race -run 'EightAtOnce|ShareAHeap' . ./heap
+	goreleaser=$$(scripts/need goreleaser) && qemu=$$(scripts/need qemu) && \
+		$(WITH_JDK) go test -count 1 ./internal/ship -goreleaser "$$goreleaser" -qemu "$$qemu"
 
 # What differs most between JDKs, on the later ones.
 LATER_CASES = Dates|FileSystem|Handles|Modules|PlatformBeans|Processes|Reflection|SharedArenas|Sockets|Virtual.*|Walker
@@ -38,5 +43,8 @@ lint:
 bench: build
 	$(WITH_JDK) go run ./internal/suite/bench $(BENCH)
 
+dist:
+	goreleaser=$$(scripts/need goreleaser) && "$$goreleaser" release --snapshot --clean
+
 clean:
-	rm -rf tenure bin .cache internal/explain/page/node_modules
+	rm -rf tenure bin dist .cache internal/explain/page/node_modules

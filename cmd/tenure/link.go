@@ -16,6 +16,7 @@ func linkCommand(status *int) *cobra.Command {
 		Short: "Make a Java home whose bin/java is Tenure, for build tools",
 		Long: "Link makes DIR a Java home: bin/java is a copy of this program, and the rest links to the JDK in use.\n" +
 			"With JAVA_HOME=DIR, Maven, Ant and the programs that they start run on Tenure.",
+		Example: "  tenure link ~/tenure-home\n  JAVA_HOME=~/tenure-home mvn test",
 		Run: func(_ *cobra.Command, args []string) {
 			if err := link(args); err != nil {
 				fmt.Fprintln(os.Stderr, "Error:", err)

@@ -34,13 +34,12 @@ func main() {
 
 	status := 0
 	root := &cobra.Command{
-		Use:               "tenure",
-		Short:             "Tenure runs Java programs on its own garbage-collected heap.",
-		Example:           "  " + example,
-		Version:           launch.Version(),
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
+		Use:           "tenure",
+		Short:         "Tenure runs Java programs on its own garbage-collected heap.",
+		Example:       "  " + example,
+		Version:       launch.Version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
 	run := &cobra.Command{
 		Use:                "run",
@@ -51,6 +50,7 @@ func main() {
 	run.SetHelpFunc(func(*cobra.Command, []string) { fmt.Print(launch.Usage) })
 	root.AddCommand(linkCommand(&status), run)
 	root.AddCommand(command.All(&status)...)
+	addAboutCommands(root)
 	if err := root.Execute(); err != nil {
 		fmt.Fprintf(os.Stderr, "Error: %v\nThe program and java's options come after run, as in: %s\n", err, example)
 		status = 1

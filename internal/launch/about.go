@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"strings"
 
-	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/launch/jdk"
+	"github.com/tenure/tenure/internal/version"
 )
 
 // Usage describes the command line.
@@ -44,19 +43,15 @@ Watching the collector:
   -Xlog:gc*,gc+age=trace      with the spaces, phases and ages; -Xlog:help says more
 
   -version, --help
+
+Examples:
+  tenure run -Xmx20m -Xlog:gc Demo.java
+  tenure run -XX:Collector=concurrent -jar app.jar
 `
 
 // Version returns Tenure's version, and what it was built with.
 func Version() string {
-	version := vm.Version
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range info.Settings {
-			if setting.Key == "vcs.revision" {
-				version += fmt.Sprintf("+%.7s", setting.Value)
-			}
-		}
-	}
-	return fmt.Sprintf("%s, %s %s/%s", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return fmt.Sprintf("%s, %s %s/%s", version.String(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
 // streamFor follows java: options with two dashes answer on standard output, the older ones on standard error.

@@ -35,9 +35,6 @@ import (
 // Name is the value of the property java.vm.name.
 const Name = "Tenure 64-Bit VM"
 
-// Version is Tenure's own version.
-const Version = "0.1.0"
-
 // Config describes a VM. Sizes are in bytes, and zero means the default.
 type Config struct {
 	JavaHome   string

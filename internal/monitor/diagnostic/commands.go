@@ -8,6 +8,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/monitor/hprof"
+	"github.com/tenure/tenure/internal/version"
 )
 
 // A command is one of jcmd's.
@@ -63,7 +64,7 @@ func commands() []command {
 		},
 		{
 			name: "VM.version", about: "Shows the versions of the VM and of the class library.",
-			run: plain(func(r request) { r.line("%s version %s\nJDK %s", vm.Name, vm.Version, r.JDK) }),
+			run: plain(func(r request) { r.line("%s version %s\nJDK %s", vm.Name, version.String(), r.JDK) }),
 		},
 		{
 			name: "help", about: "Lists the commands, or describes one.", operand: "command", optional: true,

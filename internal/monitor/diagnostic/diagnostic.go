@@ -21,6 +21,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/monitor/gclog"
 	"github.com/tenure/tenure/internal/monitor/hprof"
+	"github.com/tenure/tenure/internal/version"
 )
 
 // A Service answers for one VM.
@@ -127,7 +128,7 @@ func gzipLevel(text string) (int, error) {
 }
 
 func (r request) printThreads(synchronizers bool) {
-	r.line("%s\nFull thread dump %s (%s on JDK %s):\n", time.Now().Format(time.DateTime), vm.Name, vm.Version, r.JDK)
+	r.line("%s\nFull thread dump %s (%s on JDK %s):\n", time.Now().Format(time.DateTime), vm.Name, version.String(), r.JDK)
 	management.PrintThreads(r.t, r.out, synchronizers)
 }
 

@@ -20,6 +20,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/version"
 )
 
 const (
@@ -140,7 +141,7 @@ func (c *Counters) describe(m *image, attachable bool) {
 		{Key: "java.rt.vmFlags"},
 		{Key: "java.property.java.home", Value: cfg.JavaHome},
 		{Key: "java.property.java.vm.name", Value: vm.Name},
-		{Key: "java.property.java.vm.version", Value: vm.Version},
+		{Key: "java.property.java.vm.version", Value: version.String()},
 		{Key: "sun.rt.jvmCapabilities", Value: capabilities + strings.Repeat("0", 63)},
 	} {
 		m.text(p.Key, constant, p.Value, len(p.Value))

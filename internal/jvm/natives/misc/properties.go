@@ -14,6 +14,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/version"
 )
 
 const (
@@ -39,7 +40,7 @@ func vmProperties(t *native.Thread) (native.Handle, error) {
 		"java.library.path", libraryPath,
 		"sun.boot.library.path", filepath.Join(cfg.JavaHome, "lib"),
 		"java.vm.name", vm.Name,
-		"java.vm.version", vm.Version,
+		"java.vm.version", version.String(),
 		"java.vm.vendor", "The Tenure authors",
 		"java.vm.specification.name", "Java Virtual Machine Specification",
 		"java.vm.specification.vendor", "Oracle Corporation",

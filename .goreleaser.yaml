@@ -1,0 +1,26 @@
+# make dist builds the archives into dist/, and publishes nothing.
+version: 2
+project_name: tenure
+
+builds:
+  - main: ./cmd/tenure
+    env: [CGO_ENABLED=0]
+    goos: [linux]
+    goarch: [amd64, arm64]
+    flags: [-trimpath, -buildvcs=true]
+    ldflags: [-s -w]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+
+archives:
+  - formats: [tar.gz]
+    name_template: "{{ .ProjectName }}_{{ .Os }}_{{ .Arch }}"
+    files: [README*, LICENSE*, CHANGELOG*, docs/*, examples/*.java]
+
+checksum:
+  name_template: checksums.txt
+
+changelog:
+  disable: true
+
+release:
+  disable: true
