@@ -15,6 +15,24 @@ type Sites interface {
 	SiteOf(m *class.Method, bci int) uint32
 }
 
+// ServesRecording reports whether an instruction is there only because sites are set.
+func (c *Code) ServesRecording(index int) bool {
+	op := c.Instrs[index].Op
+	return op >= SaveSite && op <= SetSite || op == Rare && c.Result(index) == class.Void
+}
+
+// Size returns the number of instructions, without those that serve a
+// recording: whatever depends on it is decided alike with and without one.
+func (c *Code) Size() int {
+	size := len(c.Instrs)
+	for i := 0; c.SetsSites && i < len(c.Instrs); i++ {
+		if c.ServesRecording(i) {
+			size--
+		}
+	}
+	return size
+}
+
 func (t *translator) savedSiteRegister() uint16 { return uint16(t.base - 1) }
 
 func (t *translator) setSite() {

@@ -74,7 +74,7 @@ func (c *Compiler) build(s *vm.Stack, u *unit) (err error) {
 	if err != nil {
 		return err
 	}
-	u.stack, u.classes = assembled.StackBytes, f.Classes
+	u.stack, u.classes, u.parsed = assembled.StackBytes, f.Classes, f.Parsed
 	u.returns, u.exits, u.constants = assembled.Returns, assembled.List, assembled.Constants
 	if _, err := c.cache.install(&assembled.Assembler, u); err != nil {
 		return err

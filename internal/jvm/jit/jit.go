@@ -47,8 +47,8 @@ const (
 	mostDoublings  = 10
 	// Entering machine code from the interpreter costs about as much as this many instructions.
 	tinyMethod = 12
-	// A method with more code than this is called, not inlined.
-	outlinedBytes = 2500
+	// A method that has been compiled from more instructions than this is called, not inlined.
+	outlinedSize = 320
 )
 
 // A Compiler is one VM's compiler and code.
@@ -80,6 +80,7 @@ type unit struct {
 	code    *ir.Code
 	start   int // the instruction, or -1 for the whole method
 	number  int
+	parsed  int
 	address uintptr
 	span    span
 	body    uintptr
@@ -174,7 +175,7 @@ func (c *Compiler) compileMethod(s *vm.Stack, code *ir.Code, e *class.Entry) {
 		e.Heat = 0
 		return
 	}
-	if e.Machine = u.address; all || len(code.Instrs) > tinyMethod || !m.flow.IsBrief() {
+	if e.Machine = u.address; all || code.Size() > tinyMethod || !m.flow.IsBrief() {
 		atomic.StoreUint64(&e.Start, 0)
 	}
 }
@@ -237,7 +238,7 @@ func (c *Compiler) bindRoutines() {
 func (c *Compiler) outlined(m *class.Method) bool {
 	address := c.entryOf(m).Machine
 	u := c.cache.unitAt(address)
-	return address != c.target.Interpret && (u == nil || u.span.end-u.span.start > outlinedBytes)
+	return address != c.target.Interpret && (u == nil || u.parsed > outlinedSize)
 }
 
 // discard stops new entries into a unit. The lock must be held, or the world stopped.

@@ -203,7 +203,7 @@ func (a *activation) callBound(m *class.Method, args []*ssa.Value, count int) *s
 }
 
 func (a *activation) shouldInline(code *ir.Code, count int) bool {
-	m, size := code.Method, len(code.Instrs)
+	m, size := code.Method, code.Size()
 	recursions := 0
 	for outer := a; outer != nil; outer = outer.outer {
 		if outer.code == code {
@@ -214,12 +214,12 @@ func (a *activation) shouldInline(code *ir.Code, count int) bool {
 	case traits.DontInline || !Compilable(code):
 		return false
 	case traits.ForceInline || traits.LambdaForm:
-		return a.parsed+size < forcedBudget && a.depth < deepestForce
+		return a.f.Parsed+size < forcedBudget && a.depth < deepestForce
 	case recursions > 1 || a.depth >= deepestForce:
 		return false
 	case size <= trivialSize:
-		return a.parsed < forcedBudget
-	case a.depth >= deepest || a.parsed+size > budget || a.Outlined(m) || m.Class.Extends("java/lang/Throwable"):
+		return a.f.Parsed < forcedBudget
+	case a.depth >= deepest || a.f.Parsed+size > budget || a.Outlined(m) || m.Class.Extends("java/lang/Throwable"):
 		return false
 	}
 	return size <= warmSize && count >= warmCalls || size <= hotSize && count >= hotCalls
@@ -230,7 +230,7 @@ func (a *activation) shouldInline(code *ir.Code, count int) bool {
 func Compilable(code *ir.Code) bool {
 	const mostInstructions, mostRegisters = 12000, 2048
 	m := code.Method
-	return len(code.Instrs) <= mostInstructions && code.FrameBytes <= 8*mostRegisters &&
+	return code.Size() <= mostInstructions && code.FrameBytes <= 8*mostRegisters &&
 		(!m.Class.Loader.IsBoot() || m.Name != "executePrivileged" && m.Name != "runWith")
 }
 

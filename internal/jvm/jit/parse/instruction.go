@@ -25,7 +25,7 @@ func (a *activation) parseInstruction() {
 	i := a.code.Instrs[a.index].Snapshot()
 	var result *ssa.Value
 	switch kind := a.code.Result(a.index); {
-	case i.Op == ir.Rare && kind == class.Void, a.flow.isMain && i.Op == ir.ReturnVoid:
+	case i.Op == ir.Rare && kind == class.Void, a.flow.isMain && i.Op == ir.ReturnVoid: // the end of main
 		a.trap(ssa.Throwing)
 	case i.Op == ir.Resolve:
 		a.unresolved(i)

@@ -36,10 +36,9 @@ type Request struct {
 
 type parser struct {
 	Request
-	vm     *vm.VM
-	f      *ssa.Func
-	parsed int // instructions, over all inlined methods
-	err    error
+	vm  *vm.VM
+	f   *ssa.Func
+	err error
 
 	stableArrays []core.Ref // whose elements are set only once
 }
@@ -141,7 +140,10 @@ func (a *activation) parseBlock(start int) {
 			return
 		}
 		a.before = nil
-		if a.parsed++; a.Stress != 0 && a.parsed >= a.Stress && a.code.Instrs[a.index].Op != ir.Profile {
+		if !a.code.ServesRecording(a.index) {
+			a.f.Parsed++
+		}
+		if a.Stress != 0 && a.f.Parsed >= a.Stress && a.code.Instrs[a.index].Op != ir.Profile {
 			a.trap(ssa.Throwing)
 			return
 		}

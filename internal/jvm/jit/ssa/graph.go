@@ -31,6 +31,7 @@ type Func struct {
 	Loops  []*Loop  // inner ones before outer ones
 
 	Params       int     // words of the frame that hold something on entry
+	Parsed       int     // instructions of register code, over all inlined methods
 	Interpreted  uintptr // the most bytes that the interpreter's frames for it would take
 	Classes      []*class.Class
 	NoEscape     bool // keep every allocation
