@@ -92,7 +92,7 @@ func (t *tracer) traceWeakMaps() {
 
 	held := new(census.Table)
 	pins := map[int]int{} // by the group of the value
-	for n := 0; n < len(t.entries); n++ {
+	for n := 0; n < len(t.entries); n++ { //nolint:intrange // a value may lead to more entries
 		entry, first := t.entries[n], t.walk.Len()
 		free := !t.walk.Seen(entry.key)
 		t.walk.Follow(entry.index, entry.value)

@@ -166,10 +166,16 @@ func FuzzRead(f *testing.F) {
 			`"staleSlots":[{"stored":1,"retained":{"bytes":9000000},"largest":{"path":` + path + `}}],"nepotism":[{"kept":{"bytes":90000000}}],` +
 			`"pinnedKeys":[{"toValue":` + path + `,"toKey":[{}]}],"backlog":{"waiting":` + many + `,"retained":{"bytes":9000000}}}}`
 	)
-	f.Add(start + young + young + `"collection":{"id":2,"kind":"full","word":"last-resort",` + gc + `,"ring":{"ownClass":true,"steps":[{}],"counts":[1]},` +
+	add := func(records string) {
+		if _, err := recording.Read(strings.NewReader(seal(records))); err != nil {
+			f.Fatal(err)
+		}
+		f.Add(records)
+	}
+	add(start + young + young + `"collection":{"id":2,"kind":"full","word":"last-resort",` + gc + `,"ring":{"ownClass":true,"steps":[{}],"counts":[1]},` +
 		`"cleared":[{"strength":"soft","tallies":` + many + `},{"strength":"final","tallies":` + many + `}]}}`)
-	f.Add(start + young + `"outOfMemory":{"area":"heap","free":9000000,"request":{},"spaces":` + spaces + "}}\n" + trace)
-	f.Add(start + strings.Replace(trace, "out-of-memory", "end", 1) + "\n" + `"compiled":{}}` + "\n" + `"end":{}}`)
+	add(start + young + `"outOfMemory":{"area":"heap","free":9000000,"request":{},"spaces":` + spaces + "}}\n" + trace)
+	add(start + strings.Replace(trace, "out-of-memory", "end", 1) + "\n" + `"compiled":{}}` + "\n" + `"end":{}}`)
 	f.Fuzz(func(t *testing.T, records string) {
 		for _, file := range []string{records, header + records, seal(records)} {
 			if r, err := recording.Read(strings.NewReader(file)); err == nil {
