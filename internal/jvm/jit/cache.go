@@ -45,10 +45,8 @@ func newCache(size uint64) (*cache, error) {
 		return nil, err
 	}
 	c := &cache{file: os.NewFile(uintptr(fd), "code cache")}
-	if err = c.file.Truncate(int64(size)); err == nil {
-		c.memory, err = unix.Mmap(fd, 0, int(size), unix.PROT_READ|unix.PROT_EXEC, unix.MAP_SHARED)
-	}
-	if err != nil {
+	// The file grows as it is written, so a limit on the size of files only limits the code.
+	if c.memory, err = unix.Mmap(fd, 0, int(size), unix.PROT_READ|unix.PROT_EXEC, unix.MAP_SHARED); err != nil {
 		return nil, errors.Join(err, c.file.Close())
 	}
 	c.base = uintptr(unsafe.Pointer(&c.memory[0]))
