@@ -78,6 +78,7 @@ func reserve(w *world.World, name string) (*Collector, error) {
 	if err != nil {
 		return nil, err
 	}
+	gaps.Sparing = false // a cycle starts before the wilderness is gone
 	h.Warmer.BeGentle()
 	c := &Collector{Heap: h, gaps: gaps, marker: trace.NewMarker(w, &h.Tables, h.Limit()), swept: trace.NewMarker(w, &h.Tables, h.Limit())}
 	err = h.Start(whole.Plan{Title: name + " Mark-Sweep", Beans: []string{name + "MarkSweep", "MarkSweep"}, Space: gaps, Trace: c.markAll})

@@ -14,7 +14,9 @@ const (
 )
 
 func TestObjectsStayAndGapsAreReused(t *testing.T) {
-	h := gctest.New(t, gctest.Under("marksweep", 2*M))
+	cfg := gctest.Under("marksweep", 2*M)
+	cfg.UseTLAB = false // the unused ends of buffers would widen the gaps
+	h := gctest.New(t, cfg)
 	h.Fill(K)
 	var freed []core.Ref
 	for i := 1; i < len(h.Slots); i += 2 {
@@ -50,4 +52,15 @@ func TestSmallObjectsDoNotSplitTheSpaceOfLargeOnes(t *testing.T) {
 		h.Keep(h.NewBlock(K))
 	}
 	h.NewBlock(7 * M)
+}
+
+func TestScatteredSurvivorsLeaveRoomForALargeObject(t *testing.T) {
+	h := gctest.New(t, gctest.Under("marksweep", 8*M))
+	for range 300 {
+		for range 100 {
+			h.NewBlock(K)
+		}
+		h.Keep(h.NewBlock(K))
+	}
+	h.NewBlock(3 * M / 2)
 }

@@ -2,6 +2,7 @@ package space
 
 import (
 	"iter"
+	"math"
 	"math/bits"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -76,9 +77,29 @@ func (f *freeList) pop(class int) uint32 {
 }
 
 // take cuts between least and most bytes from a gap of the smallest class that
-// has one. In least's own class, where gaps may be too small, it tries only so
-// many. Those go to the back, so that the next search does not meet them again.
-func (f *freeList) take(least, most uintptr, tries uint32) (start, end uintptr) {
+// has one. In least's own class, where gaps may be too small, it tries only a few.
+func (f *freeList) take(least, most uintptr) (start, end uintptr) {
+	if start, end = f.search(least, most, fewTries); start != 0 {
+		return start, end
+	}
+	class := classOf(least) + 1
+	if above := f.occupied >> class; above != 0 {
+		return f.cut(f.pop(class+bits.TrailingZeros64(above)), most)
+	}
+	return 0, 0
+}
+
+// takeAny is take, but fails only if no gap fits.
+func (f *freeList) takeAny(least, most uintptr) (start, end uintptr) {
+	if start, end = f.take(least, most); start != 0 {
+		return start, end
+	}
+	return f.search(least, most, math.MaxUint32)
+}
+
+// search tries some gaps of least's class. Those that are too small go to the
+// back, so that the next search does not meet them again.
+func (f *freeList) search(least, most uintptr, tries uint32) (start, end uintptr) {
 	class := classOf(least)
 	for range min(tries, f.classes[class].length) {
 		i := f.pop(class)
@@ -86,9 +107,6 @@ func (f *freeList) take(least, most uintptr, tries uint32) (start, end uintptr) 
 			return f.cut(i, most)
 		}
 		f.push(i, false)
-	}
-	if above := f.occupied >> class >> 1; above != 0 {
-		return f.cut(f.pop(class+1+bits.TrailingZeros64(above)), most)
 	}
 	return 0, 0
 }

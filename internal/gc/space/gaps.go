@@ -1,7 +1,6 @@
 package space
 
 import (
-	"math"
 	"slices"
 
 	"github.com/tenure/tenure/internal/gc/mem"
@@ -46,9 +45,13 @@ type Gaps struct {
 	low, high      uintptr // the wilderness
 	small, large   sweeper
 	used, capacity uintptr
+	live           uintptr // at the last Reset
 
 	marks  Marks
 	warmer *Warmer
+	// Sparing refuses small objects the end of the wilderness, so that a collection
+	// comes first. Otherwise their survivors would soon pin all of it.
+	Sparing bool
 	// Poison, if not nil, is called for each gap that sweeping finds.
 	Poison func(lo, hi uintptr)
 }
@@ -109,7 +112,7 @@ func (g *Gaps) Resize(capacity uintptr) error {
 // Reset frees everything but the marked words, of which there are live bytes.
 // The marks must not change until the next Reset.
 func (g *Gaps) Reset(marks Marks, live uintptr) {
-	g.marks, g.used = marks, live
+	g.marks, g.used, g.live = marks, live, live
 	for i, s := range g.sweepers() {
 		r := g.Ranges()[i]
 		s.open, s.cursor, s.end = r.Lo, r.Lo, r.Hi
@@ -145,12 +148,15 @@ func (g *Gaps) take(own, other *sweeper, least, most uintptr) (start, end uintpt
 	start, end = g.takeRoomy(own, max(least, min(most, crumbSize)), most)
 	if start == 0 {
 		g.sweepRest(other) // which may widen the wilderness
-		if start, end = own.free.take(least, most, math.MaxUint32); start == 0 {
+		if start, end = own.free.take(least, most); start == 0 {
 			start, end = g.takeWild(own, least, most)
 		}
 	}
 	if start == 0 {
-		start, end = other.free.take(least, most, math.MaxUint32)
+		start, end = own.free.takeAny(least, most)
+	}
+	if start == 0 && !g.spares(own) {
+		start, end = other.free.takeAny(least, most)
 	}
 	g.used += end - start
 	return start, end
@@ -159,22 +165,30 @@ func (g *Gaps) take(own, other *sweeper, least, most uintptr) (start, end uintpt
 // takeRoomy is the quick search. If it fails, own is wholly swept.
 func (g *Gaps) takeRoomy(own *sweeper, least, most uintptr) (start, end uintptr) {
 	for swept := 0; ; swept++ {
-		if start, end = own.free.take(least, most, fewTries); start != 0 {
+		if start, end = own.free.take(least, most); start != 0 {
 			return start, end
 		}
 		if own.cursor-own.open >= most {
 			own.open += most
 			return own.open - most, own.open
 		}
-		if swept >= sweepPatience && g.high-g.low >= least || !g.sweep(own) {
+		if swept >= sweepPatience && g.high-g.low >= least && !g.spares(own) || !g.sweep(own) {
 			return g.takeWild(own, least, most)
 		}
 	}
 }
 
+// spares reports whether an end must do with its own gaps. Small objects leave a
+// quarter of what the last collection freed, but always get half of it, so that
+// collections do not crowd each other and none is followed by a refusal.
+func (g *Gaps) spares(own *sweeper) bool {
+	free := g.Max() - g.live
+	return g.Sparing && own == &g.small && g.high-g.low < free/4 && g.used-g.live > free/2
+}
+
 func (g *Gaps) takeWild(own *sweeper, least, most uintptr) (start, end uintptr) {
 	size := min(most, g.high-g.low)
-	if size < least {
+	if size < least || g.spares(own) {
 		return 0, 0
 	}
 	if own == &g.large {

@@ -95,7 +95,8 @@ func ReserveGaps(w *world.World) (*Heap, *space.Gaps, error) {
 	if err != nil {
 		return nil, nil, h.refuse()
 	}
-	if w.SmallBuffers = true; w.Config.StressGC != 0 {
+	w.SmallBuffers, gaps.Sparing = true, true
+	if w.Config.StressGC != 0 {
 		gaps.Poison = w.Memory.Poison
 	}
 	return h, gaps, nil
