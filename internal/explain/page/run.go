@@ -61,6 +61,9 @@ func (v *runView) Figures() []figure {
 	var kinds []string
 	for _, kind := range slices.Backward(slices.Sorted(maps.Keys(s.Kinds))) {
 		kinds = append(kinds, report.Count(s.Kinds[kind])+" "+kind)
+		if len(s.Kinds) == 1 {
+			kinds[0] = kind
+		}
 	}
 	objects := func(name string, a recording.Amount) figure {
 		return figure{name, report.Size(a.Bytes), report.Plural(a.Objects, "object")}

@@ -27,7 +27,7 @@ export function showAges(moments, index) {
   const y = (n) => AGES.floor - ((AGES.floor - AGES.top) * n) / (Math.max(desired, sum(bytes)) || 1);
   const late = threshold > 9;
   const rule = threshold < maxThreshold
-    ? `The running total passes the desired ${size(desired)} at age ${threshold}. The next young collection promotes that age and older.`
+    ? `The running total passes the desired ${size(desired)} at age ${threshold}. That age and older go to old next time.`
     : `The threshold stays at its maximum, ${maxThreshold}: no younger age takes the running total past the desired ${size(desired)}.`;
   byId("ages-rule").textContent = rule;
   replace(byId("ages"), [svg("svg", { viewBox: `0 0 ${AGES.width} ${AGES.height}`, role: "img", "aria-label": bytes.map((n, i) => `age ${i + 1}: ${size(n)}`).join("; ") || "No survivors" },

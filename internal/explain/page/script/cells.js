@@ -9,7 +9,7 @@ import { DEAD, FREE, USED } from "./moments.js";
 const BLOCK_GAP = 16;
 const HEADING = 22;
 const FOOTING = 38;
-const MOVING = ["generational", "semispace", "markcompact"];
+export const MOVING = ["generational", "semispace", "markcompact"];
 
 /** @typedef {{x: number, y: number, site: number, state: number, offset: number, space: number, leads: boolean}} Cell */
 /** @typedef {{x: number, map: SpaceMap, cells: Cell[]}} Block */
@@ -21,7 +21,7 @@ const MOVING = ["generational", "semispace", "markcompact"];
  */
 export function layOut(frame, width) {
   const maps = frame.spaces ?? [];
-  const rows = width < 560 ? 32 : 16;
+  const rows = width < 560 ? 28 : 18;
   const narrowest = Math.min(64, width / 7);
   const columns = maps.map((m) => Math.ceil(sum((m.runs ?? []).map((run) => run[0])) / rows));
   /** @param {number} step */
@@ -45,7 +45,7 @@ export function layOut(frame, width) {
   });
   const bottom = HEADING + rows * pitch;
   // The height does not follow the pitch, so that the page keeps still as spaces grow.
-  return { pitch, bottom, height: Math.ceil(HEADING + rows * tallest * 0.94 + FOOTING), blocks, cells: blocks.flatMap((b) => b.cells) };
+  return { pitch, bottom, height: Math.ceil(HEADING + rows * tallest * 0.9 + FOOTING), blocks, cells: blocks.flatMap((b) => b.cells) };
 }
 
 /**

@@ -1,5 +1,5 @@
 // The heap map: a canvas of cells coloured by allocation site, and its legend.
-import { keepOldDead, layOut, origins } from "./cells.js";
+import { keepOldDead, layOut, MOVING, origins } from "./cells.js";
 import { byId, html, onWidth, replace } from "./dom.js";
 import { size, sum } from "./format.js";
 import { DEAD, FREE } from "./moments.js";
@@ -138,6 +138,15 @@ export class HeapMap {
   }
 
   /**
+   * Of a space that is swept, a map knows the extent but not how much lies in its gaps.
+   * @param {SpaceMap} map
+   */
+  measure({ used, capacity }) {
+    const swept = this.shown?.moment.mapped && !MOVING.includes(this.run.collector);
+    return swept ? [size(capacity), "with gaps"] : [size(used), `of ${size(capacity)}`];
+  }
+
+  /**
    * Draws the empty spaces, with their names and figures.
    * @param {Picture} picture
    */
@@ -151,15 +160,16 @@ export class HeapMap {
     pen.fill();
     pen.textAlign = "left";
     blocks.forEach(({ x, map }, i) => {
-      const room = (blocks[i + 1]?.x ?? this.width) - x - 2;
+      const room = (blocks[i + 1]?.x ?? this.width) - x - 6;
       pen.fillStyle = this.ink("ink");
       pen.font = `600 14px ${this.font}`;
       pen.fillText(map.name, x, 13, room);
       pen.font = `500 13px ${this.font}`;
-      pen.fillText(size(map.used), x, bottom + 16, room);
+      const [amount, bound] = this.measure(map);
+      pen.fillText(amount, x, bottom + 16, room);
       pen.fillStyle = this.ink("soft");
       pen.font = `12px ${this.font}`;
-      pen.fillText(`of ${size(map.capacity)}`, x, bottom + 32, room);
+      pen.fillText(bound, x, bottom + 32, room);
     });
   }
 
@@ -215,6 +225,6 @@ export class HeapMap {
       html("li", {}, html("span", { class: "swatch free" }), "free"),
       html("li", { class: "aside" }, `cell ≈ ${size(Math.round(sum(blocks.map((b) => b.map.capacity)) / (cells.length || 1)))}`),
     ]);
-    this.canvas.setAttribute("aria-label", blocks.map(({ map }) => `${map.name}: ${size(map.used)} of ${size(map.capacity)}`).join("; "));
+    this.canvas.setAttribute("aria-label", blocks.map(({ map }) => `${map.name}: ${this.measure(map).join(" ")}`).join("; "));
   }
 }
