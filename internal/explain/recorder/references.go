@@ -80,18 +80,19 @@ func (t *tracer) traceWeakMaps() {
 	for round, progress := 0, true; progress && round < ephemeronRounds; round++ {
 		waiting := len(t.entries)
 		t.entries = slices.DeleteFunc(t.entries, func(e weakEntry) bool {
-			reached := t.walk.Seen(e.key)
-			if reached {
+			// A value that holds nothing cannot hold its key.
+			settled := t.walk.Seen(e.key) || e.value == core.Null || round == 0 && t.isLeaf(e.value)
+			if settled {
 				t.walk.Follow(e.index, e.value)
 			}
-			return reached
+			return settled
 		})
 		progress = len(t.entries) < waiting
 		t.drain()
 	}
 
 	held := new(census.Table)
-	pins := map[int]int{} // by the group of the value
+	pins := map[int]int{}                 // by the group of the value
 	for n := 0; n < len(t.entries); n++ { //nolint:intrange // a value may lead to more entries
 		entry, first := t.entries[n], t.walk.Len()
 		free := !t.walk.Seen(entry.key)
@@ -113,6 +114,11 @@ func (t *tracer) traceWeakMaps() {
 	t.live, t.entries = append(t.live, held), nil
 	slices.SortStableFunc(t.PinnedKeys, func(a, b recording.PinnedKey) int { return cmp.Compare(b.Retained.Bytes, a.Retained.Bytes) })
 	t.PinnedKeys = t.PinnedKeys[:min(len(t.PinnedKeys), maxExamples)]
+}
+
+func (t *tracer) isLeaf(r core.Ref) bool {
+	shape := t.heap.Shapes.Of(t.heap.TypeOf(r))
+	return shape.RefMap == 0 && shape.Traits == 0
 }
 
 func (t *tracer) pinnedKey(entry weakEntry, value graph.Index) recording.PinnedKey {

@@ -1,18 +1,19 @@
 package recorder
 
 // A trace is due at the first firstTraces collections of each kind, and then at
-// doubling intervals. It is put off while the traces so far have visited more than
-// freeVisits objects and one for every birthsPerVisit born, which bounds their
-// share of the run without a clock.
+// doubling intervals. It is put off if one as large as the last would take the
+// traces beyond freeVisits objects and one for every birthsPerVisit born. That
+// bounds their share of the run without a clock.
 const (
 	firstTraces    = 8
-	freeVisits     = 2 << 20
-	birthsPerVisit = 16
+	freeVisits     = 1_500_000
+	birthsPerVisit = 32
 )
 
 type schedule struct {
 	kinds         map[string]*series
 	born, visited uint64
+	lastVisited   uint64
 	traced        bool // the collection in progress is
 	errors        int  // OutOfMemoryErrors so far
 	ended         bool // nothing has happened since a trace at the end
@@ -32,7 +33,7 @@ func (r *Recorder) due(kind string) bool {
 	}
 	s := r.kinds[kind]
 	s.seen++
-	if r.options.TalliesOnly || s.seen < s.next || r.visited > freeVisits+r.born/birthsPerVisit {
+	if r.options.TalliesOnly || s.seen < s.next || r.visited+r.lastVisited > freeVisits+r.born/birthsPerVisit {
 		return false
 	}
 	if s.seen >= firstTraces {

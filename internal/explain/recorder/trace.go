@@ -87,7 +87,8 @@ func (t *tracer) reach() (err error) {
 	t.gatherRoots()
 	t.traceStrong()
 	t.traceReferences()
-	t.visited += uint64(t.walk.Len())
+	t.lastVisited = uint64(t.walk.Len())
+	t.visited += t.lastVisited
 	return nil
 }
 
