@@ -76,10 +76,10 @@ func (c *Compiler) build(s *vm.Stack, u *unit) (err error) {
 	}
 	u.stack, u.classes, u.parsed = assembled.StackBytes, f.Classes, f.Parsed
 	u.returns, u.exits, u.constants = assembled.Returns, assembled.List, assembled.Constants
+	u.body = uintptr(assembled.Body) // before install publishes the unit
 	if _, err := c.cache.install(&assembled.Assembler, u); err != nil {
 		return err
 	}
-	u.body = u.address + uintptr(assembled.Body)
 	c.explain(f)
 	return nil
 }

@@ -83,7 +83,7 @@ type unit struct {
 	parsed  int
 	address uintptr
 	span    span
-	body    uintptr
+	body    uintptr // from address
 	stack   uintptr
 	classes []*class.Class
 
@@ -210,7 +210,7 @@ func (c *Compiler) jump(s *vm.Stack, u *unit) {
 	if u == nil || uintptr(s.FP)+u.stack > uintptr(s.Limit) {
 		return
 	}
-	if s.Jump = u.body; c.vm.InterpretedCall(s.Position) != nil {
+	if s.Jump = u.address + u.body; c.vm.InterpretedCall(s.Position) != nil {
 		*s.ReturnAddress() = c.target.WayOut
 	}
 }
