@@ -196,12 +196,23 @@ func (t *Thread) Call(m *class.Method, args ...Value) (Value, error) {
 	s.upcalls = append(s.upcalls, s.Position)
 	t.vm.Link(callee, t.vm.stubs.upcall, m.Entry)
 	s.Position = callee
+	s.skipEnter(m)
 	err := s.run()
 	s.Position, s.upcalls = s.upcalls[len(s.upcalls)-1], s.upcalls[:len(s.upcalls)-1]
 	if err != nil || traits.Result == class.Void {
 		return 0, err
 	}
 	return t.wrap(traits.Result, *boundary.Register(0)), nil
+}
+
+// skipEnter counts a call from Go, and starts the method as the interpreter's fast path would.
+func (s *Stack) skipEnter(m *class.Method) {
+	space := s.Thread.vm.Classes.Space
+	e := space.Entry(m.Entry)
+	e.Heat++
+	if start := atomic.LoadUint64(&e.Start); s.Countdown > 0 && e.Heat%CallsPerNotice != 0 && uintptr(s.FP)+uintptr(start>>32) <= uintptr(s.Limit) {
+		s.PC = (*ir.Instr)(space.At(class.Address(start)))
+	}
 }
 
 // CallVirtual runs the method that the receiver, args[0], has for m.
