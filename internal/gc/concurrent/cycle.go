@@ -78,6 +78,7 @@ func (c *Collector) remark() {
 	c.work.Lock()
 	defer c.work.Unlock()
 	c.cycle.Resume(world.StepRemark)
+	c.marker.ShadeThreads()
 	if c.advance(sliceLength) {
 		c.endCycle()
 		return
@@ -92,6 +93,7 @@ func (c *Collector) finish() bool {
 		return false
 	}
 	c.cycle.Resume(world.StepFinishMark)
+	c.marker.ShadeThreads()
 	c.advance(0)
 	c.endCycle()
 	return true

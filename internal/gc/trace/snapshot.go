@@ -32,6 +32,16 @@ func (m *Marker) Blacken(lo, hi uintptr) { m.live.set(lo, hi) }
 // Shade adds objects to the work.
 func (m *Marker) Shade(refs []object.Ref) { m.workers[0].stack = append(m.workers[0].stack, refs...) }
 
+// ShadeThreads adds the threads' roots to the work once more. Compiled code
+// that was entered since the snapshot can hold a type that nothing else reaches.
+func (m *Marker) ShadeThreads() {
+	m.world.Runtime.Roots(func(slot *object.Ref, _ world.Root) {
+		if m.survivor(*slot) == object.Null { // marked ones would use up every remark's slice
+			m.workers[0].push(*slot)
+		}
+	})
+}
+
 // Advance follows about so many references, and reports whether the work ran
 // out. A long array is taken in pieces.
 func (m *Marker) Advance(references int) (done bool) {
