@@ -280,7 +280,7 @@ func fits32(k int64) bool { return k == int64(int32(k)) }
 func isImmediate(v *ssa.Value, arg int) bool {
 	k := v.Args[arg]
 	switch v.Op {
-	case ssa.Materialize, ssa.Call, ssa.CallVirtual, ssa.NewMultiArray:
+	case ssa.Materialize, ssa.Call, ssa.CallVirtual, ssa.NewMultiArray, ssa.KeepAlive:
 		return true
 	case ssa.Add, ssa.Mul, ssa.And, ssa.Or, ssa.Xor, ssa.Shl, ssa.Shr, ssa.Ushr, ssa.If, ssa.Guard, ssa.Test:
 		return arg == 1 && !k.IsFloat() && fits32(k.Aux)

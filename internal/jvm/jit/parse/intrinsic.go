@@ -57,6 +57,9 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 			v := a.op(ssa.CurrentThread, class.Reference)
 			v.NonNull = true
 			return v, true
+		} else if m.Name == "onSpinWait" { // as on HotSpot, the loop reads memory again
+			a.op(ssa.Fence, class.Void)
+			return nil, true
 		}
 	case "java/lang/ref/Reference", "java/lang/ref/PhantomReference":
 		return a.reference(m, args)
@@ -137,9 +140,7 @@ func (a *activation) reference(m *class.Method, args []*ssa.Value) (*ssa.Value, 
 	}
 	switch {
 	case m.Name == "reachabilityFence":
-		if !args[0].IsConst() {
-			a.op(ssa.KeepAlive, class.Void, args[0])
-		}
+		a.op(ssa.KeepAlive, class.Void, args[0])
 		return nil, true
 	case m.Name == "refersTo0":
 		return a.test(ssa.Eq, referent(), args[1]), true

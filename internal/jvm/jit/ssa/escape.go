@@ -78,7 +78,7 @@ func placeOf(v *Value) (Place, bool) {
 	case LoadElement, StoreElement:
 		array, index := v.Args[0], v.Args[len(v.Args)-1]
 		return Place{int32(vm.ElementOffset(v.Memory, int(index.Aux))), array.Class.Component.Kind}, index.IsConst()
-	case Lock, Unlock, KeepAlive:
+	case Lock, Unlock:
 		return Place{Kind: class.Void}, true
 	}
 	return Place{}, false
@@ -123,6 +123,9 @@ func (f *Func) findEscapes() *escapes {
 }
 
 func (e *escapes) noteUses(v *Value) {
+	if v.Op == KeepAlive {
+		return
+	}
 	for i, arg := range v.Args {
 		if arg.Op != New && arg.Op != NewArray {
 			continue
@@ -182,6 +185,8 @@ func (e *escapes) replaceIn(b *Block) {
 					current[o.first+i] = e.f.Const(place.Kind.Computational(), 0)
 				}
 			}
+		} else if v.Op == KeepAlive {
+			e.keepContents(v, current)
 		} else if len(v.Args) > 0 && e.byValue[v.Args[0]] != nil {
 			o := e.byValue[v.Args[0]]
 			place, _ := placeOf(v)
@@ -191,6 +196,24 @@ func (e *escapes) replaceIn(b *Block) {
 		}
 	}
 	e.atEnd[b.Index] = current
+}
+
+// keepContents has a fence keep what a removed object refers to, in its place.
+func (e *escapes) keepContents(fence *Value, current []*Value) {
+	var kept []*Value
+	for _, x := range fence.Args {
+		o := e.byValue[x]
+		if o == nil {
+			kept = append(kept, x)
+			continue
+		}
+		for i, place := range o.places {
+			if place.Kind == class.Reference {
+				kept = append(kept, current[o.first+i])
+			}
+		}
+	}
+	fence.Args = kept
 }
 
 // replaceAccess rewrites v in place where it has to compute something.
@@ -206,8 +229,6 @@ func (e *escapes) replaceAccess(v *Value, place Place, content **Value) {
 		become(Add, *content, e.f.Int(1))
 	case v.Op == Unlock:
 		become(Add, *content, e.f.Int(-1))
-	case v.Op == KeepAlive:
-		e.f.remove(v)
 	case place.Kind.Size() < 4:
 		become(Narrow, v.Args[1])
 		v.Memory = place.Kind
