@@ -36,6 +36,15 @@ public class ThreadControl {
     public static void main(String[] args) throws Exception {
         stop("loop", Thread.State.RUNNABLE, () -> { while (true) { } });
         stop("locked loop", Thread.State.RUNNABLE, () -> { synchronized (lock) { while (true) Thread.yield(); } });
+        stop("locked loop without calls", Thread.State.RUNNABLE, () -> { synchronized (lock) { while (true) { } } });
+        stop("loop with a handler", Thread.State.RUNNABLE, () -> {
+            int[] trips = new int[1];
+            try {
+                while (true) trips[0] |= 1;
+            } finally {
+                System.out.println("finally: " + trips[0]);
+            }
+        });
         stop("calls", Thread.State.RUNNABLE, () -> recurse(100));
         stop("sleep", Thread.State.TIMED_WAITING, () -> Thread.sleep(1_000_000));
         stop("wait", Thread.State.WAITING, () -> { synchronized (lock) { lock.wait(); } });

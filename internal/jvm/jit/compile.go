@@ -30,9 +30,8 @@ func (c *Compiler) compile(s *vm.Stack, code *ir.Code, start int) *unit {
 	c.compiled++
 	u := &unit{code: code, start: start, number: c.compiled}
 	if err := c.build(s, u); err != nil {
-		if c.full = errors.Is(err, errCacheFull); !c.full {
-			m.refused = true
-		}
+		c.full = errors.Is(err, errCacheFull)
+		m.refused = !c.full && start < 0
 		c.report(u, "COMPILE SKIPPED: "+err.Error())
 		return nil
 	}

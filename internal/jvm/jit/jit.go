@@ -69,7 +69,7 @@ type Compiler struct {
 // A method is the compiler's state for one method, in [ir.Code.Compiled].
 type method struct {
 	flow        *parse.Flow
-	loops       map[int]*unit // by the instruction at which they start
+	loops       map[int]*unit // by the instruction at which they start; nil if none can
 	discards    int
 	noSpeculate bool
 	refused     bool
@@ -192,18 +192,23 @@ func (c *Compiler) Looped(s *vm.Stack, code *ir.Code) {
 	}
 	defer c.mu.Unlock()
 	m := stateOf(code)
-	if m.loops[start] == nil && (m.discards < mostDoublings || trips%(vm.TripsPerNotice<<mostDoublings) == 0) {
+	if _, tried := m.loops[start]; !tried && (m.discards < mostDoublings || trips%(vm.TripsPerNotice<<mostDoublings) == 0) {
 		if m.loops == nil {
 			m.loops = map[int]*unit{}
 		}
 		c.bindRoutines()
-		m.loops[start] = c.compile(s, code, start)
+		if u := c.compile(s, code, start); !c.full {
+			m.loops[start] = u
+		}
 		// Its next call is likely to loop as long.
 		e := c.entryOf(code.Method)
 		e.Heat = max(e.Heat, hotCalls) | (vm.CallsPerNotice - 1)
 	}
 	c.jump(s, m.loops[start])
 }
+
+// hasten makes a Loop or Poll instruction hot at its next trip.
+func hasten(loop *ir.Instr) { *loop.Trips() = max(*loop.Trips(), hotTrips) | (vm.TripsPerNotice - 1) }
 
 // jump has the interpreted frame on top go on in a unit's code, if there is room.
 func (c *Compiler) jump(s *vm.Stack, u *unit) {

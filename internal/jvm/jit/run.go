@@ -47,7 +47,9 @@ func (c *Compiler) serve(s *vm.Stack, ctx *amd64.Context) error {
 		s.Position = vm.Position{FP: fp, Machine: ctx.Address}
 		u, exit := c.exitAt(ctx.Address)
 		if exit.Op == ssa.Trap {
-			if exit.Reason != ssa.Throwing {
+			if exit.Reason == ssa.OuterLoop {
+				hasten(&exit.Scope.Code.Instrs[exit.Scope.Index])
+			} else if exit.Reason != ssa.Throwing {
 				c.trapped(u, exit.Reason)
 			}
 			return c.Deoptimize(s)
@@ -109,7 +111,7 @@ func (w *waiting) work() (result uint64, err error) {
 	s, t, exit := w.s, w.s.Thread, w.exit
 	switch exit.Op {
 	case ssa.Poll:
-		return 0, s.Poll()
+		return 0, s.Notice()
 	case ssa.New, ssa.NewArray, ssa.NewMultiArray:
 		return w.allocate()
 	case ssa.Finalize:

@@ -2,7 +2,6 @@ package vm
 
 import (
 	"github.com/tenure/tenure/internal/gc/core"
-	"github.com/tenure/tenure/internal/jvm/classfile"
 )
 
 // One thread's control of another, which the library offers up to JDK 19.
@@ -37,20 +36,6 @@ func (t *Thread) orStop(err error) error {
 
 // Notice is [Stack.Poll] at a position where any exception may be thrown.
 func (s *Stack) Notice() error { return s.Thread.orStop(s.Poll()) }
-
-// canAbandonCompiled reports whether the top frame is compiled, and has no
-// handler or lock to attend to. At a poll it cannot go back to the interpreter.
-func (s *Stack) canAbandonCompiled() bool {
-	if s.Machine == 0 {
-		return false
-	}
-	for scope := s.Thread.vm.compiler.SafepointAt(s.Machine).Scope; scope != nil; scope = scope.Caller {
-		if scope.Code.Method.Flags.Has(classfile.Synchronized) || len(scope.Code.Handlers(nil, scope.Index)) > 0 {
-			return false
-		}
-	}
-	return true
-}
 
 // stillborn reports whether the thread was stopped before it was started.
 func (t *Thread) stillborn() bool {

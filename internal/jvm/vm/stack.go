@@ -119,9 +119,6 @@ func (s *Stack) Poll() error {
 	if s.Thread.watch.due() {
 		return s.Thread.nextStage(false)
 	}
-	if s.Thread.stopWith != core.Null && s.canAbandonCompiled() {
-		return s.Thread.orStop(nil)
-	}
 	return nil
 }
 

@@ -67,6 +67,8 @@ func (a *activation) callHandle(i ir.Instr, args []*ssa.Value) *ssa.Value {
 		m := a.vm.Classes.MethodAt(class.Address(a.Leaf.Read(object, offsets.Target, class.Int)))
 		if i.Op == ir.LinkToVirtual {
 			return a.callVirtual(m, args, ir.CallProfile{})
+		} else if m.IsPolymorphic() { // its descriptor does not say how many arguments it takes
+			return a.emitCall(ssa.Call, a.entryOf(m), args)
 		}
 		return a.callBound(m, args, hotCalls)
 	}

@@ -109,7 +109,10 @@ func (p *parser) activate(code *ir.Code, outer *activation) *activation {
 }
 
 func (a *activation) parseFrom(entry int) {
-	a.region = a.flow.regionFrom(entry)
+	if a.region = a.flow.regionFrom(entry); a.region.irreducible {
+		a.err = ssa.ErrIrreducible
+		return
+	}
 	if len(a.region.order) == 1 && a.region.assigned[entry] == nil {
 		a.parseBlock(entry)
 		return
@@ -128,9 +131,6 @@ func (a *activation) parseFrom(entry int) {
 		}
 		a.parseBlock(start)
 	}
-	if len(a.arrivals) > 0 {
-		a.err = ssa.ErrIrreducible
-	}
 }
 
 func (a *activation) parseBlock(start int) {
@@ -145,6 +145,10 @@ func (a *activation) parseBlock(start int) {
 		}
 		if a.Stress != 0 && a.f.Parsed >= a.Stress && a.code.Instrs[a.index].Op != ir.Profile {
 			a.trap(ssa.Throwing)
+			return
+		}
+		if a.flow.leaves(a.region, a.index) {
+			a.trap(ssa.OuterLoop)
 			return
 		}
 		a.parseInstruction()
@@ -314,7 +318,7 @@ func (a *activation) safepoint(v *ssa.Value) *ssa.Value {
 	if simpler := a.add(v); simpler != v {
 		return simpler
 	}
-	if v.Restores = v.Op != ssa.Poll && (a.unwinds || a.flow.unwinds(a.index)); v.Restores {
+	if v.Restores = a.unwinds || a.flow.unwinds(a.index); v.Restores {
 		v.State = a.stateAcross()
 	} else {
 		v.State = a.newState(nil)

@@ -81,7 +81,7 @@ const (
 	Lock
 	Unlock
 	Poll
-	KeepAlive
+	KeepAlive   // (objects...)
 	LoopEntry   // holds the state before a loop, for the checks that are hoisted there
 	Call        // (entry, arguments...)
 	CallVirtual // (resolved entry, arguments...)
@@ -157,16 +157,17 @@ func (op Op) IsCall() bool { return op.is(calls) }
 // A Reason says why code leaves for the interpreter.
 type Reason uint8
 
-// The reasons. After all but Throwing, compiling again would do better.
+// The reasons. After the last three, compiling again would do better.
 const (
 	Throwing     Reason = iota // an exception is due, or the stress mode asks
+	OuterLoop                  // a loop round the one that the code starts in needs code of its own
 	Unreached                  // the code had never run
 	Mispredicted               // a receiver is of another class than those seen
 	Hoisted                    // a check failed before its loop
 )
 
 func (r Reason) String() string {
-	return [...]string{"throwing", "unreached", "mispredicted", "hoisted"}[r]
+	return [...]string{"throwing", "outer loop", "unreached", "mispredicted", "hoisted"}[r]
 }
 
 // A Cond compares two values. Each is next to its negation. Floating-point

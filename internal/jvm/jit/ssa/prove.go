@@ -110,7 +110,7 @@ func isNatural(v *Value) bool {
 	case And:
 		return v.Args[1].IsConst() && v.Args[1].Aux >= 0
 	case Ushr:
-		return v.Args[1].IsConst() // by 1 at least
+		return v.Args[1].IsConst() && v.Args[1].Aux%32 != 0
 	case Load, LoadElement, Narrow:
 		return v.Memory == class.Char
 	}

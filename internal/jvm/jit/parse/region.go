@@ -1,0 +1,100 @@
+package parse
+
+import (
+	"slices"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/ir"
+)
+
+// A region is the blocks that normal control flow reaches from one instruction.
+type region struct {
+	order       []int          // their leaders, in reverse postorder
+	assigned    map[int]bitset // for each loop header, the registers that the loop writes
+	floor       int            // a loop that goes back before this instruction is left out
+	irreducible bool           // a loop can be entered past its header
+}
+
+// regionFrom leaves out the loops round the entry's own, if starting in their
+// middle has given one of them a second way in.
+func (f *Flow) regionFrom(entry int) *region {
+	if entry == 0 {
+		if f.fromStart == nil {
+			f.fromStart = f.explore(0, 0)
+		}
+		return f.fromStart
+	}
+	if r := f.explore(entry, 0); !r.irreducible {
+		return r
+	}
+	if f.code.Instrs[entry].Op == ir.Poll {
+		return f.explore(entry, f.loopTarget(entry))
+	}
+	return f.explore(entry, entry)
+}
+
+// loopTarget returns where a Loop, or the branch after a Poll, goes back to.
+func (f *Flow) loopTarget(index int) int { return f.code.Target(f.end(index)) }
+
+// leaves reports whether an instruction starts another trip round a loop that is left out.
+func (f *Flow) leaves(r *region, index int) bool {
+	op := f.code.Instrs[index].Op
+	return r.floor > 0 && (op == ir.Loop || op == ir.Poll) && f.loopTarget(index) < r.floor
+}
+
+func (f *Flow) explore(entry, floor int) *region {
+	const open, done = 1, 2
+	r, state := &region{floor: floor}, make([]uint8, len(f.leader))
+	var preds map[int][]int
+	if f.hasLoop {
+		preds, r.assigned = map[int][]int{}, map[int]bitset{}
+	}
+	var backEdges [][2]int
+	var visit func(int)
+	visit = func(b int) {
+		state[b] = open
+		var successors []int
+		if end := f.end(b); !f.leaves(r, b) && !f.leaves(r, end) {
+			successors = f.code.Successors(nil, end)
+		}
+		for _, s := range successors {
+			if preds != nil {
+				preds[s] = append(preds[s], b)
+			}
+			if state[s] == open {
+				backEdges = append(backEdges, [2]int{b, s})
+			} else if state[s] != done {
+				visit(s)
+			}
+		}
+		state[b], r.order = done, append(r.order, b)
+	}
+	visit(entry)
+	slices.Reverse(r.order)
+	for _, edge := range backEdges {
+		f.noteLoop(r, preds, edge[0], edge[1])
+	}
+	return r
+}
+
+// noteLoop walks back from a latch to its header.
+func (f *Flow) noteLoop(r *region, preds map[int][]int, latch, header int) {
+	if r.assigned[header] == nil {
+		r.assigned[header] = make(bitset, f.words)
+	}
+	seen := make([]bool, len(f.leader))
+	for work := []int{header, latch}; len(work) > 0; {
+		b := work[len(work)-1]
+		if work = work[:len(work)-1]; seen[b] {
+			continue
+		}
+		for i := f.end(b); i >= b; i-- {
+			if f.code.Result(i) != class.Void {
+				r.assigned[header].add(f.code.Instrs[i].A)
+			}
+		}
+		if seen[b] = true; b != header {
+			work, r.irreducible = append(work, preds[b]...), r.irreducible || b == r.order[0]
+		}
+	}
+}
