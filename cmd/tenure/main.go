@@ -51,8 +51,11 @@ func main() {
 	root.AddCommand(linkCommand(&status), run)
 	root.AddCommand(command.All(&status)...)
 	addAboutCommands(root)
-	if err := root.Execute(); err != nil {
-		fmt.Fprintf(os.Stderr, "Error: %v\nThe program and java's options come after run, as in: %s\n", err, example)
+	if failed, err := root.ExecuteC(); err != nil {
+		fmt.Fprintln(os.Stderr, "Error:", err)
+		if failed == root {
+			fmt.Fprintln(os.Stderr, "The program and java's options come after run, as in:", example)
+		}
 		status = 1
 	}
 	os.Exit(status)

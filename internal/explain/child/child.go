@@ -67,7 +67,7 @@ func Run(ctx context.Context, r Request) (Result, error) {
 	switch rec, err := recording.ReadFile(file); {
 	case err != nil && result.Status == 0 && !errors.Is(err, os.ErrNotExist):
 		return result, err
-	case err == nil && (result.Status == 0 || rec.ReachedProgram()):
+	case err == nil && (result.Status != 1 || rec.ReachedProgram()): // a launch fails with 1
 		result.Recording = rec
 	}
 	return result, nil

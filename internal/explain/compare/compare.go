@@ -52,6 +52,9 @@ type trial struct {
 	messages head   // of both its streams
 }
 
+// started is false only if the run ended by itself before it reached the program.
+func (t *trial) started() bool { return t.report != nil || t.stopped != "" }
+
 // Run makes the runs. Once ctx is done, it compares those made so far.
 func Run(ctx context.Context, o Options) (report.Comparison, error) {
 	trials, err := o.plan()
@@ -64,13 +67,13 @@ func Run(ctx context.Context, o Options) (report.Comparison, error) {
 			return report.Comparison{}, err
 		}
 		// What keeps the default collector from starting keeps them all from it.
-		if ctx.Err() != nil || i == 0 && o.With == nil && t.report == nil {
+		if ctx.Err() != nil || i == 0 && o.With == nil && !t.started() {
 			trials = trials[:i+1]
 			break
 		}
 	}
-	if !slices.ContainsFunc(trials, func(t *trial) bool { return t.report != nil }) {
-		return report.Comparison{}, errors.New("the program did not start:\n" + cmp.Or(trials[0].stopped, trials[0].messages.text()))
+	if !slices.ContainsFunc(trials, (*trial).started) {
+		return report.Comparison{}, errors.New("the program did not start:\n" + trials[0].messages.text())
 	}
 	return tabulate(trials), nil
 }

@@ -46,7 +46,6 @@ func columns() []column {
 	}
 }
 
-// tabulate compares trials, of which at least one has a report.
 func tabulate(trials []*trial) (c report.Comparison) {
 	var model *trial // the first that ran to its end
 	for _, t := range trials {
