@@ -59,7 +59,7 @@ func algorithmTopics() []Topic {
 		topic("compacting", "Marking and compacting", small+"-XX:Collector=markcompact Shelves.java", "heap-full",
 			"After marking, the survivors slide to one end in their order, so all the free space is one piece.",
 			"The array that defeated the other two collectors now fits. The price is that every moved object's references must be updated."),
-		topic("stop-the-world", "Stopping the world", "-Xms48m -Xmx48m -XX:Collector=marksweep Pauses.java", "heap-full",
+		topic("stop-the-world", "Stopping the world", "-Xms48m -Xmx48m -XX:Collector=markcompact Pauses.java", "heap-full",
 			"When the heap is full, every thread waits while all that lives is marked. The pause grows with the live data.",
 			"The next two topics run the same program. `tenure compare -Xmx48m Pauses.java` puts their worst pauses side by side."),
 		topic("incremental", "Incremental marking", "-Xms48m -Xmx48m -XX:Collector=incremental Pauses.java", "occupancy",
