@@ -49,7 +49,7 @@ func algorithmTopics() []Topic {
 	return []Topic{
 		topic("counting", "Reference counting and its cycle", small+"-XX:Collector=refcount -XX:-CollectCycles Counting.java", "cycle-leak",
 			"Counting frees an object when nothing points at it any more. In a cycle, something always does.",
-			"This collector counts in batches, so a cycle that dies before its first pause is never counted, and goes. Without `-XX:-CollectCycles` it also traces now and then, and so frees the ring."),
+			"Without `-XX:-CollectCycles` this collector also traces now and then, and so frees the ring."),
 		topic("copying", "Copying", small+"-XX:Collector=semispace Shelves.java", "heap-full",
 			"The survivors are copied to the empty half of the heap. The dead cost nothing, but half of the memory stands idle.",
 			"Every other array is dropped. Play the collection on the page, and then the next two topics, which run the same program."),

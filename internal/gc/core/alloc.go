@@ -80,6 +80,7 @@ func (m *Mutator) allocSlow(r Request) Ref {
 	}
 	clear(m.memory.Words(at, at+size))
 	m.buffer.countOutside(size)
+	m.filled(at, at+size)
 	if cfg.Watcher != nil {
 		cfg.Watcher.BornAlone(m.number, at, r)
 	}

@@ -98,6 +98,7 @@ func (m *Mutator) retireBuffer() { m.setBuffer(0, 0) }
 func (m *Mutator) setBuffer(start, end uintptr) {
 	m.reportBirths()
 	b := &m.buffer
+	m.filled(b.start, m.Cursor)
 	if b.end != 0 && !m.heap.world.SmallBuffers { // so that EachObject can step over the rest
 		m.memory.Fill(m.Cursor, b.end+bufferReserve)
 	}
@@ -106,6 +107,12 @@ func (m *Mutator) setBuffer(start, end uintptr) {
 	b.retired += uint64(m.Cursor - b.start)
 	b.start, b.reported, b.end = start, start, end
 	m.Cursor, m.Limit = start, start
+}
+
+func (m *Mutator) filled(lo, hi uintptr) {
+	if tell := m.heap.world.Filled; tell != nil && lo < hi {
+		tell(lo, hi)
+	}
 }
 
 func (h *Heap) sizeFirstBuffer(b *buffer) {

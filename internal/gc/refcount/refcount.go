@@ -10,7 +10,9 @@
 //
 // A cycle keeps its counts up, and a count sticks at 255. A backup trace, which
 // counts afresh from the roots, frees both and unloads classes. It runs once
-// counting has lost half the room that the last trace left.
+// counting has lost half the room that the last trace left. Without that trace
+// the collector is there to show pure counting, so it counts the references in
+// every new object, and even a cycle that dies young is kept.
 //
 // Invariants:
 //
@@ -49,6 +51,7 @@ type Collector struct {
 	mu    sync.Mutex // guards the log outside a pause
 	slots []uintptr
 	old   []object.Ref
+	young []space.Range
 }
 
 // New reserves the heap.
@@ -60,7 +63,7 @@ func New(w *world.World) (*Collector, error) {
 	c := &Collector{Heap: h, gaps: gaps, counter: trace.NewCounter(w, &h.Tables, h.Limit())}
 	plan := whole.Plan{Title: "Reference Counting", Beans: []string{"ReferenceCounting", "BackupTrace"}, Space: gaps, Trace: c.recount}
 	if !w.Config.CollectCycles {
-		plan.Beans, plan.Trace = plan.Beans[:1], c.update
+		plan.Beans, plan.Trace, w.Filled = plan.Beans[:1], c.update, c.filled
 	}
 	return c, h.Start(plan)
 }
@@ -75,6 +78,12 @@ func (c *Collector) Logged(old []object.Ref, slots []uintptr) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.old, c.slots = append(c.old, old...), append(c.slots, slots...)
+}
+
+func (c *Collector) filled(lo, hi uintptr) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.young = append(c.young, space.Range{Lo: lo, Hi: hi})
 }
 
 // CollectFor counts, and goes on to a full collection if that frees too little.
@@ -114,7 +123,7 @@ func (c *Collector) count(started world.CollectionStarted) {
 }
 
 func (c *Collector) update(gc *world.Collection) []object.TypeID {
-	gc.Phase("Update counts", func() { c.counter.Update(gc, c.slots, c.old) })
+	gc.Phase("Update counts", func() { c.counter.Update(gc, c.slots, c.old, c.young) })
 	return c.free(gc)
 }
 
@@ -127,7 +136,7 @@ func (c *Collector) recount(gc *world.Collection) []object.TypeID {
 func (c *Collector) free(gc *world.Collection) []object.TypeID {
 	gc.Survey = c.Survey(c.counter)
 	gc.Survey.Count = c.counter.Count
-	c.slots, c.old = c.slots[:0], c.old[:0]
+	c.slots, c.old, c.young = c.slots[:0], c.old[:0], c.young[:0]
 	return c.counter.FreeUnmarked(c.gaps, 0)
 }
 

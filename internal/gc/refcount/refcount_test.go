@@ -71,6 +71,17 @@ func TestCountsAloneDecide(t *testing.T) {
 	}
 }
 
+func TestCycleThatDiesYoung(t *testing.T) {
+	for collectCycles, want := range map[bool]string{true: "", false: "a b"} {
+		h := newHeap(t, collectCycles)
+		h.Build("root>a>b>a root>c>d")
+		h.Cut("root>a root>c")
+		if h.Minor(); h.Remaining() != want {
+			t.Errorf("with CollectCycles %v, %q remain, want %q", collectCycles, h.Remaining(), want)
+		}
+	}
+}
+
 func TestFinalizerIsNoCycle(t *testing.T) {
 	h := newHeap(t, false)
 	h.Build("root>final>a")

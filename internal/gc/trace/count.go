@@ -77,9 +77,17 @@ func (c *Counter) selfLinked(slot uintptr, target object.Ref) bool {
 }
 
 // Update brings the counts up to date, given the slots that have been written
-// since the last collection and what they held then.
-func (c *Counter) Update(gc *world.Collection, slots []uintptr, old []object.Ref) {
+// since the last collection and what they held then. The objects in the
+// young ranges are held for a moment, so that their references are counted
+// whether or not anything reaches them.
+func (c *Counter) Update(gc *world.Collection, slots []uintptr, old []object.Ref, young []space.Range) {
 	c.start(gc, false)
+	for _, r := range young {
+		for at := r.Lo; at < r.Hi; at += c.outline(at).size {
+			c.push(object.At(at))
+			c.wasHeld = append(c.wasHeld, object.At(at))
+		}
+	}
 	for _, slot := range slots {
 		c.pushSlot(slot, true)
 	}

@@ -75,6 +75,9 @@ type World struct {
 	// SmallBuffers is set by a collector whose free memory comes in small pieces.
 	// A buffer may then be as small as the request, and is used to its last byte.
 	SmallBuffers bool
+	// Filled, if the collector sets it, is told of each range of bytes that a
+	// mutator has filled with objects, by the next pause. Any mutator may call it.
+	Filled func(lo, hi uintptr)
 	// Marking says that the snapshot barrier is on. It changes only in a pause.
 	Marking bool
 	// LastResort says that the latest collection was one.
