@@ -147,11 +147,7 @@ func (a *activation) checkClass(x *ssa.Value, c *class.Class) *ssa.Value {
 // dispatch tests the receiver for each class in turn. If they are all that was
 // seen, any other leaves for the interpreter.
 func (a *activation) dispatch(resolved *class.Method, args []*ssa.Value, classes []*class.Class, complete bool, count int, results *[]edge) {
-	finish := func(result *ssa.Value) {
-		if a.block != nil {
-			*results = append(*results, edge{a.block, append(slices.Clip(a.registers), result)})
-		}
-	}
+	finish := func(result *ssa.Value) { *results = a.appendResult(*results, result) }
 	callAs := func(receiver *ssa.Value) {
 		finish(a.callBound(selected(classes[0], resolved), append([]*ssa.Value{receiver}, args[1:]...), count))
 	}
@@ -169,6 +165,14 @@ func (a *activation) dispatch(resolved *class.Method, args []*ssa.Value, classes
 			}
 		})
 	}
+}
+
+// appendResult adds the current path of a call, unless it has ended.
+func (a *activation) appendResult(results []edge, result *ssa.Value) []edge {
+	if a.block == nil {
+		return results
+	}
+	return append(results, edge{a.block, append(slices.Clip(a.registers), result)})
 }
 
 // joinResults merges the paths of a call, whose registers end in its result.

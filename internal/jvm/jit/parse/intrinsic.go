@@ -190,8 +190,24 @@ func (a *activation) unsafeAccess(m *class.Method, args []*ssa.Value) (*ssa.Valu
 	if barrier := a.vm.Heap.Barrier(); v.Op != ssa.RawLoad && v.Memory == class.Reference && barrier.Logs() {
 		return nil, false // the native does the logging
 	}
+	if v.Memory == class.Reference && a.vm.Heap.Barrier().Kind == core.SnapshotBarrier {
+		return a.loadUnlessReferent(v, m, args), true
+	}
 	if a.store(v); strings.HasPrefix(name, "compareAndSet") {
 		return a.test(ssa.Eq, v, args[3]), true
 	}
 	return v, true
+}
+
+// loadUnlessReferent leaves to the native a load that may need the read barrier.
+func (a *activation) loadUnlessReferent(load *ssa.Value, m *class.Method, args []*ssa.Value) *ssa.Value {
+	var results []edge
+	a.branch(ssa.Eq, args[2], a.f.Const(class.Long, int64(a.vm.Offsets().Referent)), func(mayBeReferent bool) {
+		if mayBeReferent {
+			results = a.appendResult(results, a.emitCall(ssa.Call, a.entryOf(m), args))
+		} else {
+			results = a.appendResult(results, a.add(load))
+		}
+	})
+	return a.joinResults(results)
 }
