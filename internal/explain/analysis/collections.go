@@ -86,6 +86,12 @@ func (a *analysis) giveCause(d *draft, gc, previous *recording.Collection) {
 		a.explicit(d, gc)
 	case recording.MetaspaceThreshold:
 		d.Figures["committed"], d.Figures["threshold"] = gc.Areas.MetaspaceCommitted, gc.Areas.MetaspaceThreshold
+		if areas := gc.Areas; areas.ClassLimit != 0 && areas.ClassCommitted+classSpaceStep > areas.ClassLimit {
+			d.say("%s loaded a class while %s of the class space was committed, against its limit of %s (-XX:CompressedClassSpaceSize).",
+				who, size(areas.ClassCommitted), size(areas.ClassLimit))
+			d.say("Only a full collection can unload classes, so one runs however empty the heap is.")
+			break
+		}
 		d.say("%s loaded a class while %s of class metadata was committed, against a threshold of %s.",
 			who, size(gc.Areas.MetaspaceCommitted), size(gc.Areas.MetaspaceThreshold))
 		d.say("Only a full collection can unload classes, so one runs however empty the heap is. " +
@@ -127,11 +133,16 @@ func (a *analysis) tellSurvivors(d *draft, gc *recording.Collection) {
 	}
 }
 
+// classSpaceStep is how much of the class space is committed at a time.
+const classSpaceStep = 64 << 10
+
 func (a *analysis) heapFull(d *draft, gc *recording.Collection) {
 	left := free(total(gc.Before))
 	d.Figures["free"] = left
 	d.say("%s asked for %s, and the heap had %s free.", a.who(gc.Site), a.asked(gc.Request), size(left))
-	if gc.Request != nil && gc.Request.Bytes <= left {
+	if spared := gc.Figures[recording.Spared]; spared != 0 {
+		d.say("Of that, %s is kept for large objects, since this collector cannot move anything to make room for one.", size(spared))
+	} else if gc.Request != nil && gc.Request.Bytes <= left {
 		d.say("That was in gaps too small for it.")
 	}
 	if gc.Kind == recording.Count {

@@ -48,6 +48,7 @@ func (r *Recorder) areas() recording.Areas {
 	m := r.vm.Metaspace
 	usage := m.Usage()
 	a := recording.Areas{MetaspaceUsed: usage.Used, MetaspaceCommitted: usage.Committed, MetaspaceThreshold: m.Threshold()}
+	a.ClassCommitted, a.ClassLimit = usage.ClassCommitted, m.ClassLimit
 	if m.Limit != math.MaxUint64 {
 		a.MetaspaceLimit = m.Limit
 	}

@@ -103,6 +103,9 @@ func wordFor(e core.CollectionStarted) string {
 func mapped(id int) bool { return id < 32 || id%(1<<(bits.Len(uint(id))-4)) == 0 }
 
 func (r *Recorder) started(e core.CollectionStarted) {
+	if e.Spared != 0 {
+		r.figures[recording.Spared] = e.Spared
+	}
 	gc := &recording.Collection{
 		ID: e.ID, Kind: kindOf(e), Word: wordFor(e), Cause: e.Cause.String(),
 		Request: r.request(e.Request), Before: spaces(e.Before), Areas: r.areas(), Figures: r.figures,

@@ -93,6 +93,8 @@ type Areas struct {
 	MetaspaceCommitted uint64 `json:"metaspaceCommitted"`
 	MetaspaceThreshold uint64 `json:"metaspaceThreshold"` // committing more starts a full collection
 	MetaspaceLimit     uint64 `json:"metaspaceLimit,omitempty"`
+	ClassCommitted     uint64 `json:"classCommitted"` // the part that is class space
+	ClassLimit         uint64 `json:"classLimit"`
 	Direct             Amount `json:"direct,omitzero"` // direct buffers
 	DirectLimit        uint64 `json:"directLimit,omitempty"`
 }

@@ -55,6 +55,7 @@ const (
 	Used        = "used" // against Trigger or BackupLimit
 	Trigger     = "trigger"
 	BackupLimit = "backupLimit"
+	Spared      = "spared" // free bytes that are kept for large objects
 	Increments  = "increments"
 	Decrements  = "decrements"
 )

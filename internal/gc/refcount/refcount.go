@@ -88,7 +88,7 @@ func (c *Collector) filled(lo, hi uintptr) {
 
 // CollectFor counts, and goes on to a full collection if that frees too little.
 func (c *Collector) CollectFor(r world.Request) uintptr {
-	c.count(world.CollectionStarted{Reason: world.ReasonHeapFull, Request: r})
+	c.count(c.Refused(r))
 	used, limit := c.gaps.Used(), (c.traced+c.gaps.Capacity())/2
 	if cycles := c.World.Config.CollectCycles; used <= limit || !cycles {
 		if at := c.gaps.Allocate(uintptr(r.Size)); at != 0 {

@@ -186,6 +186,14 @@ func (g *Gaps) spares(own *sweeper) bool {
 	return g.Sparing && own == &g.small && g.high-g.low < free/4 && g.used-g.live > free/2
 }
 
+// Spared returns the free bytes that are being kept for large objects from a request of this size.
+func (g *Gaps) Spared(size uintptr) uintptr {
+	if size > LargeObject || !g.spares(&g.small) {
+		return 0
+	}
+	return g.high - g.low
+}
+
 func (g *Gaps) takeWild(own *sweeper, least, most uintptr) (start, end uintptr) {
 	size := min(most, g.high-g.low)
 	if size < least || g.spares(own) {

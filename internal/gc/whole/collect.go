@@ -2,6 +2,7 @@ package whole
 
 import (
 	"github.com/tenure/tenure/internal/gc/mem"
+	"github.com/tenure/tenure/internal/gc/space"
 	"github.com/tenure/tenure/internal/gc/world"
 )
 
@@ -11,7 +12,7 @@ const capacityStep = 64 << 10
 // CollectFor takes ever stronger measures to make room for a request.
 func (h *Heap) CollectFor(r world.Request) uintptr {
 	size := uintptr(r.Size)
-	h.Full(world.CollectionStarted{Reason: world.ReasonHeapFull, Request: r})
+	h.Full(h.Refused(r))
 	if at := h.Space.Allocate(size); at != 0 {
 		return at
 	}
@@ -21,6 +22,15 @@ func (h *Heap) CollectFor(r world.Request) uintptr {
 		h.World.Publish(world.Fragmented{Request: r, Free: uint64(free), LargestGap: uint64(h.Space.LargestGap())})
 	}
 	return at
+}
+
+// Refused describes the collection that follows when the space refuses a request.
+func (h *Heap) Refused(r world.Request) world.CollectionStarted {
+	started := world.CollectionStarted{Reason: world.ReasonHeapFull, Request: r}
+	if gaps, ok := h.Space.(*space.Gaps); ok {
+		started.Spared = uint64(gaps.Spared(uintptr(r.Size)))
+	}
+	return started
 }
 
 // Collect runs a full collection.

@@ -122,6 +122,7 @@ type CollectionStarted struct {
 	Reason     Reason
 	LastResort bool // only an out-of-memory error can follow if this one fails
 	Request    Request
+	Spared     uint64 // free bytes that were kept from the request, for larger objects
 	Before     Usage
 }
 
