@@ -20,7 +20,6 @@ package jit
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -31,7 +30,6 @@ import (
 	"github.com/tenure/tenure/internal/jvm/jit/amd64"
 	"github.com/tenure/tenure/internal/jvm/jit/parse"
 	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
-	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 	"github.com/tenure/tenure/internal/jvm/jit/x64"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -244,68 +242,6 @@ func (c *Compiler) outlined(m *class.Method) bool {
 	address := c.entryOf(m).Machine
 	u := c.cache.unitAt(address)
 	return address != c.target.Interpret && (u == nil || u.parsed > outlinedSize)
-}
-
-// discard stops new entries into a unit. The lock must be held, or the world stopped.
-func (c *Compiler) discard(u *unit, why string) {
-	if u.discarded {
-		return
-	}
-	m := stateOf(u.code)
-	u.discarded, c.discarded = true, append(c.discarded, u)
-	delete(c.mortal, u)
-	if m.discards++; u.start >= 0 {
-		delete(m.loops, u.start)
-	} else {
-		e := c.entryOf(u.code.Method)
-		e.Machine, e.Heat = c.target.Interpret, 0
-		c.vm.Publish(u.code)
-	}
-	c.report(u, "made not entrant: "+why)
-}
-
-// trapped counts a way back to the interpreter that new code would not need.
-func (c *Compiler) trapped(u *unit, why ssa.Reason) {
-	if traps := u.traps.Add(1); traps < toleratedTraps && !c.vm.Config.CompileAll || !c.mu.TryLock() {
-		return
-	}
-	defer c.mu.Unlock()
-	if why == ssa.Hoisted {
-		stateOf(u.code).noSpeculate = true
-	}
-	c.discard(u, why.String())
-}
-
-// Unloading implements [vm.Compiler].
-func (c *Compiler) Unloading(dead []*class.Class) {
-	gone := make(map[*class.Class]bool, len(dead))
-	for _, k := range dead {
-		gone[k] = true
-	}
-	units := slices.SortedFunc(maps.Keys(c.mortal), func(a, b *unit) int { return a.number - b.number })
-	for _, u := range units {
-		if slices.ContainsFunc(u.classes, func(k *class.Class) bool { return gone[k] }) {
-			c.discard(u, "unloaded")
-		}
-	}
-}
-
-// Sweep implements [vm.Compiler].
-func (c *Compiler) Sweep() {
-	if len(c.discarded) == 0 {
-		return
-	}
-	running := map[*unit]bool{}
-	for address := range c.vm.MachineFrames {
-		running[c.cache.unitAt(address)] = true
-	}
-	c.discarded = slices.DeleteFunc(c.discarded, func(u *unit) bool {
-		if !running[u] {
-			c.cache.release(u.span)
-			c.full = false
-		}
-		return !running[u]
-	})
 }
 
 // SafepointAt implements [vm.Compiler].

@@ -2,63 +2,10 @@ package amd64
 
 import (
 	"cmp"
-	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
-	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/jit/x64"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
-
-// Where machine code finds Go's fields.
-const (
-	contextStack    = int32(unsafe.Offsetof(Context{}.Stack))
-	contextThread   = int32(unsafe.Offsetof(Context{}.Thread))
-	contextFP       = int32(unsafe.Offsetof(Context{}.FP))
-	contextAddress  = int32(unsafe.Offsetof(Context{}.Address))
-	contextValue    = int32(unsafe.Offsetof(Context{}.Value))
-	contextResolved = int32(unsafe.Offsetof(Context{}.Resolved))
-	contextStop     = int32(unsafe.Offsetof(Context{}.Stop))
-	contextSaved    = int32(unsafe.Offsetof(Context{}.saved))
-	contextGoBP     = int32(unsafe.Offsetof(Context{}.goBP))
-
-	stackLimit     = int32(unsafe.Offsetof(vm.Stack{}.Limit))
-	stackCountdown = int32(unsafe.Offsetof(vm.Stack{}.Countdown))
-	stackMutator   = int32(unsafe.Offsetof(vm.Stack{}.Mutator))
-	stackLocks     = int32(unsafe.Offsetof(vm.Stack{}.Locks))
-	locksLength    = stackLocks + 8
-	locksCapacity  = stackLocks + 16
-	lockSize       = unsafe.Sizeof(vm.Lock{})
-	lockCount      = int32(unsafe.Offsetof(vm.Lock{}.Count))
-
-	mutatorCursor = int32(unsafe.Offsetof(core.Mutator{}.Cursor))
-	mutatorLimit  = int32(unsafe.Offsetof(core.Mutator{}.Limit))
-	mutatorSite   = int32(unsafe.Offsetof(core.Mutator{}.Site))
-	mutatorLog    = int32(unsafe.Offsetof(core.Mutator{}.Log))
-	logMarking    = mutatorLog + int32(unsafe.Offsetof(core.Mutator{}.Log.Marking))
-	logCount      = mutatorLog + int32(unsafe.Offsetof(core.Mutator{}.Log.Count))
-	logOld        = mutatorLog + int32(unsafe.Offsetof(core.Mutator{}.Log.Old))
-
-	entrySelector   = int32(unsafe.Offsetof(class.Entry{}.Selector))
-	entryMachine    = int32(unsafe.Offsetof(class.Entry{}.Machine))
-	entryOverridden = int32(unsafe.Offsetof(class.Entry{}.Overridden))
-
-	recordDisplay     = int32(unsafe.Offsetof(class.Record{}.Display))
-	recordDepth       = int32(unsafe.Offsetof(class.Record{}.Depth))
-	recordSerial      = int32(unsafe.Offsetof(class.Record{}.Serial))
-	recordComponent   = int32(unsafe.Offsetof(class.Record{}.Component))
-	recordFinalizable = int32(unsafe.Offsetof(class.Record{}.Finalizable))
-	recordElementSize = int32(unsafe.Offsetof(class.Record{}.ElementSize))
-	recordReferences  = int32(unsafe.Offsetof(class.Record{}.References))
-	recordShift       = 6
-
-	// resolvedEntry holds, during a virtual call, what to select if the table misses.
-	resolvedEntry = x64.R8
-)
-
-var _ [class.RecordSize]byte = [1 << recordShift]byte{}
-
-func field(object x64.Reg, offset int32) x64.Operand { return x64.Indexed(heap, object, 8, offset) }
 
 // assembleStubs returns the fields of t that it has set to offsets in the code.
 func (t *Target) assembleStubs(a *x64.Assembler) (offsets []*uintptr) {
@@ -187,69 +134,4 @@ func (t *Target) assembleLookup(a *x64.Assembler) {
 		a.JumpIf(x64.NotEqual, again)
 	})
 	a.Shift(x64.ShiftRight, 8, ax, 32)
-}
-
-// topLock points SI past the thread's last lock, and leaves their number in AX
-// and the Stack in CX. It goes to empty if there is none.
-func topLock(a *x64.Assembler, empty x64.Label) {
-	a.Op(x64.Load, 8, x64.CX, x64.At(x64.SP, inStub+atStack))
-	a.Op(x64.Load, 8, ax, x64.At(x64.CX, locksLength))
-	a.Op(x64.Load, 8, x64.SI, x64.At(x64.CX, stackLocks))
-	a.Op(x64.Lea, 8, x64.SI, x64.Indexed(x64.SI, ax, lockSize, 0))
-	a.ArithConst(x64.Cmp, 8, x64.R(ax), 1)
-	a.JumpIf(x64.Below, empty)
-	a.Arith(x64.Cmp, 4, dx, x64.At(x64.SI, -int32(lockSize)))
-}
-
-// changeLock swaps the lock bits of the object DX. It uses CX.
-func changeLock(a *x64.Assembler, from, to int32) {
-	a.Op(x64.Load, 8, ax, field(dx, 0))
-	a.ArithConst(x64.And, 8, x64.R(ax), ^core.LockMask)
-	a.Op(x64.Lea, 8, x64.CX, x64.At(ax, to))
-	a.ArithConst(x64.Or, 8, x64.R(ax), from)
-	a.Lock()
-	a.Op(x64.CompareExchange, 8, x64.CX, field(dx, 0))
-}
-
-// assembleLock locks the object DX if that is simple, and sets the flags to Equal if so.
-func assembleLock(a *x64.Assembler) {
-	first, held, done := a.NewLabel(), a.NewLabel(), a.NewLabel()
-	topLock(a, first)
-	a.JumpIf(x64.NotEqual, first)
-	a.Unary(x64.Increment, 4, x64.At(x64.SI, lockCount-int32(lockSize)))
-	a.JumpIf(x64.Always, held)
-	a.Place(first)
-	a.Unary(x64.Increment, 8, x64.R(ax))
-	a.Arith(x64.Cmp, 8, ax, x64.At(x64.CX, locksCapacity))
-	a.JumpIf(x64.Above, done)
-	changeLock(a, core.Unlocked, core.Locked)
-	a.JumpIf(x64.NotEqual, done)
-	a.Op(x64.Store, 4, dx, x64.At(x64.SI, 0))
-	a.Unary(x64.StoreConst, 4, x64.At(x64.SI, lockCount))
-	a.Const32(1)
-	a.Op(x64.Load, 8, x64.CX, x64.At(x64.SP, inStub+atStack))
-	a.Unary(x64.Increment, 8, x64.At(x64.CX, locksLength))
-	a.Place(held)
-	a.Arith(x64.Xor, 4, ax, x64.R(ax))
-	a.Place(done)
-}
-
-// assembleUnlock is the reverse.
-func assembleUnlock(a *x64.Assembler) {
-	released, done := a.NewLabel(), a.NewLabel()
-	count := x64.At(x64.SI, lockCount-int32(lockSize))
-	topLock(a, done)
-	a.JumpIf(x64.NotEqual, done)
-	a.ArithConst(x64.Cmp, 4, count, 1)
-	a.Skip(x64.Equal, func() {
-		a.Unary(x64.Decrement, 4, count)
-		a.JumpIf(x64.Always, released)
-	})
-	changeLock(a, core.Locked, core.Unlocked)
-	a.JumpIf(x64.NotEqual, done)
-	a.Op(x64.Load, 8, x64.CX, x64.At(x64.SP, inStub+atStack))
-	a.Unary(x64.Decrement, 8, x64.At(x64.CX, locksLength))
-	a.Place(released)
-	a.Arith(x64.Xor, 4, ax, x64.R(ax))
-	a.Place(done)
 }

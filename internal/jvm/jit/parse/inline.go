@@ -1,0 +1,66 @@
+package parse
+
+import (
+	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
+)
+
+// The limits of inlining, in instructions of register code.
+const (
+	trivialSize  = 12  // costs no more than the call
+	warmSize     = 36  // for a call that has run a few times
+	hotSize      = 160 // for one that runs about as often as its method
+	budget       = 900 // in all, for what is not trivial
+	forcedBudget = 3000
+	deepest      = 12
+	deepestForce = 40
+	warmCalls    = 30
+	hotCalls     = 200
+)
+
+func (a *activation) shouldInline(code *ir.Code, count int) bool {
+	m, size := code.Method, code.Size()
+	recursions := 0
+	for outer := a; outer != nil; outer = outer.outer {
+		if outer.code == code {
+			recursions++
+		}
+	}
+	switch traits := m.Traits(); {
+	case traits.DontInline || !Compilable(code):
+		return false
+	case traits.ForceInline || traits.LambdaForm:
+		return a.f.Parsed+size < forcedBudget && a.depth < deepestForce
+	case recursions > 1 || a.depth >= deepestForce:
+		return false
+	case size <= trivialSize:
+		return a.f.Parsed < forcedBudget
+	case a.depth >= deepest || a.f.Parsed+size > budget || a.Outlined(m) || m.Class.Extends("java/lang/Throwable"):
+		return false
+	}
+	return size <= warmSize && count >= warmCalls || size <= hotSize && count >= hotCalls
+}
+
+// Compilable reports whether a method may run as machine code. The VM reads the
+// parameters of a few, so those keep their interpreted frames.
+func Compilable(code *ir.Code) bool {
+	const mostInstructions, mostRegisters = 12000, 2048
+	m := code.Method
+	return code.Size() <= mostInstructions && code.FrameBytes <= 8*mostRegisters &&
+		(!m.Class.Loader.IsBoot() || m.Name != "executePrivileged" && m.Name != "runWith")
+}
+
+func (a *activation) inline(code *ir.Code, args []*ssa.Value) *ssa.Value {
+	inner := a.activate(code, a)
+	copy(inner.registers, args)
+	inner.parseFrom(0)
+	if len(inner.returns) == 0 {
+		a.block = nil
+		return nil
+	}
+	var result []*ssa.Value
+	if a.block, result = a.merge(inner.returns, nil); len(result) == 0 {
+		return nil
+	}
+	return result[0]
+}

@@ -1,0 +1,72 @@
+package parse
+
+import (
+	"strings"
+
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
+)
+
+func (a *activation) unsafeAccess(m *class.Method, args []*ssa.Value) (*ssa.Value, bool) {
+	name, traits := m.Name, m.Traits()
+	switch name {
+	case "loadFence", "storeFence", "storeStoreFence", "fullFence":
+		a.op(ssa.Fence, class.Void).Volatile = name == "fullFence"
+		return nil, true
+	case "allocateInstance":
+		if c := a.mirrored(args[1:]); c != nil && c.IsInitialized() && !c.Flags.Has(classfile.Abstract) && c.Name != "java/lang/Class" {
+			return a.allocate(ssa.New, c), true
+		}
+	}
+	if len(args) < 3 || traits.Params[1] != class.Reference || traits.Params[2] != class.Long {
+		return nil, false
+	}
+	var v *ssa.Value
+	raw := func(op ssa.Op, result, memory class.Kind, values ...*ssa.Value) {
+		v = a.f.NewValue(op, result.Computational(), append(args[1:3:3], values...)...)
+		v.Memory = memory
+	}
+	isNative, word := m.Flags.Has(classfile.Native), len(args) > 3 && strings.IndexByte("IJL", byte(traits.Params[3])) >= 0
+	switch {
+	case len(args) == 3 && strings.HasPrefix(name, "get") && (isNative || strings.HasSuffix(name, "Unaligned")):
+		raw(ssa.RawLoad, traits.Result, traits.Result)
+		v.Volatile = strings.HasSuffix(name, "Volatile")
+	case len(args) == 4 && strings.HasPrefix(name, "put"):
+		// A plain store already has release semantics on x86-64.
+		raw(ssa.RawStore, class.Void, traits.Params[3], args[3])
+		v.Volatile = strings.HasSuffix(name, "Volatile")
+	case word && strings.HasPrefix(name, "getAndAdd"):
+		raw(ssa.RawAdd, traits.Result, traits.Result, args[3])
+	case word && strings.HasPrefix(name, "getAndSet"):
+		raw(ssa.RawSwap, traits.Result, traits.Result, args[3])
+	case isNative && strings.HasPrefix(name, "compareAnd"):
+		raw(ssa.RawExchange, traits.Params[3], traits.Params[3], args[4], args[3])
+	default:
+		return nil, false
+	}
+	if barrier := a.vm.Heap.Barrier(); v.Op != ssa.RawLoad && v.Memory == class.Reference && barrier.Logs() {
+		return nil, false // the native does the logging
+	}
+	if v.Memory == class.Reference && a.vm.Heap.Barrier().Kind == core.SnapshotBarrier {
+		return a.loadUnlessReferent(v, m, args), true
+	}
+	if a.store(v); strings.HasPrefix(name, "compareAndSet") {
+		return a.test(ssa.Eq, v, args[3]), true
+	}
+	return v, true
+}
+
+// loadUnlessReferent leaves to the native a load that may need the read barrier.
+func (a *activation) loadUnlessReferent(load *ssa.Value, m *class.Method, args []*ssa.Value) *ssa.Value {
+	var results []edge
+	a.branch(ssa.Eq, args[2], a.f.Const(class.Long, int64(a.vm.Offsets().Referent)), func(mayBeReferent bool) {
+		if mayBeReferent {
+			results = a.appendResult(results, a.emitCall(ssa.Call, a.entryOf(m), args))
+		} else {
+			results = a.appendResult(results, a.add(load))
+		}
+	})
+	return a.joinResults(results)
+}
