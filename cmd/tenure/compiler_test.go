@@ -97,6 +97,13 @@ func TestCompiler(t *testing.T) {
 			t.Errorf("the load and the product are not before the loop:\n%s", graph)
 		}
 	})
+	t.Run("code can start in any nested loop", func(t *testing.T) {
+		loops := classtest.Compile(t, filepath.Join(testdata, "lang", "CompiledLoops.java"))
+		got := output(t, binary(), "run", "-cp", loops, "-XX:+PrintCompilation", "CompiledLoops")
+		if strings.Contains(got, "SKIPPED") || strings.Count(got, "CompiledLoops::labelled @") < 3 {
+			t.Errorf("not all three loops were compiled:\n%s", got)
+		}
+	})
 	t.Run("code is never writable, and goes with its class", func(t *testing.T) {
 		if got, want := run(t, "Optimized", "cache"), total+"writable code 0\nfreed with its class true\ntime true\n"; got != want {
 			t.Errorf("got %q, want %q", got, want)

@@ -1,4 +1,5 @@
-// A reachability fence on an object that is never allocated still keeps what the object refers to.
+// A reachability fence on an object that is never allocated still keeps what the object refers to,
+// and asking a weak reference what it refers to keeps nothing.
 // @flags -Xmx32m
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
@@ -21,6 +22,13 @@ public class CompiledLifetimes {
         return !weak.refersTo(null);
     }
 
+    static int cleared(boolean collect) {
+        WeakReference<Object> weak = new WeakReference<>(new Object());
+        boolean before = weak.refersTo(null);
+        if (collect) System.gc();
+        return before || weak.refersTo(null) ? 1 : 0;
+    }
+
     public static void main(String[] args) {
         int lost = 0;
         for (int i = 0; i <= 20_000; i++) {
@@ -28,5 +36,11 @@ public class CompiledLifetimes {
             if (!survives(i % 10_000 == 0)) lost++;
         }
         System.out.println("lost behind a fence: " + lost);
+        int kept = 0;
+        for (int i = 0; i <= 20_000; i++) {
+            boolean collect = i % 10_000 == 0;
+            if (cleared(collect) == 0 && collect) kept++;
+        }
+        System.out.println("kept by a question: " + kept);
     }
 }

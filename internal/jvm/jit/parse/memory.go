@@ -105,12 +105,12 @@ func (a *activation) declare(v *ssa.Value, in *class.Class, descriptor string) {
 }
 
 // isConstant reports whether a field of an initialised object never changes.
-// Reflection can change an ordinary final instance field, and natives the
-// standard streams and a call site's target.
+// Reflection can change an ordinary final instance field, and the JDK the
+// standard streams, a call site's target and a method handle's form.
 func isConstant(f *class.Field) bool {
 	c := f.Class
 	switch {
-	case !f.Flags.Has(classfile.Final):
+	case !f.Flags.Has(classfile.Final), c.Name == "java/lang/invoke/MethodHandle" && f.Name == "form":
 		return false
 	case f.IsStatic():
 		return c.Name != "java/lang/System" || f.Name != "in" && f.Name != "out" && f.Name != "err"

@@ -189,7 +189,8 @@ func Decide(v *Value) (holds, known bool) {
 		return v.Cond.holds(int64(a.Object), int64(b.Object)), true
 	case a.Kind == class.Reference && a.NonNull && (b.IsConst() || a.Exact && b.Exact && a.Type != b.Type):
 		return v.Cond == Ne, true
-	case a.Op == Test && b.IsConst() && b.Aux == 0 && v.Cond <= Ne && !a.Args[0].IsFloat():
+	case a.Op == Test && b.IsConst() && b.Aux == 0 && v.Cond <= Ne && !a.Args[0].IsFloat() && !a.Args[0].Volatile:
+		// Not for a weak referent, which would stay alive until here.
 		v.Args[0], v.Args[1], v.Cond = a.Args[0], a.Args[1], a.Cond^v.Cond^Ne
 	case a.Op == Length && b.IsConst() && b.Aux <= 0 && (v.Cond == Ge || v.Cond == Lt):
 		return v.Cond == Ge, true
