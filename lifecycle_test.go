@@ -41,6 +41,9 @@ func cancelled(tb testing.TB, vm *tenure.VM, method string, after time.Duration)
 
 func TestCancel(t *testing.T) {
 	vm := boot(t, tenure.Config{Stdin: silence(t)})
+	cancelled(t, vm, "initialize", 100*time.Millisecond)
+	expect(t, vm, int32(7), "initializeQuickly")
+	expect(t, vm, "yes", "stillWorks")
 	for _, method := range endless {
 		cancelled(t, vm, method, 100*time.Millisecond)
 		expect(t, vm, "yes", "stillWorks")

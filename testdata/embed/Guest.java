@@ -74,9 +74,9 @@ public class Guest {
     }
     static void enter() throws Exception {
         Semaphore locked = new Semaphore(0), done = new Semaphore(0);
+        release = done;
         new Thread(() -> { synchronized (monitor) { locked.release(); done.acquireUninterruptibly(); } }).start();
         locked.acquireUninterruptibly();
-        release = done;
         synchronized (monitor) { turns++; }
     }
     static volatile Semaphore release = new Semaphore(0);
@@ -92,6 +92,17 @@ public class Guest {
         queue.put("yes");
         return task.get();
     }
+
+    static volatile boolean stall = true;
+    static class Slow {
+        static final int value;
+        static {
+            while (stall) turns++;
+            value = 7;
+        }
+    }
+    static int initialize() { return Slow.value; }
+    static int initializeQuickly() { stall = false; return Slow.value; }
 
     static long churn(int n) {
         Map<Integer, int[]> recent = new HashMap<>();

@@ -67,7 +67,9 @@ func (t *Thread) Initialize(c *class.Class) error {
 	}
 	state, outcome, failure := stateOf(c), class.Initialized, -1
 	err := t.runInitializer(c)
-	if err != nil {
+	if err == ErrCancelled { // no fault of the class's, so the next use tries again
+		outcome = class.Linked
+	} else if err != nil {
 		outcome = class.Failed
 		failure, err = t.explainFailure(c, err)
 	}
@@ -77,6 +79,7 @@ func (t *Thread) Initialize(c *class.Class) error {
 	c.State.Store(outcome)
 	if state.initialized != nil {
 		close(state.initialized)
+		state.initialized = nil
 	}
 	return err
 }
@@ -101,6 +104,7 @@ func (t *Thread) claim(c *class.Class) (bool, error) {
 		if err := t.Await(busy); err != nil {
 			return false, err
 		}
+		return t.claim(c) // it may have been cancelled
 	}
 	if c.State.Load() != class.Failed {
 		return claimed, nil
