@@ -141,15 +141,17 @@ func (w *waiting) subtype(have, want *class.Class) uint64 {
 }
 
 func (w *waiting) allocate() (_ uint64, err error) {
-	t, c, object := w.s.Thread, w.exit.Class, vm.Null
-	if w.exit.Op == ssa.New {
+	t, c := w.s.Thread, w.exit.Class
+	var object vm.Handle
+	switch w.exit.Op {
+	case ssa.New:
 		if object, err = t.New(c); err == nil { // the code writes its first fields without marking cards
 			start := uintptr(w.s.Leaf().Ref(object)) * core.WordSize
 			w.c.vm.Heap.Barrier().WroteRange(start, start+c.Size)
 		}
-	} else if w.exit.Op == ssa.NewArray {
+	case ssa.NewArray:
 		object, err = t.NewArray(c.Component, int(w.value(w.exit.Args[0])))
-	} else {
+	default:
 		lengths := make([]int32, len(w.exit.Args))
 		for i, arg := range w.exit.Args {
 			lengths[i] = w.value(arg).Int()

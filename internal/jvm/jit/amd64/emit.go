@@ -63,8 +63,8 @@ func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
 		}
 		e.block(b)
 	}
-	for i := 0; i < len(e.later); i++ { // one may add another
-		e.later[i]()
+	for ; len(e.later) > 0; e.later = e.later[1:] { // one may add another
+		e.later[0]()
 	}
 	return e.Code, nil
 }

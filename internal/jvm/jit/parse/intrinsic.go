@@ -50,11 +50,12 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 			return a.check(a.f.NewValue(ssa.CheckBounds, class.Int, args[0], args[1]), ssa.Throwing), true
 		}
 	case "java/lang/Thread":
-		if m.Name == "currentThread" || m.Name == "currentCarrierThread" {
+		switch m.Name {
+		case "currentThread", "currentCarrierThread":
 			v := a.op(ssa.CurrentThread, class.Reference)
 			v.NonNull = true
 			return v, true
-		} else if m.Name == "onSpinWait" { // as on HotSpot, the loop reads memory again
+		case "onSpinWait": // as on HotSpot, the loop reads memory again
 			a.op(ssa.Fence, class.Void)
 			return nil, true
 		}

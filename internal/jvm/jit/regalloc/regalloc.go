@@ -22,11 +22,10 @@ import (
 // A Register is one of the machine's, by its number.
 type Register = int8
 
-const (
-	// None stands for no register.
-	None      Register = -1
-	registers          = 32
-)
+// None stands for no register.
+const None Register = -1
+
+const registers = 32
 
 // A Machine lists the registers that may be used.
 type Machine struct{ General, Float []Register }
