@@ -173,8 +173,10 @@ func (cfg *Config) translate(v *VM) (inner vm.Config, err error) {
 	if cfg.OnEvent != nil {
 		inner.Heap.Listeners = []core.Listener{summary.Listener(cfg.OnEvent)}
 	}
-	// An empty class path would be the working directory.
-	properties := map[string]string{"java.class.path": cmp.Or(strings.Join(cfg.ClassPath, ":"), os.DevNull)}
+	properties := map[string]string{
+		"java.class.path":    cmp.Or(strings.Join(cfg.ClassPath, ":"), os.DevNull), // an empty one is the working directory
+		"jdk.io.useMonitors": "true",                                               // JDK 21's streams otherwise take locks that cancelling cannot release
+	}
 	if cfg.MaxDirectMemory != 0 {
 		properties["sun.nio.MaxDirectMemorySize"] = strconv.FormatUint(cfg.MaxDirectMemory, 10)
 	}

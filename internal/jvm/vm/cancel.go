@@ -13,13 +13,14 @@ import (
 //     heeds this unwinds by itself, through its finally blocks.
 //  2. After politeTime, [ErrCancelled] unwinds it from any wait, and from the
 //     program's own code, where the library is rarely holding a lock.
-//  3. After patientTime it unwinds from the library too, but not from one of its
-//     initializers, which would leave that class broken for every later call.
+//  3. Once it has run for patientTime more, it unwinds from the library too, but
+//     not from one of its initializers, which are not written to run twice.
 //
 // The thread does all this itself, so a call that is not cancelled pays nothing.
 const (
 	politeTime  = 10 * time.Millisecond
-	patientTime = 20 * time.Millisecond
+	patientTime = 10 * time.Millisecond
+	longestStep = time.Millisecond // a longer one may have been spent waiting for a processor
 )
 
 // ErrCancelled unwinds a thread whose context has ended. Java cannot catch it.
@@ -29,7 +30,8 @@ var ErrCancelled = errors.New("the call was cancelled")
 type watch struct {
 	ctx   context.Context
 	alarm <-chan struct{} // closed when the next stage is due; nil if none can come
-	since time.Time       // of the first stage
+	since time.Time       // of the last step; zero before the first stage
+	spent time.Duration   // running in the second stage
 }
 
 func (w *watch) noticed() bool { return !w.since.IsZero() }
@@ -95,7 +97,9 @@ func (t *Thread) nextStage(waiting bool) error {
 	if waiting {
 		return ErrCancelled
 	}
-	if t.stack.Top().Method.Class.Loader.Privileged && time.Since(w.since) < patientTime {
+	now := time.Now()
+	w.spent, w.since = w.spent+min(now.Sub(w.since), longestStep), now
+	if t.stack.Top().Method.Class.Loader.Privileged && w.spent < patientTime {
 		t.stack.Countdown = 1
 		return nil
 	}
