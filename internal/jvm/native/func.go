@@ -71,13 +71,6 @@ func Func8[A, B, C, D, E, F, G, H, R Safe](signature string, f func(*Thread, A, 
 	})
 }
 
-// Func9 binds a method with a result.
-func Func9[A, B, C, D, E, F, G, H, I, R Safe](signature string, f func(*Thread, A, B, C, D, E, F, G, H, I) (R, error)) Method {
-	return funcMethod(signature, f, func(t *Thread, a []vm.Value) (vm.Value, error) {
-		return out(f(t, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4]), in[F](a[5]), in[G](a[6]), in[H](a[7]), in[I](a[8])))
-	})
-}
-
 // Func10 binds a method with a result.
 func Func10[A, B, C, D, E, F, G, H, I, J, R Safe](signature string, f func(*Thread, A, B, C, D, E, F, G, H, I, J) (R, error)) Method {
 	return funcMethod(signature, f, func(t *Thread, a []vm.Value) (vm.Value, error) {
@@ -138,33 +131,5 @@ func Proc5[A, B, C, D, E Safe](signature string, f func(*Thread, A, B, C, D, E) 
 func Proc6[A, B, C, D, E, F Safe](signature string, f func(*Thread, A, B, C, D, E, F) error) Method {
 	return funcMethod(signature, f, func(t *Thread, a []vm.Value) (vm.Value, error) {
 		return 0, f(t, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4]), in[F](a[5]))
-	})
-}
-
-// Proc7 binds a void method.
-func Proc7[A, B, C, D, E, F, G Safe](signature string, f func(*Thread, A, B, C, D, E, F, G) error) Method {
-	return funcMethod(signature, f, func(t *Thread, a []vm.Value) (vm.Value, error) {
-		return 0, f(t, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4]), in[F](a[5]), in[G](a[6]))
-	})
-}
-
-// Proc8 binds a void method.
-func Proc8[A, B, C, D, E, F, G, H Safe](signature string, f func(*Thread, A, B, C, D, E, F, G, H) error) Method {
-	return funcMethod(signature, f, func(t *Thread, a []vm.Value) (vm.Value, error) {
-		return 0, f(t, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4]), in[F](a[5]), in[G](a[6]), in[H](a[7]))
-	})
-}
-
-// Proc9 binds a void method.
-func Proc9[A, B, C, D, E, F, G, H, I Safe](signature string, f func(*Thread, A, B, C, D, E, F, G, H, I) error) Method {
-	return funcMethod(signature, f, func(t *Thread, a []vm.Value) (vm.Value, error) {
-		return 0, f(t, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4]), in[F](a[5]), in[G](a[6]), in[H](a[7]), in[I](a[8]))
-	})
-}
-
-// Proc10 binds a void method.
-func Proc10[A, B, C, D, E, F, G, H, I, J Safe](signature string, f func(*Thread, A, B, C, D, E, F, G, H, I, J) error) Method {
-	return funcMethod(signature, f, func(t *Thread, a []vm.Value) (vm.Value, error) {
-		return 0, f(t, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4]), in[F](a[5]), in[G](a[6]), in[H](a[7]), in[I](a[8]), in[J](a[9]))
 	})
 }

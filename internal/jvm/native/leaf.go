@@ -51,20 +51,6 @@ func Leaf5[A, B, C, D, E, R Raw](signature string, f func(Leaf, A, B, C, D, E) R
 	})
 }
 
-// Leaf6 binds a method with a result.
-func Leaf6[A, B, C, D, E, F, R Raw](signature string, f func(Leaf, A, B, C, D, E, F) R) Method {
-	return leafMethod(signature, f, func(l Leaf, a []vm.Value) (vm.Value, error) {
-		return out(f(l, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4]), in[F](a[5])), nil)
-	})
-}
-
-// Leaf7 binds a method with a result.
-func Leaf7[A, B, C, D, E, F, G, R Raw](signature string, f func(Leaf, A, B, C, D, E, F, G) R) Method {
-	return leafMethod(signature, f, func(l Leaf, a []vm.Value) (vm.Value, error) {
-		return out(f(l, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4]), in[F](a[5]), in[G](a[6])), nil)
-	})
-}
-
 // LeafProc0 binds a void method.
 func LeafProc0(signature string, f func(Leaf)) Method {
 	return leafMethod(signature, f, func(l Leaf, _ []vm.Value) (vm.Value, error) {
@@ -85,14 +71,6 @@ func LeafProc1[A Raw](signature string, f func(Leaf, A)) Method {
 func LeafProc2[A, B Raw](signature string, f func(Leaf, A, B)) Method {
 	return leafMethod(signature, f, func(l Leaf, a []vm.Value) (vm.Value, error) {
 		f(l, in[A](a[0]), in[B](a[1]))
-		return 0, nil
-	})
-}
-
-// LeafProc3 binds a void method.
-func LeafProc3[A, B, C Raw](signature string, f func(Leaf, A, B, C)) Method {
-	return leafMethod(signature, f, func(l Leaf, a []vm.Value) (vm.Value, error) {
-		f(l, in[A](a[0]), in[B](a[1]), in[C](a[2]))
 		return 0, nil
 	})
 }
@@ -129,13 +107,6 @@ func LeafProc7[A, B, C, D, E, F, G Raw](signature string, f func(Leaf, A, B, C, 
 	})
 }
 
-// TryLeaf0 binds a method with a result, which may fail.
-func TryLeaf0[R Raw](signature string, f func(Leaf) (R, error)) Method {
-	return leafMethod(signature, f, func(l Leaf, _ []vm.Value) (vm.Value, error) {
-		return out(f(l))
-	})
-}
-
 // TryLeaf1 binds a method with a result, which may fail.
 func TryLeaf1[A, R Raw](signature string, f func(Leaf, A) (R, error)) Method {
 	return leafMethod(signature, f, func(l Leaf, a []vm.Value) (vm.Value, error) {
@@ -161,34 +132,6 @@ func TryLeaf3[A, B, C, R Raw](signature string, f func(Leaf, A, B, C) (R, error)
 func TryLeaf4[A, B, C, D, R Raw](signature string, f func(Leaf, A, B, C, D) (R, error)) Method {
 	return leafMethod(signature, f, func(l Leaf, a []vm.Value) (vm.Value, error) {
 		return out(f(l, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3])))
-	})
-}
-
-// TryLeaf5 binds a method with a result, which may fail.
-func TryLeaf5[A, B, C, D, E, R Raw](signature string, f func(Leaf, A, B, C, D, E) (R, error)) Method {
-	return leafMethod(signature, f, func(l Leaf, a []vm.Value) (vm.Value, error) {
-		return out(f(l, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4])))
-	})
-}
-
-// TryLeaf6 binds a method with a result, which may fail.
-func TryLeaf6[A, B, C, D, E, F, R Raw](signature string, f func(Leaf, A, B, C, D, E, F) (R, error)) Method {
-	return leafMethod(signature, f, func(l Leaf, a []vm.Value) (vm.Value, error) {
-		return out(f(l, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4]), in[F](a[5])))
-	})
-}
-
-// TryLeaf7 binds a method with a result, which may fail.
-func TryLeaf7[A, B, C, D, E, F, G, R Raw](signature string, f func(Leaf, A, B, C, D, E, F, G) (R, error)) Method {
-	return leafMethod(signature, f, func(l Leaf, a []vm.Value) (vm.Value, error) {
-		return out(f(l, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4]), in[F](a[5]), in[G](a[6])))
-	})
-}
-
-// TryLeafProc0 binds a void method that may fail.
-func TryLeafProc0(signature string, f func(Leaf) error) Method {
-	return leafMethod(signature, f, func(l Leaf, _ []vm.Value) (vm.Value, error) {
-		return 0, f(l)
 	})
 }
 
@@ -224,19 +167,5 @@ func TryLeafProc4[A, B, C, D Raw](signature string, f func(Leaf, A, B, C, D) err
 func TryLeafProc5[A, B, C, D, E Raw](signature string, f func(Leaf, A, B, C, D, E) error) Method {
 	return leafMethod(signature, f, func(l Leaf, a []vm.Value) (vm.Value, error) {
 		return 0, f(l, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4]))
-	})
-}
-
-// TryLeafProc6 binds a void method that may fail.
-func TryLeafProc6[A, B, C, D, E, F Raw](signature string, f func(Leaf, A, B, C, D, E, F) error) Method {
-	return leafMethod(signature, f, func(l Leaf, a []vm.Value) (vm.Value, error) {
-		return 0, f(l, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4]), in[F](a[5]))
-	})
-}
-
-// TryLeafProc7 binds a void method that may fail.
-func TryLeafProc7[A, B, C, D, E, F, G Raw](signature string, f func(Leaf, A, B, C, D, E, F, G) error) Method {
-	return leafMethod(signature, f, func(l Leaf, a []vm.Value) (vm.Value, error) {
-		return 0, f(l, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4]), in[F](a[5]), in[G](a[6]))
 	})
 }
