@@ -6,8 +6,8 @@ package recorder
 // bounds their share of the run without a clock.
 const (
 	firstTraces    = 8
-	freeVisits     = 1_500_000
-	birthsPerVisit = 32
+	freeVisits     = 750_000
+	birthsPerVisit = 64
 )
 
 type schedule struct {

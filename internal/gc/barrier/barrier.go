@@ -28,10 +28,17 @@
 // since the last collection. It precedes the write with
 //
 //	if Unlogged[slot>>UnloggedShift]>>(slot/4%32)&1 != 0 {  // x86's BT takes slot/4 modulo 32 itself
-//		goto slow
+//		if log.Count == LogSize {
+//			goto slow
+//		}
+//		old := *(*uint32)(base + slot)
+//		if clearing the bit, atomically, finds it still set {
+//			log.Old[log.Count], log.Slots[log.Count] = old, slot
+//			log.Count++
+//		}
 //	}
 //
-// The slow path of both is the mutator's Store, or its Swap for a volatile
+// The slow path of both, which may also stand in for the logging, is the mutator's Store, or its Swap for a volatile
 // field, which does the barrier and the write. It moves no object and throws
 // nothing. No safepoint may lie between a barrier and its write.
 //

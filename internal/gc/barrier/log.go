@@ -17,8 +17,7 @@ type Log struct {
 	Marking bool    // the Snapshot barrier is on
 	Count   uintptr // of entries
 	Old     [LogSize]object.Ref
-
-	slots []uintptr // for Coalescing, parallel to Old
+	Slots   [LogSize]uintptr // where each was, for Coalescing
 }
 
 // A Sink is the collector's side of the logs. Any running mutator may call it.
@@ -31,8 +30,8 @@ type Sink interface {
 // Flush empties a log into the sink.
 func (b *Barrier) Flush(l *Log) {
 	if l.Count > 0 {
-		b.Sink.Logged(l.Old[:l.Count], l.slots)
-		l.Count, l.slots = 0, l.slots[:0]
+		b.Sink.Logged(l.Old[:l.Count], l.Slots[:l.Count])
+		l.Count = 0
 	}
 }
 
@@ -81,7 +80,7 @@ func (b *Barrier) claim(l *Log, m object.Memory, lo, hi uintptr) {
 		for won := atomic.AndUint32(word, ^wanted) & wanted; won != 0; won &= won - 1 {
 			i := uintptr(bits.TrailingZeros32(won))
 			b.add(l, old[i])
-			l.slots = append(l.slots, first+i*object.RefSize)
+			l.Slots[l.Count-1] = first + i*object.RefSize
 		}
 	}
 }

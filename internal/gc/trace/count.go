@@ -29,8 +29,8 @@ type Counter struct {
 	unlogged   *uint32
 
 	held, wasHeld []object.Ref // counted for the roots until the next collection
-	// references lists the reference objects that have a count, in any state.
-	references []object.Ref
+	// references lists the reference objects that have a count, in any state, by strength.
+	references [object.Phantom + 1][]object.Ref
 	tally      world.Counted
 	bytes      uintptr
 }
@@ -114,7 +114,10 @@ func (c *Counter) Recount(gc *world.Collection, ranges [2]space.Range) {
 		clear(unsafe.Slice(c.count(object.At(r.Lo)), (r.Hi-r.Lo)/object.MinSize+1))
 		clear(unsafe.Slice(c.slotWord(r.Lo), r.Hi>>barrier.UnloggedShift-r.Lo>>barrier.UnloggedShift+1))
 	}
-	c.references, c.bytes = c.references[:0], 0
+	for strength := range c.references {
+		c.references[strength] = c.references[strength][:0]
+	}
+	c.bytes = 0
 	c.start(gc, c.world.Config.ClassUnloading)
 	c.Drain()
 	c.finish()
@@ -148,22 +151,20 @@ func (c *Counter) pushSlot(slot uintptr, counted bool) {
 
 // reviewSoft pushes the soft referents that the policy now keeps, or now lets go.
 func (c *Counter) reviewSoft(keep bool) {
-	for _, r := range c.references {
-		if t := c.world.Types.Lookup(c.TypeOf(r)); t.Strength == object.Soft {
-			slot := r.Offset() + uintptr(t.Reference.Referent)
-			if c.holdsReferent(c.Memory, r, t) == keep && c.IsCounted(slot, object.Null) != keep {
-				c.pushSlot(slot, keep)
-			}
+	for _, r := range c.references[object.Soft] {
+		t := c.world.Types.Lookup(c.TypeOf(r))
+		slot := r.Offset() + uintptr(t.Reference.Referent)
+		if c.holdsReferent(c.Memory, r, t) == keep && c.IsCounted(slot, object.Null) != keep {
+			c.pushSlot(slot, keep)
 		}
 	}
 }
 
 // finish gives up the referents that have no count.
 func (c *Counter) finish() {
-	c.references = slices.DeleteFunc(c.references, func(r object.Ref) bool { return !c.live.isSet(r.Offset()) })
-	for _, r := range c.references {
-		strength := c.world.Types.Lookup(c.TypeOf(r)).Strength
-		c.found[strength] = append(c.found[strength], r)
+	for strength, list := range c.references {
+		c.references[strength] = slices.DeleteFunc(list, func(r object.Ref) bool { return !c.live.isSet(r.Offset()) })
+		c.found[strength] = append(c.found[strength], c.references[strength]...)
 	}
 	was := c.world.Pending()
 	c.processReferences(c.collection, &c.discovery, c)
@@ -267,7 +268,7 @@ func (c *Counter) crossAny(at uintptr, born bool) (size uintptr) {
 		c.hold(*c.Slot(referent))
 	}
 	if born {
-		c.references = append(c.references, r)
+		c.references[o.Strength] = append(c.references[o.Strength], r)
 	}
 	return o.size
 }

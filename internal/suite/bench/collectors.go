@@ -15,13 +15,14 @@ import (
 
 // The search for the smallest heap.
 const (
+	searched  = "bench/Trees"
 	heapStep  = 8                // megabytes
-	maxHeap   = 512              // megabytes
-	thrashing = 30 * time.Second // a run that takes longer has failed
+	maxHeap   = 256              // megabytes
+	thrashing = 10 * time.Second // a run that takes longer has failed
 )
 
-// compareCollectors prints the tables of docs/collectors.md: every collector on
-// the heap cases, and the stalls of each beside HotSpot's.
+// compareCollectors prints the tables of docs/collectors.md: every collector over
+// all the heap cases, and the stalls of each beside HotSpot's.
 func compareCollectors(w io.Writer, runner suite.Runner, binary string, cases []*suite.Case, runs int) error {
 	var ours []contender
 	for _, name := range core.Collectors() {
@@ -32,25 +33,33 @@ func compareCollectors(w io.Writer, runner suite.Runner, binary string, cases []
 		all = append(all, contender{name: "HotSpot " + name, vm: []string{runner.JDK.Tool("java"), "-XX:+Use" + name + "GC"}})
 	}
 
-	fmt.Fprint(w, "\n| case | collector | time ms | pauses ms | worst pause ms | smallest heap M |\n|---|---|--:|--:|--:|--:|\n")
+	totals, smallest := make([]figures, len(ours)), make([]string, len(ours))
 	for _, c := range tagged(cases, "heap") {
 		medians, err := measure(runner, c, ours, runs)
 		if err != nil {
 			return err
 		}
 		for i, who := range ours {
-			heap := smallestHeap(func(megabytes int) bool { return runsIn(runner, c, who, megabytes) })
-			printRow(w, c.Name, who.name, medians[i], []int{wall, totalPause, worstPause}, heap)
+			totals[i][wall] += medians[i][wall]
+			totals[i][totalPause] += medians[i][totalPause]
+			totals[i][worstPause] = max(totals[i][worstPause], medians[i][worstPause])
+			if c.Name == searched {
+				smallest[i] = smallestHeap(func(megabytes int) bool { return runsIn(runner, c, who, megabytes) })
+			}
 		}
 	}
-	fmt.Fprint(w, "\n| case | collector | time ms | longest stall ms |\n|---|---|--:|--:|\n")
+	fmt.Fprint(w, "\n| collector | time ms | pauses ms | worst pause ms | smallest heap M |\n|---|--:|--:|--:|--:|\n")
+	for i, who := range ours {
+		printRow(w, who.name, totals[i], []int{wall, totalPause, worstPause}, smallest[i])
+	}
+	fmt.Fprint(w, "\n| collector | time ms | longest stall ms |\n|---|--:|--:|\n")
 	for _, c := range tagged(cases, "latency") {
 		medians, err := measure(runner, c, all, runs)
 		if err != nil {
 			return err
 		}
 		for i, who := range all {
-			printRow(w, c.Name, who.name, medians[i], []int{wall, stall})
+			printRow(w, who.name, medians[i], []int{wall, stall})
 		}
 	}
 	return nil
@@ -60,8 +69,8 @@ func tagged(cases []*suite.Case, tag string) []*suite.Case {
 	return slices.DeleteFunc(slices.Clone(cases), func(c *suite.Case) bool { return !c.Tagged(tag) })
 }
 
-func printRow(w io.Writer, name, collector string, f figures, columns []int, more ...string) {
-	cells := []string{strings.TrimPrefix(name, "bench/"), collector}
+func printRow(w io.Writer, collector string, f figures, columns []int, more ...string) {
+	cells := []string{collector}
 	for _, i := range columns {
 		cells = append(cells, number(i, f[i]))
 	}

@@ -34,7 +34,7 @@ func TestTableGivesRatiosOfMediansAndTheirMean(t *testing.T) {
 }
 
 func TestSmallestHeapRoundsUpToAStep(t *testing.T) {
-	for needed, want := range map[int]string{1: "8", 100: "104", 512: "512", 513: "over 512"} {
+	for needed, want := range map[int]string{1: "8", 100: "104", 256: "256", 257: "over 256"} {
 		if got := smallestHeap(func(megabytes int) bool { return megabytes >= needed }); got != want {
 			t.Errorf("for a need of %dM, got %s, want %s", needed, got, want)
 		}

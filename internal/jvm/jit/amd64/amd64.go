@@ -89,6 +89,7 @@ type Target struct {
 	WayOut        uintptr // the return address of a frame whose caller is interpreted
 	Interpret     uintptr // what an entry without machine code leads to
 	wait          uintptr
+	claim         uintptr
 	lookup        uintptr
 	lock, unlock  uintptr
 }

@@ -87,7 +87,13 @@ func (e *emitter) storeWithBarrier(v *ssa.Value, args []x64.Reg) {
 		e.Arith(x64.Add, 8, dx, x64.At(x64.SP, atCards))
 		e.Op(x64.Load, 4, dx, x64.At(dx, 0))
 		e.Op(x64.BitTest, 4, ax, x64.R(dx))
-		e.JumpIf(x64.Below, e.slowly(v, done))
+		logged := e.NewLabel()
+		e.JumpIf(x64.Below, e.rarely(func() {
+			e.CallAddress(e.target.claim)
+			e.JumpIf(x64.Equal, logged)
+			e.JumpIf(x64.Always, e.slowly(v, done))
+		}))
+		e.Place(logged)
 	}
 	switch to, size := e.address(v, args), v.Memory.Size(); {
 	case !value.IsConst():

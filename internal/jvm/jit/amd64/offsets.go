@@ -36,6 +36,7 @@ const (
 	mutatorLog    = int32(unsafe.Offsetof(core.Mutator{}.Log))
 	logMarking    = mutatorLog + int32(unsafe.Offsetof(core.Mutator{}.Log.Marking))
 	logCount      = mutatorLog + int32(unsafe.Offsetof(core.Mutator{}.Log.Count))
+	logSlots      = mutatorLog + int32(unsafe.Offsetof(core.Mutator{}.Log.Slots))
 	logOld        = mutatorLog + int32(unsafe.Offsetof(core.Mutator{}.Log.Old))
 
 	entrySelector   = int32(unsafe.Offsetof(class.Entry{}.Selector))

@@ -3,6 +3,7 @@ package amd64
 import (
 	"cmp"
 
+	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/jvm/jit/x64"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -72,7 +73,7 @@ func (t *Target) assembleStubs(a *x64.Assembler) (offsets []*uintptr) {
 	for _, stub := range []struct {
 		address *uintptr
 		body    func(*x64.Assembler)
-	}{{&t.lookup, t.assembleLookup}, {&t.lock, assembleLock}, {&t.unlock, assembleUnlock}} {
+	}{{&t.claim, assembleClaim}, {&t.lookup, t.assembleLookup}, {&t.lock, assembleLock}, {&t.unlock, assembleUnlock}} {
 		a.Align(16)
 		mark(stub.address)
 		a.Unary(x64.Push, 4, x64.R(x64.CX))
@@ -134,4 +135,31 @@ func (t *Target) assembleLookup(a *x64.Assembler) {
 		a.JumpIf(x64.NotEqual, again)
 	})
 	a.Shift(x64.ShiftRight, 8, ax, 32)
+}
+
+// assembleClaim logs the slot AX, counted in references, for the coalescing
+// barrier. It sets the flags to Equal unless the log is full.
+func assembleClaim(a *x64.Assembler) {
+	const old, word = x64.CX, x64.SI
+	done := a.NewLabel()
+	a.ArithConst(x64.Cmp, 8, x64.At(mutator, logCount), core.LogSize-1)
+	a.JumpIf(x64.Above, done)
+	a.Op(x64.Load, 4, old, x64.Indexed(heap, ax, core.RefSize, 0))
+	a.Move(8, word, ax)
+	a.Shift(x64.ShiftRight, 8, word, core.UnloggedShift-2)
+	a.Shift(x64.ShiftLeft, 8, word, 2)
+	a.Arith(x64.Add, 8, word, x64.At(x64.SP, inStub+atCards))
+	a.Move(4, dx, ax)
+	a.ArithConst(x64.And, 4, x64.R(dx), 31)
+	a.Lock()
+	a.Op(x64.BitClear, 4, dx, x64.At(word, 0))
+	a.Skip(x64.AboveEqual, func() {
+		a.Op(x64.Load, 8, dx, x64.At(mutator, logCount))
+		a.Op(x64.Store, 4, old, x64.Indexed(mutator, dx, core.RefSize, logOld))
+		a.Shift(x64.ShiftLeft, 8, ax, 2)
+		a.Op(x64.Store, 8, ax, x64.Indexed(mutator, dx, 8, logSlots))
+		a.Unary(x64.Increment, 8, x64.At(mutator, logCount))
+	})
+	a.Arith(x64.Xor, 4, ax, x64.R(ax))
+	a.Place(done)
 }

@@ -95,6 +95,7 @@ var (
 	Multiply, MultiplyConst      = Insn{0, 1, 0xaf}, Insn{opcode: 0x69} // the second takes a Const32
 	CompareExchange, ExchangeAdd = Insn{0, 1, 0xb1}, Insn{0, 1, 0xc1}
 	PopCount, BitTest            = Insn{0xf3, 1, 0xb8}, Insn{0, 1, 0xa3}
+	BitClear                     = Insn{0, 1, 0xb3}
 	LeadingZeros, TrailingZeros  = Insn{0xf3, 1, 0xbd}, Insn{0xf3, 1, 0xbc}
 )
 
