@@ -29,27 +29,33 @@ type group struct {
 	name, title string
 	has         func(*suite.Case) bool // nil for the comparison of Tenure's collectors
 	flags       []string               // for every JVM
-	collectors  []string               // HotSpot's
+	collectors  []string               // HotSpot's; with none, the yardstick is Tenure without the flags
 	runs        int
+	onRequest   bool // it runs only if it is named
 }
 
 func main() {
 	binary := flag.String("tenure", "./tenure", "the `binary` to time")
 	runs := flag.Int("runs", 3, "runs of each case; start-up gets five times as many")
 	against := flag.String("against", "Serial", "HotSpot's `collectors`, such as Serial,Parallel,G1")
-	only := flag.String("only", "", "one `group`: heap, latency, engine, interpreter, start, or collectors, which runs only if it is named")
+	only := flag.String("only", "", "one `group`: heap, latency, engine, interpreter or start; or, only on request, apps, interpreted-apps, recording, tallies or collectors")
 	flag.Parse()
 
 	with := func(tag string) func(*suite.Case) bool { return func(c *suite.Case) bool { return c.Tagged(tag) } }
 	collectors, serial := strings.Split(*against, ","), []string{"Serial"}
+	isApp := func(c *suite.Case) bool { return strings.HasPrefix(c.Name, "apps/") }
 	groups := slices.DeleteFunc([]group{
-		{"heap", "The collector", with("heap"), nil, collectors, *runs},
-		{"latency", "Stalls as the program sees them", with("latency"), nil, collectors, *runs},
-		{"engine", "The compiler", with("engine"), nil, serial, *runs},
-		{"interpreter", "The interpreter (-Xint on both)", with("engine"), []string{"-Xint"}, serial, *runs},
-		{"start", "Start-up", func(c *suite.Case) bool { return c.Name == "lang/Hello" }, nil, serial, 5 * *runs},
-		{name: "collectors", runs: *runs},
-	}, func(g group) bool { return g.name != *only && (*only != "" || g.has == nil) })
+		{"heap", "The collector", with("heap"), nil, collectors, *runs, false},
+		{"latency", "Stalls as the program sees them", with("latency"), nil, collectors, *runs, false},
+		{"engine", "The compiler", with("engine"), nil, serial, *runs, false},
+		{"interpreter", "The interpreter (-Xint on both)", with("engine"), []string{"-Xint"}, serial, *runs, false},
+		{"start", "Start-up", func(c *suite.Case) bool { return c.Name == "lang/Hello" }, nil, serial, 5 * *runs, false},
+		{"apps", "Real programs", isApp, nil, serial, *runs, true},
+		{"interpreted-apps", "Real programs (-Xint on both)", isApp, []string{"-Xint"}, serial, *runs, true},
+		{"recording", "Recording", with("heap"), []string{"-XX:Record=recording"}, nil, *runs, true},
+		{"tallies", "Recording without traces", with("heap"), []string{"-XX:Record=recording", "-XX:-RecordTraces"}, nil, *runs, true},
+		{name: "collectors", runs: *runs, onRequest: true},
+	}, func(g group) bool { return g.name != *only && (*only != "" || g.onRequest) })
 	if len(groups) == 0 || *runs < 1 || flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
@@ -68,10 +74,13 @@ func run(binary string, groups []group) error {
 	if binary, err = filepath.Abs(binary); err != nil {
 		return err
 	}
-	cases, err := suite.Load("testdata", "bench/*", "lang/Hello")
+	cases, err := suite.Load("testdata", "bench/*", "lang/Hello", "apps/*")
 	if err != nil {
 		return err
 	}
+	cases = slices.DeleteFunc(cases, func(c *suite.Case) bool { // the apps' jars need not be installed
+		return !strings.HasPrefix(c.Name, "bench/") && !slices.ContainsFunc(groups, func(g group) bool { return g.has != nil && g.has(c) })
+	})
 	classes, err := filepath.Abs(filepath.Join(".cache", "bench"))
 	if err != nil {
 		return err
@@ -88,8 +97,12 @@ func run(binary string, groups []group) error {
 		for _, name := range g.collectors {
 			contenders = append(contenders, contender{name: name, vm: append([]string{j.Tool("java"), "-XX:+Use" + name + "GC"}, g.flags...)})
 		}
+		yardsticks := g.collectors
+		if yardsticks == nil {
+			yardsticks, contenders = []string{"plain"}, append(contenders, contender{name: "plain", vm: []string{binary, "run"}})
+		}
 		fmt.Printf("\n%s (runs: %d)\n", g.title, g.runs)
-		t := newTable(os.Stdout, g.collectors)
+		t := newTable(os.Stdout, yardsticks)
 		for _, c := range cases {
 			if !g.has(c) {
 				continue
