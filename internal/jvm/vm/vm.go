@@ -163,6 +163,9 @@ type VM struct {
 	done     chan struct{}
 	status   int
 	failure  error
+
+	// MappedFile is 1 once the program has mapped a file. Machine code reads it.
+	MappedFile atomic.Int32
 }
 
 // New reserves a VM's memory and opens its JDK. It runs no Java yet.

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"strings"
+	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/jvm/class"
@@ -52,10 +53,39 @@ func (a *activation) unsafeAccess(m *class.Method, args []*ssa.Value) (*ssa.Valu
 	if v.Memory == class.Reference && a.vm.Heap.Barrier().Kind == core.SnapshotBarrier {
 		return a.loadUnlessReferent(v, m, args), true
 	}
-	if a.store(v); strings.HasPrefix(name, "compareAndSet") {
-		return a.test(ssa.Eq, v, args[3]), true
+	access := func() *ssa.Value {
+		if a.store(v); strings.HasPrefix(name, "compareAndSet") {
+			return a.test(ssa.Eq, v, args[3])
+		}
+		return v
 	}
-	return v, true
+	if v.Memory == class.Reference || args[1].NonNull {
+		return access(), true
+	}
+	return a.unlessInFile(access, m, args), true
+}
+
+// unlessInFile keeps an access inline only where it cannot be to a mapped file.
+// That may fault, and only a native can turn a fault into an InternalError.
+func (a *activation) unlessInFile(access func() *ssa.Value, m *class.Method, args []*ssa.Value) *ssa.Value {
+	null, mapped := a.f.Null(), &a.vm.MappedFile
+	if mapped.Load() == 0 {
+		flag := a.f.NewValue(ssa.RawLoad, class.Int, null, a.f.Const(class.Long, int64(uintptr(unsafe.Pointer(mapped)))))
+		flag.Memory = class.Int
+		none := a.f.NewValue(ssa.Guard, class.Void, a.add(flag), a.f.Int(0))
+		none.Cond = ssa.Eq
+		a.check(none, ssa.Mispredicted)
+		return access()
+	}
+	var results []edge
+	a.branch(ssa.Eq, args[1], null, func(offHeap bool) {
+		if offHeap {
+			results = a.appendResult(results, a.emitCall(ssa.Call, a.entryOf(m), args))
+		} else {
+			results = a.appendResult(results, access())
+		}
+	})
+	return a.joinResults(results)
 }
 
 // loadUnlessReferent leaves to the native a load that may need the read barrier.

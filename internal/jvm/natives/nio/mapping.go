@@ -63,6 +63,7 @@ func mapFile(t *native.Thread, descriptor native.Handle, mode int32, position, n
 	switch err {
 	case nil:
 		vm.State[mappings](t.VM()).lengths.Store(address, n)
+		t.VM().MappedFile.Store(1)
 	case unix.ENOMEM: // the library collects, which unmaps dead buffers, and tries again
 		return 0, vm.Throwf("java/lang/OutOfMemoryError", "Map failed")
 	}
