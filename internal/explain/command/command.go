@@ -39,28 +39,35 @@ func explainCommand(status *int) *cobra.Command {
 		Short:              "Run a program as run does, then say what the collector did and why",
 		Example:            "  tenure explain -Xmx20m -Xmn10m Demo.java\n  tenure explain --fail-on growing -jar app.jar",
 		DisableFlagParsing: true,
-		RunE: func(c *cobra.Command, args []string) error {
-			own, java := SplitArgs(c.Flags(), args)
-			if err := c.Flags().Parse(own); err != nil {
-				return err
-			}
-			if help, _ := c.Flags().GetBool("help"); help || len(args) == 0 {
-				return c.Help()
-			}
+		RunE: withJavaArgs(func(java []string) error {
 			if err := o.check(); err != nil {
 				return err
 			}
 			var err error
 			*status, err = o.explain(java)
 			return err
-		},
+		}),
 	}
 	o.define(c.Flags())
 	return c
 }
 
-// SplitArgs divides arguments at the first that is not one of a command's own options.
-func SplitArgs(flags *pflag.FlagSet, args []string) (own, java []string) {
+// withJavaArgs runs a command whose own options are followed by java's arguments.
+func withJavaArgs(run func(java []string) error) func(*cobra.Command, []string) error {
+	return func(c *cobra.Command, args []string) error {
+		own, java := splitArgs(c.Flags(), args)
+		if err := c.Flags().Parse(own); err != nil {
+			return err
+		}
+		if help, _ := c.Flags().GetBool("help"); help || len(args) == 0 {
+			return c.Help()
+		}
+		return run(java)
+	}
+}
+
+// splitArgs divides arguments at the first that is not one of a command's own options.
+func splitArgs(flags *pflag.FlagSet, args []string) (own, java []string) {
 	n := 0
 	for n < len(args) {
 		name, _, hasValue := strings.Cut(args[n], "=")

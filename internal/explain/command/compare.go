@@ -24,14 +24,7 @@ func compareCommand(status *int) *cobra.Command {
 		Short:              "Run a program with every collector, or with sets of options, and compare the runs",
 		Example:            "  tenure compare Demo.java\n  tenure compare --with -Xmn8m --with '-Xmn32m -XX:SurvivorRatio=2' -Xmx64m -jar app.jar",
 		DisableFlagParsing: true,
-		RunE: func(c *cobra.Command, args []string) error {
-			own, java := SplitArgs(c.Flags(), args)
-			if err := c.Flags().Parse(own); err != nil {
-				return err
-			}
-			if help, _ := c.Flags().GetBool("help"); help || len(args) == 0 {
-				return c.Help()
-			}
+		RunE: withJavaArgs(func(java []string) error {
 			if o.Args = java; o.Timeout <= 0 {
 				return errors.New("--timeout must be more than 0")
 			}
@@ -52,7 +45,7 @@ func compareCommand(status *int) *cobra.Command {
 				err = errors.Join(err, WriteFile(html, func(w io.Writer) error { return page.WriteComparison(w, comparison) }))
 			}
 			return err
-		},
+		}),
 	}
 	c.Flags().StringArrayVar(&o.With, "with", nil, "make one run with these `OPTIONS` added (default: one run for each collector)")
 	c.Flags().DurationVar(&o.Timeout, "timeout", 10*time.Minute, "stop a run after `D`, such as 30s")
