@@ -14,10 +14,11 @@ demo: build
 	$(WITH_JDK) ./tenure explain -Xms20m -Xmx20m -Xmn10m -Xlog:gc,gc+heap::uptime examples/Demo.java
 
 # The tests of the page and of the Maven recipe skip themselves without these tools.
+# -count 1: the command's tests build the binary themselves, so Go's test cache misses changes to its source.
 test:
 	scripts/need apps
 	scripts/need chromium && scripts/need maven
-	$(WITH_JDK) HEAP_LIBRARY=$$(scripts/need heap-library) && export HEAP_LIBRARY && go test -timeout 18m ./...
+	$(WITH_JDK) HEAP_LIBRARY=$$(scripts/need heap-library) && export HEAP_LIBRARY && go test -count 1 -timeout 18m ./...
 	$(WITH_JDK) CGO_ENABLED=1 go test -race -run 'EightAtOnce|ShareAHeap' . ./heap
 	goreleaser=$$(scripts/need goreleaser) && qemu=$$(scripts/need qemu) && \
 		$(WITH_JDK) go test -count 1 ./internal/ship -goreleaser "$$goreleaser" -qemu "$$qemu"
@@ -29,7 +30,7 @@ test-jdks:
 	for jdk in jdk21 jdk25; do \
 		JAVA_HOME=$$(scripts/need $$jdk) && export JAVA_HOME && \
 		go test ./internal/jvm/natives && \
-		go test ./cmd/tenure -run 'TestCases/plain/lang/^($(LATER_CASES))$$' || exit; \
+		go test -count 1 ./cmd/tenure -run 'TestCases/plain/lang/^($(LATER_CASES))$$' || exit; \
 	done
 
 lint:
