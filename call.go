@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -96,7 +96,7 @@ func (v *VM) NewObject(ctx context.Context, class string, args ...any) (*Object,
 // collects the Object. It is safe for concurrent use.
 type Object struct {
 	vm      *VM
-	root    *core.Global
+	root    *world.Global
 	class   string
 	cleanup runtime.Cleanup
 	kept    atomic.Bool
@@ -104,7 +104,7 @@ type Object struct {
 
 func (v *VM) hold(t *vm.Thread, h vm.Handle) *Object {
 	o := &Object{vm: v, root: t.NewGlobal(h, "an Object of the Go program"), class: strings.Clone(t.ClassOf(h).JavaName())}
-	o.cleanup = runtime.AddCleanup(o, (*core.Global).Release, o.root)
+	o.cleanup = runtime.AddCleanup(o, (*world.Global).Release, o.root)
 	return o
 }
 

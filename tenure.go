@@ -39,10 +39,10 @@ import (
 	"sync"
 
 	"github.com/tenure/tenure/heap"
-	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/summary"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm"
-	"github.com/tenure/tenure/internal/jvm/natives/posix"
+	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/launch/jdk"
 	"github.com/tenure/tenure/internal/monitor/hprof"
@@ -162,7 +162,7 @@ func (cfg *Config) translate(v *VM) (inner vm.Config, err error) {
 		return inner, fmt.Errorf("the ClassPath entry %q is empty or has a colon: give each folder or jar by itself", cfg.ClassPath[i])
 	}
 	inner = vm.Config{
-		JavaHome: library.Home, Heap: core.DefaultConfig(), PreferUTF8: true, Dumper: new(hprof.Dumper),
+		JavaHome: library.Home, Heap: world.DefaultConfig(), PreferUTF8: true, Dumper: new(hprof.Dumper),
 		StackSize: cfg.StackSize, MaxMetaspaceSize: cfg.MaxMetaspace, MaxThreads: cfg.MaxThreads,
 	}
 	if inner.Natives, err = bindNatives(v, cfg.Natives); err != nil {
@@ -171,7 +171,7 @@ func (cfg *Config) translate(v *VM) (inner vm.Config, err error) {
 	inner.Heap.Collector, inner.Heap.MaxHeapSize = cfg.Collector, cmp.Or(cfg.MaxHeap, defaultMaxHeap)
 	inner.Heap.InitialHeapSize = min(inner.Heap.MaxHeapSize, initialHeap)
 	if cfg.OnEvent != nil {
-		inner.Heap.Listeners = []core.Listener{summary.Listener(cfg.OnEvent)}
+		inner.Heap.Listeners = []world.Listener{summary.Listener(cfg.OnEvent)}
 	}
 	properties := map[string]string{
 		"java.class.path":    cmp.Or(strings.Join(cfg.ClassPath, ":"), os.DevNull), // an empty one is the working directory
@@ -222,7 +222,7 @@ func (v *VM) RunMain(ctx context.Context, class string, args ...string) error {
 // Collect runs a full collection.
 func (v *VM) Collect(ctx context.Context) error {
 	return v.enter(ctx, func(t *vm.Thread) error {
-		t.Collect(core.CauseExplicit)
+		t.Collect(world.CauseExplicit)
 		return nil
 	})
 }

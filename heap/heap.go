@@ -24,7 +24,9 @@ import (
 	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/summary"
+	"github.com/tenure/tenure/internal/gc/world"
 )
 
 // Config describes a heap. Sizes are in bytes.
@@ -86,14 +88,14 @@ type Heap struct {
 
 // New reserves a heap.
 func New(cfg Config) (*Heap, error) {
-	raw := core.DefaultConfig()
+	raw := world.DefaultConfig()
 	raw.Collector, raw.MaxHeapSize = cfg.Collector, cmp.Or(cfg.MaxSize, max(256<<20, cfg.InitialSize))
 	raw.InitialHeapSize = cmp.Or(cfg.InitialSize, min(32<<20, raw.MaxHeapSize))
 	if cfg.Stress {
 		raw.StressGC = 1
 	}
 	if cfg.OnEvent != nil {
-		raw.Listeners = []core.Listener{summary.Listener(cfg.OnEvent)}
+		raw.Listeners = []world.Listener{summary.Listener(cfg.OnEvent)}
 	}
 	h := &Heap{stamp: rand.Uint32() | 1}
 	h.firstStamp = h.stamp
@@ -103,8 +105,8 @@ func New(cfg Config) (*Heap, error) {
 	if h.raw, err = core.New(raw, roots{h}); err != nil {
 		return nil, fmt.Errorf("heap: %w", err)
 	}
-	h.weak = h.define(&Type{name: "weak reference", kind: weakKind}, core.Type{
-		Size: weakSize, Strength: core.Weak, Reference: core.ReferenceLayout{Referent: weakReferent, Discovered: weakDiscovered},
+	h.weak = h.define(&Type{name: "weak reference", kind: weakKind}, object.Type{
+		Size: weakSize, Strength: object.Weak, Reference: object.ReferenceLayout{Referent: weakReferent, Discovered: weakDiscovered},
 	})
 	return h, nil
 }
@@ -146,17 +148,17 @@ func (h *Heap) whileOpen(work func()) {
 // roots is the heap as its collector sees it, with the mutators stopped.
 type roots struct{ h *Heap }
 
-func (r roots) Roots(visit core.RootVisitor) {
+func (r roots) Roots(visit world.RootVisitor) {
 	r.h.stamp += 2 // even a marker that moves nothing misses a Ref that is not among these
 	for _, m := range *r.h.mutators.Load() {
 		for i := range m.stack {
-			visit(&m.stack[i], core.Root{Kind: core.RootFrame, Index: i})
+			visit(&m.stack[i], world.Root{Kind: world.RootFrame, Index: i})
 		}
 	}
 }
 
-func (r roots) Collected(core.Collected)     { r.h.stamp += 2 }
-func (roots) WeakRoots(func(*core.Ref))      {}
-func (roots) Unload([]core.TypeID)           {}
-func (roots) Metaspace() core.MetaspaceUsage { return core.MetaspaceUsage{} }
-func (roots) NonDaemonThreads() int          { return 1 }
+func (r roots) Collected(world.Collected)     { r.h.stamp += 2 }
+func (roots) WeakRoots(func(*object.Ref))     {}
+func (roots) Unload([]object.TypeID)          {}
+func (roots) Metaspace() world.MetaspaceUsage { return world.MetaspaceUsage{} }
+func (roots) NonDaemonThreads() int           { return 1 }

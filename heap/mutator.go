@@ -5,6 +5,8 @@ import (
 	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 )
 
 // A Mutator is one goroutine's access to a heap. A collection waits until every
@@ -12,12 +14,12 @@ import (
 // one that waits must do so in Blocking, and a goroutine must not run two.
 type Mutator struct {
 	raw    *core.Mutator
-	memory core.Memory
+	memory object.Memory
 	stamp  uint32
 	state  state
 	usable *Heap // heap, or nil unless it is running
 	heap   *Heap
-	stack  []core.Ref
+	stack  []object.Ref
 }
 
 // NewMutator adds a mutator.
@@ -53,8 +55,8 @@ func (m *Mutator) resume() {
 	}
 	m.state, m.stamp, m.usable = running, m.heap.stamp, m.heap
 	// The list of weak references that were cleared is a root, until it is taken apart.
-	for r := m.raw.TakePending(); r != core.Null; {
-		r = m.raw.Swap(r, weakDiscovered, core.Null)
+	for r := m.raw.TakePending(); r != object.Null; {
+		r = m.raw.Swap(r, weakDiscovered, object.Null)
 	}
 }
 
@@ -82,7 +84,7 @@ func (m *Mutator) Blocking(f func()) {
 // Collect runs a full collection.
 func (m *Mutator) Collect() {
 	m.mustRun()
-	m.raw.Collect(core.CauseExplicit)
+	m.raw.Collect(world.CauseExplicit)
 	m.resume()
 }
 
@@ -135,7 +137,7 @@ func (m *Mutator) badEntry(i int) {
 // its heap may use.
 type Handle struct {
 	heap     *Heap
-	root     *core.Global
+	root     *world.Global
 	released atomic.Bool
 }
 
@@ -156,7 +158,7 @@ func (h *Handle) Release() {
 	h.root.Release()
 }
 
-func (m *Mutator) rootOf(h *Handle) *core.Global {
+func (m *Mutator) rootOf(h *Handle) *world.Global {
 	m.mustRun()
 	switch {
 	case h == nil || h.released.Load():

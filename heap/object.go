@@ -4,28 +4,28 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 )
 
 // A Ref refers to an object until the next safepoint. The zero Ref is null.
 // Two that are not stale are equal if they refer to one object.
 type Ref struct {
-	raw   core.Ref
+	raw   object.Ref
 	stamp uint32
 }
 
 // IsNull reports whether r refers to no object.
-func (r Ref) IsNull() bool { return r.raw == core.Null }
+func (r Ref) IsNull() bool { return r.raw == object.Null }
 
-func (m *Mutator) ref(raw core.Ref) Ref {
-	if raw == core.Null {
+func (m *Mutator) ref(raw object.Ref) Ref {
+	if raw == object.Null {
 		return Ref{}
 	}
 	return Ref{raw, m.stamp}
 }
 
 // value checks a reference that may be null.
-func (m *Mutator) value(r Ref) core.Ref {
+func (m *Mutator) value(r Ref) object.Ref {
 	if r.stamp != m.stamp && uint32(r.raw)|uint32(m.state) != 0 {
 		m.badRef(r)
 	}
@@ -53,13 +53,13 @@ func (m *Mutator) New(t *Type, refs ...Ref) (Ref, error) {
 		m.value(r)
 	}
 	raw := m.raw.TryAlloc(t.size)
-	if raw == core.Null {
-		return m.allocate(t, 0, core.FieldsOffset, refs)
+	if raw == object.Null {
+		return m.allocate(t, 0, object.FieldsOffset, refs)
 	}
 	// The first writes to an object in the mutator's own buffer need no barrier.
-	*m.memory.Uint32(raw, core.TypeOffset) = uint32(t.id)
+	*m.memory.Uint32(raw, object.TypeOffset) = uint32(t.id)
 	for i, r := range refs {
-		*m.memory.Uint32(raw, core.FieldsOffset+uintptr(i)*core.RefSize) = uint32(r.raw)
+		*m.memory.Uint32(raw, object.FieldsOffset+uintptr(i)*object.RefSize) = uint32(r.raw)
 	}
 	return Ref{raw, m.stamp}, nil
 }
@@ -78,7 +78,7 @@ func (m *Mutator) allocate(t *Type, length int32, offset uintptr, refs []Ref) (R
 		return Ref{}, err
 	}
 	for i, r := range kept {
-		m.raw.Store(raw, offset+uintptr(i)*core.RefSize, r)
+		m.raw.Store(raw, offset+uintptr(i)*object.RefSize, r)
 	}
 	return Ref{raw, m.stamp}, nil
 }
@@ -106,9 +106,9 @@ func (m *Mutator) Len(r Ref) int {
 
 // element returns the offset of what is not a struct's field.
 func (m *Mutator) element(r Ref, t *Type, i int, want kind) uintptr {
-	what, size, n := "reference", uintptr(core.RefSize), t.refs
+	what, size, n := "reference", uintptr(object.RefSize), t.refs
 	if want == wordsKind {
-		what, size, n = "word", core.WordSize, t.words
+		what, size, n = "word", object.WordSize, t.words
 	}
 	if t.kind == want {
 		n = int(m.memory.Length(r.raw))
@@ -118,12 +118,12 @@ func (m *Mutator) element(r Ref, t *Type, i int, want kind) uintptr {
 	if uint(i) >= uint(n) {
 		badIndex(t, what, i, n)
 	}
-	return core.ElementsOffset + uintptr(i)*size
+	return object.ElementsOffset + uintptr(i)*size
 }
 
 // Load returns a reference of a struct or an array.
 func (m *Mutator) Load(r Ref, i int) Ref {
-	offset := core.FieldsOffset + uintptr(i)*core.RefSize
+	offset := object.FieldsOffset + uintptr(i)*object.RefSize
 	if r.stamp != m.stamp {
 		m.badRef(r)
 	}
@@ -135,7 +135,7 @@ func (m *Mutator) Load(r Ref, i int) Ref {
 
 // Store sets a reference of a struct or an array, through the collector's barrier.
 func (m *Mutator) Store(r Ref, i int, v Ref) {
-	offset := core.FieldsOffset + uintptr(i)*core.RefSize
+	offset := object.FieldsOffset + uintptr(i)*object.RefSize
 	if t := m.TypeOf(r); uint(i) >= uint(t.refs) {
 		offset = m.element(r, t, i, refsKind)
 	}
@@ -144,7 +144,7 @@ func (m *Mutator) Store(r Ref, i int, v Ref) {
 
 func (m *Mutator) word(r Ref, i int) *uint64 {
 	t := m.TypeOf(r)
-	offset := t.wordsAt + uintptr(i)*core.WordSize
+	offset := t.wordsAt + uintptr(i)*object.WordSize
 	if uint(i) >= uint(t.words) {
 		offset = m.element(r, t, i, wordsKind)
 	}
@@ -166,7 +166,7 @@ func (m *Mutator) bytes(r Ref, offset, n int) []byte {
 	if offset < 0 || n > length-offset {
 		panic(misuse(WrongIndex, "%d bytes at %d of a %s, which has %d", n, offset, t.name, length))
 	}
-	return unsafe.Slice((*byte)(m.memory.Addr(r.raw, core.ElementsOffset+uintptr(offset))), n)
+	return unsafe.Slice((*byte)(m.memory.Addr(r.raw, object.ElementsOffset+uintptr(offset))), n)
 }
 
 // ReadBytes fills p from an array of bytes, starting at an offset.

@@ -1,14 +1,14 @@
 package heap
 
 import (
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 )
 
 // A Type is a layout of objects in one heap.
 type Type struct {
 	heap        *Heap
 	kind        kind
-	id          core.TypeID
+	id          object.TypeID
 	refs, words int     // of a struct
 	size        uintptr // of a struct
 	wordsAt     uintptr
@@ -26,8 +26,8 @@ const (
 )
 
 const (
-	weakReferent   = core.FieldsOffset
-	weakDiscovered = weakReferent + core.RefSize
+	weakReferent   = object.FieldsOffset
+	weakDiscovered = weakReferent + object.RefSize
 	weakSize       = 24
 
 	mostFields = 1 << 16
@@ -44,30 +44,30 @@ func (h *Heap) Struct(name string, refs, words int) *Type {
 	}
 	offsets := make([]uint32, refs)
 	for i := range offsets {
-		offsets[i] = uint32(core.FieldsOffset + i*core.RefSize)
+		offsets[i] = uint32(object.FieldsOffset + i*object.RefSize)
 	}
 	t := &Type{name: name, refs: refs, words: words}
-	t.wordsAt = uintptr(core.FieldsOffset+refs*core.RefSize+core.WordSize-1) &^ (core.WordSize - 1)
-	t.size = t.wordsAt + uintptr(words)*core.WordSize
-	return h.define(t, core.Type{Size: t.size, RefOffsets: offsets})
+	t.wordsAt = uintptr(object.FieldsOffset+refs*object.RefSize+object.WordSize-1) &^ (object.WordSize - 1)
+	t.size = t.wordsAt + uintptr(words)*object.WordSize
+	return h.define(t, object.Type{Size: t.size, RefOffsets: offsets})
 }
 
 // RefArray defines a type of arrays of references.
 func (h *Heap) RefArray(name string) *Type {
-	return h.define(&Type{name: name, kind: refsKind}, core.Type{ElemSize: core.RefSize, ElemRefs: true})
+	return h.define(&Type{name: name, kind: refsKind}, object.Type{ElemSize: object.RefSize, ElemRefs: true})
 }
 
 // WordArray defines a type of arrays of 64-bit words.
 func (h *Heap) WordArray(name string) *Type {
-	return h.define(&Type{name: name, kind: wordsKind}, core.Type{ElemSize: core.WordSize})
+	return h.define(&Type{name: name, kind: wordsKind}, object.Type{ElemSize: object.WordSize})
 }
 
 // ByteArray defines a type of arrays of bytes.
 func (h *Heap) ByteArray(name string) *Type {
-	return h.define(&Type{name: name, kind: bytesKind}, core.Type{ElemSize: 1})
+	return h.define(&Type{name: name, kind: bytesKind}, object.Type{ElemSize: 1})
 }
 
-func (h *Heap) define(t *Type, layout core.Type) *Type {
+func (h *Heap) define(t *Type, layout object.Type) *Type {
 	t.heap, layout.Name = h, t.name
 	h.whileOpen(func() {
 		var err error

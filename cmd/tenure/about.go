@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tenure/tenure/internal/explain/tour"
+	"github.com/tenure/tenure/internal/cli/tour"
 	"github.com/tenure/tenure/internal/gc/core"
 )
 

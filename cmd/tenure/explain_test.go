@@ -8,9 +8,10 @@ import (
 	"testing"
 
 	"github.com/tenure/tenure/internal/explain/analysis"
-	"github.com/tenure/tenure/internal/explain/recording"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/record/recording"
 	"github.com/tenure/tenure/internal/suite"
 )
 
@@ -124,7 +125,7 @@ func checkBooks(t *testing.T, r *recording.Recording) {
 			if resident = found; len(gc.After) == 1 && gc.Word != recording.Stress && old != gc.After[0].Used {
 				t.Errorf("GC(%d) kept %d bytes, and has %d in use", gc.ID, old, gc.After[0].Used)
 			}
-		case young != gc.After[core.SurvivorPool].Used || moved != gc.After[core.OldPool].Used-gc.Before[core.OldPool].Used:
+		case young != gc.After[world.SurvivorPool].Used || moved != gc.After[world.OldPool].Used-gc.Before[world.OldPool].Used:
 			t.Errorf("GC(%d) copied %d bytes and promoted %d, but went from %v to %v", gc.ID, young, moved, gc.Before, gc.After)
 		}
 	}

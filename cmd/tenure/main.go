@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tenure/tenure/internal/explain/command"
+	"github.com/tenure/tenure/internal/cli/command"
 	"github.com/tenure/tenure/internal/launch"
 	"github.com/tenure/tenure/internal/launch/jdk"
 )

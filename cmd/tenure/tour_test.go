@@ -16,10 +16,10 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/tenure/tenure/internal/explain/recording"
+	"github.com/tenure/tenure/internal/cli/tour"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/explain/text"
-	"github.com/tenure/tenure/internal/explain/tour"
+	"github.com/tenure/tenure/internal/record/recording"
 	"github.com/tenure/tenure/internal/suite"
 )
 
@@ -36,7 +36,7 @@ type transcript struct {
 // With -update it writes the output anew, and the English lessons too.
 func TestTourDocs(t *testing.T) {
 	t.Parallel()
-	classes := compileInto(t, "../../internal/explain/tour/programs/*.java")
+	classes := compileInto(t, "../../internal/cli/tour/programs/*.java")
 	transcripts := map[string]transcript{}
 	for _, topic := range tour.Topics() {
 		transcripts[topic.Name] = transcribe(t, topic, classes)

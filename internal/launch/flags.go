@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/bytesize"
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -134,7 +134,7 @@ func (s *settings) defineFlags() {
 		fixed("TieredCompilation", false, "Tenure has one compiler"),
 		fixed("UseCompressedOops", true, "references are always 4 bytes"),
 		fixed("UseCompressedClassPointers", true, "class pointers are always 4 bytes"),
-		{name: "ObjectAlignmentInBytes", kind: "intx", value: new(uint64(core.WordSize)), min: 8, max: 256, fixed: "objects are always aligned to 8 bytes"},
+		{name: "ObjectAlignmentInBytes", kind: "intx", value: new(uint64(object.WordSize)), min: 8, max: 256, fixed: "objects are always aligned to 8 bytes"},
 		fixed("ShowCodeDetailsInExceptionMessages", true, noEffect),
 		fixed("OmitStackTraceInFastThrow", false, "every exception has its stack trace"),
 		fixed("UseContainerSupport", true, noEffect),

@@ -1,9 +1,8 @@
 package launch
 
 import (
-	"github.com/tenure/tenure/internal/gc/core"
-	"github.com/tenure/tenure/internal/gc/mem"
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // applyRAMPercentages turns shares of memory into heap sizes, where those were not given.
@@ -25,7 +24,7 @@ func (s *settings) applyRAMPercentages() {
 }
 
 // adopt takes the values that the heap has settled on as the flags' final ones.
-func (s *settings) adopt(resolved core.Config) {
+func (s *settings) adopt(resolved world.Config) {
 	s.config.Heap = resolved
 	for _, name := range []string{"MaxHeapSize", "InitialHeapSize", "NewSize", "MaxNewSize"} {
 		if f := s.flag(name); f.origin == "" {

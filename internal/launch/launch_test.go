@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tenure/tenure/internal/gc/mem"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/launch/jdk"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 func variables(values map[string]string) environment {

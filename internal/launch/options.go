@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/bytesize"
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -136,7 +136,7 @@ func parseOptions(given []string, env environment) (*settings, error) {
 		}
 	}
 	s := &settings{warned: map[string]bool{}, numbered: map[string]int{}}
-	s.config.Heap = core.DefaultConfig()
+	s.config.Heap = world.DefaultConfig()
 	for _, part := range [][]string{around[0], given, around[1]} {
 		expanded, err := expandOptionsFile(part)
 		if err != nil {

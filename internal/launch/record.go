@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/bytesize"
-	"github.com/tenure/tenure/internal/explain/recorder"
-	"github.com/tenure/tenure/internal/explain/recording"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/record/recorder"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 // Extras are what tenure explain asks of a launch, beyond java's options.

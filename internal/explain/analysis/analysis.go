@@ -17,8 +17,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tenure/tenure/internal/explain/recording"
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 // Options are the choices that a report leaves open.

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/tenure/tenure/internal/explain/analysis"
-	"github.com/tenure/tenure/internal/explain/recording"
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 const mb = 1 << 20

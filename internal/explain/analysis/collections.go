@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tenure/tenure/internal/explain/recording"
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 // whyCollected writes a note for each reason, in the order in which they first

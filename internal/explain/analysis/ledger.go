@@ -1,8 +1,8 @@
 package analysis
 
 import (
-	"github.com/tenure/tenure/internal/explain/recording"
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 // A ledger follows every group through the recording.

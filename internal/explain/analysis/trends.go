@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenure/tenure/internal/explain/recording"
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 // series returns the looks up to the first OutOfMemoryError or else the last

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenure/tenure/internal/explain/recording"
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 // AtEnd asks [Why] for the paths of the last trace.

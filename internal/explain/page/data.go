@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tenure/tenure/internal/explain/recording"
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 // letters name the colours that style/base.css has for sites.

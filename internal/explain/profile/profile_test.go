@@ -7,8 +7,8 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/tenure/tenure/internal/explain/recording"
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 func TestPprofReadsTheFigures(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tenure/tenure/internal/explain/recording"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 // StartUp is the name of site 0.

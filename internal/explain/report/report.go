@@ -15,7 +15,7 @@ package report
 import (
 	"time"
 
-	"github.com/tenure/tenure/internal/explain/recording"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 // Version is that of the JSON. It rises when a field changes its meaning or goes.

@@ -20,8 +20,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/tenure/tenure/internal/explain/recording"
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 const (

@@ -4,13 +4,14 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/order"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/platform/order"
 )
 
 // Store writes a reference field or element.
-func (m *Mutator) Store(obj Ref, off uintptr, v Ref) {
-	slot := uintptr(obj)*WordSize + off
-	m.overwriting(slot, RefSize)
+func (m *Mutator) Store(obj object.Ref, off uintptr, v object.Ref) {
+	slot := uintptr(obj)*object.WordSize + off
+	m.overwriting(slot, object.RefSize)
 	order.Store32(unsafe.Add(m.memory.Base(), slot), uint32(v))
 	m.barrier.Wrote(slot)
 }
@@ -23,19 +24,19 @@ func (m *Mutator) overwriting(slot, size uintptr) {
 }
 
 // Swap writes a reference atomically, and returns the one that it replaced.
-func (m *Mutator) Swap(obj Ref, off uintptr, v Ref) Ref {
-	m.overwriting(obj.Offset()+off, RefSize)
+func (m *Mutator) Swap(obj object.Ref, off uintptr, v object.Ref) object.Ref {
+	m.overwriting(obj.Offset()+off, object.RefSize)
 	old := atomic.SwapUint32(m.memory.Uint32(obj, off), uint32(v))
 	m.barrier.Wrote(obj.Offset() + off)
-	return Ref(old)
+	return object.Ref(old)
 }
 
 // CompareAndSwap writes v if the slot holds old. It returns what the slot held.
-func (m *Mutator) CompareAndSwap(obj Ref, off uintptr, old, v Ref) (witness Ref) {
-	m.overwriting(obj.Offset()+off, RefSize)
+func (m *Mutator) CompareAndSwap(obj object.Ref, off uintptr, old, v object.Ref) (witness object.Ref) {
+	m.overwriting(obj.Offset()+off, object.RefSize)
 	slot := m.memory.Uint32(obj, off)
 	for !atomic.CompareAndSwapUint32(slot, uint32(old), uint32(v)) {
-		if witness = Ref(atomic.LoadUint32(slot)); witness != old {
+		if witness = object.Ref(atomic.LoadUint32(slot)); witness != old {
 			return witness
 		}
 	}
@@ -44,7 +45,7 @@ func (m *Mutator) CompareAndSwap(obj Ref, off uintptr, old, v Ref) (witness Ref)
 }
 
 // LoadWeak reads a reference object's referent, for use as a strong reference.
-func (m *Mutator) LoadWeak(obj Ref, off uintptr) Ref {
+func (m *Mutator) LoadWeak(obj object.Ref, off uintptr) object.Ref {
 	referent := m.memory.Load(obj, off)
 	m.barrier.Keep(&m.Log, referent)
 	return referent
@@ -52,11 +53,11 @@ func (m *Mutator) LoadWeak(obj Ref, off uintptr) Ref {
 
 // CopyRange copies count references. The ranges may overlap, and no other
 // thread sees part of a reference.
-func (m *Mutator) CopyRange(dst Ref, dstOff uintptr, src Ref, srcOff uintptr, count int) {
+func (m *Mutator) CopyRange(dst object.Ref, dstOff uintptr, src object.Ref, srcOff uintptr, count int) {
 	if count <= 0 {
 		return
 	}
-	size := uintptr(count) * RefSize
+	size := uintptr(count) * object.RefSize
 	m.overwriting(dst.Offset()+dstOff, size)
 	order.Keep()
 	copySlots(m.memory.Addr(dst, dstOff), m.memory.Addr(src, srcOff), size)
@@ -65,9 +66,9 @@ func (m *Mutator) CopyRange(dst Ref, dstOff uintptr, src Ref, srcOff uintptr, co
 
 // CopyObject copies all but the mark word to a new object of the same type and
 // size, made since the last safepoint. It tears no field.
-func (m *Mutator) CopyObject(dst, src Ref) {
+func (m *Mutator) CopyObject(dst, src object.Ref) {
 	size := m.heap.SizeOf(src)
-	copySlots(m.memory.Addr(dst, TypeOffset), m.memory.Addr(src, TypeOffset), size-TypeOffset)
+	copySlots(m.memory.Addr(dst, object.TypeOffset), m.memory.Addr(src, object.TypeOffset), size-object.TypeOffset)
 	if m.heap.types.Shapes().Of(m.memory.TypeOf(src)).HasRefs() {
 		m.barrier.WroteRange(dst.Offset(), dst.Offset()+size)
 	}
@@ -82,19 +83,19 @@ func copySlots(to, from unsafe.Pointer, size uintptr) {
 		for ; off+step <= size; off += step {
 			*(*quad)(unsafe.Add(to, off)) = *(*quad)(unsafe.Add(from, off))
 		}
-		if off+WordSize <= size {
+		if off+object.WordSize <= size {
 			*(*uint64)(unsafe.Add(to, off)) = *(*uint64)(unsafe.Add(from, off))
-			off += WordSize
+			off += object.WordSize
 		}
 		if off < size {
-			*(*Ref)(unsafe.Add(to, off)) = *(*Ref)(unsafe.Add(from, off))
+			*(*object.Ref)(unsafe.Add(to, off)) = *(*object.Ref)(unsafe.Add(from, off))
 		}
 		return
 	}
-	for ; size >= WordSize; size -= WordSize {
-		*(*uint64)(unsafe.Add(to, size-WordSize)) = *(*uint64)(unsafe.Add(from, size-WordSize))
+	for ; size >= object.WordSize; size -= object.WordSize {
+		*(*uint64)(unsafe.Add(to, size-object.WordSize)) = *(*uint64)(unsafe.Add(from, size-object.WordSize))
 	}
 	if size > 0 {
-		*(*Ref)(to) = *(*Ref)(from)
+		*(*object.Ref)(to) = *(*object.Ref)(from)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 )
 
 // ErrOutOfMemory says that a request does not fit, even after a collection that
@@ -13,44 +14,44 @@ var ErrOutOfMemory = errors.New("out of memory")
 
 // TryAlloc takes size zeroed bytes, a multiple of 8, from [Cursor, Limit), or
 // returns Null. The caller writes the type id and length.
-func (m *Mutator) TryAlloc(size uintptr) Ref {
+func (m *Mutator) TryAlloc(size uintptr) object.Ref {
 	at := m.Cursor
 	if at+size > m.Limit {
-		return Null
+		return object.Null
 	}
 	m.Cursor = at + size
-	return Ref(at / WordSize)
+	return object.Ref(at / object.WordSize)
 }
 
 // Alloc returns a new, zeroed object, and may collect. The length is that of an
 // array, or the size in bytes of a tail; other types ignore it. The only error
 // is ErrOutOfMemory.
-func (m *Mutator) Alloc(id TypeID, length int32) (Ref, error) {
+func (m *Mutator) Alloc(id object.TypeID, length int32) (object.Ref, error) {
 	shape := m.heap.types.Shapes().Of(id)
 	size := shape.SizeWith(uint32(length))
 	tailed := shape.Traits&object.Tailed != 0
 	if tailed {
 		if size += object.Align(uintptr(uint32(length))); size > math.MaxUint32 {
-			return Null, ErrOutOfMemory
+			return object.Null, ErrOutOfMemory
 		}
 	}
 	r := m.TryAlloc(size)
-	if r == Null {
-		if r = m.allocSlow(Request{Type: id, Size: uint64(size), Site: uint32(m.Site >> SiteShift), Length: length}); r == Null {
-			return Null, ErrOutOfMemory
+	if r == object.Null {
+		if r = m.allocSlow(world.Request{Type: id, Size: uint64(size), Site: uint32(m.Site >> object.SiteShift), Length: length}); r == object.Null {
+			return object.Null, ErrOutOfMemory
 		}
 	}
 	*m.memory.Mark(r) = m.Site
-	*m.memory.Uint32(r, TypeOffset) = uint32(id)
+	*m.memory.Uint32(r, object.TypeOffset) = uint32(id)
 	if shape.ElemSize != 0 {
-		*m.memory.Uint32(r, LengthOffset) = uint32(length)
+		*m.memory.Uint32(r, object.LengthOffset) = uint32(length)
 	} else if tailed {
 		*m.memory.Uint32(r, uintptr(m.heap.Type(id).Tail.SizeOffset)) = uint32(size)
 	}
 	return r, nil
 }
 
-func (m *Mutator) allocSlow(r Request) Ref {
+func (m *Mutator) allocSlow(r world.Request) object.Ref {
 	h, size := m.heap, uintptr(r.Size)
 	cfg := &h.world.Config
 	m.reportBirths()
@@ -75,8 +76,8 @@ func (m *Mutator) allocSlow(r Request) Ref {
 		m.keepingOwner(r.Type, func() { at = m.collectFor(r) })
 	}
 	if at == 0 {
-		h.world.Publish(OutOfMemory{Request: r})
-		return Null
+		h.world.Publish(world.OutOfMemory{Request: r})
+		return object.Null
 	}
 	clear(m.memory.Words(at, at+size))
 	m.buffer.countOutside(size)
@@ -89,7 +90,7 @@ func (m *Mutator) allocSlow(r Request) Ref {
 
 // collectFor takes its memory before the world resumes, so that other threads
 // cannot use up what the collection freed.
-func (m *Mutator) collectFor(r Request) (at uintptr) {
+func (m *Mutator) collectFor(r world.Request) (at uintptr) {
 	h := m.heap
 	for !m.thread.TryStop(func() { h.collect(func() { at = h.collector.CollectFor(r) }) }) {
 		if at = h.collector.Allocate(r); at != 0 {
@@ -100,7 +101,7 @@ func (m *Mutator) collectFor(r Request) (at uintptr) {
 }
 
 // keepingOwner keeps a type loaded while its instance does not exist yet.
-func (m *Mutator) keepingOwner(id TypeID, work func()) {
+func (m *Mutator) keepingOwner(id object.TypeID, work func()) {
 	if m.heap.Type(id).Unloadable {
 		defer m.heap.NewGlobal(m.heap.Owner(id), "type being allocated").Release()
 	}

@@ -5,8 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/gctest"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 )
 
 // BenchmarkPauses runs workloads that each load one part of the collector, and
@@ -31,7 +32,7 @@ func BenchmarkPauses(b *testing.B) {
 				cfg.VerifyBeforeGC, cfg.VerifyAfterGC = false, false
 				h := gctest.New(b, cfg)
 				bb.run(h)
-				for _, e := range gctest.EventsOf[core.CollectionEnded](h) {
+				for _, e := range gctest.EventsOf[world.CollectionEnded](h) {
 					if pauses++; e.Full {
 						full += e.Pause
 					} else {
@@ -59,12 +60,12 @@ func newTable(h *gctest.Heap, length int) table {
 	return table{h, h.Keep(h.New(h.Refs, length)), length}
 }
 
-func (t table) get(i int) core.Ref {
-	return t.Memory().Load(t.Slots[t.root], core.ElementsOffset+uintptr(i)*core.RefSize)
+func (t table) get(i int) object.Ref {
+	return t.Memory().Load(t.Slots[t.root], object.ElementsOffset+uintptr(i)*object.RefSize)
 }
 
-func (t table) set(i int, r core.Ref) {
-	t.Store(t.Slots[t.root], core.ElementsOffset+uintptr(i)*core.RefSize, r)
+func (t table) set(i int, r object.Ref) {
+	t.Store(t.Slots[t.root], object.ElementsOffset+uintptr(i)*object.RefSize, r)
 }
 
 // join replaces the last two roots with a node that holds them.
@@ -75,7 +76,7 @@ func join(h *gctest.Heap) {
 	h.Slots = append(h.Slots[:n-2], node)
 }
 
-func pop(h *gctest.Heap) core.Ref {
+func pop(h *gctest.Heap) object.Ref {
 	r := h.Slots[len(h.Slots)-1]
 	h.Slots = h.Slots[:len(h.Slots)-1]
 	return r
@@ -134,7 +135,7 @@ func queue(h *gctest.Heap) {
 	entries := newTable(h, 300000)
 	slot := func(i int) int { return i * 7919 % entries.length }
 	for i := range 3000000 {
-		h.Keep(core.Null)
+		h.Keep(object.Null)
 		h.Keep(h.New(h.Bytes, 80+i%200))
 		join(h)
 		if i > 0 {

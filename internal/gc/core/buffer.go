@@ -3,9 +3,9 @@ package core
 import (
 	"sync"
 
-	"github.com/tenure/tenure/internal/gc/mem"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // HotSpot's sizing of thread-local allocation buffers.
@@ -79,8 +79,8 @@ func (m *Mutator) refill(size uintptr) bool {
 	if b.desired == 0 {
 		h.sizeFirstBuffer(b)
 	}
-	least := max(size+bufferReserve, mem.AlignDown(uintptr(h.world.Config.MinTLABSize), WordSize))
-	reserve, waste := uintptr(bufferReserve), mem.AlignDown(b.desired/wasteFraction, WordSize)
+	least := max(size+bufferReserve, mem.AlignDown(uintptr(h.world.Config.MinTLABSize), object.WordSize))
+	reserve, waste := uintptr(bufferReserve), mem.AlignDown(b.desired/wasteFraction, object.WordSize)
 	if h.world.SmallBuffers {
 		least, reserve, waste = size, 0, smallWaste
 	}
@@ -130,7 +130,7 @@ func (h *Heap) sizeFirstBuffer(b *buffer) {
 
 func (h *Heap) boundBuffer(size uintptr) uintptr {
 	least := uintptr(min(h.world.Config.MinTLABSize, maxBuffer)) + bufferReserve
-	return mem.AlignDown(min(max(size, least), maxBuffer), WordSize)
+	return mem.AlignDown(min(max(size, least), maxBuffer), object.WordSize)
 }
 
 // retireBuffers ends every buffer before a collection, and samples each

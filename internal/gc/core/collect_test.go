@@ -4,8 +4,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/gctest"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 )
 
 func newHeap(t *testing.T) *gctest.Heap { return gctest.New(t, gctest.Config(8*M, 2*M)) }
@@ -51,7 +52,7 @@ func TestPendingListIsARoot(t *testing.T) {
 	h.Cut("root>weak1 root>final root>b")
 	h.Full()
 	h.Minor()
-	if got, want := h.Names(h.Pending()), "final weak1 weak2"; got != want || h.Named("c") == core.Null {
+	if got, want := h.Names(h.Pending()), "final weak1 weak2"; got != want || h.Named("c") == object.Null {
 		t.Errorf("pending = %q with %q remaining, want %q and c", got, h.Remaining(), want)
 	}
 }
@@ -84,7 +85,7 @@ func TestSoftReferences(t *testing.T) {
 		{"at 0 ms, kept by the first collection", 0, func(h *gctest.Heap) { h.Full() }, true},
 		{"and cleared by the second", 0, func(h *gctest.Heap) { h.Full(); h.Full() }, false},
 		{"unless used in between", 0, func(h *gctest.Heap) { h.Full(); use(h); h.Full() }, true},
-		{"cleared for metadata", 1000, func(h *gctest.Heap) { h.Collect(core.CauseMetadataClearSoft) }, false},
+		{"cleared for metadata", 1000, func(h *gctest.Heap) { h.Collect(world.CauseMetadataClearSoft) }, false},
 		{"cleared before running out", 1000, func(h *gctest.Heap) { _, _ = h.Alloc(h.Bytes, 9*M) }, false},
 	} {
 		cfg := gctest.Config(8*M, 2*M)
@@ -92,7 +93,7 @@ func TestSoftReferences(t *testing.T) {
 		gctest.EachCollector(t, tt.name, cfg, func(t *testing.T, h *gctest.Heap) {
 			h.Build("root>soft>a")
 			tt.act(h)
-			if kept := h.Named("a") != core.Null; kept != tt.kept {
+			if kept := h.Named("a") != object.Null; kept != tt.kept {
 				t.Errorf("kept = %v, want %v", kept, tt.kept)
 			}
 		})
@@ -103,18 +104,18 @@ func TestTypesAreUnloaded(t *testing.T) {
 	for _, tt := range []struct {
 		name       string
 		unloadable bool
-		act        func(*gctest.Heap, core.TypeID)
+		act        func(*gctest.Heap, object.TypeID)
 		unloaded   bool
 	}{
-		{"with a dead owner", true, func(h *gctest.Heap, id core.TypeID) { h.New(id, 0); h.Full() }, true},
-		{"not if ordinary", false, func(h *gctest.Heap, _ core.TypeID) { h.Full() }, false},
-		{"not with an instance", true, func(h *gctest.Heap, id core.TypeID) { h.Keep(h.New(id, 0)); h.Full() }, false},
-		{"not with the owner held", true, func(h *gctest.Heap, id core.TypeID) { h.Keep(h.Owner(id)); h.Full() }, false},
-		{"not without an owner", true, func(h *gctest.Heap, id core.TypeID) { h.SetOwner(id, core.Null); h.Full() }, false},
-		{"not while being allocated", true, func(h *gctest.Heap, id core.TypeID) { _, _ = h.Alloc(id, 9*M) }, false},
+		{"with a dead owner", true, func(h *gctest.Heap, id object.TypeID) { h.New(id, 0); h.Full() }, true},
+		{"not if ordinary", false, func(h *gctest.Heap, _ object.TypeID) { h.Full() }, false},
+		{"not with an instance", true, func(h *gctest.Heap, id object.TypeID) { h.Keep(h.New(id, 0)); h.Full() }, false},
+		{"not with the owner held", true, func(h *gctest.Heap, id object.TypeID) { h.Keep(h.Owner(id)); h.Full() }, false},
+		{"not without an owner", true, func(h *gctest.Heap, id object.TypeID) { h.SetOwner(id, object.Null); h.Full() }, false},
+		{"not while being allocated", true, func(h *gctest.Heap, id object.TypeID) { _, _ = h.Alloc(id, 9*M) }, false},
 	} {
 		gctest.EachCollector(t, tt.name, gctest.Config(8*M, 2*M), func(t *testing.T, h *gctest.Heap) {
-			id := h.Define(core.Type{Name: "Loaded[]", ElemSize: 1, Unloadable: tt.unloadable})
+			id := h.Define(object.Type{Name: "Loaded[]", ElemSize: 1, Unloadable: tt.unloadable})
 			h.SetOwner(id, h.New(h.Class, 16))
 			tt.act(h, id)
 			if got := slices.Contains(h.Unloaded, id); got != tt.unloaded {
@@ -130,9 +131,9 @@ func TestTypesAreUnloaded(t *testing.T) {
 
 func TestTypesOutliveMinorCollections(t *testing.T) {
 	h := newHeap(t)
-	id := h.Define(core.Type{Name: "Loaded[]", ElemSize: 1, Unloadable: true})
+	id := h.Define(object.Type{Name: "Loaded[]", ElemSize: 1, Unloadable: true})
 	h.SetOwner(id, h.New(h.Class, 0))
-	if h.Minor(); h.Owner(id) == core.Null {
+	if h.Minor(); h.Owner(id) == object.Null {
 		t.Error("the owner was collected")
 	}
 }
@@ -141,9 +142,9 @@ func TestClassUnloadingCanBeOff(t *testing.T) {
 	cfg := gctest.Config(8*M, 2*M)
 	cfg.ClassUnloading = false
 	gctest.EachCollector(t, "off", cfg, func(t *testing.T, h *gctest.Heap) {
-		id := h.Define(core.Type{Name: "Loaded[]", ElemSize: 1, Unloadable: true})
+		id := h.Define(object.Type{Name: "Loaded[]", ElemSize: 1, Unloadable: true})
 		h.SetOwner(id, h.New(h.Class, 0))
-		if h.Full(); h.Owner(id) == core.Null {
+		if h.Full(); h.Owner(id) == object.Null {
 			t.Error("the owner was collected")
 		}
 	})
@@ -158,7 +159,7 @@ func TestGlobalIsARootUntilReleased(t *testing.T) {
 	a.Release()
 	a.Release()
 	h.Full()
-	if got := h.Remaining(); got != "b" || b.Get() != h.Named("b") || a.Get() != core.Null {
+	if got := h.Remaining(); got != "b" || b.Get() != h.Named("b") || a.Get() != object.Null {
 		t.Errorf("%q remain, and the globals hold %d and %d", got, a.Get(), b.Get())
 	}
 }
@@ -166,8 +167,8 @@ func TestGlobalIsARootUntilReleased(t *testing.T) {
 func TestWeakTableDropsOnlyTheDead(t *testing.T) {
 	h := newHeap(t)
 	table := h.NewWeakTable()
-	is := func(serial uint32) func(core.Ref) bool {
-		return func(r core.Ref) bool { return *h.Int(r, gctest.Serial) == serial }
+	is := func(serial uint32) func(object.Ref) bool {
+		return func(r object.Ref) bool { return *h.Int(r, gctest.Serial) == serial }
 	}
 	const n = 3000
 	for serial := range uint32(n) {
@@ -186,7 +187,7 @@ func TestWeakTableDropsOnlyTheDead(t *testing.T) {
 		}
 	}
 	for serial := range uint32(n) {
-		want := core.Null
+		want := object.Null
 		if serial%3 == 0 {
 			want = h.Slots[serial/3]
 		}
@@ -206,7 +207,7 @@ func TestLongListNeedsNoRecursion(t *testing.T) {
 	h.Minor()
 	h.Full()
 	n := 0
-	for r := h.Slots[head]; r != core.Null; r = h.Memory().Load(r, gctest.Left) {
+	for r := h.Slots[head]; r != object.Null; r = h.Memory().Load(r, gctest.Left) {
 		n++
 	}
 	if n != length {

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tenure/tenure/internal/gc/concurrent"
-	"github.com/tenure/tenure/internal/gc/generational"
-	"github.com/tenure/tenure/internal/gc/markcompact"
-	"github.com/tenure/tenure/internal/gc/marksweep"
-	"github.com/tenure/tenure/internal/gc/refcount"
-	"github.com/tenure/tenure/internal/gc/semispace"
+	"github.com/tenure/tenure/internal/gc/collector/concurrent"
+	"github.com/tenure/tenure/internal/gc/collector/generational"
+	"github.com/tenure/tenure/internal/gc/collector/markcompact"
+	"github.com/tenure/tenure/internal/gc/collector/marksweep"
+	"github.com/tenure/tenure/internal/gc/collector/refcount"
+	"github.com/tenure/tenure/internal/gc/collector/semispace"
 	"github.com/tenure/tenure/internal/gc/world"
 )
 
@@ -46,7 +46,7 @@ func Collectors() (names []string) {
 }
 
 // chooseCollector resolves cfg.Collector, and drops the sizes that it has no use for.
-func chooseCollector(cfg *Config) (func(*world.World) (world.Collector, error), error) {
+func chooseCollector(cfg *world.Config) (func(*world.World) (world.Collector, error), error) {
 	if cfg.Collector == "" {
 		cfg.Collector = Generational
 	} else if cfg.Collector != Generational {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/gctest"
+	"github.com/tenure/tenure/internal/gc/world"
 )
 
 func TestHeapGrowsWithLiveDataAndShrinksAfter(t *testing.T) {
@@ -34,7 +35,7 @@ func TestOutOfMemoryFollowsALastResortAndPasses(t *testing.T) {
 				if held, most := h.Fill(size)*size, int(h.Usage().Max); held < most*8/10 {
 					t.Errorf("round %d held %d bytes of %d", round, held, most)
 				}
-				started := gctest.EventsOf[core.CollectionStarted](h)
+				started := gctest.EventsOf[world.CollectionStarted](h)
 				if last := started[len(started)-1]; !last.Full || !last.LastResort {
 					t.Errorf("round %d failed after %+v", round, last)
 				}

@@ -21,9 +21,10 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/mem"
+	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // A Heap is one collected heap. Its methods are safe for concurrent use.
@@ -45,7 +46,7 @@ type Heap struct {
 }
 
 // New reserves a heap. If it refuses the sizes, its error is in HotSpot's words.
-func New(cfg Config, rt Runtime) (*Heap, error) {
+func New(cfg world.Config, rt world.Runtime) (*Heap, error) {
 	build, err := chooseCollector(&cfg)
 	if err != nil {
 		return nil, err
@@ -59,7 +60,7 @@ func New(cfg Config, rt Runtime) (*Heap, error) {
 		return nil, err
 	}
 	if cfg.ParallelGCThreads == 0 {
-		cfg.ParallelGCThreads = DefaultConfig().ParallelGCThreads
+		cfg.ParallelGCThreads = world.DefaultConfig().ParallelGCThreads
 	}
 	types, err := object.NewTypes()
 	if err != nil {
@@ -74,7 +75,7 @@ func New(cfg Config, rt Runtime) (*Heap, error) {
 	h := &Heap{world: w, collector: w.Collector, types: types, allocators: world.Average{Weight: bufferWeight}}
 	h.pacer, _ = w.Collector.(world.Pacer)
 	h.allocators.Add(1)
-	w.Publish(Initialized{
+	w.Publish(world.Initialized{
 		Collector: h.collector.Name(), CPUs: runtime.NumCPU(), AvailableCPUs: runtime.GOMAXPROCS(0), Memory: memory,
 		MinCapacity: minimum, InitialCapacity: w.Config.InitialHeapSize, MaxCapacity: w.Config.MaxHeapSize,
 	})
@@ -86,28 +87,28 @@ func New(cfg Config, rt Runtime) (*Heap, error) {
 func (h *Heap) Finish() { h.world.Publish(h.Layout()) }
 
 // Layout describes the heap as the Finished event would now.
-func (h *Heap) Layout() Finished {
+func (h *Heap) Layout() world.Finished {
 	usage, generations := h.world.Layout()
-	return Finished{Usage: usage, Generations: generations, Metaspace: h.world.Runtime.Metaspace()}
+	return world.Finished{Usage: usage, Generations: generations, Metaspace: h.world.Runtime.Metaspace()}
 }
 
 // Close unmaps the heap. No mutator may run, then or afterwards.
 func (h *Heap) Close() error { return errors.Join(h.collector.Close(), h.types.Close()) }
 
 // Memory returns the view through which objects are read.
-func (h *Heap) Memory() Memory { return h.world.Memory }
+func (h *Heap) Memory() object.Memory { return h.world.Memory }
 
 // Config returns the settings, with every size resolved.
-func (h *Heap) Config() Config { return h.world.Config }
+func (h *Heap) Config() world.Config { return h.world.Config }
 
 // Barrier describes what must follow a reference write.
-func (h *Heap) Barrier() Barrier { return h.collector.Barrier() }
+func (h *Heap) Barrier() barrier.Barrier { return h.collector.Barrier() }
 
 // SizeOf returns an object's size in bytes.
-func (h *Heap) SizeOf(r Ref) uintptr { return h.types.SizeOf(h.world.Memory, r) }
+func (h *Heap) SizeOf(r object.Ref) uintptr { return h.types.SizeOf(h.world.Memory, r) }
 
 // Usage returns a consistent snapshot. Any goroutine may call it.
-func (h *Heap) Usage() Usage { return h.world.Usage() }
+func (h *Heap) Usage() world.Usage { return h.world.Usage() }
 
 // AllocatedBytes returns the total size of the objects that were ever allocated.
 func (h *Heap) AllocatedBytes() uint64 {
@@ -124,16 +125,16 @@ func (h *Heap) AllocatedBytes() uint64 {
 func (h *Heap) ResetPeak(pool int) { h.world.ResetPeak(pool) }
 
 // HasPending reports whether TakePending would return a list.
-func (h *Heap) HasPending() bool { return h.world.Pending() != Null }
+func (h *Heap) HasPending() bool { return h.world.Pending() != object.Null }
 
 // DefineType adds a type, whose owner is Null.
-func (h *Heap) DefineType(t Type) (TypeID, error) { return h.types.Define(t) }
+func (h *Heap) DefineType(t object.Type) (object.TypeID, error) { return h.types.Define(t) }
 
 // DropType gives back an id that never had an instance.
-func (h *Heap) DropType(id TypeID) { h.types.Drop(id) }
+func (h *Heap) DropType(id object.TypeID) { h.types.Drop(id) }
 
 // Type returns a type, or nil if the id is not in use. Callers must not change it.
-func (h *Heap) Type(id TypeID) *Type { return h.types.Lookup(id) }
+func (h *Heap) Type(id object.TypeID) *object.Type { return h.types.Lookup(id) }
 
 // Owners returns a *[MaxTypes]Ref that never moves, indexed by TypeID.
 //
@@ -143,20 +144,15 @@ func (h *Heap) Type(id TypeID) *Type { return h.types.Lookup(id) }
 func (h *Heap) Owners() unsafe.Pointer { return unsafe.Pointer(h.types.OwnerTable()) }
 
 // Owner returns a type's owner.
-func (h *Heap) Owner(id TypeID) Ref { return h.types.OwnerTable()[id] }
+func (h *Heap) Owner(id object.TypeID) object.Ref { return h.types.OwnerTable()[id] }
 
 // SetOwner sets a type's owner.
-func (h *Heap) SetOwner(id TypeID, owner Ref) { h.types.OwnerTable()[id] = owner }
-
-type (
-	// A Global is a strong, named root.
-	Global = world.Global
-	// A WeakTable is a hash set that does not keep its objects alive.
-	WeakTable = world.WeakTable
-)
+func (h *Heap) SetOwner(id object.TypeID, owner object.Ref) { h.types.OwnerTable()[id] = owner }
 
 // NewGlobal returns a root that holds r until it is set or released.
-func (h *Heap) NewGlobal(r Ref, name string) *Global { return h.world.Globals.New(r, name) }
+func (h *Heap) NewGlobal(r object.Ref, name string) *world.Global {
+	return h.world.Globals.New(r, name)
+}
 
 // NewWeakTable returns an empty table, which lasts as long as the heap.
-func (h *Heap) NewWeakTable() *WeakTable { return h.world.NewWeakTable() }
+func (h *Heap) NewWeakTable() *world.WeakTable { return h.world.NewWeakTable() }

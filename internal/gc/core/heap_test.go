@@ -12,23 +12,25 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/gctest"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 )
 
 func TestNewRefusesBadSettings(t *testing.T) {
-	for want, adjust := range map[string]func(*core.Config){
-		"Initial heap size set to a larger value than the maximum heap size": func(c *core.Config) { c.InitialHeapSize, c.MaxHeapSize = 200*M, 100*M },
-		"Too small maximum heap":            func(c *core.Config) { c.MaxHeapSize = 1 * M },
-		"Too small initial heap":            func(c *core.Config) { c.InitialHeapSize = 1 * K },
-		"Invalid young gen ratio specified": func(c *core.Config) { c.NewRatio = 0 },
+	for want, adjust := range map[string]func(*world.Config){
+		"Initial heap size set to a larger value than the maximum heap size": func(c *world.Config) { c.InitialHeapSize, c.MaxHeapSize = 200*M, 100*M },
+		"Too small maximum heap":            func(c *world.Config) { c.MaxHeapSize = 1 * M },
+		"Too small initial heap":            func(c *world.Config) { c.InitialHeapSize = 1 * K },
+		"Invalid young gen ratio specified": func(c *world.Config) { c.NewRatio = 0 },
 
-		"Could not reserve enough space for 1073741824000KB object heap":                        func(c *core.Config) { c.MaxHeapSize = 1000 << 40 },
-		"Could not reserve enough space for 41943040KB object heap: the largest heap is 32766M": func(c *core.Config) { c.MaxHeapSize = 40 << 30 },
+		"Could not reserve enough space for 1073741824000KB object heap":                        func(c *world.Config) { c.MaxHeapSize = 1000 << 40 },
+		"Could not reserve enough space for 41943040KB object heap: the largest heap is 32766M": func(c *world.Config) { c.MaxHeapSize = 40 << 30 },
 
-		"MaxTenuringThreshold=17 is outside the allowed range [ 0 ... 16 ]": func(c *core.Config) { c.MaxTenuringThreshold = 17 },
-		"MinHeapFreeRatio=80 is outside the allowed range [ 0 ... 70 ]":     func(c *core.Config) { c.MinHeapFreeRatio = 80 },
-		"MarkSweepAlwaysCompactCount must be at least 1":                    func(c *core.Config) { c.MarkSweepAlwaysCompactCount = 0 },
+		"MaxTenuringThreshold=17 is outside the allowed range [ 0 ... 16 ]": func(c *world.Config) { c.MaxTenuringThreshold = 17 },
+		"MinHeapFreeRatio=80 is outside the allowed range [ 0 ... 70 ]":     func(c *world.Config) { c.MinHeapFreeRatio = 80 },
+		"MarkSweepAlwaysCompactCount must be at least 1":                    func(c *world.Config) { c.MarkSweepAlwaysCompactCount = 0 },
 	} {
-		cfg := core.DefaultConfig()
+		cfg := world.DefaultConfig()
 		adjust(&cfg)
 		if _, err := core.New(cfg, nil); err == nil || err.Error() != want {
 			t.Errorf("error = %v, want %s", err, want)
@@ -47,7 +49,7 @@ func TestLargestHeap(t *testing.T) {
 func TestObjectSizes(t *testing.T) {
 	h := newHeap(t)
 	for _, tt := range []struct {
-		id     core.TypeID
+		id     object.TypeID
 		length int
 		want   uintptr
 	}{
@@ -105,15 +107,15 @@ func TestUsageKeepsHistory(t *testing.T) {
 	h.Minor()
 	figures := func() string {
 		u := h.Usage()
-		eden, old := u.Pools[core.EdenPool], u.Pools[core.OldPool]
+		eden, old := u.Pools[world.EdenPool], u.Pools[world.OldPool]
 		return fmt.Sprint(eden.Peak.Used/K, eden.AfterCollection.Used/K, old.AfterCollection.Used/K,
-			u.Collectors[core.YoungCollector].Count, u.Collectors[core.FullCollector].Count)
+			u.Collectors[world.YoungCollector].Count, u.Collectors[world.FullCollector].Count)
 	}
 	if got, want := figures(), "8192 0 0 1 0"; got != want {
 		t.Errorf("after a minor collection: %s, want %s", got, want)
 	}
 	h.Full()
-	h.ResetPeak(core.EdenPool)
+	h.ResetPeak(world.EdenPool)
 	if got, want := figures(), "0 0 2048 1 1"; got != want {
 		t.Errorf("after a full collection and a reset: %s, want %s", got, want)
 	}
@@ -137,14 +139,14 @@ func TestCopyObjectKeepsTheHeaderAndMarksCards(t *testing.T) {
 }
 
 func TestVerifierFindsDamage(t *testing.T) {
-	for want, damage := range map[string]func(h *gctest.Heap, old, young core.Ref){
-		"a young reference that no barrier recorded":                         func(h *gctest.Heap, old, young core.Ref) { *h.Int(old, gctest.Left) = uint32(young) },
-		"frame root slot 2 holds 0x8, which is in the used part of no space": func(h *gctest.Heap, _, _ core.Ref) { h.Keep(1) },
+	for want, damage := range map[string]func(h *gctest.Heap, old, young object.Ref){
+		"a young reference that no barrier recorded":                         func(h *gctest.Heap, old, young object.Ref) { *h.Int(old, gctest.Left) = uint32(young) },
+		"frame root slot 2 holds 0x8, which is in the used part of no space": func(h *gctest.Heap, _, _ object.Ref) { h.Keep(1) },
 
-		"type id 0x63 is not in use": func(h *gctest.Heap, _, young core.Ref) { *h.Int(young, core.TypeOffset) = 99 },
-		"still forwarded":            func(h *gctest.Heap, old, _ core.Ref) { *h.Memory().Mark(old) = 3 },
-		"overlaps another":           func(h *gctest.Heap, _, young core.Ref) { h.Keep(young + 1) },
-		"runs past the top":          func(h *gctest.Heap, old, _ core.Ref) { *h.Int(old, core.TypeOffset) = uint32(h.Wide) },
+		"type id 0x63 is not in use": func(h *gctest.Heap, _, young object.Ref) { *h.Int(young, object.TypeOffset) = 99 },
+		"still forwarded":            func(h *gctest.Heap, old, _ object.Ref) { *h.Memory().Mark(old) = 3 },
+		"overlaps another":           func(h *gctest.Heap, _, young object.Ref) { h.Keep(young + 1) },
+		"runs past the top":          func(h *gctest.Heap, old, _ object.Ref) { *h.Int(old, object.TypeOffset) = uint32(h.Wide) },
 	} {
 		t.Run(want, func(t *testing.T) {
 			h := newHeap(t)
@@ -170,12 +172,12 @@ func TestWorkersLeaveTheSameHeap(t *testing.T) {
 		h := gctest.New(t, cfg)
 		random := rand.New(rand.NewPCG(1, 2))
 		table := h.Keep(h.New(h.Refs, nodes))
-		element := func() uintptr { return core.ElementsOffset + uintptr(random.IntN(nodes))*core.RefSize }
+		element := func() uintptr { return object.ElementsOffset + uintptr(random.IntN(nodes))*object.RefSize }
 		for range 2 {
 			for range nodes {
 				id, field := h.Node, uintptr(gctest.Left)
 				if random.IntN(4) == 0 {
-					id, field = h.Reference[core.Weak], gctest.Referent
+					id, field = h.Reference[object.Weak], gctest.Referent
 				}
 				node := h.New(id, 0)
 				h.Store(node, field, h.Memory().Load(h.Slots[table], element()))
@@ -184,7 +186,7 @@ func TestWorkersLeaveTheSameHeap(t *testing.T) {
 			h.Full()
 		}
 		bottom := h.Slots[table].Offset()
-		return slices.Clone(h.Memory().Words(bottom, bottom+uintptr(h.Usage().Pools[core.OldPool].Used)))
+		return slices.Clone(h.Memory().Words(bottom, bottom+uintptr(h.Usage().Pools[world.OldPool].Used)))
 	}
 	if !slices.Equal(run(1), run(4)) {
 		t.Error("one worker and four leave different heaps")

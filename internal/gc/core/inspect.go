@@ -24,17 +24,17 @@ func (h *Heap) Types() *object.Types { return h.types }
 
 // Roots visits every strong root but the owners of unloadable types. The world
 // must be stopped, and the visitor must change nothing.
-func (h *Heap) Roots(visit RootVisitor) { h.world.Roots(h.world.Config.ClassUnloading, visit) }
+func (h *Heap) Roots(visit world.RootVisitor) { h.world.Roots(h.world.Config.ClassUnloading, visit) }
 
 // Extents returns the spaces, as offsets from the base. The world must be stopped.
-func (h *Heap) Extents() []Extent {
+func (h *Heap) Extents() []world.Extent {
 	h.world.Lock() // against a sweeper in the background
 	defer h.world.Unlock()
-	var all []Extent
+	var all []world.Extent
 	base := uint64(uintptr(h.Memory().Base()))
 	for _, g := range h.collector.Generations() {
 		for _, s := range g.Spaces {
-			all = append(all, Extent{Name: s.Name, Bottom: s.Bottom - base, Top: s.Top - base, End: s.End - base})
+			all = append(all, world.Extent{Name: s.Name, Bottom: s.Bottom - base, Top: s.Top - base, End: s.End - base})
 		}
 	}
 	return all

@@ -19,8 +19,8 @@ type Mutator struct {
 	// Site is the mark word of new objects: their allocation site, shifted by SiteShift.
 	Site uint64
 
-	memory  Memory
-	barrier Barrier
+	memory  object.Memory
+	barrier barrier.Barrier
 	thread  world.Thread
 	heap    *Heap
 	buffer  buffer
@@ -77,7 +77,7 @@ func (m *Mutator) Stopped(work func()) {
 }
 
 // Collect collects the whole heap.
-func (m *Mutator) Collect(cause Cause) {
+func (m *Mutator) Collect(cause world.Cause) {
 	m.Stopped(func() { m.heap.collect(func() { m.heap.collector.Collect(cause) }) })
 }
 
@@ -110,11 +110,11 @@ func (h *Heap) setMarking(on bool) {
 
 // TakePending empties the list of references that collections have given up,
 // and returns its head. They are linked through their Discovered fields.
-func (m *Mutator) TakePending() Ref { return m.heap.world.SwapPending(Null) }
+func (m *Mutator) TakePending() object.Ref { return m.heap.world.SwapPending(object.Null) }
 
 // IdentityHash returns an object's positive 31-bit hash, choosing one at the
 // first call. The nth mutator to attach always chooses the same series.
-func (m *Mutator) IdentityHash(r Ref) int32 {
+func (m *Mutator) IdentityHash(r object.Ref) int32 {
 	word := m.memory.Mark(r)
 	for hash := uint64(0); ; {
 		mark := atomic.LoadUint64(word)

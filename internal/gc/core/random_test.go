@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/gctest"
+	"github.com/tenure/tenure/internal/gc/world"
 )
 
 const (
@@ -22,24 +22,24 @@ func TestRandomMutatorsMatchTheModel(t *testing.T) {
 		name        string
 		heap, young uint64
 		workload    gctest.Workload
-		adjust      func(*core.Config)
-		reaches     []core.Reason // so that the case keeps testing what it was written for
+		adjust      func(*world.Config)
+		reaches     []world.Reason // so that the case keeps testing what it was written for
 	}{
-		{"defaults", 8 * M, 512 * K, roomy, func(*core.Config) {}, []core.Reason{core.ReasonEdenFull}},
-		{"never tenure by age", 8 * M, 1 * M, roomy, func(c *core.Config) {
+		{"defaults", 8 * M, 512 * K, roomy, func(*world.Config) {}, []world.Reason{world.ReasonEdenFull}},
+		{"never tenure by age", 8 * M, 1 * M, roomy, func(c *world.Config) {
 			c.MaxTenuringThreshold, c.SurvivorRatio, c.TargetSurvivorRatio = 16, 1, 100
 		}, nil},
-		{"always tenure, no buffers", 2 * M, 256 * K, roomy, func(c *core.Config) {
+		{"always tenure, no buffers", 2 * M, 256 * K, roomy, func(c *world.Config) {
 			c.MaxTenuringThreshold, c.UseTLAB, c.PretenureSizeThreshold, c.SoftRefLRUPolicyMSPerMB = 0, false, 4*K, 0
 		}, nil},
-		{"too small", 2 * M, 0, crowded, func(*core.Config) {},
-			[]core.Reason{core.ReasonLastResort, core.ReasonGuaranteeRefused, core.ReasonOldFull}},
-		{"growing, in parallel", 32 * M, 0, crowded, func(c *core.Config) {
+		{"too small", 2 * M, 0, crowded, func(*world.Config) {},
+			[]world.Reason{world.ReasonLastResort, world.ReasonGuaranteeRefused, world.ReasonOldFull}},
+		{"growing, in parallel", 32 * M, 0, crowded, func(c *world.Config) {
 			c.InitialHeapSize, c.ParallelGCThreads = 2*M, 4
-		}, []core.Reason{core.ReasonOldFull}},
-		{"threads", 4 * M, 0, threaded, func(*core.Config) {}, []core.Reason{core.ReasonEdenFull}},
-		{"stress", 4 * M, 0, short, func(c *core.Config) { c.StressGC = 1 }, nil},
-		{"stress when too small", 2 * M, 0, crowded, func(c *core.Config) { c.StressGC = 197 }, []core.Reason{core.ReasonLastResort}},
+		}, []world.Reason{world.ReasonOldFull}},
+		{"threads", 4 * M, 0, threaded, func(*world.Config) {}, []world.Reason{world.ReasonEdenFull}},
+		{"stress", 4 * M, 0, short, func(c *world.Config) { c.StressGC = 1 }, nil},
+		{"stress when too small", 2 * M, 0, crowded, func(c *world.Config) { c.StressGC = 197 }, []world.Reason{world.ReasonLastResort}},
 	} {
 		for seed := range uint64(2) {
 			t.Run(fmt.Sprintf("%s/seed %d", tt.name, seed), func(t *testing.T) {
@@ -50,8 +50,8 @@ func TestRandomMutatorsMatchTheModel(t *testing.T) {
 				workload := tt.workload
 				workload.Seed = seed
 				h.Mutate(workload)
-				seen := map[core.Reason]int{}
-				for _, e := range gctest.EventsOf[core.CollectionStarted](h) {
+				seen := map[world.Reason]int{}
+				for _, e := range gctest.EventsOf[world.CollectionStarted](h) {
 					seen[e.Reason]++
 				}
 				t.Log(seen)
@@ -71,11 +71,11 @@ func TestEveryCollectorMatchesTheModel(t *testing.T) {
 		initial, heap uint64
 		workload      gctest.Workload
 		stress        uint64
-		reaches       core.Reason // so that the case keeps testing what it was written for
+		reaches       world.Reason // so that the case keeps testing what it was written for
 	}{
 		{"one thread", 2 * M, 2 * M, gctest.Workload{Threads: 1, Steps: 15000, Slots: 100, MaxArray: 300 * K}, 0, ""},
 		{"threads", 4 * M, 4 * M, gctest.Workload{Threads: 4, Steps: 6000, Slots: 100, MaxArray: 400 * K}, 0, ""},
-		{"too small", 2 * M, 2 * M, gctest.Workload{Threads: 2, Steps: 1500, Slots: 200, MaxArray: 8 * M}, 0, core.ReasonLastResort},
+		{"too small", 2 * M, 2 * M, gctest.Workload{Threads: 2, Steps: 1500, Slots: 200, MaxArray: 8 * M}, 0, world.ReasonLastResort},
 		{"growing", 2 * M, 32 * M, gctest.Workload{Threads: 2, Steps: 6000, Slots: 1500, MaxArray: 500 * K}, 0, ""},
 		{"stress", 4 * M, 4 * M, gctest.Workload{Threads: 3, Steps: 600, Slots: 30, MaxArray: 4 * K}, 3, ""},
 	} {
@@ -83,8 +83,8 @@ func TestEveryCollectorMatchesTheModel(t *testing.T) {
 		cfg.InitialHeapSize, cfg.StressGC, cfg.ParallelGCThreads, cfg.SoftRefLRUPolicyMSPerMB = tt.initial, tt.stress, 2, 1
 		gctest.EachCollector(t, tt.name, cfg, func(t *testing.T, h *gctest.Heap) {
 			h.Mutate(tt.workload)
-			seen := map[core.Reason]int{}
-			for _, e := range gctest.EventsOf[core.CollectionStarted](h) {
+			seen := map[world.Reason]int{}
+			for _, e := range gctest.EventsOf[world.CollectionStarted](h) {
 				seen[e.Reason]++
 			}
 			t.Log(seen)

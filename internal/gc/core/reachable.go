@@ -11,21 +11,21 @@ import (
 // EachReachable visits every object that a chain of references of any strength
 // leads to from the roots, once. It changes nothing in the heap. The world must
 // be stopped, and visit must change neither references nor roots.
-func (h *Heap) EachReachable(visit func(Ref)) {
+func (h *Heap) EachReachable(visit func(object.Ref)) {
 	const pageBits = 18 // a page of the bitmap is made when the walk first meets it
 	var seen [1 << (32 - pageBits)]*[1 << pageBits / 64]uint64
-	var pending []Ref
-	reach := func(r Ref) {
+	var pending []object.Ref
+	reach := func(r object.Ref) {
 		page := &seen[r>>pageBits]
 		if *page == nil {
 			*page = new([1 << pageBits / 64]uint64)
 		}
-		if word, bit := &(*page)[r%(1<<pageBits)/64], uint64(1)<<(r%64); r != Null && *word&bit == 0 {
+		if word, bit := &(*page)[r%(1<<pageBits)/64], uint64(1)<<(r%64); r != object.Null && *word&bit == 0 {
 			*word |= bit
 			pending = append(pending, r)
 		}
 	}
-	h.world.Roots(false, func(slot *Ref, _ world.Root) { reach(*slot) })
+	h.world.Roots(false, func(slot *object.Ref, _ world.Root) { reach(*slot) })
 	for memory := h.Memory(); len(pending) > 0; {
 		r := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
@@ -54,7 +54,7 @@ func (h *Heap) EachReachable(visit func(Ref)) {
 // EachObject is EachReachable, but also visits the garbage where that can be
 // told from free memory: where buffers have a reserve, so that a filler covers
 // what is left of each. An object refers only to others that are visited.
-func (h *Heap) EachObject(visit func(Ref)) {
+func (h *Heap) EachObject(visit func(object.Ref)) {
 	if h.world.SmallBuffers {
 		h.EachReachable(visit)
 		return

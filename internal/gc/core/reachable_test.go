@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/gctest"
+	"github.com/tenure/tenure/internal/gc/object"
 )
 
 func TestEachReachable(t *testing.T) {
@@ -18,9 +18,9 @@ func TestEachReachable(t *testing.T) {
 			h := gctest.New(t, gctest.Config(8*M, 2*M))
 			h.Build(tt.graph)
 			h.Cut(tt.cut)
-			var nodes []core.Ref
+			var nodes []object.Ref
 			h.Stopped(func() {
-				h.EachReachable(func(r core.Ref) {
+				h.EachReachable(func(r object.Ref) {
 					for _, name := range strings.Fields(tt.nodes) {
 						if r == h.Named(name) {
 							nodes = append(nodes, r)
@@ -53,7 +53,7 @@ func TestEachObjectFindsGarbage(t *testing.T) {
 		clear(h.Slots)
 		got := 0
 		h.Stopped(func() {
-			h.EachObject(func(r core.Ref) {
+			h.EachObject(func(r object.Ref) {
 				if h.Memory().TypeOf(r) == counted {
 					got++
 				}

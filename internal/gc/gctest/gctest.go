@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 )
 
 // Units of size.
@@ -35,14 +37,14 @@ type Heap struct {
 	*core.Heap
 	*Thread
 
-	Node, Wide, Class, Bytes, Refs core.TypeID
-	Reference                      [core.Phantom + 1]core.TypeID // by strength
+	Node, Wide, Class, Bytes, Refs object.TypeID
+	Reference                      [object.Phantom + 1]object.TypeID // by strength
 
-	Weak        []core.Ref // the runtime's weak roots
-	Unloaded    []core.TypeID
+	Weak        []object.Ref // the runtime's weak roots
+	Unloaded    []object.TypeID
 	SoftClock   int64
-	Events      []core.Event
-	OnCollected func(core.Collected)
+	Events      []world.Event
+	OnCollected func(world.Collected)
 
 	names   []string // of the nodes that Build made; parallel to Weak
 	mu      sync.Mutex
@@ -52,14 +54,14 @@ type Heap struct {
 // A Thread is a mutator whose Slots are roots.
 type Thread struct {
 	*core.Mutator
-	Slots []core.Ref
+	Slots []object.Ref
 	tb    testing.TB
 	heap  *Heap
 }
 
 // Config returns settings for a heap of fixed size, verified around every collection.
-func Config(heap, young uint64) core.Config {
-	cfg := core.DefaultConfig()
+func Config(heap, young uint64) world.Config {
+	cfg := world.DefaultConfig()
 	cfg.InitialHeapSize, cfg.MaxHeapSize = heap, heap
 	cfg.NewSize, cfg.MaxNewSize = young, young
 	cfg.VerifyBeforeGC, cfg.VerifyAfterGC = true, true
@@ -67,14 +69,14 @@ func Config(heap, young uint64) core.Config {
 }
 
 // Under returns settings for a collector's heap of fixed size, verified around every collection.
-func Under(collector string, heap uint64) core.Config {
+func Under(collector string, heap uint64) world.Config {
 	cfg := Config(heap, 0)
 	cfg.Collector = collector
 	return cfg
 }
 
 // EachCollector runs a test on every collector, in parallel, each with a heap of these settings.
-func EachCollector(t *testing.T, name string, cfg core.Config, test func(*testing.T, *Heap)) {
+func EachCollector(t *testing.T, name string, cfg world.Config, test func(*testing.T, *Heap)) {
 	for _, collector := range core.Collectors() {
 		t.Run(name+"/"+collector, func(t *testing.T) {
 			t.Parallel()
@@ -86,7 +88,7 @@ func EachCollector(t *testing.T, name string, cfg core.Config, test func(*testin
 }
 
 // New returns a heap that is closed when the test ends.
-func New(tb testing.TB, cfg core.Config) *Heap {
+func New(tb testing.TB, cfg world.Config) *Heap {
 	tb.Helper()
 	h := new(Heap)
 	cfg.Listeners = append(cfg.Listeners, (*toyRuntime)(h))
@@ -103,29 +105,29 @@ func New(tb testing.TB, cfg core.Config) *Heap {
 	h.Unblock()
 
 	h.Node = h.Define(NodeType("Node"))
-	h.Wide = h.Define(core.Type{Name: "Wide", Size: Far + 8, RefOffsets: []uint32{Left, Right, Far}})
-	h.Bytes = h.Define(core.Type{Name: "byte[]", ElemSize: 1})
-	h.Refs = h.Define(core.Type{Name: "Object[]", ElemSize: core.RefSize, ElemRefs: true})
-	h.Class = h.Define(core.Type{
+	h.Wide = h.Define(object.Type{Name: "Wide", Size: Far + 8, RefOffsets: []uint32{Left, Right, Far}})
+	h.Bytes = h.Define(object.Type{Name: "byte[]", ElemSize: 1})
+	h.Refs = h.Define(object.Type{Name: "Object[]", ElemSize: object.RefSize, ElemRefs: true})
+	h.Class = h.Define(object.Type{
 		Name: "Class", Size: Statics, RefOffsets: []uint32{Left, Right},
-		Tail: core.TailLayout{SizeOffset: ClassSize, RefCountOffset: ClassRefs},
+		Tail: object.TailLayout{SizeOffset: ClassSize, RefCountOffset: ClassRefs},
 	})
-	for strength := core.Soft; strength <= core.Phantom; strength++ {
-		h.Reference[strength] = h.Define(core.Type{
+	for strength := object.Soft; strength <= object.Phantom; strength++ {
+		h.Reference[strength] = h.Define(object.Type{
 			Name: "Reference", Size: Timestamp + 8, RefOffsets: []uint32{Left, Right, Next}, Strength: strength,
-			Reference: core.ReferenceLayout{Referent: Referent, Discovered: Discovered, Next: Next, Timestamp: Timestamp},
+			Reference: object.ReferenceLayout{Referent: Referent, Discovered: Discovered, Next: Next, Timestamp: Timestamp},
 		})
 	}
 	return h
 }
 
 // NodeType returns the layout of a node.
-func NodeType(name string) core.Type {
-	return core.Type{Name: name, Size: NodeSize, RefOffsets: []uint32{Left, Right}}
+func NodeType(name string) object.Type {
+	return object.Type{Name: name, Size: NodeSize, RefOffsets: []uint32{Left, Right}}
 }
 
 // Define adds a type, or fails the test.
-func (h *Heap) Define(t core.Type) core.TypeID {
+func (h *Heap) Define(t object.Type) object.TypeID {
 	id, err := h.DefineType(t)
 	if err != nil {
 		h.tb.Fatal(err)
@@ -145,7 +147,7 @@ func (h *Heap) newThread(tb testing.TB) *Thread {
 }
 
 // New allocates an object, or fails the test.
-func (t *Thread) New(id core.TypeID, length int) core.Ref {
+func (t *Thread) New(id object.TypeID, length int) object.Ref {
 	r, err := t.Alloc(id, int32(length))
 	if err != nil {
 		t.tb.Fatalf("allocating a %s of length %d: %v", t.heap.Type(id).Name, length, err)
@@ -154,17 +156,19 @@ func (t *Thread) New(id core.TypeID, length int) core.Ref {
 }
 
 // NewBlock allocates a byte array whose whole size is given.
-func (t *Thread) NewBlock(size int) core.Ref { return t.New(t.heap.Bytes, size-core.ElementsOffset) }
+func (t *Thread) NewBlock(size int) object.Ref {
+	return t.New(t.heap.Bytes, size-object.ElementsOffset)
+}
 
 // Keep adds a root, and returns its index in Slots.
-func (t *Thread) Keep(r core.Ref) int {
+func (t *Thread) Keep(r object.Ref) int {
 	t.Slots = append(t.Slots, r)
 	return len(t.Slots) - 1
 }
 
 // NewList makes a list of nodes, linked through Left, and returns the index of its root.
 func (t *Thread) NewList(length int) int {
-	head := t.Keep(core.Null)
+	head := t.Keep(object.Null)
 	for range length {
 		node := t.New(t.heap.Node, 0)
 		t.Store(node, Left, t.Slots[head])
@@ -176,7 +180,7 @@ func (t *Thread) NewList(length int) int {
 // Fill keeps byte arrays of a whole size until memory runs out, and returns their number.
 func (t *Thread) Fill(size int) (n int) {
 	for ; ; n++ {
-		r, err := t.Alloc(t.heap.Bytes, int32(size-core.ElementsOffset))
+		r, err := t.Alloc(t.heap.Bytes, int32(size-object.ElementsOffset))
 		if err != nil {
 			return n
 		}
@@ -202,23 +206,23 @@ func (h *Heap) collections() (n uint64) {
 }
 
 // Full runs an explicit collection.
-func (h *Heap) Full() { h.Collect(core.CauseExplicit) }
+func (h *Heap) Full() { h.Collect(world.CauseExplicit) }
 
 // Pending takes the list of pending references.
-func (h *Heap) Pending() []core.Ref {
-	var list []core.Ref
-	for r := h.TakePending(); r != core.Null; {
+func (h *Heap) Pending() []object.Ref {
+	var list []object.Ref
+	for r := h.TakePending(); r != object.Null; {
 		list = append(list, r)
-		r = h.Swap(r, Discovered, core.Null)
+		r = h.Swap(r, Discovered, object.Null)
 	}
 	return list
 }
 
 // Int returns the address of a 32-bit field.
-func (h *Heap) Int(r core.Ref, off uintptr) *uint32 { return h.Memory().Uint32(r, off) }
+func (h *Heap) Int(r object.Ref, off uintptr) *uint32 { return h.Memory().Uint32(r, off) }
 
 // EventsOf returns the events of one type so far.
-func EventsOf[E core.Event](h *Heap) []E {
+func EventsOf[E world.Event](h *Heap) []E {
 	var found []E
 	for _, e := range h.Events {
 		if e, ok := e.(E); ok {
@@ -231,30 +235,30 @@ func EventsOf[E core.Event](h *Heap) []E {
 // toyRuntime is the side of a Heap that the collector calls.
 type toyRuntime Heap
 
-func (rt *toyRuntime) Roots(visit core.RootVisitor) {
+func (rt *toyRuntime) Roots(visit world.RootVisitor) {
 	rt.mu.Lock()
 	defer rt.mu.Unlock()
 	for _, t := range rt.threads {
 		for i := range t.Slots {
-			visit(&t.Slots[i], core.Root{Kind: core.RootFrame, Source: t, Index: i})
+			visit(&t.Slots[i], world.Root{Kind: world.RootFrame, Source: t, Index: i})
 		}
 	}
 }
 
-func (rt *toyRuntime) WeakRoots(visit func(*core.Ref)) {
+func (rt *toyRuntime) WeakRoots(visit func(*object.Ref)) {
 	for i := range rt.Weak {
 		visit(&rt.Weak[i])
 	}
 }
 
-func (rt *toyRuntime) Collected(c core.Collected) {
+func (rt *toyRuntime) Collected(c world.Collected) {
 	rt.SoftClock = c.SoftClock
 	if rt.OnCollected != nil {
 		rt.OnCollected(c)
 	}
 }
 
-func (rt *toyRuntime) Unload(dead []core.TypeID)   { rt.Unloaded = append(rt.Unloaded, dead...) }
-func (rt *toyRuntime) Observe(e core.Event)        { rt.Events = append(rt.Events, e) }
-func (*toyRuntime) Metaspace() core.MetaspaceUsage { return core.MetaspaceUsage{} }
-func (*toyRuntime) NonDaemonThreads() int          { return 1 }
+func (rt *toyRuntime) Unload(dead []object.TypeID)  { rt.Unloaded = append(rt.Unloaded, dead...) }
+func (rt *toyRuntime) Observe(e world.Event)        { rt.Events = append(rt.Events, e) }
+func (*toyRuntime) Metaspace() world.MetaspaceUsage { return world.MetaspaceUsage{} }
+func (*toyRuntime) NonDaemonThreads() int           { return 1 }

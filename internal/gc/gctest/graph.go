@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 )
 
 // Build makes a graph from paths such as "root>a>b root>weak>b". Each name is
@@ -12,7 +13,7 @@ import (
 // or phantom is a reference object, whose one edge is its referent. Nodes are
 // allocated in the order in which they are first named.
 func (h *Heap) Build(paths string) {
-	var building []*core.Global
+	var building []*world.Global
 	h.edges(paths, func(_, name string) {
 		if !slices.Contains(h.names, name) {
 			r := h.New(h.typeNamed(name), 0)
@@ -20,7 +21,7 @@ func (h *Heap) Build(paths string) {
 			h.names, h.Weak = append(h.names, name), append(h.Weak, r)
 		}
 	})
-	h.edges(paths, func(from, to string) { h.replace(from, core.Null, h.Named(to)) })
+	h.edges(paths, func(from, to string) { h.replace(from, object.Null, h.Named(to)) })
 	for _, g := range building {
 		g.Release()
 	}
@@ -28,19 +29,19 @@ func (h *Heap) Build(paths string) {
 
 // Cut removes the edges of the given paths.
 func (h *Heap) Cut(paths string) {
-	h.edges(paths, func(from, to string) { h.replace(from, h.Named(to), core.Null) })
+	h.edges(paths, func(from, to string) { h.replace(from, h.Named(to), object.Null) })
 }
 
 // Named returns a node, or Null if it has been collected.
-func (h *Heap) Named(name string) core.Ref { return h.Weak[slices.Index(h.names, name)] }
+func (h *Heap) Named(name string) object.Ref { return h.Weak[slices.Index(h.names, name)] }
 
 // Remaining returns the names of the nodes that have not been collected.
 func (h *Heap) Remaining() string {
-	return h.Names(slices.DeleteFunc(slices.Clone(h.Weak), func(r core.Ref) bool { return r == core.Null }))
+	return h.Names(slices.DeleteFunc(slices.Clone(h.Weak), func(r object.Ref) bool { return r == object.Null }))
 }
 
 // Names returns the sorted names of some nodes.
-func (h *Heap) Names(nodes []core.Ref) string {
+func (h *Heap) Names(nodes []object.Ref) string {
 	var names []string
 	for _, r := range nodes {
 		names = append(names, h.names[slices.Index(h.Weak, r)])
@@ -58,19 +59,19 @@ func (h *Heap) edges(paths string, visit func(from, to string)) {
 	}
 }
 
-func (h *Heap) typeNamed(name string) core.TypeID {
+func (h *Heap) typeNamed(name string) object.TypeID {
 	for i, prefix := range []string{"soft", "weak", "final", "phantom"} {
 		if strings.HasPrefix(name, prefix) {
-			return h.Reference[core.Soft+core.Strength(i)]
+			return h.Reference[object.Soft+object.Strength(i)]
 		}
 	}
 	return h.Node
 }
 
 // replace changes the first edge of a node that leads to old.
-func (h *Heap) replace(from string, old, to core.Ref) {
+func (h *Heap) replace(from string, old, to object.Ref) {
 	if from == "root" {
-		if old == core.Null {
+		if old == object.Null {
 			h.Keep(to)
 		} else {
 			h.Slots[slices.Index(h.Slots, old)] = to

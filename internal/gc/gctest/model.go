@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 )
 
 // A twin is the model of one heap object.
 type twin struct {
-	id      core.TypeID
+	id      object.TypeID
 	serial  uint32
 	length  int
 	offsets []uintptr // of the strong references
@@ -17,7 +18,7 @@ type twin struct {
 	hash    int32     // 0 until taken
 	locked  bool
 
-	strength  core.Strength
+	strength  object.Strength
 	referent  *twin
 	finalized bool // a final reference that has been pending
 }
@@ -31,7 +32,7 @@ type model struct {
 }
 
 // reachable returns what the roots reach through references no weaker than limit.
-func (m *model) reachable(limit core.Strength) map[*twin]bool {
+func (m *model) reachable(limit object.Strength) map[*twin]bool {
 	seen := make(map[*twin]bool)
 	var stack []*twin
 	for _, slots := range m.roots {
@@ -54,18 +55,18 @@ func (m *model) reachable(limit core.Strength) map[*twin]bool {
 
 // check compares the heap with the model after a collection, and adopts what
 // the collection was free to decide.
-func (m *model) check(c core.Collected) error {
-	strong := m.reachable(core.Strong)
+func (m *model) check(c world.Collected) error {
+	strong := m.reachable(object.Strong)
 	var mustLose []*twin
 	if c.Full {
-		softly, atAll := m.reachable(core.Soft), m.reachable(core.Phantom)
+		softly, atAll := m.reachable(object.Soft), m.reachable(object.Phantom)
 		for t := range strong {
-			if t.referent != nil && t.strength >= core.Weak && !softly[t.referent] && t.strength != core.Phantom {
+			if t.referent != nil && t.strength >= object.Weak && !softly[t.referent] && t.strength != object.Phantom {
 				mustLose = append(mustLose, t)
 			}
 		}
 		for i, t := range m.weak {
-			if !atAll[t] && m.heap.Weak[i] != core.Null {
+			if !atAll[t] && m.heap.Weak[i] != object.Null {
 				return fmt.Errorf("a full collection left weak root %d to an unreachable object", i)
 			}
 		}
@@ -79,7 +80,7 @@ func (m *model) check(c core.Collected) error {
 		}
 	}
 
-	match := matcher{heap: m.heap, refs: map[*twin]core.Ref{nil: core.Null}, twins: map[core.Ref]*twin{core.Null: nil}}
+	match := matcher{heap: m.heap, refs: map[*twin]object.Ref{nil: object.Null}, twins: map[object.Ref]*twin{object.Null: nil}}
 	for thread, slots := range m.roots {
 		for i, t := range slots {
 			match.stack = append(match.stack, pair{t, thread.Slots[i]})
@@ -103,7 +104,7 @@ func (m *model) adoptPending(strong map[*twin]bool) error {
 			return fmt.Errorf("reference %d is pending, but was not active", *m.heap.Int(r, Serial))
 		case strong[t.referent]:
 			return fmt.Errorf("reference %d lost a strongly reachable referent", t.serial)
-		case t.strength == core.Final:
+		case t.strength == object.Final:
 			t.finalized = true
 		default:
 			t.referent = nil
@@ -114,14 +115,14 @@ func (m *model) adoptPending(strong map[*twin]bool) error {
 
 type pair struct {
 	twin *twin
-	ref  core.Ref
+	ref  object.Ref
 }
 
 // A matcher checks that two graphs have the same shape and contents.
 type matcher struct {
 	heap  *Heap
-	refs  map[*twin]core.Ref
-	twins map[core.Ref]*twin
+	refs  map[*twin]object.Ref
+	twins map[object.Ref]*twin
 	stack []pair
 }
 
@@ -144,28 +145,28 @@ func (m *matcher) run() error {
 		for i, off := range p.twin.offsets {
 			m.stack = append(m.stack, pair{p.twin.edges[i], memory.Load(p.ref, off)})
 		}
-		if p.twin.strength != core.Strong {
+		if p.twin.strength != object.Strong {
 			m.stack = append(m.stack, pair{p.twin.referent, memory.Load(p.ref, Referent)})
 		}
 	}
 	return nil
 }
 
-func (m *matcher) difference(t *twin, r core.Ref) string {
+func (m *matcher) difference(t *twin, r object.Ref) string {
 	h := m.heap
 	mark, array := *h.Memory().Mark(r), t.id == h.Bytes || t.id == h.Refs
 	switch {
 	case h.Memory().TypeOf(r) != t.id:
 		return "type"
-	case int32(mark>>core.HashShift&core.HashMask) != t.hash:
+	case int32(mark>>object.HashShift&object.HashMask) != t.hash:
 		return "hash"
-	case (mark&core.LockMask == core.Locked) != t.locked:
+	case (mark&object.LockMask == object.Locked) != t.locked:
 		return "lock"
 	case array && int(h.Memory().Length(r)) != t.length:
 		return "length"
 	case !array && *h.Int(r, Serial) != t.serial:
 		return "serial"
-	case t.finalized != (t.strength == core.Final && h.Memory().Load(r, Next) == r):
+	case t.finalized != (t.strength == object.Final && h.Memory().Load(r, Next) == r):
 		return "next field"
 	case t.id == h.Bytes:
 		for i, b := range h.bytesOf(r) {
@@ -179,6 +180,6 @@ func (m *matcher) difference(t *twin, r core.Ref) string {
 
 func pattern(serial uint32, i int) byte { return byte(serial) + byte(i) + byte(i>>8) }
 
-func (h *Heap) bytesOf(r core.Ref) []byte {
-	return unsafe.Slice((*byte)(h.Memory().Addr(r, core.ElementsOffset)), h.Memory().Length(r))
+func (h *Heap) bytesOf(r object.Ref) []byte {
+	return unsafe.Slice((*byte)(h.Memory().Addr(r, object.ElementsOffset)), h.Memory().Length(r))
 }

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 )
 
 // A Workload describes a run of random mutators.
@@ -22,8 +23,8 @@ type Workload struct {
 // With one thread, a seed always gives the same run.
 func (h *Heap) Mutate(w Workload) {
 	run := &randomRun{Workload: w, model: model{heap: h, roots: map[*Thread][]*twin{}, references: map[uint32]*twin{}}}
-	h.Weak, run.weak = make([]core.Ref, w.Slots), make([]*twin, w.Slots)
-	h.OnCollected = func(c core.Collected) {
+	h.Weak, run.weak = make([]object.Ref, w.Slots), make([]*twin, w.Slots)
+	h.OnCollected = func(c world.Collected) {
 		if !h.tb.Failed() {
 			if err := run.check(c); err != nil {
 				h.tb.Errorf("seed %d: after %d collections: %v", w.Seed, h.collections(), err)
@@ -32,7 +33,7 @@ func (h *Heap) Mutate(w Workload) {
 	}
 	for i := range w.Threads {
 		t := &randomThread{randomRun: run, Thread: h.NewThread(), rand: rand.New(rand.NewPCG(w.Seed, uint64(i)))}
-		t.Slots, run.roots[t.Thread] = make([]core.Ref, w.Slots), make([]*twin, w.Slots)
+		t.Slots, run.roots[t.Thread] = make([]object.Ref, w.Slots), make([]*twin, w.Slots)
 		run.threads = append(run.threads, t)
 	}
 	h.Block()
@@ -67,7 +68,7 @@ func (t *randomThread) run() {
 	for i := 0; i < t.Steps && !t.tb.Failed(); i++ {
 		switch n := t.rand.IntN(10000); {
 		case n == 0:
-			t.Collect(core.CauseExplicit)
+			t.Collect(world.CauseExplicit)
 		case n < 50:
 			t.Block()
 			t.Unblock()
@@ -89,15 +90,15 @@ func (t *randomThread) allocate() {
 	case 0, 1, 2:
 		made.id, made.length, made.offsets = h.Bytes, arrayBytes, nil
 	case 3:
-		made.id, made.length = h.Refs, arrayBytes/8/core.RefSize
-		made.offsets = consecutive(core.ElementsOffset, made.length)
+		made.id, made.length = h.Refs, arrayBytes/8/object.RefSize
+		made.offsets = consecutive(object.ElementsOffset, made.length)
 	case 4:
 		made.id, made.offsets = h.Wide, append(made.offsets, Far)
 	case 5:
 		made.id, made.length = h.Class, t.rand.IntN(400)
-		made.offsets = append(made.offsets, consecutive(Statics, made.length/2/core.RefSize)...)
+		made.offsets = append(made.offsets, consecutive(Statics, made.length/2/object.RefSize)...)
 	case 6, 7:
-		made.strength = core.Soft + core.Strength(t.rand.IntN(4))
+		made.strength = object.Soft + object.Strength(t.rand.IntN(4))
 		made.id = h.Reference[made.strength]
 	}
 	r, err := t.Alloc(made.id, int32(made.length))
@@ -120,12 +121,12 @@ func (t *randomThread) allocate() {
 func consecutive(first uintptr, n int) []uintptr {
 	offsets := make([]uintptr, n)
 	for i := range offsets {
-		offsets[i] = first + uintptr(i)*core.RefSize
+		offsets[i] = first + uintptr(i)*object.RefSize
 	}
 	return offsets
 }
 
-func (t *randomThread) initialise(made *twin, r core.Ref) {
+func (t *randomThread) initialise(made *twin, r object.Ref) {
 	h := t.Thread.heap
 	t.serials++
 	made.serial, made.edges = t.serials, make([]*twin, len(made.offsets))
@@ -145,7 +146,7 @@ func (t *randomThread) initialise(made *twin, r core.Ref) {
 	default:
 		*h.Int(r, Serial) = made.serial
 	}
-	if made.strength != core.Strong {
+	if made.strength != object.Strong {
 		referent := t.pick()
 		made.referent, t.references[made.serial] = referent.twin, made
 		t.Store(r, Referent, referent.ref)
@@ -159,7 +160,7 @@ func (t *randomThread) pick() pair {
 	for p.twin != nil && len(p.twin.edges) > 0 && t.rand.IntN(3) > 0 {
 		i := t.rand.IntN(len(p.twin.edges))
 		next := pair{p.twin.edges[i], t.Thread.heap.Memory().Load(p.ref, p.twin.offsets[i])}
-		if s := p.twin.strength; s == core.Soft || s == core.Weak || p.twin.finalized {
+		if s := p.twin.strength; s == object.Soft || s == object.Weak || p.twin.finalized {
 			next = pair{p.twin.referent, t.LoadWeak(p.ref, Referent)}
 		}
 		if next.twin == nil {
@@ -188,7 +189,7 @@ func (t *randomThread) link(holder, target pair) bool {
 	case 1:
 		t.Swap(holder.ref, off, target.ref)
 	default:
-		if was := t.CompareAndSwap(holder.ref, off, core.Null, target.ref); was != core.Null {
+		if was := t.CompareAndSwap(holder.ref, off, object.Null, target.ref); was != object.Null {
 			t.CompareAndSwap(holder.ref, off, was, target.ref)
 		}
 	}
@@ -207,7 +208,7 @@ func (t *randomThread) change() {
 		a.twin.hash = t.IdentityHash(a.ref)
 	case 1:
 		a.twin.locked = !a.twin.locked
-		*h.Memory().Mark(a.ref) ^= core.Locked
+		*h.Memory().Mark(a.ref) ^= object.Locked
 	case 2:
 		slot := t.rand.IntN(len(t.weak))
 		t.weak[slot], h.Weak[slot] = a.twin, a.ref

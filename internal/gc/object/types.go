@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/mem"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 const typesPerPage = 1 << 10

@@ -3,8 +3,8 @@ package space
 import (
 	"slices"
 
-	"github.com/tenure/tenure/internal/gc/mem"
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 const (

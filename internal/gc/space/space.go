@@ -5,7 +5,7 @@
 package space
 
 import (
-	"github.com/tenure/tenure/internal/gc/mem"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // A Bump space is filled from Bottom up to Top, and may be filled up to End.

@@ -4,8 +4,8 @@ import (
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/barrier"
-	"github.com/tenure/tenure/internal/gc/mem"
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // Starts finds, for each card of a space without gaps, the object that covers

@@ -3,7 +3,7 @@ package space
 import (
 	"sync"
 
-	"github.com/tenure/tenure/internal/gc/mem"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // Lead is how far warming runs ahead of a space that is being filled.

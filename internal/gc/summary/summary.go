@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 )
 
 // An Event describes a collection that has ended. Sizes are in bytes.
@@ -23,8 +24,8 @@ type Event struct {
 type Listener func(Event)
 
 // Observe implements [core.Listener].
-func (l Listener) Observe(e core.Event) {
-	if c, ok := e.(core.CollectionEnded); ok {
+func (l Listener) Observe(e world.Event) {
+	if c, ok := e.(world.CollectionEnded); ok {
 		l(Event{
 			ID: c.ID, Full: c.Full, Cause: c.Cause.String(), Start: c.Start, Pause: c.Pause,
 			Before: c.Before.Used, After: c.After.Used, Committed: c.After.Committed,

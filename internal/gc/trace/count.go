@@ -7,10 +7,10 @@ import (
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/barrier"
-	"github.com/tenure/tenure/internal/gc/mem"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/space"
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // Stuck is a count that has overflowed, and changes no more until a recount.

@@ -5,9 +5,9 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/mem"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/space"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // A Compaction says how marked objects are packed. They keep their order, and

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/mem"
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // A Collection is one numbered, logged collection in progress.

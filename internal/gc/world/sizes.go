@@ -3,8 +3,8 @@ package world
 import (
 	"fmt"
 
-	"github.com/tenure/tenure/internal/gc/mem"
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // HotSpot's constants for 64-bit machines. The odd ones are 32-bit defaults × 1.3.

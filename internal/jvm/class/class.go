@@ -19,7 +19,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 )
 
@@ -41,7 +41,7 @@ type Class struct {
 	File       *classfile.File // nil for arrays and primitives
 	Flags      classfile.Flags
 	Kind       Kind // Reference, unless this is a primitive type
-	ID         core.TypeID
+	ID         object.TypeID
 	Loader     *Loader
 	Super      *Class
 	Interfaces []*Class
@@ -53,7 +53,7 @@ type Class struct {
 	Privileged  bool // the JDK's annotations, such as @Hidden, count here
 	Unloadable  bool
 	Finalizable bool
-	Strength    core.Strength
+	Strength    object.Strength
 
 	Size        uintptr // of an instance
 	StaticBytes uintptr // that follow the fields of the Class object

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/classtest"
@@ -19,7 +20,7 @@ type library struct {
 }
 
 func newLibrary(t *testing.T) *library {
-	cfg := core.DefaultConfig()
+	cfg := world.DefaultConfig()
 	cfg.MaxHeapSize = 8 << 20
 	heap, err := core.New(cfg, nil) // nothing collects, so nothing asks for roots
 	if err != nil {

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 )
 
@@ -16,7 +16,7 @@ import (
 // agreement points to neither loaders nor classes, so it keeps none loaded.
 type agreement struct {
 	merged *agreement
-	id     core.TypeID
+	id     object.TypeID
 	serial uint32 // of the class that one of the loaders has given; 0 if none has
 }
 

@@ -3,7 +3,7 @@ package class
 import (
 	"slices"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 )
 
@@ -132,7 +132,7 @@ func (c *Class) instanceGroups() [][]*Field {
 // references, filling holes, the superclass's too. Padding surrounds a
 // contended class, and each contended group of fields.
 func (c *Class) layOutInstance() {
-	l := layout{end: core.FieldsOffset}
+	l := layout{end: object.FieldsOffset}
 	if s := c.Super; s != nil {
 		l, c.refOffsets = layout{end: s.layout.end, holes: slices.Clone(s.layout.holes)}, slices.Clip(s.refOffsets)
 		if s.layout.padded {
@@ -187,25 +187,25 @@ func (c *Class) layOutStatics(start uintptr) {
 }
 
 // heapType describes instances of c to the collector.
-func (c *Class) heapType() core.Type {
-	t := core.Type{Name: c.Name, Size: c.Size, RefOffsets: c.refOffsets, Strength: c.Strength, Unloadable: c.Unloadable}
+func (c *Class) heapType() object.Type {
+	t := object.Type{Name: c.Name, Size: c.Size, RefOffsets: c.refOffsets, Strength: c.Strength, Unloadable: c.Unloadable}
 	offset := func(in *Class, name string) uint32 { return uint32(in.LibraryField(name).Offset) }
 	switch {
 	case c.IsArray():
 		t.ElemSize, t.ElemRefs = c.Component.Kind.Size(), !c.Component.IsPrimitive()
-	case c.Strength != core.Strong:
+	case c.Strength != object.Strong:
 		r := &t.Reference
 		root := c // SoftReference or its kin: a subclass may have fields of the same names
-		for root.Super.Strength != core.Strong {
+		for root.Super.Strength != object.Strong {
 			root = root.Super
 		}
 		r.Referent, r.Discovered, r.Next = offset(root, "referent"), offset(root, "discovered"), offset(root, "next")
-		if c.Strength == core.Soft {
+		if c.Strength == object.Soft {
 			r.Timestamp = offset(root, "timestamp")
 		}
 		t.RefOffsets = slices.DeleteFunc(slices.Clone(t.RefOffsets), func(o uint32) bool { return o == r.Referent || o == r.Discovered })
 	case c.Name == "java/lang/Class" && c.Loader.IsBoot():
-		t.Tail = core.TailLayout{SizeOffset: offset(c, fieldSize), RefCountOffset: offset(c, FieldStaticRefs)}
+		t.Tail = object.TailLayout{SizeOffset: offset(c, fieldSize), RefCountOffset: offset(c, FieldStaticRefs)}
 	}
 	return t
 }

@@ -3,16 +3,16 @@ package class
 import (
 	"sync"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 )
 
 // A Loader is the VM's record of a class loader.
 type Loader struct {
-	ID          int32    // 0 for the boot loader
-	Object      core.Ref // the ClassLoader: a weak root, which the VM visits
-	Description string   // as in HotSpot's messages: 'app', or a class name and hash
-	Permanent   bool     // its classes are never unloaded, unless hidden
-	Privileged  bool     // the boot or the platform loader
+	ID          int32      // 0 for the boot loader
+	Object      object.Ref // the ClassLoader: a weak root, which the VM visits
+	Description string     // as in HotSpot's messages: 'app', or a class name and hash
+	Permanent   bool       // its classes are never unloaded, unless hidden
+	Privileged  bool       // the boot or the platform loader
 	Unnamed     *Module
 
 	mu       sync.RWMutex

@@ -5,7 +5,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 )
 
@@ -118,10 +118,10 @@ func (m *Metaspace) Threshold() uint64 {
 }
 
 // Usage returns the current figures.
-func (m *Metaspace) Usage() core.MetaspaceUsage {
+func (m *Metaspace) Usage() world.MetaspaceUsage {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return core.MetaspaceUsage{
+	return world.MetaspaceUsage{
 		Used: m.used.Class + m.used.Other, Committed: m.used.committed(),
 		Reserved:  m.ClassLimit + uint64(alignUp(uintptr(m.used.Other), reserveGranule)),
 		ClassUsed: m.used.Class, ClassCommitted: committed(m.used.Class), ClassReserved: m.ClassLimit,

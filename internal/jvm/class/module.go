@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 )
 
@@ -15,8 +15,8 @@ type Module struct {
 	Version  string
 	Location string
 	Loader   *Loader
-	Open     bool     // exports every package
-	Object   core.Ref // the java.lang.Module: a weak root, which the VM visits
+	Open     bool       // exports every package
+	Object   object.Ref // the java.lang.Module: a weak root, which the VM visits
 
 	mu     sync.Mutex
 	grants map[grant]struct{}

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 )
@@ -33,7 +34,7 @@ type Registry struct {
 	Defined, Unloaded atomic.Int64
 
 	heap       *core.Heap
-	pages      [core.MaxTypes / pageClasses]atomic.Pointer[[pageClasses]atomic.Pointer[Class]]
+	pages      [object.MaxTypes / pageClasses]atomic.Pointer[[pageClasses]atomic.Pointer[Class]]
 	serial     atomic.Uint64
 	watchMu    sync.Mutex
 	mirrorSize uintptr // of a Class object without statics; 0 until that class is defined
@@ -53,7 +54,7 @@ func NewRegistry(heap *core.Heap) (*Registry, error) {
 }
 
 // ByID returns the class with a type id, or nil.
-func (r *Registry) ByID(id core.TypeID) *Class {
+func (r *Registry) ByID(id object.TypeID) *Class {
 	return r.pages[id/pageClasses].Load()[id%pageClasses].Load()
 }
 
@@ -124,18 +125,18 @@ func (r *Registry) Define(d Definition) (*Class, error) {
 	return c, nil
 }
 
-func strengthOf(name string) (core.Strength, bool) {
+func strengthOf(name string) (object.Strength, bool) {
 	switch name {
 	case "java/lang/ref/SoftReference":
-		return core.Soft, true
+		return object.Soft, true
 	case "java/lang/ref/WeakReference":
-		return core.Weak, true
+		return object.Weak, true
 	case "java/lang/ref/FinalReference":
-		return core.Final, true
+		return object.Final, true
 	case "java/lang/ref/PhantomReference":
-		return core.Phantom, true
+		return object.Phantom, true
 	}
-	return core.Strong, false
+	return object.Strong, false
 }
 
 func (c *Class) inherit() {
@@ -184,7 +185,7 @@ func (c *Class) addMembers() {
 func (r *Registry) DefinePrimitive(k Kind) (*Class, error) {
 	c := &Class{
 		Name: classfile.JavaName(string(rune(k))), Flags: classfile.Public | arrayClassFlags, Kind: k,
-		Loader: r.Boot, module: r.Base, Size: core.ElementsOffset,
+		Loader: r.Boot, module: r.Base, Size: object.ElementsOffset,
 	}
 	c.State.Store(Initialized)
 	return c, r.register(c)
@@ -198,7 +199,7 @@ func (r *Registry) DefineArray(component *Class) (*Class, error) {
 	}
 	c := &Class{
 		Name: "[" + component.Descriptor(), Flags: component.Flags&classfile.Public | arrayClassFlags, Kind: Reference,
-		Loader: component.Loader, Component: component, Unloadable: component.Unloadable, Size: core.ElementsOffset,
+		Loader: component.Loader, Component: component, Unloadable: component.Unloadable, Size: object.ElementsOffset,
 		Super:      r.Boot.Find("java/lang/Object"),
 		Interfaces: []*Class{r.Boot.Find("java/lang/Cloneable"), r.Boot.Find("java/io/Serializable")},
 		module:     component.module, pkg: component.pkg,
@@ -252,7 +253,7 @@ func (r *Registry) Discard(c *Class) {
 		r.Defined.Add(-1)
 	}
 	r.forget(c)
-	r.heap.SetOwner(c.ID, core.Null)
+	r.heap.SetOwner(c.ID, object.Null)
 	r.heap.DropType(c.ID)
 }
 

@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
-	"github.com/tenure/tenure/internal/gc/mem"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // An Address is an offset into a [Space].
@@ -44,10 +44,10 @@ const DisplayDepth = 10
 // key left by an unloaded class is harmless.
 type Record struct {
 	Table       uint64 // Address<<32 | mask; zero is an empty table
-	Display     [DisplayDepth]core.TypeID
+	Display     [DisplayDepth]object.TypeID
 	Depth       uint32 // DisplayDepth if the class has no place in displays
 	Serial      uint32
-	Component   core.TypeID
+	Component   object.TypeID
 	Finalizable bool
 	Booleans    bool  // boolean[], which shares its bytecodes with byte[]
 	ElementSize uint8 // 0 unless it is an array
@@ -69,7 +69,7 @@ type Entry struct {
 	// change together. Zero sends the call to the engine's slow path.
 	Start    uint64
 	Selector uint32
-	class    core.TypeID
+	class    object.TypeID
 	// Machine is what compiled code calls. Even the entry at address 0, which
 	// stands for a miss in a table, has one.
 	Machine    uintptr
@@ -83,7 +83,7 @@ func NewSpace() (*Space, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Space{region: region, next: Address(core.MaxTypes * RecordSize), free: map[Address][]Address{}}, nil
+	return &Space{region: region, next: Address(object.MaxTypes * RecordSize), free: map[Address][]Address{}}, nil
 }
 
 // Close unmaps the space.
@@ -99,7 +99,7 @@ func (s *Space) At(a Address) unsafe.Pointer { return unsafe.Add(s.Base(), a) }
 func (s *Space) Entry(a Address) *Entry { return (*Entry)(s.At(a)) }
 
 // Record returns the record of a type id.
-func (s *Space) Record(id core.TypeID) *Record {
+func (s *Space) Record(id object.TypeID) *Record {
 	return (*Record)(unsafe.Add(s.Base(), uintptr(id)*RecordSize))
 }
 

@@ -11,7 +11,8 @@ package interp
 import (
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/barrier"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -116,22 +117,22 @@ func (h heap) load(ref, offset uintptr) uintptr {
 	return uintptr(*(*uint32)(unsafe.Add(h.p, ref*8+offset)))
 }
 
-func (h heap) typeOf(ref uintptr) core.TypeID {
-	return *(*core.TypeID)(unsafe.Add(h.p, ref*8+core.TypeOffset))
+func (h heap) typeOf(ref uintptr) object.TypeID {
+	return *(*object.TypeID)(unsafe.Add(h.p, ref*8+object.TypeOffset))
 }
 
 func (h heap) length(ref uintptr) uintptr {
-	return uintptr(*(*uint32)(unsafe.Add(h.p, ref*8+core.LengthOffset)))
+	return uintptr(*(*uint32)(unsafe.Add(h.p, ref*8+object.LengthOffset)))
 }
 
 func (in *interpreter) mirror(id uint32) uintptr {
-	return uintptr(*(*core.Ref)(unsafe.Add(in.owners, uintptr(id)*4)))
+	return uintptr(*(*object.Ref)(unsafe.Add(in.owners, uintptr(id)*4)))
 }
 
-func (in *interpreter) record(id core.TypeID) *class.Record {
+func (in *interpreter) record(id object.TypeID) *class.Record {
 	return (*class.Record)(unsafe.Add(in.space, uintptr(id)*class.RecordSize))
 }
 
 func (in *interpreter) markCard(address uintptr) {
-	*(*byte)(unsafe.Add(in.cards, address>>core.CardShift)) = core.DirtyCard
+	*(*byte)(unsafe.Add(in.cards, address>>barrier.CardShift)) = barrier.DirtyCard
 }

@@ -5,14 +5,15 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/barrier"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/vm"
-	"github.com/tenure/tenure/internal/order"
+	"github.com/tenure/tenure/internal/platform/order"
 )
 
-const elements = core.ElementsOffset
+const elements = object.ElementsOffset
 
 // run executes instructions until one needs the slow path. Shared tails are
 // reached by goto, since a Go call would spill the loop's registers.
@@ -23,11 +24,11 @@ func (in *interpreter) run(s *vm.Stack) (why reason) {
 		pc, f, h = s.PC, frame{s.FP}, heap{in.heap}
 
 		// Set just before a jump to a shared tail.
-		object, index uintptr
-		entry         uintptr
-		selector      uint32
-		wanted        core.TypeID
-		number        float64
+		obj, index uintptr
+		entry      uintptr
+		selector   uint32
+		wanted     object.TypeID
+		number     float64
 	)
 	goto dispatch
 next:
@@ -292,73 +293,73 @@ dispatch:
 		pc = (*ir.Instr)(unsafe.Add(unsafe.Pointer(pc), taken*ir.InstrSize))
 
 	case ir.Get8:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
-		f.set(pc.A, int64(order.Load8(h.at(object, uintptr(pc.X)))))
+		f.set(pc.A, int64(order.Load8(h.at(obj, uintptr(pc.X)))))
 	case ir.GetChar:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
-		f.set(pc.A, int64(order.Load16(h.at(object, uintptr(pc.X)))))
+		f.set(pc.A, int64(order.Load16(h.at(obj, uintptr(pc.X)))))
 	case ir.GetShort:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
-		f.set(pc.A, int64(int16(order.Load16(h.at(object, uintptr(pc.X))))))
+		f.set(pc.A, int64(int16(order.Load16(h.at(obj, uintptr(pc.X))))))
 	case ir.Get32:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
-		f.set(pc.A, int64(int32(order.Load32(h.at(object, uintptr(pc.X))))))
+		f.set(pc.A, int64(int32(order.Load32(h.at(obj, uintptr(pc.X))))))
 	case ir.Get64:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
-		f.set(pc.A, order.Load64(h.at(object, uintptr(pc.X))))
+		f.set(pc.A, order.Load64(h.at(obj, uintptr(pc.X))))
 	case ir.GetRef:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
-		f.set(pc.A, int64(order.Load32(h.at(object, uintptr(pc.X)))))
+		f.set(pc.A, int64(order.Load32(h.at(obj, uintptr(pc.X)))))
 	case ir.PutBool:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
-		*(*int8)(h.at(object, uintptr(pc.X))) = int8(f.int(pc.A) & 1)
+		*(*int8)(h.at(obj, uintptr(pc.X))) = int8(f.int(pc.A) & 1)
 	case ir.Put8:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
-		*(*int8)(h.at(object, uintptr(pc.X))) = int8(f.int(pc.A))
+		*(*int8)(h.at(obj, uintptr(pc.X))) = int8(f.int(pc.A))
 	case ir.Put16:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
-		*(*int16)(h.at(object, uintptr(pc.X))) = int16(f.int(pc.A))
+		*(*int16)(h.at(obj, uintptr(pc.X))) = int16(f.int(pc.A))
 	case ir.Put32:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
-		*(*int32)(h.at(object, uintptr(pc.X))) = f.int(pc.A)
+		*(*int32)(h.at(obj, uintptr(pc.X))) = f.int(pc.A)
 	case ir.Put64:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
-		*(*int64)(h.at(object, uintptr(pc.X))) = f.long(pc.A)
+		*(*int64)(h.at(obj, uintptr(pc.X))) = f.long(pc.A)
 	case ir.PutRef:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
 		index = uintptr(pc.X)
 		goto storeRef
 	case ir.PutVolatile:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
 		goto storeVolatile
 	case ir.PutStaticVolatile:
-		object = in.mirror(pc.Y)
+		obj = in.mirror(pc.Y)
 		goto storeVolatile
 
 	case ir.GetStatic8:
@@ -384,91 +385,91 @@ dispatch:
 	case ir.PutStatic64:
 		*(*int64)(h.at(in.mirror(pc.Y), uintptr(pc.X))) = f.long(pc.A)
 	case ir.PutStaticRef:
-		object, index = in.mirror(pc.Y), uintptr(pc.X)
+		obj, index = in.mirror(pc.Y), uintptr(pc.X)
 		goto storeRef
 
 	case ir.Load8:
-		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+		if obj, index = f.ref(pc.B), f.ref(pc.C); obj == 0 || index >= h.length(obj) {
 			goto badElement
 		}
-		f.set(pc.A, int64(*(*int8)(h.at(object, elements+index))))
+		f.set(pc.A, int64(*(*int8)(h.at(obj, elements+index))))
 	case ir.LoadChar:
-		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+		if obj, index = f.ref(pc.B), f.ref(pc.C); obj == 0 || index >= h.length(obj) {
 			goto badElement
 		}
-		f.set(pc.A, int64(*(*uint16)(h.at(object, elements+index*2))))
+		f.set(pc.A, int64(*(*uint16)(h.at(obj, elements+index*2))))
 	case ir.LoadShort:
-		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+		if obj, index = f.ref(pc.B), f.ref(pc.C); obj == 0 || index >= h.length(obj) {
 			goto badElement
 		}
-		f.set(pc.A, int64(*(*int16)(h.at(object, elements+index*2))))
+		f.set(pc.A, int64(*(*int16)(h.at(obj, elements+index*2))))
 	case ir.Load32:
-		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+		if obj, index = f.ref(pc.B), f.ref(pc.C); obj == 0 || index >= h.length(obj) {
 			goto badElement
 		}
-		f.set(pc.A, int64(*(*int32)(h.at(object, elements+index*4))))
+		f.set(pc.A, int64(*(*int32)(h.at(obj, elements+index*4))))
 	case ir.Load64:
-		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+		if obj, index = f.ref(pc.B), f.ref(pc.C); obj == 0 || index >= h.length(obj) {
 			goto badElement
 		}
-		f.set(pc.A, *(*int64)(h.at(object, elements+index*8)))
+		f.set(pc.A, *(*int64)(h.at(obj, elements+index*8)))
 	case ir.LoadRef:
-		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+		if obj, index = f.ref(pc.B), f.ref(pc.C); obj == 0 || index >= h.length(obj) {
 			goto badElement
 		}
-		f.set(pc.A, int64(*(*uint32)(h.at(object, elements+index*4))))
+		f.set(pc.A, int64(*(*uint32)(h.at(obj, elements+index*4))))
 	case ir.Store8:
-		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+		if obj, index = f.ref(pc.B), f.ref(pc.C); obj == 0 || index >= h.length(obj) {
 			goto badElement
 		}
 		v := int8(f.int(pc.A))
-		if in.record(h.typeOf(object)).Booleans {
+		if in.record(h.typeOf(obj)).Booleans {
 			v &= 1
 		}
-		*(*int8)(h.at(object, elements+index)) = v
+		*(*int8)(h.at(obj, elements+index)) = v
 	case ir.Store16:
-		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+		if obj, index = f.ref(pc.B), f.ref(pc.C); obj == 0 || index >= h.length(obj) {
 			goto badElement
 		}
-		*(*int16)(h.at(object, elements+index*2)) = int16(f.int(pc.A))
+		*(*int16)(h.at(obj, elements+index*2)) = int16(f.int(pc.A))
 	case ir.Store32:
-		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+		if obj, index = f.ref(pc.B), f.ref(pc.C); obj == 0 || index >= h.length(obj) {
 			goto badElement
 		}
-		*(*int32)(h.at(object, elements+index*4)) = f.int(pc.A)
+		*(*int32)(h.at(obj, elements+index*4)) = f.int(pc.A)
 	case ir.Store64:
-		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+		if obj, index = f.ref(pc.B), f.ref(pc.C); obj == 0 || index >= h.length(obj) {
 			goto badElement
 		}
-		*(*int64)(h.at(object, elements+index*8)) = f.long(pc.A)
+		*(*int64)(h.at(obj, elements+index*8)) = f.long(pc.A)
 	case ir.StoreRef:
-		if object, index = f.ref(pc.B), f.ref(pc.C); object == 0 || index >= h.length(object) {
+		if obj, index = f.ref(pc.B), f.ref(pc.C); obj == 0 || index >= h.length(obj) {
 			goto badElement
 		}
 		index = elements + index*4
 		if f.ref(pc.A) == 0 {
 			goto storeRef
 		}
-		if wanted = in.record(h.typeOf(object)).Component; in.record(wanted).Depth == 0 || h.typeOf(f.ref(pc.A)) == wanted {
+		if wanted = in.record(h.typeOf(obj)).Component; in.record(wanted).Depth == 0 || h.typeOf(f.ref(pc.A)) == wanted {
 			goto storeRef
 		}
-		object = f.ref(pc.A)
+		obj = f.ref(pc.A)
 		goto subtype
 	case ir.Length:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
-		f.set(pc.A, int64(h.length(object)))
+		f.set(pc.A, int64(h.length(obj)))
 
 	case ir.Mirror:
 		f.set(pc.A, int64(in.mirror(pc.Y)))
 	case ir.Constant:
 		f.set(pc.A, int64(h.load(h.load(in.mirror(pc.Y), in.offsets.Constants), elements+uintptr(pc.X)*4)))
 	case ir.ClassOf:
-		if object = f.ref(pc.C); object == 0 {
+		if obj = f.ref(pc.C); obj == 0 {
 			goto null
 		}
-		f.set(pc.A, int64(in.mirror(uint32(h.typeOf(object)))))
+		f.set(pc.A, int64(in.mirror(uint32(h.typeOf(obj)))))
 	case ir.New:
 		m := s.Mutator
 		start := m.Cursor
@@ -478,7 +479,7 @@ dispatch:
 		}
 		m.Cursor = start + uintptr(pc.X)
 		*(*uint64)(unsafe.Add(h.p, start)) = m.Site
-		*(*uint32)(unsafe.Add(h.p, start+core.TypeOffset)) = pc.Y
+		*(*uint32)(unsafe.Add(h.p, start+object.TypeOffset)) = pc.Y
 		f.set(pc.A, int64(start/8))
 	case ir.NewArray:
 		// A negative length is a huge one here, and so takes the slow path.
@@ -491,7 +492,7 @@ dispatch:
 		}
 		m.Cursor = end
 		*(*uint64)(unsafe.Add(h.p, start)) = m.Site
-		*(*uint64)(unsafe.Add(h.p, start+core.TypeOffset)) = uint64(length)<<32 | uint64(pc.Y)
+		*(*uint64)(unsafe.Add(h.p, start+object.TypeOffset)) = uint64(length)<<32 | uint64(pc.Y)
 		f.set(pc.A, int64(start/8))
 	case ir.InitObject:
 		if in.record(h.typeOf(f.ref(pc.B))).Finalizable {
@@ -499,44 +500,44 @@ dispatch:
 			goto leave
 		}
 	case ir.CheckCast:
-		if object, wanted = f.ref(pc.B), core.TypeID(pc.Y); object != 0 && h.typeOf(object) != wanted {
+		if obj, wanted = f.ref(pc.B), object.TypeID(pc.Y); obj != 0 && h.typeOf(obj) != wanted {
 			goto subtype
 		}
 	case ir.InstanceOf:
-		if object, wanted = f.ref(pc.B), core.TypeID(pc.Y); object != 0 {
+		if obj, wanted = f.ref(pc.B), object.TypeID(pc.Y); obj != 0 {
 			goto subtype
 		}
 		f.set(pc.A, 0)
 	case ir.Throw:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
 		why = throwing
 		goto leave
 	case ir.MonitorEnter:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
-		word, n := (*uint64)(h.at(object, 0)), len(s.Locks)
-		if n > 0 && s.Locks[n-1].Object == core.Ref(object) {
+		word, n := (*uint64)(h.at(obj, 0)), len(s.Locks)
+		if n > 0 && s.Locks[n-1].Object == object.Ref(obj) {
 			s.Locks[n-1].Count++
-		} else if mark := *word &^ core.LockMask; n < cap(s.Locks) && atomic.CompareAndSwapUint64(word, mark, mark|core.Locked) {
+		} else if mark := *word &^ object.LockMask; n < cap(s.Locks) && atomic.CompareAndSwapUint64(word, mark, mark|object.Locked) {
 			s.Locks = s.Locks[:n+1]
-			s.Locks[n] = vm.Lock{Object: core.Ref(object), Count: 1}
+			s.Locks[n] = vm.Lock{Object: object.Ref(obj), Count: 1}
 		} else {
 			why = locking
 			goto leave
 		}
 	case ir.MonitorExit:
-		if object = f.ref(pc.B); object == 0 {
+		if obj = f.ref(pc.B); obj == 0 {
 			goto null
 		}
-		word, top := (*uint64)(h.at(object, 0)), len(s.Locks)-1
-		if why = unlocking; top < 0 || s.Locks[top].Object != core.Ref(object) {
+		word, top := (*uint64)(h.at(obj, 0)), len(s.Locks)-1
+		if why = unlocking; top < 0 || s.Locks[top].Object != object.Ref(obj) {
 			goto leave
 		} else if s.Locks[top].Count > 1 {
 			s.Locks[top].Count--
-		} else if mark := *word &^ core.LockMask; atomic.CompareAndSwapUint64(word, mark|core.Locked, mark) {
+		} else if mark := *word &^ object.LockMask; atomic.CompareAndSwapUint64(word, mark|object.Locked, mark) {
 			s.Locks = s.Locks[:top]
 		} else {
 			goto leave
@@ -547,38 +548,38 @@ dispatch:
 	case ir.RestoreSite:
 		s.Mutator.Site = uint64(f.long(pc.B))
 	case ir.SetSite:
-		s.Mutator.Site = uint64(pc.Y) << core.SiteShift
+		s.Mutator.Site = uint64(pc.Y) << object.SiteShift
 
 	case ir.CallStatic:
 		entry = uintptr(pc.X)
 		pc.Profile().Counts[0]++
 		goto call
 	case ir.CallDirect:
-		if object = f.ref(pc.C); object == 0 {
+		if obj = f.ref(pc.C); obj == 0 {
 			goto null
 		}
 		entry = uintptr(pc.X)
 		pc.Profile().Counts[0]++
 		goto call
 	case ir.CallVirtual:
-		if object = f.ref(pc.C); object == 0 {
+		if obj = f.ref(pc.C); obj == 0 {
 			goto null
 		}
 		entry = uintptr(pc.X)
 		goto virtual
 	case ir.InvokeBasic:
-		if object = f.ref(pc.C); object == 0 {
+		if obj = f.ref(pc.C); obj == 0 {
 			goto null
 		}
-		object = h.load(h.load(object, in.offsets.Form), in.offsets.Entry)
-		entry = h.load(h.load(object, in.offsets.Method), in.offsets.Target)
+		obj = h.load(h.load(obj, in.offsets.Form), in.offsets.Entry)
+		entry = h.load(h.load(obj, in.offsets.Method), in.offsets.Target)
 		goto call
 	case ir.LinkToStatic, ir.LinkToSpecial, ir.LinkToVirtual:
 		entry = h.load(h.load(f.ref(uint16(pc.X)), in.offsets.Method), in.offsets.Target)
 		if pc.Op == ir.LinkToStatic {
 			goto call
 		}
-		if object = f.ref(pc.C); object == 0 {
+		if obj = f.ref(pc.C); obj == 0 {
 			goto null
 		}
 		if pc.Op == ir.LinkToSpecial {
@@ -606,7 +607,7 @@ jump:
 
 virtual: // of the resolved entry, on object
 	selector = (*class.Entry)(unsafe.Add(in.space, entry)).Selector
-	wanted = h.typeOf(object)
+	wanted = h.typeOf(obj)
 	if p := pc.Profile(); p.Receivers[0] == wanted || p.Receivers[0] == 0 {
 		p.Receivers[0] = wanted
 		p.Counts[0]++
@@ -646,7 +647,7 @@ call: // of entry
 
 subtype: // whether object is a wanted
 	{
-		have, want := in.record(h.typeOf(object)), in.record(wanted)
+		have, want := in.record(h.typeOf(obj)), in.record(wanted)
 		var fits bool
 		if depth := want.Depth; depth < class.DisplayDepth {
 			fits = have.Display[depth] == wanted
@@ -670,7 +671,7 @@ subtype: // whether object is a wanted
 			why = notSubtype
 			goto leave
 		case pc.Op == ir.StoreRef:
-			object, index = f.ref(pc.B), elements+f.ref(pc.C)*4
+			obj, index = f.ref(pc.B), elements+f.ref(pc.C)*4
 			goto storeRef
 		}
 		goto next
@@ -679,15 +680,15 @@ subtype: // whether object is a wanted
 storeVolatile: // in object
 	switch index = uintptr(pc.X); class.Kind(pc.C) {
 	case class.Int:
-		atomic.StoreInt32((*int32)(h.at(object, index)), f.int(pc.A))
+		atomic.StoreInt32((*int32)(h.at(obj, index)), f.int(pc.A))
 		goto next
 	case class.Long:
-		atomic.StoreInt64((*int64)(h.at(object, index)), f.long(pc.A))
+		atomic.StoreInt64((*int64)(h.at(obj, index)), f.long(pc.A))
 		goto next
 	case class.Reference:
 		if in.cards != nil {
-			atomic.StoreInt32((*int32)(h.at(object, index)), f.int(pc.A))
-			in.markCard(object*8 + index)
+			atomic.StoreInt32((*int32)(h.at(obj, index)), f.int(pc.A))
+			in.markCard(obj*8 + index)
 			goto next
 		}
 	}
@@ -696,24 +697,24 @@ storeVolatile: // in object
 
 storeRef: // in object, at the offset index
 	if in.cards != nil {
-		order.Store32(h.at(object, index), uint32(f.int(pc.A)))
-		in.markCard(object*8 + index)
+		order.Store32(h.at(obj, index), uint32(f.int(pc.A)))
+		in.markCard(obj*8 + index)
 		goto next
 	}
-	if slot := object*8 + index; in.unlogged != nil {
-		if *(*uint32)(unsafe.Add(in.unlogged, slot>>core.UnloggedShift*4))>>(slot/4%32)&1 != 0 {
+	if slot := obj*8 + index; in.unlogged != nil {
+		if *(*uint32)(unsafe.Add(in.unlogged, slot>>barrier.UnloggedShift*4))>>(slot/4%32)&1 != 0 {
 			why = logging
 			goto leave
 		}
-	} else if log := &s.Mutator.Log; log.Marking && h.load(object, index) != 0 {
-		if log.Count >= core.LogSize {
+	} else if log := &s.Mutator.Log; log.Marking && h.load(obj, index) != 0 {
+		if log.Count >= barrier.LogSize {
 			why = logging
 			goto leave
 		}
-		log.Old[log.Count] = core.Ref(h.load(object, index))
+		log.Old[log.Count] = object.Ref(h.load(obj, index))
 		log.Count++
 	}
-	order.Store32(h.at(object, index), uint32(f.int(pc.A)))
+	order.Store32(h.at(obj, index), uint32(f.int(pc.A)))
 	goto next
 
 toInt: // of number

@@ -1,13 +1,13 @@
 package interp
 
 import (
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/vm"
-	"github.com/tenure/tenure/internal/order"
+	"github.com/tenure/tenure/internal/platform/order"
 )
 
 // resolve replaces a Resolve instruction with the operation that it stands
@@ -16,9 +16,9 @@ import (
 func (s *step) resolve() error {
 	f, in := s.bytecode()
 	switch { // a test of null resolves nothing
-	case in.Op == bytecode.Instanceof && s.ref(s.PC.B) == core.Null:
+	case in.Op == bytecode.Instanceof && s.ref(s.PC.B) == object.Null:
 		return s.produce(0)
-	case in.Op == bytecode.Checkcast && s.ref(s.PC.B) == core.Null:
+	case in.Op == bytecode.Checkcast && s.ref(s.PC.B) == object.Null:
 		return s.finish(nil)
 	}
 	return s.replace(f, in)
@@ -119,10 +119,10 @@ func (s *step) resolveField(m *class.Method, index uint16, code bytecode.Op) err
 	if f.IsStatic() && !f.Class.IsInitialized() {
 		if code == bytecode.Getstatic {
 			defer order.Keep()
-			return s.produce(s.Leaf().Get(core.Null, f))
+			return s.produce(s.Leaf().Get(object.Null, f))
 		}
 		order.Keep()
-		s.Leaf().Set(core.Null, f, *s.Register(s.PC.A))
+		s.Leaf().Set(object.Null, f, *s.Register(s.PC.A))
 		order.Fence()
 		return s.finish(nil)
 	}

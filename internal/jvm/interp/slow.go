@@ -3,12 +3,12 @@ package interp
 import (
 	"math"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/vm"
-	"github.com/tenure/tenure/internal/order"
+	"github.com/tenure/tenure/internal/platform/order"
 )
 
 // A step is the slow path of the instruction at the stack's position. The
@@ -20,12 +20,12 @@ type step struct {
 	t  *vm.Thread
 }
 
-func (s *step) ref(r uint16) core.Ref         { return core.Ref(*s.Register(r)) }
+func (s *step) ref(r uint16) object.Ref       { return object.Ref(*s.Register(r)) }
 func (s *step) handle(r uint16) vm.Handle     { return s.Leaf().Handle(s.ref(r)) }
 func (s *step) classOf(r uint16) *class.Class { return s.Leaf().ClassOf(s.ref(r)) }
 
 // named returns the class whose id the instruction holds.
-func (s *step) named() *class.Class { return s.in.vm.Classes.ByID(core.TypeID(s.PC.Y)) }
+func (s *step) named() *class.Class { return s.in.vm.Classes.ByID(object.TypeID(s.PC.Y)) }
 
 // finish moves on, unless the work failed.
 func (s *step) finish(err error) error {
@@ -106,9 +106,9 @@ func (s *step) slowPath(why reason) error {
 func (s *step) storeRef() {
 	switch pc, value := s.PC, s.ref(s.PC.A); pc.Op {
 	case ir.PutStaticRef:
-		s.Mutator.Store(core.Ref(s.in.mirror(pc.Y)), uintptr(pc.X), value)
+		s.Mutator.Store(object.Ref(s.in.mirror(pc.Y)), uintptr(pc.X), value)
 	case ir.StoreRef:
-		s.Mutator.Store(s.ref(pc.B), elements+uintptr(s.Register(pc.C).Int())*core.RefSize, value)
+		s.Mutator.Store(s.ref(pc.B), elements+uintptr(s.Register(pc.C).Int())*object.RefSize, value)
 	default:
 		s.Mutator.Store(s.ref(pc.B), uintptr(pc.X), value)
 	}

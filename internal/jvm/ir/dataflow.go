@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
@@ -104,7 +104,7 @@ type CallProfile struct {
 	_         Op
 	Counts    [2]uint16 // of each receiver; the first counts every call that needs none
 	Others    uint16
-	Receivers [2]core.TypeID
+	Receivers [2]object.TypeID
 }
 
 // Profile returns the profile of a call.

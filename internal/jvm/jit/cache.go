@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/tenure/tenure/internal/jvm/jit/x64"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tenure/tenure/internal/jvm/jit/x64"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
 )
 
 func TestCacheReusesWhatIsReleased(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
@@ -25,7 +25,7 @@ func (w *waiting) rescue(operands []regalloc.Operand) []rescued {
 		case regalloc.RemovedObject:
 			values[i] = rescued{source, vm.Value(index)}
 		case regalloc.ReferenceWord:
-			values[i] = rescued{source, w.s.Leaf().Handle(core.Ref(w.value(o))).Value()}
+			values[i] = rescued{source, w.s.Leaf().Handle(object.Ref(w.value(o))).Value()}
 		default:
 			values[i] = rescued{source, w.value(o)}
 		}

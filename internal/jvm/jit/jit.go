@@ -27,10 +27,10 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
-	"github.com/tenure/tenure/internal/jvm/jit/amd64"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
 	"github.com/tenure/tenure/internal/jvm/jit/parse"
 	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
-	"github.com/tenure/tenure/internal/jvm/jit/x64"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 

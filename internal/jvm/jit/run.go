@@ -3,10 +3,10 @@ package jit
 import (
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
-	"github.com/tenure/tenure/internal/jvm/jit/amd64"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64"
 	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -69,7 +69,7 @@ func (c *Compiler) call(s *vm.Stack, fp unsafe.Pointer, entry, resolved class.Ad
 		return s.Arrive(fp, entry)
 	}
 	classes, callee := c.vm.Classes, vm.Position{FP: fp}
-	m, err := classes.Space.Dispatch(s.Leaf().ClassOf(core.Ref(*callee.Register(0))), classes.MethodAt(resolved))
+	m, err := classes.Space.Dispatch(s.Leaf().ClassOf(object.Ref(*callee.Register(0))), classes.MethodAt(resolved))
 	if err != nil {
 		callee.Machine = *callee.ReturnAddress() // any address marks the frame as compiled
 		s.Position = c.vm.Caller(callee)
@@ -96,13 +96,13 @@ func (w *waiting) value(o regalloc.Operand) vm.Value {
 	case regalloc.IntWord:
 		return word.Narrow(class.Int)
 	case regalloc.ReferenceWord:
-		return vm.Value(core.Ref(word))
+		return vm.Value(object.Ref(word))
 	default:
 		return word
 	}
 }
 
-func (w *waiting) ref(arg int) core.Ref       { return core.Ref(w.value(w.exit.Args[arg])) }
+func (w *waiting) ref(arg int) object.Ref     { return object.Ref(w.value(w.exit.Args[arg])) }
 func (w *waiting) handle(arg int) vm.Handle   { return w.s.Leaf().Handle(w.ref(arg)) }
 func (w *waiting) class(arg int) *class.Class { return w.s.Leaf().ClassOf(w.ref(arg)) }
 
@@ -142,21 +142,21 @@ func (w *waiting) subtype(have, want *class.Class) uint64 {
 
 func (w *waiting) allocate() (_ uint64, err error) {
 	t, c := w.s.Thread, w.exit.Class
-	var object vm.Handle
+	var obj vm.Handle
 	switch w.exit.Op {
 	case ssa.New:
-		if object, err = t.New(c); err == nil { // the code writes its first fields without marking cards
-			start := uintptr(w.s.Leaf().Ref(object)) * core.WordSize
+		if obj, err = t.New(c); err == nil { // the code writes its first fields without marking cards
+			start := uintptr(w.s.Leaf().Ref(obj)) * object.WordSize
 			w.c.vm.Heap.Barrier().WroteRange(start, start+c.Size)
 		}
 	case ssa.NewArray:
-		object, err = t.NewArray(c.Component, int(w.value(w.exit.Args[0])))
+		obj, err = t.NewArray(c.Component, int(w.value(w.exit.Args[0])))
 	default:
 		lengths := make([]int32, len(w.exit.Args))
 		for i, arg := range w.exit.Args {
 			lengths[i] = w.value(arg).Int()
 		}
-		object, err = t.NewMultiArray(c, lengths)
+		obj, err = t.NewMultiArray(c, lengths)
 	}
-	return uint64(w.s.Leaf().Ref(object)), err
+	return uint64(w.s.Leaf().Ref(obj)), err
 }

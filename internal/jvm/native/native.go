@@ -18,7 +18,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -42,7 +42,7 @@ type primitive interface {
 type Safe interface{ primitive | Handle }
 
 // Raw is a Java value in a leaf.
-type Raw interface{ primitive | core.Ref }
+type Raw interface{ primitive | object.Ref }
 
 // Registers are little-endian, so a narrower value is their first bytes.
 func in[T Safe | Raw](v vm.Value) T { return *(*T)(unsafe.Pointer(&v)) }

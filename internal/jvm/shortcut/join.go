@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -28,7 +28,7 @@ func newJoiner(machine *vm.VM, pieces, written shape) *joiner {
 type cursor struct {
 	l         vm.Leaf
 	operands  []vm.Value
-	constants core.Ref
+	constants object.Ref
 	taken     int // of the constants
 	digits    [len("-9223372036854775808")]byte
 }
@@ -39,7 +39,7 @@ func (c *cursor) start(l vm.Leaf, args []vm.Value) {
 }
 
 // next returns Latin-1 or UTF-16 bytes, and the String that holds them if there is one.
-func (c *cursor) next(piece class.Kind) (text []byte, wide bool, holder core.Ref) {
+func (c *cursor) next(piece class.Kind) (text []byte, wide bool, holder object.Ref) {
 	if piece == constantPiece {
 		holder = c.l.Load(c.constants, vm.ElementOffset(class.Reference, c.taken))
 		c.taken++
@@ -50,7 +50,7 @@ func (c *cursor) next(piece class.Kind) (text []byte, wide bool, holder core.Ref
 	c.operands = c.operands[1:]
 	switch piece {
 	case stringPiece:
-		if holder = c.l.Ref(v.Handle()); holder == core.Null {
+		if holder = c.l.Ref(v.Handle()); holder == object.Null {
 			text = append(text, "null"...)
 		} else {
 			text, wide = c.l.StringBytes(holder)
@@ -98,18 +98,18 @@ func (j *joiner) join(t *vm.Thread, args []vm.Value) (vm.Value, error) {
 func (j *joiner) measure(l vm.Leaf, args []vm.Value) (size int, wide bool, shared vm.Handle) {
 	var c cursor
 	c.start(l, args)
-	var whole core.Ref // the String that holds all the text so far
+	var whole object.Ref // the String that holds all the text so far
 	for i := range len(j.pieces) {
 		text, pieceWide, holder := c.next(class.Kind(j.pieces[i]))
 		if size == 0 {
 			whole = holder
 		} else if len(text) > 0 {
-			whole = core.Null
+			whole = object.Null
 		}
 		size += len(text) >> vm.Bool(pieceWide)
 		wide = wide || pieceWide
 	}
-	if j.mayShare && whole != core.Null {
+	if j.mayShare && whole != object.Null {
 		shared = l.Handle(l.Load(whole, j.value.Offset))
 	}
 	return size << vm.Bool(wide), wide, shared

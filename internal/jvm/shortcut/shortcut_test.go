@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm"
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/classfile"
@@ -178,7 +178,7 @@ func TestSitesBehaveAsOnHotSpot(t *testing.T) {
 	want := strings.Split(ct.Tool(t, "java", append([]string{"-cp", dir, "Sites"}, names...)...), "\n")
 
 	machine, err := jvm.New(vm.Config{
-		JavaHome: ct.Home(t), Heap: core.DefaultConfig(), Properties: []vm.Property{{Key: "java.class.path", Value: dir}},
+		JavaHome: ct.Home(t), Heap: world.DefaultConfig(), Properties: []vm.Property{{Key: "java.class.path", Value: dir}},
 		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 	})
 	if err != nil {

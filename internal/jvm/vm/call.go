@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/ir"
@@ -109,7 +109,7 @@ func (s *Stack) Enter() error {
 // uses, makes such a frame.
 func (s *Stack) enterForm() *class.Method {
 	l, offsets := s.Leaf(), s.Thread.vm.Offsets()
-	resolved := l.Load(l.Load(l.Load(core.Ref(*s.Register(0)), offsets.Form), offsets.Entry), offsets.Method)
+	resolved := l.Load(l.Load(l.Load(object.Ref(*s.Register(0)), offsets.Form), offsets.Entry), offsets.Method)
 	entry := class.Address(l.Read(resolved, offsets.Target, class.Int))
 	*(*uint64)(unsafe.Add(s.FP, EntryOffset)) = uint64(entry)
 	return s.Thread.vm.Classes.MethodAt(entry)

@@ -7,7 +7,8 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
 )
@@ -74,10 +75,10 @@ type CodeUsage struct {
 // An EscapeObserver is told what escape analysis finds, if it is the VM's [ir.Sites].
 type EscapeObserver interface {
 	// ScalarReplaced says that compiled code allocates nothing for a site and type.
-	ScalarReplaced(site uint32, id core.TypeID)
+	ScalarReplaced(site uint32, id object.TypeID)
 	// Escapes says that it must, since the object does what how says ("is
 	// returned") at another site, or at an unknown one, 0.
-	Escapes(site uint32, id core.TypeID, how string, at uint32)
+	Escapes(site uint32, id object.TypeID, how string, at uint32)
 }
 
 // A Scope is where one method stands within a compiled frame.
@@ -112,7 +113,7 @@ func (vm *VM) Publish(code *ir.Code) {
 }
 
 // ThreadObject returns the root that holds the thread's java.lang.Thread.
-func (s *Stack) ThreadObject() *core.Ref { return &s.Thread.object }
+func (s *Stack) ThreadObject() *object.Ref { return &s.Thread.object }
 
 // ReturnAddress returns the header's word for a machine address.
 func (p Position) ReturnAddress() *uintptr { return (*uintptr)(unsafe.Add(p.FP, ReturnOffset)) }
@@ -172,20 +173,20 @@ func (at *Safepoint) variable(word uint16) (*Scope, int) {
 	return at.Scope, int(at.Scope.Code.FrameBytes / 8)
 }
 
-func (vm *VM) visitCompiled(p Position, f *Frame, visit core.RootVisitor) {
+func (vm *VM) visitCompiled(p Position, f *Frame, visit world.RootVisitor) {
 	at := vm.compiler.SafepointAt(p.Machine)
 	*f = at.frame(p, at.Scope)
 	for _, c := range at.Classes {
 		mirror := vm.Heap.Owner(c.ID)
-		visit(&mirror, core.Root{Kind: core.RootFrame, Source: f, Index: -1})
+		visit(&mirror, world.Root{Kind: world.RootFrame, Source: f, Index: -1})
 	}
 	for _, word := range at.References {
-		root := core.Root{Kind: core.RootFrame, Source: f, Index: int(at.Scope.Code.FrameBytes / 8)}
+		root := world.Root{Kind: world.RootFrame, Source: f, Index: int(at.Scope.Code.FrameBytes / 8)}
 		if vm.Config.Sites != nil { // only a recording reads names often enough to pay for them
 			var scope *Scope
 			scope, root.Index = at.variable(word)
 			*f = at.frame(p, scope)
 		}
-		visit((*core.Ref)(unsafe.Pointer(p.Register(word))), root)
+		visit((*object.Ref)(unsafe.Pointer(p.Register(word))), root)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 )
 
 // Waits totals a thread's waits of one kind.
@@ -85,9 +85,9 @@ func (t *Thread) FrameMonitors(of *Thread, f Frame) (held []Handle) {
 		if register == NoWord {
 			continue
 		}
-		object := core.Ref(*Position{FP: f.fp}.Register(register))
-		if slices.ContainsFunc(of.stack.Locks, func(l Lock) bool { return l.Object == object }) {
-			held = append(held, t.handle(object))
+		obj := object.Ref(*Position{FP: f.fp}.Register(register))
+		if slices.ContainsFunc(of.stack.Locks, func(l Lock) bool { return l.Object == obj }) {
+			held = append(held, t.handle(obj))
 		}
 	}
 	return held

@@ -1,7 +1,7 @@
 package vm
 
 import (
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 )
 
 // One thread's control of another, which the library offers up to JDK 19.
@@ -27,10 +27,10 @@ func (t *Thread) Stop(object, throwable Handle) error {
 
 // orStop returns err, unless there is a stop to throw in its place.
 func (t *Thread) orStop(err error) error {
-	if t.stopWith == core.Null || t.vm.halted.Load() {
+	if t.stopWith == object.Null || t.vm.halted.Load() {
 		return err
 	}
-	t.exception, t.stopWith = t.stopWith, core.Null
+	t.exception, t.stopWith = t.stopWith, object.Null
 	return ErrPending
 }
 

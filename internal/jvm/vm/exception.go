@@ -7,7 +7,8 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 )
@@ -54,7 +55,7 @@ func (t *Thread) Catch(err error) (Handle, error) {
 		return Null, err
 	}
 	throwable := t.handle(t.exception)
-	t.exception = core.Null
+	t.exception = object.Null
 	return throwable, nil
 }
 
@@ -70,7 +71,7 @@ func (t *Thread) CatchOnly(err error, className string) (Handle, error) {
 
 // raise allocates an exception. If that fails, the failure is thrown instead.
 func (t *Thread) raise(e *Exception) error {
-	if !t.vm.threads.booted.Load() && t.object == core.Null {
+	if !t.vm.threads.booted.Load() && t.object == object.Null {
 		return fmt.Errorf("%s: %s", class.Dotted(e.Class), e.Message) // too early for Java to run
 	}
 	defer t.Release(t.Mark())
@@ -136,7 +137,7 @@ func (s *Stack) leaveAbruptly(f Frame, halting bool) {
 		s.Mutator.Site = uint64(*s.Register(f.code.SavedSite))
 	}
 	if f.Method.Flags.Has(classfile.Synchronized) && f.index >= f.code.Locked {
-		s.Thread.unlock(core.Ref(*s.Register(f.code.Lock)))
+		s.Thread.unlock(object.Ref(*s.Register(f.code.Lock)))
 	}
 }
 
@@ -197,8 +198,8 @@ const tracedErrors = 2
 
 // preallocated holds the OutOfMemoryErrors, made while there is still room.
 type preallocated struct {
-	shared   map[string]*core.Global // by message, without a stack trace
-	traced   [tracedErrors]*core.Global
+	shared   map[string]*world.Global // by message, without a stack trace
+	traced   [tracedErrors]*world.Global
 	taken    atomic.Int64
 	reported atomic.Bool
 }
@@ -208,7 +209,7 @@ func (t *Thread) preallocateErrors() error {
 	if err != nil {
 		return err
 	}
-	p, shared := &t.vm.errors, map[string]*core.Global{}
+	p, shared := &t.vm.errors, map[string]*world.Global{}
 	for _, message := range []string{heapSpace, arraySize, "Metaspace", "Compressed class space"} {
 		e, err := t.New(c)
 		if err != nil {

@@ -3,7 +3,7 @@ package vm
 import (
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 )
 
@@ -19,70 +19,72 @@ func (t *Thread) WithLeaf(f func(Leaf)) { f(Leaf{t}) }
 func (l Leaf) VM() *VM { return l.t.vm }
 
 // Ref returns the object that a handle names.
-func (l Leaf) Ref(h Handle) core.Ref { return l.t.ref(h) }
+func (l Leaf) Ref(h Handle) object.Ref { return l.t.ref(h) }
 
 // Handle returns a handle for an object.
-func (l Leaf) Handle(r core.Ref) Handle { return l.t.handle(r) }
+func (l Leaf) Handle(r object.Ref) Handle { return l.t.handle(r) }
 
 // CurrentThread returns the thread's java.lang.Thread.
-func (l Leaf) CurrentThread() core.Ref { return l.t.object }
+func (l Leaf) CurrentThread() object.Ref { return l.t.object }
 
 // ScopedValues returns the root in which the JDK caches the thread's scoped values.
-func (l Leaf) ScopedValues() *core.Ref { return &l.t.scoped }
+func (l Leaf) ScopedValues() *object.Ref { return &l.t.scoped }
 
 // ClassOf returns the class of an object.
-func (l Leaf) ClassOf(r core.Ref) *class.Class { return l.t.vm.Classes.ByID(l.t.vm.memory.TypeOf(r)) }
+func (l Leaf) ClassOf(r object.Ref) *class.Class { return l.t.vm.Classes.ByID(l.t.vm.memory.TypeOf(r)) }
 
 // Mirror returns the Class object of a class.
-func (l Leaf) Mirror(c *class.Class) core.Ref { return l.t.vm.Heap.Owner(c.ID) }
+func (l Leaf) Mirror(c *class.Class) object.Ref { return l.t.vm.Heap.Owner(c.ID) }
 
 // FromMirror returns the class that a Class object stands for.
-func (l Leaf) FromMirror(mirror core.Ref) *class.Class {
-	return l.t.vm.Classes.ByID(*(*core.TypeID)(l.Addr(mirror, l.t.vm.known.classID.Offset)))
+func (l Leaf) FromMirror(mirror object.Ref) *class.Class {
+	return l.t.vm.Classes.ByID(*(*object.TypeID)(l.Addr(mirror, l.t.vm.known.classID.Offset)))
 }
 
 // Length returns the length of an array.
-func (l Leaf) Length(array core.Ref) int32 { return l.t.vm.memory.Length(array) }
+func (l Leaf) Length(array object.Ref) int32 { return l.t.vm.memory.Length(array) }
 
 // Addr returns the address of a part of an object. References must be written
 // with Store and its kin, never through this.
-func (l Leaf) Addr(r core.Ref, offset uintptr) unsafe.Pointer { return l.t.vm.memory.Addr(r, offset) }
+func (l Leaf) Addr(r object.Ref, offset uintptr) unsafe.Pointer { return l.t.vm.memory.Addr(r, offset) }
 
 // IdentityHash returns an object's hash, giving it one at first use.
-func (l Leaf) IdentityHash(r core.Ref) int32 { return l.t.stack.Mutator.IdentityHash(r) }
+func (l Leaf) IdentityHash(r object.Ref) int32 { return l.t.stack.Mutator.IdentityHash(r) }
 
 // Load reads a reference.
-func (l Leaf) Load(r core.Ref, offset uintptr) core.Ref { return l.t.vm.memory.Load(r, offset) }
+func (l Leaf) Load(r object.Ref, offset uintptr) object.Ref { return l.t.vm.memory.Load(r, offset) }
 
 // LoadWeak reads a reference that may be a referent, for use as a strong one.
-func (l Leaf) LoadWeak(r core.Ref, offset uintptr) core.Ref {
+func (l Leaf) LoadWeak(r object.Ref, offset uintptr) object.Ref {
 	return l.t.stack.Mutator.LoadWeak(r, offset)
 }
 
 // Store writes a reference.
-func (l Leaf) Store(r core.Ref, offset uintptr, v core.Ref) { l.t.stack.Mutator.Store(r, offset, v) }
+func (l Leaf) Store(r object.Ref, offset uintptr, v object.Ref) {
+	l.t.stack.Mutator.Store(r, offset, v)
+}
 
 // Swap writes a reference atomically, and returns the old one.
-func (l Leaf) Swap(r core.Ref, offset uintptr, v core.Ref) core.Ref {
+func (l Leaf) Swap(r object.Ref, offset uintptr, v object.Ref) object.Ref {
 	return l.t.stack.Mutator.Swap(r, offset, v)
 }
 
 // CompareAndSwap writes v if the slot holds old, and returns what it held.
-func (l Leaf) CompareAndSwap(r core.Ref, offset uintptr, old, v core.Ref) core.Ref {
+func (l Leaf) CompareAndSwap(r object.Ref, offset uintptr, old, v object.Ref) object.Ref {
 	return l.t.stack.Mutator.CompareAndSwap(r, offset, old, v)
 }
 
 // CopyRange copies references; the ranges may overlap.
-func (l Leaf) CopyRange(dst core.Ref, dstOffset uintptr, src core.Ref, srcOffset uintptr, count int) {
+func (l Leaf) CopyRange(dst object.Ref, dstOffset uintptr, src object.Ref, srcOffset uintptr, count int) {
 	l.t.stack.Mutator.CopyRange(dst, dstOffset, src, srcOffset, count)
 }
 
 // Read returns the raw value at an offset.
-func (l Leaf) Read(r core.Ref, offset uintptr, k class.Kind) Value {
+func (l Leaf) Read(r object.Ref, offset uintptr, k class.Kind) Value {
 	p := l.Addr(r, offset)
 	switch k {
 	case class.Reference:
-		return Value(*(*core.Ref)(p))
+		return Value(*(*object.Ref)(p))
 	case class.Boolean, class.Byte:
 		return Value(*(*int8)(p))
 	case class.Char:
@@ -96,11 +98,11 @@ func (l Leaf) Read(r core.Ref, offset uintptr, k class.Kind) Value {
 }
 
 // Write stores a raw value at an offset.
-func (l Leaf) Write(r core.Ref, offset uintptr, k class.Kind, v Value) {
+func (l Leaf) Write(r object.Ref, offset uintptr, k class.Kind, v Value) {
 	p := l.Addr(r, offset)
 	switch k {
 	case class.Reference:
-		l.Store(r, offset, core.Ref(v))
+		l.Store(r, offset, object.Ref(v))
 	case class.Boolean, class.Byte:
 		*(*int8)(p) = int8(v.Narrow(k))
 	case class.Char, class.Short:
@@ -112,7 +114,7 @@ func (l Leaf) Write(r core.Ref, offset uintptr, k class.Kind, v Value) {
 	}
 }
 
-func (l Leaf) holder(r core.Ref, f *class.Field) core.Ref {
+func (l Leaf) holder(r object.Ref, f *class.Field) object.Ref {
 	if f.IsStatic() {
 		return l.Mirror(f.Class)
 	}
@@ -120,10 +122,14 @@ func (l Leaf) holder(r core.Ref, f *class.Field) core.Ref {
 }
 
 // Get returns the raw value of a field of r, which a static field ignores.
-func (l Leaf) Get(r core.Ref, f *class.Field) Value { return l.Read(l.holder(r, f), f.Offset, f.Kind) }
+func (l Leaf) Get(r object.Ref, f *class.Field) Value {
+	return l.Read(l.holder(r, f), f.Offset, f.Kind)
+}
 
 // Set stores a raw value in a field of r, which a static field ignores.
-func (l Leaf) Set(r core.Ref, f *class.Field, v Value) { l.Write(l.holder(r, f), f.Offset, f.Kind, v) }
+func (l Leaf) Set(r object.Ref, f *class.Field, v Value) {
+	l.Write(l.holder(r, f), f.Offset, f.Kind, v)
+}
 
 // A Primitive is a Go type that can be an element of a primitive array.
 type Primitive interface {
@@ -131,11 +137,11 @@ type Primitive interface {
 }
 
 // Elements returns an array's elements in place. T must have their size.
-func Elements[T Primitive](l Leaf, array core.Ref) []T {
-	return unsafe.Slice((*T)(l.Addr(array, core.ElementsOffset)), l.Length(array))
+func Elements[T Primitive](l Leaf, array object.Ref) []T {
+	return unsafe.Slice((*T)(l.Addr(array, object.ElementsOffset)), l.Length(array))
 }
 
 // ElementOffset returns where an element lies in an array of some kind.
 func ElementOffset(k class.Kind, index int) uintptr {
-	return core.ElementsOffset + uintptr(index)*k.Size()
+	return object.ElementsOffset + uintptr(index)*k.Size()
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 )
@@ -335,7 +335,7 @@ func (t *Thread) isAccessor(c *class.Class) bool {
 func (t *Thread) chargeMetaspace(f class.Footprint) error {
 	space := t.vm.Metaspace
 	area := space.Charge(f, !t.vm.threads.booted.Load())
-	for _, cause := range []core.Cause{core.CauseMetadataThreshold, core.CauseMetadataClearSoft} {
+	for _, cause := range []world.Cause{world.CauseMetadataThreshold, world.CauseMetadataClearSoft} {
 		if area == "" {
 			break
 		}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 )
 
@@ -83,23 +83,23 @@ func (t *Thread) RegisterModule(object Handle, m *class.Module) error {
 }
 
 // keepAlive makes an object live as long as a loader.
-func (t *Thread) keepAlive(l *class.Loader, object Handle) error {
+func (t *Thread) keepAlive(l *class.Loader, obj Handle) error {
 	if l.IsBoot() {
-		t.NewGlobal(object, "the boot loader")
+		t.NewGlobal(obj, "the boot loader")
 		return nil
 	}
 	link, err := t.NewArray(t.vm.known.object, 2)
 	if err != nil {
 		return err
 	}
-	t.SetElement(link, 0, object.Value())
+	t.SetElement(link, 0, obj.Value())
 	rest := t.leaf().Swap(l.Object, t.vm.known.loaderKept.Offset, t.ref(link))
-	t.leaf().Store(t.ref(link), core.ElementsOffset+core.RefSize, rest)
+	t.leaf().Store(t.ref(link), object.ElementsOffset+object.RefSize, rest)
 	return nil
 }
 
 func (t *Thread) identifyModule(m *class.Module) string {
-	if m.Name == "" && m.Object != core.Null {
+	if m.Name == "" && m.Object != object.Null {
 		return fmt.Sprintf("%s @0x%x", m, t.leaf().IdentityHash(m.Object))
 	}
 	return m.String()

@@ -1,7 +1,7 @@
 package vm
 
 import (
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 )
 
@@ -72,7 +72,7 @@ func (t *Thread) addConstant(c *class.Class, object Handle) (int, error) {
 
 // tryAddConstant moves the constants to larger if they are full. If that is
 // not large enough either, it returns the length that is needed.
-func (t *Thread) tryAddConstant(c *class.Class, object, larger Handle) (index, needed int) {
+func (t *Thread) tryAddConstant(c *class.Class, obj, larger Handle) (index, needed int) {
 	t.vm.constantsMu.Lock()
 	defer t.vm.constantsMu.Unlock()
 	l, state, offset := t.leaf(), stateOf(c), t.vm.known.offsets.Constants
@@ -83,12 +83,12 @@ func (t *Thread) tryAddConstant(c *class.Class, object, larger Handle) (index, n
 			return 0, max(4, 2*index)
 		}
 		if index > 0 {
-			l.CopyRange(t.ref(larger), core.ElementsOffset, constants, core.ElementsOffset, index)
+			l.CopyRange(t.ref(larger), object.ElementsOffset, constants, object.ElementsOffset, index)
 		}
 		constants = t.ref(larger)
 		l.Store(l.Mirror(c), offset, constants)
 	}
-	l.Store(constants, ElementOffset(class.Reference, index), t.ref(object))
+	l.Store(constants, ElementOffset(class.Reference, index), t.ref(obj))
 	state.constants++
 	return index, 0
 }

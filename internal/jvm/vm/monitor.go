@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 )
 
@@ -21,7 +21,7 @@ import (
 
 // A Lock is a monitor that a thread holds.
 type Lock struct {
-	Object core.Ref
+	Object object.Ref
 	Count  uint32
 }
 
@@ -29,31 +29,31 @@ type monitor struct{ entering, waiting []*Thread }
 
 type waitTable struct {
 	mu       sync.Mutex
-	monitors map[core.Ref]*monitor
+	monitors map[object.Ref]*monitor
 }
 
 // lockSpins is how often a thread tries a held lock before it queues.
 const lockSpins = 200
 
-func (t *Thread) lockBits(r core.Ref) uint64 {
-	return atomic.LoadUint64(t.vm.memory.Mark(r)) & core.LockMask
+func (t *Thread) lockBits(r object.Ref) uint64 {
+	return atomic.LoadUint64(t.vm.memory.Mark(r)) & object.LockMask
 }
 
 // changeLock changes the lock bits, unless they are not from.
-func (t *Thread) changeLock(r core.Ref, from, to uint64) bool {
+func (t *Thread) changeLock(r object.Ref, from, to uint64) bool {
 	for word := t.vm.memory.Mark(r); ; {
 		mark := atomic.LoadUint64(word)
-		if mark&core.LockMask != from {
+		if mark&object.LockMask != from {
 			return false
 		}
-		if atomic.CompareAndSwapUint64(word, mark, mark&^core.LockMask|to) {
+		if atomic.CompareAndSwapUint64(word, mark, mark&^object.LockMask|to) {
 			return true
 		}
 	}
 }
 
-func (t *Thread) heldLock(r core.Ref) int {
-	if t.lockBits(r) != core.Unlocked {
+func (t *Thread) heldLock(r object.Ref) int {
+	if t.lockBits(r) != object.Unlocked {
 		for i, l := range slices.Backward(t.stack.Locks) {
 			if l.Object == r {
 				return i
@@ -81,7 +81,7 @@ func (t *Thread) Lock(h Handle) error {
 
 func (t *Thread) acquire(h Handle, spins int) error {
 	for range spins {
-		if t.changeLock(t.ref(h), core.Unlocked, core.Locked) {
+		if t.changeLock(t.ref(h), object.Unlocked, object.Locked) {
 			return nil
 		}
 	}
@@ -94,16 +94,16 @@ func (t *Thread) acquire(h Handle, spins int) error {
 	return nil
 }
 
-func (t *Thread) acquireOrQueue(r core.Ref) bool {
+func (t *Thread) acquireOrQueue(r object.Ref) bool {
 	w := &t.vm.waits
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	held := uint64(core.Locked)
+	held := uint64(object.Locked)
 	if m := w.monitors[r]; m != nil && len(m.entering) > 0 {
-		held = core.Inflated
+		held = object.Inflated
 	}
-	for !t.changeLock(r, core.Unlocked, held) {
-		if t.changeLock(r, core.Locked, core.Inflated) || t.lockBits(r) == core.Inflated {
+	for !t.changeLock(r, object.Unlocked, held) {
+		if t.changeLock(r, object.Locked, object.Inflated) || t.lockBits(r) == object.Inflated {
 			m := w.queue(t, r)
 			m.entering = append(m.entering, t)
 			return false
@@ -112,7 +112,7 @@ func (t *Thread) acquireOrQueue(r core.Ref) bool {
 	return true
 }
 
-func (w *waitTable) queue(t *Thread, r core.Ref) *monitor {
+func (w *waitTable) queue(t *Thread, r object.Ref) *monitor {
 	m := w.monitors[r]
 	if m == nil {
 		m = &monitor{}
@@ -126,7 +126,7 @@ func (w *waitTable) dequeue(t *Thread) {
 	if m := t.monitor; len(m.entering)+len(m.waiting) == 0 {
 		delete(w.monitors, t.blockedOn)
 	}
-	t.monitor, t.blockedOn = nil, core.Null
+	t.monitor, t.blockedOn = nil, object.Null
 }
 
 func (t *Thread) dequeued() bool {
@@ -157,7 +157,7 @@ func (t *Thread) Unlock(h Handle) error {
 	return nil
 }
 
-func (t *Thread) unlock(r core.Ref) (held bool) {
+func (t *Thread) unlock(r object.Ref) (held bool) {
 	i := t.heldLock(r)
 	if i < 0 {
 		return false
@@ -170,20 +170,20 @@ func (t *Thread) unlock(r core.Ref) (held bool) {
 	return true
 }
 
-func (t *Thread) release(r core.Ref) {
-	if t.changeLock(r, core.Locked, core.Unlocked) {
+func (t *Thread) release(r object.Ref) {
+	if t.changeLock(r, object.Locked, object.Unlocked) {
 		return
 	}
 	w := &t.vm.waits
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	t.changeLock(r, core.Inflated, core.Unlocked)
+	t.changeLock(r, object.Inflated, object.Unlocked)
 	w.wakeNext(r)
 }
 
 // leaveQueue gives up entering. The thread may have been woken to take the lock
 // and wake the next, so it does that now.
-func (t *Thread) leaveQueue(r core.Ref) {
+func (t *Thread) leaveQueue(r object.Ref) {
 	w := &t.vm.waits
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -194,7 +194,7 @@ func (t *Thread) leaveQueue(r core.Ref) {
 	w.wakeNext(r)
 }
 
-func (w *waitTable) wakeNext(r core.Ref) {
+func (w *waitTable) wakeNext(r object.Ref) {
 	if m := w.monitors[r]; m != nil && len(m.entering) > 0 {
 		next := m.entering[0]
 		m.entering = m.entering[1:]
@@ -279,7 +279,7 @@ func (t *Thread) Notify(h Handle, all bool) error {
 		waiter.setStatus(statusBlocked)
 	}
 	m.entering, m.waiting = append(m.entering, m.waiting[:n]...), m.waiting[n:]
-	t.changeLock(r, core.Locked, core.Inflated)
+	t.changeLock(r, object.Locked, object.Inflated)
 	return nil
 }
 

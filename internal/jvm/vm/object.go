@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 )
@@ -203,4 +203,4 @@ func (t *Thread) Unbox(h Handle) (class.Kind, Value) {
 }
 
 // Collect runs a full collection.
-func (t *Thread) Collect(cause core.Cause) { t.stack.Mutator.Collect(cause) }
+func (t *Thread) Collect(cause world.Cause) { t.stack.Mutator.Collect(cause) }

@@ -1,6 +1,9 @@
 package vm
 
-import "github.com/tenure/tenure/internal/gc/core"
+import (
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
+)
 
 // An Observer is shown the VM at the moments that explain a run. It is called
 // with the other threads stopped, and must not allocate, block or call Java.
@@ -39,7 +42,7 @@ func (vm *VM) Stopper() *Thread {
 }
 
 // Site returns the allocation site at which the thread stands.
-func (t *Thread) Site() uint32 { return uint32(t.stack.Mutator.Site >> core.SiteShift) }
+func (t *Thread) Site() uint32 { return uint32(t.stack.Mutator.Site >> object.SiteShift) }
 
 // suspendSite makes what follows the JDK's own work, until restoreSite is given the
 // result: loading, linking and initialising a class serve no one line.
@@ -52,17 +55,17 @@ func (t *Thread) restoreSite(site uint64) { t.stack.Mutator.Site = site }
 
 // Reader returns a Leaf that belongs to no thread, and so can only read. The
 // caller must be running, or have stopped the world.
-func (vm *VM) Reader() Leaf { return Leaf{&Thread{vm: vm, handles: make([]core.Ref, 1)}} }
+func (vm *VM) Reader() Leaf { return Leaf{&Thread{vm: vm, handles: make([]object.Ref, 1)}} }
 
 // GoString returns a String in UTF-8, or "" for null.
-func (l Leaf) GoString(s core.Ref) string {
+func (l Leaf) GoString(s object.Ref) string {
 	defer l.t.Release(l.t.Mark())
 	return l.t.GoString(l.t.handle(s))
 }
 
 // ThreadOfRoot returns the thread whose root, outside its frames, this is, or
 // nil. Each thread's roots are visited together, and its Thread object first.
-func ThreadOfRoot(root core.Root) *Thread {
+func ThreadOfRoot(root world.Root) *Thread {
 	if names, ok := root.Source.(*threadRoots); ok {
 		return names.t
 	}

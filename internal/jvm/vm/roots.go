@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 )
 
@@ -13,7 +14,7 @@ import (
 // as the owners of types.
 type heapRuntime struct{ vm *VM }
 
-func (h heapRuntime) Roots(visit core.RootVisitor) {
+func (h heapRuntime) Roots(visit world.RootVisitor) {
 	for _, t := range h.vm.Threads() {
 		t.visitRoots(visit)
 	}
@@ -53,22 +54,22 @@ func (f *Frame) SlotOf(register int) (slot int) {
 	return slot
 }
 
-func (t *Thread) visitRoots(visit core.RootVisitor) {
+func (t *Thread) visitRoots(visit world.RootVisitor) {
 	names := &threadRoots{t: t}
-	root := func(slot *core.Ref, kind core.RootKind, what string) {
+	root := func(slot *object.Ref, kind world.RootKind, what string) {
 		names.what = what
-		visit(slot, core.Root{Kind: kind, Source: names})
+		visit(slot, world.Root{Kind: kind, Source: names})
 	}
-	root(&t.object, core.RootVM, "the Thread object")
-	root(&t.exception, core.RootVM, "the pending exception")
-	root(&t.scoped, core.RootVM, "the scoped values")
-	root(&t.stopWith, core.RootVM, "the exception that stops it")
-	root(&t.blockedOn, core.RootMonitor, "the awaited monitor")
+	root(&t.object, world.RootVM, "the Thread object")
+	root(&t.exception, world.RootVM, "the pending exception")
+	root(&t.scoped, world.RootVM, "the scoped values")
+	root(&t.stopWith, world.RootVM, "the exception that stops it")
+	root(&t.blockedOn, world.RootMonitor, "the awaited monitor")
 	for i := range t.handles {
-		root(&t.handles[i], core.RootHandle, "a handle")
+		root(&t.handles[i], world.RootHandle, "a handle")
 	}
 	for i := range t.stack.Locks {
-		root(&t.stack.Locks[i].Object, core.RootMonitor, "a monitor")
+		root(&t.stack.Locks[i].Object, world.RootMonitor, "a monitor")
 	}
 	f := new(Frame)
 	for p := range t.stack.positions() {
@@ -81,13 +82,13 @@ func (t *Thread) visitRoots(visit core.RootVisitor) {
 	}
 }
 
-func (vm *VM) visitFrame(p Position, f *Frame, visit core.RootVisitor) {
+func (vm *VM) visitFrame(p Position, f *Frame, visit world.RootVisitor) {
 	register := func(r int) {
-		visit((*core.Ref)(unsafe.Pointer(p.Register(uint16(r)))), core.Root{Kind: core.RootFrame, Source: f, Index: r})
+		visit((*object.Ref)(unsafe.Pointer(p.Register(uint16(r)))), world.Root{Kind: world.RootFrame, Source: f, Index: r})
 	}
 	if c := f.Method.Class; c.Unloadable {
 		mirror := vm.Heap.Owner(c.ID) // a copy: the heap updates the owner itself
-		visit(&mirror, core.Root{Kind: core.RootFrame, Source: f, Index: -1})
+		visit(&mirror, world.Root{Kind: world.RootFrame, Source: f, Index: -1})
 	}
 	if f.code != nil {
 		for r := range f.code.References(f.index, p.Calling) {
@@ -102,21 +103,21 @@ func (vm *VM) visitFrame(p Position, f *Frame, visit core.RootVisitor) {
 	}
 }
 
-func (h heapRuntime) WeakRoots(visit func(*core.Ref)) {
+func (h heapRuntime) WeakRoots(visit func(*object.Ref)) {
 	table := &h.vm.loaders
 	for id, l := range table.loaders {
-		if visit(&l.Object); l.Object == core.Null {
+		if visit(&l.Object); l.Object == object.Null {
 			delete(table.loaders, id)
 		}
 	}
 	for id, m := range table.modules {
-		if visit(&m.Object); m.Object == core.Null {
+		if visit(&m.Object); m.Object == object.Null {
 			delete(table.modules, id)
 		}
 	}
 }
 
-func (h heapRuntime) Unload(dead []core.TypeID) {
+func (h heapRuntime) Unload(dead []object.TypeID) {
 	classes := make([]*class.Class, len(dead))
 	for i, id := range dead {
 		classes[i] = h.vm.Classes.ByID(id)
@@ -133,7 +134,7 @@ func (h heapRuntime) Unload(dead []core.TypeID) {
 	}
 }
 
-func (h heapRuntime) Collected(c core.Collected) {
+func (h heapRuntime) Collected(c world.Collected) {
 	vm := h.vm
 	vm.waits.rehash(vm.Threads())
 	if vm.compiler != nil {
@@ -150,7 +151,7 @@ func (h heapRuntime) Collected(c core.Collected) {
 	}
 }
 
-func (h heapRuntime) Metaspace() core.MetaspaceUsage { return h.vm.Metaspace.Usage() }
+func (h heapRuntime) Metaspace() world.MetaspaceUsage { return h.vm.Metaspace.Usage() }
 
 func (h heapRuntime) NonDaemonThreads() int {
 	h.vm.threads.mu.Lock()

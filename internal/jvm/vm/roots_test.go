@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm"
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/classfile"
@@ -16,7 +16,7 @@ import (
 // onMainThread boots a VM and runs Go code in place of main.
 func onMainThread(t *testing.T, main func(*vm.Thread)) {
 	t.Helper()
-	cfg := vm.Config{JavaHome: classtest.Home(t), Heap: core.DefaultConfig(), StackSize: 256 << 10, Stdout: os.Stdout, Stderr: os.Stderr}
+	cfg := vm.Config{JavaHome: classtest.Home(t), Heap: world.DefaultConfig(), StackSize: 256 << 10, Stdout: os.Stdout, Stderr: os.Stderr}
 	cfg.Heap.InitialHeapSize, cfg.Heap.MaxHeapSize = 32<<20, 32<<20
 	machine, err := jvm.New(cfg)
 	if err != nil {
@@ -100,7 +100,7 @@ func monitorRoot(waiting bool) root {
 func TestRoots(t *testing.T) {
 	for name, hold := range map[string]root{
 		"handle of another thread": func(th *vm.Thread, object *vm.Handle) func() vm.Handle {
-			passed, ask, answered := th.NewGlobal(*object, "test"), make(chan struct{}), make(chan *core.Global, 1)
+			passed, ask, answered := th.NewGlobal(*object, "test"), make(chan struct{}), make(chan *world.Global, 1)
 			defer passed.Release()
 			var h vm.Handle
 			blocked(th, func(other *vm.Thread) error { h = other.Local(passed); return nil }, func(other *vm.Thread) error {
@@ -158,7 +158,7 @@ func TestRoots(t *testing.T) {
 				th.SetField(watch, "referent", object.Value())
 				th.Release(mark)
 
-				th.Collect(core.CauseExplicit)
+				th.Collect(world.CauseExplicit)
 				switch kept := th.Field(watch, "referent").Handle(); {
 				case th.Field(control, "referent").Handle() != vm.Null:
 					t.Error("an object without a root survived, so this test shows nothing")
@@ -189,7 +189,7 @@ func TestRunningMethodKeepsItsClass(t *testing.T) {
 			t.Error("the class was unloaded while its method ran")
 		}
 		th.Release(mark)
-		if th.Collect(core.CauseExplicit); th.Field(watch, "referent").Handle() != vm.Null {
+		if th.Collect(world.CauseExplicit); th.Field(watch, "referent").Handle() != vm.Null {
 			t.Error("the class outlived its method")
 		}
 	})

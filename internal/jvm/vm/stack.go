@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
 )
@@ -210,7 +211,7 @@ func (s *Stack) Top() Frame { return s.Thread.vm.frameAt(s.Position) }
 func (s *Stack) ClaimSite() {
 	if sites := s.Thread.vm.Config.Sites; sites != nil {
 		if f := s.Top(); f.code != nil && f.code.SetsSites {
-			s.Mutator.Site = uint64(sites.SiteOf(f.Method, f.BCI)) << core.SiteShift
+			s.Mutator.Site = uint64(sites.SiteOf(f.Method, f.BCI)) << object.SiteShift
 		}
 	}
 }
@@ -240,7 +241,7 @@ func (t *Thread) Frames() iter.Seq[Frame] {
 // Parameter returns a reference parameter of a frame that [Thread.Frames] has
 // just yielded. The method must be bytecode that never assigns to it.
 func (t *Thread) Parameter(f Frame, n int) Handle {
-	return t.handle(core.Ref(*Position{FP: f.fp}.Register(uint16(n))))
+	return t.handle(object.Ref(*Position{FP: f.fp}.Register(uint16(n))))
 }
 
 // end returns the first free address above the top frame.

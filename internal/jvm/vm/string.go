@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 )
@@ -64,12 +64,12 @@ func (x text) chars() []uint16 {
 func (x text) hash() uint32 { return crc32.ChecksumIEEE(x.bytes) }
 
 // StringBytes returns a String's bytes in place, and whether they are UTF-16.
-func (l Leaf) StringBytes(s core.Ref) (value []byte, wide bool) {
+func (l Leaf) StringBytes(s object.Ref) (value []byte, wide bool) {
 	k := &l.t.vm.known
 	return Elements[byte](l, l.Load(s, k.stringValue.Offset)), *(*byte)(l.Addr(s, k.stringCoder.Offset)) != 0
 }
 
-func (t *Thread) text(s core.Ref) text {
+func (t *Thread) text(s object.Ref) text {
 	value, wide := t.leaf().StringBytes(s)
 	return text{value, wide}
 }
@@ -118,8 +118,8 @@ func (t *Thread) decode(s Handle, encode func([]uint16) string) string {
 	return encode(x.chars())
 }
 
-func (t *Thread) matches(x text) func(core.Ref) bool {
-	return func(r core.Ref) bool {
+func (t *Thread) matches(x text) func(object.Ref) bool {
+	return func(r object.Ref) bool {
 		y := t.text(r)
 		return x.wide == y.wide && bytes.Equal(x.bytes, y.bytes)
 	}
@@ -128,7 +128,7 @@ func (t *Thread) matches(x text) func(core.Ref) bool {
 // Intern returns the one String in the string table with this content.
 func (t *Thread) Intern(s string) (Handle, error) {
 	x := textOf(s)
-	if r := t.vm.strings.Find(x.hash(), t.matches(x)); r != core.Null {
+	if r := t.vm.strings.Find(x.hash(), t.matches(x)); r != object.Null {
 		return t.handle(r), nil
 	}
 	fresh, err := t.newString(x)

@@ -10,9 +10,10 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
-	"github.com/tenure/tenure/internal/gc/mem"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // A Thread is a Java thread. Its methods are for the goroutine that drives it,
@@ -27,12 +28,12 @@ type Thread struct {
 	memory *mem.Region
 
 	// Roots, besides the frames and the locks.
-	object    core.Ref
-	handles   []core.Ref
-	exception core.Ref
-	scoped    core.Ref // the JDK's cache of scoped values
-	blockedOn core.Ref // the object whose monitor it is queued on
-	stopWith  core.Ref // what Thread.stop has told it to throw
+	object    object.Ref
+	handles   []object.Ref
+	exception object.Ref
+	scoped    object.Ref // the JDK's cache of scoped values
+	blockedOn object.Ref // the object whose monitor it is queued on
+	stopWith  object.Ref // what Thread.stop has told it to throw
 
 	resumed atomic.Pointer[chan struct{}] // set while it is suspended
 
@@ -60,7 +61,7 @@ const (
 type threadList struct {
 	booted atomic.Bool
 	held   []func() // threads started during boot; only the main thread uses it
-	groups struct{ system, main *core.Global }
+	groups struct{ system, main *world.Global }
 	idle   chan struct{} // signalled when the last non-daemon thread ends
 	ready  chan struct{} // closed when the class library is up
 	memory uint64        // the machine's, or the container's
@@ -153,7 +154,7 @@ func (vm *VM) addThread(size uintptr, daemon bool) (*Thread, error) {
 	if err != nil {
 		return nil, threadRefused()
 	}
-	t := &Thread{Daemon: daemon, vm: vm, memory: memory, handles: make([]core.Ref, 1, 16), wake: make(chan struct{}, 1)}
+	t := &Thread{Daemon: daemon, vm: vm, memory: memory, handles: make([]object.Ref, 1, 16), wake: make(chan struct{}, 1)}
 	t.stack = Stack{
 		Limit: unsafe.Add(memory.Base(), size), Countdown: pollInterval, Locks: make([]Lock, 0, 8),
 		Mutator: vm.Heap.Attach(), Thread: t, base: memory.Base(),
@@ -323,7 +324,7 @@ func (t *Thread) StartService(name string, work func(*Thread) error) error {
 
 // adopt gives a thread that Go started its java.lang.Thread. The constructor
 // copies from the current thread, so the object is current before it runs.
-func (t *Thread) adopt(name string, group *core.Global) error {
+func (t *Thread) adopt(name string, group *world.Global) error {
 	k := &t.vm.known
 	object, err := t.New(k.thread)
 	if err != nil {

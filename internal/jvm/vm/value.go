@@ -3,7 +3,8 @@ package vm
 import (
 	"math"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 )
 
@@ -76,20 +77,20 @@ func (v Value) Narrow(k class.Kind) Value {
 	return v
 }
 
-func (t *Thread) handle(r core.Ref) Handle {
-	if r == core.Null {
+func (t *Thread) handle(r object.Ref) Handle {
+	if r == object.Null {
 		return Null
 	}
 	t.handles = append(t.handles, r)
 	return Handle(len(t.handles) - 1)
 }
 
-func (t *Thread) ref(h Handle) core.Ref { return t.handles[h] }
+func (t *Thread) ref(h Handle) object.Ref { return t.handles[h] }
 
 // wrap turns a raw value into one that survives a safepoint.
 func (t *Thread) wrap(k class.Kind, raw Value) Value {
 	if k == class.Reference {
-		return t.handle(core.Ref(raw)).Value()
+		return t.handle(object.Ref(raw)).Value()
 	}
 	return raw
 }
@@ -112,9 +113,9 @@ func (t *Thread) Release(mark int) { t.handles = t.handles[:mark] }
 func (t *Thread) Same(a, b Handle) bool { return t.ref(a) == t.ref(b) }
 
 // NewGlobal makes a named root for an object that outlives a native call.
-func (t *Thread) NewGlobal(h Handle, name string) *core.Global {
+func (t *Thread) NewGlobal(h Handle, name string) *world.Global {
 	return t.vm.Heap.NewGlobal(t.ref(h), name)
 }
 
 // Local returns a handle for the object in a global root.
-func (t *Thread) Local(g *core.Global) Handle { return t.handle(g.Get()) }
+func (t *Thread) Local(g *world.Global) Handle { return t.handle(g.Get()) }

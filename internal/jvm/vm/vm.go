@@ -27,6 +27,8 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classpath"
 	"github.com/tenure/tenure/internal/jvm/ir"
@@ -38,7 +40,7 @@ const Name = "Tenure 64-Bit VM"
 // Config describes a VM. Sizes are in bytes, and zero means the default.
 type Config struct {
 	JavaHome   string
-	Heap       core.Config
+	Heap       world.Config
 	Properties []Property // a later one wins
 	Arguments  []string   // the JVM's options as they were given
 	Flags      []Flag
@@ -142,10 +144,10 @@ type VM struct {
 	parts    Parts
 	engine   Engine
 	compiler Compiler
-	memory   core.Memory
+	memory   object.Memory
 	stubs    stubs
 	known    known
-	strings  *core.WeakTable
+	strings  *world.WeakTable
 	threads  threadList
 	pool     threadPool
 	waits    waitTable
@@ -175,7 +177,7 @@ func New(cfg Config, parts Parts) (*VM, error) {
 		Metaspace: class.NewMetaspace(cfg.MetaspaceSize, cfg.MaxMetaspaceSize, cfg.CompressedClassSpaceSize),
 	}
 	vm.threads.init()
-	vm.waits.monitors = map[core.Ref]*monitor{}
+	vm.waits.monitors = map[object.Ref]*monitor{}
 	vm.loaders.loaders, vm.loaders.modules = map[int32]*class.Loader{}, map[int32]*class.Module{}
 	var err error
 	if vm.Image, err = classpath.OpenImage(filepath.Join(cfg.JavaHome, "lib", "modules")); err != nil {

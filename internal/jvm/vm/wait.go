@@ -4,7 +4,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 )
 
@@ -42,10 +42,10 @@ func signal(c chan struct{}) {
 func (t *Thread) setStatus(status int32) {
 	t.clock.enter(status)
 	l, k, state := t.leaf(), &t.vm.known, t.object
-	if state != core.Null && k.threadHolder != nil {
+	if state != object.Null && k.threadHolder != nil {
 		state = l.Load(state, k.threadHolder.Offset)
 	}
-	if state != core.Null {
+	if state != object.Null {
 		l.Set(state, k.threadStatus, Int(status))
 	}
 }

@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/monitor/hprof"
@@ -24,18 +25,18 @@ func (r request) printHistogram(live bool) {
 	var rows []row // by type id
 	r.t.StopOthers(func() {
 		if live {
-			r.t.Collect(core.CauseHeapInspection)
+			r.t.Collect(world.CauseHeapInspection)
 		}
 		heap := r.VM.Heap
-		hprof.Objects(heap, live)(func(object core.Ref) {
-			id := heap.Memory().TypeOf(object)
+		hprof.Objects(heap, live)(func(obj object.Ref) {
+			id := heap.Memory().TypeOf(obj)
 			rows = append(rows, make([]row, max(int(id)+1-len(rows), 0))...)
 			row := &rows[id]
 			if row.class == nil {
 				row.class = r.VM.Classes.ByID(id)
 			}
 			row.instances++
-			row.bytes += uint64(heap.SizeOf(object))
+			row.bytes += uint64(heap.SizeOf(obj))
 		})
 	})
 	rows = slices.DeleteFunc(rows, func(x row) bool { return x.class == nil })
@@ -85,15 +86,15 @@ func (r request) printFinalizerQueue() {
 	counts := map[string]int{}
 	r.t.StopOthers(func() {
 		heap, finalizer := r.VM.Reader(), r.VM.Classes.Boot.Find("java/lang/ref/Finalizer")
-		field := func(object core.Ref, name string) core.Ref {
-			return heap.Load(object, vm.MustField(heap.ClassOf(object), name).Offset)
+		field := func(obj object.Ref, name string) object.Ref {
+			return heap.Load(obj, vm.MustField(heap.ClassOf(obj), name).Offset)
 		}
-		queue := core.Ref(heap.Get(core.Null, vm.MustField(finalizer, "queue")))
+		queue := object.Ref(heap.Get(object.Null, vm.MustField(finalizer, "queue")))
 		link := vm.MustField(finalizer.Super, "next").Offset // Reference's: a Finalizer has a list of its own
 		// The last reference leads to itself.
-		for last, next := core.Null, field(queue, "head"); next != core.Null && next != last; last, next = next, heap.Load(next, link) {
-			if object := field(next, "referent"); object != core.Null {
-				counts[heap.ClassOf(object).JavaName()]++
+		for last, next := object.Null, field(queue, "head"); next != object.Null && next != last; last, next = next, heap.Load(next, link) {
+			if obj := field(next, "referent"); obj != object.Null {
+				counts[heap.ClassOf(obj).JavaName()]++
 			}
 		}
 	})

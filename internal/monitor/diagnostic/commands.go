@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/monitor/hprof"
 	"github.com/tenure/tenure/internal/version"
@@ -43,7 +43,7 @@ func commands() []command {
 			},
 		},
 		{name: "GC.heap_info", about: "Shows the size and use of each space.", run: plain(request.printHeap)},
-		{name: "GC.run", about: "Collects the whole heap.", run: plain(func(r request) { r.t.Collect(core.CauseDiagnosticCommand) })},
+		{name: "GC.run", about: "Collects the whole heap.", run: plain(func(r request) { r.t.Collect(world.CauseDiagnosticCommand) })},
 		{
 			name: "Thread.print", about: "Shows each thread's stack and locks, and the deadlocks.",
 			options: []option{{"-l", "", "also list the locks of java.util.concurrent"}, {"-e", "", "accepted; there is no more to show"}},

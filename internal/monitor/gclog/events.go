@@ -4,34 +4,34 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 )
 
 // Observe prints the lines for one event.
-func (l *Log) Observe(event core.Event) {
+func (l *Log) Observe(event world.Event) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch e := event.(type) {
-	case core.Warning:
+	case world.Warning:
 		l.printf(warning, tagErgo, "%s", e.Text)
-	case core.Initialized:
+	case world.Initialized:
 		l.initialized(e)
-	case core.CollectionStarted:
+	case world.CollectionStarted:
 		l.printf(info, tagStart, "GC(%d) %s (%v)", e.ID, collectionName(e.Kind, e.Full), e.Cause)
 		l.printf(debug, tagCause, "GC(%d) %s", e.ID, dalvikCause(e))
-	case core.AgesComputed:
+	case world.AgesComputed:
 		l.ages(e)
-	case core.PromotionFailed:
+	case world.PromotionFailed:
 		l.printf(info, tagPromotion, "GC(%d) Promotion failed", e.ID)
-	case core.PhaseStarted:
+	case world.PhaseStarted:
 		l.printf(info, tagPhaseStart, "GC(%d) Phase %d: %s", e.ID, e.Number, e.Name)
-	case core.PhaseEnded:
+	case world.PhaseEnded:
 		l.printf(info, tagPhases, "GC(%d) Phase %d: %s %.3fms", e.ID, e.Number, e.Name, millis(e.Duration))
-	case core.HeapChanged:
+	case world.HeapChanged:
 		l.heapChanged(e)
-	case core.CollectionEnded:
+	case world.CollectionEnded:
 		l.ended(e)
-	case core.Finished:
+	case world.Finished:
 		l.printf(info, tagExit, "Heap")
 		DescribeHeap(e, func(format string, args ...any) { l.printf(info, tagExit, format, args...) })
 	default:
@@ -40,27 +40,27 @@ func (l *Log) Observe(event core.Event) {
 }
 
 // withoutGenerations prints the events that HotSpot has no lines for.
-func (l *Log) withoutGenerations(event core.Event) {
+func (l *Log) withoutGenerations(event world.Event) {
 	switch e := event.(type) {
-	case core.Paused:
+	case world.Paused:
 		l.printf(info, tagGC, "GC(%d) Pause %s (%v) %dM->%dM(%dM) %.3fms", e.ID, e.Step, e.Cause,
 			e.Before>>20, e.After>>20, e.Committed>>20, millis(e.Pause))
-	case core.OccupancyReached:
+	case world.OccupancyReached:
 		l.printf(info, tagErgo, "GC(%d) Occupancy %dK has reached the trigger, %dK", e.ID, e.Used>>10, e.Trigger>>10)
-	case core.Counted:
+	case world.Counted:
 		l.printf(info, tagHeap, "GC(%d) Counts: %d increments, %d decrements, %dK rose from zero, %dK fell to zero",
 			e.ID, e.Increments, e.Decrements, e.Born>>10, e.Died>>10)
-	case core.BackupChosen:
+	case world.BackupChosen:
 		l.printf(info, tagErgo, "Backup trace: counting left %dK in use, the limit is %dK, and %d bytes are wanted", e.Used>>10, e.Limit>>10, e.Request.Size)
-	case core.Fragmented:
+	case world.Fragmented:
 		l.printf(info, tagErgo, "Fragmentation: %d bytes are wanted and %d are free, but the largest gap has %d", e.Request.Size, e.Free, e.LargestGap)
 	}
 }
 
 // ended gives a cycle's whole duration, on a line that is no Pause: those were its steps.
-func (l *Log) ended(e core.CollectionEnded) {
+func (l *Log) ended(e world.CollectionEnded) {
 	took := e.Pause
-	if e.Kind == core.KindCycle {
+	if e.Kind == world.KindCycle {
 		took = time.Since(e.Start)
 	}
 	l.printf(info, tagGC, "GC(%d) %s (%v) %dM->%dM(%dM) %.3fms", e.ID, collectionName(e.Kind, e.Full), e.Cause,
@@ -68,13 +68,13 @@ func (l *Log) ended(e core.CollectionEnded) {
 	l.printf(info, tagCPU, "GC(%d) User=%.2fs Sys=%.2fs Real=%.2fs", e.ID, e.User.Seconds(), e.System.Seconds(), took.Seconds())
 }
 
-func collectionName(kind core.Kind, full bool) string {
+func collectionName(kind world.Kind, full bool) string {
 	switch {
 	case full:
 		return "Pause Full"
-	case kind == core.KindCount:
+	case kind == world.KindCount:
 		return "Pause Count"
-	case kind == core.KindCycle:
+	case kind == world.KindCycle:
 		return "Mark Cycle"
 	}
 	return "Pause Young"
@@ -84,19 +84,19 @@ func millis(d time.Duration) float64 { return d.Seconds() * 1000 }
 
 // dalvikCause names a collection's cause as Android's first VM did, and as many articles still do.
 // A lack of metaspace is a failed allocation too, and whatever else asks for a collection is explicit.
-func dalvikCause(e core.CollectionStarted) string {
+func dalvikCause(e world.CollectionStarted) string {
 	switch {
-	case e.LastResort || e.Cause == core.CauseMetadataClearSoft:
+	case e.LastResort || e.Cause == world.CauseMetadataClearSoft:
 		return "GC_BEFORE_OOM"
-	case e.Cause == core.CauseAllocationFailure || e.Cause == core.CauseMetadataThreshold:
+	case e.Cause == world.CauseAllocationFailure || e.Cause == world.CauseMetadataThreshold:
 		return "GC_FOR_MALLOC"
-	case e.Reason == core.ReasonOccupancy:
+	case e.Reason == world.ReasonOccupancy:
 		return "GC_CONCURRENT"
 	}
 	return "GC_EXPLICIT"
 }
 
-func (l *Log) initialized(e core.Initialized) {
+func (l *Log) initialized(e world.Initialized) {
 	l.printf(info, tagGC, "Using %s", e.Collector)
 	l.printf(info, tagInit, "CPUs: %d total, %d available", e.CPUs, e.AvailableCPUs)
 	l.printf(info, tagInit, "Memory: %dM", e.Memory>>20)
@@ -114,7 +114,7 @@ func exactSize(size uint64) string {
 	return fmt.Sprintf("%d%c", size, "BKMG"[unit])
 }
 
-func (l *Log) ages(e core.AgesComputed) {
+func (l *Log) ages(e world.AgesComputed) {
 	l.printf(debug, tagAge, "GC(%d) Desired survivor size %d bytes, new threshold %d (max threshold %d)",
 		e.ID, e.DesiredSurvivorSize, e.Threshold, e.MaxThreshold)
 	l.printf(trace, tagAge, "GC(%d) Age table with threshold %d (max threshold %d)", e.ID, e.Threshold, e.MaxThreshold)
@@ -133,7 +133,7 @@ func (c change) String() string {
 	return fmt.Sprintf("%dK(%dK)->%dK(%dK)", c.usedBefore>>10, c.capacityBefore>>10, c.used>>10, c.capacity>>10)
 }
 
-func (l *Log) heapChanged(e core.HeapChanged) {
+func (l *Log) heapChanged(e world.HeapChanged) {
 	pools := func(indexes ...int) (c change) {
 		for _, i := range indexes {
 			before, after := e.Before.Pools[i], e.After.Pools[i]
@@ -145,8 +145,8 @@ func (l *Log) heapChanged(e core.HeapChanged) {
 		l.printf(info, tagHeap, "GC(%d) %s: %v", e.ID, e.After.Pools[0].Name, pools(0))
 	} else {
 		l.printf(info, tagHeap, "GC(%d) DefNew: %v Eden: %v From: %v", e.ID,
-			pools(core.EdenPool, core.SurvivorPool), pools(core.EdenPool), pools(core.SurvivorPool))
-		l.printf(info, tagHeap, "GC(%d) Tenured: %v", e.ID, pools(core.OldPool))
+			pools(world.EdenPool, world.SurvivorPool), pools(world.EdenPool), pools(world.SurvivorPool))
+		l.printf(info, tagHeap, "GC(%d) Tenured: %v", e.ID, pools(world.OldPool))
 	}
 
 	a, b := e.MetaspaceBefore, e.MetaspaceAfter

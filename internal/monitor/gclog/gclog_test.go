@@ -10,11 +10,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 )
 
 // logOf configures a log, shows it the events, and returns what it printed.
-func logOf(options string, events ...core.Event) (stdout, stderr string, ok bool) {
+func logOf(options string, events ...world.Event) (stdout, stderr string, ok bool) {
 	var out, errs strings.Builder
 	l := New(time.Now(), &out, &errs)
 	defer l.Close()
@@ -29,34 +29,34 @@ func logOf(options string, events ...core.Event) (stdout, stderr string, ok bool
 	return out.String(), errs.String(), true
 }
 
-func usage(edenK, fromK, oldK uint64) core.Usage {
-	pool := func(used, committed uint64) core.PoolUsage {
-		return core.PoolUsage{MemoryUsage: core.MemoryUsage{Used: used << 10, Committed: committed << 10}}
+func usage(edenK, fromK, oldK uint64) world.Usage {
+	pool := func(used, committed uint64) world.PoolUsage {
+		return world.PoolUsage{MemoryUsage: world.MemoryUsage{Used: used << 10, Committed: committed << 10}}
 	}
-	return core.Usage{Used: (edenK + fromK + oldK) << 10, Committed: 19 << 20,
-		Pools: []core.PoolUsage{pool(edenK, 8192), pool(fromK, 1024), pool(oldK, 10240)}}
+	return world.Usage{Used: (edenK + fromK + oldK) << 10, Committed: 19 << 20,
+		Pools: []world.PoolUsage{pool(edenK, 8192), pool(fromK, 1024), pool(oldK, 10240)}}
 }
 
 // The expected lines have the form that HotSpot 17 prints.
 func TestLines(t *testing.T) {
 	before, after := usage(8191, 0, 448), usage(0, 9, 448)
-	meta := core.MetaspaceUsage{Used: 131 << 10, Committed: 320 << 10, Reserved: 1088 << 20, ClassUsed: 4 << 10, ClassCommitted: 128 << 10, ClassReserved: 1 << 30}
-	ages := core.AgesComputed{ID: 1, DesiredSurvivorSize: 524288, Threshold: 3, MaxThreshold: 15}
+	meta := world.MetaspaceUsage{Used: 131 << 10, Committed: 320 << 10, Reserved: 1088 << 20, ClassUsed: 4 << 10, ClassCommitted: 128 << 10, ClassReserved: 1 << 30}
+	ages := world.AgesComputed{ID: 1, DesiredSurvivorSize: 524288, Threshold: 3, MaxThreshold: 15}
 	ages.Bytes[1], ages.Bytes[3] = 10072, 8
 	got, _, _ := logOf("-Xlog:gc*,gc+age=trace::level,tags",
-		core.Initialized{Collector: "Serial", CPUs: 4, AvailableCPUs: 2, Memory: 2 << 30, MinCapacity: 1536 << 10, InitialCapacity: 20 << 20, MaxCapacity: 1 << 30},
-		core.CollectionStarted{ID: 1}, ages, core.PromotionFailed{ID: 1},
-		core.HeapChanged{ID: 1, Before: before, After: after, MetaspaceBefore: meta, MetaspaceAfter: meta},
-		core.CollectionEnded{ID: 1, Before: before, After: after, Pause: 15678 * time.Microsecond, User: 10 * time.Millisecond},
-		core.CollectionStarted{ID: 2, Full: true, Cause: core.CauseExplicit},
-		core.PhaseStarted{ID: 2, Number: 1, Name: "Mark live objects"},
-		core.PhaseEnded{ID: 2, Number: 1, Name: "Mark live objects", Duration: 770 * time.Microsecond},
-		core.Finished{Metaspace: meta, Generations: []core.Generation{
-			{Bottom: 0xfec00000, End: 0xff600000, Limit: 0xff600000, Spaces: []core.Extent{
+		world.Initialized{Collector: "Serial", CPUs: 4, AvailableCPUs: 2, Memory: 2 << 30, MinCapacity: 1536 << 10, InitialCapacity: 20 << 20, MaxCapacity: 1 << 30},
+		world.CollectionStarted{ID: 1}, ages, world.PromotionFailed{ID: 1},
+		world.HeapChanged{ID: 1, Before: before, After: after, MetaspaceBefore: meta, MetaspaceAfter: meta},
+		world.CollectionEnded{ID: 1, Before: before, After: after, Pause: 15678 * time.Microsecond, User: 10 * time.Millisecond},
+		world.CollectionStarted{ID: 2, Full: true, Cause: world.CauseExplicit},
+		world.PhaseStarted{ID: 2, Number: 1, Name: "Mark live objects"},
+		world.PhaseEnded{ID: 2, Number: 1, Name: "Mark live objects", Duration: 770 * time.Microsecond},
+		world.Finished{Metaspace: meta, Generations: []world.Generation{
+			{Bottom: 0xfec00000, End: 0xff600000, Limit: 0xff600000, Spaces: []world.Extent{
 				{Bottom: 0xfec00000, Top: 0xfef9ba38, End: 0xff400000},
 				{Bottom: 0xff500000, Top: 0xff502758, End: 0xff600000},
 				{Bottom: 0xff400000, Top: 0xff400000, End: 0xff500000}}},
-			{Bottom: 0xff600000, End: 1 << 32, Limit: 1 << 32, Spaces: []core.Extent{{Bottom: 0xff600000, Top: 0xff6703e8, End: 1 << 32}}}}})
+			{Bottom: 0xff600000, End: 1 << 32, Limit: 1 << 32, Spaces: []world.Extent{{Bottom: 0xff600000, Top: 0xff6703e8, End: 1 << 32}}}}})
 	const want = `[info][gc] Using Serial
 [info][gc,init] CPUs: 4 total, 2 available
 [info][gc,init] Memory: 2048M
@@ -93,23 +93,23 @@ func TestLines(t *testing.T) {
 }
 
 func TestLinesWithoutGenerations(t *testing.T) {
-	heap := func(used uint64) core.Usage {
-		m := core.MemoryUsage{Used: used << 20, Committed: 64 << 20}
-		return core.Usage{Used: m.Used, Committed: m.Committed, Pools: []core.PoolUsage{{Name: "Heap", MemoryUsage: m}}}
+	heap := func(used uint64) world.Usage {
+		m := world.MemoryUsage{Used: used << 20, Committed: 64 << 20}
+		return world.Usage{Used: m.Used, Committed: m.Committed, Pools: []world.PoolUsage{{Name: "Heap", MemoryUsage: m}}}
 	}
 	for _, tt := range []struct {
-		event core.Event
+		event world.Event
 		want  string
 	}{
-		{core.CollectionStarted{Kind: core.KindCycle, Cause: core.CauseOccupancy, Reason: core.ReasonOccupancy}, `GC\(0\) GC_CONCURRENT`},
-		{core.Paused{Step: core.StepRemark, Cause: core.CauseConcurrent, Before: 9 << 20, After: 2 << 20, Committed: 64 << 20, Pause: time.Millisecond},
+		{world.CollectionStarted{Kind: world.KindCycle, Cause: world.CauseOccupancy, Reason: world.ReasonOccupancy}, `GC\(0\) GC_CONCURRENT`},
+		{world.Paused{Step: world.StepRemark, Cause: world.CauseConcurrent, Before: 9 << 20, After: 2 << 20, Committed: 64 << 20, Pause: time.Millisecond},
 			`GC\(0\) Pause Remark \(GC_CONCURRENT\) 9M->2M\(64M\) 1.000ms`},
-		{core.CollectionEnded{Kind: core.KindCycle, Cause: core.CauseOccupancy, Before: heap(9), After: heap(2), Start: time.Now()},
+		{world.CollectionEnded{Kind: world.KindCycle, Cause: world.CauseOccupancy, Before: heap(9), After: heap(2), Start: time.Now()},
 			`GC\(0\) Mark Cycle \(Occupancy\) 9M->2M\(64M\) [\d.]+ms`},
-		{core.CollectionEnded{Kind: core.KindCount, Before: heap(9), After: heap(2)}, `GC\(0\) Pause Count \(Allocation Failure\) 9M->2M\(64M\) 0.000ms`},
-		{core.HeapChanged{Before: heap(9), After: heap(2)}, `GC\(0\) Heap: 9216K\(65536K\)->2048K\(65536K\)`},
-		{core.Fragmented{Request: core.Request{Size: 48}, Free: 96, LargestGap: 32}, `Fragmentation: 48 bytes .* 96 are free, .* 32`},
-		{core.Finished{Usage: heap(2), Generations: make([]core.Generation, 1)}, ` whole heap +total 65536K, used 2048K .*`},
+		{world.CollectionEnded{Kind: world.KindCount, Before: heap(9), After: heap(2)}, `GC\(0\) Pause Count \(Allocation Failure\) 9M->2M\(64M\) 0.000ms`},
+		{world.HeapChanged{Before: heap(9), After: heap(2)}, `GC\(0\) Heap: 9216K\(65536K\)->2048K\(65536K\)`},
+		{world.Fragmented{Request: world.Request{Size: 48}, Free: 96, LargestGap: 32}, `Fragmentation: 48 bytes .* 96 are free, .* 32`},
+		{world.Finished{Usage: heap(2), Generations: make([]world.Generation, 1)}, ` whole heap +total 65536K, used 2048K .*`},
 	} {
 		if got, _, _ := logOf("-Xlog:gc*=debug::none", tt.event); !regexp.MustCompile("(?m)^" + tt.want + "$").MatchString(got) {
 			t.Errorf("got %q, want a line /%s/", got, tt.want)
@@ -118,8 +118,8 @@ func TestLinesWithoutGenerations(t *testing.T) {
 }
 
 func TestDalvikCauses(t *testing.T) {
-	got, _, _ := logOf("-Xlog:gc+cause=debug::none", core.CollectionStarted{},
-		core.CollectionStarted{ID: 1, Full: true, Cause: core.CauseExplicit}, core.CollectionStarted{ID: 2, Full: true, LastResort: true})
+	got, _, _ := logOf("-Xlog:gc+cause=debug::none", world.CollectionStarted{},
+		world.CollectionStarted{ID: 1, Full: true, Cause: world.CauseExplicit}, world.CollectionStarted{ID: 2, Full: true, LastResort: true})
 	if want := "GC(0) GC_FOR_MALLOC\nGC(1) GC_EXPLICIT\nGC(2) GC_BEFORE_OOM\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -156,7 +156,7 @@ func TestConfigure(t *testing.T) {
 		{"-Xlog:gc:f::size=1", failed + `Invalid option 'size'.*\n`, ""},
 		{"-Xlogs", failed + `A colon must follow.*\n`, ""},
 	} {
-		stdout, stderr, ok := logOf(tt.options, core.Warning{Text: "w"}, core.CollectionStarted{})
+		stdout, stderr, ok := logOf(tt.options, world.Warning{Text: "w"}, world.CollectionStarted{})
 		matches := func(pattern, text string) bool { return regexp.MustCompile("^" + pattern + "$").MatchString(text) }
 		if !matches(tt.stdout, stdout) || !matches(tt.stderr, stderr) || ok == strings.HasPrefix(tt.stdout, failed) {
 			t.Errorf("%s: got %q, %q, %t; want /%s/, /%s/", tt.options, stdout, stderr, ok, tt.stdout, tt.stderr)
@@ -180,9 +180,9 @@ func TestFiles(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			var events []core.Event
+			var events []world.Event
 			for i := range 5 {
-				events = append(events, core.Warning{Text: fmt.Sprint(i + 1)})
+				events = append(events, world.Warning{Text: fmt.Sprint(i + 1)})
 			}
 			logOf("-Xlog:gc*:"+tt.output, events...)
 			names, _ := filepath.Glob("*")
@@ -206,8 +206,8 @@ func TestAFailingOutputIsReportedOnce(t *testing.T) {
 	closed.Close()
 	var stderr strings.Builder
 	l := New(time.Now(), closed, &stderr)
-	l.Observe(core.Warning{})
-	l.Observe(core.Warning{})
+	l.Observe(world.Warning{})
+	l.Observe(world.Warning{})
 	if n := strings.Count(stderr.String(), "Could not write log stdout"); n != 1 {
 		t.Errorf("reported %d times: %q", n, &stderr)
 	}

@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -51,8 +51,8 @@ func write(machine *vm.VM, to io.Writer, live bool) error {
 	return d.err
 }
 
-func (d *dump) idOf(r core.Ref) uint64 {
-	if r == core.Null {
+func (d *dump) idOf(r object.Ref) uint64 {
+	if r == object.Null {
 		return 0
 	}
 	return uint64(uintptr(d.heap.Addr(r, 0)))
@@ -76,7 +76,7 @@ func (d *dump) name(text string) uint64 {
 func (d *dump) loadClasses() {
 	for c := range d.vm.Classes.All() {
 		mirror := d.heap.Mirror(c)
-		if c.IsPrimitive() || mirror == core.Null { // or a thread is still defining it
+		if c.IsPrimitive() || mirror == object.Null { // or a thread is still defining it
 			continue
 		}
 		l := &layout{Class: c, id: d.idOf(mirror), own: fieldsOf(c, false), statics: fieldsOf(c, true)}
@@ -141,7 +141,7 @@ func (d *dump) writeClass(l *layout) {
 	// as statics, or what they hold would seem to have no root.
 	var held []*class.Field
 	for _, f := range d.layoutOf(mirror).own {
-		if f.Kind == class.Reference && d.heap.Load(mirror, f.Offset) != core.Null && len(l.statics)+len(held) < math.MaxUint16 {
+		if f.Kind == class.Reference && d.heap.Load(mirror, f.Offset) != object.Null && len(l.statics)+len(held) < math.MaxUint16 {
 			held = append(held, f)
 		}
 	}
@@ -165,7 +165,7 @@ func (d *dump) declare(name string, k class.Kind) {
 	d.u1(typeCode(k))
 }
 
-func (d *dump) value(r core.Ref, offset uintptr, k class.Kind) {
+func (d *dump) value(r object.Ref, offset uintptr, k class.Kind) {
 	if k == class.Reference {
 		d.u8(d.idOf(d.heap.Load(r, offset)))
 	} else {
@@ -173,10 +173,10 @@ func (d *dump) value(r core.Ref, offset uintptr, k class.Kind) {
 	}
 }
 
-func (d *dump) layoutOf(r core.Ref) *layout { return d.layouts[d.vm.Heap.Memory().TypeOf(r)] }
+func (d *dump) layoutOf(r object.Ref) *layout { return d.layouts[d.vm.Heap.Memory().TypeOf(r)] }
 
 // isClass reports whether an object has a class's record.
-func (d *dump) isClass(r core.Ref) bool {
+func (d *dump) isClass(r object.Ref) bool {
 	if d.layoutOf(r).Name != mirrorClass {
 		return false
 	}
@@ -184,7 +184,7 @@ func (d *dump) isClass(r core.Ref) bool {
 	return c != nil && !c.IsPrimitive() && d.heap.Mirror(c) == r
 }
 
-func (d *dump) writeObject(r core.Ref) {
+func (d *dump) writeObject(r object.Ref) {
 	switch l := d.layoutOf(r); {
 	case d.err != nil || d.isClass(r):
 	case l.IsArray():
@@ -203,7 +203,7 @@ func (d *dump) writeObject(r core.Ref) {
 
 // writeArray gives a large array a segment of its own, and like HotSpot cuts one
 // that no segment can hold.
-func (d *dump) writeArray(r core.Ref, l *layout) {
+func (d *dump) writeArray(r object.Ref, l *layout) {
 	k := l.Component.Kind
 	tag, head, width := byte(dumpPrimitives), 1+idSize+4+4+1, widthOf(k)
 	if k == class.Reference {

@@ -26,7 +26,9 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/core"
-	"github.com/tenure/tenure/internal/jvm/natives/posix"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -84,7 +86,7 @@ func (r Request) writeFile(t *vm.Thread) (size int64, err error) {
 		return 0, err
 	}
 	if r.Live {
-		t.Collect(core.CauseHeapDump)
+		t.Collect(world.CauseHeapDump)
 	}
 	err = r.stream(t.VM(), f)
 	var info fs.FileInfo
@@ -114,7 +116,7 @@ func (r Request) stream(machine *vm.VM, to io.Writer) error {
 
 // Objects returns the walk that a dump or a histogram makes. After a collection
 // it leaves out what that has not freed yet.
-func Objects(heap *core.Heap, live bool) func(visit func(core.Ref)) {
+func Objects(heap *core.Heap, live bool) func(visit func(object.Ref)) {
 	if live {
 		return heap.EachReachable
 	}

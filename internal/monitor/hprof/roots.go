@@ -3,7 +3,8 @@ package hprof
 import (
 	"cmp"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -61,13 +62,13 @@ func (d *dump) writeTrace(serial, thread, first, count int) {
 func (d *dump) writeRoots() {
 	var current *stack
 	var hasObject bool // readers know a thread only by its object
-	d.vm.Heap.Roots(func(slot *core.Ref, where core.Root) {
+	d.vm.Heap.Roots(func(slot *object.Ref, where world.Root) {
 		r, thread := *slot, vm.ThreadOfRoot(where)
 		first := thread != nil && d.stacks[thread] != current
 		if first {
-			current, hasObject = d.stacks[thread], r != core.Null
+			current, hasObject = d.stacks[thread], r != object.Null
 		}
-		if r == core.Null {
+		if r == object.Null {
 			return
 		}
 		root := func(tag byte, numbers ...int) {
@@ -82,13 +83,13 @@ func (d *dump) writeRoots() {
 			root(rootThread, current.serial, current.trace())
 		case inFrame && hasObject:
 			root(rootLocal, current.serial, current.depths[*frame])
-		case where.Kind == core.RootStatic && d.isClass(r):
+		case where.Kind == world.RootStatic && d.isClass(r):
 			root(rootClass)
-		case where.Kind == core.RootMonitor:
+		case where.Kind == world.RootMonitor:
 			root(rootMonitor)
 		case thread != nil && hasObject:
 			root(rootHandle, current.serial, 0)
-		case thread == nil && where.Kind == core.RootHandle:
+		case thread == nil && where.Kind == world.RootHandle:
 			root(rootGlobal)
 			d.u8(0) // the handle has no address
 		default:

@@ -18,7 +18,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/version"
 )
@@ -46,27 +46,27 @@ type Counters struct {
 
 // A history is what only the event stream tells.
 type history struct {
-	collectors       [concurrent + 1]core.CollectorUsage
+	collectors       [concurrent + 1]world.CollectorUsage
 	cause, lastCause string
-	ages             core.AgesComputed
+	ages             world.AgesComputed
 	aged             bool // ages has been set
 	from             int  // which survivor space is occupied
 }
 
 // Observe implements [core.Listener].
-func (c *Counters) Observe(event core.Event) {
+func (c *Counters) Observe(event world.Event) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch h := &c.history; e := event.(type) {
-	case core.CollectionStarted:
+	case world.CollectionStarted:
 		h.cause = e.Cause.String()
-	case core.AgesComputed:
+	case world.AgesComputed:
 		h.ages, h.aged, h.from = e, true, 1-h.from
-	case core.PromotionFailed:
+	case world.PromotionFailed:
 		h.from = 1 - h.from
-	case core.CollectionEnded:
+	case world.CollectionEnded:
 		collector := &h.collectors[partial]
-		if e.Kind == core.KindCycle {
+		if e.Kind == world.KindCycle {
 			collector = &h.collectors[concurrent]
 		} else if e.Full {
 			collector = &h.collectors[full]
@@ -166,12 +166,12 @@ func (c *Counters) sample(m *image) {
 
 	// Without generations, the whole heap stands as old.
 	pools, collectors := c.vm.Heap.Usage().Pools, h.collectors[:]
-	var eden, survivor core.MemoryUsage
+	var eden, survivor world.MemoryUsage
 	if len(pools) > 1 {
-		eden, survivor, collectors = pools[core.EdenPool].MemoryUsage, pools[core.SurvivorPool].MemoryUsage, collectors[:concurrent]
+		eden, survivor, collectors = pools[world.EdenPool].MemoryUsage, pools[world.SurvivorPool].MemoryUsage, collectors[:concurrent]
 		c.tenuring(m, &h)
 	}
-	young := []core.MemoryUsage{eden, survivor, survivor}
+	young := []world.MemoryUsage{eden, survivor, survivor}
 	young[2-h.from].Used = 0
 	generation(m, "sun.gc.generation.0", young...)
 	generation(m, "sun.gc.generation.1", pools[len(pools)-1].MemoryUsage)
@@ -181,8 +181,8 @@ func (c *Counters) sample(m *image) {
 	}
 
 	meta := c.vm.Metaspace.Usage()
-	area(m, "sun.gc.metaspace", core.MemoryUsage{Used: meta.Used, Committed: meta.Committed, Max: meta.Reserved})
-	area(m, "sun.gc.compressedclassspace", core.MemoryUsage{Used: meta.ClassUsed, Committed: meta.ClassCommitted, Max: meta.ClassReserved})
+	area(m, "sun.gc.metaspace", world.MemoryUsage{Used: meta.Used, Committed: meta.Committed, Max: meta.Reserved})
+	area(m, "sun.gc.compressedclassspace", world.MemoryUsage{Used: meta.ClassUsed, Committed: meta.ClassCommitted, Max: meta.ClassReserved})
 }
 
 func (c *Counters) tenuring(m *image, h *history) {
@@ -199,16 +199,16 @@ func (c *Counters) tenuring(m *image, h *history) {
 	}
 }
 
-func generation(m *image, name string, spaces ...core.MemoryUsage) {
-	var sum core.MemoryUsage
+func generation(m *image, name string, spaces ...world.MemoryUsage) {
+	var sum world.MemoryUsage
 	for i, s := range spaces {
 		area(m, fmt.Sprintf("%s.space.%d", name, i), s)
-		sum = core.MemoryUsage{Initial: sum.Initial + s.Initial, Used: sum.Used + s.Used, Committed: sum.Committed + s.Committed, Max: sum.Max + s.Max}
+		sum = world.MemoryUsage{Initial: sum.Initial + s.Initial, Used: sum.Used + s.Used, Committed: sum.Committed + s.Committed, Max: sum.Max + s.Max}
 	}
 	area(m, name, sum)
 }
 
-func area(m *image, name string, u core.MemoryUsage) {
+func area(m *image, name string, u world.MemoryUsage) {
 	m.number(name+".minCapacity", unitBytes, constant, u.Initial)
 	m.number(name+".maxCapacity", unitBytes, varying, u.Max)
 	m.number(name+".capacity", unitBytes, varying, u.Committed)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/ir"
@@ -47,11 +47,11 @@ func (a *activation) callHandle(i ir.Instr, args []*ssa.Value) *ssa.Value {
 	if i.Op != ir.InvokeBasic {
 		from, path, args = args[len(args)-1], path[2:], args[:len(args)-1]
 	}
-	if object := from.Object; object != core.Null {
+	if obj := from.Object; obj != object.Null {
 		for _, offset := range path {
-			object = a.Leaf.Load(object, offset)
+			obj = a.Leaf.Load(obj, offset)
 		}
-		m := a.vm.Classes.MethodAt(class.Address(a.Leaf.Read(object, offsets.Target, class.Int)))
+		m := a.vm.Classes.MethodAt(class.Address(a.Leaf.Read(obj, offsets.Target, class.Int)))
 		if i.Op == ir.LinkToVirtual {
 			return a.callVirtual(m, args, ir.CallProfile{})
 		} else if m.IsPolymorphic() { // its descriptor does not say how many arguments it takes

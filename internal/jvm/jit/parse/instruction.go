@@ -3,7 +3,7 @@ package parse
 import (
 	"cmp"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
@@ -99,7 +99,7 @@ func (a *activation) narrow(x *ssa.Value, to class.Kind) *ssa.Value {
 	return a.add(v)
 }
 
-func (a *activation) named(i ir.Instr) *class.Class { return a.vm.Classes.ByID(core.TypeID(i.Y)) }
+func (a *activation) named(i ir.Instr) *class.Class { return a.vm.Classes.ByID(object.TypeID(i.Y)) }
 
 // withClass returns a value, not yet added, that has a class for an operand.
 func (a *activation) withClass(op ssa.Op, kind class.Kind, c *class.Class, args ...*ssa.Value) *ssa.Value {
@@ -151,7 +151,7 @@ func (a *activation) other(i ir.Instr, kind class.Kind) *ssa.Value {
 	case ir.RestoreSite:
 		a.op(ssa.StoreSite, class.Void, a.registers[i.B])
 	case ir.SetSite:
-		a.op(ssa.StoreSite, class.Void, a.f.Const(class.Long, int64(i.Y)<<core.SiteShift))
+		a.op(ssa.StoreSite, class.Void, a.f.Const(class.Long, int64(i.Y)<<object.SiteShift))
 	case ir.Return:
 		a.returns, a.block = append(a.returns, edge{a.block, []*ssa.Value{a.registers[i.B]}}), nil
 	case ir.ReturnVoid:

@@ -1,7 +1,8 @@
 package parse
 
 import (
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/barrier"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
@@ -63,7 +64,7 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 		return a.reference(m, args)
 	case "java/lang/invoke/MethodHandleImpl":
 		if m.Name == "isCompileConstant" {
-			return a.f.Bool(args[0].Object != core.Null), true
+			return a.f.Bool(args[0].Object != object.Null), true
 		}
 	case "java/lang/reflect/Array":
 		if c := a.mirrored(args); m.Name == "newArray" && c != nil && c.Array() != nil {
@@ -84,7 +85,7 @@ func (a *activation) clone(x *ssa.Value) (*ssa.Value, bool) {
 		a.safepoint(a.f.NewValue(ssa.Call, class.Void, arraycopy, x, zero, dup, zero, length))
 		return dup, true
 	}
-	if c.Size > largest || c.Finalizable || c.Strength != core.Strong || !c.IsSubtypeOf(boot.Find("java/lang/Cloneable")) {
+	if c.Size > largest || c.Finalizable || c.Strength != object.Strong || !c.IsSubtypeOf(boot.Find("java/lang/Cloneable")) {
 		return nil, false
 	}
 	dup := a.allocate(ssa.New, c)
@@ -102,7 +103,7 @@ func (a *activation) clone(x *ssa.Value) (*ssa.Value, bool) {
 
 // mirrored returns the class whose Class object the first value is known to be, or nil.
 func (a *activation) mirrored(values []*ssa.Value) *class.Class {
-	if len(values) == 0 || values[0].Object == core.Null || values[0].Type.Name != "java/lang/Class" {
+	if len(values) == 0 || values[0].Object == object.Null || values[0].Type.Name != "java/lang/Class" {
 		return nil
 	}
 	return a.Leaf.FromMirror(values[0].Object)
@@ -142,7 +143,7 @@ func (a *activation) reference(m *class.Method, args []*ssa.Value) (*ssa.Value, 
 		return nil, true
 	case m.Name == "refersTo0":
 		return a.test(ssa.Eq, referent(), args[1]), true
-	case m.Name == "get" && m.Class.Strength == core.Strong && a.vm.Heap.Barrier().Kind != core.SnapshotBarrier:
+	case m.Name == "get" && m.Class.Strength == object.Strong && a.vm.Heap.Barrier().Kind != barrier.Snapshot:
 		return referent(), true
 	}
 	return nil, false

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
@@ -48,8 +48,8 @@ func (a *activation) store(v *ssa.Value) {
 }
 
 // know notes which object a value is.
-func (a *activation) know(v *ssa.Value, object core.Ref) *ssa.Value {
-	v.Object, v.NonNull, v.Exact, v.Type = object, true, true, a.Leaf.ClassOf(object)
+func (a *activation) know(v *ssa.Value, obj object.Ref) *ssa.Value {
+	v.Object, v.NonNull, v.Exact, v.Type = obj, true, true, a.Leaf.ClassOf(obj)
 	return v
 }
 
@@ -59,13 +59,13 @@ func (a *activation) mirror(c *class.Class) *ssa.Value {
 
 // constantLoad reads a reference that a known object will always hold.
 func (a *activation) constantLoad(from *ssa.Value, offset uintptr) *ssa.Value {
-	object := a.Leaf.Load(from.Object, offset)
-	if object == core.Null {
+	obj := a.Leaf.Load(from.Object, offset)
+	if obj == object.Null {
 		return a.f.Null()
 	}
 	v := a.f.NewValue(ssa.Load, class.Reference, from)
 	v.Aux, v.Memory, v.Stable = int64(offset), class.Reference, true
-	return a.add(a.know(v, object))
+	return a.add(a.know(v, obj))
 }
 
 func (a *activation) constant(from *ssa.Value, offset uintptr, kind class.Kind) *ssa.Value {
@@ -75,17 +75,17 @@ func (a *activation) constant(from *ssa.Value, offset uintptr, kind class.Kind) 
 	return a.f.Const(kind.Computational(), a.Leaf.Read(from.Object, offset, kind).Long())
 }
 
-func (a *activation) field(object *ssa.Value, f *class.Field) *ssa.Value {
-	if object.Object != core.Null && (f.IsStatic() || object.Type.IsSubtypeOf(f.Class)) {
-		if stable := isStable(f); isConstant(f) || stable && a.Leaf.Read(object.Object, f.Offset, f.Kind) != 0 {
-			v := a.constant(object, f.Offset, f.Kind)
-			if stable && v.Object != core.Null && v.Type.IsArray() {
+func (a *activation) field(obj *ssa.Value, f *class.Field) *ssa.Value {
+	if obj.Object != object.Null && (f.IsStatic() || obj.Type.IsSubtypeOf(f.Class)) {
+		if stable := isStable(f); isConstant(f) || stable && a.Leaf.Read(obj.Object, f.Offset, f.Kind) != 0 {
+			v := a.constant(obj, f.Offset, f.Kind)
+			if stable && v.Object != object.Null && v.Type.IsArray() {
 				a.stableArrays = append(a.stableArrays, v.Object)
 			}
 			return v
 		}
 	}
-	v := a.f.NewValue(ssa.Load, f.Kind.Computational(), object)
+	v := a.f.NewValue(ssa.Load, f.Kind.Computational(), obj)
 	v.Aux, v.Memory, v.Volatile = int64(f.Offset), f.Kind, f.Flags.Has(classfile.Volatile)
 	a.declare(v, f.Class, f.Descriptor)
 	return a.add(v)
@@ -125,7 +125,7 @@ func isStable(f *class.Field) bool {
 }
 
 func (a *activation) length(array *ssa.Value) *ssa.Value {
-	if array.Object != core.Null && array.Type.IsArray() {
+	if array.Object != object.Null && array.Type.IsArray() {
 		return a.f.Int(int64(a.Leaf.Length(array.Object)))
 	}
 	return a.op(ssa.Length, class.Int, array)

@@ -12,7 +12,7 @@ package parse
 import (
 	"slices"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
@@ -40,7 +40,7 @@ type parser struct {
 	f   *ssa.Func
 	err error
 
-	stableArrays []core.Ref // whose elements are set only once
+	stableArrays []object.Ref // whose elements are set only once
 }
 
 // An activation is one method being parsed: the root, or one that is inlined.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
@@ -47,10 +47,10 @@ func (a *activation) unsafeAccess(m *class.Method, args []*ssa.Value) (*ssa.Valu
 	default:
 		return nil, false
 	}
-	if barrier := a.vm.Heap.Barrier(); v.Op != ssa.RawLoad && v.Memory == class.Reference && barrier.Logs() {
+	if kind := a.vm.Heap.Barrier(); v.Op != ssa.RawLoad && v.Memory == class.Reference && kind.Logs() {
 		return nil, false // the native does the logging
 	}
-	if v.Memory == class.Reference && a.vm.Heap.Barrier().Kind == core.SnapshotBarrier {
+	if v.Memory == class.Reference && a.vm.Heap.Barrier().Kind == barrier.Snapshot {
 		return a.loadUnlessReferent(v, m, args), true
 	}
 	access := func() *ssa.Value {

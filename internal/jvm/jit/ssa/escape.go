@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -41,7 +41,7 @@ func (f *Func) removeAllocations() error {
 	return nil
 }
 
-type object struct {
+type candidate struct {
 	value  *Value
 	places []Place
 	first  int // the index of its first place among all
@@ -50,8 +50,8 @@ type object struct {
 
 type escapes struct {
 	f       *Func
-	byValue map[*Value]*object
-	objects []*object // that do not escape
+	byValue map[*Value]*candidate
+	objects []*candidate // that do not escape
 	escaped []Allocation
 	places  int
 	atEnd   [][]*Value // by block: the value of every place; nil where the object does not exist
@@ -67,7 +67,7 @@ func removable(v *Value) bool {
 	if v.Op == NewArray {
 		return v.Args[0].IsConst() && uint64(v.Args[0].Aux) <= longestRemovedArray
 	}
-	return v.Class.Strength == core.Strong
+	return v.Class.Strength == object.Strong
 }
 
 // placeOf returns the part of its first argument that v uses, if that is all it does with it.
@@ -85,12 +85,12 @@ func placeOf(v *Value) (Place, bool) {
 }
 
 func (f *Func) findEscapes() *escapes {
-	e := &escapes{f: f, byValue: map[*Value]*object{}, atEnd: make([][]*Value, len(f.Blocks))}
-	var all []*object
+	e := &escapes{f: f, byValue: map[*Value]*candidate{}, atEnd: make([][]*Value, len(f.Blocks))}
+	var all []*candidate
 	for _, b := range f.Blocks {
 		for _, v := range b.Values {
 			if v.Op == New || v.Op == NewArray {
-				o := &object{value: v}
+				o := &candidate{value: v}
 				if all, e.byValue[v] = append(all, o), o; !removable(v) {
 					o.escape = v
 				}

@@ -20,7 +20,7 @@ package ssa
 import (
 	"slices"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -73,7 +73,7 @@ type Value struct {
 	// What is known of a reference.
 	NonNull bool
 	Exact   bool         // its class is Type itself
-	Object  core.Ref     // the very object; no collection happens while compiling
+	Object  object.Ref   // the very object; no collection happens while compiling
 	Type    *class.Class // may be nil
 
 	Aux      int64

@@ -3,7 +3,7 @@ package ssa
 import (
 	"slices"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 )
 
@@ -13,7 +13,7 @@ type key struct {
 	kind, memory class.Kind
 	cond         Cond
 	a, b         int32
-	class        core.TypeID
+	class        object.TypeID
 	aux          int64
 }
 

@@ -3,7 +3,7 @@ package ssa
 import (
 	"math/bits"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -84,7 +84,7 @@ func (f *Func) simplifyCheck(v *Value) *Value {
 	}
 	v.NonNull, v.Exact, v.Type, v.Object = x.NonNull || v.Op == CheckNull, x.Exact, x.Type, x.Object
 	if v.Class != nil { // whatever was known before contradicts the check, or says less
-		v.Type, v.Object = v.Class, core.Null
+		v.Type, v.Object = v.Class, object.Null
 		v.Exact = v.Op != CheckCast || v.Class.Flags.Has(classfile.Final) && !v.Class.IsArray()
 	}
 	return v
@@ -185,7 +185,7 @@ func Decide(v *Value) (holds, known bool) {
 		return v.Cond.holds(a.Aux, b.Aux), true
 	case a.Unchecked() == b.Unchecked():
 		return v.Cond.holds(0, 0), true
-	case a.Object != core.Null && b.Object != core.Null:
+	case a.Object != object.Null && b.Object != object.Null:
 		return v.Cond.holds(int64(a.Object), int64(b.Object)), true
 	case a.Kind == class.Reference && a.NonNull && (b.IsConst() || a.Exact && b.Exact && a.Type != b.Type):
 		return v.Cond == Ne, true

@@ -13,7 +13,7 @@
 package invoke
 
 import (
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/native"
 )
@@ -26,7 +26,7 @@ var Sets = []native.Set{
 
 // notReflective binds a signature-polymorphic method, whose body only reflection can reach.
 func notReflective(name string) native.Method {
-	return native.TryLeaf2(name+"([Ljava/lang/Object;)Ljava/lang/Object;", func(native.Leaf, core.Ref, core.Ref) (core.Ref, error) {
-		return core.Null, class.Errorf("UnsupportedOperationException", "MethodHandle.%s cannot be invoked reflectively", name)
+	return native.TryLeaf2(name+"([Ljava/lang/Object;)Ljava/lang/Object;", func(native.Leaf, object.Ref, object.Ref) (object.Ref, error) {
+		return object.Null, class.Errorf("UnsupportedOperationException", "MethodHandle.%s cannot be invoked reflectively", name)
 	})
 }

@@ -20,7 +20,7 @@ const (
 	walkerClass  = "java/lang/StackStreamFactory$AbstractStackWalker"
 	continuation = "Ljdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;"
 	buffer       = "II[Ljava/lang/Object;)" // its size or that of a batch, the first index to fill, and the array
-	object       = "Ljava/lang/Object;"
+	anObject     = "Ljava/lang/Object;"
 )
 
 // The bits of a walker's mode.
@@ -35,14 +35,14 @@ type handle = native.Handle
 // Up to JDK 21 the library gives the size of a batch and is told where it ends.
 // Later it gives the size of the buffer, and is told that of the batch.
 var walkerNatives = native.Class(walkerClass,
-	native.Func6("callStackWalk(JI"+buffer+object, func(t *native.Thread, this handle, mode int64, skip, n, start int32, frames handle) (handle, error) {
+	native.Func6("callStackWalk(JI"+buffer+anObject, func(t *native.Thread, this handle, mode int64, skip, n, start int32, frames handle) (handle, error) {
 		return startWalk(t, this, mode, skip, batch{frames, start, start + n})
 	}),
-	native.Func8("callStackWalk(JI"+continuation+buffer+object,
+	native.Func8("callStackWalk(JI"+continuation+buffer+anObject,
 		func(t *native.Thread, this handle, mode int64, skip int32, _, _ handle, n, start int32, frames handle) (handle, error) {
 			return startWalk(t, this, mode, skip, batch{frames, start, start + n})
 		}),
-	native.Func8("callStackWalk(II"+continuation+buffer+object,
+	native.Func8("callStackWalk(II"+continuation+buffer+anObject,
 		func(t *native.Thread, this handle, mode, skip int32, _, _ handle, size, start int32, frames handle) (handle, error) {
 			return startWalk(t, this, int64(mode), skip, batch{frames, start, size})
 		}),

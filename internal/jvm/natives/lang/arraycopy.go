@@ -3,14 +3,14 @@ package lang
 import (
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
-func arraycopy(l native.Leaf, src core.Ref, from int32, dst core.Ref, to, n int32) error {
-	if src == core.Null || dst == core.Null {
+func arraycopy(l native.Leaf, src object.Ref, from int32, dst object.Ref, to, n int32) error {
+	if src == object.Null || dst == object.Null {
 		return vm.NullPointer()
 	}
 	srcClass, dstClass := l.ClassOf(src), l.ClassOf(dst)
@@ -37,11 +37,11 @@ func arraycopy(l native.Leaf, src core.Ref, from int32, dst core.Ref, to, n int3
 	}
 	// Each element is read once, since another thread may replace it after the check.
 	for i := range uintptr(n) {
-		e := l.Load(src, srcOffset+i*core.RefSize)
-		if e != core.Null && !l.ClassOf(e).IsSubtypeOf(want) {
+		e := l.Load(src, srcOffset+i*object.RefSize)
+		if e != object.Null && !l.ClassOf(e).IsSubtypeOf(want) {
 			return elementError(have, want)
 		}
-		l.Store(dst, dstOffset+i*core.RefSize, e)
+		l.Store(dst, dstOffset+i*object.RefSize, e)
 	}
 	return nil
 }

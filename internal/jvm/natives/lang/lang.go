@@ -5,7 +5,8 @@ package lang
 import (
 	"math"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/barrier"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -13,7 +14,7 @@ import (
 
 // Sets are the natives of this area.
 var Sets = []native.Set{
-	object, system, runtimeClass, shutdown, thread, virtualThread, throwable, stackTraceElement, nullPointer,
+	objectClass, system, runtimeClass, shutdown, thread, virtualThread, throwable, stackTraceElement, nullPointer,
 	reference, phantomReference, finalizer, classLoader, bootLoader, module,
 	native.Class("java/lang/String", native.Func1("intern()Ljava/lang/String;",
 		func(t *native.Thread, s native.Handle) (native.Handle, error) { return t.InternString(s), nil })),
@@ -26,8 +27,8 @@ var Sets = []native.Set{
 		native.Leaf1("longBitsToDouble(J)D", func(_ native.Leaf, l int64) float64 { return math.Float64frombits(uint64(l)) })),
 }
 
-var object = native.Class("java/lang/Object",
-	native.Leaf1("getClass()Ljava/lang/Class;", func(l native.Leaf, this core.Ref) core.Ref { return l.Mirror(l.ClassOf(this)) }),
+var objectClass = native.Class("java/lang/Object",
+	native.Leaf1("getClass()Ljava/lang/Class;", func(l native.Leaf, this object.Ref) object.Ref { return l.Mirror(l.ClassOf(this)) }),
 	native.Leaf1("hashCode()I", native.Leaf.IdentityHash),
 	native.Func1("clone()Ljava/lang/Object;", clone),
 	native.Proc1("notify()V", func(t *native.Thread, this native.Handle) error { return t.Notify(this, false) }),
@@ -36,7 +37,7 @@ var object = native.Class("java/lang/Object",
 
 func clone(t *native.Thread, this native.Handle) (native.Handle, error) {
 	cloneable := t.VM().Classes.Boot.Find("java/lang/Cloneable")
-	if c := t.ClassOf(this); !c.IsSubtypeOf(cloneable) || c.Strength != core.Strong {
+	if c := t.ClassOf(this); !c.IsSubtypeOf(cloneable) || c.Strength != object.Strong {
 		return native.Null, class.Errorf("CloneNotSupportedException", "%s", c.JavaName())
 	}
 	return t.Clone(this)
@@ -61,18 +62,18 @@ var reference = native.Class("java/lang/ref/Reference",
 	native.Leaf0("hasReferencePendingList()Z", func(l native.Leaf) bool { return l.VM().Heap.HasPending() }),
 	native.Func0("getAndClearReferencePendingList()Ljava/lang/ref/Reference;",
 		func(t *native.Thread) (native.Handle, error) { return t.TakePendingReferences(), nil }),
-	native.Leaf1("get()Ljava/lang/Object;", func(l native.Leaf, this core.Ref) core.Ref {
+	native.Leaf1("get()Ljava/lang/Object;", func(l native.Leaf, this object.Ref) object.Ref {
 		return l.LoadWeak(this, l.VM().Offsets().Referent)
-	}).When(func(m *vm.VM) bool { return m.Heap.Barrier().Kind == core.SnapshotBarrier }),
+	}).When(func(m *vm.VM) bool { return m.Heap.Barrier().Kind == barrier.Snapshot }),
 ).With(referent)
 
 var phantomReference = native.Class("java/lang/ref/PhantomReference").With(referent)
 
 var referent = []native.Method{
-	native.Leaf2("refersTo0(Ljava/lang/Object;)Z", func(l native.Leaf, this, other core.Ref) bool {
+	native.Leaf2("refersTo0(Ljava/lang/Object;)Z", func(l native.Leaf, this, other object.Ref) bool {
 		return l.Load(this, l.VM().Offsets().Referent) == other
 	}),
-	native.LeafProc1("clear0()V", func(l native.Leaf, this core.Ref) { l.Store(this, l.VM().Offsets().Referent, core.Null) }),
+	native.LeafProc1("clear0()V", func(l native.Leaf, this object.Ref) { l.Store(this, l.VM().Offsets().Referent, object.Null) }),
 }
 
 var finalizer = native.Class("java/lang/ref/Finalizer",

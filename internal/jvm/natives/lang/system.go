@@ -4,7 +4,8 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -16,8 +17,8 @@ var system = native.Class("java/lang/System",
 	native.Leaf0("currentTimeMillis()J", func(native.Leaf) int64 { return time.Now().UnixMilli() }),
 	native.Leaf0("nanoTime()J", func(l native.Leaf) int64 { return l.VM().NanoTime() }),
 	native.TryLeafProc5("arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V", arraycopy),
-	native.Leaf1("identityHashCode(Ljava/lang/Object;)I", func(l native.Leaf, r core.Ref) int32 {
-		if r == core.Null {
+	native.Leaf1("identityHashCode(Ljava/lang/Object;)I", func(l native.Leaf, r object.Ref) int32 {
+		if r == object.Null {
 			return 0
 		}
 		return l.IdentityHash(r)
@@ -31,27 +32,27 @@ var system = native.Class("java/lang/System",
 )
 
 func setStream(signature, field string) native.Method {
-	return native.LeafProc1(signature, func(l native.Leaf, stream core.Ref) {
-		l.Set(core.Null, vm.MustField(l.VM().Classes.Boot.Find("java/lang/System"), field), vm.Value(stream))
+	return native.LeafProc1(signature, func(l native.Leaf, stream object.Ref) {
+		l.Set(object.Null, vm.MustField(l.VM().Classes.Boot.Find("java/lang/System"), field), vm.Value(stream))
 	})
 }
 
 var runtimeClass = native.Class("java/lang/Runtime",
 	// GOMAXPROCS respects both the affinity mask and a container's quota.
-	native.Leaf1("availableProcessors()I", func(native.Leaf, core.Ref) int32 { return int32(runtime.GOMAXPROCS(0)) }),
-	heapFigure("freeMemory()J", func(u core.Usage) uint64 { return u.Committed - u.Used }),
-	heapFigure("totalMemory()J", func(u core.Usage) uint64 { return u.Committed }),
-	heapFigure("maxMemory()J", func(u core.Usage) uint64 { return u.Max }),
+	native.Leaf1("availableProcessors()I", func(native.Leaf, object.Ref) int32 { return int32(runtime.GOMAXPROCS(0)) }),
+	heapFigure("freeMemory()J", func(u world.Usage) uint64 { return u.Committed - u.Used }),
+	heapFigure("totalMemory()J", func(u world.Usage) uint64 { return u.Committed }),
+	heapFigure("maxMemory()J", func(u world.Usage) uint64 { return u.Max }),
 	native.Proc1("gc()V", func(t *native.Thread, _ native.Handle) error {
 		if !t.VM().Config.DisableExplicitGC {
-			t.Collect(core.CauseExplicit)
+			t.Collect(world.CauseExplicit)
 		}
 		return nil
 	}),
 )
 
-func heapFigure(signature string, pick func(core.Usage) uint64) native.Method {
-	return native.Leaf1(signature, func(l native.Leaf, _ core.Ref) int64 { return int64(pick(l.VM().Heap.Usage())) })
+func heapFigure(signature string, pick func(world.Usage) uint64) native.Method {
+	return native.Leaf1(signature, func(l native.Leaf, _ object.Ref) int64 { return int64(pick(l.VM().Heap.Usage())) })
 }
 
 var shutdown = native.Class("java/lang/Shutdown",

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/offheap"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -42,8 +42,8 @@ var thread = native.Class("java/lang/Thread",
 		return snapshot(t, this)[0].elements(t)
 	}),
 	native.Leaf0("getNextThreadIdOffset()J", func(l native.Leaf) int64 { return vm.State[threadIDs](l.VM()).address(l.VM()) }),
-	native.Leaf0("scopedValueCache()[Ljava/lang/Object;", func(l native.Leaf) core.Ref { return *l.ScopedValues() }),
-	native.LeafProc1("setScopedValueCache([Ljava/lang/Object;)V", func(l native.Leaf, cache core.Ref) { *l.ScopedValues() = cache }),
+	native.Leaf0("scopedValueCache()[Ljava/lang/Object;", func(l native.Leaf) object.Ref { return *l.ScopedValues() }),
+	native.LeafProc1("setScopedValueCache([Ljava/lang/Object;)V", func(l native.Leaf, cache object.Ref) { *l.ScopedValues() = cache }),
 	native.Func0("findScopedValueBindings()Ljava/lang/Object;", findScopedValueBindings),
 ).With(
 	native.Leaf0("currentThread()Ljava/lang/Thread;", native.Leaf.CurrentThread).Also("currentCarrierThread()Ljava/lang/Thread;"),

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -44,12 +44,12 @@ var collectionSets = []native.Set{
 type collection struct {
 	collector     manager // with this collection counted
 	full          bool
-	cause         core.Cause
+	cause         world.Cause
 	start, end    time.Time
 	before, after []pool
 }
 
-func newCollection(e core.CollectionEnded, before, after survey) *collection {
+func newCollection(e world.CollectionEnded, before, after survey) *collection {
 	c := &collection{full: e.Full, cause: e.Cause, start: e.Start, end: e.Start.Add(e.Pause), before: before.pools, after: after.pools}
 	for i, m := range after.managers {
 		if m.count != before.managers[i].count {

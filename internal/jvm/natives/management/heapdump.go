@@ -2,7 +2,7 @@ package management
 
 import (
 	"github.com/tenure/tenure/internal/jvm/native"
-	"github.com/tenure/tenure/internal/jvm/natives/posix"
+	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 

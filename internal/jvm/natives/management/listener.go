@@ -3,7 +3,7 @@ package management
 import (
 	"sync"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -11,7 +11,7 @@ import (
 // A Listener feeds a heap's events to the beans of its VM.
 type Listener struct {
 	vm      *vm.VM
-	nonHeap []core.PoolUsage // as the current collection began
+	nonHeap []world.PoolUsage // as the current collection began
 }
 
 // Serve names the VM, which must not have run yet.
@@ -21,16 +21,16 @@ func (l *Listener) Serve(machine *vm.VM) {
 }
 
 // Observe implements [core.Listener].
-func (l *Listener) Observe(event core.Event) {
+func (l *Listener) Observe(event world.Event) {
 	switch e := event.(type) {
-	case core.CollectionStarted:
+	case world.CollectionStarted:
 		l.nonHeap = nonHeapNow(l.vm)
-	case core.CollectionEnded:
+	case world.CollectionEnded:
 		c := newCollection(e, newSurvey(e.Before, l.nonHeap), newSurvey(e.After, nonHeapNow(l.vm)))
 		checkUsage(l.vm)
 		checkCollectionUsage(l.vm, c)
 		record(l.vm, c)
-	case core.AllocatedInOld:
+	case world.AllocatedInOld:
 		checkUsage(l.vm)
 	}
 }

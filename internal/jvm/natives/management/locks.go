@@ -3,7 +3,7 @@ package management
 import (
 	"slices"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -25,27 +25,27 @@ type locks struct {
 	t        *native.Thread
 	threads  []*thread
 	ownable  *class.Class // the superclass of the locks of java.util.concurrent; nil until it is loaded
-	holders  map[core.Ref]*thread
-	byObject map[core.Ref]*thread
+	holders  map[object.Ref]*thread
+	byObject map[object.Ref]*thread
 }
 
 // withLocks runs f with every other thread stopped.
 func withLocks(t *native.Thread, f func(*locks)) {
 	t.StopOthers(func() {
 		ownable := t.VM().Classes.Boot.Find("java/util/concurrent/locks/AbstractOwnableSynchronizer")
-		l := &locks{t, liveThreads(t), ownable, map[core.Ref]*thread{}, map[core.Ref]*thread{}}
+		l := &locks{t, liveThreads(t), ownable, map[object.Ref]*thread{}, map[object.Ref]*thread{}}
 		for _, other := range l.threads {
 			l.byObject[l.ref(other.object)] = other
 			held, _ := t.Monitors(other.Thread)
-			for _, object := range held {
-				l.holders[l.ref(object)] = other
+			for _, obj := range held {
+				l.holders[l.ref(obj)] = other
 			}
 		}
 		f(l)
 	})
 }
 
-func (l *locks) ref(h native.Handle) (r core.Ref) {
+func (l *locks) ref(h native.Handle) (r object.Ref) {
 	l.t.WithLeaf(func(leaf native.Leaf) { r = leaf.Ref(h) })
 	return r
 }
@@ -79,9 +79,9 @@ func (l *locks) synchronizers() map[*thread][]native.Handle {
 	}
 	owned, field := map[*thread][]native.Handle{}, l.ownerField()
 	l.t.WithLeaf(func(leaf native.Leaf) {
-		var found []core.Ref // handles are roots, which may not change during the walk
-		l.t.VM().Heap.EachReachable(func(r core.Ref) {
-			if leaf.ClassOf(r).IsSubtypeOf(l.ownable) && leaf.Load(r, field.Offset) != core.Null {
+		var found []object.Ref // handles are roots, which may not change during the walk
+		l.t.VM().Heap.EachReachable(func(r object.Ref) {
+			if leaf.ClassOf(r).IsSubtypeOf(l.ownable) && leaf.Load(r, field.Offset) != object.Null {
 				found = append(found, r)
 			}
 		})

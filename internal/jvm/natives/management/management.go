@@ -19,7 +19,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -57,7 +57,7 @@ var runtimeSets = []native.Set{
 		}),
 	),
 	native.Class("sun/management/MemoryImpl",
-		native.TryLeafProc2("setVerboseGC(Z)V", func(l native.Leaf, _ core.Ref, on bool) error {
+		native.TryLeafProc2("setVerboseGC(Z)V", func(l native.Leaf, _ object.Ref, on bool) error {
 			log := l.VM().Config.Log
 			if log == nil {
 				return noLog(on, "collections")
@@ -70,7 +70,7 @@ var runtimeSets = []native.Set{
 
 // getter binds an instance method whose answer depends only on the VM.
 func getter[R native.Raw](signature string, f func(*vm.VM) R) native.Method {
-	return native.Leaf1(signature, func(l native.Leaf, _ core.Ref) R { return f(l.VM()) })
+	return native.Leaf1(signature, func(l native.Leaf, _ object.Ref) R { return f(l.VM()) })
 }
 
 func noLog(wanted bool, subject string) error {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -26,9 +26,9 @@ var memorySets = []native.Set{
 		native.Func2("getMemoryUsage0(Z)"+ofUsage, totalUsage),
 	),
 	native.Class(poolImpl,
-		poolGetter("getUsage0", func(p pool) (core.MemoryUsage, bool) { return p.MemoryUsage, true }),
-		poolGetter("getPeakUsage0", func(p pool) (core.MemoryUsage, bool) { return p.Peak, true }),
-		poolGetter("getCollectionUsage0", func(p pool) (core.MemoryUsage, bool) { return p.AfterCollection, p.heap }),
+		poolGetter("getUsage0", func(p pool) (world.MemoryUsage, bool) { return p.MemoryUsage, true }),
+		poolGetter("getPeakUsage0", func(p pool) (world.MemoryUsage, bool) { return p.Peak, true }),
+		poolGetter("getCollectionUsage0", func(p pool) (world.MemoryUsage, bool) { return p.AfterCollection, p.heap }),
 		native.Proc1("resetPeakUsage0()V", resetPeak),
 		native.Func1(getManagers, func(t *native.Thread, this native.Handle) (native.Handle, error) {
 			s, index := findPool(t, this)
@@ -57,17 +57,17 @@ var memorySets = []native.Set{
 // only in a collection, so it is enough to measure before each and when asked.
 type nonHeapPeaks struct {
 	mu    sync.Mutex
-	peaks [metaspacePools + 1]core.MemoryUsage
+	peaks [metaspacePools + 1]world.MemoryUsage
 }
 
-func nonHeapNow(m *vm.VM) []core.PoolUsage {
+func nonHeapNow(m *vm.VM) []world.PoolUsage {
 	history := vm.State[nonHeapPeaks](m)
 	history.mu.Lock()
 	defer history.mu.Unlock()
 	pools := measureNonHeap(m)
 	for i := range pools {
 		p, peak := &pools[i], &history.peaks[i]
-		*peak = core.MemoryUsage{Used: max(p.Used, peak.Used), Committed: max(p.Committed, peak.Committed), Max: p.Max}
+		*peak = world.MemoryUsage{Used: max(p.Used, peak.Used), Committed: max(p.Committed, peak.Committed), Max: p.Max}
 		p.Peak = *peak
 	}
 	return pools
@@ -91,7 +91,7 @@ func findManager(t *native.Thread, bean native.Handle) (survey, manager) {
 	return s, s.managers[slices.IndexFunc(s.managers, func(m manager) bool { return m.name == name })]
 }
 
-func poolGetter(name string, figure func(pool) (u core.MemoryUsage, defined bool)) native.Method {
+func poolGetter(name string, figure func(pool) (u world.MemoryUsage, defined bool)) native.Method {
 	return native.Func1(name+"()"+ofUsage, func(t *native.Thread, this native.Handle) (native.Handle, error) {
 		s, index := findPool(t, this)
 		if u, defined := figure(s.pools[index]); defined {
@@ -107,7 +107,7 @@ func totalUsage(t *native.Thread, _ native.Handle, heap bool) (native.Handle, er
 		return newUsage(t, sumOf(pools))
 	}
 	u := t.VM().Heap.Usage()
-	return newUsage(t, core.MemoryUsage{Initial: u.Initial, Used: u.Used, Committed: u.Committed, Max: u.Max})
+	return newUsage(t, world.MemoryUsage{Initial: u.Initial, Used: u.Used, Committed: u.Committed, Max: u.Max})
 }
 
 func resetPeak(t *native.Thread, this native.Handle) error {
@@ -119,7 +119,7 @@ func resetPeak(t *native.Thread, this native.Handle) error {
 	history := vm.State[nonHeapPeaks](t.VM())
 	history.mu.Lock()
 	defer history.mu.Unlock()
-	history.peaks[index-slices.IndexFunc(s.pools, func(p pool) bool { return !p.heap })] = core.MemoryUsage{}
+	history.peaks[index-slices.IndexFunc(s.pools, func(p pool) bool { return !p.heap })] = world.MemoryUsage{}
 	return nil
 }
 
@@ -145,7 +145,7 @@ func beanNamed(t *native.Thread, name string, create func(name vm.Value) (vm.Val
 			made.Release()
 		}
 	}
-	return t.Local(root.(*core.Global)), nil
+	return t.Local(root.(*world.Global)), nil
 }
 
 func beanOfPool(t *native.Thread, p pool) (native.Handle, error) {

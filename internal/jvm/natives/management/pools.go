@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -15,7 +15,7 @@ const unlimited = math.MaxUint64
 
 // A pool is a part of the heap, of metaspace or of the code cache, at one moment.
 type pool struct {
-	core.PoolUsage
+	world.PoolUsage
 	heap         bool
 	hasThreshold bool // of usage; it would mean nothing where every minor collection empties the pool
 }
@@ -40,24 +40,24 @@ type survey struct {
 // the second as in HotSpot, and then the code cache if there is a compiler.
 const metaspacePools = 2
 
-func measureNonHeap(machine *vm.VM) []core.PoolUsage {
+func measureNonHeap(machine *vm.VM) []world.PoolUsage {
 	m := machine.Metaspace
 	u := m.Usage()
-	pools := []core.PoolUsage{
-		{Name: "Metaspace", MemoryUsage: core.MemoryUsage{Used: u.Used, Committed: u.Committed, Max: m.Limit}},
-		{Name: "Compressed Class Space", MemoryUsage: core.MemoryUsage{Used: u.ClassUsed, Committed: u.ClassCommitted, Max: m.ClassLimit}},
+	pools := []world.PoolUsage{
+		{Name: "Metaspace", MemoryUsage: world.MemoryUsage{Used: u.Used, Committed: u.Committed, Max: m.Limit}},
+		{Name: "Compressed Class Space", MemoryUsage: world.MemoryUsage{Used: u.ClassUsed, Committed: u.ClassCommitted, Max: m.ClassLimit}},
 	}
 	if compiler := machine.Compiler(); compiler != nil {
 		code := compiler.Usage()
-		pools = append(pools, core.PoolUsage{Name: "CodeCache", MemoryUsage: core.MemoryUsage{Used: code.Used, Committed: code.Committed, Max: code.Max}})
+		pools = append(pools, world.PoolUsage{Name: "CodeCache", MemoryUsage: world.MemoryUsage{Used: code.Used, Committed: code.Committed, Max: code.Max}})
 	}
 	return pools
 }
 
-func newSurvey(heap core.Usage, nonHeap []core.PoolUsage) survey {
+func newSurvey(heap world.Usage, nonHeap []world.PoolUsage) survey {
 	var s survey
 	for i, p := range heap.Pools {
-		young := len(heap.Pools) > 1 && slices.Contains(heap.Collectors[core.YoungCollector].Pools, i)
+		young := len(heap.Pools) > 1 && slices.Contains(heap.Collectors[world.YoungCollector].Pools, i)
 		s.pools = append(s.pools, pool{PoolUsage: p, heap: true, hasThreshold: !young})
 	}
 	for _, c := range heap.Collectors {
@@ -78,7 +78,7 @@ func newSurvey(heap core.Usage, nonHeap []core.PoolUsage) survey {
 	return s
 }
 
-func sumOf(pools []core.PoolUsage) (sum core.MemoryUsage) {
+func sumOf(pools []world.PoolUsage) (sum world.MemoryUsage) {
 	for _, p := range pools {
 		sum.Initial, sum.Used, sum.Committed = sum.Initial+p.Initial, sum.Used+p.Used, sum.Committed+p.Committed
 		sum.Max += min(p.Max, unlimited-sum.Max)
@@ -86,7 +86,7 @@ func sumOf(pools []core.PoolUsage) (sum core.MemoryUsage) {
 	return sum
 }
 
-func newUsage(t *native.Thread, u core.MemoryUsage) (native.Handle, error) {
+func newUsage(t *native.Thread, u world.MemoryUsage) (native.Handle, error) {
 	return t.Construct("java/lang/management/MemoryUsage", "(JJJJ)V",
 		vm.Long(int64(u.Initial)), vm.Long(int64(u.Used)), vm.Long(int64(u.Committed)), vm.Long(int64(u.Max)))
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/jvm/native"
-	"github.com/tenure/tenure/internal/jvm/natives/posix"
+	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 

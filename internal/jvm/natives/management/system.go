@@ -5,10 +5,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/core"
-	"github.com/tenure/tenure/internal/gc/mem"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // These describe the machine; the library itself applies a container's limits.
@@ -34,7 +34,7 @@ var systemSets = []native.Set{
 		}),
 		getter("getCpuLoad0()D", func(m *vm.VM) float64 { return load(m, allProcessors) }),
 		getter("getProcessCpuLoad0()D", func(m *vm.VM) float64 { return load(m, thisProcess) }),
-		native.Leaf2("getSingleCpuLoad0(I)D", func(l native.Leaf, _ core.Ref, processor int32) float64 { return load(l.VM(), int(processor)) }),
+		native.Leaf2("getSingleCpuLoad0(I)D", func(l native.Leaf, _ object.Ref, processor int32) float64 { return load(l.VM(), int(processor)) }),
 	),
 	native.Class("jdk/internal/platform/CgroupMetrics",
 		native.Constant("isUseContainerSupport()Z", vm.Bool(true)),

@@ -3,7 +3,7 @@ package management
 import (
 	"sync"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -15,7 +15,7 @@ var thresholdSets = []native.Set{native.Class(poolImpl).With(
 
 // A sensor compares a pool's use with a threshold, and tells a Java object.
 type sensor struct {
-	object    *core.Global
+	object    *world.Global
 	threshold uint64 // 0 is off
 	exceeded  bool
 }
@@ -91,7 +91,7 @@ func checkCollectionUsage(m *vm.VM, c *collection) {
 }
 
 // check reports each crossing of the threshold and, with everyTime, each check above it.
-func (s *sensor) check(m *vm.VM, u core.MemoryUsage, everyTime bool) {
+func (s *sensor) check(m *vm.VM, u world.MemoryUsage, everyTime bool) {
 	if s == nil || s.object == nil || s.threshold == 0 {
 		return
 	}
@@ -108,7 +108,7 @@ func (s *sensor) check(m *vm.VM, u core.MemoryUsage, everyTime bool) {
 	}
 }
 
-func trigger(t *native.Thread, object native.Handle, u core.MemoryUsage) error {
+func trigger(t *native.Thread, object native.Handle, u world.MemoryUsage) error {
 	usage, err := newUsage(t, u)
 	if err == nil {
 		_, err = t.CallMethod(object, "trigger(I"+ofUsage+")V", vm.Int(1), usage.Value())

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/offheap"
@@ -81,7 +81,7 @@ var sharing = native.Class("jdk/internal/misc/CDS",
 var perf = native.Class("jdk/internal/perf/Perf",
 	native.Func5("createLong(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;", newCounter),
 	native.Func6("createByteArray(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;", newTextCounter),
-	native.Leaf1("highResCounter()J", func(l native.Leaf, _ core.Ref) int64 { return int64(time.Since(l.VM().Started)) }),
+	native.Leaf1("highResCounter()J", func(l native.Leaf, _ object.Ref) int64 { return int64(time.Since(l.VM().Started)) }),
 	native.Constant("highResFrequency()J", vm.Long(int64(time.Second))),
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -98,7 +98,7 @@ func (d *dispatcher) serve(t *native.Thread) error {
 		action := d.actions[sig]
 		d.mu.Unlock()
 		if action == defaultAction && sig == unix.SIGUSR1 {
-			t.Collect(core.CauseExplicit)
+			t.Collect(world.CauseExplicit)
 		} else if action == dispatch {
 			if err := dispatchSignal(t, sig); err != nil {
 				return err

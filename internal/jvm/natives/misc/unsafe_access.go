@@ -5,18 +5,18 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/offheap"
-	"github.com/tenure/tenure/internal/order"
+	"github.com/tenure/tenure/internal/platform/order"
 )
 
 const unsafeClass = "jdk/internal/misc/Unsafe"
 
 // at returns the memory that Unsafe means: part of an object or, with no
 // object, an absolute address.
-func at(l native.Leaf, base core.Ref, offset int64) unsafe.Pointer {
-	if base == core.Null {
+func at(l native.Leaf, base object.Ref, offset int64) unsafe.Pointer {
+	if base == object.Null {
 		return native.Pointer(offset)
 	}
 	return l.Addr(base, uintptr(offset))
@@ -26,12 +26,12 @@ func at(l native.Leaf, base core.Ref, offset int64) unsafe.Pointer {
 // Aligned loads and stores are atomic.
 func accessors[T native.Raw](name, descriptor string) []native.Method {
 	getter, setter := "(Ljava/lang/Object;J)"+descriptor, "(Ljava/lang/Object;J"+descriptor+")V"
-	get := func(l native.Leaf, _, base core.Ref, offset int64) T { return *(*T)(at(l, base, offset)) }
+	get := func(l native.Leaf, _, base object.Ref, offset int64) T { return *(*T)(at(l, base, offset)) }
 	return []native.Method{
 		native.Leaf3("get"+name+getter, get),
 		native.Leaf3("get"+name+"Volatile"+getter, acquiring(get)),
-		native.LeafProc4("put"+name+setter, func(l native.Leaf, _, base core.Ref, offset int64, v T) { *(*T)(at(l, base, offset)) = v }),
-		native.LeafProc4("put"+name+"Volatile"+setter, func(l native.Leaf, _, base core.Ref, offset int64, v T) {
+		native.LeafProc4("put"+name+setter, func(l native.Leaf, _, base object.Ref, offset int64, v T) { *(*T)(at(l, base, offset)) = v }),
+		native.LeafProc4("put"+name+"Volatile"+setter, func(l native.Leaf, _, base object.Ref, offset int64, v T) {
 			order.Keep()
 			*(*T)(at(l, base, offset)) = v
 			order.Fence()
@@ -40,8 +40,8 @@ func accessors[T native.Raw](name, descriptor string) []native.Method {
 }
 
 // acquiring makes a getter volatile.
-func acquiring[T native.Raw](get func(native.Leaf, core.Ref, core.Ref, int64) T) func(native.Leaf, core.Ref, core.Ref, int64) T {
-	return func(l native.Leaf, this, base core.Ref, offset int64) T {
+func acquiring[T native.Raw](get func(native.Leaf, object.Ref, object.Ref, int64) T) func(native.Leaf, object.Ref, object.Ref, int64) T {
+	return func(l native.Leaf, this, base object.Ref, offset int64) T {
 		order.Keep() // after an atomic store, which on arm64 only an atomic load waits for
 		v := get(l, this, base, offset)
 		order.Keep()
@@ -49,7 +49,7 @@ func acquiring[T native.Raw](get func(native.Leaf, core.Ref, core.Ref, int64) T)
 	}
 }
 
-func getReference(l native.Leaf, _, base core.Ref, offset int64) core.Ref {
+func getReference(l native.Leaf, _, base object.Ref, offset int64) object.Ref {
 	if uintptr(offset) == l.VM().Offsets().Referent { // base may be a reference object
 		return l.LoadWeak(base, uintptr(offset))
 	}
@@ -57,18 +57,18 @@ func getReference(l native.Leaf, _, base core.Ref, offset int64) core.Ref {
 }
 
 // exchangers binds compare-and-set for one type, given compare-and-exchange.
-func exchangers[T int32 | int64 | core.Ref](name, descriptor string, exchange func(l native.Leaf, _, base core.Ref, offset int64, old, v T) T) []native.Method {
+func exchangers[T int32 | int64 | object.Ref](name, descriptor string, exchange func(l native.Leaf, _, base object.Ref, offset int64, old, v T) T) []native.Method {
 	params := "(Ljava/lang/Object;J" + descriptor + descriptor + ")"
 	return []native.Method{
 		native.Leaf5("compareAndExchange"+name+params+descriptor, exchange),
-		native.Leaf5("compareAndSet"+name+params+"Z", func(l native.Leaf, this, base core.Ref, offset int64, old, v T) bool {
+		native.Leaf5("compareAndSet"+name+params+"Z", func(l native.Leaf, this, base object.Ref, offset int64, old, v T) bool {
 			return exchange(l, this, base, offset, old, v) == old
 		}),
 	}
 }
 
-func exchangeWith[T int32 | int64](load func(*T) T, swap func(*T, T, T) bool) func(native.Leaf, core.Ref, core.Ref, int64, T, T) T {
-	return func(l native.Leaf, _, base core.Ref, offset int64, old, v T) T {
+func exchangeWith[T int32 | int64](load func(*T) T, swap func(*T, T, T) bool) func(native.Leaf, object.Ref, object.Ref, int64, T, T) T {
+	return func(l native.Leaf, _, base object.Ref, offset int64, old, v T) T {
 		for p := (*T)(at(l, base, offset)); !swap(p, old, v); {
 			if seen := load(p); seen != old {
 				return seen
@@ -79,46 +79,46 @@ func exchangeWith[T int32 | int64](load func(*T) T, swap func(*T, T, T) bool) fu
 }
 
 var unsafeAccess = native.Class(unsafeClass,
-	native.LeafProc4("putReference(Ljava/lang/Object;JLjava/lang/Object;)V", func(l native.Leaf, _, base core.Ref, offset int64, v core.Ref) {
+	native.LeafProc4("putReference(Ljava/lang/Object;JLjava/lang/Object;)V", func(l native.Leaf, _, base object.Ref, offset int64, v object.Ref) {
 		l.Store(base, uintptr(offset), v)
 	}),
-	native.LeafProc4("putReferenceVolatile(Ljava/lang/Object;JLjava/lang/Object;)V", func(l native.Leaf, _, base core.Ref, offset int64, v core.Ref) {
+	native.LeafProc4("putReferenceVolatile(Ljava/lang/Object;JLjava/lang/Object;)V", func(l native.Leaf, _, base object.Ref, offset int64, v object.Ref) {
 		l.Swap(base, uintptr(offset), v)
 	}),
 	native.Leaf3("getReference(Ljava/lang/Object;J)Ljava/lang/Object;", getReference),
 	native.Leaf3("getReferenceVolatile(Ljava/lang/Object;J)Ljava/lang/Object;", acquiring(getReference)),
 ).With(
-	native.LeafProc1("fullFence()V", func(native.Leaf, core.Ref) { order.Fence() }).Also("loadFence()V", "storeFence()V"),
+	native.LeafProc1("fullFence()V", func(native.Leaf, object.Ref) { order.Fence() }).Also("loadFence()V", "storeFence()V"),
 	accessors[bool]("Boolean", "Z"), accessors[int8]("Byte", "B"), accessors[uint16]("Char", "C"), accessors[int16]("Short", "S"),
 	accessors[int32]("Int", "I"), accessors[int64]("Long", "J"), accessors[float32]("Float", "F"), accessors[float64]("Double", "D"),
 	exchangers("Int", "I", exchangeWith(atomic.LoadInt32, atomic.CompareAndSwapInt32)),
 	exchangers("Long", "J", exchangeWith(atomic.LoadInt64, atomic.CompareAndSwapInt64)),
-	exchangers("Reference", "Ljava/lang/Object;", func(l native.Leaf, _, base core.Ref, offset int64, old, v core.Ref) core.Ref {
+	exchangers("Reference", "Ljava/lang/Object;", func(l native.Leaf, _, base object.Ref, offset int64, old, v object.Ref) object.Ref {
 		return l.CompareAndSwap(base, uintptr(offset), old, v)
 	}),
 )
 
-func bytesAt(l native.Leaf, base core.Ref, offset, n int64) []byte {
+func bytesAt(l native.Leaf, base object.Ref, offset, n int64) []byte {
 	return unsafe.Slice((*byte)(at(l, base, offset)), n)
 }
 
 var unsafeMemory = native.Class(unsafeClass,
-	native.Leaf2("allocateMemory0(J)J", func(l native.Leaf, _ core.Ref, n int64) int64 { return offheap.Allocate(l.VM(), n) }),
-	native.Leaf3("reallocateMemory0(JJ)J", func(l native.Leaf, _ core.Ref, address, n int64) int64 {
+	native.Leaf2("allocateMemory0(J)J", func(l native.Leaf, _ object.Ref, n int64) int64 { return offheap.Allocate(l.VM(), n) }),
+	native.Leaf3("reallocateMemory0(JJ)J", func(l native.Leaf, _ object.Ref, address, n int64) int64 {
 		return offheap.Reallocate(l.VM(), address, n)
 	}),
-	native.LeafProc2("freeMemory0(J)V", func(l native.Leaf, _ core.Ref, address int64) { offheap.Free(l.VM(), address) }),
-	native.LeafProc5("setMemory0(Ljava/lang/Object;JJB)V", func(l native.Leaf, _, base core.Ref, offset, n int64, v int8) {
+	native.LeafProc2("freeMemory0(J)V", func(l native.Leaf, _ object.Ref, address int64) { offheap.Free(l.VM(), address) }),
+	native.LeafProc5("setMemory0(Ljava/lang/Object;JJB)V", func(l native.Leaf, _, base object.Ref, offset, n int64, v int8) {
 		memory := bytesAt(l, base, offset, n)
 		for done := copy(memory, []byte{byte(v)}); done < len(memory); {
 			done += copy(memory[done:], memory[:done])
 		}
 	}),
-	native.LeafProc6("copyMemory0(Ljava/lang/Object;JLjava/lang/Object;JJ)V", func(l native.Leaf, _, src core.Ref, from int64, dst core.Ref, to, n int64) {
+	native.LeafProc6("copyMemory0(Ljava/lang/Object;JLjava/lang/Object;JJ)V", func(l native.Leaf, _, src object.Ref, from int64, dst object.Ref, to, n int64) {
 		copy(bytesAt(l, dst, to, n), bytesAt(l, src, from, n))
 	}),
 	native.LeafProc7("copySwapMemory0(Ljava/lang/Object;JLjava/lang/Object;JJJ)V",
-		func(l native.Leaf, _, src core.Ref, from int64, dst core.Ref, to, n, size int64) {
+		func(l native.Leaf, _, src object.Ref, from int64, dst object.Ref, to, n, size int64) {
 			memory := bytesAt(l, dst, to, n)
 			copy(memory, bytesAt(l, src, from, n))
 			for element := range slices.Chunk(memory, int(size)) {

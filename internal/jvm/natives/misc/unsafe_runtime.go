@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/lang"
@@ -24,9 +24,9 @@ var unsafeRuntime = native.Class(unsafeClass,
 		_, err := reflectedOffset(t, field, true)
 		return t.Field(field, "clazz").Handle(), err
 	}),
-	arrayFigure("arrayBaseOffset0(Ljava/lang/Class;)I", func(class.Kind) uintptr { return core.ElementsOffset }),
+	arrayFigure("arrayBaseOffset0(Ljava/lang/Class;)I", func(class.Kind) uintptr { return object.ElementsOffset }),
 	arrayFigure("arrayIndexScale0(Ljava/lang/Class;)I", class.Kind.Size),
-	native.Leaf2("shouldBeInitialized0(Ljava/lang/Class;)Z", func(l native.Leaf, _, mirror core.Ref) bool {
+	native.Leaf2("shouldBeInitialized0(Ljava/lang/Class;)Z", func(l native.Leaf, _, mirror object.Ref) bool {
 		return !l.FromMirror(mirror).IsInitialized()
 	}),
 	native.Proc2("ensureClassInitialized0(Ljava/lang/Class;)V", func(t *native.Thread, _, mirror native.Handle) error {
@@ -80,7 +80,7 @@ func reflectedOffset(t *native.Thread, field native.Handle, static bool) (int64,
 }
 
 func arrayFigure(signature string, figure func(class.Kind) uintptr) native.Method {
-	return native.TryLeaf2(signature, func(l native.Leaf, _, mirror core.Ref) (int32, error) {
+	return native.TryLeaf2(signature, func(l native.Leaf, _, mirror object.Ref) (int32, error) {
 		c := l.FromMirror(mirror)
 		if !c.IsArray() {
 			return 0, vm.Throwf("java/io/InvalidClassException", "%s", c.JavaName())
@@ -89,7 +89,7 @@ func arrayFigure(signature string, figure func(class.Kind) uintptr) native.Metho
 	})
 }
 
-func loadAverage(l native.Leaf, _, array core.Ref, n int32) int32 {
+func loadAverage(l native.Leaf, _, array object.Ref, n int32) int32 {
 	var info unix.Sysinfo_t
 	if unix.Sysinfo(&info) != nil {
 		return -1

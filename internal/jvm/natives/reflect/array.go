@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/native"
@@ -12,7 +12,7 @@ import (
 )
 
 var arrayNatives = native.Class("java/lang/reflect/Array",
-	native.TryLeaf1("getLength(Ljava/lang/Object;)I", func(l native.Leaf, array core.Ref) (int32, error) {
+	native.TryLeaf1("getLength(Ljava/lang/Object;)I", func(l native.Leaf, array object.Ref) (int32, error) {
 		if _, err := componentOf(l, array); err != nil {
 			return 0, err
 		}
@@ -46,7 +46,7 @@ func integral[T int8 | uint16 | int16](v vm.Value) T { return T(v) }
 func accessors[T native.Raw](name string, k class.Kind, read func(vm.Value) T, write func(T) vm.Value) []native.Method {
 	const params = "(Ljava/lang/Object;I"
 	return []native.Method{
-		native.TryLeaf2("get"+name+params+")"+string(k), func(l native.Leaf, array core.Ref, index int32) (T, error) {
+		native.TryLeaf2("get"+name+params+")"+string(k), func(l native.Leaf, array object.Ref, index int32) (T, error) {
 			held, err := primitiveAt(l, array, index)
 			if err != nil {
 				return read(0), err
@@ -54,7 +54,7 @@ func accessors[T native.Raw](name string, k class.Kind, read func(vm.Value) T, w
 			v, err := widen(l.Read(array, vm.ElementOffset(held, int(index)), held), held, k)
 			return read(v), err
 		}),
-		native.TryLeafProc3("set"+name+params+string(k)+")V", func(l native.Leaf, array core.Ref, index int32, value T) error {
+		native.TryLeafProc3("set"+name+params+string(k)+")V", func(l native.Leaf, array object.Ref, index int32, value T) error {
 			held, err := primitiveAt(l, array, index)
 			if err != nil {
 				return err
@@ -68,8 +68,8 @@ func accessors[T native.Raw](name string, k class.Kind, read func(vm.Value) T, w
 	}
 }
 
-func componentOf(l native.Leaf, array core.Ref) (*class.Class, error) {
-	if array == core.Null {
+func componentOf(l native.Leaf, array object.Ref) (*class.Class, error) {
+	if array == object.Null {
 		return nil, vm.NullPointer()
 	}
 	if c := l.ClassOf(array); c.IsArray() {
@@ -78,14 +78,14 @@ func componentOf(l native.Leaf, array core.Ref) (*class.Class, error) {
 	return nil, illegalArgument("Argument is not an array")
 }
 
-func checkIndex(l native.Leaf, array core.Ref, index int32) error {
+func checkIndex(l native.Leaf, array object.Ref, index int32) error {
 	if index < 0 || index >= l.Length(array) {
 		return class.Errorf("ArrayIndexOutOfBoundsException", "")
 	}
 	return nil
 }
 
-func primitiveAt(l native.Leaf, array core.Ref, index int32) (class.Kind, error) {
+func primitiveAt(l native.Leaf, array object.Ref, index int32) (class.Kind, error) {
 	component, err := componentOf(l, array)
 	if err != nil {
 		return 0, err

@@ -1,14 +1,14 @@
 package reflect
 
 import (
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/native"
 )
 
 var callerNatives = native.Class("jdk/internal/reflect/Reflection",
 	native.Func0("getCallerClass()Ljava/lang/Class;", callerClass),
-	native.Leaf1("getClassAccessFlags(Ljava/lang/Class;)I", func(l native.Leaf, mirror core.Ref) int32 {
+	native.Leaf1("getClassAccessFlags(Ljava/lang/Class;)I", func(l native.Leaf, mirror object.Ref) int32 {
 		return accessFlags(l.FromMirror(mirror))
 	}),
 	native.Func2("areNestMates(Ljava/lang/Class;Ljava/lang/Class;)Z", func(t *native.Thread, a, b native.Handle) (bool, error) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/native"
@@ -15,11 +15,11 @@ var classNatives = native.Class(classClass,
 	native.Func4("forName0(Ljava/lang/String;ZLjava/lang/ClassLoader;Ljava/lang/Class;)Ljava/lang/Class;", forName),
 	native.Func1("getPrimitiveClass(Ljava/lang/String;)Ljava/lang/Class;", primitiveClass),
 	native.Func1("initClassName()Ljava/lang/String;", initClassName),
-	native.Leaf2("isInstance(Ljava/lang/Object;)Z", func(l native.Leaf, this, object core.Ref) bool {
-		return object != core.Null && l.ClassOf(object).IsSubtypeOf(l.FromMirror(this))
+	native.Leaf2("isInstance(Ljava/lang/Object;)Z", func(l native.Leaf, this, obj object.Ref) bool {
+		return obj != object.Null && l.ClassOf(obj).IsSubtypeOf(l.FromMirror(this))
 	}),
-	native.TryLeaf2("isAssignableFrom(Ljava/lang/Class;)Z", func(l native.Leaf, this, other core.Ref) (bool, error) {
-		if other == core.Null {
+	native.TryLeaf2("isAssignableFrom(Ljava/lang/Class;)Z", func(l native.Leaf, this, other object.Ref) (bool, error) {
+		if other == object.Null {
 			return false, vm.NullPointer()
 		}
 		return l.FromMirror(other).IsSubtypeOf(l.FromMirror(this)), nil
@@ -32,11 +32,11 @@ var classNatives = native.Class(classClass,
 	property("getModifiers()I", func(c *class.Class) int32 { return int32(c.Modifiers()) }),
 	property("getClassAccessFlagsRaw0()I", accessFlags),
 	native.Leaf1("getClassFileVersion0()I", classFileVersion),
-	native.Leaf1("getSuperclass()Ljava/lang/Class;", func(l native.Leaf, this core.Ref) core.Ref {
+	native.Leaf1("getSuperclass()Ljava/lang/Class;", func(l native.Leaf, this object.Ref) object.Ref {
 		if c := l.FromMirror(this); c.Super != nil && !c.IsInterface() {
 			return l.Mirror(c.Super)
 		}
-		return core.Null
+		return object.Null
 	}),
 	native.Func1("getInterfaces0()[Ljava/lang/Class;", func(t *native.Thread, this native.Handle) (native.Handle, error) {
 		return t.Mirrors(t.FromMirror(this).Interfaces)
@@ -66,7 +66,7 @@ var classNatives = native.Class(classClass,
 		return bytesOrNull(t, c.File.TypeAnnotations)
 	}),
 	fromFile("getConstantPool()Ljdk/internal/reflect/ConstantPool;", newConstantPool),
-	native.Leaf1("desiredAssertionStatus0(Ljava/lang/Class;)Z", func(l native.Leaf, mirror core.Ref) bool {
+	native.Leaf1("desiredAssertionStatus0(Ljava/lang/Class;)Z", func(l native.Leaf, mirror object.Ref) bool {
 		c := l.FromMirror(mirror)
 		return c.File != nil && assertionsEnabled(&l.VM().Config, class.Dotted(c.Name), c.Loader.IsBoot())
 	}),
@@ -74,7 +74,7 @@ var classNatives = native.Class(classClass,
 
 // property binds a method of Class that has no parameters and cannot fail.
 func property[R native.Raw](signature string, f func(*class.Class) R) native.Method {
-	return native.Leaf1(signature, func(l native.Leaf, this core.Ref) R { return f(l.FromMirror(this)) })
+	return native.Leaf1(signature, func(l native.Leaf, this object.Ref) R { return f(l.FromMirror(this)) })
 }
 
 // fromFile binds a method of Class that gives null for arrays and primitives.
@@ -150,7 +150,7 @@ func accessFlags(c *class.Class) int32 {
 }
 
 // classFileVersion gives a primitive type the version of the JDK's own classes.
-func classFileVersion(l native.Leaf, this core.Ref) int32 {
+func classFileVersion(l native.Leaf, this object.Ref) int32 {
 	f := l.FromMirror(this).Element().File
 	if f == nil {
 		f = l.VM().ObjectClass().File

@@ -3,7 +3,7 @@ package reflect
 import (
 	"slices"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/native"
@@ -20,7 +20,7 @@ var (
 )
 
 var poolNatives = native.Class(poolClass,
-	native.Leaf2("getSize0(Ljava/lang/Object;)I", func(l native.Leaf, _, mirror core.Ref) int32 {
+	native.Leaf2("getSize0(Ljava/lang/Object;)I", func(l native.Leaf, _, mirror object.Ref) int32 {
 		return int32(l.FromMirror(mirror).File.Pool.Len())
 	}),
 	reader("getTagAt0", "B", func(e entry) (int8, error) { return int8(e.pool.Tag(e.index)), nil }),

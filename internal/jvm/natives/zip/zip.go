@@ -10,7 +10,7 @@ import (
 	"hash/crc32"
 	"sync"
 
-	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/inflate"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -30,7 +30,7 @@ func checksum(class, suffix string, update func(uint32, []byte) uint32) native.S
 		native.Leaf2("update(II)I", func(_ native.Leaf, sum, b int32) int32 {
 			return int32(update(uint32(sum), []byte{byte(b)}))
 		}),
-		native.TryLeaf4("updateBytes"+suffix+"(I[BII)I", func(l native.Leaf, sum int32, array core.Ref, offset, length int32) (int32, error) {
+		native.TryLeaf4("updateBytes"+suffix+"(I[BII)I", func(l native.Leaf, sum int32, array object.Ref, offset, length int32) (int32, error) {
 			p, err := inArray(l, vm.Value(array), offset, length)
 			return int32(update(uint32(sum), p)), err
 		}),
@@ -41,10 +41,10 @@ func checksum(class, suffix string, update func(uint32, []byte) uint32) native.S
 }
 
 func inArray(l native.Leaf, array vm.Value, offset, length int32) ([]byte, error) {
-	if core.Ref(array) == 0 {
+	if object.Ref(array) == 0 {
 		return nil, vm.NullPointer()
 	}
-	p := vm.Elements[byte](l, core.Ref(array))
+	p := vm.Elements[byte](l, object.Ref(array))
 	if offset < 0 || length < 0 || int(offset)+int(length) > len(p) {
 		return nil, vm.Throwf("java/lang/ArrayIndexOutOfBoundsException", "Range [%d, %d + %d) out of bounds for length %d", offset, offset, length, len(p))
 	}
@@ -125,7 +125,7 @@ func streamNatives[S stream]() []native.Method {
 		return nil
 	}
 	return []native.Method{
-		native.TryLeafProc4("setDictionary(J[BII)V", func(l native.Leaf, id int64, array core.Ref, offset, length int32) error {
+		native.TryLeafProc4("setDictionary(J[BII)V", func(l native.Leaf, id int64, array object.Ref, offset, length int32) error {
 			p, err := inArray(l, vm.Value(array), offset, length)
 			if err != nil {
 				return err
@@ -155,7 +155,7 @@ func streamNatives[S stream]() []native.Method {
 
 // A transfer is one call that moves bytes through a stream.
 type transfer struct {
-	this    core.Ref
+	this    object.Ref
 	in, out []byte
 	options []vm.Value
 }
@@ -172,7 +172,7 @@ func transferNatives[S stream](verb, options string, run func(native.Leaf, S, tr
 				if err != nil {
 					return 0, err
 				}
-				x := transfer{this: core.Ref(args[0])}
+				x := transfer{this: object.Ref(args[0])}
 				if x.in, args, err = from.bytes(l, args[2:]); err != nil {
 					return 0, err
 				}

@@ -1,0 +1,74 @@
+// Package child runs a Java program in a Tenure process of its own, and reads
+// its recording. Runs that are compared or shown one after another so share
+// nothing, and one that hangs can be stopped.
+//
+// Invariant: when [Run] returns, the process has ended and its recording is removed.
+package child
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// grace is how long a program that was told to stop has for its shutdown hooks.
+const grace = 5 * time.Second
+
+// A Request is a command line for tenure run, and the program's streams, which may be nil.
+type Request struct {
+	Options, Program []string
+	Without          []string // the environment variables to leave out
+
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// A Result is how a run ended.
+type Result struct {
+	Status    int                  // as a shell gives it: 128 and the number, after a signal
+	Recording *recording.Recording // nil if the program never started
+}
+
+// Run runs a program until it ends or ctx is done.
+func Run(ctx context.Context, r Request) (Result, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return Result{}, err
+	}
+	dir, err := os.MkdirTemp("", "tenure-run-")
+	if err != nil {
+		return Result{}, err
+	}
+	defer os.RemoveAll(dir)
+	file := filepath.Join(dir, "recording")
+	cmd := exec.CommandContext(ctx, self, slices.Concat([]string{"run"}, r.Options, []string{"-XX:Record=" + file}, r.Program)...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Stdin, r.Stdout, r.Stderr
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(r.Without, name)
+	})
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGTERM) }, grace
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		return Result{}, err
+	}
+	result := Result{Status: cmd.ProcessState.ExitCode()}
+	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+		result.Status = 128 + int(status.Signal())
+	}
+	switch rec, err := recording.ReadFile(file); {
+	case err != nil && result.Status == 0 && !errors.Is(err, os.ErrNotExist):
+		return result, err
+	case err == nil && (result.Status != 1 || rec.ReachedProgram()): // a launch fails with 1
+		result.Recording = rec
+	}
+	return result, nil
+}

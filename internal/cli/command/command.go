@@ -1,0 +1,195 @@
+// Package command holds the commands that explain a run: explain, report, why, compare and tour.
+// docs/explain.md describes them.
+//
+// Each checks its options before it runs or reads anything, and leaves the exit
+// status where it was told to.
+package command
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tenure/tenure/internal/explain/analysis"
+	"github.com/tenure/tenure/internal/explain/text"
+	"github.com/tenure/tenure/internal/launch"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// All returns the commands.
+func All(status *int) []*cobra.Command {
+	commands := []*cobra.Command{explainCommand(status), reportCommand(status), whyCommand(), compareCommand(status), tourCommand(status)}
+	for _, c := range commands {
+		c.DisableFlagsInUseLine = true
+		c.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return err })
+	}
+	return commands
+}
+
+func explainCommand(status *int) *cobra.Command {
+	var o reportOptions
+	c := &cobra.Command{
+		Use:                "explain [REPORT-OPTIONS] JAVA-ARGS...",
+		Short:              "Run a program as run does, then say what the collector did and why",
+		Example:            "  tenure explain -Xmx20m -Xmn10m Demo.java\n  tenure explain --fail-on growing -jar app.jar",
+		DisableFlagParsing: true,
+		RunE: withJavaArgs(func(java []string) error {
+			if err := o.check(); err != nil {
+				return err
+			}
+			var err error
+			*status, err = o.explain(java)
+			return err
+		}),
+	}
+	o.define(c.Flags())
+	return c
+}
+
+// withJavaArgs runs a command whose own options are followed by java's arguments.
+func withJavaArgs(run func(java []string) error) func(*cobra.Command, []string) error {
+	return func(c *cobra.Command, args []string) error {
+		own, java := splitArgs(c.Flags(), args)
+		if err := c.Flags().Parse(own); err != nil {
+			return err
+		}
+		if help, _ := c.Flags().GetBool("help"); help || len(args) == 0 {
+			return c.Help()
+		}
+		return run(java)
+	}
+}
+
+// splitArgs divides arguments at the first that is not one of a command's own options.
+func splitArgs(flags *pflag.FlagSet, args []string) (own, java []string) {
+	n := 0
+	for n < len(args) {
+		name, _, hasValue := strings.Cut(args[n], "=")
+		f := flags.Lookup(strings.TrimPrefix(name, "--"))
+		if name == "-h" {
+			f = flags.Lookup("help")
+		} else if !strings.HasPrefix(name, "--") {
+			break
+		}
+		if f == nil {
+			break
+		}
+		if n++; !hasValue && f.NoOptDefVal == "" {
+			n = min(n+1, len(args))
+		}
+	}
+	return args[:n], args[n:]
+}
+
+func (o *reportOptions) explain(args []string) (status int, err error) {
+	var recorded bytes.Buffer
+	status = launch.RunWith(args, launch.Extras{Recording: &recorded, Own: o.Own, BookFlags: true})
+	if recorded.Len() == 0 { // nothing ran, and the launcher has said why
+		return status, nil
+	}
+	r, err := recording.Read(&recorded)
+	if err != nil {
+		return status, err
+	}
+	if status != 0 && !r.ReachedProgram() { // nor did it get as far as the program
+		return status, nil
+	}
+	fmt.Fprintln(os.Stderr)
+	passed, err := o.deliver(analysis.Analyze(r, o.Options), os.Stderr, shellWords(args), 0)
+	if status == 0 && !passed {
+		status = 1
+	}
+	return status, err
+}
+
+// shellWords returns arguments as they could be typed again, or "" if that is too
+// long to help or may hold a secret.
+func shellWords(args []string) string {
+	args = slices.DeleteFunc(slices.Clone(args), func(word string) bool { return strings.HasPrefix(word, "-XX:Record=") })
+	line := strings.Join(args, " ")
+	if len(line) > 120 || strings.ContainsAny(strings.Join(args, ""), " \t\n'\"\\$&|;<>()*?`#") || strings.Contains(" "+line, " -D") {
+		return ""
+	}
+	return line
+}
+
+func reportCommand(status *int) *cobra.Command {
+	var o reportOptions
+	c := &cobra.Command{
+		Use:     "report [REPORT-OPTIONS] RECORDING...",
+		Short:   "Explain runs that were recorded with -XX:Record=FILE",
+		Example: "  tenure report --max-live 50m target/*.tenure",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(_ *cobra.Command, names []string) error {
+			if err := o.check(); err != nil {
+				return err
+			}
+			var failures error
+			for i, name := range names {
+				part := 0
+				if len(names) > 1 {
+					part = i + 1
+					fmt.Printf("%s==> %s <==\n", strings.Repeat("\n", min(i, 1)), text.Escape(name))
+				}
+				r, err := read(name)
+				passed := false
+				if err == nil {
+					passed, err = o.deliver(analysis.Analyze(r, o.Options), os.Stdout, "", part)
+				}
+				if failures = errors.Join(failures, err); !passed {
+					*status = 1
+				}
+			}
+			return failures
+		},
+	}
+	o.define(c.Flags())
+	return c
+}
+
+// slowRecording is the size from which reading one takes about a second.
+const slowRecording = 32 << 20
+
+func read(name string) (*recording.Recording, error) {
+	if info, err := os.Stat(name); err == nil && info.Size() >= slowRecording {
+		fmt.Fprintf(os.Stderr, "Reading %s (%d MB)...\n", text.Escape(name), info.Size()>>20)
+	}
+	return recording.ReadFile(name)
+}
+
+func whyCommand() *cobra.Command {
+	var all bool
+	var at uint
+	c := &cobra.Command{
+		Use:     "why RECORDING TARGET [--at N]",
+		Short:   "Tell what became of the objects of one line or class",
+		Example: "  tenure why run.tenure Demo.java:12\n  tenure why run.tenure HashMap.Node --at 3",
+		Args:    cobra.ExactArgs(2),
+		RunE: func(c *cobra.Command, args []string) error {
+			r, err := read(args[0])
+			if err != nil {
+				return err
+			}
+			collection := analysis.AtEnd
+			if c.Flags().Changed("at") {
+				collection = int(min(at, 1<<31))
+			}
+			notes, err := analysis.Why(r, args[1], collection)
+			if err != nil {
+				return errors.New(text.Escape(err.Error()))
+			}
+			layout := text.For(os.Stdout)
+			layout.All = all
+			return text.WriteNotes(os.Stdout, notes, layout)
+		},
+	}
+	c.Flags().UintVar(&at, "at", 0, "show the paths of the traced collection nearest GC(`N`), not those at the end")
+	c.Flags().BoolVar(&all, "all", false, "leave nothing out")
+	return c
+}

@@ -1,0 +1,64 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tenure/tenure/internal/cli/compare"
+	"github.com/tenure/tenure/internal/explain/page"
+	"github.com/tenure/tenure/internal/explain/text"
+	"github.com/tenure/tenure/internal/launch"
+)
+
+func compareCommand(status *int) *cobra.Command {
+	o := compare.Options{Notify: func(notice string) { fmt.Fprintln(os.Stderr, text.Escape(notice)) }}
+	var html string
+	c := &cobra.Command{
+		Use:                "compare [--with 'OPTIONS']... [--timeout D] JAVA-ARGS...",
+		Short:              "Run a program with every collector, or with sets of options, and compare the runs",
+		Example:            "  tenure compare Demo.java\n  tenure compare --with -Xmn8m --with '-Xmn32m -XX:SurvivorRatio=2' -Xmx64m -jar app.jar",
+		DisableFlagParsing: true,
+		RunE: withJavaArgs(func(java []string) error {
+			if o.Args = java; o.Timeout <= 0 {
+				return errors.New("--timeout must be more than 0")
+			}
+			if err := checkFolderOf("html", html); err != nil {
+				return err
+			}
+			ctx, stop := launch.Interruptible()
+			comparison, err := compare.Run(ctx, o)
+			if caught := stop(); caught != 0 {
+				*status = 128 + int(caught)
+			}
+			if err != nil {
+				return escaped(err)
+			}
+			fmt.Fprintln(os.Stderr)
+			err = text.WriteComparison(os.Stdout, comparison, text.For(os.Stdout))
+			if html != "" {
+				err = errors.Join(err, WriteFile(html, func(w io.Writer) error { return page.WriteComparison(w, comparison) }))
+			}
+			return err
+		}),
+	}
+	c.Flags().StringArrayVar(&o.With, "with", nil, "make one run with these `OPTIONS` added (default: one run for each collector)")
+	c.Flags().DurationVar(&o.Timeout, "timeout", 10*time.Minute, "stop a run after `D`, such as 30s")
+	c.Flags().StringVar(&html, "html", "", "also write a page that works offline to `FILE`")
+	c.Flags().StringSliceVar(&o.Own, "own", nil, "the `PACKAGES` that are the program, as for explain")
+	return c
+}
+
+// escaped makes an error that quotes a program safe for a terminal, line by line.
+func escaped(err error) error {
+	lines := strings.Split(strings.ReplaceAll(err.Error(), "\t", " "), "\n")
+	for i, line := range lines {
+		lines[i] = text.Escape(line)
+	}
+	return errors.New(strings.Join(lines, "\n"))
+}

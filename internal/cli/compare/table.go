@@ -1,0 +1,105 @@
+package compare
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// noFigure stands where a figure does not apply, or is not known.
+const noFigure = "-"
+
+// A column measures a run. The value only sizes its bar.
+type column struct {
+	name    string
+	measure func(*report.Report) (value uint64, text string)
+}
+
+func columns() []column {
+	size := func(bytes uint64) (uint64, string) { return bytes, report.Size(bytes) }
+	span := func(d time.Duration) (uint64, string) { return uint64(d), report.Time(d) }
+	return []column{
+		{"time", func(r *report.Report) (uint64, string) { return span(r.Summary.Elapsed) }},
+		{"collections", func(r *report.Report) (uint64, string) {
+			text := report.Count(len(r.Collections))
+			if full := r.Summary.Kinds[recording.Full]; full > 0 && full < len(r.Collections) {
+				text = fmt.Sprintf("(%s full) %s", report.Count(full), text)
+			}
+			return uint64(len(r.Collections)), text
+		}},
+		{"paused", func(r *report.Report) (uint64, string) { return span(r.Summary.Paused) }},
+		{"worst pause", func(r *report.Report) (uint64, string) { return span(r.Summary.WorstPause) }},
+		{"peak use", func(r *report.Report) (uint64, string) { return size(r.Summary.PeakUsed) }},
+		{"allocated", func(r *report.Report) (uint64, string) { return size(r.Summary.Own.Born.Bytes) }},
+		{"promoted", func(r *report.Report) (uint64, string) {
+			if !slices.Contains(r.Run.Spaces, "old") {
+				return 0, noFigure
+			}
+			return size(r.Summary.Own.Promoted.Bytes)
+		}},
+	}
+}
+
+func tabulate(trials []*trial) (c report.Comparison) {
+	var model *trial // the first that ran to its end
+	for _, t := range trials {
+		if model == nil && t.report != nil && t.stopped == "" && t.status == 0 {
+			model = t
+		}
+		run := report.ComparedRun{Name: t.name, Report: t.report, Outcome: t.outcome(model)}
+		if r := t.report; r != nil {
+			if c.Program == "" {
+				c.Program, c.Options = filepath.Base(r.Run.Program), slices.Clone(r.Run.Options)
+			}
+			c.Options = slices.DeleteFunc(c.Options, func(option string) bool { return !slices.Contains(r.Run.Options, option) })
+			run.Notes = notable(r.Notes)
+		}
+		c.Runs = append(c.Runs, run)
+	}
+	for _, col := range columns() {
+		c.Columns = append(c.Columns, col.name)
+		values := make([]uint64, len(trials))
+		for i, t := range trials {
+			cell := report.Cell{Text: noFigure}
+			if t.report != nil {
+				values[i], cell.Text = col.measure(t.report)
+			}
+			c.Runs[i].Cells = append(c.Runs[i].Cells, cell)
+		}
+		for i, value := range values {
+			c.Runs[i].Cells[len(c.Columns)-1].Percent = int(100 * float64(value) / float64(max(slices.Max(values), 1)))
+		}
+	}
+	return c
+}
+
+func (t *trial) outcome(model *trial) string {
+	switch {
+	case t.stopped != "":
+		return t.stopped
+	case t.report == nil:
+		return "did not start: " + strings.TrimSuffix(strings.Join(strings.Fields(t.messages.text()), " "), ".")
+	case t.status != 0:
+		return fmt.Sprintf("failed with status %d", t.status)
+	case !bytes.Equal(t.output, model.output):
+		return "finished, with other output than " + model.name
+	}
+	return "finished"
+}
+
+// notable returns the first note of each finding and of each verdict of the compiler.
+func notable(notes []report.Note) (list []report.Note) {
+	for _, n := range notes {
+		seen := slices.ContainsFunc(list, func(m report.Note) bool { return m.Word == n.Word })
+		if !seen && (n.Kind == report.KindFinding || n.Kind == report.KindCompiler) {
+			list = append(list, n)
+		}
+	}
+	return list
+}

@@ -1,0 +1,166 @@
+// Package tour holds the built-in examples, one for each mechanism, and runs them.
+// docs/tour.md shows what they print.
+//
+// The examples are compiled together, by one javac, and each then runs in a
+// process of its own. Their source is also left beside the pages, to be changed
+// and run again.
+//
+// Invariants:
+//
+//  1. An example prints only what is the same in every run.
+//  2. The tour runs its own copy of the source, and never replaces the reader's.
+package tour
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tenure/tenure/internal/cli/child"
+	"github.com/tenure/tenure/internal/explain/analysis"
+	"github.com/tenure/tenure/internal/explain/page"
+	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/launch/jdk"
+)
+
+//go:embed programs
+var programs embed.FS
+
+// Index is the name of the tour's first page.
+const Index = "index.html"
+
+// A Topic is one run of one example.
+type Topic struct {
+	Chapter, Name, Title string
+	Command              string   // java's options, the source file, and its arguments
+	Words                []string // those of the explanation that it is there to show
+	Text                 string   // paragraphs, one to a line; the first is also its summary
+}
+
+// Find returns the topic with a name.
+func Find(name string) (Topic, error) {
+	var names []string
+	for _, t := range Topics() {
+		if t.Name == name {
+			return t, nil
+		}
+		names = append(names, t.Name)
+	}
+	return Topic{}, fmt.Errorf("there is no topic %q; they are %s", name, strings.Join(names, ", "))
+}
+
+// Args returns java's arguments.
+func (t Topic) Args() []string { return strings.Fields(t.Command) }
+
+// Page returns the name of the topic's page.
+func (t Topic) Page() string { return t.Name + ".html" }
+
+func (t Topic) parts() (options []string, source string, args []string) {
+	words := t.Args()
+	i := slices.IndexFunc(words, func(word string) bool { return strings.HasSuffix(word, ".java") })
+	return words[:i], words[i], words[i+1:]
+}
+
+// A Guide has compiled some topics. It must be closed.
+type Guide struct {
+	scratch string  // their source and classes
+	linked  []Topic // those, and the ones whose pages are there already
+}
+
+// Prepare compiles topics whose pages will go to a folder, and puts their source there.
+func Prepare(ctx context.Context, topics []Topic, folder string) (*Guide, error) {
+	j, err := jdk.Find()
+	if err != nil {
+		return nil, err
+	}
+	g := new(Guide)
+	for _, t := range Topics() {
+		_, err := os.Stat(filepath.Join(folder, t.Page()))
+		if err == nil || slices.ContainsFunc(topics, func(u Topic) bool { return u.Name == t.Name }) {
+			g.linked = append(g.linked, t)
+		}
+	}
+	if g.scratch, err = os.MkdirTemp("", "tenure-tour-"); err != nil {
+		return nil, err
+	}
+	if err := g.compile(ctx, j, topics, folder); err != nil {
+		g.Close()
+		return nil, err
+	}
+	return g, nil
+}
+
+func (g *Guide) compile(ctx context.Context, j jdk.JDK, topics []Topic, folder string) error {
+	javac := exec.CommandContext(ctx, j.Tool("javac"), "-g", "-J-XX:TieredStopAtLevel=1")
+	javac.Dir = g.scratch
+	for _, t := range topics {
+		_, name, _ := t.parts()
+		source, err := programs.ReadFile("programs/" + name)
+		if err != nil {
+			return err
+		}
+		for _, dir := range []string{g.scratch, folder} {
+			if _, err = os.Lstat(filepath.Join(dir, name)); errors.Is(err, fs.ErrNotExist) {
+				err = os.WriteFile(filepath.Join(dir, name), source, 0o666)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		javac.Args = append(javac.Args, name)
+	}
+	if output, err := javac.CombinedOutput(); err != nil {
+		return fmt.Errorf("the tour needs a JDK's compiler: %w\n%s", err, output)
+	}
+	return nil
+}
+
+// Close removes the compiled examples.
+func (g *Guide) Close() { os.RemoveAll(g.scratch) }
+
+// Run runs one of the topics, without the options that the environment would add.
+func (g *Guide) Run(ctx context.Context, t Topic) (*page.Lesson, *report.Report, error) {
+	options, source, args := t.parts()
+	var output bytes.Buffer
+	result, err := child.Run(ctx, child.Request{
+		Options: options, Program: append([]string{"-cp", g.scratch, strings.TrimSuffix(source, ".java")}, args...),
+		Without: []string{"JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"}, Stdout: &output, Stderr: &output,
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	if result.Status != 0 || result.Recording == nil {
+		return nil, nil, fmt.Errorf("the example ended with status %d\n%s", result.Status, &output)
+	}
+	lesson := &page.Lesson{Title: t.Title, Text: strings.Split(t.Text, "\n"), Command: "tenure explain " + t.Command, Output: output.String()}
+	at := slices.IndexFunc(g.linked, func(u Topic) bool { return u.Name == t.Name })
+	if at > 0 {
+		lesson.Links = append(lesson.Links, page.Link{Text: "← Previous", Href: g.linked[at-1].Page()})
+	}
+	lesson.Links = append(lesson.Links, page.Link{Text: "All topics", Href: Index})
+	if at+1 < len(g.linked) {
+		lesson.Links = append(lesson.Links, page.Link{Text: "Next →", Href: g.linked[at+1].Page()})
+	}
+	return lesson, analysis.Analyze(result.Recording, analysis.Options{SourcePath: []string{g.scratch}}), nil
+}
+
+// Chapters returns the contents of the index.
+func (g *Guide) Chapters() (chapters []page.Chapter) {
+	for _, t := range g.linked {
+		if len(chapters) == 0 || chapters[len(chapters)-1].Title != t.Chapter {
+			chapters = append(chapters, page.Chapter{Title: t.Chapter})
+		}
+		summary, _, _ := strings.Cut(t.Text, "\n")
+		c := &chapters[len(chapters)-1]
+		c.Entries = append(c.Entries, page.Entry{Link: page.Link{Text: t.Title, Href: t.Page()}, Summary: strings.ReplaceAll(summary, "`", ""), Words: t.Words})
+	}
+	return chapters
+}

@@ -1,0 +1,164 @@
+package amd64
+
+import (
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
+	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+var conditions = [...]x64.Cond{
+	ssa.Eq: x64.Equal, ssa.Ne: x64.NotEqual, ssa.Lt: x64.Less, ssa.Ge: x64.GreaterEqual, ssa.Le: x64.LessEqual, ssa.Gt: x64.Greater,
+}
+
+// compare sets the flags for an If, Guard or Test, and returns when it holds.
+func (e *emitter) compare(v *ssa.Value, args []x64.Reg) x64.Cond {
+	switch x, y := v.Args[0], v.Args[1]; {
+	case x.IsFloat(): // swapped, since "above" is false for NaN
+		e.Scalar(x64.CompareScalar, x.Kind == class.Double, 4, args[1], x64.X0, x64.R(args[0]))
+		if v.Cond == ssa.Lt {
+			return x64.Above
+		}
+		return x64.AboveEqual
+	case !y.IsConst():
+		e.Arith(x64.Cmp, x.Kind.Size(), args[0], x64.R(args[1]))
+	case y.Aux == 0:
+		e.Op(x64.Test, x.Kind.Size(), args[0], x64.R(args[0]))
+	default:
+		e.ArithConst(x64.Cmp, x.Kind.Size(), x64.R(args[0]), int32(y.Aux))
+	}
+	return conditions[v.Cond]
+}
+
+func (e *emitter) jumpTo(c x64.Cond, b *ssa.Block) {
+	if b = e.destination(b); c != x64.Always || b != e.next {
+		e.JumpIf(c, e.labels[b.Index])
+	}
+}
+
+func (e *emitter) terminator(v *ssa.Value, args []x64.Reg) {
+	switch b := v.Block; v.Op {
+	case ssa.Goto:
+		for _, m := range e.moves[b.Index] {
+			e.move(m)
+		}
+		e.jumpTo(x64.Always, b.Succs[0])
+	case ssa.If:
+		c, yes, no := e.compare(v, args), b.Succs[0], b.Succs[1]
+		if e.destination(yes) == e.next {
+			c, yes, no = c.Not(), no, yes
+		}
+		e.jumpTo(c, yes)
+		e.jumpTo(x64.Always, no)
+	case ssa.Switch:
+		e.jumpTable(v, args[0])
+	case ssa.Trap:
+		e.wait(v)
+	default:
+		e.leave(v, args)
+	}
+}
+
+func (e *emitter) jumpTable(v *ssa.Value, key x64.Reg) {
+	cases, succs := v.Cases[:len(v.Cases)-1], v.Block.Succs
+	e.ArithConst(x64.Cmp, 4, x64.R(key), int32(len(cases)))
+	e.jumpTo(x64.AboveEqual, succs[v.Cases[len(cases)]])
+	e.Address(dx, e.rarely(func() {
+		start := e.Len()
+		for _, successor := range cases {
+			e.Distance(e.labels[e.destination(succs[successor]).Index], start)
+		}
+	}))
+	e.Op(x64.LoadInt32, 8, ax, x64.Indexed(dx, key, 4, 0))
+	e.Arith(x64.Add, 8, ax, x64.R(dx))
+	e.Unary(x64.Jump, 4, x64.R(ax))
+}
+
+// leave returns, with the result as the interpreter would hold it.
+func (e *emitter) leave(v *ssa.Value, args []x64.Reg) {
+	if len(args) > 0 {
+		switch x := v.Args[0]; {
+		case x.IsFloat():
+			e.Vector(x64.MoveFromVector, x.Kind.Size(), args[0], x64.X0, x64.R(ax))
+		case x.Kind == class.Int:
+			e.Op(x64.LoadInt32, 8, ax, x64.R(args[0]))
+		default:
+			e.Move(8, ax, args[0])
+		}
+	}
+	e.Unary(x64.Push, 4, x64.At(frame, vm.ReturnOffset))
+	e.Return()
+}
+
+func (e *emitter) call(v *ssa.Value, result x64.Reg, args []x64.Reg) {
+	place := func(i int) regalloc.Place { return regalloc.Place{Register: args[i], Word: e.alloc.Word(v.Args[i])} }
+	for i, arg := range v.Args[1:] {
+		from := place(i + 1)
+		if arg.Kind == class.Int && !arg.IsConst() { // as the interpreter holds it, should that be the callee
+			source := e.word(arg)
+			if from.Register != regalloc.None {
+				source = x64.R(from.Register)
+			}
+			e.Op(x64.LoadInt32, 8, ax, source)
+			from.Register = ax
+		}
+		e.copyTo(x64.At(frame, e.frameBytes()+8*int32(i)), arg, from)
+	}
+	entry := v.Args[0]
+	if v.Op == ssa.CallVirtual {
+		e.move(regalloc.Move{Value: v.Args[1], From: place(1), To: regalloc.Place{Register: ax}})
+	}
+	if v.Op == ssa.Call && entry.IsConst() {
+		e.MoveConst(dx, int64(e.target.space)+entry.Aux)
+	} else {
+		e.move(regalloc.Move{Value: entry, From: place(0), To: regalloc.Place{Register: resolvedEntry}})
+		e.MoveConst(dx, int64(e.target.space))
+		if v.Op == ssa.CallVirtual {
+			e.dispatch(entry)
+		} else {
+			e.Arith(x64.Add, 8, dx, x64.R(resolvedEntry))
+		}
+	}
+	e.ArithConst(x64.Add, 8, x64.R(frame), e.frameBytes())
+	e.Unary(x64.Call, 4, x64.At(dx, entryMachine))
+	e.returnsTo(v)
+	e.ArithConst(x64.Sub, 8, x64.R(frame), e.frameBytes())
+	if v.IsFloat() {
+		e.Vector(x64.MoveToVector, v.Kind.Size(), result, x64.X0, x64.R(ax))
+	} else if v.Kind != class.Void {
+		e.Move(v.Kind.Size(), result, ax)
+	}
+}
+
+// dispatch adds to DX, the space, what the table of the receiver AX has for the
+// resolved entry. A miss adds 0, and that entry leads to Go.
+func (e *emitter) dispatch(entry *ssa.Value) {
+	const mask, table, selector, position = x64.CX, x64.BX, x64.SI, x64.DI
+	e.Op(x64.Load, 4, ax, field(ax, object.TypeOffset))
+	e.Shift(x64.ShiftLeft, 4, ax, recordShift)
+	e.Op(x64.Load, 8, mask, x64.Indexed(dx, ax, 1, 0))
+	if entry.IsConst() {
+		e.MoveConst(selector, int64(e.target.vm.Classes.Space.Entry(class.Address(entry.Aux)).Selector))
+	} else {
+		e.Op(x64.Load, 4, selector, x64.Indexed(dx, resolvedEntry, 1, entrySelector))
+	}
+	e.Move(8, table, mask)
+	e.Shift(x64.ShiftRight, 8, table, 32)
+	e.Arith(x64.Add, 8, table, x64.R(dx))
+	e.Move(4, position, selector)
+	again, found := e.Here(), e.NewLabel()
+	e.Arith(x64.And, 4, position, x64.R(mask))
+	e.Op(x64.Load, 8, ax, x64.Indexed(table, position, 8, 0))
+	e.Arith(x64.Cmp, 4, ax, x64.R(selector))
+	e.JumpIf(x64.NotEqual, e.rarely(func() {
+		e.Unary(x64.Increment, 4, x64.R(position))
+		e.Op(x64.Test, 8, ax, x64.R(ax))
+		e.JumpIf(x64.NotEqual, again)
+		e.JumpIf(x64.Always, found)
+	}))
+	e.Place(found)
+	e.Shift(x64.ShiftRight, 8, ax, 32)
+	e.Arith(x64.Add, 8, dx, x64.R(ax))
+}

@@ -1,0 +1,177 @@
+package amd64
+
+import (
+	"github.com/tenure/tenure/internal/gc/barrier"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// address returns the memory that a load or store means. For an element it uses AX.
+func (e *emitter) address(v *ssa.Value, args []x64.Reg) x64.Operand {
+	if offset, ok := fixedOffset(v); ok {
+		return field(args[0], offset)
+	}
+	e.Op(x64.Lea, 8, ax, field(args[0], 0))
+	return x64.Indexed(ax, args[len(args)-1], v.Memory.Size(), object.ElementsOffset)
+}
+
+func fixedOffset(v *ssa.Value) (int32, bool) {
+	if v.Op == ssa.Load || v.Op == ssa.Store {
+		return int32(v.Aux), true
+	}
+	index := v.Args[len(v.Args)-1]
+	return int32(vm.ElementOffset(v.Memory, int(index.Aux))), index.IsConst()
+}
+
+// slot leaves in AX where a store of a reference writes, in references from the heap's base.
+func (e *emitter) slot(v *ssa.Value, args []x64.Reg) {
+	e.Op(x64.Lea, 8, ax, x64.Indexed(args[0], args[0], 1, 0))
+	if offset, ok := fixedOffset(v); ok {
+		e.ArithConst(x64.Add, 8, x64.R(ax), offset/object.RefSize)
+	} else {
+		e.Op(x64.Lea, 8, ax, x64.Indexed(ax, args[2], 1, object.ElementsOffset/object.RefSize))
+	}
+}
+
+// write stores a register as a kind.
+func (e *emitter) write(k class.Kind, r x64.Reg, to x64.Operand) {
+	if isFloat(k) {
+		e.store(k, r, to)
+	} else {
+		e.Op(x64.StoreOf(k.Size()), k.Size(), r, to)
+	}
+}
+
+func (e *emitter) fence() {
+	e.Lock()
+	e.ArithConst(x64.Add, 4, x64.At(x64.SP, atTemp), 0)
+}
+
+func (e *emitter) access(v *ssa.Value, r x64.Reg, args []x64.Reg) {
+	switch v.Op {
+	case ssa.Load, ssa.LoadElement:
+		e.load(v.Memory, r, e.address(v, args))
+	case ssa.Store, ssa.StoreElement:
+		e.storeWithBarrier(v, args)
+	case ssa.Fence:
+	case ssa.LoadSite:
+		e.Op(x64.Load, 8, r, x64.At(mutator, mutatorSite))
+	case ssa.StoreSite:
+		e.Op(x64.Store, 8, args[0], x64.At(mutator, mutatorSite))
+	default:
+		e.raw(v, r, args)
+	}
+	if v.Volatile && v.Kind == class.Void {
+		e.fence()
+	}
+}
+
+// storeWithBarrier emits the barriers as package barrier describes them. A
+// fresh object needs no card mark: its cards are dirty already if it is not young.
+func (e *emitter) storeWithBarrier(v *ssa.Value, args []x64.Reg) {
+	kind, value := e.target.barrier.Kind, v.Args[1]
+	if v.Memory != class.Reference || kind == barrier.Card && (value.IsConst() || v.Args[0] == e.fresh) {
+		kind = barrier.None
+	}
+	done := e.NewLabel()
+	switch kind {
+	case barrier.Snapshot:
+		e.logOldValue(v, args, e.slowly(v, done))
+	case barrier.Coalescing:
+		e.slot(v, args)
+		e.Move(8, dx, ax)
+		e.Shift(x64.ShiftRight, 8, dx, barrier.UnloggedShift-2)
+		e.Shift(x64.ShiftLeft, 8, dx, 2)
+		e.Arith(x64.Add, 8, dx, x64.At(x64.SP, atCards))
+		e.Op(x64.Load, 4, dx, x64.At(dx, 0))
+		e.Op(x64.BitTest, 4, ax, x64.R(dx))
+		logged := e.NewLabel()
+		e.JumpIf(x64.Below, e.rarely(func() {
+			e.CallAddress(e.target.claim)
+			e.JumpIf(x64.Equal, logged)
+			e.JumpIf(x64.Always, e.slowly(v, done))
+		}))
+		e.Place(logged)
+	}
+	switch to, size := e.address(v, args), v.Memory.Size(); {
+	case !value.IsConst():
+		e.write(v.Memory, args[1], to)
+	case size == 1:
+		e.Unary(x64.StoreByteConst, 4, to)
+		e.Const8(int8(value.Aux))
+	case size == 2: // only zero
+		e.Unary(x64.StoreConst, 2, to)
+		e.Bytes(0, 0)
+	default:
+		e.Unary(x64.StoreConst, size, to)
+		e.Const32(int32(value.Aux))
+	}
+	if kind == barrier.Card {
+		e.slot(v, args)
+		e.markCard(ax, barrier.CardShift-2)
+	}
+	e.Place(done)
+}
+
+func (e *emitter) markCard(r x64.Reg, shift int) {
+	e.Shift(x64.ShiftRight, 8, r, shift)
+	e.Arith(x64.Add, 8, r, x64.At(x64.SP, atCards))
+	e.Unary(x64.StoreByteConst, 4, x64.At(r, 0))
+	e.Const8(barrier.DirtyCard)
+}
+
+func (e *emitter) logOldValue(v *ssa.Value, args []x64.Reg, full x64.Label) {
+	logged := e.NewLabel()
+	e.Unary(x64.CompareByte, 4, x64.At(mutator, logMarking))
+	e.Const8(0)
+	e.JumpIf(x64.NotEqual, e.rarely(func() {
+		e.Op(x64.Load, 4, dx, e.address(v, args))
+		e.Op(x64.Test, 4, dx, x64.R(dx))
+		e.JumpIf(x64.Equal, logged)
+		e.Op(x64.Load, 8, ax, x64.At(mutator, logCount))
+		e.ArithConst(x64.Cmp, 8, x64.R(ax), barrier.LogSize)
+		e.JumpIf(x64.AboveEqual, full)
+		e.Op(x64.Store, 4, dx, x64.Indexed(mutator, ax, object.RefSize, logOld))
+		e.Unary(x64.Increment, 8, x64.At(mutator, logCount))
+		e.JumpIf(x64.Always, logged)
+	}))
+	e.Place(logged)
+}
+
+// raw emits an access of Unsafe, where a null object makes the offset an address.
+func (e *emitter) raw(v *ssa.Value, r x64.Reg, args []x64.Reg) {
+	e.Op(x64.Lea, 8, dx, field(args[0], 0))
+	if !v.Args[0].NonNull {
+		e.Op(x64.Test, 4, args[0], x64.R(args[0]))
+		e.MoveIf(x64.Equal, 8, dx, x64.R(args[0]))
+	}
+	at, size := x64.Indexed(dx, args[1], 1, 0), v.Memory.Size()
+	switch v.Op {
+	case ssa.RawLoad:
+		e.load(v.Memory, r, at)
+		return
+	case ssa.RawStore:
+		e.write(v.Memory, args[2], at)
+	case ssa.RawSwap:
+		e.Move(size, ax, args[2])
+		e.Op(x64.Exchange, size, ax, at)
+	case ssa.RawAdd:
+		e.Move(size, ax, args[2])
+		e.Lock()
+		e.Op(x64.ExchangeAdd, size, ax, at)
+	default:
+		e.Move(size, ax, args[3])
+		e.Lock()
+		e.Op(x64.CompareExchange, size, args[2], at)
+	}
+	if v.Memory == class.Reference && e.target.barrier.Kind == barrier.Card {
+		e.Op(x64.Lea, 8, dx, x64.Indexed(args[1], args[0], 8, 0))
+		e.markCard(dx, barrier.CardShift)
+	}
+	if v.Kind != class.Void {
+		e.Move(size, r, ax)
+	}
+}

@@ -1,0 +1,136 @@
+package amd64
+
+import (
+	"math/bits"
+
+	"github.com/tenure/tenure/internal/gc/barrier"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
+)
+
+// arraycopy takes arrays of one type, and any references into an Object[].
+func (r *routine) arraycopy() {
+	const record, from, to = x64.R10, x64.R8, x64.R9
+	t := r.target
+	r.object(si, 0)
+	r.object(di, 2)
+	r.Op(x64.Load, 4, bx, field(si, object.TypeOffset))
+	r.Move(4, record, bx)
+	t.recordOf(&r.Assembler, record, ax)
+	r.Op(x64.LoadUint8, 1, x64.R11, x64.At(record, recordReferences))
+	r.Arith(x64.Cmp, 4, bx, field(di, object.TypeOffset))
+	r.Skip(x64.Equal, func() {
+		r.ArithConst(x64.Cmp, 4, field(di, object.TypeOffset), int32(t.vm.ObjectClass().Array().ID))
+		r.JumpIf(x64.NotEqual, r.decline)
+		r.Op(x64.Test, 4, x64.R11, x64.R(x64.R11))
+		r.JumpIf(x64.Equal, r.decline)
+	})
+	r.Op(x64.LoadUint8, 1, bx, x64.At(record, recordElementSize))
+	r.Op(x64.TrailingZeros, 4, bx, x64.R(bx))
+	r.JumpIf(x64.Below, r.decline) // not an array
+	r.Op(x64.Load, 4, cx, argument(4))
+	r.span(si, from, 1)
+	r.span(di, to, 3)
+	for _, reg := range [...]x64.Reg{cx, from, to} {
+		r.Vector(x64.ShiftLeftBy, 8, reg, bx, x64.R(reg))
+	}
+	r.ArithConst(x64.Cmp, 8, x64.R(cx), mostRoutineBytes)
+	r.JumpIf(x64.Above, r.decline)
+	r.elements(si, from, 1)
+	r.elements(di, to, 1)
+	r.Op(x64.Test, 4, x64.R11, x64.R(x64.R11))
+	if t.barrier.Logs() {
+		r.JumpIf(x64.NotEqual, r.decline)
+	} else if t.barrier.Kind == barrier.Card {
+		r.Skip(x64.Equal, r.markCards)
+	}
+	r.moveBytes()
+}
+
+// markCards dirties the cards of the CX bytes at DI; no safepoint comes before they are written.
+func (r *routine) markCards() {
+	r.Move(8, ax, di)
+	r.Arith(x64.Sub, 8, ax, x64.R(heap))
+	r.Op(x64.Lea, 8, bx, x64.Indexed(ax, cx, 1, -1))
+	r.Shift(x64.ShiftRight, 8, ax, barrier.CardShift)
+	r.Shift(x64.ShiftRight, 8, bx, barrier.CardShift)
+	r.Op(x64.Load, 8, x64.R8, x64.At(x64.SP, 8+atCards))
+	again := r.Here()
+	r.Unary(x64.StoreByteConst, 4, x64.Indexed(x64.R8, bx, 1, 0))
+	r.Const8(barrier.DirtyCard)
+	r.Unary(x64.Decrement, 8, x64.R(bx))
+	r.Arith(x64.Cmp, 8, bx, x64.R(ax))
+	r.JumpIf(x64.GreaterEqual, again)
+}
+
+// moveBytes copies CX bytes from SI to DI, which may overlap. No move is smaller
+// than an element, or splits one. The two ends are read before anything is written.
+func (r *routine) moveBytes() {
+	first := func(base x64.Reg) x64.Operand { return x64.At(base, 0) }
+	last := func(base x64.Reg, size int32) x64.Operand { return x64.Indexed(base, cx, 1, -size) }
+	long := r.NewLabel()
+	r.ArithConst(x64.Cmp, 8, x64.R(cx), vectorBytes)
+	r.JumpIf(x64.Above, long)
+	for _, size := range [...]int32{16, 8, 4, 2, 1} {
+		r.ArithConst(x64.Cmp, 4, x64.R(cx), size)
+		r.Skip(x64.Below, func() {
+			load, store := x64.Load, x64.StoreOf(x64.Size(size))
+			if size <= 2 {
+				load = [...]x64.Insn{1: x64.LoadUint8, x64.LoadUint16}[size]
+			}
+			if size == 16 {
+				r.Vector(x64.LoadVector, 4, y0, x64.X0, first(si))
+				r.Vector(x64.LoadVector, 4, y1, x64.X0, last(si, size))
+				r.Vector(x64.StoreVector, 4, y0, x64.X0, first(di))
+				r.Vector(x64.StoreVector, 4, y1, x64.X0, last(di, size))
+			} else {
+				r.Op(load, max(x64.Size(size), 4), ax, first(si))
+				r.Op(load, max(x64.Size(size), 4), bx, last(si, size))
+				r.Op(store, x64.Size(size), ax, first(di))
+				r.Op(store, x64.Size(size), bx, last(di, size))
+			}
+			r.Return()
+		})
+	}
+	r.Return()
+
+	const head, tail = x64.X0 + 2, x64.X0 + 3
+	r.Place(long)
+	r.Vector(x64.LoadVector, vectorBytes, head, x64.X0, first(si))
+	r.Vector(x64.LoadVector, vectorBytes, tail, x64.X0, last(si, vectorBytes))
+	// Upwards, unless the destination starts within the source.
+	const step = x64.R8
+	r.MoveConst(bx, 0)
+	r.MoveConst(step, vectorBytes)
+	r.Op(x64.Lea, 8, x64.R9, x64.At(cx, -vectorBytes))
+	r.Move(8, ax, di)
+	r.Arith(x64.Sub, 8, ax, x64.R(si))
+	r.Arith(x64.Cmp, 8, ax, x64.R(cx))
+	r.Skip(x64.AboveEqual, func() {
+		r.Move(8, bx, x64.R9)
+		r.MoveConst(step, -vectorBytes)
+	})
+	again := r.Here()
+	r.Vector(x64.LoadVector, vectorBytes, y0, x64.X0, x64.Indexed(si, bx, 1, 0))
+	r.Vector(x64.StoreVector, vectorBytes, y0, x64.X0, x64.Indexed(di, bx, 1, 0))
+	r.Arith(x64.Add, 8, bx, x64.R(step))
+	r.Arith(x64.Cmp, 8, bx, x64.R(x64.R9))
+	r.JumpIf(x64.Below, again)
+	r.Vector(x64.StoreVector, vectorBytes, head, x64.X0, first(di))
+	r.Vector(x64.StoreVector, vectorBytes, tail, x64.X0, last(di, vectorBytes))
+	r.finish()
+}
+
+// fill sets every element of an array.
+func (r *routine) fill(size x64.Size) {
+	r.object(di, 0)
+	r.Op(x64.Load, 4, cx, field(di, object.LengthOffset))
+	r.Shift(x64.ShiftLeft, 8, cx, bits.TrailingZeros(uint(size)))
+	r.MoveConst(bx, 0)
+	r.elements(di, bx, 1)
+	r.Vector(x64.Broadcast(size), vectorBytes, y0, x64.X0, argument(1))
+	r.each(vectorBytes, func() { r.Vector(x64.StoreVector, vectorBytes, y0, x64.X0, x64.Indexed(di, bx, 1, 0)) })
+	r.Op(x64.Load, 8, si, argument(1))
+	r.each(int32(size), func() { r.Op(x64.StoreOf(size), size, si, x64.Indexed(di, bx, 1, 0)) })
+	r.finish()
+}

@@ -1,0 +1,74 @@
+package amd64
+
+import (
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
+)
+
+func (r *routine) identityHash() {
+	r.object(cx, 0)
+	r.Op(x64.Load, 8, ax, field(cx, 0))
+	r.Shift(x64.ShiftRight, 8, ax, object.HashShift)
+	r.ArithConst(x64.And, 4, x64.R(ax), object.HashMask)
+	r.JumpIf(x64.Equal, r.decline)
+	r.Return()
+}
+
+// record loads the id of the class that a Class object stands for, and its record.
+func (r *routine) record(id, record, mirror x64.Reg) {
+	r.Op(x64.Load, 4, id, field(mirror, int32(r.target.vm.Offsets().ClassID)))
+	r.Move(4, record, id)
+	r.target.recordOf(&r.Assembler, record, ax)
+}
+
+func (r *routine) isArray() {
+	r.object(si, 0)
+	r.record(bx, di, si)
+	r.Unary(x64.CompareByte, 4, x64.At(di, recordElementSize))
+	r.Const8(0)
+	r.SetIf(x64.NotEqual, ax)
+	r.Return()
+}
+
+// isInstance takes the object's own class, and any that has a place in displays.
+func (r *routine) isInstance() {
+	done := r.NewLabel()
+	r.object(si, 0)
+	r.record(bx, di, si)
+	r.object(si, 1)
+	r.Op(x64.Load, 4, si, field(si, object.TypeOffset))
+	r.Arith(x64.Cmp, 4, si, x64.R(bx))
+	r.JumpIf(x64.Equal, done)
+	r.Op(x64.Load, 4, cx, x64.At(di, recordDepth))
+	r.ArithConst(x64.Cmp, 4, x64.R(cx), class.DisplayDepth)
+	r.JumpIf(x64.AboveEqual, r.decline)
+	r.target.recordOf(&r.Assembler, si, ax)
+	r.Arith(x64.Cmp, 4, bx, x64.Indexed(si, cx, 4, recordDisplay))
+	r.Place(done)
+	r.SetIf(x64.Equal, ax)
+	r.Return()
+}
+
+func (r *routine) newArray() {
+	r.object(si, 0)
+	r.Op(x64.Load, 4, si, field(si, int32(r.target.vm.Offsets().Array)))
+	r.Op(x64.Test, 4, si, x64.R(si))
+	r.JumpIf(x64.Equal, r.decline)
+	r.record(bx, di, si)
+	r.Op(x64.Load, 4, cx, argument(1)) // a negative length is too large for any buffer
+	r.Op(x64.LoadUint8, 1, di, x64.At(di, recordElementSize))
+	r.Op(x64.Multiply, 8, di, x64.R(cx))
+	r.Op(x64.Load, 8, ax, x64.At(mutator, mutatorCursor))
+	r.Op(x64.Lea, 8, di, x64.Indexed(ax, di, 1, object.ElementsOffset+7))
+	r.ArithConst(x64.And, 8, x64.R(di), ^7)
+	r.Arith(x64.Cmp, 8, di, x64.At(mutator, mutatorLimit))
+	r.JumpIf(x64.Above, r.decline)
+	r.Op(x64.Store, 8, di, x64.At(mutator, mutatorCursor))
+	r.Op(x64.Load, 8, di, x64.At(mutator, mutatorSite))
+	r.Op(x64.Store, 8, di, x64.Indexed(heap, ax, 1, 0))
+	r.Op(x64.Store, 4, bx, x64.Indexed(heap, ax, 1, object.TypeOffset))
+	r.Op(x64.Store, 4, cx, x64.Indexed(heap, ax, 1, object.LengthOffset))
+	r.Shift(x64.ShiftRight, 8, ax, 3)
+	r.Return()
+}

@@ -1,0 +1,166 @@
+package amd64
+
+import (
+	"cmp"
+
+	"github.com/tenure/tenure/internal/gc/barrier"
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// assembleStubs returns the fields of t that it has set to offsets in the code.
+func (t *Target) assembleStubs(a *x64.Assembler) (offsets []*uintptr) {
+	mark := func(address *uintptr) { *address, offsets = uintptr(a.Len()), append(offsets, address) }
+	const context = x64.DI
+	leave := a.NewLabel()
+	stop := func(why Stop) { // with the context loaded
+		a.Unary(x64.StoreConst, 8, x64.At(context, contextStop))
+		a.Const32(int32(why))
+		a.JumpIf(x64.Always, leave)
+	}
+
+	mark(&t.start)
+	t.arrive(a)
+	a.Op(x64.Load, 8, ax, x64.At(context, contextAddress))
+	a.Op(x64.Load, 8, dx, x64.At(frame, vm.ReturnOffset))
+	wayOut := a.NewLabel()
+	a.Address(x64.CX, wayOut)
+	a.Arith(x64.Cmp, 8, dx, x64.R(x64.CX))
+	a.Skip(x64.Equal, func() {
+		a.Unary(x64.Push, 4, x64.R(dx))
+		a.Unary(x64.Jump, 4, x64.R(ax))
+	})
+	a.Unary(x64.Call, 4, x64.R(ax)) // a real call, so that the return is predicted
+	a.Place(wayOut)
+	mark(&t.WayOut)
+	a.Op(x64.Load, 8, context, x64.At(x64.SP, atContext))
+	a.Op(x64.Store, 8, ax, x64.At(context, contextValue))
+	stop(Returned)
+
+	mark(&t.resume)
+	t.arrive(a)
+	a.Unary(x64.Push, 4, x64.At(context, contextAddress))
+	a.Op(x64.Load, 8, ax, x64.At(context, contextValue))
+	a.Op(x64.Load, 8, dx, x64.At(context, contextSaved))
+	a.Op(x64.Test, 8, dx, x64.R(dx))
+	a.Skip(x64.NotEqual, a.Return)
+	transferRegisters(a, x64.Load, x64.LoadScalar)
+	a.Return()
+
+	a.Align(16)
+	mark(&t.Interpret)
+	a.Unary(x64.Pop, 4, x64.At(frame, vm.ReturnOffset))
+	a.Op(x64.Load, 8, context, x64.At(x64.SP, atContext))
+	a.MoveConst(ax, int64(t.space))
+	a.Arith(x64.Sub, 8, dx, x64.R(ax))
+	a.Op(x64.Store, 8, dx, x64.At(context, contextValue))
+	a.Op(x64.Store, 8, resolvedEntry, x64.At(context, contextResolved))
+	stop(Calling)
+
+	mark(&t.wait) // DX is where to save the registers
+	transferRegisters(a, x64.Store, x64.StoreScalar)
+	a.Op(x64.Load, 8, context, x64.At(x64.SP, 8+atContext))
+	a.Unary(x64.Pop, 4, x64.At(context, contextAddress))
+	stop(Waiting)
+
+	a.Place(leave)
+	a.Op(x64.Store, 8, frame, x64.At(context, contextFP))
+	a.Op(x64.Load, 8, ax, x64.At(context, contextStack))
+	a.Op(x64.Store, 8, countdown, x64.At(ax, stackCountdown))
+	a.Op(x64.Load, 8, x64.BP, x64.At(context, contextGoBP))
+	a.Return()
+
+	for _, stub := range []struct {
+		address *uintptr
+		body    func(*x64.Assembler)
+	}{{&t.claim, assembleClaim}, {&t.lookup, t.assembleLookup}, {&t.lock, assembleLock}, {&t.unlock, assembleUnlock}} {
+		a.Align(16)
+		mark(stub.address)
+		a.Unary(x64.Push, 4, x64.R(x64.CX))
+		a.Unary(x64.Push, 4, x64.R(x64.SI))
+		stub.body(a)
+		a.Unary(x64.Pop, 4, x64.R(x64.SI))
+		a.Unary(x64.Pop, 4, x64.R(x64.CX))
+		a.Return()
+	}
+	return offsets
+}
+
+// arrive sets the fixed registers and the words at SP, from the context in DI.
+func (t *Target) arrive(a *x64.Assembler) {
+	const context = x64.DI
+	a.Op(x64.Store, 8, x64.BP, x64.At(context, contextGoBP))
+	a.Op(x64.Store, 8, context, x64.At(x64.SP, atContext))
+	a.Op(x64.Load, 8, ax, x64.At(context, contextStack))
+	a.Op(x64.Store, 8, ax, x64.At(x64.SP, atStack))
+	a.Op(x64.Load, 8, countdown, x64.At(ax, stackCountdown))
+	a.Op(x64.Load, 8, mutator, x64.At(ax, stackMutator))
+	a.Op(x64.Load, 8, ax, x64.At(ax, stackLimit))
+	a.Op(x64.Store, 8, ax, x64.At(x64.SP, atLimit))
+	a.MoveConst(ax, int64(uintptr(cmp.Or(t.barrier.Cards, t.barrier.Unlogged))))
+	a.Op(x64.Store, 8, ax, x64.At(x64.SP, atCards))
+	a.MoveConst(heap, int64(uintptr(t.vm.Heap.Memory().Base())))
+	a.Op(x64.Load, 8, frame, x64.At(context, contextFP))
+}
+
+func transferRegisters(a *x64.Assembler, general x64.Insn, float x64.Scalar) {
+	for _, r := range machine.General {
+		a.Op(general, 8, r, x64.At(dx, 8*int32(r)))
+	}
+	for _, r := range machine.Float {
+		a.Scalar(float, true, 4, r, x64.X0, x64.At(dx, 8*int32(r)))
+	}
+}
+
+// inStub is how much deeper SP is inside the stubs below: a return address, CX and SI.
+const inStub = 24
+
+// assembleLookup finds the key DX in the table of the record at AX, and leaves
+// its value, or 0, in AX.
+func (t *Target) assembleLookup(a *x64.Assembler) {
+	const table, position = x64.CX, x64.SI
+	a.Op(x64.Load, 8, table, x64.At(ax, 0))
+	a.Op(x64.Store, 4, table, x64.At(x64.SP, inStub+atTemp)) // the mask
+	a.Shift(x64.ShiftRight, 8, table, 32)
+	a.MoveConst(ax, int64(t.space))
+	a.Arith(x64.Add, 8, table, x64.R(ax))
+	a.Op(x64.Lea, 4, position, x64.At(dx, -1))
+	again := a.Here()
+	a.Unary(x64.Increment, 4, x64.R(position))
+	a.Arith(x64.And, 4, position, x64.At(x64.SP, inStub+atTemp))
+	a.Op(x64.Load, 8, ax, x64.Indexed(table, position, 8, 0))
+	a.Arith(x64.Cmp, 4, ax, x64.R(dx))
+	a.Skip(x64.Equal, func() {
+		a.Op(x64.Test, 8, ax, x64.R(ax))
+		a.JumpIf(x64.NotEqual, again)
+	})
+	a.Shift(x64.ShiftRight, 8, ax, 32)
+}
+
+// assembleClaim logs the slot AX, counted in references, for the coalescing
+// barrier. It sets the flags to Equal unless the log is full.
+func assembleClaim(a *x64.Assembler) {
+	const old, word = x64.CX, x64.SI
+	done := a.NewLabel()
+	a.ArithConst(x64.Cmp, 8, x64.At(mutator, logCount), barrier.LogSize-1)
+	a.JumpIf(x64.Above, done)
+	a.Op(x64.Load, 4, old, x64.Indexed(heap, ax, object.RefSize, 0))
+	a.Move(8, word, ax)
+	a.Shift(x64.ShiftRight, 8, word, barrier.UnloggedShift-2)
+	a.Shift(x64.ShiftLeft, 8, word, 2)
+	a.Arith(x64.Add, 8, word, x64.At(x64.SP, inStub+atCards))
+	a.Move(4, dx, ax)
+	a.ArithConst(x64.And, 4, x64.R(dx), 31)
+	a.Lock()
+	a.Op(x64.BitClear, 4, dx, x64.At(word, 0))
+	a.Skip(x64.AboveEqual, func() {
+		a.Op(x64.Load, 8, dx, x64.At(mutator, logCount))
+		a.Op(x64.Store, 4, old, x64.Indexed(mutator, dx, object.RefSize, logOld))
+		a.Shift(x64.ShiftLeft, 8, ax, 2)
+		a.Op(x64.Store, 8, ax, x64.Indexed(mutator, dx, 8, logSlots))
+		a.Unary(x64.Increment, 8, x64.At(mutator, logCount))
+	})
+	a.Arith(x64.Xor, 4, ax, x64.R(ax))
+	a.Place(done)
+}

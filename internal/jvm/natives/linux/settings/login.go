@@ -1,0 +1,37 @@
+package settings
+
+import (
+	"os"
+	"os/user"
+	"strconv"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+var login = native.Class("com/sun/security/auth/module/UnixSystem", native.Proc1("getUnixInfo()V", describeUser))
+
+// describeUser leaves the name null for a user whom the system does not list.
+func describeUser(t *native.Thread, this native.Handle) error {
+	ids, err := os.Getgroups()
+	if err != nil {
+		return posix.Throw("java/lang/InternalError", err)
+	}
+	wide := make([]int64, len(ids))
+	for i, id := range ids {
+		wide[i] = int64(id)
+	}
+	groups, err := vm.NewPrimitives(t, class.Long, wide)
+	if err != nil {
+		return err
+	}
+	t.SetField(this, "groups", groups.Value())
+	t.SetField(this, "uid", vm.Long(int64(os.Getuid())))
+	t.SetField(this, "gid", vm.Long(int64(os.Getgid())))
+	if u, unknown := user.LookupId(strconv.Itoa(os.Getuid())); unknown == nil {
+		return posix.SetText(t, this, "username", u.Username)
+	}
+	return nil
+}

@@ -1,0 +1,122 @@
+package recorder
+
+import (
+	"math"
+	"strings"
+	"time"
+
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// spaceName shortens the name of a pool.
+func spaceName(pool string) string {
+	if pool == "Tenured Gen" {
+		return "old"
+	}
+	return strings.TrimSuffix(strings.ToLower(pool), " space")
+}
+
+func spaces(u world.Usage) []recording.Space {
+	list := make([]recording.Space, len(u.Pools))
+	for i, p := range u.Pools {
+		list[i] = recording.Space{Used: p.Used, Capacity: p.Committed}
+	}
+	return list
+}
+
+// extent returns a space by its name, or one of no size.
+func (r *Recorder) extent(name string) world.Extent {
+	for _, e := range r.vm.Heap.Extents() {
+		if e.Name == name {
+			return e
+		}
+	}
+	return world.Extent{}
+}
+
+func (r *Recorder) oldSpace() world.Extent { return r.extent("old") }
+
+// survivorRoom returns what a young collection has left free in the survivor space.
+func (r *Recorder) survivorRoom() uint64 {
+	from := r.extent("from")
+	return from.End - from.Top
+}
+
+func (r *Recorder) areas() recording.Areas {
+	m := r.vm.Metaspace
+	usage := m.Usage()
+	a := recording.Areas{MetaspaceUsed: usage.Used, MetaspaceCommitted: usage.Committed, MetaspaceThreshold: m.Threshold()}
+	a.ClassCommitted, a.ClassLimit = usage.ClassCommitted, m.ClassLimit
+	if m.Limit != math.MaxUint64 {
+		a.MetaspaceLimit = m.Limit
+	}
+	// The library keeps the account of direct memory.
+	if bits := r.vm.Classes.Boot.Find("java/nio/Bits"); bits != nil && bits.IsInitialized() {
+		reader := r.vm.Reader()
+		static := func(name string) vm.Value { return reader.Get(object.Null, vm.MustField(bits, name)) }
+		counter := func(name string) uint64 {
+			atomic := object.Ref(static(name))
+			return uint64(reader.Get(atomic, vm.MustField(r.classOf(atomic), "value")))
+		}
+		a.Direct = recording.Amount{Objects: counter("COUNT"), Bytes: counter("TOTAL_CAPACITY")}
+		a.DirectLimit = uint64(static("MAX_MEMORY"))
+	}
+	return a
+}
+
+// tracedErrors is how many OutOfMemoryErrors get a trace, and recordedErrors how
+// many a record: a program may catch them in a loop.
+const (
+	tracedErrors   = 3
+	recordedErrors = 1000
+)
+
+// OutOfMemory implements vm.Observer.
+func (r *Recorder) OutOfMemory(t *vm.Thread, message string) {
+	defer r.work()()
+	if r.errors >= recordedErrors {
+		return
+	}
+	e := &recording.OutOfMemory{At: r.since(time.Now()), Area: recording.AreaMetaspace}
+	switch {
+	case message == "" && !r.libraryError(t, e):
+		return
+	case strings.Contains(message, "heap"):
+		e.Area, e.Request = recording.AreaHeap, r.request(r.refused)
+		e.Free, e.LargestGap = r.fragmented.Free, r.fragmented.LargestGap
+		r.refused, r.fragmented = world.Request{}, world.Fragmented{}
+	case strings.Contains(message, "array"):
+		e.Area = recording.AreaArraySize
+	}
+	e.Site, e.Spaces, e.Areas = r.site(t.Site()), spaces(r.vm.Heap.Usage()), r.areas()
+	r.out.Add(recording.Record{OutOfMemory: e})
+	r.ended = false
+	if r.errors++; r.errors <= tracedErrors {
+		r.trace(recording.AtOutOfMemory)
+	}
+	r.flush()
+}
+
+// libraryError finds the area of an error that Java code is constructing. One
+// that the JDK does not make says nothing about memory.
+func (r *Recorder) libraryError(t *vm.Thread, e *recording.OutOfMemory) bool {
+	for f := range t.Frames() {
+		m := f.Method
+		switch e.Area = recording.AreaLibrary; {
+		case m.Class.Extends("java/lang/Throwable"):
+			continue
+		case m.Class.Name == "java/nio/Bits" && m.Name == "reserveMemory":
+			e.Area, e.Bytes = recording.AreaDirect, uint64(f.Parameter(1).Long())
+		case m.Class.Name == "java/lang/Thread":
+			e.Area = recording.AreaThreads
+		case strings.HasPrefix(m.Class.Name, "jdk/internal/reflect/"):
+			return false
+		}
+		// A static initializer keeps one for later.
+		return m.Class.Loader.Privileged && m.Name != "<clinit>" && !m.Traits().Hidden
+	}
+	return false
+}

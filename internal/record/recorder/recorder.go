@@ -1,0 +1,191 @@
+// Package recorder watches a VM and writes its recording.
+//
+// Births are counted from each mutator's buffer as it is used up, and survivors
+// from the runs that the collector says it kept, so the tallies are exact and no
+// tracer has a hook in its loops. What holds an object comes from a read-only
+// trace, at some collections, at an OutOfMemoryError and at the end.
+//
+// Invariants:
+//
+//  1. Nothing here allocates in the Java heap or changes it, and nothing but the
+//     times that it writes depends on the clock.
+//  2. A table's type ids become names before a class can next be unloaded.
+//  3. The file is written after each collection and trace, so a killed program
+//     leaves all that came before.
+package recorder
+
+import (
+	"fmt"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/record/census"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// Options describe a recording.
+type Options struct {
+	To      io.Writer
+	Start   recording.Start // the recorder adds what it knows of the heap
+	Program Program
+	// TalliesOnly leaves out the traces, and so every path and most findings.
+	TalliesOnly bool
+	// Warn is told of the first failure, after which nothing more is written.
+	Warn func(error)
+}
+
+// A Recorder records one VM.
+type Recorder struct {
+	siteTable
+	program Program
+	folders []string // of the class path
+	mainJar atomic.Pointer[string]
+
+	vm        *vm.VM
+	heap      census.Heap
+	limit     uintptr // the heap's end
+	canvas    *census.Canvas
+	nurseries [nurseries]nursery
+
+	mu           sync.Mutex // guards the rest
+	options      Options
+	out          *recording.Writer
+	failed       bool
+	siteNumbers  map[uint32]int
+	groupNumbers map[groupKey]int
+	tallying
+	schedule
+	current    *recording.Collection // nil between collections
+	next       int                   // the number of the next one
+	figures    map[string]uint64     // that the collector has given for it
+	refused    world.Request         // the last one that the heap could not meet
+	fragmented world.Fragmented      // why, if that was so
+	spans      [][2]time.Time        // of recording, since the last pause ended
+}
+
+// New returns a recorder that has added itself to a configuration. It must be
+// attached to the VM that is made from that.
+func New(o Options, cfg *vm.Config) *Recorder {
+	r := &Recorder{
+		options: o, program: o.Program, out: recording.NewWriter(o.To),
+		siteNumbers: map[uint32]int{}, groupNumbers: map[groupKey]int{}, figures: map[string]uint64{},
+	}
+	r.sites, r.numbers = make([]recording.Site, 1), map[recording.Site]uint32{}
+	r.young.Ages, r.promoted.Ages = true, true
+	r.findProgram()
+	cfg.Sites, cfg.Observer, cfg.Heap.Watcher = r, r, r
+	cfg.Heap.Listeners = append(cfg.Heap.Listeners, r)
+	return r
+}
+
+// Attach starts the recording of a VM that has not run yet.
+func (r *Recorder) Attach(machine *vm.VM) {
+	r.vm, r.heap = machine, census.NewHeap(machine.Heap.Memory(), machine.Heap.Types())
+	r.limit = machine.Heap.Limit()
+	r.canvas = census.NewCanvas(r.limit)
+	start := r.options.Start
+	start.Collector, start.MaxHeap = machine.Heap.Config().Collector, machine.Heap.Config().MaxHeapSize
+	for _, pool := range machine.Heap.Usage().Pools {
+		start.Spaces = append(start.Spaces, spaceName(pool.Name))
+	}
+	r.out.Add(recording.Record{Start: &start})
+	r.site(0)
+	r.flush()
+}
+
+func (r *Recorder) flush() {
+	if err := r.out.Flush(); err != nil {
+		r.fail(err)
+	}
+}
+
+func (r *Recorder) fail(err error) {
+	if !r.failed {
+		r.failed = true
+		r.options.Warn(err)
+	}
+}
+
+func (r *Recorder) since(t time.Time) time.Duration { return t.Sub(r.vm.Started) }
+
+// work locks the recorder, and returns the function that unlocks it and notes
+// the time, which is no part of a pause.
+func (r *Recorder) work() func() {
+	r.mu.Lock()
+	start := time.Now()
+	return func() {
+		r.spans = append(r.spans, [2]time.Time{start, time.Now()})
+		r.mu.Unlock()
+	}
+}
+
+// netPause returns a pause without the time that the recorder took in it.
+func (r *Recorder) netPause(start time.Time, pause time.Duration) time.Duration {
+	end, later := start.Add(pause), r.spans[:0]
+	for _, span := range r.spans {
+		if !span[0].Before(end) {
+			later = append(later, span)
+		} else if !span[0].Before(start) {
+			pause -= span[1].Sub(span[0])
+		}
+	}
+	r.spans = later
+	return max(pause, 0)
+}
+
+// LeavingMain implements vm.Observer. If other threads carry the program on, its
+// end comes later.
+func (r *Recorder) LeavingMain() {
+	defer r.work()()
+	busy := 0
+	for _, t := range r.vm.Threads() {
+		if !t.Daemon {
+			busy++
+		}
+	}
+	if busy == 1 {
+		r.traceEnd()
+	}
+}
+
+func (r *Recorder) traceEnd() {
+	r.ended = true
+	r.trace(recording.AtEnd)
+	r.flush()
+}
+
+// Halting implements vm.Observer.
+func (r *Recorder) Halting(status int) {
+	defer r.work()()
+	if !r.ended {
+		r.traceEnd()
+	}
+	r.out.Add(recording.Record{End: &recording.End{At: r.since(time.Now()), Status: status}})
+	r.flush()
+	r.out = recording.NewWriter(io.Discard) // a daemon thread may collect before it notices
+}
+
+// ScalarReplaced implements vm.EscapeObserver.
+func (r *Recorder) ScalarReplaced(site uint32, id object.TypeID) { r.compiled(site, id, "") }
+
+// Escapes implements vm.EscapeObserver.
+func (r *Recorder) Escapes(site uint32, id object.TypeID, how string, at uint32) {
+	if at != 0 {
+		s := r.siteTable.at(at)
+		how += fmt.Sprintf(" at %s:%d", s.File, s.Line)
+	}
+	r.compiled(site, id, "each "+how)
+}
+
+// compiled records the compiler's verdict on the objects of a site and type:
+// how they escape, or "" if they are scalar-replaced.
+func (r *Recorder) compiled(site uint32, id object.TypeID, escape string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.out.Add(recording.Record{Compiled: &recording.Compiled{Group: r.group(census.KeyFor(site, id)), Escape: escape}})
+}

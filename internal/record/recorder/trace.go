@@ -1,0 +1,274 @@
+package recorder
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/record/census"
+	"github.com/tenure/tenure/internal/record/graph"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// How much a trace lists.
+const (
+	maxPaths     = 400
+	maxRetainers = 12
+	maxContents  = 3
+	maxExamples  = 8 // of stale slots, pinned keys and the like
+)
+
+// A tracer is one read-only trace in progress.
+type tracer struct {
+	*Recorder
+	*recording.Trace
+	walk *graph.Walk
+
+	roots  []root
+	stacks []*stack
+	owned  map[*class.Class]bool
+	stale  map[slotAt]staleness
+
+	live       []*census.Table // the strong waves, each apart
+	strongEnd  graph.Index     // the objects below are strongly reachable
+	references [object.Strengths][]graph.Index
+	weakMaps
+
+	scratch []graph.Index
+	effort  int // spent on paths, in steps and slots
+}
+
+func (t *tracer) owns(c *class.Class) bool {
+	own, known := t.owned[c]
+	if !known {
+		own = t.Owns(c)
+		t.owned[c] = own
+	}
+	return own
+}
+
+// trace records what holds what. The world must be stopped.
+func (r *Recorder) trace(moment string) {
+	head := recording.Trace{
+		Moment: moment, Collection: r.next, At: r.since(time.Now()), Spaces: spaces(r.vm.Heap.Usage()), Areas: r.areas(),
+		Births: r.births(), Untraced: true,
+	}
+	if gc := r.current; gc != nil { // the trace comes first in the file, so it takes the collection's births too
+		head.Born, head.BornOld, gc.Births = append(gc.Born, head.Born...), append(gc.BornOld, head.BornOld...), recording.Births{}
+	}
+	record := head
+	if !r.options.TalliesOnly {
+		record.Untraced = false
+		if err := r.newTracer(&record).run(); err != nil {
+			r.options.Warn(fmt.Errorf("no memory for a trace: %w", err))
+			record = head
+		}
+	}
+	r.out.Add(recording.Record{Trace: &record})
+}
+
+func (r *Recorder) newTracer(record *recording.Trace) *tracer {
+	return &tracer{
+		Recorder: r, Trace: record, owned: map[*class.Class]bool{}, stale: map[slotAt]staleness{},
+		weakMaps: weakMaps{deferring: true, entryKinds: map[object.TypeID]entryKind{}},
+	}
+}
+
+// reach walks all that a collection could keep. The walk must then be closed.
+func (t *tracer) reach() (err error) {
+	if t.walk, err = graph.New(t.heap, t.limit); err != nil {
+		return err
+	}
+	t.walk.Old, t.walk.OnReference = object.At(uintptr(t.oldSpace().Bottom)), t.onReference
+	t.gatherRoots()
+	t.traceStrong()
+	t.traceReferences()
+	t.lastVisited = uint64(t.walk.Len())
+	t.visited += t.lastVisited
+	return nil
+}
+
+func (t *tracer) run() error {
+	if err := t.reach(); err != nil {
+		return err
+	}
+	defer t.walk.Close()
+	live := t.byGroup(nil, t.live...)
+	t.Live, t.LiveOld = t.tallies(nil, t.live...), t.tallies(func(k census.Key) bool { return k&census.InOld != 0 }, t.live...)
+	t.findPaths(live)
+	t.findResurrected()
+	t.Roots, t.Threads = t.countRoots(), t.threads()
+	dead := func(r object.Ref) bool { return !t.walk.Seen(r) }
+	if t.Moment == recording.AtCollection {
+		t.current.Frames = append(t.current.Frames, t.frame("marked", dead))
+		if t.current.Kind == recording.Young {
+			t.findNepotism()
+		}
+		return nil
+	}
+	t.Frame = new(t.frame(t.Moment, dead))
+	return t.findRetainers()
+}
+
+// drain finishes a strong wave, and returns what was new in it.
+func (t *tracer) drain() *census.Table {
+	table := new(census.Table)
+	if t.walk.Drain(table); table.Total().Objects > 0 {
+		t.live = append(t.live, table)
+	}
+	return table
+}
+
+func (t *tracer) addRoots(w wave) {
+	for i, x := range t.roots {
+		if x.wave == w && x.landmark {
+			t.walk.Claim(x.object, i)
+		} else if x.wave == w {
+			t.walk.Root(x.object, i)
+		}
+	}
+}
+
+func (t *tracer) traceStrong() {
+	for i := range t.roots {
+		if x := &t.roots[i]; x.landmark {
+			x.landmark = t.walk.Reserve(x.object)
+		}
+	}
+	for w := ownStatics; w <= otherRoots; w++ {
+		t.addRoots(w)
+		t.drain()
+	}
+	t.traceWeakMaps()
+	for i := range t.roots {
+		if x := &t.roots[i]; x.wave == staleSlots && !t.walk.Seen(x.object) {
+			t.walk.Root(x.object, i)
+			t.noteStale(x, t.drain())
+		}
+	}
+	t.traceWeakMaps()
+	t.strongEnd, t.deferring = t.walk.Len(), false
+}
+
+// noteStale keeps the slots that hold most.
+func (t *tracer) noteStale(x *root, held *census.Table) {
+	retained := held.Total()
+	if n := len(t.StaleSlots); n == maxExamples {
+		if retained.Bytes <= t.StaleSlots[n-1].Retained.Bytes {
+			return
+		}
+		t.StaleSlots = t.StaleSlots[:n-1]
+	}
+	m, s := x.frame.Method, t.staleness(x)
+	t.StaleSlots = append(t.StaleSlots, recording.StaleSlot{
+		Method: methodName(m), Index: x.slot, Name: s.name, Group: t.groupOf(x.object), Retained: retained,
+		Stored: t.site(t.SiteOf(m, s.stored)), Standing: t.site(t.SiteOf(m, x.frame.BCI)), Largest: t.held(t.byGroup(nil, held)[0]),
+	})
+	slices.SortStableFunc(t.StaleSlots, func(a, b recording.StaleSlot) int { return cmp.Compare(b.Retained.Bytes, a.Retained.Bytes) })
+}
+
+// findPaths takes the program's largest groups and its loaders. Long lists and
+// arrays make paths dear, so it stops once they have cost as much as the trace.
+func (t *tracer) findPaths(live []grouped) {
+	budget := t.effort + 4*int(t.walk.Len())
+	for _, g := range live {
+		r := t.walk.Object(g.example)
+		own, loader := t.heap.KeyOf(r).Site() != 0, g.Objects > 1 && t.classOf(r).Extends("java/lang/ClassLoader")
+		if loader || own && len(t.Paths) < maxPaths && (t.effort < budget || len(t.Paths) < maxExamples) {
+			t.Paths = append(t.Paths, t.pathTo(g.example))
+		}
+	}
+}
+
+// findRetainers lists the largest dominions, counting the JDK's start-up objects last.
+func (t *tracer) findRetainers() error {
+	classes := map[object.Ref]bool{}
+	for _, x := range t.roots {
+		if x.kind == world.RootStatic {
+			classes[x.object] = true
+		}
+	}
+	dominions, err := t.walk.Dominions(func(r object.Ref) bool { return classes[r] })
+	if err != nil {
+		return err
+	}
+	own, all := map[*graph.Dominion]uint64{}, map[*graph.Dominion]uint64{}
+	for _, d := range dominions {
+		for e := range d.Contents.All() {
+			if all[d] += e.Bytes; e.Key.Site() != 0 {
+				own[d] += e.Bytes
+			}
+		}
+	}
+	slices.SortStableFunc(dominions, func(a, b *graph.Dominion) int {
+		return cmp.Or(cmp.Compare(own[b], own[a]), cmp.Compare(all[b], all[a]))
+	})
+	for _, d := range dominions[:min(len(dominions), maxRetainers)] {
+		retainer := recording.Retainer{Count: d.Tops, Path: t.pathTo(d.First), Retained: d.Contents.Total(), Own: own[d]}
+		contents := t.byGroup(nil, &d.Contents)
+		for _, g := range contents[:min(len(contents), maxContents)] {
+			retainer.Contents = append(retainer.Contents, t.held(g))
+		}
+		t.Retainers = append(t.Retainers, retainer)
+	}
+	return nil
+}
+
+// findNepotism walks old for dead objects, and follows each into the young
+// generation as the coming collection will.
+func (t *tracer) findNepotism() {
+	w, old := t.walk, t.oldSpace()
+	w.Ceiling, w.OnReference = w.Old, nil
+	for _, i := range slices.Concat(t.references[object.Weak], t.references[object.Phantom]) {
+		if w.Object(i) >= w.Old { // a young collection takes its referent for strong
+			w.Follow(i, t.referent(i))
+		}
+	}
+	w.Drain(new(census.Table))
+
+	type field struct {
+		holder census.Key
+		offset uintptr
+	}
+	type favour struct {
+		example object.Ref
+		offset  uintptr
+		holders uint64
+		kept    census.Table
+	}
+	var all []*favour
+	byField := map[field]*favour{}
+	for at := uintptr(old.Bottom); at < uintptr(old.Top); at += w.SizeOf(object.At(at)) {
+		holder := object.At(at)
+		if w.Seen(holder) || w.TypeOf(holder) == object.Filler {
+			continue
+		}
+		w.Slots(holder, func(offset uintptr, to object.Ref) bool {
+			if to >= w.Old || w.Seen(to) {
+				return true
+			}
+			key := field{w.KeyOf(holder), offset}
+			if t.classOf(holder).IsArray() {
+				key.offset = 0
+			}
+			if byField[key] == nil {
+				byField[key] = &favour{example: holder, offset: offset}
+				all = append(all, byField[key])
+			}
+			byField[key].holders++
+			w.Root(to, 0)
+			w.Drain(&byField[key].kept)
+			return true
+		})
+	}
+	slices.SortStableFunc(all, func(a, b *favour) int { return cmp.Compare(b.kept.Total().Bytes, a.kept.Total().Bytes) })
+	for _, f := range all[:min(len(all), maxExamples)] {
+		t.Nepotism = append(t.Nepotism, recording.Nepotism{
+			Group: t.groupOf(f.example), Field: t.slotName(f.example, f.offset), Holders: f.holders, Kept: f.kept.Total(),
+		})
+	}
+}
