@@ -32,21 +32,12 @@ func (h *Heap) EachReachable(visit func(object.Ref)) {
 		h.world.Keep(r) // the visitor may hold on to it
 		visit(r)
 		t := h.Type(memory.TypeOf(r))
-		for _, offset := range t.RefOffsets {
-			reach(memory.Load(r, uintptr(offset)))
+		for _, to := range memory.Slots(r, t) {
+			reach(to)
 		}
-		var first, count uintptr
-		switch {
-		case t.Strength != object.Strong:
+		if t.Strength != object.Strong {
 			reach(memory.Load(r, uintptr(t.Reference.Referent)))
 			reach(memory.Load(r, uintptr(t.Reference.Discovered)))
-		case t.ElemRefs:
-			first, count = object.ElementsOffset, uintptr(memory.Length(r))
-		case t.HasTail():
-			first, count = t.Size, uintptr(*memory.Uint32(r, uintptr(t.Tail.RefCountOffset)))
-		}
-		for i := range count {
-			reach(memory.Load(r, first+i*object.RefSize))
 		}
 	}
 }

@@ -15,7 +15,6 @@ package graph
 
 import (
 	"math/bits"
-	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/platform/mem"
@@ -190,36 +189,14 @@ func (w *Walk) targets(r object.Ref, skip uint32) [2][]object.Ref {
 	if t.Unloadable {
 		w.fields = append(w.fields, w.Types.OwnerTable()[id])
 	}
-	_, run := w.run(r, t)
+	_, run := w.Run(r, t)
 	return [2][]object.Ref{w.fields, run}
-}
-
-// run returns an array's elements or the references of a tail, and their offset.
-func (w *Walk) run(r object.Ref, t *object.Type) (uintptr, []object.Ref) {
-	switch {
-	case t.ElemRefs:
-		return object.ElementsOffset, unsafe.Slice((*object.Ref)(w.Addr(r, object.ElementsOffset)), w.Length(r))
-	case t.HasTail():
-		return t.Size, unsafe.Slice((*object.Ref)(w.Addr(r, t.Size)), *w.Uint32(r, uintptr(t.Tail.RefCountOffset)))
-	}
-	return 0, nil
 }
 
 // Slots yields the offset and content of each strong slot of any object that is
 // not Null. The object's class is not among them.
 func (w *Walk) Slots(r object.Ref, yield func(offset uintptr, to object.Ref) bool) {
-	t := w.Types.Lookup(w.TypeOf(r))
-	for _, off := range t.RefOffsets {
-		if to := w.Load(r, uintptr(off)); to != object.Null && !yield(uintptr(off), to) {
-			return
-		}
-	}
-	start, run := w.run(r, t)
-	for i, to := range run {
-		if to != object.Null && !yield(start+uintptr(i)*object.RefSize, to) {
-			return
-		}
-	}
+	w.Memory.Slots(r, w.Types.Lookup(w.TypeOf(r)))(yield)
 }
 
 // SlotOf returns the offset of the first slot in which an object refers to
