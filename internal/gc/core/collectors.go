@@ -16,46 +16,48 @@ import (
 // Generational names the default collector, and the only one with generations.
 const Generational = "generational"
 
-type collectorEntry struct {
-	name  string
-	build func(*world.World) (world.Collector, error)
-}
-
-func collectorTable() []collectorEntry {
-	return []collectorEntry{
-		entry(Generational, generational.New),
-		entry("semispace", semispace.New),
-		entry("marksweep", marksweep.New),
-		entry("markcompact", markcompact.New),
-		entry("refcount", refcount.New),
-		entry("incremental", concurrent.NewIncremental),
-		entry("concurrent", concurrent.New),
+// Descriptions lists the collectors, the default first.
+func Descriptions() []world.Description {
+	return []world.Description{
+		generational.Describe(),
+		semispace.Describe(),
+		marksweep.Describe(),
+		markcompact.Describe(),
+		refcount.Describe(),
+		concurrent.DescribeIncremental(),
+		concurrent.Describe(),
 	}
-}
-
-func entry[C world.Collector](name string, build func(*world.World) (C, error)) collectorEntry {
-	return collectorEntry{name, func(w *world.World) (world.Collector, error) { return build(w) }}
 }
 
 // Collectors returns the names that Config.Collector can have, the default first.
 func Collectors() (names []string) {
-	for _, e := range collectorTable() {
-		names = append(names, e.name)
+	for _, d := range Descriptions() {
+		names = append(names, d.Name)
 	}
 	return names
 }
 
-// chooseCollector resolves cfg.Collector, and drops the sizes that it has no use for.
-func chooseCollector(cfg *world.Config) (func(*world.World) (world.Collector, error), error) {
-	if cfg.Collector == "" {
-		cfg.Collector = Generational
-	} else if cfg.Collector != Generational {
-		cfg.NewSize, cfg.MaxNewSize = 0, 0
-	}
-	for _, e := range collectorTable() {
-		if e.name == cfg.Collector {
-			return e.build, nil
+// Describe finds a collector by its name.
+func Describe(name string) (world.Description, bool) {
+	for _, d := range Descriptions() {
+		if d.Name == name {
+			return d, true
 		}
 	}
-	return nil, fmt.Errorf("unknown collector %q: choose one of %s", cfg.Collector, strings.Join(Collectors(), ", "))
+	return world.Description{}, false
+}
+
+// chooseCollector resolves cfg.Collector, and drops the sizes that it has no use for.
+func chooseCollector(cfg *world.Config) (world.Description, error) {
+	if cfg.Collector == "" {
+		cfg.Collector = Descriptions()[0].Name
+	}
+	d, ok := Describe(cfg.Collector)
+	if !ok {
+		return d, fmt.Errorf("unknown collector %q: choose one of %s", cfg.Collector, strings.Join(Collectors(), ", "))
+	}
+	if !d.Generational {
+		cfg.NewSize, cfg.MaxNewSize = 0, 0
+	}
+	return d, nil
 }

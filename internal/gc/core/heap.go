@@ -1,5 +1,5 @@
 // Package core is the raw interface to a garbage-collected heap. It knows
-// nothing of Java, and checks little: a wrong offset corrupts the heap.
+// objects only by their layout, and checks little: a wrong offset corrupts the heap.
 //
 // A program defines its Types, reports its roots through a Runtime, and works
 // on the heap through one Mutator per thread.
@@ -47,7 +47,7 @@ type Heap struct {
 
 // New reserves a heap. If it refuses the sizes, its error is in HotSpot's words.
 func New(cfg world.Config, rt world.Runtime) (*Heap, error) {
-	build, err := chooseCollector(&cfg)
+	description, err := chooseCollector(&cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -67,8 +67,8 @@ func New(cfg world.Config, rt world.Runtime) (*Heap, error) {
 		return nil, err
 	}
 	w := world.New(cfg, types, rt)
-	w.SizeGiven = sizeGiven
-	if w.Collector, err = build(w); err != nil {
+	w.Description, w.SizeGiven = description, sizeGiven
+	if w.Collector, err = description.New(w); err != nil {
 		_ = types.Close()
 		return nil, err
 	}
@@ -76,7 +76,7 @@ func New(cfg world.Config, rt world.Runtime) (*Heap, error) {
 	h.pacer, _ = w.Collector.(world.Pacer)
 	h.allocators.Add(1)
 	w.Publish(world.Initialized{
-		Collector: h.collector.Name(), CPUs: runtime.NumCPU(), AvailableCPUs: runtime.GOMAXPROCS(0), Memory: memory,
+		Collector: description.Title, CPUs: runtime.NumCPU(), AvailableCPUs: runtime.GOMAXPROCS(0), Memory: memory,
 		MinCapacity: minimum, InitialCapacity: w.Config.InitialHeapSize, MaxCapacity: w.Config.MaxHeapSize,
 	})
 	return h, nil
@@ -89,7 +89,7 @@ func (h *Heap) Finish() { h.world.Publish(h.Layout()) }
 // Layout describes the heap as the Finished event would now.
 func (h *Heap) Layout() world.Finished {
 	usage, generations := h.world.Layout()
-	return world.Finished{Usage: usage, Generations: generations, Metaspace: h.world.Runtime.Metaspace()}
+	return world.Finished{Usage: usage, Generations: generations, Metaspace: h.world.Runtime.Metaspace(), Dialect: h.world.Description.Dialect}
 }
 
 // Close unmaps the heap. No mutator may run, then or afterwards.
@@ -97,6 +97,9 @@ func (h *Heap) Close() error { return errors.Join(h.collector.Close(), h.types.C
 
 // Memory returns the view through which objects are read.
 func (h *Heap) Memory() object.Memory { return h.world.Memory }
+
+// Description describes the collector.
+func (h *Heap) Description() world.Description { return h.world.Description }
 
 // Config returns the settings, with every size resolved.
 func (h *Heap) Config() world.Config { return h.world.Config }

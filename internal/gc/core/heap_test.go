@@ -107,15 +107,15 @@ func TestUsageKeepsHistory(t *testing.T) {
 	h.Minor()
 	figures := func() string {
 		u := h.Usage()
-		eden, old := u.Pools[world.EdenPool], u.Pools[world.OldPool]
+		eden, old := u.Pool(world.EdenPool), u.Pool(world.OldPool)
 		return fmt.Sprint(eden.Peak.Used/K, eden.AfterCollection.Used/K, old.AfterCollection.Used/K,
-			u.Collectors[world.YoungCollector].Count, u.Collectors[world.FullCollector].Count)
+			u.Collector(world.YoungCollector).Count, u.Collector(world.FullCollector).Count)
 	}
 	if got, want := figures(), "8192 0 0 1 0"; got != want {
 		t.Errorf("after a minor collection: %s, want %s", got, want)
 	}
 	h.Full()
-	h.ResetPeak(world.EdenPool)
+	h.ResetPeak(slices.IndexFunc(h.Usage().Pools, func(p world.PoolUsage) bool { return p.Role == world.EdenPool }))
 	if got, want := figures(), "0 0 2048 1 1"; got != want {
 		t.Errorf("after a full collection and a reset: %s, want %s", got, want)
 	}
@@ -186,7 +186,7 @@ func TestWorkersLeaveTheSameHeap(t *testing.T) {
 			h.Full()
 		}
 		bottom := h.Slots[table].Offset()
-		return slices.Clone(h.Memory().Words(bottom, bottom+uintptr(h.Usage().Pools[world.OldPool].Used)))
+		return slices.Clone(h.Memory().Words(bottom, bottom+uintptr(h.Usage().Pool(world.OldPool).Used)))
 	}
 	if !slices.Equal(run(1), run(4)) {
 		t.Error("one worker and four leave different heaps")

@@ -34,7 +34,8 @@ func (h *Heap) Extents() []world.Extent {
 	base := uint64(uintptr(h.Memory().Base()))
 	for _, g := range h.collector.Generations() {
 		for _, s := range g.Spaces {
-			all = append(all, world.Extent{Name: s.Name, Bottom: s.Bottom - base, Top: s.Top - base, End: s.End - base})
+			s.Bottom, s.Top, s.End = s.Bottom-base, s.Top-base, s.End-base
+			all = append(all, s)
 		}
 	}
 	return all

@@ -20,10 +20,10 @@ type Event struct {
 	Pause         time.Duration // for how long it held the program up, in all
 }
 
-// A Listener is a [core.Listener] that is told of each [Event].
+// A Listener is a [world.Listener] that is told of each [Event].
 type Listener func(Event)
 
-// Observe implements [core.Listener].
+// Observe implements [world.Listener].
 func (l Listener) Observe(e world.Event) {
 	if c, ok := e.(world.CollectionEnded); ok {
 		l(Event{

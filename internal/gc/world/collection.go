@@ -17,7 +17,7 @@ type Collection struct {
 	Survey Survey // for the Watcher; the collector may set it before End
 
 	w            *World
-	collector    int
+	collector    int // its index in Usage
 	start        time.Time
 	user, system time.Duration
 	phases       int
@@ -39,12 +39,13 @@ func (p SoftPolicy) Keeps(timestamp int64) bool {
 	return p.IdleLimit >= 0 && p.Clock-timestamp <= p.IdleLimit
 }
 
-// Begin opens a collection by one of Usage's Collectors. It fills in the ID and
-// Before of what it publishes.
-func (w *World) Begin(collector int, started CollectionStarted) *Collection {
-	c := &Collection{CollectionStarted: started, w: w, collector: collector, start: w.uncounted}
+// Begin opens a collection by the one of Usage's Collectors that has the role.
+// It fills in the ID and Before of what it publishes.
+func (w *World) Begin(by CollectorRole, started CollectionStarted) *Collection {
+	c := &Collection{CollectionStarted: started, w: w, start: w.uncounted}
 	c.user, c.system = mem.CPUTime()
 	c.ID, c.Before = w.nextID, w.remeasure()
+	c.collector = c.Before.indexOf(by)
 	c.step, c.used = StepInitialMark, c.Before.Used
 	w.nextID++
 	w.LastResort = c.LastResort
@@ -127,7 +128,7 @@ func (c *Collection) End(since *Baseline) {
 	if since != nil {
 		w.Publish(HeapChanged{
 			ID: c.ID, Before: since.usage, After: w.Usage(),
-			MetaspaceBefore: since.metaspace, MetaspaceAfter: w.Runtime.Metaspace(),
+			MetaspaceBefore: since.metaspace, MetaspaceAfter: w.Runtime.Metaspace(), Dialect: w.Description.Dialect,
 		})
 	}
 

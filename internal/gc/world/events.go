@@ -196,6 +196,7 @@ type HeapChanged struct {
 	ID                              int
 	Before, After                   Usage
 	MetaspaceBefore, MetaspaceAfter MetaspaceUsage
+	Dialect                         Dialect
 }
 
 // CollectionEnded closes a collection. Pause covers everything done for it
@@ -267,6 +268,7 @@ type Finished struct {
 	Usage       Usage
 	Generations []Generation // young, then old; or the whole heap
 	Metaspace   MetaspaceUsage
+	Dialect     Dialect
 }
 
 func (Warning) event()             {}

@@ -17,7 +17,9 @@ type Runtime interface {
 	// Collected is called after each collection, with the heap consistent. Another
 	// may follow in the same pause, so it must leave no mutator's log unflushed.
 	Collected(c Collected)
+	// Metaspace is only passed on in events, for the log. No decision depends on it.
 	Metaspace() MetaspaceUsage
+	// NonDaemonThreads counts the program's own threads. HotSpot's sizing allows for each.
 	NonDaemonThreads() int
 }
 

@@ -26,7 +26,6 @@ import (
 // A Collector is a policy over spaces. Positions are byte offsets from the
 // heap's base, 0 means failure, and memory is handed out unzeroed.
 type Collector interface {
-	Name() string
 	Barrier() barrier.Barrier
 
 	// Buffer hands a mutator between least and most bytes, without collecting.
@@ -65,11 +64,12 @@ type World struct {
 	sync.Mutex // see invariant 2
 	Safepoints
 
-	Config    Config
-	Memory    object.Memory
-	Types     *object.Types
-	Runtime   Runtime
-	Collector Collector
+	Config      Config
+	Memory      object.Memory
+	Types       *object.Types
+	Runtime     Runtime
+	Collector   Collector
+	Description Description // of the Collector
 
 	SizeGiven bool // the heap's maximum size was set, not computed
 	// SmallBuffers is set by a collector whose free memory comes in small pieces.
@@ -98,7 +98,7 @@ type World struct {
 	frozen     bool  // a collector is at work, so usage cannot be measured
 }
 
-// New returns a world that still needs its Memory and Collector.
+// New returns a world that still needs its Memory, Collector and Description.
 func New(cfg Config, types *object.Types, rt Runtime) *World {
 	w := &World{Config: cfg, Types: types, Runtime: rt, born: time.Now()}
 	w.Safepoints.init()

@@ -126,32 +126,18 @@ func (l *Log) ages(e world.AgesComputed) {
 	}
 }
 
-// A change prints a space's use and capacity before and after a collection.
-type change struct{ usedBefore, capacityBefore, used, capacity uint64 }
-
-func (c change) String() string {
-	return fmt.Sprintf("%dK(%dK)->%dK(%dK)", c.usedBefore>>10, c.capacityBefore>>10, c.used>>10, c.capacity>>10)
-}
-
 func (l *Log) heapChanged(e world.HeapChanged) {
-	pools := func(indexes ...int) (c change) {
-		for _, i := range indexes {
-			before, after := e.Before.Pools[i], e.After.Pools[i]
-			c = change{c.usedBefore + before.Used, c.capacityBefore + before.Committed, c.used + after.Used, c.capacity + after.Committed}
-		}
-		return c
+	if l.enabled(info, tagHeap) {
+		e.Dialect.Change(e, func(format string, args ...any) {
+			l.printf(info, tagHeap, "GC(%d) %s", e.ID, fmt.Sprintf(format, args...))
+		})
 	}
-	if len(e.After.Pools) == 1 {
-		l.printf(info, tagHeap, "GC(%d) %s: %v", e.ID, e.After.Pools[0].Name, pools(0))
-	} else {
-		l.printf(info, tagHeap, "GC(%d) DefNew: %v Eden: %v From: %v", e.ID,
-			pools(world.EdenPool, world.SurvivorPool), pools(world.EdenPool), pools(world.SurvivorPool))
-		l.printf(info, tagHeap, "GC(%d) Tenured: %v", e.ID, pools(world.OldPool))
+	change := func(usedBefore, capacityBefore, used, capacity uint64) world.Change {
+		return world.Change{UsedBefore: usedBefore, CapacityBefore: capacityBefore, Used: used, Capacity: capacity}
 	}
-
 	a, b := e.MetaspaceBefore, e.MetaspaceAfter
 	l.printf(info, tagMetaspace, "GC(%d) Metaspace: %v NonClass: %v Class: %v", e.ID,
-		change{a.Used, a.Committed, b.Used, b.Committed},
-		change{a.Used - a.ClassUsed, a.Committed - a.ClassCommitted, b.Used - b.ClassUsed, b.Committed - b.ClassCommitted},
-		change{a.ClassUsed, a.ClassCommitted, b.ClassUsed, b.ClassCommitted})
+		change(a.Used, a.Committed, b.Used, b.Committed),
+		change(a.Used-a.ClassUsed, a.Committed-a.ClassCommitted, b.Used-b.ClassUsed, b.Committed-b.ClassCommitted),
+		change(a.ClassUsed, a.ClassCommitted, b.ClassUsed, b.ClassCommitted))
 }

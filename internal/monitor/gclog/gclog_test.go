@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/world"
 )
 
@@ -29,12 +30,17 @@ func logOf(options string, events ...world.Event) (stdout, stderr string, ok boo
 	return out.String(), errs.String(), true
 }
 
+func dialect(collector string) world.Dialect {
+	d, _ := core.Describe(collector)
+	return d.Dialect
+}
+
 func usage(edenK, fromK, oldK uint64) world.Usage {
-	pool := func(used, committed uint64) world.PoolUsage {
-		return world.PoolUsage{MemoryUsage: world.MemoryUsage{Used: used << 10, Committed: committed << 10}}
+	pool := func(role world.PoolRole, used, committed uint64) world.PoolUsage {
+		return world.PoolUsage{Role: role, MemoryUsage: world.MemoryUsage{Used: used << 10, Committed: committed << 10}}
 	}
 	return world.Usage{Used: (edenK + fromK + oldK) << 10, Committed: 19 << 20,
-		Pools: []world.PoolUsage{pool(edenK, 8192), pool(fromK, 1024), pool(oldK, 10240)}}
+		Pools: []world.PoolUsage{pool(world.EdenPool, edenK, 8192), pool(world.SurvivorPool, fromK, 1024), pool(world.OldPool, oldK, 10240)}}
 }
 
 // The expected lines have the form that HotSpot 17 prints.
@@ -46,12 +52,12 @@ func TestLines(t *testing.T) {
 	got, _, _ := logOf("-Xlog:gc*,gc+age=trace::level,tags",
 		world.Initialized{Collector: "Serial", CPUs: 4, AvailableCPUs: 2, Memory: 2 << 30, MinCapacity: 1536 << 10, InitialCapacity: 20 << 20, MaxCapacity: 1 << 30},
 		world.CollectionStarted{ID: 1}, ages, world.PromotionFailed{ID: 1},
-		world.HeapChanged{ID: 1, Before: before, After: after, MetaspaceBefore: meta, MetaspaceAfter: meta},
+		world.HeapChanged{ID: 1, Dialect: dialect("generational"), Before: before, After: after, MetaspaceBefore: meta, MetaspaceAfter: meta},
 		world.CollectionEnded{ID: 1, Before: before, After: after, Pause: 15678 * time.Microsecond, User: 10 * time.Millisecond},
 		world.CollectionStarted{ID: 2, Full: true, Cause: world.CauseExplicit},
 		world.PhaseStarted{ID: 2, Number: 1, Name: "Mark live objects"},
 		world.PhaseEnded{ID: 2, Number: 1, Name: "Mark live objects", Duration: 770 * time.Microsecond},
-		world.Finished{Metaspace: meta, Generations: []world.Generation{
+		world.Finished{Dialect: dialect("generational"), Metaspace: meta, Generations: []world.Generation{
 			{Bottom: 0xfec00000, End: 0xff600000, Limit: 0xff600000, Spaces: []world.Extent{
 				{Bottom: 0xfec00000, Top: 0xfef9ba38, End: 0xff400000},
 				{Bottom: 0xff500000, Top: 0xff502758, End: 0xff600000},
@@ -95,7 +101,7 @@ func TestLines(t *testing.T) {
 func TestLinesWithoutGenerations(t *testing.T) {
 	heap := func(used uint64) world.Usage {
 		m := world.MemoryUsage{Used: used << 20, Committed: 64 << 20}
-		return world.Usage{Used: m.Used, Committed: m.Committed, Pools: []world.PoolUsage{{Name: "Heap", MemoryUsage: m}}}
+		return world.Usage{Used: m.Used, Committed: m.Committed, Pools: []world.PoolUsage{{Role: world.WholePool, MemoryUsage: m}}}
 	}
 	for _, tt := range []struct {
 		event world.Event
@@ -107,9 +113,9 @@ func TestLinesWithoutGenerations(t *testing.T) {
 		{world.CollectionEnded{Kind: world.KindCycle, Cause: world.CauseOccupancy, Before: heap(9), After: heap(2), Start: time.Now()},
 			`GC\(0\) Mark Cycle \(Occupancy\) 9M->2M\(64M\) [\d.]+ms`},
 		{world.CollectionEnded{Kind: world.KindCount, Before: heap(9), After: heap(2)}, `GC\(0\) Pause Count \(Allocation Failure\) 9M->2M\(64M\) 0.000ms`},
-		{world.HeapChanged{Before: heap(9), After: heap(2)}, `GC\(0\) Heap: 9216K\(65536K\)->2048K\(65536K\)`},
+		{world.HeapChanged{Dialect: dialect("marksweep"), Before: heap(9), After: heap(2)}, `GC\(0\) Heap: 9216K\(65536K\)->2048K\(65536K\)`},
 		{world.Fragmented{Request: world.Request{Size: 48}, Free: 96, LargestGap: 32}, `Fragmentation: 48 bytes .* 96 are free, .* 32`},
-		{world.Finished{Usage: heap(2), Generations: make([]world.Generation, 1)}, ` whole heap +total 65536K, used 2048K .*`},
+		{world.Finished{Dialect: dialect("marksweep"), Usage: heap(2), Generations: make([]world.Generation, 1)}, ` whole heap +total 65536K, used 2048K .*`},
 	} {
 		if got, _, _ := logOf("-Xlog:gc*=debug::none", tt.event); !regexp.MustCompile("(?m)^" + tt.want + "$").MatchString(got) {
 			t.Errorf("got %q, want a line /%s/", got, tt.want)

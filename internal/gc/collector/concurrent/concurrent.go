@@ -60,12 +60,29 @@ type Collector struct {
 	journal   []object.Ref // logged, and not marked at the time
 }
 
+// DescribeIncremental returns the description of the collector that works in slices.
+func DescribeIncremental() world.Description {
+	return whole.Describe(world.Description{
+		Name: "incremental", Title: "Incremental Mark-Sweep", Motion: world.Stays, New: world.Constructor(NewIncremental),
+		Succeeds: []string{"-Xincgc"},
+	})
+}
+
+// Describe returns the description of the collector that works in the background.
+func Describe() world.Description {
+	return whole.Describe(world.Description{
+		Name: "concurrent", Title: "Concurrent Mark-Sweep", Motion: world.Stays, New: world.Constructor(New),
+		StandsInFor: []string{"UseZGC", "UseShenandoahGC"}, // they too are chosen for short pauses
+		Succeeds:    []string{"-XX:+UseConcMarkSweepGC", "-Xconcgc"},
+	})
+}
+
 // NewIncremental reserves the heap of a collector that works in slices.
-func NewIncremental(w *world.World) (*Collector, error) { return reserve(w, "Incremental") }
+func NewIncremental(w *world.World) (*Collector, error) { return reserve(w, "IncrementalMarkSweep") }
 
 // New reserves the heap of a collector that works in the background.
 func New(w *world.World) (*Collector, error) {
-	c, err := reserve(w, "Concurrent")
+	c, err := reserve(w, "ConcurrentMarkSweep")
 	if err == nil {
 		c.background, c.pacer.lenient = &background{step: c.stepInBackground}, true
 		c.pacer.plan(0, c.gaps.Capacity(), 0)
@@ -73,7 +90,7 @@ func New(w *world.World) (*Collector, error) {
 	return c, err
 }
 
-func reserve(w *world.World, name string) (*Collector, error) {
+func reserve(w *world.World, cycleBean string) (*Collector, error) {
 	h, gaps, err := whole.ReserveGaps(w)
 	if err != nil {
 		return nil, err
@@ -81,7 +98,8 @@ func reserve(w *world.World, name string) (*Collector, error) {
 	gaps.Sparing = false // a cycle starts before the wilderness is gone
 	h.Warmer.BeGentle()
 	c := &Collector{Heap: h, gaps: gaps, marker: trace.NewMarker(w, &h.Tables, h.Limit()), swept: trace.NewMarker(w, &h.Tables, h.Limit())}
-	err = h.Start(whole.Plan{Title: name + " Mark-Sweep", Beans: []string{name + "MarkSweep", "MarkSweep"}, Space: gaps, Trace: c.markAll})
+	beans := []whole.Bean{{Name: cycleBean, Role: world.CycleCollector}, {Name: "MarkSweep", Role: world.FullCollector}}
+	err = h.Start(whole.Plan{Beans: beans, Space: gaps, Trace: c.markAll})
 	c.pacer.plan(0, gaps.Capacity(), 0)
 	return c, err
 }

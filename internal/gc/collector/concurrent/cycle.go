@@ -20,7 +20,7 @@ func (c *Collector) initialMark(started world.CollectionStarted, reached *world.
 	defer c.work.Unlock()
 	started.Kind = world.KindCycle
 	c.before = c.World.Baseline()
-	gc := c.World.Begin(0, started)
+	gc := c.World.Begin(world.CycleCollector, started)
 	if reached != nil {
 		reached.ID = gc.ID
 		c.World.Publish(*reached)

@@ -85,9 +85,6 @@ func New(w *world.World) (*Collector, error) {
 	return c, nil
 }
 
-// Name returns the name that the log gives the collector.
-func (*Collector) Name() string { return "Serial" }
-
 // Barrier describes the card mark.
 func (c *Collector) Barrier() barrier.Barrier { return c.remembered.Barrier() }
 

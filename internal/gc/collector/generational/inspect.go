@@ -20,13 +20,13 @@ func (c *Collector) Measure() world.Usage {
 		Initial: c.cfg.InitialHeapSize,
 		Max:     c.cfg.MaxHeapSize - uint64(maxSurvivor),
 		Pools: []world.PoolUsage{
-			world.EdenPool:     pool("Eden Space", &c.eden, eden, c.sizes.maxEden()),
-			world.SurvivorPool: pool("Survivor Space", &c.from, survivor, maxSurvivor),
-			world.OldPool:      pool("Tenured Gen", &c.old, c.sizes.old, c.sizes.maxOld),
+			pool("Eden Space", world.EdenPool, &c.eden, eden, c.sizes.maxEden()),
+			pool("Survivor Space", world.SurvivorPool, &c.from, survivor, maxSurvivor),
+			pool("Tenured Gen", world.OldPool, &c.old, c.sizes.old, c.sizes.maxOld),
 		},
 		Collectors: []world.CollectorUsage{
-			world.YoungCollector: {Name: "Copy", Pools: []int{world.EdenPool, world.SurvivorPool}},
-			world.FullCollector:  {Name: "MarkSweepCompact", Pools: []int{world.EdenPool, world.SurvivorPool, world.OldPool}},
+			{Name: "Copy", Role: world.YoungCollector, Pools: []int{0, 1}},
+			{Name: "MarkSweepCompact", Role: world.FullCollector, Pools: []int{0, 1, 2}},
 		},
 	}
 	for _, p := range u.Pools {
@@ -36,8 +36,8 @@ func (c *Collector) Measure() world.Usage {
 	return u
 }
 
-func pool(name string, s *space.Bump, initial, most uintptr) world.PoolUsage {
-	return world.PoolUsage{Name: name, MemoryUsage: world.MemoryUsage{
+func pool(name string, role world.PoolRole, s *space.Bump, initial, most uintptr) world.PoolUsage {
+	return world.PoolUsage{Name: name, Role: role, MemoryUsage: world.MemoryUsage{
 		Initial: uint64(initial), Used: uint64(s.Used()), Committed: uint64(s.Capacity()), Max: uint64(max(most, s.Capacity())),
 	}}
 }
@@ -45,15 +45,16 @@ func pool(name string, s *space.Bump, initial, most uintptr) world.PoolUsage {
 // Generations returns the addresses of young and old.
 func (c *Collector) Generations() []world.Generation {
 	address := func(offset uintptr) uint64 { return uint64(uintptr(c.region.Base()) + offset) }
-	extent := func(name string, s *space.Bump) world.Extent {
-		return world.Extent{Name: name, Bottom: address(s.Bottom), Top: address(s.Top), End: address(s.End)}
+	extent := func(name string, role world.PoolRole, s *space.Bump) world.Extent {
+		return world.Extent{Name: name, Role: role, Bottom: address(s.Bottom), Top: address(s.Top), End: address(s.End)}
 	}
 	generation := func(a *space.Area, spaces ...world.Extent) world.Generation {
 		return world.Generation{Bottom: address(a.Bottom), End: address(a.End), Limit: address(a.Limit), Spaces: spaces}
 	}
 	return []world.Generation{
-		generation(&c.youngArea, extent("eden", &c.eden), extent("from", &c.from), extent("to", &c.to)),
-		generation(&c.oldArea, extent("old", &c.old)),
+		generation(&c.youngArea, extent("eden", world.EdenPool, &c.eden),
+			extent("from", world.SurvivorPool, &c.from), extent("to", world.SurvivorPool, &c.to)),
+		generation(&c.oldArea, extent("old", world.OldPool, &c.old)),
 	}
 }
 

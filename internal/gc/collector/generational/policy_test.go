@@ -120,8 +120,8 @@ func TestPolicy(t *testing.T) {
 			if got := history(h); got != tt.history {
 				t.Errorf("history = %q, want %q", got, tt.history)
 			}
-			pools := h.Usage().Pools
-			if got := (used{pools[world.SurvivorPool].Used / K, pools[world.OldPool].Used / K}); got != tt.used {
+			u := h.Usage()
+			if got := (used{u.Pool(world.SurvivorPool).Used / K, u.Pool(world.OldPool).Used / K}); got != tt.used {
 				t.Errorf("used = %+v, want %+v", got, tt.used)
 			}
 		})
@@ -159,8 +159,8 @@ func TestResizing(t *testing.T) {
 			var got []string
 			for _, script := range []string{"+30000 full", "-0 full", "full", "full", "full"} {
 				play(t, h, script)
-				pools := h.Usage().Pools
-				got = append(got, fmt.Sprintf("%d/%d", pools[world.OldPool].Committed/K, pools[world.EdenPool].Committed/K))
+				u := h.Usage()
+				got = append(got, fmt.Sprintf("%d/%d", u.Pool(world.OldPool).Committed/K, u.Pool(world.EdenPool).Committed/K))
 			}
 			if got := strings.Join(got, " "); got != tt.want {
 				t.Errorf("capacities = %s, want %s", got, tt.want)
@@ -246,7 +246,7 @@ func TestOverflowFollowsCardOrder(t *testing.T) {
 		h.Minor()
 		h.Store(h.Slots[array], object.ElementsOffset+tt.newer*object.RefSize, h.NewBlock(600*K))
 		h.Minor()
-		if got := h.Usage().Pools[world.SurvivorPool].Used; got != tt.survives {
+		if got := h.Usage().Pool(world.SurvivorPool).Used; got != tt.survives {
 			t.Errorf("%s: %dK survive, want %dK", tt.name, got/K, tt.survives/K)
 		}
 	}

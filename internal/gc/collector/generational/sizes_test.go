@@ -48,7 +48,7 @@ func TestSpaceSizes(t *testing.T) {
 		cfg.NewRatio, cfg.SurvivorRatio = tt.newRatio, tt.survivorRatio
 		h := gctest.New(t, cfg)
 		u := h.Usage()
-		eden, survivor, old := u.Pools[world.EdenPool], u.Pools[world.SurvivorPool], u.Pools[world.OldPool]
+		eden, survivor, old := u.Pool(world.EdenPool), u.Pool(world.SurvivorPool), u.Pool(world.OldPool)
 		if got := (spaces{eden.Committed / K, survivor.Committed / K, old.Committed / K}); got != tt.initial {
 			t.Errorf("%+v: initial sizes %+v, want %+v", tt.flags, got, tt.initial)
 		}

@@ -23,6 +23,14 @@ type Collector struct {
 	slider  *trace.Slider
 }
 
+// Describe returns the collector's description.
+func Describe() world.Description {
+	return whole.Describe(world.Description{
+		Name: "markcompact", Title: "Mark-Compact", Motion: world.Slides, New: world.Constructor(New),
+		StandsInFor: []string{"UseEpsilonGC"}, // it is like Epsilon until the heap is full
+	})
+}
+
 // New reserves the heap.
 func New(w *world.World) (*Collector, error) {
 	h, err := whole.Reserve(w)
@@ -35,7 +43,7 @@ func New(w *world.World) (*Collector, error) {
 		objects: space.NewContiguous(h.Warmer, world.HeapBottom, h.Size()),
 		slider:  trace.NewSlider(trace.NewMarker(w, tables, limit), space.NewStarts(tables, limit), tables, limit),
 	}
-	return c, h.Start(whole.Plan{Title: "Mark-Compact", Beans: []string{"MarkCompact"}, Space: c.objects, Trace: c.compact})
+	return c, h.Start(whole.Plan{Beans: []whole.Bean{{Name: "MarkCompact", Role: world.FullCollector}}, Space: c.objects, Trace: c.compact})
 }
 
 func (c *Collector) compact(gc *world.Collection) (dead []object.TypeID) {

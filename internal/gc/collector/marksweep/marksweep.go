@@ -25,6 +25,13 @@ type Collector struct {
 	marker *trace.Marker
 }
 
+// Describe returns the collector's description.
+func Describe() world.Description {
+	return whole.Describe(world.Description{
+		Name: "marksweep", Title: "Mark-Sweep", Motion: world.Stays, New: world.Constructor(New),
+	})
+}
+
 // New reserves the heap.
 func New(w *world.World) (*Collector, error) {
 	h, gaps, err := whole.ReserveGaps(w)
@@ -32,7 +39,7 @@ func New(w *world.World) (*Collector, error) {
 		return nil, err
 	}
 	c := &Collector{Heap: h, gaps: gaps, marker: trace.NewMarker(w, &h.Tables, h.Limit())}
-	return c, h.Start(whole.Plan{Title: "Mark-Sweep", Beans: []string{"MarkSweep"}, Space: gaps, Trace: c.mark})
+	return c, h.Start(whole.Plan{Beans: []whole.Bean{{Name: "MarkSweep", Role: world.FullCollector}}, Space: gaps, Trace: c.mark})
 }
 
 func (c *Collector) mark(gc *world.Collection) (dead []object.TypeID) {

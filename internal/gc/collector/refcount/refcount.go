@@ -54,6 +54,13 @@ type Collector struct {
 	young []space.Range
 }
 
+// Describe returns the collector's description.
+func Describe() world.Description {
+	return whole.Describe(world.Description{
+		Name: "refcount", Title: "Reference Counting", Motion: world.Stays, New: world.Constructor(New),
+	})
+}
+
 // New reserves the heap.
 func New(w *world.World) (*Collector, error) {
 	h, gaps, err := whole.ReserveGaps(w)
@@ -61,7 +68,8 @@ func New(w *world.World) (*Collector, error) {
 		return nil, err
 	}
 	c := &Collector{Heap: h, gaps: gaps, counter: trace.NewCounter(w, &h.Tables, h.Limit())}
-	plan := whole.Plan{Title: "Reference Counting", Beans: []string{"ReferenceCounting", "BackupTrace"}, Space: gaps, Trace: c.recount}
+	beans := []whole.Bean{{Name: "ReferenceCounting", Role: world.CountCollector}, {Name: "BackupTrace", Role: world.FullCollector}}
+	plan := whole.Plan{Beans: beans, Space: gaps, Trace: c.recount}
 	if !w.Config.CollectCycles {
 		plan.Beans, plan.Trace, w.Filled = plan.Beans[:1], c.update, c.filled
 	}
@@ -114,7 +122,7 @@ func (c *Collector) Stress() {
 func (c *Collector) count(started world.CollectionStarted) {
 	started.Kind = world.KindCount
 	before := c.World.Baseline()
-	gc := c.World.Begin(0, started)
+	gc := c.World.Begin(world.CountCollector, started)
 	c.update(gc)
 	if !c.World.Config.CollectCycles {
 		c.Fit(gc)

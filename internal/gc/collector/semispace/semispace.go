@@ -47,6 +47,13 @@ func (h *halves) Extents() []space.Extent {
 	return []space.Extent{{Name: "from", Bump: h.Bump}, {Name: "to", Bump: h.to.Bump}}
 }
 
+// Describe returns the collector's description.
+func Describe() world.Description {
+	return whole.Describe(world.Description{
+		Name: "semispace", Title: "Semispace", HalfIdle: true, Motion: world.Flips, New: world.Constructor(New),
+	})
+}
+
 // New reserves the heap.
 func New(w *world.World) (*Collector, error) {
 	h, err := whole.Reserve(w)
@@ -59,7 +66,7 @@ func New(w *world.World) (*Collector, error) {
 		halves:    halves{space.NewContiguous(h.Warmer, world.HeapBottom, half), space.NewContiguous(h.Warmer, world.HeapBottom+half, half)},
 		evacuator: trace.NewEvacuator(w, nil, space.Starts{}),
 	}
-	return c, h.Start(whole.Plan{Title: "Semispace", Beans: []string{"Semispace"}, Space: &c.halves, Trace: c.copy})
+	return c, h.Start(whole.Plan{Beans: []whole.Bean{{Name: "Semispace", Role: world.FullCollector}}, Space: &c.halves, Trace: c.copy})
 }
 
 func (c *Collector) copy(gc *world.Collection) (dead []object.TypeID) {

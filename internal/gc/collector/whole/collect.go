@@ -45,7 +45,7 @@ func (h *Heap) Stress() { h.Collect(world.CauseStress) }
 func (h *Heap) Full(started world.CollectionStarted) {
 	started.Full = true
 	before := h.World.Baseline()
-	gc := h.World.Begin(len(h.Beans)-1, started)
+	gc := h.World.Begin(h.Beans[len(h.Beans)-1].Role, started)
 	h.World.Unload(h.Trace(gc)) // no dead object is ever walked
 	h.Fit(gc)
 	gc.End(&before)

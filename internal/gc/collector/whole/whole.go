@@ -29,10 +29,15 @@ type Space interface {
 	Extents() []space.Extent
 }
 
+// A Bean names a kind of collection for the management beans.
+type Bean struct {
+	Name string
+	Role world.CollectorRole
+}
+
 // A Plan is what sets one collector apart.
 type Plan struct {
-	Title string   // as in "Using Mark-Sweep"
-	Beans []string // names the kinds of collection; the last is the full one
+	Beans []Bean // the last one counts the full collections
 	Space Space
 	// Trace frees everything unreachable, with the world stopped. It returns the
 	// types that died.
@@ -108,9 +113,6 @@ func (h *Heap) Close() error {
 	return errors.Join(h.region.Close(), h.Tables.Close())
 }
 
-// Name returns the name that the log gives the collector.
-func (h *Heap) Name() string { return h.Title }
-
 // Barrier asks for none.
 func (*Heap) Barrier() barrier.Barrier { return barrier.Barrier{} }
 
@@ -137,10 +139,10 @@ func (h *Heap) Measure() world.Usage {
 	m := world.MemoryUsage{Initial: uint64(h.initial), Used: uint64(s.Used()), Committed: uint64(s.Capacity()), Max: uint64(s.Max())}
 	u := world.Usage{
 		Initial: m.Initial, Used: m.Used, Committed: m.Committed, Max: m.Max,
-		Pools: []world.PoolUsage{{Name: "Heap", MemoryUsage: m}},
+		Pools: []world.PoolUsage{{Name: poolName, Role: world.WholePool, MemoryUsage: m}},
 	}
-	for _, name := range h.Beans {
-		u.Collectors = append(u.Collectors, world.CollectorUsage{Name: name, Pools: []int{0}})
+	for _, b := range h.Beans {
+		u.Collectors = append(u.Collectors, world.CollectorUsage{Name: b.Name, Role: b.Role, Pools: []int{0}})
 	}
 	return u
 }
@@ -150,7 +152,9 @@ func (h *Heap) Generations() []world.Generation {
 	address := func(offset uintptr) uint64 { return uint64(uintptr(h.region.Base()) + offset) }
 	g := world.Generation{Bottom: address(world.HeapBottom), Limit: address(h.Limit())}
 	for _, e := range h.Space.Extents() {
-		g.Spaces = append(g.Spaces, world.Extent{Name: e.Name, Bottom: address(e.Bottom), Top: address(e.Top), End: address(e.End)})
+		g.Spaces = append(g.Spaces, world.Extent{
+			Name: e.Name, Role: world.WholePool, Bottom: address(e.Bottom), Top: address(e.Top), End: address(e.End),
+		})
 		g.End = max(g.End, address(e.End))
 	}
 	return []world.Generation{g}
