@@ -37,6 +37,9 @@ lint:
 	linter=$$(scripts/need golangci-lint) && "$$linter" run
 	shellcheck=$$(scripts/need shellcheck) && "$$shellcheck" .ci/run scripts/*
 	go vet ./...
+	for target in windows/amd64 darwin/arm64; do \
+		GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./heap/... ./examples/lisp ./internal/gc/... ./internal/platform/mem || exit; \
+	done
 	scripts/need eslint && npm --prefix internal/explain/page run --silent lint
 
 # For more collectors or one group: make bench BENCH='-against Serial,Parallel,G1 -only heap'

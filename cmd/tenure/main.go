@@ -6,25 +6,22 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"os/signal"
 	"runtime"
 	"runtime/debug"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tenure/tenure/internal/cli/command"
 	"github.com/tenure/tenure/internal/launch"
 	"github.com/tenure/tenure/internal/launch/jdk"
+	"github.com/tenure/tenure/internal/platform/signals"
 )
 
 const example = "tenure run -Xmx20m -Xlog:gc Demo.java"
 
 func main() {
 	deferFirstGoCollection()
-	// A write to a closed pipe must fail in Java, not end the process. Unlike
-	// signal.Ignore, this is not passed on to the program's children.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	signals.SurviveClosedPipes() // the write must fail in Java
 	// A Java thread that blocks in a system call holds a thread of the system's,
 	// and Go ends the process at 10,000 of them.
 	debug.SetMaxThreads(math.MaxInt32)

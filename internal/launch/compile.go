@@ -6,10 +6,10 @@ import (
 	"os/signal"
 	"slices"
 	"strconv"
-	"syscall"
 
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/launch/source"
+	"github.com/tenure/tenure/internal/platform/signals"
 )
 
 // runSource compiles the source file, and runs its first class ahead of the class path.
@@ -35,28 +35,28 @@ func (l *launcher) runSource() (status int, err error) {
 		return 0, &refusal{stderr: err.Error() + "\n"}
 	}
 	s.config.PreferUTF8 = true // as javac did, when it named the class files
-	c.classPath = program.Classes + ":" + c.classPath
+	c.classPath = program.Classes + string(os.PathListSeparator) + c.classPath
 	return l.runVM(vm.Main{Mode: vm.LaunchClass, What: program.MainClass, Args: c.main.Args})
 }
 
 // Interruptible returns a context that a request to terminate cancels, in place
 // of ending the process. Stop ends that, and returns the signal that came, or 0.
-func Interruptible() (ctx context.Context, stop func() syscall.Signal) {
-	signals, caught := make(chan os.Signal, 1), make(chan syscall.Signal)
-	for _, sig := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+func Interruptible() (ctx context.Context, stop func() signals.Signal) {
+	received, caught := make(chan os.Signal, 1), make(chan signals.Signal)
+	for _, sig := range signals.Terminations() {
 		if !signal.Ignored(sig) { // as under nohup
-			signal.Notify(signals, sig)
+			signal.Notify(received, sig)
 		}
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
-		sig, _ := (<-signals).(syscall.Signal)
+		sig, _ := (<-received).(signals.Signal)
 		cancel()
 		caught <- sig
 	}()
-	return ctx, func() syscall.Signal {
-		signal.Stop(signals)
-		close(signals)
+	return ctx, func() signals.Signal {
+		signal.Stop(received)
+		close(received)
 		return <-caught
 	}
 }

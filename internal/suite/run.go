@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/tenure/tenure/internal/launch/jdk"
+	"github.com/tenure/tenure/internal/platform/process"
 )
 
 // timeout ends a case that hangs.
@@ -49,7 +49,7 @@ func (r Runner) Run(ctx context.Context, c *Case, vm []string, log string) (Resu
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	classPath := strings.Join(append([]string{r.Classes}, c.jars...), ":")
+	classPath := strings.Join(append([]string{r.Classes}, c.jars...), string(os.PathListSeparator))
 	cmd := exec.CommandContext(ctx, vm[0], slices.Concat(vm[1:], c.flags, []string{"-cp", classPath, path.Base(c.Name)}, c.args)...)
 	var stdout, stderr strings.Builder
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, Environment(r.JDK), &stdout, &stderr, 10*time.Second
@@ -63,7 +63,7 @@ func (r Runner) Run(ctx context.Context, c *Case, vm []string, log string) (Resu
 		return result, err
 	}
 	result.Status = cmd.ProcessState.ExitCode()
-	result.PeakRSS = cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss << 10
+	result.PeakRSS = process.PeakMemory(cmd.ProcessState)
 	text, _ := os.ReadFile(filepath.Join(dir, "gc.log")) // Check misses it where it matters
 	result.Log = string(text)
 	return result, nil

@@ -14,9 +14,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
+	"github.com/tenure/tenure/internal/platform/process"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -56,14 +56,11 @@ func Run(ctx context.Context, r Request) (Result, error) {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(r.Without, name)
 	})
-	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGTERM) }, grace
+	cmd.Cancel, cmd.WaitDelay = func() error { return process.Terminate(cmd.Process) }, grace
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		return Result{}, err
 	}
-	result := Result{Status: cmd.ProcessState.ExitCode()}
-	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
-		result.Status = 128 + int(status.Signal())
-	}
+	result := Result{Status: process.Status(cmd.ProcessState)}
 	switch rec, err := recording.ReadFile(file); {
 	case err != nil && result.Status == 0 && !errors.Is(err, os.ErrNotExist):
 		return result, err

@@ -14,6 +14,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/tenure/tenure/internal/platform/files"
 )
 
 const (
@@ -37,13 +39,13 @@ type Image struct {
 
 // OpenImage maps the image at path.
 func OpenImage(path string) (*Image, error) {
-	data, err := mapFile(path)
+	data, err := files.Map(path)
 	if err != nil {
 		return nil, err
 	}
 	image, err := newImage(path, data)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), unmap(data))
+		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), files.Unmap(data))
 	}
 	return image, nil
 }
@@ -85,7 +87,7 @@ func newImage(path string, data []byte) (*Image, error) {
 func (m *Image) Close() error {
 	data := m.whole
 	*m = Image{path: m.path}
-	return unmap(data)
+	return files.Unmap(data)
 }
 
 // Bytes is the whole image, read-only.

@@ -3,14 +3,12 @@ package jit
 import (
 	"cmp"
 	"errors"
-	"os"
 	"slices"
 	"sync/atomic"
 	"unsafe"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
+	"github.com/tenure/tenure/internal/platform/code"
 )
 
 const (
@@ -22,11 +20,10 @@ const (
 
 var errCacheFull = errors.New("the code cache is full")
 
-// A cache holds machine code. It is a file in memory that is mapped only to be
-// executed, and filled by writing to the file; so no page is ever writable.
-// Finding code by address takes no lock; all else is under the compiler's.
+// A cache holds machine code. Finding code by address takes no lock; all else is
+// under the compiler's.
 type cache struct {
-	file   *os.File
+	code   *code.Pages
 	memory []byte
 	base   uintptr
 	next   int
@@ -40,21 +37,17 @@ type span struct{ start, end int }
 
 func newCache(size uint64) (*cache, error) {
 	size = min(cmp.Or(size, defaultCacheSize), maxCacheSize)
-	fd, err := unix.MemfdCreate("tenure-code", unix.MFD_CLOEXEC)
+	pages, err := code.Map(int(size))
 	if err != nil {
 		return nil, err
 	}
-	c := &cache{file: os.NewFile(uintptr(fd), "code cache")}
-	// The file grows as it is written, so a limit on the size of files only limits the code.
-	if c.memory, err = unix.Mmap(fd, 0, int(size), unix.PROT_READ|unix.PROT_EXEC, unix.MAP_SHARED); err != nil {
-		return nil, errors.Join(err, c.file.Close())
-	}
+	c := &cache{code: pages, memory: pages.Bytes()}
 	c.base = uintptr(unsafe.Pointer(&c.memory[0]))
 	c.pages = make([]atomic.Pointer[[pageGranules]atomic.Pointer[unit]], size/granule/pageGranules+1)
 	return c, nil
 }
 
-func (c *cache) close() error { return errors.Join(unix.Munmap(c.memory), c.file.Close()) }
+func (c *cache) close() error { return c.code.Close() }
 
 // install places code, for a unit or for none.
 func (c *cache) install(a *x64.Assembler, u *unit) (uintptr, error) {
@@ -73,7 +66,7 @@ func (c *cache) install(a *x64.Assembler, u *unit) (uintptr, error) {
 	}
 	c.used.Add(int64(size))
 	address := c.base + uintptr(s.start)
-	if _, err := c.file.WriteAt(a.Link(address), int64(s.start)); err != nil {
+	if err := c.code.Write(s.start, a.Link(address)); err != nil {
 		c.release(s)
 		return 0, err
 	}

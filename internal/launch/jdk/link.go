@@ -6,7 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"syscall"
+
+	"github.com/tenure/tenure/internal/platform/files"
 )
 
 // Link makes dir a Java home whose bin/java is a copy of the program, and whose
@@ -41,8 +42,8 @@ func (j JDK) Link(dir, program string) error {
 	if err := os.WriteFile(filepath.Join(home, "bin", "java"), code, 0o777); err != nil {
 		return err
 	}
-	switch err := syscall.Rename(home, dir); { // unlike os.Rename, it replaces an empty folder
-	case errors.Is(err, fs.ErrExist) || errors.Is(err, syscall.ENOTDIR):
+	switch err := files.MoveFolder(home, dir); {
+	case errors.Is(err, fs.ErrExist):
 		return fmt.Errorf("%s is in the way: name a new or empty folder", dir)
 	case err != nil:
 		return fmt.Errorf("%s: %w", dir, err)

@@ -21,6 +21,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tenure/tenure/internal/platform/files"
 )
 
 // A Request says what to compile, and how.
@@ -36,11 +38,11 @@ type Request struct {
 type Program struct {
 	MainClass string // the first top-level class
 	Classes   string // the folder that holds the class files
-	scratch   *scratch
+	scratch   *files.Scratch
 }
 
 // Close removes the program's files.
-func (p *Program) Close() { p.scratch.remove() }
+func (p *Program) Close() { p.scratch.Remove() }
 
 // Compile compiles a source file into a temporary folder. The compiler's errors
 // and warnings go to r.Diagnostics.
@@ -57,11 +59,11 @@ func Compile(ctx context.Context, r Request) (*Program, error) {
 	if len(file.types) > maxTypes {
 		return nil, fmt.Errorf("error: %s declares more than %d top-level classes, the limit for a source file", r.Path, maxTypes)
 	}
-	dir, err := newScratch()
+	dir, err := files.NewScratch()
 	if err != nil {
 		return nil, fmt.Errorf("error: no temporary folder to compile %s in: %w", r.Path, err)
 	}
-	p := &Program{Classes: filepath.Join(dir.path, "classes"), scratch: dir}
+	p := &Program{Classes: filepath.Join(dir.Path, "classes"), scratch: dir}
 	if err := p.build(ctx, r, file); err != nil {
 		p.Close()
 		return nil, err
@@ -76,7 +78,7 @@ func (p *Program) build(ctx context.Context, r Request, file *outline) error {
 	var copies, renames []string
 	units := file.units()
 	for _, u := range units {
-		path := filepath.Join(p.scratch.path, u.name)
+		path := filepath.Join(p.scratch.Path, u.name)
 		if err := os.WriteFile(path, u.text, 0o600); err != nil {
 			return fmt.Errorf("error: %w", err)
 		}
@@ -98,20 +100,20 @@ func (p *Program) build(ctx context.Context, r Request, file *outline) error {
 	return nil
 }
 
-func (p *Program) javac(ctx context.Context, r Request, files []string) *exec.Cmd {
+func (p *Program) javac(ctx context.Context, r Request, paths []string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, r.Javac, slices.Concat([]string{
 		// The compiler's run is short, and should leave no counter file.
 		"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData", "-J-Dfile.encoding=UTF-8",
 		"-g", "-encoding", "UTF-8", "-proc:none", "-Xdiags:verbose", "-Xlint:deprecation,unchecked,overrides,-options",
 		// The source path is an empty folder: sources beside the classes of the class path are not compiled.
 		"-d", p.Classes, "--source-path", p.Classes,
-	}, r.Options, files)...)
+	}, r.Options, paths)...)
 	// Options in the environment are meant for the program. The locale decides which file names javac can spell.
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return name == "JAVA_TOOL_OPTIONS" || name == "_JAVA_OPTIONS" || name == "JDK_JAVAC_OPTIONS"
 	}), "LC_ALL=C.UTF-8")
-	cmd.ExtraFiles = []*os.File{p.scratch.inUse}
+	p.scratch.Share(cmd)
 	return cmd
 }
 

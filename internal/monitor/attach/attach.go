@@ -25,8 +25,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
+
+	"github.com/tenure/tenure/internal/platform/files"
+	"github.com/tenure/tenure/internal/platform/socket"
 )
 
 const (
@@ -77,17 +79,12 @@ func New(folder string, pid int, handler Handler) *Server {
 // owns reports whether the user has a file of some type at path.
 func (s *Server) owns(path string, kind fs.FileMode) bool {
 	info, err := os.Lstat(path)
-	return err == nil && info.Mode().Type() == kind && int(info.Sys().(*syscall.Stat_t).Uid) == s.user
+	return err == nil && info.Mode().Type() == kind && files.OwnedBy(info, s.user)
 }
 
 // removeStale leaves a socket that answers: containers that share the folder can have equal ids.
 func (s *Server) removeStale(path string) {
-	if !s.owns(path, fs.ModeSocket) {
-		return
-	}
-	if c, err := net.Dial("unix", path); err == nil {
-		c.Close()
-	} else if errors.Is(err, syscall.ECONNREFUSED) {
+	if s.owns(path, fs.ModeSocket) && socket.Abandoned(path) {
 		os.Remove(path)
 	}
 }
@@ -149,7 +146,7 @@ func (s *Server) accept(listener *net.UnixListener) {
 			return
 		case err != nil: // out of descriptors or memory, for now
 			time.Sleep(acceptPause)
-		case !isFrom(c, s.user):
+		case !socket.IsFrom(c, s.user):
 			c.Close()
 		default:
 			s.admit(c)

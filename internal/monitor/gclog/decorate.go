@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"github.com/tenure/tenure/internal/platform/process"
 )
 
 // A decorator is one bracketed column before a message. They print in this order.
@@ -97,9 +97,7 @@ func (d decorator) text(m message) string {
 	case uptimeMillis:
 		return fmt.Sprintf("%dms", up.Milliseconds())
 	case timeNanos:
-		var now unix.Timespec
-		_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // this clock always exists
-		return fmt.Sprintf("%dns", now.Nano())
+		return fmt.Sprintf("%dns", process.Monotonic().Nanoseconds())
 	case uptimeNanos:
 		return fmt.Sprintf("%dns", up.Nanoseconds())
 	case hostname:
@@ -108,7 +106,7 @@ func (d decorator) text(m message) string {
 	case pid:
 		return strconv.Itoa(os.Getpid())
 	case tid:
-		return strconv.Itoa(unix.Gettid())
+		return strconv.Itoa(process.ThreadID())
 	case levelName:
 		return levelNames[m.level]
 	default:

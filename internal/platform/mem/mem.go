@@ -1,5 +1,5 @@
 // Package mem maps memory that Go's collector never sees. It holds the heap's
-// only system calls, so another operating system is one more file here.
+// only system calls: a system has a file for its pages, and one for its machine.
 //
 // Rules for callers:
 //
@@ -7,6 +7,11 @@
 //  2. A region never moves, and no pointer into it is used after Close.
 //  3. Ranges are in bytes from Base. Commit widens its range to whole pages;
 //     Release narrows it, so neither harms a neighbour that shares a page.
+//  4. Nothing reads a range while it is being discarded.
+//
+// An accessible page takes memory only once it is touched. Windows counts it
+// against the commit limit all the same, so what is large and mostly unused is
+// better reserved, and committed as it grows.
 package mem
 
 import (
@@ -14,12 +19,10 @@ import (
 	"fmt"
 	"os"
 	"unsafe"
-
-	"golang.org/x/sys/unix"
 )
 
 // HugePage is the size of a transparent huge page. A region at least this
-// large starts on such a boundary.
+// large, from Reserve or Map, starts on such a boundary.
 const HugePage = 2 << 20
 
 // A Region is a range of address space.
@@ -30,22 +33,35 @@ type Region struct {
 	size    uintptr
 }
 
+// A backing is what stands behind fresh pages.
+type backing int
+
+const (
+	reserved backing = iota // nothing: they are inaccessible
+	onTouch                 // memory that is found when they are touched
+	charged                 // likewise, but the system first checks that it could find it
+)
+
 // Reserve claims address space that is inaccessible until committed.
-func Reserve(size uintptr) (*Region, error) { return newRegion(size, unix.PROT_NONE) }
+func Reserve(size uintptr) (*Region, error) { return newRegion(size, reserved) }
 
-// Map returns zeroed, writable memory. A page costs nothing until it is touched.
-func Map(size uintptr) (*Region, error) { return newRegion(size, unix.PROT_READ|unix.PROT_WRITE) }
+// Map returns zeroed, writable memory, of which little may ever be touched.
+func Map(size uintptr) (*Region, error) { return newRegion(size, onTouch) }
 
-func newRegion(size uintptr, protection int) (*Region, error) {
+// Allocate is Map for memory that will all be used. Like malloc, it refuses more
+// than the system could supply. The region is aligned only to a page.
+func Allocate(size uintptr) (*Region, error) { return newRegion(size, charged) }
+
+func newRegion(size uintptr, how backing) (*Region, error) {
 	alignment := pageSize()
-	if size >= HugePage {
+	if size >= HugePage && how != charged {
 		alignment = HugePage
 	}
 	mapped := AlignUp(size, pageSize()) + alignment - pageSize()
 	if size == 0 || mapped < size {
-		return nil, fmt.Errorf("map %d bytes: %w", size, unix.EINVAL)
+		return nil, fmt.Errorf("map %d bytes: %w", size, os.ErrInvalid)
 	}
-	p, err := unix.MmapPtr(-1, 0, nil, mapped, protection, unix.MAP_PRIVATE|unix.MAP_ANON|unix.MAP_NORESERVE)
+	p, err := mapPages(mapped, how)
 	if err != nil {
 		return nil, fmt.Errorf("map %d bytes: %w", size, err)
 	}
@@ -60,7 +76,11 @@ func (r *Region) Size() uintptr { return r.size }
 
 // Commit makes a range readable and writable. Fresh pages read as zero.
 func (r *Region) Commit(off, n uintptr) error {
-	if err := unix.Mprotect(r.pagesAround(off, n), unix.PROT_READ|unix.PROT_WRITE); err != nil {
+	pages := r.pagesAround(off, n)
+	if len(pages) == 0 {
+		return nil
+	}
+	if err := commitPages(pages); err != nil {
 		return fmt.Errorf("commit %d bytes: %w", n, err)
 	}
 	return nil
@@ -68,12 +88,9 @@ func (r *Region) Commit(off, n uintptr) error {
 
 // Release gives the whole pages of a range back and makes them inaccessible.
 func (r *Region) Release(off, n uintptr) {
-	lo, hi := r.pagesWithin(off, n)
-	pages := r.bytes(lo, hi)
-	dropPages(pages)
-	// This fails only when the process has run out of mappings. The pages are
-	// already gone then, and merely stay accessible.
-	_ = unix.Mprotect(pages, unix.PROT_NONE)
+	if lo, hi := r.pagesWithin(off, n); lo < hi { // to Windows, no bytes mean the whole region
+		releasePages(r.bytes(lo, hi))
+	}
 }
 
 // Discard zeroes an accessible range and gives its whole pages back.
@@ -84,16 +101,35 @@ func (r *Region) Discard(off, n uintptr) {
 		return
 	}
 	clear(r.bytes(off, lo))
-	dropPages(r.bytes(lo, hi))
+	zeroPages(r.bytes(lo, hi))
 	clear(r.bytes(hi, off+n))
 }
+
+// A hint changes only speed, and a system may decline it.
+type hint int
+
+const (
+	preferHuge hint = iota
+	avoidHuge
+	populate
+)
+
+// PreferHugePages hints that a range be backed by huge pages, which makes faults
+// and TLB misses rare.
+func (r *Region) PreferHugePages(off, n uintptr) { advise(r.pagesAround(off, n), preferHuge) }
+
+// AvoidHugePages hints that the whole region be backed by small pages.
+func (r *Region) AvoidHugePages() { advise(r.pagesAround(0, r.size), avoidHuge) }
+
+// Populate hints that a committed range be faulted in. Its contents do not change.
+func (r *Region) Populate(off, n uintptr) { advise(r.pagesAround(off, n), populate) }
 
 // Close unmaps the region. Closing it again does nothing.
 func (r *Region) Close() error {
 	if r.mapping == nil {
 		return nil
 	}
-	err := unix.MunmapPtr(r.mapping, r.mapped)
+	err := unmapPages(r.mapping, r.mapped)
 	*r = Region{}
 	return err
 }

@@ -2,10 +2,13 @@ package mem
 
 import (
 	"bytes"
+	"errors"
 	"math"
+	"math/rand/v2"
 	"runtime/debug"
+	"slices"
 	"testing"
-	"testing/fstest"
+	"time"
 )
 
 func accessible(r *Region, off uintptr) (ok bool) {
@@ -64,27 +67,88 @@ func TestImpossibleSizesAreErrors(t *testing.T) {
 	}
 }
 
-func TestCgroupLimit(t *testing.T) {
-	for _, tt := range []struct {
-		name  string
-		files map[string]string
-		want  uint64
-	}{
-		{"no groups", nil, math.MaxUint64},
-		{"no limit", map[string]string{"proc/self/cgroup": "0::/\n", "sys/fs/cgroup/memory.max": "max\n"}, math.MaxUint64},
-		{"a parent's limit", map[string]string{
-			"proc/self/cgroup": "0::/a/b\n", "sys/fs/cgroup/a/b/memory.max": "900\n", "sys/fs/cgroup/a/memory.max": "500\n",
-		}, 500},
-		{"version 1, in a container", map[string]string{
-			"proc/self/cgroup": "5:cpu:/docker/x\n4:memory:/docker/x\n", "sys/fs/cgroup/memory/memory.limit_in_bytes": "700\n",
-		}, 700},
-	} {
-		root := fstest.MapFS{}
-		for name, text := range tt.files {
-			root[name] = &fstest.MapFile{Data: []byte(text)}
+// Each step commits, releases or discards a range, or scribbles on all that is accessible.
+func TestRegionFollowsAModel(t *testing.T) {
+	const pages = 8
+	page, random := pageSize(), rand.New(rand.NewPCG(1, 2))
+	r, err := Reserve(pages * page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	open, want := [pages]bool{}, make([]byte, r.Size())
+	place := func() uintptr { return min(uintptr(random.IntN(pages+1))*page+uintptr(random.IntN(2)*9), r.Size()) }
+	for step := range 500 {
+		a, b := place(), place()
+		lo, hi := min(a, b), max(a, b)
+		around := open[lo/page : AlignUp(hi, page)/page]
+		switch random.IntN(4) {
+		case 0:
+			if err := r.Commit(lo, hi-lo); err != nil {
+				t.Fatal(err)
+			}
+			for i := range around {
+				around[i] = true
+			}
+		case 1:
+			r.Release(lo, hi-lo)
+			for at := AlignUp(lo, page); at+page <= hi; at += page {
+				open[at/page] = false
+				clear(want[at : at+page])
+			}
+		case 2:
+			if !slices.Contains(around, false) {
+				r.Populate(lo, hi-lo)
+				r.Discard(lo, hi-lo)
+				clear(want[lo:hi])
+			}
+		case 3:
+			for at := range r.Size() {
+				if open[at/page] {
+					want[at], r.bytes(at, at+1)[0] = byte(step)|1, byte(step)|1
+				}
+			}
 		}
-		if got := cgroupLimit(root); got != tt.want {
-			t.Errorf("%s: limit = %d, want %d", tt.name, got, tt.want)
+		for at := uintptr(0); at < r.Size(); at += page {
+			if accessible(r, at) != open[at/page] {
+				t.Fatalf("step %d: page %d should be accessible: %v", step, at/page, open[at/page])
+			} else if open[at/page] {
+				if want[at]++; !bytes.Equal(r.bytes(at, at+page), want[at:at+page]) {
+					t.Fatalf("step %d: page %d has other contents", step, at/page)
+				}
+			}
 		}
+	}
+}
+
+func TestMappedMemoryNeedsNoCommit(t *testing.T) {
+	for name, get := range map[string]func(uintptr) (*Region, error){"Map": Map, "Allocate": Allocate} {
+		r, err := get(3*HugePage + 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if bytes.Count(r.bytes(0, r.Size()), []byte{0}) != int(r.Size()) || !accessible(r, r.Size()-1) {
+			t.Errorf("%s gave memory that is not zeroed and writable", name)
+		}
+		if err := errors.Join(r.Close(), r.Close()); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestFiguresOfTheMachine(t *testing.T) {
+	if size := Physical(); size < 16<<20 || size > 1<<50 {
+		t.Errorf("the machine has %d bytes", size)
+	}
+	used := func() time.Duration { user, system := CPUTime(); return user + system }
+	const work = 50 * time.Millisecond
+	before, start := used(), time.Now()
+	for used() < before+work {
+		if time.Since(start) > 20*time.Second {
+			t.Fatal("spinning takes no processor time")
+		}
+	}
+	if before < 0 || before > time.Hour {
+		t.Errorf("the tests have used %v", before)
 	}
 }

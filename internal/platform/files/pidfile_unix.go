@@ -1,29 +1,25 @@
-package perfdata
+//go:build unix
+
+package files
 
 import (
 	"fmt"
 	"os"
-	"os/user"
-	"path/filepath"
 	"strconv"
 
 	"golang.org/x/sys/unix"
 )
 
-// A file is a process's counter file. It is locked for as long as it is open,
-// which tells a VM in another container, to which the id means nothing, that it is in use.
-type file struct {
+// A PIDFile is named by a process's id. It is locked for as long as it is open,
+// which tells a process in another container, to which the id means nothing, that it is in use.
+type PIDFile struct {
 	*os.File
 	folder *os.File
 }
 
-// createFile makes the file in the user's folder under temp, once that is rid of stale ones.
-func createFile(temp string, pid int) (*file, error) {
-	owner, err := user.LookupId(strconv.Itoa(os.Geteuid()))
-	if err != nil {
-		return nil, err
-	}
-	folder, err := openFolder(filepath.Join(temp, "hsperfdata_"+owner.Username))
+// CreatePIDFile makes the file in a folder of the user's own, once that is rid of stale ones.
+func CreatePIDFile(folderPath string, pid int) (*PIDFile, error) {
+	folder, err := openFolder(folderPath)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +29,7 @@ func createFile(temp string, pid int) (*file, error) {
 		folder.Close()
 		return nil, err
 	}
-	return &file{f, folder}, nil
+	return &PIDFile{f, folder}, nil
 }
 
 // openFolder refuses a link, and a folder in which anyone else can write.
@@ -74,13 +70,14 @@ func removeStale(folder *os.File, self int) {
 			continue
 		}
 		if f, err := openLocked(folder, name, unix.O_RDONLY|unix.O_NONBLOCK); err == nil {
-			_ = unix.Unlinkat(int(folder.Fd()), name, 0) // the next VM tries again
+			_ = unix.Unlinkat(int(folder.Fd()), name, 0) // the next process tries again
 			f.Close()
 		}
 	}
 }
 
-func (f *file) remove() {
+// Remove removes the file and closes it.
+func (f *PIDFile) Remove() {
 	_ = unix.Unlinkat(int(f.folder.Fd()), f.Name(), 0) // if it stays, it is stale
 	f.Close()
 	f.folder.Close()

@@ -1,6 +1,6 @@
 //go:build unix
 
-package classpath
+package files
 
 import (
 	"io/fs"
@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// mapFile maps a whole file, read-only. An empty file gives nil.
-func mapFile(path string) ([]byte, error) {
+// Map maps a whole file, read-only. An empty file gives nil.
+func Map(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -27,7 +27,8 @@ func mapFile(path string) ([]byte, error) {
 	return data, nil
 }
 
-func unmap(data []byte) error {
+// Unmap ends a mapping that [Map] returned.
+func Unmap(data []byte) error {
 	if data == nil {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package attach
+package socket
 
 import (
 	"net"
@@ -6,8 +6,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// isFrom reports whether the kernel says that the user made the connection.
-func isFrom(c *net.UnixConn, user int) (same bool) {
+// IsFrom reports whether the kernel says that the user made the connection.
+func IsFrom(c *net.UnixConn, user int) (same bool) {
 	raw, err := c.SyscallConn()
 	if err != nil {
 		return false

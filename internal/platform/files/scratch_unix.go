@@ -1,4 +1,6 @@
-package source
+//go:build unix
+
+package files
 
 import (
 	"os"
@@ -7,16 +9,17 @@ import (
 	"syscall"
 )
 
-// A scratch is a temporary folder that does not outlive the process.
+// A Scratch is a temporary folder that does not outlive the process.
 //
 // An orderly exit removes it. For every other end, SIGKILL included, a detached
 // shell waits until the last holder of a pipe is gone, and removes it then.
-type scratch struct {
-	path  string
+type Scratch struct {
+	Path  string
 	inUse *os.File // the pipe's writing end; a child that writes in the folder holds it too
 }
 
-func newScratch() (*scratch, error) {
+// NewScratch makes one, whose path is absolute.
+func NewScratch() (*Scratch, error) {
 	parent, err := filepath.Abs(os.TempDir())
 	if err != nil {
 		return nil, err
@@ -35,10 +38,14 @@ func newScratch() (*scratch, error) {
 	janitor.ExtraFiles = []*os.File{released}
 	janitor.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // out of reach of the terminal's signals
 	_ = janitor.Run()                                        // without a shell, an orderly exit still cleans up
-	return &scratch{path, inUse}, nil
+	return &Scratch{path, inUse}, nil
 }
 
-func (s *scratch) remove() {
-	_ = os.RemoveAll(s.path) // the janitor tries again
+// Share keeps the folder for a child that is yet to start, should it outlive this process.
+func (s *Scratch) Share(child *exec.Cmd) { child.ExtraFiles = append(child.ExtraFiles, s.inUse) }
+
+// Remove removes the folder and all that is in it.
+func (s *Scratch) Remove() {
+	_ = os.RemoveAll(s.Path) // the janitor tries again
 	s.inUse.Close()
 }

@@ -1,4 +1,6 @@
-package perfdata
+//go:build unix
+
+package files
 
 import (
 	"fmt"
@@ -20,17 +22,17 @@ func must(t *testing.T, err error) {
 
 func TestOnlyStaleFilesAreRemoved(t *testing.T) {
 	temp := t.TempDir()
-	locked, err := createFile(temp, contained)
+	locked, err := CreatePIDFile(filepath.Join(temp, "ids"), contained)
 	must(t, err)
-	defer locked.remove()
+	defer locked.Remove()
 	folder := locked.folder.Name()
 	for _, name := range []any{dead, self, os.Getpid(), "notes", -1} {
 		must(t, os.WriteFile(filepath.Join(folder, fmt.Sprint(name)), []byte("old"), 0o600))
 	}
-	f, err := createFile(temp, self)
+	f, err := CreatePIDFile(filepath.Join(temp, "ids"), self)
 	must(t, err)
-	f.remove()
-	if _, err := createFile(temp, contained); err == nil {
+	f.Remove()
+	if _, err := CreatePIDFile(filepath.Join(temp, "ids"), contained); err == nil {
 		t.Error("a file in use was replaced")
 	}
 	got, _ := filepath.Glob(filepath.Join(folder, "*"))
@@ -55,11 +57,11 @@ func TestUnsafePlacesAreRefused(t *testing.T) {
 		},
 	} {
 		temp, elsewhere := t.TempDir(), t.TempDir()
-		f, err := createFile(temp, self)
+		f, err := CreatePIDFile(filepath.Join(temp, "ids"), self)
 		must(t, err)
-		f.remove()
+		f.Remove()
 		must(t, spoil(f.folder.Name(), elsewhere))
-		_, err = createFile(temp, self)
+		_, err = CreatePIDFile(filepath.Join(temp, "ids"), self)
 		if made, _ := os.ReadDir(elsewhere); err == nil || len(made) > 0 {
 			t.Errorf("%s: got %v, and made %v", name, err, made)
 		}

@@ -1,0 +1,14 @@
+package process
+
+import (
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// PeakMemory returns the most bytes that a process had resident.
+func PeakMemory(ended *os.ProcessState) int64 { return ended.SysUsage().(*syscall.Rusage).Maxrss << 10 }
+
+// ThreadID returns the system's number for the thread that runs the caller just now.
+func ThreadID() int { return unix.Gettid() }
