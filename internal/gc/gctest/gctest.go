@@ -1,6 +1,7 @@
 // Package gctest runs collectors without Java. It supplies a toy runtime with a
 // few types and numbered root slots, a notation for small graphs, and a random
 // mutator that is checked against a plain Go model after every collection.
+// A Bare heap has no collector, for testing the parts that collectors are made of.
 package gctest
 
 import (
@@ -32,13 +33,17 @@ const (
 	NodeSize = 24
 )
 
+// Toys are the toy types.
+type Toys struct {
+	Node, Wide, Class, Bytes, Refs object.TypeID
+	Reference                      [object.Phantom + 1]object.TypeID // by strength
+}
+
 // A Heap is a core.Heap with the toy runtime, and a running main thread.
 type Heap struct {
 	*core.Heap
 	*Thread
-
-	Node, Wide, Class, Bytes, Refs object.TypeID
-	Reference                      [object.Phantom + 1]object.TypeID // by strength
+	Toys
 
 	Weak        []object.Ref // the runtime's weak roots
 	Unloaded    []object.TypeID
@@ -104,21 +109,26 @@ func New(tb testing.TB, cfg world.Config) *Heap {
 	h.Thread = h.newThread(tb)
 	h.Unblock()
 
-	h.Node = h.Define(NodeType("Node"))
-	h.Wide = h.Define(object.Type{Name: "Wide", Size: Far + 8, RefOffsets: []uint32{Left, Right, Far}})
-	h.Bytes = h.Define(object.Type{Name: "byte[]", ElemSize: 1})
-	h.Refs = h.Define(object.Type{Name: "Object[]", ElemSize: object.RefSize, ElemRefs: true})
-	h.Class = h.Define(object.Type{
+	h.Toys = defineToys(h.Define)
+	return h
+}
+
+func defineToys(define func(object.Type) object.TypeID) (t Toys) {
+	t.Node = define(NodeType("Node"))
+	t.Wide = define(object.Type{Name: "Wide", Size: Far + 8, RefOffsets: []uint32{Left, Right, Far}})
+	t.Bytes = define(object.Type{Name: "byte[]", ElemSize: 1})
+	t.Refs = define(object.Type{Name: "Object[]", ElemSize: object.RefSize, ElemRefs: true})
+	t.Class = define(object.Type{
 		Name: "Class", Size: Statics, RefOffsets: []uint32{Left, Right},
 		Tail: object.TailLayout{SizeOffset: ClassSize, RefCountOffset: ClassRefs},
 	})
 	for strength := object.Soft; strength <= object.Phantom; strength++ {
-		h.Reference[strength] = h.Define(object.Type{
+		t.Reference[strength] = define(object.Type{
 			Name: "Reference", Size: Timestamp + 8, RefOffsets: []uint32{Left, Right, Next}, Strength: strength,
 			Reference: object.ReferenceLayout{Referent: Referent, Discovered: Discovered, Next: Next, Timestamp: Timestamp},
 		})
 	}
-	return h
+	return t
 }
 
 // NodeType returns the layout of a node.
