@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -104,7 +105,7 @@ func (v *VM) exceptionOf(t *vm.Thread, throwable vm.Handle) *Exception {
 		if e.Cause = nativeErrorOf(t, throwable); e.Cause != nil {
 			break
 		}
-		cause := t.Field(throwable, "cause").Handle()
+		cause := t.Field(throwable, library.ThrowableCause).Handle()
 		if answer, ok := ask(t, throwable, "getCause()Ljava/lang/Throwable;"); ok {
 			cause = answer
 		}
@@ -129,10 +130,10 @@ func ask(t *vm.Thread, throwable vm.Handle, getter string) (_ vm.Handle, ok bool
 func describe(t *vm.Thread, throwable vm.Handle) *Exception {
 	message, ok := ask(t, throwable, "getMessage()Ljava/lang/String;")
 	if !ok {
-		message = t.Field(throwable, "detailMessage").Handle()
+		message = t.Field(throwable, library.ThrowableMessage).Handle()
 	}
 	e := &Exception{Class: t.ClassOf(throwable).JavaName(), Message: t.GoString(message)}
-	frames, _ := t.Backtrace(t.Field(throwable, "backtrace").Handle())
+	frames, _ := t.Backtrace(t.Field(throwable, library.ThrowableBacktrace).Handle())
 	for _, f := range frames {
 		c := f.Method.Class // whose texts may lie in memory that Close unmaps
 		e.Stack = append(e.Stack, Frame{strings.Clone(c.JavaName()), strings.Clone(f.Method.Name), strings.Clone(c.File.SourceFile), f.Line()})

@@ -70,7 +70,8 @@ type Class struct {
 	ancestors  []*Class // every superinterface
 	refOffsets []uint32
 	layout     layout
-	serial     uint32 // never reused; the methods' selectors follow it
+	serial     uint32         // never reused; the methods' selectors follow it
+	library    []libraryField // those of its own fields that package library declares
 	byName     map[memberKey]*Method
 	footprint  Footprint
 	watched    []*Method // guarded by Registry.watchMu

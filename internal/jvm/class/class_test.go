@@ -12,14 +12,14 @@ import (
 	"github.com/tenure/tenure/internal/jvm/classtest"
 )
 
-// A library defines classes from short descriptions.
-type library struct {
+// A classSet defines classes from short descriptions.
+type classSet struct {
 	*Registry
 	t       *testing.T
 	classes map[string]*Class
 }
 
-func newLibrary(t *testing.T) *library {
+func newClassSet(t *testing.T) *classSet {
 	cfg := world.DefaultConfig()
 	cfg.MaxHeapSize = 8 << 20
 	heap, err := core.New(cfg, nil) // nothing collects, so nothing asks for roots
@@ -31,7 +31,7 @@ func newLibrary(t *testing.T) *library {
 	if err != nil {
 		t.Fatal(err)
 	}
-	l := &library{r, t, map[string]*Class{}}
+	l := &classSet{r, t, map[string]*Class{}}
 	l.define("java/lang/Object")
 	return l
 }
@@ -39,7 +39,7 @@ func newLibrary(t *testing.T) *library {
 // define takes a name and then words: "interface"; "<Super" for a supertype;
 // "name:T" for a field, and "name:T@group" for a contended one; "@" for a
 // contended class; and "public", "package", "private" or "abstract" for a method m.
-func (l *library) define(text string) *Class {
+func (l *classSet) define(text string) *Class {
 	words := strings.Fields(text)
 	source := classtest.Class{Major: 61, Name: words[0], Flags: classfile.Public}
 	d := Definition{Loader: l.Boot, Module: l.Base, Super: l.classes["java/lang/Object"]}
@@ -91,7 +91,7 @@ func (l *library) define(text string) *Class {
 }
 
 // defineAll takes descriptions separated by semicolons, and returns the last class.
-func (l *library) defineAll(texts string) (c *Class) {
+func (l *classSet) defineAll(texts string) (c *Class) {
 	for text := range strings.SplitSeq(texts, ";") {
 		c = l.define(text)
 	}
@@ -114,7 +114,7 @@ func TestLayoutIsHotSpots(t *testing.T) {
 		{"A x:J@g; B <A; C <B i:I", "288 i@280"},
 		{"A x:J@g; B <A i:I; C <B i:I", "416 i@412"},
 	} {
-		c := newLibrary(t).defineAll(tt.classes)
+		c := newClassSet(t).defineAll(tt.classes)
 		got := fmt.Sprint(c.Size)
 		for _, f := range c.Fields {
 			got += fmt.Sprintf(" %s@%d", f.Name, f.Offset)
@@ -145,7 +145,7 @@ func TestSelect(t *testing.T) {
 		{"I interface abstract; A public", "IncompatibleClassChangeError"},
 		{"I interface abstract; A <I package", "IllegalAccessError"},
 	} {
-		l := newLibrary(t)
+		l := newClassSet(t)
 		receiver := l.defineAll(tt.classes)
 		m, err := receiver.Select(l.classes[strings.Fields(tt.classes)[0]].MethodNamed("m"))
 		if err == nil && m.Class.Name != tt.want || err != nil && !strings.Contains(err.Error(), "."+tt.want) && !strings.Contains(err.Error(), "/"+tt.want) {
@@ -155,7 +155,7 @@ func TestSelect(t *testing.T) {
 }
 
 // lookUp reads a class's table as an engine does.
-func (l *library) lookUp(c *Class, key uint32) Address {
+func (l *classSet) lookUp(c *Class, key uint32) Address {
 	table := l.Space.table(l.Space.Record(c.ID).Table)
 	for i := key; ; i++ {
 		if pair := table[int(i)&(len(table)-1)]; pair == 0 || uint32(pair) == key {
@@ -165,7 +165,7 @@ func (l *library) lookUp(c *Class, key uint32) Address {
 }
 
 func TestTableKeepsItsAnswersAsItGrows(t *testing.T) {
-	l, words := newLibrary(t), "A public"
+	l, words := newClassSet(t), "A public"
 	var interfaces []*Class
 	for i := range 100 {
 		interfaces = append(interfaces, l.define(fmt.Sprintf("I%d interface abstract", i)))
@@ -196,7 +196,7 @@ func TestTableKeepsItsAnswersAsItGrows(t *testing.T) {
 }
 
 func TestSpaceOfAForgottenClassIsReused(t *testing.T) {
-	l := newLibrary(t)
+	l := newClassSet(t)
 	first := l.define("A public")
 	l.Discard(first)
 	a, b := &first.Methods[0], &l.define("B public").Methods[0]

@@ -4,50 +4,8 @@ import (
 	"slices"
 
 	"github.com/tenure/tenure/internal/gc/object"
-	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
-
-// The names of the fields that the VM adds to classes of the JDK. No declared
-// field can have one of them, since a dot is illegal in a field's name.
-const (
-	FieldID        = "vm.id"        // Class, ClassLoader, Module: the key of the VM's record
-	FieldConstants = "vm.constants" // Class: an Object[] of resolved constants
-	FieldArray     = "vm.array"     // Class: the Class object of its array type
-	FieldDomain    = "vm.domain"    // Class: the protection domain
-	FieldSigners   = "vm.signers"   // Class
-	FieldKept      = "vm.kept"      // ClassLoader: a chain of objects that live as long as it does
-	FieldIndex     = "vm.index"     // MemberName: the offset of a field
-	FieldTarget    = "vm.target"    // ResolvedMethodName: the address of the method's Entry
-	FieldHolder    = "vm.holder"    // ResolvedMethodName: the Class object of the method
-	fieldSize      = "vm.size"      // Class: the object's size with its statics
-	fieldSpare     = "vm.spare"     // Class: brings the object to HotSpot's size
-
-	// FieldStaticRefs is the number of references among a Class object's statics.
-	FieldStaticRefs = "vm.staticRefs"
-)
-
-func injectedFields(class string) []classfile.Field {
-	const object = "Ljava/lang/Object;"
-	field := func(name, descriptor string) classfile.Field {
-		return classfile.Field{Name: name, Descriptor: descriptor, Flags: classfile.Private}
-	}
-	switch class {
-	case "java/lang/Class":
-		return []classfile.Field{
-			field(fieldSpare, "J"), field(FieldID, "I"), field(fieldSize, "I"), field(FieldStaticRefs, "I"), field(FieldConstants, object),
-			field(FieldArray, object), field(FieldDomain, object), field(FieldSigners, object),
-		}
-	case "java/lang/ClassLoader":
-		return []classfile.Field{field(FieldID, "I"), field(FieldKept, object)}
-	case "java/lang/Module":
-		return []classfile.Field{field(FieldID, "I")}
-	case "java/lang/invoke/MemberName":
-		return []classfile.Field{field(FieldIndex, "J")}
-	case "java/lang/invoke/ResolvedMethodName":
-		return []classfile.Field{field(FieldTarget, "I"), field(FieldHolder, object)}
-	}
-	return nil
-}
 
 // A layout is the used part of an object: where it ends, and the holes in it.
 type layout struct {
@@ -189,23 +147,19 @@ func (c *Class) layOutStatics(start uintptr) {
 // heapType describes instances of c to the collector.
 func (c *Class) heapType() object.Type {
 	t := object.Type{Name: c.Name, Size: c.Size, RefOffsets: c.refOffsets, Strength: c.Strength, Unloadable: c.Unloadable}
-	offset := func(in *Class, name string) uint32 { return uint32(in.LibraryField(name).Offset) }
+	offset := func(f *library.Field) uint32 { return uint32(c.LibraryField(f).Offset) }
 	switch {
 	case c.IsArray():
 		t.ElemSize, t.ElemRefs = c.Component.Kind.Size(), !c.Component.IsPrimitive()
 	case c.Strength != object.Strong:
 		r := &t.Reference
-		root := c // SoftReference or its kin: a subclass may have fields of the same names
-		for root.Super.Strength != object.Strong {
-			root = root.Super
-		}
-		r.Referent, r.Discovered, r.Next = offset(root, "referent"), offset(root, "discovered"), offset(root, "next")
+		r.Referent, r.Discovered, r.Next = offset(library.Referent), offset(library.ReferenceDiscovered), offset(library.ReferenceNext)
 		if c.Strength == object.Soft {
-			r.Timestamp = offset(root, "timestamp")
+			r.Timestamp = offset(library.SoftTimestamp)
 		}
 		t.RefOffsets = slices.DeleteFunc(slices.Clone(t.RefOffsets), func(o uint32) bool { return o == r.Referent || o == r.Discovered })
 	case c.Name == "java/lang/Class" && c.Loader.IsBoot():
-		t.Tail = object.TailLayout{SizeOffset: offset(c, fieldSize), RefCountOffset: offset(c, FieldStaticRefs)}
+		t.Tail = object.TailLayout{SizeOffset: offset(library.ClassSize), RefCountOffset: offset(library.ClassStaticRefs)}
 	}
 	return t
 }

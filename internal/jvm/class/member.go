@@ -135,22 +135,6 @@ func (c *Class) MethodNamed(name string) *Method {
 	return nil
 }
 
-// LibraryField returns the named field that a class of the JDK declares for c,
-// or nil. A program's subclass cannot shadow it.
-func (c *Class) LibraryField(name string) *Field {
-	for ; c != nil; c = c.Super {
-		if !c.Loader.Privileged {
-			continue
-		}
-		for i := range c.Fields {
-			if f := &c.Fields[i]; f.Name == name {
-				return f
-			}
-		}
-	}
-	return nil
-}
-
 // FieldAt returns the field that c declares at an offset.
 func (c *Class) FieldAt(offset uintptr, static bool) *Field {
 	return &c.Fields[slices.IndexFunc(c.Fields, func(f Field) bool { return f.Offset == offset && f.IsStatic() == static })]

@@ -101,6 +101,9 @@ func (r *Registry) Define(d Definition) (*Class, error) {
 	}
 	c.inherit()
 	c.addMembers()
+	if err := c.bindLibraryFields(); err != nil {
+		return nil, err
+	}
 	if m := c.DeclaredMethod("finalize", "()V"); m != nil && !m.IsStatic() && !r.NoFinalization {
 		c.Finalizable = !slices.Equal(m.Code.Bytes, []byte{byte(bytecode.Return)})
 	}
@@ -159,7 +162,7 @@ func (c *Class) inherit() {
 func (c *Class) addMembers() {
 	var injected []classfile.Field
 	if c.Loader.IsBoot() {
-		injected = injectedFields(c.Name)
+		injected = addedFields(c.Name)
 	}
 	c.Fields = make([]Field, 0, len(c.File.Fields)+len(injected))
 	for group, fields := range [][]classfile.Field{c.File.Fields, injected} {

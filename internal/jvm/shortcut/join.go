@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -21,7 +22,7 @@ type joiner struct {
 
 func newJoiner(machine *vm.VM, pieces, written shape) *joiner {
 	c := machine.Classes.Boot.Find(stringClass)
-	return &joiner{pieces, machine.Primitive(class.Byte), c, vm.MustField(c, "value"), vm.MustField(c, "coder"), written.isPair()}
+	return &joiner{pieces, machine.Primitive(class.Byte), c, c.LibraryField(library.StringValue), c.LibraryField(library.StringCoder), written.isPair()}
 }
 
 // A cursor yields the text of each piece. It is good between safepoints.

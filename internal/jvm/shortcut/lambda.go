@@ -9,6 +9,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -40,7 +41,7 @@ func (s *site) lambda() (*class.Method, vm.Handle, error) {
 		return nil, vm.Null, errDeclined
 	}
 	name := s.caller.Name + "$$Lambda"
-	if numbered, err := s.libraryHas("java/lang/invoke/InnerClassLambdaMetafactory", "counter"); err != nil {
+	if numbered, err := s.libraryHas(library.LambdaCounter); err != nil {
 		return nil, vm.Null, err
 	} else if numbered {
 		name += fmt.Sprint("$", vm.State[lambdaCount](s.t.VM()).Add(1))

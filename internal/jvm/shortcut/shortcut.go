@@ -19,6 +19,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -119,10 +120,10 @@ func (s *site) signature(descriptor string) (sig signature, err error) {
 	return sig, err
 }
 
-// libraryHas reports whether a class of this JDK declares a field, which tells
+// libraryHas reports whether this JDK declares a field, which tells
 // how that version would have linked a site.
-func (s *site) libraryHas(className, field string) (bool, error) {
-	c, err := s.t.BootClass(className)
+func (s *site) libraryHas(field *library.Field) (bool, error) {
+	c, err := s.t.BootClass(field.Classes[0])
 	return err == nil && c.LibraryField(field) != nil, err
 }
 
@@ -133,7 +134,7 @@ func (s *site) defineNestmate(a *assembler) (*class.Class, error) {
 		return nil, err
 	}
 	return s.define(a, vm.Definition{
-		Loader: s.caller.Loader, Domain: s.t.Field(s.t.Mirror(s.caller), class.FieldDomain).Handle(),
+		Loader: s.caller.Loader, Domain: s.t.Field(s.t.Mirror(s.caller), library.ClassDomain).Handle(),
 		Lookup: s.caller, NestHost: host,
 	})
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"strings"
+
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
 // boot brings the class library up on the main thread, in the order that it expects.
@@ -83,9 +85,9 @@ func (t *Thread) describeMachine() error {
 	if err != nil {
 		return err
 	}
-	t.Set(Null, MustField(c, "ADDRESS_SIZE0"), Int(8))
-	t.Set(Null, MustField(c, "PAGE_SIZE"), Int(os.Getpagesize()))
-	t.Set(Null, MustField(c, "UNALIGNED_ACCESS"), Bool(true))
+	t.Set(Null, c.LibraryField(library.AddressSize), Int(8))
+	t.Set(Null, c.LibraryField(library.PageSize), Int(os.Getpagesize()))
+	t.Set(Null, c.LibraryField(library.UnalignedAccess), Bool(true))
 	return nil
 }
 

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
 // One thread's control of another, which the library offers up to JDK 19.
@@ -15,7 +16,7 @@ func (t *Thread) Stop(object, throwable Handle) error {
 	t.StopOthers(func() {
 		other := t.ThreadOf(object)
 		if other == nil {
-			t.SetField(object, "stillborn", Bool(true))
+			t.SetField(object, library.ThreadStillborn, Bool(true))
 			return
 		}
 		other.stopWith = t.ref(throwable)
@@ -39,7 +40,7 @@ func (s *Stack) Notice() error { return s.Thread.orStop(s.Poll()) }
 
 // stillborn reports whether the thread was stopped before it was started.
 func (t *Thread) stillborn() bool {
-	f := t.vm.known.thread.LibraryField("stillborn")
+	f := t.vm.known.thread.LibraryField(library.ThreadStillborn)
 	return f != nil && t.leaf().Get(t.object, f).Bool()
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
 // Constants and call sites that the JDK links, through MethodHandleNatives.
@@ -187,7 +188,7 @@ func (t *Thread) bootstrap(c *class.Class, index uint16, linker string, more ...
 
 // MemberMethod returns the method that a resolved MemberName stands for.
 func (t *Thread) MemberMethod(member Handle) *class.Method {
-	return t.vm.Classes.MethodAt(class.Address(t.Field(t.Field(member, "method").Handle(), class.FieldTarget).Int()))
+	return t.vm.Classes.MethodAt(class.Address(t.Field(t.Field(member, library.MemberMethod).Handle(), library.ResolvedTarget).Int()))
 }
 
 type callSite struct{ method, bci int }

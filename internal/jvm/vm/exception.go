@@ -11,6 +11,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
 // An Exception is a Java exception of the JDK that has not been allocated yet.
@@ -219,7 +220,7 @@ func (t *Thread) preallocateErrors() error {
 		if err != nil {
 			return err
 		}
-		t.SetField(e, "detailMessage", text.Value())
+		t.SetField(e, library.ThrowableMessage, text.Value())
 		shared[message] = t.NewGlobal(e, "preallocated OutOfMemoryError")
 	}
 	for i := range p.traced {
@@ -231,7 +232,7 @@ func (t *Thread) preallocateErrors() error {
 		if err != nil {
 			return err
 		}
-		t.SetField(e, "backtrace", backtrace.Value())
+		t.SetField(e, library.ThrowableBacktrace, backtrace.Value())
 		p.traced[i] = t.NewGlobal(e, "preallocated OutOfMemoryError")
 	}
 	p.shared = shared
@@ -257,8 +258,8 @@ func (t *Thread) outOfMemory(message string) error {
 	if n := p.taken.Add(1); n <= tracedErrors {
 		traced := t.Local(p.traced[n-1])
 		p.traced[n-1].Release()
-		t.SetField(traced, "detailMessage", t.Field(e, "detailMessage"))
-		t.writeBacktrace(traced, t.Field(traced, "backtrace").Handle(), t.visibleFrames(nil, preallocatedDepth))
+		t.SetField(traced, library.ThrowableMessage, t.Field(e, library.ThrowableMessage))
+		t.writeBacktrace(traced, t.Field(traced, library.ThrowableBacktrace).Handle(), t.visibleFrames(nil, preallocatedDepth))
 		e = traced
 	}
 	return t.Throw(e)
@@ -280,7 +281,7 @@ func (t *Thread) firstOutOfMemory(message string) (first bool) {
 // Describe returns a throwable's class and message, without running Java.
 func (t *Thread) Describe(throwable Handle) string {
 	text := t.ClassOf(throwable).JavaName()
-	if message := t.Field(throwable, "detailMessage").Handle(); message != Null {
+	if message := t.Field(throwable, library.ThrowableMessage).Handle(); message != Null {
 		text += ": " + t.GoString(message)
 	}
 	return text

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
 // A Go program that embeds a VM is its host. Each of the host's calls borrows a
@@ -129,9 +130,9 @@ func (t *Thread) adoptForHost() error {
 		if err != nil {
 			return err
 		}
-		return &Exception{Class: t.ClassOf(throwable).Name, Message: t.GoString(t.Field(throwable, "detailMessage").Handle())}
+		return &Exception{Class: t.ClassOf(throwable).Name, Message: t.GoString(t.Field(throwable, library.ThrowableMessage).Handle())}
 	}
-	t.SetField(t.Object(t), "contextClassLoader", loader)
+	t.SetField(t.Object(t), library.ThreadContextLoader, loader)
 	t.adopted = true
 	return nil
 }

@@ -3,6 +3,8 @@ package vm
 import (
 	"cmp"
 	"errors"
+
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
 // Inspect waits for the VM to boot, and runs work on the calling goroutine as a
@@ -51,7 +53,7 @@ func (t *Thread) AsService(name string, work func() error) error {
 func (t *Thread) adoptService(name string) error {
 	err := t.adopt(name, t.vm.threads.groups.system)
 	if err == nil {
-		t.SetField(t.ThreadState(t.Object(t)), "daemon", Bool(true))
+		t.SetField(t.ThreadState(t.Object(t)), library.ThreadDaemon, Bool(true))
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
 // known holds the classes and fields that the VM itself uses often.
@@ -63,9 +64,11 @@ func (b *bootLoad) class(name string) (c *class.Class) {
 	return c
 }
 
-func (b *bootLoad) field(className, name string) *class.Field {
+func (b *bootLoad) field(f *library.Field) *class.Field { return b.fieldOf(f.Classes[0], f) }
+
+func (b *bootLoad) fieldOf(className string, f *library.Field) *class.Field {
 	if c := b.class(className); c != nil {
-		return MustField(c, name)
+		return c.LibraryField(f)
 	}
 	return &class.Field{}
 }
@@ -80,12 +83,12 @@ func (t *Thread) loadKnown() error {
 	vm.classVersion = binary.BigEndian.Uint16(object[6:])
 	const mirror = "java/lang/Class"
 	k.object = b.class("java/lang/Object")
-	k.classID, k.classStaticRefs = b.field(mirror, class.FieldID), b.field(mirror, class.FieldStaticRefs)
-	k.classLoader, k.classModule = b.field(mirror, "classLoader"), b.field(mirror, "module")
+	k.classID, k.classStaticRefs = b.fieldOf(mirror, library.ID), b.field(library.ClassStaticRefs)
+	k.classLoader, k.classModule = b.field(library.ClassLoader), b.field(library.ClassModule)
 	if k.class = b.class(mirror); b.err != nil {
 		return b.err
 	}
-	k.classModifiers = k.class.LibraryField("modifiers")
+	k.classModifiers = k.class.LibraryField(library.ClassModifiers)
 	for i := range k.primitives {
 		if k.primitives[i], err = vm.Classes.DefinePrimitive(class.Kind(class.PrimitiveKinds[i])); err != nil {
 			return err
@@ -98,32 +101,31 @@ func (t *Thread) loadKnown() error {
 	}
 	b.class("java/lang/Cloneable") // with Serializable, which Class needed: the interfaces of arrays
 	k.string = b.class("java/lang/String")
-	k.stringValue, k.stringCoder = b.field("java/lang/String", "value"), b.field("java/lang/String", "coder")
-	k.loaderID, k.loaderKept = b.field("java/lang/ClassLoader", class.FieldID), b.field("java/lang/ClassLoader", class.FieldKept)
-	const throwable = "java/lang/Throwable"
-	k.throwableBacktrace, k.throwableDepth, k.throwableCause = b.field(throwable, "backtrace"), b.field(throwable, "depth"), b.field(throwable, "cause")
-	k.softClock = b.field("java/lang/ref/SoftReference", "clock")
+	k.stringValue, k.stringCoder = b.field(library.StringValue), b.field(library.StringCoder)
+	k.loaderID, k.loaderKept = b.fieldOf("java/lang/ClassLoader", library.ID), b.field(library.LoaderKept)
+	k.throwableBacktrace, k.throwableDepth, k.throwableCause = b.field(library.ThrowableBacktrace), b.field(library.ThrowableDepth), b.field(library.ThrowableCause)
+	k.softClock = b.field(library.SoftClock)
 	for i, name := range boxNames {
 		k.boxes[i] = b.class("java/lang/" + name)
 	}
 	k.offsets = Offsets{
-		Constants: b.field(mirror, class.FieldConstants).Offset,
+		Constants: b.field(library.ClassConstants).Offset,
 		ClassID:   k.classID.Offset,
-		Array:     b.field(mirror, class.FieldArray).Offset,
-		Referent:  b.field("java/lang/ref/Reference", "referent").Offset,
-		Form:      b.field("java/lang/invoke/MethodHandle", "form").Offset,
-		Entry:     b.field("java/lang/invoke/LambdaForm", "vmentry").Offset,
-		Method:    b.field("java/lang/invoke/MemberName", "method").Offset,
-		Target:    b.field("java/lang/invoke/ResolvedMethodName", class.FieldTarget).Offset,
+		Array:     b.field(library.ClassArray).Offset,
+		Referent:  b.field(library.Referent).Offset,
+		Form:      b.field(library.HandleForm).Offset,
+		Entry:     b.field(library.FormEntry).Offset,
+		Method:    b.field(library.MemberMethod).Offset,
+		Target:    b.field(library.ResolvedTarget).Offset,
 	}
 	state := "java/lang/Thread"
-	k.threadID, k.threadInterrupted = b.field(state, "eetop"), b.field(state, "interrupted")
+	k.threadID, k.threadInterrupted = b.field(library.ThreadNumber), b.field(library.ThreadInterrupted)
 	if k.thread = b.class(state); b.err != nil {
 		return b.err
 	}
-	if k.threadHolder = k.thread.LibraryField("holder"); k.threadHolder != nil {
+	if k.threadHolder = k.thread.LibraryField(library.ThreadHolder); k.threadHolder != nil {
 		state = "java/lang/Thread$FieldHolder"
 	}
-	k.threadStatus = b.field(state, "threadStatus")
+	k.threadStatus = b.fieldOf(state, library.ThreadStatus)
 	return b.err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
 // classState is the VM's own part of a class or interface.
@@ -188,7 +189,7 @@ func (t *Thread) explainFailure(c *class.Class, thrown error) (failure int, _ er
 		return -1, err
 	}
 	const wrapper = "java/lang/ExceptionInInitializerError"
-	name := t.GoString(t.Field(t.Object(t), "name").Handle())
+	name := t.GoString(t.Field(t.Object(t), library.ThreadName).Handle())
 	record, err := t.Catch(&Exception{Class: wrapper, Message: fmt.Sprintf("Exception %s [in thread \"%s\"]", t.Describe(throwable), name)})
 	if err != nil {
 		return -1, err

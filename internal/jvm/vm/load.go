@@ -9,6 +9,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
 // BootClass loads a class of the boot loader, by its internal name.
@@ -130,7 +131,7 @@ func (vm *VM) moduleFor(l *class.Loader, className string) *class.Module {
 func (t *Thread) askLoader(l *class.Loader, name string) (c *class.Class, err error) {
 	defer t.Release(t.Mark())
 	loader := t.LoaderObject(l)
-	if t.Field(loader, "parallelLockMap").Handle() == Null {
+	if t.Field(loader, library.LoaderParallelLocks).Handle() == Null {
 		if err := t.Lock(loader); err != nil {
 			return nil, err
 		}
@@ -186,7 +187,7 @@ func (t *Thread) ArrayOf(component *class.Class) (*class.Class, error) {
 		t.vm.Classes.Discard(a)
 		return component.Array(), err
 	}
-	t.SetField(holder, class.FieldArray, mirror.Value())
+	t.SetField(holder, library.ClassArray, mirror.Value())
 	return a, nil
 }
 
@@ -321,7 +322,7 @@ func (t *Thread) describeWithParent(l *class.Loader) string {
 	if l.Permanent {
 		return l.Description
 	}
-	return l.Description + ", parent loader " + t.LoaderOf(t.Field(t.LoaderObject(l), "parent").Handle()).Description
+	return l.Description + ", parent loader " + t.LoaderOf(t.Field(t.LoaderObject(l), library.LoaderParent).Handle()).Description
 }
 
 // isAccessor reports whether reflection generated c. Such a class is exempt

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
 // loaderTable finds the records of ClassLoader and Module objects by the ids
@@ -30,12 +31,12 @@ func (t *Thread) LoaderOf(object Handle) *class.Loader {
 	}
 	defer t.Release(t.Mark())
 	table.lastID++
-	l := class.NewLoader(table.lastID, t.GoString(t.Field(object, "nameAndId").Handle()))
+	l := class.NewLoader(table.lastID, t.GoString(t.Field(object, library.LoaderNameAndID).Handle()))
 	l.Object, table.loaders[l.ID] = t.ref(object), l
 	l.Privileged = t.ClassOf(object).Extends("jdk/internal/loader/ClassLoaders$PlatformClassLoader")
 	l.Permanent = l.Privileged || t.ClassOf(object).Extends("jdk/internal/loader/ClassLoaders$AppClassLoader")
 	t.Set(object, t.vm.known.loaderID, Int(l.ID))
-	if unnamed := t.Field(object, "unnamedModule").Handle(); unnamed != Null {
+	if unnamed := t.Field(object, library.LoaderUnnamedModule).Handle(); unnamed != Null {
 		t.bindModule(unnamed, l.Unnamed)
 	}
 	return l
@@ -51,18 +52,18 @@ func (t *Thread) bindModule(object Handle, m *class.Module) {
 	table := &t.vm.loaders
 	table.lastID++
 	m.ID, m.Object, table.modules[table.lastID] = table.lastID, t.ref(object), m
-	t.SetField(object, class.FieldID, Int(m.ID))
+	t.SetField(object, library.ID, Int(m.ID))
 }
 
 // ModuleOf returns the record of a java.lang.Module, or nil if it has none.
 func (t *Thread) ModuleOf(object Handle) *class.Module {
-	if t.Field(object, "name").Handle() == Null {
-		t.LoaderOf(t.Field(object, "loader").Handle()) // binds its unnamed module
+	if t.Field(object, library.ModuleName).Handle() == Null {
+		t.LoaderOf(t.Field(object, library.ModuleLoader).Handle()) // binds its unnamed module
 	}
 	table := &t.vm.loaders
 	table.mu.Lock()
 	defer table.mu.Unlock()
-	return table.modules[t.Field(object, class.FieldID).Int()]
+	return table.modules[t.Field(object, library.ID).Int()]
 }
 
 // RegisterModule ties a java.lang.Module to its record, for as long as its

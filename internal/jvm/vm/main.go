@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
 // A LaunchMode says what [Main.What] names; the values are LauncherHelper's.
@@ -104,13 +105,13 @@ func (t *Thread) CallMain(m Main) error {
 // mainShape reads which kind of main method the launcher found.
 func (t *Thread) mainShape() (static, takesArgs bool) {
 	helper := t.vm.Classes.Boot.Find(LauncherHelper)
-	if f := helper.LibraryField("mainType"); f != nil {
+	if f := helper.LibraryField(library.MainType); f != nil {
 		const noArgs, instance = 1, 2
 		shape := t.Get(Null, f).Int()
 		return shape&instance == 0, shape&noArgs == 0
 	}
-	if f := helper.LibraryField("isStaticMain"); f != nil {
-		return t.Get(Null, f).Bool(), !t.Get(Null, MustField(helper, "noArgMain")).Bool()
+	if f := helper.LibraryField(library.MainIsStatic); f != nil {
+		return t.Get(Null, f).Bool(), !t.Get(Null, helper.LibraryField(library.MainLacksArguments)).Bool()
 	}
 	return true, true
 }

@@ -3,6 +3,7 @@ package vm
 import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
 // Mirror returns the Class object of a class, which also keeps it loaded.
@@ -38,18 +39,18 @@ func (t *Thread) newMirror(c *class.Class, domain, data Handle) (Handle, error) 
 	t.Set(mirror, k.classModule, t.ModuleObject(c.Module()).Value())
 	t.Set(mirror, k.classLoader, t.LoaderObject(c.Loader).Value())
 	if c.IsArray() {
-		t.SetField(mirror, "componentType", t.Mirror(c.Component).Value())
+		t.SetField(mirror, library.ClassComponent, t.Mirror(c.Component).Value())
 	}
 	if data != Null {
-		t.SetField(mirror, "classData", data.Value())
+		t.SetField(mirror, library.ClassData, data.Value())
 	}
 	if domain != Null {
-		t.SetField(mirror, class.FieldDomain, domain.Value())
-		t.SetFieldIfDeclared(mirror, "protectionDomain", domain.Value())
+		t.SetField(mirror, library.ClassDomain, domain.Value())
+		t.SetFieldIfDeclared(mirror, library.ClassProtectionDomain, domain.Value())
 	}
 	if k.classModifiers != nil {
 		t.Set(mirror, k.classModifiers, Int(int32(c.Modifiers())))
-		t.SetFieldIfDeclared(mirror, "primitive", Bool(c.IsPrimitive()))
+		t.SetFieldIfDeclared(mirror, library.ClassPrimitive, Bool(c.IsPrimitive()))
 	}
 	t.vm.Heap.SetOwner(c.ID, t.ref(mirror))
 	return mirror, nil

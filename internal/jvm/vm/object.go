@@ -1,13 +1,13 @@
 package vm
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
 const maxArrayLength = math.MaxInt32 - 2
@@ -148,27 +148,21 @@ func (t *Thread) Set(h Handle, f *class.Field, v Value) {
 	t.leaf().Set(t.ref(h), f, t.unwrap(f.Kind, v))
 }
 
-// Field reads a field that the JDK declares, by its name.
-func (t *Thread) Field(h Handle, name string) Value { return t.Get(h, MustField(t.ClassOf(h), name)) }
-
-// SetField writes a field that the JDK declares, by its name.
-func (t *Thread) SetField(h Handle, name string, v Value) { t.Set(h, MustField(t.ClassOf(h), name), v) }
-
-// SetFieldIfDeclared writes a field that only some versions of the JDK have.
-func (t *Thread) SetFieldIfDeclared(h Handle, name string, v Value) {
-	if f := t.ClassOf(h).LibraryField(name); f != nil {
-		t.Set(h, f, v)
-	}
+// Field reads a field that the JDK declares for h.
+func (t *Thread) Field(h Handle, f *library.Field) Value {
+	return t.Get(h, t.ClassOf(h).LibraryField(f))
 }
 
-// MustField returns a field without which the VM cannot run this JDK. A
-// missing one is a [Fault].
-func MustField(c *class.Class, name string) *class.Field {
-	f := c.LibraryField(name)
-	if f == nil {
-		panic(fmt.Sprintf("this JDK's %s has no field %s", c.JavaName(), name))
+// SetField writes a field that the JDK declares for h.
+func (t *Thread) SetField(h Handle, f *library.Field, v Value) {
+	t.Set(h, t.ClassOf(h).LibraryField(f), v)
+}
+
+// SetFieldIfDeclared writes a field that only some versions of the JDK have.
+func (t *Thread) SetFieldIfDeclared(h Handle, f *library.Field, v Value) {
+	if field := t.ClassOf(h).LibraryField(f); field != nil {
+		t.Set(h, field, v)
 	}
-	return f
 }
 
 var boxNames = [...]string{"Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double"}
@@ -187,7 +181,7 @@ func (t *Thread) Box(k class.Kind, v Value) (Handle, error) {
 	}
 	box, err := t.New(t.vm.Wrapper(k))
 	if err == nil {
-		t.SetField(box, "value", v)
+		t.SetField(box, library.BoxValue, v)
 	}
 	return box, err
 }
@@ -196,7 +190,7 @@ func (t *Thread) Box(k class.Kind, v Value) (Handle, error) {
 func (t *Thread) Unbox(h Handle) (class.Kind, Value) {
 	if h != Null {
 		if i := slices.Index(t.vm.known.boxes[:], t.ClassOf(h)); i >= 0 {
-			return class.Kind(class.PrimitiveKinds[i]), t.Field(h, "value")
+			return class.Kind(class.PrimitiveKinds[i]), t.Field(h, library.BoxValue)
 		}
 	}
 	return class.Reference, h.Value()

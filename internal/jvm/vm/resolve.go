@@ -7,6 +7,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
 // A resolution is what a pool entry or a call site came to mean, for good.
@@ -63,7 +64,7 @@ func (t *Thread) throwLike(earlier Handle) error {
 	if c.DeclaredMethod("<init>", withMessage) == nil {
 		return t.Throw(earlier)
 	}
-	again, err := t.construct(c, withMessage, t.Field(earlier, "detailMessage"))
+	again, err := t.construct(c, withMessage, t.Field(earlier, library.ThrowableMessage))
 	if err != nil {
 		return err
 	}

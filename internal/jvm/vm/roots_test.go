@@ -10,6 +10,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/classtest"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -115,7 +116,7 @@ func TestRoots(t *testing.T) {
 			return func() vm.Handle { return th.Local(global) }
 		},
 		"static field": func(th *vm.Thread, object *vm.Handle) func() vm.Handle {
-			field := vm.MustField(must(th.InitializedClass("java/util/HashSet")), "PRESENT")
+			field := must(th.InitializedClass("java/util/HashSet")).FindField("PRESENT", "Ljava/lang/Object;")
 			th.Set(vm.Null, field, object.Value())
 			return func() vm.Handle { return th.Get(vm.Null, field).Handle() }
 		},
@@ -152,15 +153,15 @@ func TestRoots(t *testing.T) {
 			onMainThread(t, func(th *vm.Thread) {
 				watch, control := newWeak(th), newWeak(th)
 				mark := th.Mark()
-				th.SetField(control, "referent", must(th.Construct("java/lang/Error", "()V")).Value())
+				th.SetField(control, library.Referent, must(th.Construct("java/lang/Error", "()V")).Value())
 				object := must(th.Construct("java/lang/Error", "()V"))
 				read := hold(th, &object)
-				th.SetField(watch, "referent", object.Value())
+				th.SetField(watch, library.Referent, object.Value())
 				th.Release(mark)
 
 				th.Collect(world.CauseExplicit)
-				switch kept := th.Field(watch, "referent").Handle(); {
-				case th.Field(control, "referent").Handle() != vm.Null:
+				switch kept := th.Field(watch, library.Referent).Handle(); {
+				case th.Field(control, library.Referent).Handle() != vm.Null:
 					t.Error("an object without a root survived, so this test shows nothing")
 				case kept == vm.Null:
 					t.Error("the object was freed")
@@ -180,16 +181,16 @@ func TestRunningMethodKeepsItsClass(t *testing.T) {
 	onMainThread(t, func(th *vm.Thread) {
 		watch, mark := newWeak(th), th.Mark()
 		c := must(th.DefineClass(vm.Definition{Loader: th.VM().Classes.Boot, Bytes: source.Bytes(), Hidden: true, Weak: true}))
-		th.SetField(watch, "referent", th.Mirror(c).Value())
+		th.SetField(watch, library.Referent, th.Mirror(c).Value())
 		check(th.Initialize(c))
 		th.Release(mark)
 
 		must(th.Call(c.MethodNamed("collect")))
-		if th.Field(watch, "referent").Handle() == vm.Null {
+		if th.Field(watch, library.Referent).Handle() == vm.Null {
 			t.Error("the class was unloaded while its method ran")
 		}
 		th.Release(mark)
-		if th.Collect(world.CauseExplicit); th.Field(watch, "referent").Handle() != vm.Null {
+		if th.Collect(world.CauseExplicit); th.Field(watch, library.Referent).Handle() != vm.Null {
 			t.Error("the class outlived its method")
 		}
 	})

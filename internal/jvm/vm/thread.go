@@ -13,6 +13,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/platform/mem"
 )
 
@@ -287,7 +288,7 @@ func (t *Thread) Start(object Handle) error {
 		return err
 	}
 	state := t.ThreadState(object)
-	child, err := t.newChild(uint64(max(t.Field(state, "stackSize").Long(), 0)), t.Field(state, "daemon").Bool())
+	child, err := t.newChild(uint64(max(t.Field(state, library.ThreadStackSize).Long(), 0)), t.Field(state, library.ThreadDaemon).Bool())
 	if err != nil {
 		ended()
 		return err
@@ -337,7 +338,7 @@ func (t *Thread) adopt(name string, group *world.Global) error {
 	const normalPriority = 5
 	t.object = t.ref(object)
 	t.Set(object, k.threadID, Long(t.ID))
-	t.SetFieldIfDeclared(object, "priority", Int(normalPriority))
+	t.SetFieldIfDeclared(object, library.ThreadPriority, Int(normalPriority))
 	g := t.Local(group)
 	if _, err := t.CallLibrary(k.thread.Name, "<init>(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", object.Value(), g.Value(), text.Value()); err != nil {
 		return err
@@ -390,7 +391,7 @@ func (t *Thread) dispatchUncaught(self Handle, thrown error) error {
 	}
 	if throwable, err = t.Catch(err); err == nil {
 		_, _ = fmt.Fprintf(t.vm.Config.Stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
-			t.ClassOf(throwable).JavaName(), t.GoString(t.Field(self, "name").Handle()))
+			t.ClassOf(throwable).JavaName(), t.GoString(t.Field(self, library.ThreadName).Handle()))
 	}
 	return err
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
-	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/monitor/hprof"
 )
 
@@ -86,14 +86,13 @@ func (r request) printFinalizerQueue() {
 	counts := map[string]int{}
 	r.t.StopOthers(func() {
 		heap, finalizer := r.VM.Reader(), r.VM.Classes.Boot.Find("java/lang/ref/Finalizer")
-		field := func(obj object.Ref, name string) object.Ref {
-			return heap.Load(obj, vm.MustField(heap.ClassOf(obj), name).Offset)
+		field := func(obj object.Ref, f *library.Field) object.Ref {
+			return heap.Load(obj, heap.ClassOf(obj).LibraryField(f).Offset)
 		}
-		queue := object.Ref(heap.Get(object.Null, vm.MustField(finalizer, "queue")))
-		link := vm.MustField(finalizer.Super, "next").Offset // Reference's: a Finalizer has a list of its own
+		queue := object.Ref(heap.Get(object.Null, finalizer.LibraryField(library.FinalizerQueue)))
 		// The last reference leads to itself.
-		for last, next := object.Null, field(queue, "head"); next != object.Null && next != last; last, next = next, heap.Load(next, link) {
-			if obj := field(next, "referent"); obj != object.Null {
+		for last, next := object.Null, field(queue, library.QueueHead); next != object.Null && next != last; last, next = next, field(next, library.ReferenceNext) {
+			if obj := field(next, library.Referent); obj != object.Null {
 				counts[heap.ClassOf(obj).JavaName()]++
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -118,8 +119,8 @@ func mirrorFieldName(f *class.Field) string { return "<" + f.Name + ">" }
 
 func (d *dump) writeClass(l *layout) {
 	mirror := d.heap.Mirror(l.Class)
-	fieldID := func(name string) uint64 {
-		return d.idOf(d.heap.Load(mirror, vm.MustField(d.heap.ClassOf(mirror), name).Offset))
+	fieldID := func(f *library.Field) uint64 {
+		return d.idOf(d.heap.Load(mirror, d.heap.ClassOf(mirror).LibraryField(f).Offset))
 	}
 	d.sub(dumpClass)
 	d.u8(l.id)
@@ -129,9 +130,9 @@ func (d *dump) writeClass(l *layout) {
 	} else {
 		d.u8(d.idOf(d.heap.Mirror(l.Super)))
 	}
-	d.u8(fieldID("classLoader"))
-	d.u8(fieldID(class.FieldSigners))
-	d.u8(fieldID(class.FieldDomain))
+	d.u8(fieldID(library.ClassLoader))
+	d.u8(fieldID(library.ClassSigners))
+	d.u8(fieldID(library.ClassDomain))
 	d.u8(0)
 	d.u8(0)
 	d.u4(l.bytes) // as on HotSpot: analysers work out the size in memory from the fields

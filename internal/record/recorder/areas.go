@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/record/recording"
 )
@@ -56,13 +57,13 @@ func (r *Recorder) areas() recording.Areas {
 	// The library keeps the account of direct memory.
 	if bits := r.vm.Classes.Boot.Find("java/nio/Bits"); bits != nil && bits.IsInitialized() {
 		reader := r.vm.Reader()
-		static := func(name string) vm.Value { return reader.Get(object.Null, vm.MustField(bits, name)) }
-		counter := func(name string) uint64 {
-			atomic := object.Ref(static(name))
-			return uint64(reader.Get(atomic, vm.MustField(r.classOf(atomic), "value")))
+		static := func(f *library.Field) vm.Value { return reader.Get(object.Null, bits.LibraryField(f)) }
+		counter := func(f *library.Field) uint64 {
+			atomic := object.Ref(static(f))
+			return uint64(reader.Get(atomic, r.classOf(atomic).LibraryField(library.AtomicLongValue)))
 		}
-		a.Direct = recording.Amount{Objects: counter("COUNT"), Bytes: counter("TOTAL_CAPACITY")}
-		a.DirectLimit = uint64(static("MAX_MEMORY"))
+		a.Direct = recording.Amount{Objects: counter(library.DirectCount), Bytes: counter(library.DirectCapacity)}
+		a.DirectLimit = uint64(static(library.DirectLimit))
 	}
 	return a
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/record/census"
 	"github.com/tenure/tenure/internal/record/recording"
 )
@@ -151,11 +152,11 @@ func (r *Recorder) tallies(keep func(census.Key) bool, tables ...*census.Table) 
 }
 
 // field reads a reference field that the JDK declares. It passes Null on.
-func (r *Recorder) field(obj object.Ref, name string) object.Ref {
+func (r *Recorder) field(obj object.Ref, declared *library.Field) object.Ref {
 	if obj == object.Null {
 		return object.Null
 	}
-	if f := r.classOf(obj).LibraryField(name); f != nil {
+	if f := r.classOf(obj).LibraryField(declared); f != nil {
 		return r.heap.Load(obj, f.Offset)
 	}
 	return object.Null

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
-	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/record/graph"
 	"github.com/tenure/tenure/internal/record/recording"
 )
@@ -17,8 +17,6 @@ const (
 	endSteps = 6
 	// namedSteps bounds the steps at each end that are even looked at.
 	namedSteps = 256
-
-	constantsField = class.FieldConstants
 )
 
 // chain returns the indexes from an ancestor, or else from a root, to an object.
@@ -47,7 +45,7 @@ func (t *tracer) pathTo(i graph.Index) recording.Path {
 		switch via, _ := t.via(x.object, t.walk.Object(chain[1])); {
 		case strings.HasPrefix(via, "static "):
 			p.Root, chain = via, chain[1:]
-		case via == constantsField:
+		case via == library.ClassConstants.Name:
 			p.Kind, p.Root, chain = world.RootConstant.String(), "a constant of "+p.Root, chain[min(2, len(chain)-1):]
 		}
 	}

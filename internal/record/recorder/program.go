@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
 // A Program says which classes are the user's own.
@@ -47,12 +48,12 @@ func (r *Recorder) Owns(c *class.Class) bool {
 
 // originOf returns the jar or, with a last slash, the folder that a class came from.
 func (r *Recorder) originOf(c *class.Class) string {
-	location := r.field(r.field(r.field(r.vm.Heap.Owner(c.ID), class.FieldDomain), "codesource"), "location")
+	location := r.field(r.field(r.field(r.vm.Heap.Owner(c.ID), library.ClassDomain), library.DomainCodeSource), library.CodeSourceLocation)
 	reader := r.vm.Reader()
-	if reader.GoString(r.field(location, "protocol")) != "file" {
+	if reader.GoString(r.field(location, library.URLProtocol)) != "file" {
 		return ""
 	}
-	path, _ := url.PathUnescape(reader.GoString(r.field(location, "path"))) // a bad escape gives ""
+	path, _ := url.PathUnescape(reader.GoString(r.field(location, library.URLPath))) // a bad escape gives ""
 	return path
 }
 

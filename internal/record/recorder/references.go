@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tenure/tenure/internal/gc/object"
-	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/record/census"
 	"github.com/tenure/tenure/internal/record/graph"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -44,7 +44,7 @@ func (t *tracer) kindOf(r object.Ref) entryKind {
 			kind.owner = "ThreadLocal"
 		}
 		if kind.owner != "" {
-			kind.value = uint32(vm.MustField(c, "value").Offset)
+			kind.value = uint32(c.LibraryField(library.WeakEntryValue).Offset)
 		}
 		t.entryKinds[c.ID] = kind
 	}

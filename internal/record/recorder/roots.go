@@ -7,6 +7,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/record/recording"
 )
@@ -99,7 +100,7 @@ func (t *tracer) gatherRoots() {
 }
 
 func (t *tracer) newStack(thread *vm.Thread, obj object.Ref) *stack {
-	s := &stack{Thread: thread, name: t.vm.Reader().GoString(t.field(obj, "name")), slots: map[vm.Frame][]int{}}
+	s := &stack{Thread: thread, name: t.vm.Reader().GoString(t.field(obj, library.ThreadName)), slots: map[vm.Frame][]int{}}
 	for f := range thread.Frames() {
 		s.finalizing = s.finalizing || f.Method.Name == "runFinalizer" && f.Method.Class.Name == "java/lang/ref/Finalizer"
 	}
@@ -170,7 +171,7 @@ func (t *tracer) countRoots() (counts []recording.RootCount) {
 			}
 			return true
 		})
-		if constants := t.field(x.object, constantsField); constants != object.Null {
+		if constants := t.field(x.object, library.ClassConstants); constants != object.Null {
 			t.walk.Slots(constants, func(uintptr, object.Ref) bool { byKind[world.RootConstant]++; return true })
 		}
 	}

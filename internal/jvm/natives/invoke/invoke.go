@@ -6,7 +6,7 @@
 //
 // Invariants:
 //
-//  1. A resolved MemberName of a field holds its offset in [class.FieldIndex].
+//  1. A resolved MemberName of a field holds its offset in [library.MemberOffset].
 //  2. That of a method holds a ResolvedMethodName, which has the method's entry
 //     and the Class object that keeps the entry from being unloaded.
 //  3. Resolution initialises no class.

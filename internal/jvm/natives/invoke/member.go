@@ -3,6 +3,7 @@ package invoke
 import (
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/reflect"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -32,7 +33,7 @@ var memberNatives = native.Class("java/lang/invoke/MethodHandleNatives",
 	native.Func1("objectFieldOffset("+memberName+")J", fieldOffset),
 	native.Func1("staticFieldOffset("+memberName+")J", fieldOffset),
 	native.Func1("staticFieldBase("+memberName+")Ljava/lang/Object;", func(t *native.Thread, member native.Handle) (native.Handle, error) {
-		return t.Field(member, "clazz").Handle(), nil
+		return t.Field(member, library.MemberClass).Handle(), nil
 	}),
 	native.Func1("getMemberVMInfo("+memberName+")Ljava/lang/Object;", memberInfo),
 	native.Proc2("setCallSiteTargetNormal"+siteAndTarget, setTarget),
@@ -43,18 +44,18 @@ var memberNatives = native.Class("java/lang/invoke/MethodHandleNatives",
 )
 
 func setTarget(t *native.Thread, site, target native.Handle) error {
-	offset := vm.MustField(t.ClassOf(site), "target").Offset
+	offset := t.ClassOf(site).LibraryField(library.CallSiteTarget).Offset
 	t.WithLeaf(func(l native.Leaf) { l.Swap(l.Ref(site), offset, l.Ref(target)) })
 	return nil
 }
 
 func flagsOf(t *native.Thread, member native.Handle) (flags, refKind int32) {
-	flags = t.Field(member, "flags").Int()
+	flags = t.Field(member, library.MemberFlags).Int()
 	return flags, flags >> refKindShift & refKindMask
 }
 
 func fieldOffset(t *native.Thread, member native.Handle) (int64, error) {
-	return t.Field(member, class.FieldIndex).Long(), nil
+	return t.Field(member, library.MemberOffset).Long(), nil
 }
 
 func setField(t *native.Thread, member native.Handle, f *class.Field, setter bool) {
@@ -69,9 +70,9 @@ func setField(t *native.Thread, member native.Handle, f *class.Field, setter boo
 	if reflect.IsTrustedFinal(f) {
 		flags |= trustedFinal
 	}
-	t.SetField(member, "flags", vm.Int(flags))
-	t.SetField(member, "clazz", t.Mirror(f.Class).Value())
-	t.SetField(member, class.FieldIndex, vm.Long(int64(f.Offset)))
+	t.SetField(member, library.MemberFlags, vm.Int(flags))
+	t.SetField(member, library.MemberClass, t.Mirror(f.Class).Value())
+	t.SetField(member, library.MemberOffset, vm.Long(int64(f.Offset)))
 }
 
 func methodFlags(m *class.Method) int {
@@ -96,9 +97,9 @@ func newResolvedMethod(t *native.Thread, m *class.Method) (native.Handle, error)
 	resolved, err := t.New(c)
 	if err == nil {
 		holder := t.Mirror(m.Class).Value()
-		t.SetField(resolved, class.FieldTarget, vm.Int(int32(m.Entry)))
-		t.SetField(resolved, class.FieldHolder, holder)
-		t.SetFieldIfDeclared(resolved, "vmholder", holder)
+		t.SetField(resolved, library.ResolvedTarget, vm.Int(int32(m.Entry)))
+		t.SetField(resolved, library.ResolvedHolder, holder)
+		t.SetFieldIfDeclared(resolved, library.ResolvedLibraryHolder, holder)
 	}
 	return resolved, err
 }
@@ -119,9 +120,9 @@ func setMethod(t *native.Thread, member native.Handle, m *class.Method, named *c
 	}
 	resolved, err := newResolvedMethod(t, m)
 	if err == nil {
-		t.SetField(member, "flags", vm.Int(methodFlags(m)|refKind<<refKindShift))
-		t.SetField(member, "clazz", t.Mirror(holder).Value())
-		t.SetField(member, "method", resolved.Value())
+		t.SetField(member, library.MemberFlags, vm.Int(methodFlags(m)|refKind<<refKindShift))
+		t.SetField(member, library.MemberClass, t.Mirror(holder).Value())
+		t.SetField(member, library.MemberMethod, resolved.Value())
 	}
 	return err
 }
@@ -131,8 +132,8 @@ func setMethod(t *native.Thread, member native.Handle, m *class.Method, named *c
 func initMember(t *native.Thread, member, reflected native.Handle) error {
 	if t.ClassOf(reflected).Extends("java/lang/reflect/Field") {
 		setField(t, member, reflect.FieldOf(t, reflected), false)
-		t.SetField(member, "name", t.Field(reflected, "name"))
-		t.SetField(member, "type", t.Field(reflected, "type"))
+		t.SetField(member, library.MemberName, t.Field(reflected, library.ReflectedName))
+		t.SetField(member, library.MemberType, t.Field(reflected, library.ReflectedType))
 		return nil
 	}
 	if m := reflect.MethodOf(t, reflected); !m.IsPolymorphic() {
@@ -143,15 +144,18 @@ func initMember(t *native.Thread, member, reflected native.Handle) error {
 
 // expand gives a resolved method its name and type. Only those of stack frames lack them.
 func expand(t *native.Thread, member native.Handle) error {
-	if t.Field(member, "method").Handle() == native.Null {
+	if t.Field(member, library.MemberMethod).Handle() == native.Null {
 		return class.Errorf("InternalError", "nothing to expand")
 	}
-	return nameAfter(t, member, t.MemberMethod(member))
+	return nameAfter(t, member, library.MemberName, library.MemberType, t.MemberMethod(member))
 }
 
-// nameAfter fills the fields name and type of an object, where they are null.
-func nameAfter(t *native.Thread, object native.Handle, m *class.Method) error {
-	for _, part := range [...]struct{ field, text string }{{"name", m.Name}, {"type", m.Descriptor}} {
+// nameAfter fills an object's fields for a name and a type, where they are null.
+func nameAfter(t *native.Thread, object native.Handle, name, typ *library.Field, m *class.Method) error {
+	for _, part := range [...]struct {
+		field *library.Field
+		text  string
+	}{{name, m.Name}, {typ, m.Descriptor}} {
 		if t.Field(object, part.field).Handle() != native.Null {
 			continue
 		}
@@ -169,7 +173,7 @@ func nameAfter(t *native.Thread, object native.Handle, m *class.Method) error {
 func memberInfo(t *native.Thread, member native.Handle) (native.Handle, error) {
 	index, target := int64(-1), member
 	if flags, refKind := flagsOf(t, member); flags&isField != 0 {
-		index, target = t.Field(member, class.FieldIndex).Long(), t.Field(member, "clazz").Handle()
+		index, target = t.Field(member, library.MemberOffset).Long(), t.Field(member, library.MemberClass).Handle()
 	} else if refKind == classfile.RefInvokeVirtual || refKind == classfile.RefInvokeInterface {
 		index = int64(t.MemberMethod(member).Selector())
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -14,7 +15,7 @@ import (
 // The library probes for ready-made code this way, so a speculative failure is
 // routine and makes no exception.
 func resolve(t *native.Thread, member, caller native.Handle, _ int32, speculative bool) (native.Handle, error) {
-	if t.Field(member, "method").Handle() != native.Null {
+	if t.Field(member, library.MemberMethod).Handle() != native.Null {
 		return member, nil
 	}
 	err := lookUp(t, member, t.FromMirror(caller))
@@ -26,8 +27,8 @@ func resolve(t *native.Thread, member, caller native.Handle, _ int32, speculativ
 }
 
 func lookUp(t *native.Thread, member native.Handle, caller *class.Class) error {
-	named := t.FromMirror(t.Field(member, "clazz").Handle())
-	name, typ := t.Symbol(t.Field(member, "name").Handle()), t.Field(member, "type").Handle()
+	named := t.FromMirror(t.Field(member, library.MemberClass).Handle())
+	name, typ := t.Symbol(t.Field(member, library.MemberName).Handle()), t.Field(member, library.MemberType).Handle()
 	if named == nil || typ == native.Null {
 		return class.Errorf("IllegalArgumentException", "nothing to resolve")
 	}
@@ -73,9 +74,9 @@ func descriptorOf(t *native.Thread, typ native.Handle) string {
 	case "java/lang/Class":
 		return t.FromMirror(typ).Descriptor()
 	}
-	descriptor, params := []byte{'('}, t.Field(typ, "ptypes").Handle()
+	descriptor, params := []byte{'('}, t.Field(typ, library.MethodTypeParameters).Handle()
 	for i := range t.Length(params) {
 		descriptor = append(descriptor, t.FromMirror(t.Element(params, i).Handle()).Descriptor()...)
 	}
-	return string(descriptor) + ")" + t.FromMirror(t.Field(typ, "rtype").Handle()).Descriptor()
+	return string(descriptor) + ")" + t.FromMirror(t.Field(typ, library.MethodTypeResult).Handle()).Descriptor()
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/lang"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -60,7 +61,7 @@ var factoryNatives = native.Class("java/lang/StackStreamFactory", native.Constan
 
 var frameNatives = native.Class("java/lang/StackFrameInfo",
 	native.Proc1("expandStackFrameInfo()V", func(t *native.Thread, info handle) error {
-		return nameAfter(t, info, frameOf(t, info).Method)
+		return nameAfter(t, info, library.FrameName, library.FrameType, frameOf(t, info).Method)
 	}),
 )
 
@@ -172,8 +173,8 @@ func describeFrame(t *native.Thread, frames handle, index int, f vm.Frame) error
 		return nil
 	}
 	info := t.Element(frames, index).Handle()
-	t.SetFieldIfDeclared(info, "bci", vm.Int(f.BCI))
-	if member := t.ClassOf(info).LibraryField("memberName"); member != nil {
+	t.SetFieldIfDeclared(info, library.FrameBCI, vm.Int(f.BCI))
+	if member := t.ClassOf(info).LibraryField(library.FrameMember); member != nil {
 		return setMethod(t, t.Get(info, member).Handle(), m, m.Class, true)
 	}
 	flags, subject := methodFlags(m), t.Mirror(m.Class)
@@ -187,18 +188,18 @@ func describeFrame(t *native.Thread, frames handle, index int, f vm.Frame) error
 		}
 	}
 	const walkerBits = -1 << refKindShift // the rest is left from the frame that the object last described
-	t.SetField(info, "flags", t.Field(info, "flags")&vm.Int(walkerBits)|vm.Int(flags))
-	t.SetField(info, "classOrMemberName", subject.Value())
+	t.SetField(info, library.FrameFlags, t.Field(info, library.FrameFlags)&vm.Int(walkerBits)|vm.Int(flags))
+	t.SetField(info, library.FrameSubject, subject.Value())
 	return nil
 }
 
 // frameOf returns the frame that a StackFrameInfo describes.
 func frameOf(t *native.Thread, info handle) vm.Frame {
-	f := vm.Frame{BCI: int(t.Field(info, "bci").Int())}
-	if member := t.ClassOf(info).LibraryField("memberName"); member != nil {
+	f := vm.Frame{BCI: int(t.Field(info, library.FrameBCI).Int())}
+	if member := t.ClassOf(info).LibraryField(library.FrameMember); member != nil {
 		f.Method = t.MemberMethod(t.Get(info, member).Handle())
 	} else {
-		f.Method = t.VM().Classes.MethodAt(class.Address(t.Field(t.Field(info, "classOrMemberName").Handle(), class.FieldTarget).Int()))
+		f.Method = t.VM().Classes.MethodAt(class.Address(t.Field(t.Field(info, library.FrameSubject).Handle(), library.ResolvedTarget).Int()))
 	}
 	return f
 }

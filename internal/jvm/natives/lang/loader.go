@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -17,7 +18,7 @@ var classLoader = native.Class("java/lang/ClassLoader",
 		}),
 	native.Func7("defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;IILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;",
 		func(t *native.Thread, loader, name, buffer native.Handle, offset, length int32, domain, source native.Handle) (native.Handle, error) {
-			data := slices.Clone(native.Bytes(t.Field(buffer, "address").Long()+int64(offset), int(length)))
+			data := slices.Clone(native.Bytes(t.Field(buffer, library.BufferAddress).Long()+int64(offset), int(length)))
 			return define(t, vm.Definition{Loader: t.LoaderOf(loader), Name: internalName(t, name), Bytes: data, Domain: domain, Source: t.GoString(source)})
 		}),
 	native.Func10("defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;",
@@ -105,13 +106,13 @@ func assertionDirectives(t *native.Thread) (native.Handle, error) {
 	}
 	for _, group := range []struct {
 		packages       bool
-		names, enabled string
-	}{{false, "classes", "classEnabled"}, {true, "packages", "packageEnabled"}} {
+		names, enabled *library.Field
+	}{{false, library.AssertionClasses, library.AssertionClassEnabled}, {true, library.AssertionPackages, library.AssertionPackageEnabled}} {
 		var names []string
 		var enabled []bool
 		for _, a := range t.VM().Config.Assertions {
 			if a.Name == "" && !a.Package {
-				t.SetField(directives, "deflt", vm.Bool(a.Enabled))
+				t.SetField(directives, library.AssertionDefault, vm.Bool(a.Enabled))
 			} else if a.Package == group.packages {
 				names, enabled = append(names, class.Dotted(a.Name)), append(enabled, a.Enabled)
 			}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 )
 
@@ -34,7 +35,7 @@ func exportTo(signature string, group int32) native.Method {
 }
 
 func defineModule(t *native.Thread, object native.Handle, open bool, version, location, packageArray native.Handle) error {
-	name, loader := t.Symbol(t.Field(object, "name").Handle()), t.LoaderOf(t.Field(object, "loader").Handle())
+	name, loader := t.Symbol(t.Field(object, library.ModuleName).Handle()), t.LoaderOf(t.Field(object, library.ModuleLoader).Handle())
 	m := t.VM().Classes.Base
 	if name != m.Name || !loader.IsBoot() {
 		m = &class.Module{Name: name, Loader: loader, Open: open}

@@ -6,14 +6,15 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 var system = native.Class("java/lang/System",
-	setStream("setIn0(Ljava/io/InputStream;)V", "in"),
-	setStream("setOut0(Ljava/io/PrintStream;)V", "out"),
-	setStream("setErr0(Ljava/io/PrintStream;)V", "err"),
+	setStream("setIn0(Ljava/io/InputStream;)V", library.SystemIn),
+	setStream("setOut0(Ljava/io/PrintStream;)V", library.SystemOut),
+	setStream("setErr0(Ljava/io/PrintStream;)V", library.SystemErr),
 	native.Leaf0("currentTimeMillis()J", func(native.Leaf) int64 { return time.Now().UnixMilli() }),
 	native.Leaf0("nanoTime()J", func(l native.Leaf) int64 { return l.VM().NanoTime() }),
 	native.TryLeafProc5("arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V", arraycopy),
@@ -31,9 +32,9 @@ var system = native.Class("java/lang/System",
 	}),
 )
 
-func setStream(signature, field string) native.Method {
+func setStream(signature string, field *library.Field) native.Method {
 	return native.LeafProc1(signature, func(l native.Leaf, stream object.Ref) {
-		l.Set(object.Null, vm.MustField(l.VM().Classes.Boot.Find("java/lang/System"), field), vm.Value(stream))
+		l.Set(object.Null, l.VM().Classes.Boot.Find("java/lang/System").LibraryField(field), vm.Value(stream))
 	})
 }
 

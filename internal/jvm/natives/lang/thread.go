@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/offheap"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -19,7 +20,9 @@ var thread = native.Class("java/lang/Thread",
 		}
 		return t.Sleep(vm.Millis(millis))
 	}).OnlyNative(),
-	native.Func1("isAlive()Z", func(t *native.Thread, this native.Handle) (bool, error) { return t.Field(this, "eetop") != 0, nil }).OnlyNative(),
+	native.Func1("isAlive()Z", func(t *native.Thread, this native.Handle) (bool, error) {
+		return t.Field(this, library.ThreadNumber) != 0, nil
+	}).OnlyNative(),
 	native.Func1("holdsLock(Ljava/lang/Object;)Z", func(t *native.Thread, object native.Handle) (bool, error) {
 		if object == native.Null {
 			return false, vm.NullPointer()
@@ -31,7 +34,7 @@ var thread = native.Class("java/lang/Thread",
 	native.Proc1("suspend0()V", (*native.Thread).Suspend),
 	native.Proc1("resume0()V", (*native.Thread).Resume),
 	native.Proc2("setPriority0(I)V", func(t *native.Thread, this native.Handle, priority int32) error {
-		t.SetField(t.ThreadState(this), "priority", vm.Int(priority))
+		t.SetField(t.ThreadState(this), library.ThreadPriority, vm.Int(priority))
 		return nil
 	}),
 	native.Nothing("clearInterruptEvent()V"),             // Windows only
@@ -81,7 +84,7 @@ func (ids *threadIDs) address(machine *vm.VM) int64 {
 		ids.counter = offheap.Allocate(machine, 8)
 		// The library gives the main thread a fixed id; the others follow it.
 		first := int64(2)
-		if f := machine.Classes.Boot.Find("java/lang/Thread").LibraryField("PRIMORDIAL_TID"); f != nil {
+		if f := machine.Classes.Boot.Find("java/lang/Thread").LibraryField(library.ThreadFirstID); f != nil {
 			first = int64(f.Class.File.Pool.Bits(f.Constant)) + 1
 		}
 		*(*int64)(native.Pointer(ids.counter)) = first
@@ -93,7 +96,7 @@ func allThreads(t *native.Thread) (native.Handle, error) {
 	var objects []native.Handle
 	t.StopOthers(func() {
 		for _, other := range t.VM().Threads() {
-			if object := t.Object(other); object != native.Null && t.Field(object, "eetop") != 0 && !t.ClassOf(object).Extends("java/lang/BaseVirtualThread") {
+			if object := t.Object(other); object != native.Null && t.Field(object, library.ThreadNumber) != 0 && !t.ClassOf(object).Extends("java/lang/BaseVirtualThread") {
 				objects = append(objects, object)
 			}
 		}

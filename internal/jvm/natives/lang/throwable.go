@@ -3,6 +3,7 @@ package lang
 import (
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -16,7 +17,7 @@ var throwable = native.Class("java/lang/Throwable",
 var stackTraceElement = native.Class("java/lang/StackTraceElement",
 	native.Proc2("initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V",
 		func(t *native.Thread, elements, throwable native.Handle) error {
-			return fillElements(t, elements, t.Field(throwable, "backtrace").Handle(), 0)
+			return fillElements(t, elements, t.Field(throwable, library.ThrowableBacktrace).Handle(), 0)
 		}),
 	native.Proc3("initStackTraceElements([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V", fillElements),
 )
@@ -35,14 +36,17 @@ func fillElements(t *native.Thread, elements, backtrace native.Handle, _ int32) 
 func FillElement(t *native.Thread, element native.Handle, f vm.Frame) error {
 	defer t.Release(t.Mark())
 	c := f.Method.Class
-	t.SetField(element, "declaringClassObject", t.Mirror(c).Value())
-	t.SetField(element, "lineNumber", vm.Int(f.Line()))
+	t.SetField(element, library.ElementClass, t.Mirror(c).Value())
+	t.SetField(element, library.ElementLine, vm.Int(f.Line()))
 	if !c.Loader.IsBoot() {
-		t.SetField(element, "classLoaderName", t.Field(t.LoaderObject(c.Loader), "name"))
+		t.SetField(element, library.ElementLoader, t.Field(t.LoaderObject(c.Loader), library.LoaderName))
 	}
-	for _, text := range [...]struct{ field, value string }{
-		{"declaringClass", c.JavaName()}, {"methodName", f.Method.Name}, {"fileName", c.File.SourceFile},
-		{"moduleName", c.Module().Name}, {"moduleVersion", c.Module().Version},
+	for _, text := range [...]struct {
+		field *library.Field
+		value string
+	}{
+		{library.ElementClassName, c.JavaName()}, {library.ElementMethod, f.Method.Name}, {library.ElementFile, c.File.SourceFile},
+		{library.ElementModule, c.Module().Name}, {library.ElementModuleVersion, c.Module().Version},
 	} {
 		if text.value == "" {
 			continue
@@ -73,7 +77,7 @@ func NewElements(t *native.Thread, frames []vm.Frame) (native.Handle, error) {
 
 var nullPointer = native.Class("java/lang/NullPointerException",
 	native.Func1("getExtendedNPEMessage()Ljava/lang/String;", func(t *native.Thread, this native.Handle) (native.Handle, error) {
-		frames, hiddenTop := t.Backtrace(t.Field(this, "backtrace").Handle())
+		frames, hiddenTop := t.Backtrace(t.Field(this, library.ThrowableBacktrace).Handle())
 		if hiddenTop || len(frames) == 0 || frames[0].Method.Flags.Has(classfile.Native) {
 			return native.Null, nil
 		}

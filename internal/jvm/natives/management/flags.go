@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -53,9 +54,9 @@ func newFlag(t *native.Thread, f vm.Flag) (native.Handle, error) {
 	if err != nil {
 		return native.Null, err
 	}
-	origin := "DEFAULT"
+	origin := library.OriginDefault
 	if f.Set {
-		origin = "VM_CREATION"
+		origin = library.OriginCreation
 	}
 	name, err := t.NewString(f.Name)
 	if err != nil {
@@ -67,7 +68,7 @@ func newFlag(t *native.Thread, f vm.Flag) (native.Handle, error) {
 	}
 	const writeable, external = false, true
 	return t.Construct(flagClass, "(Ljava/lang/String;Ljava/lang/Object;ZZL"+originClass+";)V",
-		name.Value(), value.Value(), vm.Bool(writeable), vm.Bool(external), t.Get(native.Null, vm.MustField(origins, origin)))
+		name.Value(), value.Value(), vm.Bool(writeable), vm.Bool(external), t.Get(native.Null, origins.LibraryField(origin)))
 }
 
 // flagValue returns an object that Java prints as it prints HotSpot's value.

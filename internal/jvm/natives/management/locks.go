@@ -5,8 +5,8 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
-	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 // Bits of a Thread's status, as JVMTI defines them.
@@ -59,17 +59,17 @@ type wait struct {
 
 func (l *locks) waitOf(other *thread) wait {
 	t := l.t
-	w := wait{status: t.Field(t.ThreadState(other.object), "threadStatus").Int()}
+	w := wait{status: t.Field(t.ThreadState(other.object), library.ThreadStatus).Int()}
 	if w.status&statusParked == 0 {
 		_, w.object = t.Monitors(other.Thread)
 		w.owner = l.holders[l.ref(w.object)]
-	} else if w.object = t.Field(other.object, "parkBlocker").Handle(); l.ownable != nil && t.IsInstance(w.object, l.ownable) {
+	} else if w.object = t.Field(other.object, library.ThreadParkBlocker).Handle(); l.ownable != nil && t.IsInstance(w.object, l.ownable) {
 		w.owner = l.byObject[l.ref(t.Get(w.object, l.ownerField()).Handle())]
 	}
 	return w
 }
 
-func (l *locks) ownerField() *class.Field { return vm.MustField(l.ownable, "exclusiveOwnerThread") }
+func (l *locks) ownerField() *class.Field { return l.ownable.LibraryField(library.SynchronizerOwner) }
 
 // synchronizers finds the ownable synchronizers of each thread. Only a lock
 // knows its owner, so that takes a walk over the heap.

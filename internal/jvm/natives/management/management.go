@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -94,11 +95,11 @@ func declareSupport(t *native.Thread) error {
 	if err != nil {
 		return err
 	}
-	for _, feature := range [...]string{
-		"threadContentionMonitoringSupport", "objectMonitorUsageSupport", "synchronizerUsageSupport",
-		"threadAllocatedMemorySupport", "gcNotificationSupport", "compTimeMonitoringSupport",
+	for _, feature := range [...]*library.Field{
+		library.SupportsContention, library.SupportsMonitorUsage, library.SupportsSynchronizerUsage,
+		library.SupportsAllocatedMemory, library.SupportsNotifications, library.SupportsCompileTime,
 	} {
-		t.Set(native.Null, vm.MustField(c, feature), vm.Bool(true))
+		t.Set(native.Null, c.LibraryField(feature), vm.Bool(true))
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -78,7 +79,7 @@ func surveyNow(t *native.Thread) survey { return newSurvey(t.VM().Heap.Usage(), 
 // nameOf returns the name of a pool's or a manager's bean. Only the VM makes
 // those, so a survey always has it.
 func nameOf(t *native.Thread, bean native.Handle) string {
-	return t.GoString(t.Field(bean, "name").Handle())
+	return t.GoString(t.Field(bean, library.BeanName).Handle())
 }
 
 func findPool(t *native.Thread, bean native.Handle) (s survey, index int) {

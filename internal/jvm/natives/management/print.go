@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -43,7 +44,7 @@ type printer struct {
 func (p printer) line(format string, args ...any) { fmt.Fprintf(p.out, format+"\n", args...) }
 
 func (p printer) name(of *thread) string {
-	return `"` + p.t.GoString(p.t.Field(of.object, "name").Handle()) + `"`
+	return `"` + p.t.GoString(p.t.Field(of.object, library.ThreadName).Handle()) + `"`
 }
 
 func (p printer) address(object native.Handle) string {
@@ -90,7 +91,7 @@ func (p printer) heading(d *threadDump) {
 	}
 	activity, state, _ := describeStatus(d.wait.status)
 	p.line("%s #%d%s prio=%d os_prio=0 tid=0x%016x nid=0x%x %s",
-		p.name(d.thread), d.id, daemon, p.t.Field(p.t.ThreadState(d.object), "priority").Int(), d.ID, d.ID, activity)
+		p.name(d.thread), d.id, daemon, p.t.Field(p.t.ThreadState(d.object), library.ThreadPriority).Int(), d.ID, d.ID, activity)
 	p.line("   java.lang.Thread.State: %s", state)
 }
 

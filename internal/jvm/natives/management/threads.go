@@ -3,6 +3,7 @@ package management
 import (
 	"sync/atomic"
 
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -82,7 +83,7 @@ func liveThreads(t *native.Thread) (live []*thread) {
 		if object == native.Null || t.ThreadOf(object) != other {
 			continue
 		}
-		if id := t.Field(object, "tid").Long(); id != 0 {
+		if id := t.Field(object, library.ThreadID).Long(); id != 0 {
 			live = append(live, &thread{other, object, id})
 		}
 	}

@@ -3,7 +3,7 @@ package misc
 import (
 	"slices"
 
-	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -11,10 +11,10 @@ import (
 var accessController = native.Class("java/security/AccessController",
 	native.Func0("getStackAccessControlContext()Ljava/security/AccessControlContext;", stackContext),
 	native.Func0("getInheritedAccessControlContext()Ljava/security/AccessControlContext;", func(t *native.Thread) (native.Handle, error) {
-		return t.Field(t.Object(t), "inheritedAccessControlContext").Handle(), nil
+		return t.Field(t.Object(t), library.ThreadAccessContext).Handle(), nil
 	}),
 	native.Func1("getProtectionDomain(Ljava/lang/Class;)Ljava/security/ProtectionDomain;", func(t *native.Thread, mirror native.Handle) (native.Handle, error) {
-		return t.Field(mirror, class.FieldDomain).Handle(), nil
+		return t.Field(mirror, library.ClassDomain).Handle(), nil
 	}),
 	native.Nothing("ensureMaterializedForStackWalk(Ljava/lang/Object;)V"),
 )
@@ -31,7 +31,7 @@ func stackContext(t *native.Thread) (native.Handle, error) {
 		}
 		domain := native.Null
 		if mirror != native.Null {
-			domain = t.Field(mirror, class.FieldDomain).Handle()
+			domain = t.Field(mirror, library.ClassDomain).Handle()
 		}
 		if domain != native.Null && !slices.ContainsFunc(domains, func(d native.Handle) bool { return t.Same(d, domain) }) {
 			domains = append(domains, domain)
@@ -57,9 +57,9 @@ func newContext(t *native.Thread, domains []native.Handle, privileged bool, priv
 	if err != nil {
 		return native.Null, err
 	}
-	t.SetField(result, "isPrivileged", vm.Bool(privileged))
-	t.SetField(result, "privilegedContext", privilegedContext.Value())
-	t.SetField(result, "isAuthorized", vm.Bool(true))
+	t.SetField(result, library.AccessPrivileged, vm.Bool(privileged))
+	t.SetField(result, library.AccessPrivilegedContext, privilegedContext.Value())
+	t.SetField(result, library.AccessAuthorized, vm.Bool(true))
 	if len(domains) == 0 {
 		return result, nil
 	}
@@ -68,6 +68,6 @@ func newContext(t *native.Thread, domains []native.Handle, privileged bool, priv
 		return native.Null, err
 	}
 	array, err := t.BuildArray(domainClass, len(domains), func(i int) (native.Handle, error) { return domains[i], nil })
-	t.SetField(result, "context", array.Value())
+	t.SetField(result, library.AccessDomains, array.Value())
 	return result, err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -24,18 +25,18 @@ var libraries = native.Class("jdk/internal/loader/NativeLibraries",
 		}
 		return native.Null, nil
 	}),
-	native.Func4("load("+libraryClass+"Ljava/lang/String;ZZ)Z", func(t *native.Thread, library, name native.Handle, isBuiltIn, _ bool) (bool, error) {
-		return loadLibrary(t, library, name, isBuiltIn)
+	native.Func4("load("+libraryClass+"Ljava/lang/String;ZZ)Z", func(t *native.Thread, lib, name native.Handle, isBuiltIn, _ bool) (bool, error) {
+		return loadLibrary(t, lib, name, isBuiltIn)
 	}),
-	native.Func5("load("+libraryClass+"Ljava/lang/String;ZZZ)Z", func(t *native.Thread, library, name native.Handle, isBuiltIn, _, _ bool) (bool, error) {
-		return loadLibrary(t, library, name, isBuiltIn)
+	native.Func5("load("+libraryClass+"Ljava/lang/String;ZZZ)Z", func(t *native.Thread, lib, name native.Handle, isBuiltIn, _, _ bool) (bool, error) {
+		return loadLibrary(t, lib, name, isBuiltIn)
 	}),
 	native.Constant("findEntry0("+libraryClass+"Ljava/lang/String;)J", vm.Long(0)),
 ).With(native.Nothing("unload(Ljava/lang/String;ZZJ)V").Also("unload(Ljava/lang/String;ZJ)V"))
 
-var library = native.Class("jdk/internal/loader/NativeLibrary", native.Constant("findEntry0(JLjava/lang/String;)J", vm.Long(0)))
+var nativeLibrary = native.Class("jdk/internal/loader/NativeLibrary", native.Constant("findEntry0(JLjava/lang/String;)J", vm.Long(0)))
 
-func loadLibrary(t *native.Thread, library, name native.Handle, isBuiltIn bool) (bool, error) {
+func loadLibrary(t *native.Thread, lib, name native.Handle, isBuiltIn bool) (bool, error) {
 	if !isBuiltIn {
 		path := t.GoString(name)
 		if _, err := os.Stat(path); err != nil {
@@ -44,7 +45,7 @@ func loadLibrary(t *native.Thread, library, name native.Handle, isBuiltIn bool) 
 		return false, class.Errorf("UnsatisfiedLinkError", "%s: Tenure cannot load native libraries", path)
 	}
 	const jniVersion = 0x10008
-	t.SetField(library, "jniVersion", vm.Int(jniVersion))
-	t.SetField(library, "handle", vm.Long(-1))
+	t.SetField(lib, library.NativeLibraryVersion, vm.Int(jniVersion))
+	t.SetField(lib, library.NativeLibraryHandle, vm.Long(-1))
 	return true, nil
 }

@@ -17,7 +17,7 @@ import (
 
 // Sets are the natives of this area.
 var Sets = []native.Set{
-	unsafeAccess, unsafeMemory, unsafeRuntime, properties, signals, accessController, machine, sharing, libraries, library, perf, scopes, vectors,
+	unsafeAccess, unsafeMemory, unsafeRuntime, properties, signals, accessController, machine, sharing, libraries, nativeLibrary, perf, scopes, vectors,
 	native.Class("java/util/concurrent/atomic/AtomicLong", native.Constant("VMSupportsCS8()Z", vm.Bool(true))),
 	native.Class("jdk/internal/vm/ForeignLinkerSupport", native.Constant("isSupported0()Z", vm.Bool(false))),
 	native.Class("jdk/internal/misc/PreviewFeatures",

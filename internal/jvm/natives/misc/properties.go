@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/version"
@@ -65,9 +66,9 @@ func platformProperties(t *native.Thread) (native.Handle, error) {
 		return native.Null, err
 	}
 	raw := t.VM().Classes.Boot.Find(rawProperties)
-	byIndex := make([]string, t.Get(native.Null, vm.MustField(raw, "FIXED_LENGTH")).Int())
+	byIndex := make([]string, t.Get(native.Null, raw.LibraryField(library.RawPropertyCount)).Int())
 	for name, value := range values {
-		if f := raw.LibraryField("_" + name + "_NDX"); f != nil {
+		if f := raw.FindField("_"+name+"_NDX", "I"); f != nil {
 			byIndex[t.Get(native.Null, f).Int()] = value
 		}
 	}

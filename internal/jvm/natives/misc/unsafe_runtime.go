@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/lang"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -22,7 +23,7 @@ var unsafeRuntime = native.Class(unsafeClass,
 	}),
 	native.Func2("staticFieldBase0(Ljava/lang/reflect/Field;)Ljava/lang/Object;", func(t *native.Thread, _, field native.Handle) (native.Handle, error) {
 		_, err := reflectedOffset(t, field, true)
-		return t.Field(field, "clazz").Handle(), err
+		return t.Field(field, library.ReflectedClass).Handle(), err
 	}),
 	arrayFigure("arrayBaseOffset0(Ljava/lang/Class;)I", func(class.Kind) uintptr { return object.ElementsOffset }),
 	arrayFigure("arrayIndexScale0(Ljava/lang/Class;)I", class.Kind.Size),
@@ -72,7 +73,7 @@ func namedOffset(t *native.Thread, _, mirror, name native.Handle) (int64, error)
 }
 
 func reflectedOffset(t *native.Thread, field native.Handle, static bool) (int64, error) {
-	f := &t.FromMirror(t.Field(field, "clazz").Handle()).Fields[t.Field(field, "slot").Int()]
+	f := &t.FromMirror(t.Field(field, library.ReflectedClass).Handle()).Fields[t.Field(field, library.ReflectedSlot).Int()]
 	if f.IsStatic() != static {
 		return 0, class.Errorf("IllegalArgumentException", "")
 	}

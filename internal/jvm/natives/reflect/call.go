@@ -2,6 +2,7 @@ package reflect
 
 import (
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -64,7 +65,7 @@ func targetFailed(t *native.Thread, err error) error {
 
 // appendArguments converts an Object[], which may be null, to an executable's parameter types.
 func appendArguments(t *native.Thread, args []vm.Value, executable, arguments native.Handle) ([]vm.Value, error) {
-	types, count := t.Field(executable, "parameterTypes").Handle(), 0
+	types, count := t.Field(executable, library.ExecutableParameters).Handle(), 0
 	if arguments != native.Null {
 		count = t.Length(arguments)
 	}

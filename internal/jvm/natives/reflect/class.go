@@ -7,6 +7,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -42,19 +43,19 @@ var classNatives = native.Class(classClass,
 		return t.Mirrors(t.FromMirror(this).Interfaces)
 	}),
 	native.Func1("getSigners()[Ljava/lang/Object;", func(t *native.Thread, this native.Handle) (native.Handle, error) {
-		if signers := t.Field(this, class.FieldSigners).Handle(); signers != native.Null {
+		if signers := t.Field(this, library.ClassSigners).Handle(); signers != native.Null {
 			return t.Clone(signers)
 		}
 		return native.Null, nil
 	}),
 	native.Proc2("setSigners([Ljava/lang/Object;)V", func(t *native.Thread, this, signers native.Handle) error {
 		if t.FromMirror(this).File != nil {
-			t.SetField(this, class.FieldSigners, signers.Value())
+			t.SetField(this, library.ClassSigners, signers.Value())
 		}
 		return nil
 	}),
 	native.Func1("getProtectionDomain0()Ljava/security/ProtectionDomain;", func(t *native.Thread, this native.Handle) (native.Handle, error) {
-		return t.Field(this, class.FieldDomain).Handle(), nil
+		return t.Field(this, library.ClassDomain).Handle(), nil
 	}),
 	fromFile("getGenericSignature0()Ljava/lang/String;", func(t *native.Thread, c *class.Class) (native.Handle, error) {
 		return symbolOrNull(t, c.File.Signature)
@@ -132,7 +133,7 @@ func primitiveClass(t *native.Thread, name native.Handle) (native.Handle, error)
 func initClassName(t *native.Thread, this native.Handle) (native.Handle, error) {
 	name, err := t.Intern(t.FromMirror(this).JavaName())
 	if err == nil {
-		t.SetField(this, "name", name.Value())
+		t.SetField(this, library.ClassName, name.Value())
 	}
 	return name, err
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -46,7 +47,7 @@ var fieldNatives = native.Class(fieldClass,
 )
 
 func declaration(t *native.Thread, member native.Handle) (c *class.Class, slot int32) {
-	return t.FromMirror(t.Field(member, "clazz").Handle()), t.Field(member, "slot").Int()
+	return t.FromMirror(t.Field(member, library.ReflectedClass).Handle()), t.Field(member, library.ReflectedSlot).Int()
 }
 
 // FieldOf returns the field that a java.lang.reflect.Field stands for.
@@ -82,14 +83,14 @@ func declaredFields(t *native.Thread, this native.Handle, publicOnly bool) (nati
 
 func newField(t *native.Thread, f *class.Field) (native.Handle, error) {
 	b := build(t, fieldClass)
-	b.set("clazz", t.Mirror(f.Class).Value())
-	b.set("slot", vm.Int(f.Index))
-	b.set("modifiers", vm.Int(int(f.Flags&FieldModifiers)))
-	b.set("trustedFinal", vm.Bool(IsTrustedFinal(f)))
-	b.symbol("name", f.Name)
-	b.typeOf("type", f.Class, f.Descriptor)
-	b.symbol("signature", f.Signature)
-	b.bytes("annotations", f.Annotations)
+	b.set(library.ReflectedClass, t.Mirror(f.Class).Value())
+	b.set(library.ReflectedSlot, vm.Int(f.Index))
+	b.set(library.ReflectedModifiers, vm.Int(int(f.Flags&FieldModifiers)))
+	b.set(library.FieldTrustedFinal, vm.Bool(IsTrustedFinal(f)))
+	b.symbol(library.ReflectedName, f.Name)
+	b.typeOf(library.ReflectedType, f.Class, f.Descriptor)
+	b.symbol(library.ReflectedSignature, f.Signature)
+	b.bytes(library.ReflectedAnnotations, f.Annotations)
 	return b.object, b.err
 }
 
@@ -121,24 +122,24 @@ func declaredExecutables(className string) func(*native.Thread, native.Handle, b
 func newExecutable(t *native.Thread, m *class.Method) (native.Handle, error) {
 	params, result := classfile.SplitMethod(m.Descriptor)
 	b := build(t, executableClass(m))
-	b.set("clazz", t.Mirror(m.Class).Value())
-	b.set("slot", vm.Int(m.Index))
-	b.set("modifiers", vm.Int(int(m.Flags&MethodModifiers)))
-	b.make("parameterTypes", func() (native.Handle, error) {
+	b.set(library.ReflectedClass, t.Mirror(m.Class).Value())
+	b.set(library.ReflectedSlot, vm.Int(m.Index))
+	b.set(library.ReflectedModifiers, vm.Int(int(m.Flags&MethodModifiers)))
+	b.make(library.ExecutableParameters, func() (native.Handle, error) {
 		return arrayOf(t, classClass, params, func(t *native.Thread, p string) (native.Handle, error) { return typeMirror(t, m.Class, p) })
 	})
-	b.make("exceptionTypes", func() (native.Handle, error) {
+	b.make(library.ExecutableExceptions, func() (native.Handle, error) {
 		return arrayOf(t, classClass, m.Exceptions(), func(t *native.Thread, i uint16) (native.Handle, error) {
 			return poolMirror(t, m.Class, i)
 		})
 	})
-	b.symbol("signature", m.Signature())
-	b.bytes("annotations", m.Annotations())
-	b.bytes("parameterAnnotations", m.ParameterAnnotations())
+	b.symbol(library.ReflectedSignature, m.Signature())
+	b.bytes(library.ReflectedAnnotations, m.Annotations())
+	b.bytes(library.ExecutableParameterAnnotations, m.ParameterAnnotations())
 	if !m.IsConstructor() {
-		b.symbol("name", m.Name)
-		b.typeOf("returnType", m.Class, result)
-		b.bytes("annotationDefault", m.AnnotationDefault())
+		b.symbol(library.ReflectedName, m.Name)
+		b.typeOf(library.MethodResult, m.Class, result)
+		b.bytes(library.MethodDefault, m.AnnotationDefault())
 	}
 	return b.object, b.err
 }
@@ -149,15 +150,15 @@ func recordComponents(t *native.Thread, c *class.Class) (native.Handle, error) {
 	}
 	return arrayOf(t, componentClass, c.File.Components, func(t *native.Thread, r classfile.Component) (native.Handle, error) {
 		b := build(t, componentClass)
-		b.set("clazz", t.Mirror(c).Value())
-		b.symbol("name", r.Name)
-		b.typeOf("type", c, r.Descriptor)
+		b.set(library.ReflectedClass, t.Mirror(c).Value())
+		b.symbol(library.ReflectedName, r.Name)
+		b.typeOf(library.ReflectedType, c, r.Descriptor)
 		if accessor := c.FindMethod(r.Name, "()"+r.Descriptor); accessor != nil {
-			b.make("accessor", func() (native.Handle, error) { return newExecutable(t, accessor) })
+			b.make(library.ComponentAccessor, func() (native.Handle, error) { return newExecutable(t, accessor) })
 		}
-		b.symbol("signature", r.Signature)
-		b.bytes("annotations", r.Annotations)
-		b.bytes("typeAnnotations", r.TypeAnnotations)
+		b.symbol(library.ReflectedSignature, r.Signature)
+		b.bytes(library.ReflectedAnnotations, r.Annotations)
+		b.bytes(library.ComponentTypeAnnotations, r.TypeAnnotations)
 		return b.object, b.err
 	})
 }
@@ -179,11 +180,11 @@ func parameters(t *native.Thread, executable native.Handle) (native.Handle, erro
 			if err := checkEntry(pool, int32(name), classfile.TagUtf8); err != nil {
 				return native.Null, err
 			}
-			b.make("name", func() (native.Handle, error) { return t.NewString(pool.Utf8(name)) })
+			b.make(library.ReflectedName, func() (native.Handle, error) { return t.NewString(pool.Utf8(name)) })
 		}
-		b.set("modifiers", vm.Int(int(list[i].Flags)))
-		b.set("executable", executable.Value())
-		b.set("index", vm.Int(i))
+		b.set(library.ReflectedModifiers, vm.Int(int(list[i].Flags)))
+		b.set(library.ParameterExecutable, executable.Value())
+		b.set(library.ParameterIndex, vm.Int(i))
 		return b.object, b.err
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -56,7 +57,7 @@ var poolNatives = native.Class(poolClass,
 
 func newConstantPool(t *native.Thread, c *class.Class) (native.Handle, error) {
 	b := build(t, poolClass)
-	b.set("constantPoolOop", t.Mirror(c).Value())
+	b.set(library.PoolClass, t.Mirror(c).Value())
 	return b.object, b.err
 }
 

@@ -12,6 +12,7 @@ package reflect
 
 import (
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -48,13 +49,13 @@ func build(t *native.Thread, className string) *builder {
 	return b
 }
 
-func (b *builder) set(field string, v vm.Value) {
+func (b *builder) set(field *library.Field, v vm.Value) {
 	if b.err == nil {
 		b.t.SetField(b.object, field, v)
 	}
 }
 
-func (b *builder) make(field string, value func() (native.Handle, error)) {
+func (b *builder) make(field *library.Field, value func() (native.Handle, error)) {
 	if b.err == nil {
 		var h native.Handle
 		h, b.err = value()
@@ -62,15 +63,15 @@ func (b *builder) make(field string, value func() (native.Handle, error)) {
 	}
 }
 
-func (b *builder) symbol(field, text string) {
+func (b *builder) symbol(field *library.Field, text string) {
 	b.make(field, func() (native.Handle, error) { return symbolOrNull(b.t, text) })
 }
 
-func (b *builder) bytes(field string, raw []byte) {
+func (b *builder) bytes(field *library.Field, raw []byte) {
 	b.make(field, func() (native.Handle, error) { return bytesOrNull(b.t, raw) })
 }
 
-func (b *builder) typeOf(field string, from *class.Class, descriptor string) {
+func (b *builder) typeOf(field *library.Field, from *class.Class, descriptor string) {
 	b.make(field, func() (native.Handle, error) { return typeMirror(b.t, from, descriptor) })
 }
 

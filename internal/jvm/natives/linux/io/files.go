@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -35,7 +36,7 @@ func pathOf(t *native.Thread, file native.Handle) (string, error) {
 	if file == native.Null {
 		return "", vm.NullPointer()
 	}
-	return posix.Encode(t, t.Field(file, "path").Handle())
+	return posix.Encode(t, t.Field(file, library.FilePath).Handle())
 }
 
 // succeeds reports whether a call on a File's path does: java.io.File never says why not.

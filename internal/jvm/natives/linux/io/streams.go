@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -109,9 +110,9 @@ func open(t *native.Thread, stream, name native.Handle, flags int) error {
 	} else if err != nil {
 		return err
 	}
-	descriptor := t.Field(stream, "fd").Handle()
+	descriptor := t.Field(stream, library.FileDescriptor).Handle()
 	posix.SetNumber(t, descriptor, fd)
-	t.SetField(descriptor, "append", vm.Bool(flags&unix.O_APPEND != 0))
+	t.SetField(descriptor, library.DescriptorAppends, vm.Bool(flags&unix.O_APPEND != 0))
 	return nil
 }
 
@@ -131,7 +132,7 @@ func openRandomAccess(t *native.Thread, this, name native.Handle, mode int32) er
 
 // onStream runs call on a stream's file, and throws what goes wrong.
 func onStream[R any](t *native.Thread, stream native.Handle, call func(posix.File) (R, error)) (none R, _ error) {
-	fd := posix.Number(t, t.Field(stream, "fd").Handle())
+	fd := posix.Number(t, t.Field(stream, library.FileDescriptor).Handle())
 	if fd == -1 {
 		return none, errClosed()
 	}

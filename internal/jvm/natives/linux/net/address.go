@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -78,10 +79,10 @@ func addressOf(t *native.Thread, object native.Handle) (address, error) {
 		return address{}, vm.NullPointer()
 	}
 	if t.ClassOf(object).Name == "java/net/Inet6Address" {
-		holder := t.Field(object, "holder6").Handle()
-		return address{ipOf(t, t.Field(holder, "ipaddress").Handle()), t.Field(holder, "scope_id").Int()}, nil
+		holder := t.Field(object, library.Address6Holder).Handle()
+		return address{ipOf(t, t.Field(holder, library.AddressIPv6).Handle()), t.Field(holder, library.AddressScope).Int()}, nil
 	}
-	return address{ip: netip.AddrFrom4(octets(t.Field(t.Field(object, "holder").Handle(), "address").Int()))}, nil
+	return address{ip: netip.AddrFrom4(octets(t.Field(t.Field(object, library.AddressHolder).Handle(), library.AddressIPv4).Int()))}, nil
 }
 
 // ipOf returns the address in a byte[], which is invalid for null.

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -197,40 +198,40 @@ func findInterface(t *native.Thread, wanted func(*link) bool) (native.Handle, er
 func newInterface(t *native.Thread, l *link) (native.Handle, error) {
 	object, err := t.Construct(interfaceClass, "()V")
 	if err == nil {
-		err = posix.SetText(t, object, "name", l.name)
+		err = posix.SetText(t, object, library.InterfaceName, l.name)
 	}
 	if err != nil {
 		return native.Null, err
 	}
-	t.SetField(object, "displayName", t.Field(object, "name"))
-	t.SetField(object, "index", vm.Int(l.index))
-	t.SetField(object, "virtual", vm.Bool(l.isAlias))
+	t.SetField(object, library.InterfaceDisplayName, t.Field(object, library.InterfaceName))
+	t.SetField(object, library.InterfaceIndex, vm.Int(l.index))
+	t.SetField(object, library.InterfaceVirtual, vm.Bool(l.isAlias))
 	bound, err := posix.NewArray(t, "java/net/InterfaceAddress", l.bindings, func(t *native.Thread, b binding) (native.Handle, error) {
 		return newBinding(t, object, b)
 	})
 	if err != nil {
 		return native.Null, err
 	}
-	t.SetField(object, "bindings", bound.Value())
+	t.SetField(object, library.InterfaceBindings, bound.Value())
 	inetAddress, err := t.BootClass("java/net/InetAddress")
 	if err != nil {
 		return native.Null, err
 	}
 	ips, err := t.BuildArray(inetAddress, len(l.bindings), func(i int) (native.Handle, error) {
-		return t.Field(t.Element(bound, i).Handle(), "address").Handle(), nil
+		return t.Field(t.Element(bound, i).Handle(), library.BindingAddress).Handle(), nil
 	})
 	if err != nil {
 		return native.Null, err
 	}
-	t.SetField(object, "addrs", ips.Value())
+	t.SetField(object, library.InterfaceAddresses, ips.Value())
 	aliases, err := posix.NewArray(t, interfaceClass, l.aliases, func(t *native.Thread, l *link) (native.Handle, error) {
 		alias, err := newInterface(t, l)
 		if err == nil {
-			t.SetField(alias, "parent", object.Value())
+			t.SetField(alias, library.InterfaceParent, object.Value())
 		}
 		return alias, err
 	})
-	t.SetField(object, "childs", aliases.Value())
+	t.SetField(object, library.InterfaceChildren, aliases.Value())
 	return object, err
 }
 
@@ -243,13 +244,13 @@ func newBinding(t *native.Thread, owner native.Handle, b binding) (native.Handle
 	if err != nil {
 		return native.Null, err
 	}
-	t.SetField(object, "address", ip.Value())
-	t.SetField(object, "maskLength", vm.Int(b.bits))
+	t.SetField(object, library.BindingAddress, ip.Value())
+	t.SetField(object, library.BindingMaskLength, vm.Int(b.bits))
 	if b.ip.Is6() {
-		t.SetField(t.Field(ip, "holder6").Handle(), "scope_ifname", owner.Value())
+		t.SetField(t.Field(ip, library.Address6Holder).Handle(), library.AddressScopeInterface, owner.Value())
 	} else if b.broadcast.IsValid() {
 		ip, err = newAddress(t, native.Null, address{ip: b.broadcast})
-		t.SetField(object, "broadcast", ip.Value())
+		t.SetField(object, library.BindingBroadcast, ip.Value())
 	}
 	return object, err
 }

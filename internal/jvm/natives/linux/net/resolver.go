@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -71,7 +72,7 @@ func lookUpAsPreferred(t *native.Thread, this, name native.Handle) (native.Handl
 	if err != nil {
 		return native.Null, err
 	}
-	order := []int32{ipv4First, ipv6First, 0}[t.Get(native.Null, vm.MustField(c, "preferIPv6Address")).Int()]
+	order := []int32{ipv4First, ipv6First, 0}[t.Get(native.Null, c.LibraryField(library.PreferIPv6)).Int()]
 	return lookUp(t, this, name, wantIPv4|wantIPv6|order)
 }
 

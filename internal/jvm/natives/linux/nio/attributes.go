@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -81,21 +82,21 @@ func stat(t *native.Thread, dir int32, path string, flags int, into native.Handl
 		st.Btime = st.Mtime
 	}
 	for _, field := range [...]struct {
-		name  string
+		name  *library.Field
 		value int64
 	}{
-		{"st_mode", int64(st.Mode)}, {"st_nlink", int64(st.Nlink)}, {"st_uid", int64(st.Uid)}, {"st_gid", int64(st.Gid)},
-		{"st_ino", int64(st.Ino)}, {"st_size", int64(st.Size)},
-		{"st_dev", int64(unix.Mkdev(st.Dev_major, st.Dev_minor))}, {"st_rdev", int64(unix.Mkdev(st.Rdev_major, st.Rdev_minor))},
-		{"st_atime_sec", st.Atime.Sec}, {"st_atime_nsec", int64(st.Atime.Nsec)},
-		{"st_mtime_sec", st.Mtime.Sec}, {"st_mtime_nsec", int64(st.Mtime.Nsec)},
-		{"st_ctime_sec", st.Ctime.Sec}, {"st_ctime_nsec", int64(st.Ctime.Nsec)},
-		{"st_birthtime_sec", st.Btime.Sec},
+		{library.StatMode, int64(st.Mode)}, {library.StatLinks, int64(st.Nlink)}, {library.StatUser, int64(st.Uid)}, {library.StatGroup, int64(st.Gid)},
+		{library.StatInode, int64(st.Ino)}, {library.StatSize, int64(st.Size)},
+		{library.StatDevice, int64(unix.Mkdev(st.Dev_major, st.Dev_minor))}, {library.StatSpecialDevice, int64(unix.Mkdev(st.Rdev_major, st.Rdev_minor))},
+		{library.StatAccessed, st.Atime.Sec}, {library.StatAccessedNanos, int64(st.Atime.Nsec)},
+		{library.StatModified, st.Mtime.Sec}, {library.StatModifiedNanos, int64(st.Mtime.Nsec)},
+		{library.StatChanged, st.Ctime.Sec}, {library.StatChangedNanos, int64(st.Ctime.Nsec)},
+		{library.StatBorn, st.Btime.Sec},
 	} {
 		t.SetField(into, field.name, vm.Long(field.value))
 	}
-	t.SetFieldIfDeclared(into, "st_birthtime_nsec", vm.Long(int64(st.Btime.Nsec)))
-	t.SetFieldIfDeclared(into, "birthtime_available", vm.Bool(born))
+	t.SetFieldIfDeclared(into, library.StatBornNanos, vm.Long(int64(st.Btime.Nsec)))
+	t.SetFieldIfDeclared(into, library.StatHasBirth, vm.Bool(born))
 	return nil
 }
 
@@ -117,10 +118,10 @@ func statStore(t *native.Thread, path int64, into native.Handle) error {
 	if err := system(t, func() error { return unix.Statfs(posix.CString(path), &fs) }); err != nil {
 		return err
 	}
-	t.SetField(into, "f_frsize", vm.Long(fs.Frsize))
-	t.SetField(into, "f_blocks", vm.Value(fs.Blocks))
-	t.SetField(into, "f_bfree", vm.Value(fs.Bfree))
-	t.SetField(into, "f_bavail", vm.Value(fs.Bavail))
+	t.SetField(into, library.StoreBlockSize, vm.Long(fs.Frsize))
+	t.SetField(into, library.StoreBlocks, vm.Value(fs.Blocks))
+	t.SetField(into, library.StoreFree, vm.Value(fs.Bfree))
+	t.SetField(into, library.StoreAvailable, vm.Value(fs.Bavail))
 	return nil
 }
 

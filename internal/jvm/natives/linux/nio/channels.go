@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -76,7 +77,7 @@ var fileChannel = native.Class("sun/nio/ch/FileChannelImpl",
 	native.Leaf0("initIDs()J", pageSize),
 	native.Constant("maxDirectTransferSize0()I", maxTransfer),
 	native.Func5("map0(IJJZ)J", func(t *native.Thread, this native.Handle, mode int32, position, n int64, synchronous bool) (int64, error) {
-		return mapFile(t, t.Field(this, "fd").Handle(), mode, position, n, synchronous)
+		return mapFile(t, t.Field(this, library.FileDescriptor).Handle(), mode, position, n, synchronous)
 	}),
 	native.Func2("unmap0(JJ)I", unmap),
 	native.Func5("transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)J",
@@ -88,8 +89,8 @@ var fileChannel = native.Class("sun/nio/ch/FileChannelImpl",
 var fileKey = native.Class("sun/nio/ch/FileKey",
 	native.Proc2("init(Ljava/io/FileDescriptor;)V", func(t *native.Thread, this, descriptor native.Handle) error {
 		st, err := onChannel(t, descriptor, fstat)
-		t.SetField(this, "st_dev", vm.Value(st.Dev))
-		t.SetField(this, "st_ino", vm.Value(st.Ino))
+		t.SetField(this, library.FileKeyDevice, vm.Value(st.Dev))
+		t.SetField(this, library.FileKeyInode, vm.Value(st.Ino))
 		return err
 	}),
 	native.Proc2("init(Ljava/io/FileDescriptor;[J)V", func(t *native.Thread, descriptor, into native.Handle) error {

@@ -4,6 +4,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 )
@@ -84,12 +85,12 @@ func nextMount(t *native.Thread, id int64, into native.Handle, _ int64, _ int32)
 	if !ok {
 		return -1, nil
 	}
-	for i, name := range []string{"name", "dir", "fstype", "opts"} {
+	for i, field := range []*library.Field{library.MountName, library.MountDirectory, library.MountType, library.MountOptions} {
 		value, err := posix.NewBytes(t, fields[i])
 		if err != nil {
 			return 0, err
 		}
-		t.SetField(into, name, value.Value())
+		t.SetField(into, field, value.Value())
 	}
 	return 0, nil
 }

@@ -24,6 +24,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -272,12 +273,12 @@ func Number(t *native.Thread, fileDescriptor native.Handle) int32 {
 	if fileDescriptor == native.Null {
 		return -1
 	}
-	return t.Field(fileDescriptor, "fd").Int()
+	return t.Field(fileDescriptor, library.DescriptorNumber).Int()
 }
 
 // SetNumber puts a descriptor in a FileDescriptor.
 func SetNumber(t *native.Thread, fileDescriptor native.Handle, fd int32) {
-	t.SetField(fileDescriptor, "fd", vm.Int(fd))
+	t.SetField(fileDescriptor, library.DescriptorNumber, vm.Int(fd))
 }
 
 // Pair adopts the two descriptors that a system call makes.

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -27,7 +28,7 @@ func Property(t *native.Thread, name, otherwise string) (native.Handle, error) {
 		return native.Null, err
 	}
 	fallback, err := t.NewString(otherwise)
-	properties := t.Get(native.Null, vm.MustField(system, "props")).Handle()
+	properties := t.Get(native.Null, system.LibraryField(library.SystemProperties)).Handle()
 	if err != nil || properties == native.Null {
 		return fallback, err
 	}
@@ -96,7 +97,7 @@ func UserName(id string) (string, error) {
 }
 
 // SetText sets a String field to a name from the system.
-func SetText(t *native.Thread, object native.Handle, field, text string) error {
+func SetText(t *native.Thread, object native.Handle, field *library.Field, text string) error {
 	s, err := Decode(t, text)
 	if err == nil {
 		t.SetField(object, field, s.Value())

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -163,8 +164,8 @@ func awaitExit(t *native.Thread, pid int64, reap bool) (int32, error) {
 // describe fills in what the system lets this user know of a process.
 func describe(t *native.Thread, this native.Handle, pid int64) error {
 	if s := statusOf(t, pid); s.parent >= 0 {
-		t.SetField(this, "totalTime", vm.Long(int64(s.cpu)))
-		t.SetField(this, "startTime", vm.Long(s.started))
+		t.SetField(this, library.ProcessCPU, vm.Long(int64(s.cpu)))
+		t.SetField(this, library.ProcessStart, vm.Long(s.started))
 	}
 	var owner, command string
 	var line []byte
@@ -181,11 +182,14 @@ func describe(t *native.Thread, this native.Handle, pid int64) error {
 	if command == "" {
 		commandLine = strings.Join(argv, " ")
 	}
-	for _, f := range [][2]string{{"user", owner}, {"command", command}, {"commandLine", commandLine}} {
-		if f[1] == "" {
+	for _, f := range []struct {
+		field *library.Field
+		text  string
+	}{{library.ProcessUser, owner}, {library.ProcessCommand, command}, {library.ProcessCommandLine, commandLine}} {
+		if f.text == "" {
 			continue
 		}
-		if err := posix.SetText(t, this, f[0], f[1]); err != nil {
+		if err := posix.SetText(t, this, f.field, f.text); err != nil {
 			return err
 		}
 	}
@@ -193,6 +197,6 @@ func describe(t *native.Thread, this native.Handle, pid int64) error {
 		return nil
 	}
 	arguments, err := posix.DecodeAll(t, argv[1:])
-	t.SetField(this, "arguments", arguments.Value())
+	t.SetField(this, library.ProcessArguments, arguments.Value())
 	return err
 }

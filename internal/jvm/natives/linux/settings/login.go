@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -27,11 +28,11 @@ func describeUser(t *native.Thread, this native.Handle) error {
 	if err != nil {
 		return err
 	}
-	t.SetField(this, "groups", groups.Value())
-	t.SetField(this, "uid", vm.Long(int64(os.Getuid())))
-	t.SetField(this, "gid", vm.Long(int64(os.Getgid())))
+	t.SetField(this, library.LoginGroups, groups.Value())
+	t.SetField(this, library.LoginUser, vm.Long(int64(os.Getuid())))
+	t.SetField(this, library.LoginGroup, vm.Long(int64(os.Getgid())))
 	if u, unknown := user.LookupId(strconv.Itoa(os.Getuid())); unknown == nil {
-		return posix.SetText(t, this, "username", u.Username)
+		return posix.SetText(t, this, library.LoginName, u.Username)
 	}
 	return nil
 }

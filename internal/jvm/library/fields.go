@@ -1,0 +1,264 @@
+package library
+
+const (
+	class          = "java/lang/Class"
+	loader         = "java/lang/ClassLoader"
+	module         = "java/lang/Module"
+	directives     = "java/lang/AssertionStatusDirectives"
+	nativeLibrary  = "jdk/internal/loader/NativeLibraries$NativeLibraryImpl"
+	url            = "java/net/URL"
+	str            = "java/lang/String"
+	bits           = "java/nio/Bits"
+	inflater       = "java/util/zip/Inflater"
+	thread         = "java/lang/Thread"
+	threadHolder   = "java/lang/Thread$FieldHolder"
+	accessContext  = "java/security/AccessControlContext"
+	throwable      = "java/lang/Throwable"
+	element        = "java/lang/StackTraceElement"
+	stackFrame     = "java/lang/StackFrameInfo"
+	classFrame     = "java/lang/ClassFrameInfo"
+	reference      = "java/lang/ref/Reference"
+	softReference  = "java/lang/ref/SoftReference"
+	reflectedField = "java/lang/reflect/Field"
+	method         = "java/lang/reflect/Method"
+	constructor    = "java/lang/reflect/Constructor"
+	component      = "java/lang/reflect/RecordComponent"
+	parameter      = "java/lang/reflect/Parameter"
+	member         = "java/lang/invoke/MemberName"
+	resolvedMethod = "java/lang/invoke/ResolvedMethodName"
+	methodType     = "java/lang/invoke/MethodType"
+	system         = "java/lang/System"
+	launcher       = "sun/launcher/LauncherHelper"
+	constants      = "jdk/internal/misc/UnsafeConstants"
+	management     = "sun/management/VMManagementImpl"
+	origin         = "com/sun/management/VMOption$Origin"
+	descriptor     = "java/io/FileDescriptor"
+	process        = "java/lang/ProcessHandleImpl$Info"
+	inetAddress    = "java/net/InetAddress"
+	holder6        = "java/net/Inet6Address$Inet6AddressHolder"
+	netInterface   = "java/net/NetworkInterface"
+	binding        = "java/net/InterfaceAddress"
+)
+
+const anObject = "Ljava/lang/Object;"
+
+var boxes = []string{
+	"java/lang/Boolean", "java/lang/Byte", "java/lang/Character", "java/lang/Short",
+	"java/lang/Integer", "java/lang/Long", "java/lang/Float", "java/lang/Double",
+}
+
+// The fields that the VM adds. They are laid out in this order.
+var (
+	_ = added("spare", "J", class) // brings a Class object to HotSpot's size
+
+	ID              = added("id", "I", class, loader, module) // the key of the VM's record
+	ClassSize       = added("size", "I", class)               // of the Class object with its statics
+	ClassStaticRefs = added("staticRefs", "I", class)         // how many of those are references
+	ClassConstants  = added("constants", anObject, class)     // an Object[] of resolved constants
+	ClassArray      = added("array", anObject, class)         // the Class object of its array type
+	ClassDomain     = added("domain", anObject, class)
+	ClassSigners    = added("signers", anObject, class)
+	LoaderKept      = added("kept", anObject, loader)           // a chain of objects that live as long as it does
+	MemberOffset    = added("index", "J", member)               // of a field
+	ResolvedTarget  = added("target", "I", resolvedMethod)      // the address of the method's Entry
+	ResolvedHolder  = added("holder", anObject, resolvedMethod) // the Class object of the method
+)
+
+// Classes, loaders and modules.
+var (
+	ClassName               = field("name", class)
+	ClassLoader             = field("classLoader", class)
+	ClassModule             = field("module", class)
+	ClassComponent          = field("componentType", class)
+	ClassData               = field("classData", class)
+	ClassModifiers          = field("modifiers", class).only(25)
+	ClassPrimitive          = field("primitive", class).only(25)
+	ClassProtectionDomain   = field("protectionDomain", class).only(25)
+	LoaderName              = field("name", loader)
+	LoaderNameAndID         = field("nameAndId", loader)
+	LoaderParent            = field("parent", loader)
+	LoaderUnnamedModule     = field("unnamedModule", loader)
+	LoaderParallelLocks     = field("parallelLockMap", loader)
+	ModuleName              = field("name", module)
+	ModuleLoader            = field("loader", module)
+	AssertionDefault        = field("deflt", directives)
+	AssertionClasses        = field("classes", directives)
+	AssertionClassEnabled   = field("classEnabled", directives)
+	AssertionPackages       = field("packages", directives)
+	AssertionPackageEnabled = field("packageEnabled", directives)
+	NativeLibraryVersion    = field("jniVersion", nativeLibrary)
+	NativeLibraryHandle     = field("handle", nativeLibrary)
+	DomainCodeSource        = field("codesource", "java/security/ProtectionDomain")
+	CodeSourceLocation      = field("location", "java/security/CodeSource")
+	URLProtocol             = field("protocol", url)
+	URLPath                 = field("path", url)
+)
+
+// Strings, boxes and buffers.
+var (
+	StringValue     = field("value", str)
+	StringCoder     = field("coder", str)
+	BoxValue        = field("value", boxes...)
+	BufferAddress   = field("address", "java/nio/Buffer")
+	DirectCount     = field("COUNT", bits)
+	DirectCapacity  = field("TOTAL_CAPACITY", bits)
+	DirectLimit     = field("MAX_MEMORY", bits)
+	AtomicLongValue = field("value", "java/util/concurrent/atomic/AtomicLong")
+	InflaterRead    = field("inputConsumed", inflater)
+	InflaterWritten = field("outputConsumed", inflater)
+)
+
+// Threads. Their state is in the Thread itself, or from JDK 19 in a holder.
+var (
+	ThreadName              = field("name", thread)
+	ThreadNumber            = field("eetop", thread)
+	ThreadID                = field("tid", thread)
+	ThreadInterrupted       = field("interrupted", thread)
+	ThreadParkBlocker       = field("parkBlocker", thread)
+	ThreadContextLoader     = field("contextClassLoader", thread)
+	ThreadHolder            = field("holder", thread).only(21, 25)
+	ThreadStillborn         = field("stillborn", thread).only(17)
+	ThreadFirstID           = field("PRIMORDIAL_TID", thread).only(25)
+	ThreadAccessContext     = field("inheritedAccessControlContext", thread).only(17, 21)
+	ThreadStatus            = field("threadStatus", thread, threadHolder).only(17, 21, 25)
+	ThreadPriority          = field("priority", thread, threadHolder).only(17, 21, 25)
+	ThreadDaemon            = field("daemon", thread, threadHolder).only(17, 21, 25)
+	ThreadStackSize         = field("stackSize", thread, threadHolder).only(17, 21, 25)
+	SynchronizerOwner       = field("exclusiveOwnerThread", "java/util/concurrent/locks/AbstractOwnableSynchronizer")
+	AccessDomains           = field("context", accessContext)
+	AccessPrivileged        = field("isPrivileged", accessContext).only(17, 21)
+	AccessPrivilegedContext = field("privilegedContext", accessContext).only(17, 21)
+	AccessAuthorized        = field("isAuthorized", accessContext).only(17, 21)
+)
+
+// Exceptions and stack frames.
+var (
+	ThrowableMessage     = field("detailMessage", throwable)
+	ThrowableCause       = field("cause", throwable)
+	ThrowableBacktrace   = field("backtrace", throwable)
+	ThrowableDepth       = field("depth", throwable)
+	ElementClass         = field("declaringClassObject", element)
+	ElementClassName     = field("declaringClass", element)
+	ElementMethod        = field("methodName", element)
+	ElementFile          = field("fileName", element)
+	ElementLine          = field("lineNumber", element)
+	ElementLoader        = field("classLoaderName", element)
+	ElementModule        = field("moduleName", element)
+	ElementModuleVersion = field("moduleVersion", element)
+	FrameBCI             = field("bci", stackFrame)
+	FrameMember          = field("memberName", stackFrame).only(17, 21)
+	FrameName            = field("name", stackFrame).only(25)
+	FrameType            = field("type", stackFrame).only(25)
+	FrameFlags           = field("flags", classFrame).only(25)
+	FrameSubject         = field("classOrMemberName", classFrame).only(25)
+)
+
+// References.
+var (
+	Referent            = field("referent", reference)
+	ReferenceDiscovered = field("discovered", reference)
+	ReferenceNext       = field("next", reference)
+	SoftClock           = field("clock", softReference)
+	SoftTimestamp       = field("timestamp", softReference)
+	QueueHead           = field("head", "java/lang/ref/ReferenceQueue")
+	FinalizerQueue      = field("queue", "java/lang/ref/Finalizer")
+	WeakEntryValue      = field("value", "java/util/WeakHashMap$Entry", "java/lang/ThreadLocal$ThreadLocalMap$Entry")
+)
+
+// Reflection.
+var (
+	ReflectedClass                 = field("clazz", reflectedField, method, constructor, component)
+	ReflectedSignature             = field("signature", reflectedField, method, constructor, component)
+	ReflectedAnnotations           = field("annotations", reflectedField, method, constructor, component)
+	ReflectedSlot                  = field("slot", reflectedField, method, constructor)
+	ReflectedModifiers             = field("modifiers", reflectedField, method, constructor, parameter)
+	ReflectedName                  = field("name", reflectedField, method, component, parameter)
+	ReflectedType                  = field("type", reflectedField, component)
+	FieldTrustedFinal              = field("trustedFinal", reflectedField)
+	ExecutableParameters           = field("parameterTypes", method, constructor)
+	ExecutableExceptions           = field("exceptionTypes", method, constructor)
+	ExecutableParameterAnnotations = field("parameterAnnotations", method, constructor)
+	MethodResult                   = field("returnType", method)
+	MethodDefault                  = field("annotationDefault", method)
+	ComponentAccessor              = field("accessor", component)
+	ComponentTypeAnnotations       = field("typeAnnotations", component)
+	ParameterExecutable            = field("executable", parameter)
+	ParameterIndex                 = field("index", parameter)
+	PoolClass                      = field("constantPoolOop", "jdk/internal/reflect/ConstantPool")
+)
+
+// Method handles.
+var (
+	MemberClass           = field("clazz", member)
+	MemberName            = field("name", member)
+	MemberType            = field("type", member)
+	MemberFlags           = field("flags", member)
+	MemberMethod          = field("method", member)
+	ResolvedLibraryHolder = field("vmholder", resolvedMethod).only(25)
+	MethodTypeParameters  = field("ptypes", methodType)
+	MethodTypeResult      = field("rtype", methodType)
+	HandleForm            = field("form", "java/lang/invoke/MethodHandle")
+	FormEntry             = field("vmentry", "java/lang/invoke/LambdaForm")
+	CallSiteTarget        = field("target", "java/lang/invoke/CallSite")
+	LambdaCounter         = field("counter", "java/lang/invoke/InnerClassLambdaMetafactory").only(17)
+)
+
+// The launcher, the machine and the beans.
+var (
+	SystemIn                  = field("in", system)
+	SystemOut                 = field("out", system)
+	SystemErr                 = field("err", system)
+	SystemProperties          = field("props", system)
+	RawPropertyCount          = field("FIXED_LENGTH", "jdk/internal/util/SystemProps$Raw")
+	MainType                  = field("mainType", launcher).only(21)
+	MainIsStatic              = field("isStaticMain", launcher).only(25)
+	MainLacksArguments        = field("noArgMain", launcher).only(25)
+	AddressSize               = field("ADDRESS_SIZE0", constants)
+	PageSize                  = field("PAGE_SIZE", constants)
+	UnalignedAccess           = field("UNALIGNED_ACCESS", constants)
+	SupportsContention        = field("threadContentionMonitoringSupport", management)
+	SupportsMonitorUsage      = field("objectMonitorUsageSupport", management)
+	SupportsSynchronizerUsage = field("synchronizerUsageSupport", management)
+	SupportsAllocatedMemory   = field("threadAllocatedMemorySupport", management)
+	SupportsNotifications     = field("gcNotificationSupport", management)
+	SupportsCompileTime       = field("compTimeMonitoringSupport", management)
+	BeanName                  = field("name", "sun/management/MemoryPoolImpl", "sun/management/MemoryManagerImpl")
+	OriginDefault             = field("DEFAULT", origin)
+	OriginCreation            = field("VM_CREATION", origin)
+)
+
+// Files and processes.
+var (
+	FilePath           = field("path", "java/io/File")
+	DescriptorNumber   = field("fd", descriptor)
+	DescriptorAppends  = field("append", descriptor)
+	FileDescriptor     = field("fd", "java/io/FileInputStream", "java/io/FileOutputStream", "java/io/RandomAccessFile", "sun/nio/ch/FileChannelImpl")
+	ProcessUser        = field("user", process)
+	ProcessCommand     = field("command", process)
+	ProcessCommandLine = field("commandLine", process)
+	ProcessArguments   = field("arguments", process)
+	ProcessCPU         = field("totalTime", process)
+	ProcessStart       = field("startTime", process)
+)
+
+// Networks.
+var (
+	AddressHolder         = field("holder", inetAddress)
+	PreferIPv6            = field("preferIPv6Address", inetAddress).only(17)
+	AddressIPv4           = field("address", "java/net/InetAddress$InetAddressHolder")
+	Address6Holder        = field("holder6", "java/net/Inet6Address")
+	AddressIPv6           = field("ipaddress", holder6)
+	AddressScope          = field("scope_id", holder6)
+	AddressScopeInterface = field("scope_ifname", holder6)
+	InterfaceName         = field("name", netInterface)
+	InterfaceDisplayName  = field("displayName", netInterface)
+	InterfaceIndex        = field("index", netInterface)
+	InterfaceVirtual      = field("virtual", netInterface)
+	InterfaceBindings     = field("bindings", netInterface)
+	InterfaceAddresses    = field("addrs", netInterface)
+	InterfaceParent       = field("parent", netInterface)
+	InterfaceChildren     = field("childs", netInterface)
+	BindingAddress        = field("address", binding)
+	BindingMaskLength     = field("maskLength", binding)
+	BindingBroadcast      = field("broadcast", binding)
+)
