@@ -198,7 +198,7 @@ func findClass(t *vm.Thread, name string) (*class.Class, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := t.FindClass(loader, strings.ReplaceAll(name, ".", "/"))
+	c, err := t.Loading.FindClass(loader, strings.ReplaceAll(name, ".", "/"))
 	if c == nil && err == nil {
 		err = vm.Throwf("java/lang/ClassNotFoundException", "%s", name)
 	}
@@ -225,7 +225,7 @@ func (v *VM) invoke(t *vm.Thread, methods *overloads, receiver vm.Handle, args [
 		values = append(values, value)
 	}
 	if receiver == vm.Null {
-		if err := t.Initialize(m.Class); err != nil {
+		if err := t.Linking.Initialize(m.Class); err != nil {
 			return nil, err
 		}
 	}

@@ -133,7 +133,7 @@ func describe(t *vm.Thread, throwable vm.Handle) *Exception {
 		message = t.Field(throwable, library.ThrowableMessage).Handle()
 	}
 	e := &Exception{Class: t.ClassOf(throwable).JavaName(), Message: t.GoString(message)}
-	frames, _ := t.Backtrace(t.Field(throwable, library.ThrowableBacktrace).Handle())
+	frames, _ := t.Walker.Backtrace(t.Field(throwable, library.ThrowableBacktrace).Handle())
 	for _, f := range frames {
 		c := f.Method.Class // whose texts may lie in memory that Close unmaps
 		e.Stack = append(e.Stack, Frame{strings.Clone(c.JavaName()), strings.Clone(f.Method.Name), strings.Clone(c.File.SourceFile), f.Line()})

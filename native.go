@@ -103,7 +103,7 @@ func (n *native) run(t *vm.Thread, m *class.Method, args []vm.Value) (vm.Value, 
 
 func (n *native) result(t *vm.Thread, m *class.Method, result any) (vm.Value, error) {
 	_, descriptor := classfile.SplitMethod(m.Descriptor)
-	to, err := t.TypeOf(m.Class, descriptor)
+	to, err := t.Loading.TypeOf(m.Class, descriptor)
 	if err != nil {
 		return 0, err
 	}
@@ -194,15 +194,9 @@ func (n *native) call(t *vm.Thread, in []reflect.Value) (out []reflect.Value, er
 	return out, err
 }
 
-// A nativeError is the error that a native last threw on a thread.
-type nativeError struct {
-	throwable int32 // its identity hash: a root would keep it alive
-	err       error
-}
-
 func nativeErrorOf(t *vm.Thread, throwable vm.Handle) error {
-	if last, ok := t.Host.(nativeError); ok && last.throwable == t.IdentityHash(throwable) {
-		return last.err
+	if last := t.Cause; last.Err != nil && last.Throwable == t.IdentityHash(throwable) {
+		return last.Err
 	}
 	return nil
 }
@@ -221,7 +215,7 @@ func (n *native) throw(t *vm.Thread, m *class.Method, cause error) error {
 	case *nativePanic:
 		name, message = "java.lang.InternalError", fmt.Sprintf("%s panicked: %v", n.name, e.value)
 	}
-	c, err := t.LoadClass(m.Class.Loader, strings.ReplaceAll(name, ".", "/"))
+	c, err := t.Loading.LoadClass(m.Class.Loader, strings.ReplaceAll(name, ".", "/"))
 	if err != nil {
 		return err
 	}
@@ -240,6 +234,6 @@ func (n *native) throw(t *vm.Thread, m *class.Method, cause error) error {
 	if err != nil {
 		return err
 	}
-	t.Host = nativeError{t.IdentityHash(throwable), cause}
+	t.Cause = vm.Cause{Throwable: t.IdentityHash(throwable), Err: cause}
 	return t.Throw(throwable)
 }

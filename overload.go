@@ -87,7 +87,7 @@ func (o *overloads) add(t *vm.Thread, receiver *class.Class, m *class.Method) (e
 	descriptors, _ := classfile.SplitMethod(m.Descriptor)
 	params := make([]*class.Class, len(descriptors))
 	for i, d := range descriptors {
-		if params[i], err = t.TypeOf(m.Class, d); err != nil {
+		if params[i], err = t.Loading.TypeOf(m.Class, d); err != nil {
 			return err
 		}
 	}

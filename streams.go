@@ -35,17 +35,17 @@ type output struct {
 }
 
 func (s *streams) open(cfg *Config, inner *vm.Config) (err error) {
-	if inner.Stdin, err = s.input(cfg.Stdin); err != nil {
+	if inner.Streams.Stdin, err = s.input(cfg.Stdin); err != nil {
 		return err
 	}
-	if inner.Stdout, err = s.output(cfg.Stdout); err != nil {
+	if inner.Streams.Stdout, err = s.output(cfg.Stdout); err != nil {
 		return err
 	}
 	if reflect.ValueOf(cfg.Stdout).Comparable() && cfg.Stderr == cfg.Stdout { // in order, and one write at a time
-		inner.Stderr = inner.Stdout
+		inner.Streams.Stderr = inner.Streams.Stdout
 		return nil
 	}
-	inner.Stderr, err = s.output(cfg.Stderr)
+	inner.Streams.Stderr, err = s.output(cfg.Stderr)
 	return err
 }
 

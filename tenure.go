@@ -42,10 +42,13 @@ import (
 	"github.com/tenure/tenure/internal/gc/summary"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm"
+	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/jit"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/launch/jdk"
 	"github.com/tenure/tenure/internal/monitor/hprof"
+	"github.com/tenure/tenure/internal/record/recorder"
 )
 
 // Config describes a VM. The zero value is a VM with only the JDK's classes.
@@ -119,7 +122,7 @@ func New(ctx context.Context, cfg Config) (*VM, error) {
 		err = v.streams.open(&cfg, &inner)
 	}
 	if err == nil {
-		v.machine, err = jvm.New(inner)
+		v.machine, err = jvm.New(inner, jit.Config{})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("tenure: %w", errors.Join(err, v.streams.close()))
@@ -162,10 +165,13 @@ func (cfg *Config) translate(v *VM) (inner vm.Config, err error) {
 		return inner, fmt.Errorf("the ClassPath entry %q is empty or has a colon: give each folder or jar by itself", cfg.ClassPath[i])
 	}
 	inner = vm.Config{
-		JavaHome: library.Home, Heap: world.DefaultConfig(), PreferUTF8: true, Dumper: new(hprof.Dumper),
-		StackSize: cfg.StackSize, MaxMetaspaceSize: cfg.MaxMetaspace, MaxThreads: cfg.MaxThreads,
+		JavaHome: library.Home, Heap: world.DefaultConfig(),
+		Classes: vm.ClassConfig{MaxMetaspaceSize: cfg.MaxMetaspace},
+		Threads: vm.ThreadConfig{StackSize: cfg.StackSize, Max: cfg.MaxThreads},
+		Library: vm.LibraryConfig{PreferUTF8: true},
+		Hooks:   vm.Hooks{Dumper: new(hprof.Dumper), Code: ir.Hooks{KeepsLocals: recorder.KeepsLocals}},
 	}
-	if inner.Natives, err = bindNatives(v, cfg.Natives); err != nil {
+	if inner.Hooks.Natives, err = bindNatives(v, cfg.Natives); err != nil {
 		return inner, err
 	}
 	inner.Heap.Collector, inner.Heap.MaxHeapSize = cfg.Collector, cmp.Or(cfg.MaxHeap, defaultMaxHeap)
@@ -182,7 +188,7 @@ func (cfg *Config) translate(v *VM) (inner vm.Config, err error) {
 	}
 	maps.Copy(properties, cfg.Properties)
 	for _, key := range slices.Sorted(maps.Keys(properties)) {
-		inner.Properties = append(inner.Properties, vm.Property{Key: key, Value: properties[key]})
+		inner.Library.Properties = append(inner.Library.Properties, vm.Property{Key: key, Value: properties[key]})
 	}
 	return inner, nil
 }

@@ -97,7 +97,7 @@ func componentFor(t *vm.Thread, slice reflect.Type, to *class.Class) (*class.Cla
 	case k != class.Reference:
 		return t.VM().Primitive(k), nil
 	case slice.Elem().Kind() == reflect.String:
-		return t.BootClass("java/lang/String")
+		return t.Loading.BootClass("java/lang/String")
 	}
 	return t.VM().ObjectClass(), nil
 }
@@ -148,7 +148,7 @@ func sliceDistance(t *vm.Thread, x reflect.Value, to *class.Class, depth int) (i
 	if err != nil {
 		return 0, err
 	}
-	array, err := t.ArrayOf(component)
+	array, err := t.Loading.ArrayOf(component)
 	if err != nil || !array.IsSubtypeOf(to) {
 		return misfit, err
 	}

@@ -13,10 +13,10 @@ import (
 )
 
 // New returns a VM that has not booted yet.
-func New(cfg vm.Config) (*vm.VM, error) {
+func New(cfg vm.Config, compiler jit.Config) (*vm.VM, error) {
 	beans := new(management.Listener)
 	cfg.Heap.Listeners = append(slices.Clip(cfg.Heap.Listeners), beans)
-	machine, err := vm.New(cfg, vm.Parts{NewEngine: interp.New, NewCompiler: jit.New, Natives: natives.Registry(), Shortcut: shortcut.Link})
+	machine, err := vm.New(cfg, vm.Parts{NewEngine: interp.New, NewCompiler: compiler.New, Natives: natives.Registry(), Shortcut: shortcut.Link})
 	if err != nil {
 		return nil, err
 	}

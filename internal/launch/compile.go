@@ -18,7 +18,7 @@ func (l *launcher) runSource() (status int, err error) {
 	options := append(slices.Clip(s.compiler), "--class-path="+c.classPath)
 	if c.release != "" {
 		options = append(options, "--release="+c.release)
-	} else if s.config.Preview {
+	} else if s.config.Classes.Preview {
 		options = append(options, "--source="+strconv.Itoa(l.jdk.Feature))
 	}
 	ctx, stop := Interruptible()
@@ -34,7 +34,7 @@ func (l *launcher) runSource() (status int, err error) {
 	if err != nil {
 		return 0, &refusal{stderr: err.Error() + "\n"}
 	}
-	s.config.PreferUTF8 = true // as javac did, when it named the class files
+	s.config.Library.PreferUTF8 = true // as javac did, when it named the class files
 	c.classPath = program.Classes + string(os.PathListSeparator) + c.classPath
 	return l.runVM(vm.Main{Mode: vm.LaunchClass, What: program.MainClass, Args: c.main.Args})
 }

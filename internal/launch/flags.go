@@ -11,6 +11,7 @@ import (
 
 	"github.com/tenure/tenure/internal/bytesize"
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -40,11 +41,11 @@ const (
 // defineFlags binds each flag to its setting, which holds its default.
 func (s *settings) defineFlags() {
 	c, h := &s.config, &s.config.Heap
-	c.MetaspaceSize, c.CompressedClassSpaceSize, s.maxMetaspace = 21<<20, 1<<30, math.MaxUint64
+	c.Classes.MetaspaceSize, c.Classes.CompressedClassSpaceSize, s.maxMetaspace = 21<<20, 1<<30, math.MaxUint64
 	s.threadStackKB, s.maxRAMPercent, s.initialRAMPercent = 1024, 25, 100.0/64
-	s.escapeAnalysis, c.ReservedCodeCache = true, 240<<20
+	s.escapeAnalysis, s.jit.ReservedCodeCache = true, 240<<20
 	s.linkShortcuts, s.verify, s.record.traces = true, true, true
-	s.tools.perfData, c.Dumper = true, &s.tools.dumper
+	s.tools.perfData, c.Hooks.Dumper = true, &s.tools.dumper
 
 	number := func(name, kind string, value *uint64, least, most uint64) flag {
 		return flag{name: name, kind: kind, value: value, min: least, max: most}
@@ -81,7 +82,7 @@ func (s *settings) defineFlags() {
 		number("MinTLABSize", "size_t", &h.MinTLABSize, 1, math.MaxInt64),
 		number("ParallelGCThreads", "uint", &h.ParallelGCThreads, 0, 1024),
 		toggle("ClassUnloading", &h.ClassUnloading),
-		toggle("DisableExplicitGC", &c.DisableExplicitGC),
+		toggle("DisableExplicitGC", &c.Library.DisableExplicitGC),
 		{name: "Collector", kind: "ccstr", value: &h.Collector},
 		toggle("CollectCycles", &h.CollectCycles),
 		toggle("UseSerialGC", new(true)),
@@ -91,13 +92,13 @@ func (s *settings) defineFlags() {
 		toggle("UseShenandoahGC", new(false)),
 		toggle("UseEpsilonGC", new(false)),
 
-		size("MetaspaceSize", &c.MetaspaceSize),
+		size("MetaspaceSize", &c.Classes.MetaspaceSize),
 		size("MaxMetaspaceSize", &s.maxMetaspace),
-		number("CompressedClassSpaceSize", "size_t", &c.CompressedClassSpaceSize, 1<<20, 3<<30),
+		number("CompressedClassSpaceSize", "size_t", &c.Classes.CompressedClassSpaceSize, 1<<20, 3<<30),
 		number("MaxDirectMemorySize", "uint64_t", &s.maxDirectMemory, 0, math.MaxInt64),
 		number("ThreadStackSize", "intx", &s.threadStackKB, 0, maxStackKB),
-		toggle("ExitOnOutOfMemoryError", &c.ExitOnOutOfMemoryError),
-		toggle("CrashOnOutOfMemoryError", &c.CrashOnOutOfMemoryError),
+		toggle("ExitOnOutOfMemoryError", &c.OutOfMemory.Exit),
+		toggle("CrashOnOutOfMemoryError", &c.OutOfMemory.Crash),
 
 		toggle("HeapDumpOnOutOfMemoryError", &s.tools.dumper.OnOutOfMemory),
 		{name: "HeapDumpPath", kind: "ccstr", value: &s.tools.dumper.Path},
@@ -112,10 +113,10 @@ func (s *settings) defineFlags() {
 		toggle("RecordTraces", &s.record.traces),
 
 		toggle("DoEscapeAnalysis", &s.escapeAnalysis),
-		size("ReservedCodeCacheSize", &c.ReservedCodeCache),
-		toggle("PrintCompilation", &c.PrintCompilation),
-		toggle("VerifyCompiler", &c.VerifyCompiler),
-		toggle("DeoptimizeALot", &c.DeoptimizeALot),
+		size("ReservedCodeCacheSize", &s.jit.ReservedCodeCache),
+		toggle("PrintCompilation", &s.jit.PrintCompilation),
+		toggle("VerifyCompiler", &s.jit.Verify),
+		toggle("DeoptimizeALot", &s.jit.DeoptimizeALot),
 
 		toggle("VerifyBeforeGC", &h.VerifyBeforeGC),
 		toggle("VerifyAfterGC", &h.VerifyAfterGC),
@@ -262,13 +263,13 @@ func (s *settings) settleFlags() error {
 		return badOptionOnStdout(fmt.Sprintf("\nThe Java thread stack size specified is too small. Specify at least %dk", minStackKB))
 	}
 	s.applyRAMPercentages()
-	c.StackSize = s.threadStackKB << 10
-	c.NoEscapeAnalysis = !s.escapeAnalysis
-	c.NoLinkShortcuts, c.NoVerify, c.HandleSignals = !s.linkShortcuts, !s.verify, !s.reduceSignals
+	c.Threads.StackSize = s.threadStackKB << 10
+	s.jit.NoEscapeAnalysis = !s.escapeAnalysis
+	c.Classes.NoLinkShortcuts, c.Classes.NoVerify, c.Library.HandleSignals = !s.linkShortcuts, !s.verify, !s.reduceSignals
 	// To the VM, 0 means the default.
-	c.MetaspaceSize = max(c.MetaspaceSize, 1)
+	c.Classes.MetaspaceSize = max(c.Classes.MetaspaceSize, 1)
 	if s.maxMetaspace != math.MaxUint64 {
-		c.MaxMetaspaceSize = max(s.maxMetaspace, 1)
+		c.Classes.MaxMetaspaceSize = max(s.maxMetaspace, 1)
 	}
 	if s.flag("MaxDirectMemorySize").origin != "" {
 		s.define("sun.nio.MaxDirectMemorySize", format(&s.maxDirectMemory))
@@ -277,8 +278,9 @@ func (s *settings) settleFlags() error {
 	return nil
 }
 
-// finalFlags returns every flag's value, for the diagnostic bean.
-func (s *settings) finalFlags() []vm.Flag {
+// finalFlags returns every flag's value, once the heap has resolved its sizes.
+func (s *settings) finalFlags(heap world.Config) []vm.Flag {
+	s.adopt(heap)
 	final := make([]vm.Flag, len(s.flags))
 	for i, f := range s.flags {
 		final[i] = vm.Flag{

@@ -22,6 +22,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/launch/jdk"
 	"github.com/tenure/tenure/internal/monitor/gclog"
+	"github.com/tenure/tenure/internal/record/recorder"
 )
 
 // faultStatus is the exit status after a fault in Tenure itself: EX_SOFTWARE of sysexits.h.
@@ -88,7 +89,7 @@ func (l *launcher) run(args []string) (status int, err error) {
 	if l.jdk, err = jdk.Find(); err != nil {
 		return 0, refuse("%v", err)
 	}
-	s.config.JavaHome, s.config.Stdin, s.config.Stdout, s.config.Stderr = l.jdk.Home, os.Stdin, os.Stdout, os.Stderr
+	s.config.JavaHome, s.config.Streams = l.jdk.Home, vm.Streams{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	l.chooseClassPath()
 	if c.isSource() {
 		return l.runSource()
@@ -115,7 +116,7 @@ func (l *launcher) runVM(main vm.Main) (status int, err error) {
 	if err := s.configureLog(log); err != nil {
 		return 0, err
 	}
-	s.config.Heap.Listeners, s.config.Log = append(s.config.Heap.Listeners, log), log
+	s.config.Heap.Listeners, s.config.Hooks.Log = append(s.config.Heap.Listeners, log), log
 	s.define("java.class.path", c.classPath)
 	s.define("sun.java.command", strings.Join(append([]string{main.What}, main.Args...), " "))
 	s.define("sun.java.launcher", "SUN_STANDARD")
@@ -126,21 +127,20 @@ func (l *launcher) runVM(main vm.Main) (status int, err error) {
 	if c.query == validateModules {
 		s.define("jdk.module.validation", "true")
 	}
-	recorder, file, err := l.newRecorder(main)
+	watcher, file, err := l.newRecorder(main)
 	if err != nil {
 		return 0, err
 	}
 	defer file.Close()
+	s.config.Library.Flags, s.config.Hooks.Code.KeepsLocals = s.finalFlags, recorder.KeepsLocals
 	counters := s.newCounters()
-	machine, err := jvm.New(s.config)
+	machine, err := jvm.New(s.config, s.jit)
 	if err != nil {
 		return 0, startFailure(err)
 	}
-	if recorder != nil {
-		recorder.Attach(machine)
+	if watcher != nil {
+		watcher.Attach(machine)
 	}
-	s.adopt(machine.Heap.Config())
-	machine.Config.Flags = s.finalFlags()
 	for _, warning := range s.warnings {
 		fmt.Fprintln(os.Stderr, warning)
 	}
@@ -166,11 +166,11 @@ func startFailure(err error) error {
 
 func (l *launcher) reportFault(w io.Writer, fault error) {
 	fmt.Fprint(w, "Tenure has stopped with a fatal error.")
-	if !l.settings.config.CrashOnOutOfMemoryError {
+	if !l.settings.config.OutOfMemory.Crash {
 		fmt.Fprint(w, " This is a fault in Tenure, not in the program.")
 	}
 	fmt.Fprintf(w, "\n\nversion: %s\nJDK:     %s in %s\noptions: %s\n\n%v\n",
-		Version(), l.jdk.Version, l.jdk.Home, strings.Join(l.settings.config.Arguments, " "), fault)
+		Version(), l.jdk.Version, l.jdk.Home, strings.Join(l.settings.config.Library.Arguments, " "), fault)
 }
 
 // configureLog applies the -Xlog options in order, and then the older ones that stand for some.

@@ -123,14 +123,18 @@ func TestOptionsReachTheConfiguration(t *testing.T) {
 		{"-Xminf0.1 -Xmaxf0.29", func(c config) any { return []uint64{c.Heap.MinHeapFreeRatio, c.Heap.MaxHeapFreeRatio} }, "[10 29]"},
 		{"-XX:MaxRAMPercentage=50", func(c config) any { return c.Heap.MaxHeapSize == min(mem.Physical()/2, world.MaxHeap) }, "true"},
 		{"-XX:MaxRAMPercentage=1 -XX:InitialRAMPercentage=100 -Xmx9m", func(c config) any { return []uint64{c.Heap.InitialHeapSize >> 20, c.Heap.MaxHeapSize >> 20} }, "[9 9]"},
-		{"-Xss262145", func(c config) any { return c.StackSize >> 10 }, "257"},
-		{"-XX:MaxMetaspaceSize=1k", func(c config) any { return c.MaxMetaspaceSize }, "1024"},
-		{"", func(c config) any { return []any{c.MaxMetaspaceSize, c.HandleSignals, c.NoVerify, c.NoLinkShortcuts} }, "[0 true false false]"},
-		{"-Xrs -noverify -XX:-LinkShortcuts", func(c config) any { return []bool{c.HandleSignals, c.NoVerify, c.NoLinkShortcuts} }, "[false true true]"},
+		{"-Xss262145", func(c config) any { return c.Threads.StackSize >> 10 }, "257"},
+		{"-XX:MaxMetaspaceSize=1k", func(c config) any { return c.Classes.MaxMetaspaceSize }, "1024"},
+		{"", func(c config) any {
+			return []any{c.Classes.MaxMetaspaceSize, c.Library.HandleSignals, c.Classes.NoVerify, c.Classes.NoLinkShortcuts}
+		}, "[0 true false false]"},
+		{"-Xrs -noverify -XX:-LinkShortcuts", func(c config) any {
+			return []bool{c.Library.HandleSignals, c.Classes.NoVerify, c.Classes.NoLinkShortcuts}
+		}, "[false true true]"},
 		{"-XX:+VerifyAfterGC -XX:StressGC=9 -Xnoclassgc", func(c config) any { return []any{c.Heap.VerifyAfterGC, c.Heap.StressGC, c.Heap.ClassUnloading} }, "[true 9 false]"},
-		{"-ea -da:a.b... -ea:... -da:a.C", func(c config) any { return c.Assertions }, "[{ false true} {a.b true false} { true true} {a.C false false}]"},
-		{"-Da -Db=c=d -XX:MaxDirectMemorySize=1k", func(c config) any { return c.Properties }, "[{a } {b c=d} {sun.nio.MaxDirectMemorySize 1024}]"},
-		{"--add-opens a --add-opens=b -p c", func(c config) any { return c.Properties }, "[{jdk.module.addopens.0 a} {jdk.module.addopens.1 b} {jdk.module.path c}]"},
+		{"-ea -da:a.b... -ea:... -da:a.C", func(c config) any { return c.Library.Assertions }, "[{ false true} {a.b true false} { true true} {a.C false false}]"},
+		{"-Da -Db=c=d -XX:MaxDirectMemorySize=1k", func(c config) any { return c.Library.Properties }, "[{a } {b c=d} {sun.nio.MaxDirectMemorySize 1024}]"},
+		{"--add-opens a --add-opens=b -p c", func(c config) any { return c.Library.Properties }, "[{jdk.module.addopens.0 a} {jdk.module.addopens.1 b} {jdk.module.path c}]"},
 	} {
 		if _, s, err := parse(tt.line, nil); err != nil {
 			t.Errorf("%s: %v", tt.line, err)
@@ -142,7 +146,7 @@ func TestOptionsReachTheConfiguration(t *testing.T) {
 
 func TestVariablesSurroundTheCommandLine(t *testing.T) {
 	_, s, err := parse("-Dc", map[string]string{"JAVA_TOOL_OPTIONS": "-Da", "JDK_JAVA_OPTIONS": "-Db", "_JAVA_OPTIONS": "-Dd"})
-	if want := []string{"-Da", "-Db", "-Dc", "-Dd"}; err != nil || !slices.Equal(s.config.Arguments, want) {
+	if want := []string{"-Da", "-Db", "-Dc", "-Dd"}; err != nil || !slices.Equal(s.config.Library.Arguments, want) {
 		t.Errorf("got %+v, %v; want %q", s, err, want)
 	}
 }
@@ -221,8 +225,8 @@ func TestFinalFlagsTellWhatIsInForce(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, want := range []vm.Flag{{Name: "NewRatio", Value: "3", Set: true}, {Name: "SurvivorRatio", Value: "8"}, {Name: "UseCompressedOops", Toggle: true, Value: "true"}} {
-		if !slices.Contains(s.finalFlags(), want) {
-			t.Errorf("%v is not among %v", want, s.finalFlags())
+		if !slices.Contains(s.finalFlags(s.config.Heap), want) {
+			t.Errorf("%v is not among %v", want, s.finalFlags(s.config.Heap))
 		}
 	}
 }

@@ -8,12 +8,14 @@ import (
 
 	"github.com/tenure/tenure/internal/bytesize"
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/jvm/jit"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 // settings are what the VM's options add up to.
 type settings struct {
 	config   vm.Config
+	jit      jit.Config
 	flags    []flag
 	logs     []string // the -Xlog options, in order
 	compiler []string // the options that javac needs too
@@ -52,7 +54,7 @@ var options = []option{
 	{"-Xmn*", size("initial young generation", 1, "NewSize", "MaxNewSize")},
 	{"-Xss*", (*settings).stackSize},
 	{"-XX:PrintPasses=*", func(s *settings, _, method string) error {
-		s.config.PrintPasses = method
+		s.jit.PrintPasses = method
 		return nil
 	}},
 	{flagsFile + "*", func(*settings, string, string) error { return nil }}, // it has been read
@@ -73,7 +75,7 @@ var options = []option{
 	{"-verbose:gc -verbosegc", logs("-Xlog:gc")},
 	{"-verbose -verbose:class", logs("-Xlog:class+load,class+unload")},
 	{"-Xbootclasspath/a:*", func(s *settings, _, path string) error {
-		if before, ok := s.config.Property(vm.AppendedProperty); ok {
+		if before, ok := s.config.Library.Property(vm.AppendedProperty); ok {
 			path = before + ":" + path
 		}
 		s.define(vm.AppendedProperty, path)
@@ -84,13 +86,13 @@ var options = []option{
 
 	{"-ea -enableassertions -ea:* -enableassertions:*", assertions(true)},
 	{"-da -disableassertions -da:* -disableassertions:*", assertions(false)},
-	{"-esa -enablesystemassertions", func(s *settings, _, _ string) error { s.config.SystemAssertions = true; return nil }},
-	{"-dsa -disablesystemassertions", func(s *settings, _, _ string) error { s.config.SystemAssertions = false; return nil }},
+	{"-esa -enablesystemassertions", func(s *settings, _, _ string) error { s.config.Library.SystemAssertions = true; return nil }},
+	{"-dsa -disablesystemassertions", func(s *settings, _, _ string) error { s.config.Library.SystemAssertions = false; return nil }},
 	{"--finalization=enabled --finalization=disabled", func(s *settings, word, _ string) error {
-		s.config.NoFinalization = word == "--finalization=disabled"
+		s.config.Classes.NoFinalization = word == "--finalization=disabled"
 		return nil
 	}},
-	{"--enable-preview", compiled(func(s *settings, _, _ string) error { s.config.Preview = true; return nil })},
+	{"--enable-preview", compiled(func(s *settings, _, _ string) error { s.config.Classes.Preview = true; return nil })},
 
 	{"--module-path=*", compiled(module("path"))},
 	{"--upgrade-module-path=*", compiled(module("upgrade.path"))},
@@ -107,7 +109,7 @@ var options = []option{
 	}},
 
 	{"-Xint -Xmixed -Xcomp", func(s *settings, word, _ string) error {
-		s.config.Interpret, s.config.CompileAll = word == "-Xint", word == "-Xcomp"
+		s.jit.Interpret, s.jit.CompileAll = word == "-Xint", word == "-Xcomp"
 		return nil
 	}},
 
@@ -142,11 +144,11 @@ func parseOptions(given []string, env environment) (*settings, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.config.Arguments = append(s.config.Arguments, expanded...)
+		s.config.Library.Arguments = append(s.config.Library.Arguments, expanded...)
 	}
 	s.defineFlags()
-	s.ignoreUnrecognized = slices.Contains(s.config.Arguments, "-XX:+IgnoreUnrecognizedVMOptions")
-	filed, err := readFlagsFile(s.config.Arguments)
+	s.ignoreUnrecognized = slices.Contains(s.config.Library.Arguments, "-XX:+IgnoreUnrecognizedVMOptions")
+	filed, err := readFlagsFile(s.config.Library.Arguments)
 	if err != nil {
 		return nil, err
 	}
@@ -155,7 +157,7 @@ func parseOptions(given []string, env environment) (*settings, error) {
 			return nil, err
 		}
 	}
-	for _, word := range s.config.Arguments {
+	for _, word := range s.config.Library.Arguments {
 		if err := s.apply(word); err != nil {
 			return nil, err
 		}
@@ -269,7 +271,7 @@ func (s *settings) property(word, definition string) error {
 }
 
 func (s *settings) define(key, value string) {
-	s.config.Properties = append(s.config.Properties, vm.Property{Key: key, Value: value})
+	s.config.Library.Properties = append(s.config.Library.Properties, vm.Property{Key: key, Value: value})
 }
 
 // module passes an option to the class library as a property. A key that ends
@@ -297,7 +299,7 @@ func compiled(apply action) action {
 func assertions(enabled bool) action {
 	return func(s *settings, _, scope string) error {
 		name, isPackage := strings.CutSuffix(scope, "...")
-		s.config.Assertions = append(s.config.Assertions, vm.Assertion{Name: name, Package: isPackage, Enabled: enabled})
+		s.config.Library.Assertions = append(s.config.Library.Assertions, vm.Assertion{Name: name, Package: isPackage, Enabled: enabled})
 		return nil
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 // wantsAgent reports whether a property asks for the JDK's own management agent, as remote JMX does.
 func (s *settings) wantsAgent() bool {
-	return slices.ContainsFunc(s.config.Properties, func(p vm.Property) bool { return strings.HasPrefix(p.Key, "com.sun.management") })
+	return slices.ContainsFunc(s.config.Library.Properties, func(p vm.Property) bool { return strings.HasPrefix(p.Key, "com.sun.management") })
 }
 
 // drive runs on the main thread of the booted VM.

@@ -79,7 +79,7 @@ func (l *launcher) newRecorder(main vm.Main) (*recorder.Recorder, *os.File, erro
 	if c.isSource() {
 		o.Start.SourceFile, _ = filepath.Abs(c.main.What) // without it, a report only lacks the source
 	}
-	for _, word := range s.config.Arguments {
+	for _, word := range s.config.Library.Arguments {
 		if shapesHeap(word) {
 			o.Start.Options = append(o.Start.Options, word)
 		}

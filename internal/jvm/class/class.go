@@ -61,7 +61,6 @@ type Class struct {
 
 	State    atomic.Int32
 	NestHost atomic.Pointer[Class] // nil until resolved
-	Runtime  any                   // the VM's own state, set before the class is published
 
 	array      atomic.Pointer[Class]
 	module     *Module

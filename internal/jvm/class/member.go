@@ -25,9 +25,8 @@ func (f *Field) IsStatic() bool { return f.Flags.Has(classfile.Static) }
 type Method struct {
 	*classfile.Method
 	Class *Class
-	Index int          // in Class.Methods
-	Entry Address      // of its Entry, which also identifies it in frames and objects
-	Body  atomic.Value // how the VM runs it, set at the first call
+	Index int     // in Class.Methods
+	Entry Address // of its Entry, which also identifies it in frames and objects
 
 	traits atomic.Pointer[Traits]
 }

@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	pageClasses     = 1024
 	indexedMethods  = 512 // a class with more methods is worth a map
 	maxDimensions   = 255
 	arrayClassFlags = classfile.Abstract | classfile.Final
@@ -34,7 +33,7 @@ type Registry struct {
 	Defined, Unloaded atomic.Int64
 
 	heap       *core.Heap
-	pages      [object.MaxTypes / pageClasses]atomic.Pointer[[pageClasses]atomic.Pointer[Class]]
+	classes    Table[Class]
 	serial     atomic.Uint64
 	watchMu    sync.Mutex
 	mirrorSize uintptr // of a Class object without statics; 0 until that class is defined
@@ -54,9 +53,7 @@ func NewRegistry(heap *core.Heap) (*Registry, error) {
 }
 
 // ByID returns the class with a type id, or nil.
-func (r *Registry) ByID(id object.TypeID) *Class {
-	return r.pages[id/pageClasses].Load()[id%pageClasses].Load()
-}
+func (r *Registry) ByID(id object.TypeID) *Class { return r.classes.Get(id) }
 
 // MethodAt returns the method whose entry lies at an address.
 func (r *Registry) MethodAt(entry Address) *Method {
@@ -66,18 +63,7 @@ func (r *Registry) MethodAt(entry Address) *Method {
 }
 
 // All yields every class, in the order of their ids.
-func (r *Registry) All() iter.Seq[*Class] {
-	return func(yield func(*Class) bool) {
-		for i := range r.pages {
-			page := r.pages[i].Load()
-			for j := 0; page != nil && j < pageClasses; j++ {
-				if c := page[j].Load(); c != nil && !yield(c) {
-					return
-				}
-			}
-		}
-	}
-}
+func (r *Registry) All() iter.Seq[*Class] { return r.classes.All }
 
 // A Definition is a parsed class whose supertypes have been loaded and checked.
 type Definition struct {
@@ -234,11 +220,7 @@ func (r *Registry) register(c *Class) error {
 		r.heap.DropType(id)
 		return err
 	}
-	page := &r.pages[id/pageClasses]
-	if page.Load() == nil {
-		page.CompareAndSwap(nil, new([pageClasses]atomic.Pointer[Class]))
-	}
-	page.Load()[id%pageClasses].Store(c)
+	r.classes.Set(id, c)
 	return nil
 }
 
@@ -261,6 +243,6 @@ func (r *Registry) Discard(c *Class) {
 }
 
 func (r *Registry) forget(c *Class) {
-	r.pages[c.ID/pageClasses].Load()[c.ID%pageClasses].Store(nil)
+	r.classes.Set(c.ID, nil)
 	r.Space.release(c)
 }

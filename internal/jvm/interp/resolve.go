@@ -37,7 +37,7 @@ func (s *step) replace(f vm.Frame, in bytecode.Instruction) error {
 		const kinds, firstCode = "ZCFDBSIJ", 4
 		return s.resolveNewArray(s.in.vm.Primitive(class.Kind(kinds[in.Value-firstCode])))
 	}
-	c, err := s.t.ResolveClass(caller, index)
+	c, err := s.t.Linking.ResolveClass(caller, index)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (s *step) quicken(op ir.Op, x uintptr, c *class.Class) error {
 }
 
 func (s *step) resolveNewArray(component *class.Class) error {
-	c, err := s.t.ArrayOf(component)
+	c, err := s.t.Loading.ArrayOf(component)
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (s *step) resolveNewArray(component *class.Class) error {
 }
 
 func (s *step) resolveConstant(caller *class.Class, index uint16) error {
-	k, err := s.t.ResolveConstant(caller, index)
+	k, err := s.t.Linking.ResolveConstant(caller, index)
 	switch {
 	case err != nil:
 		return err
@@ -109,9 +109,9 @@ func opsFor(k class.Kind) fieldOps {
 }
 
 func (s *step) resolveField(m *class.Method, index uint16, code bytecode.Op) error {
-	f, err := s.t.ResolveField(m, index, code)
+	f, err := s.t.Linking.ResolveField(m, index, code)
 	if err == nil && f.IsStatic() {
-		err = s.t.Initialize(f.Class)
+		err = s.t.Linking.Initialize(f.Class)
 	}
 	if err != nil {
 		return err
@@ -145,7 +145,7 @@ func (s *step) quickenCall(op ir.Op, x uint32) error {
 func (s *step) resolveCall(f vm.Frame, index uint16, code bytecode.Op) error {
 	caller := f.Method.Class
 	if ir.TakesAppendix(&caller.File.Pool, code, index) {
-		target, appendix, err := s.t.LinkCall(f, index)
+		target, appendix, err := s.t.Linking.LinkCall(f, index)
 		if err != nil {
 			return err
 		} else if s.PC.LoadsAppendix() {
@@ -153,7 +153,7 @@ func (s *step) resolveCall(f vm.Frame, index uint16, code bytecode.Op) error {
 		}
 		return s.quickenCall(ir.CallStatic, uint32(target.Entry))
 	}
-	m, err := s.t.ResolveMethod(caller, index, code)
+	m, err := s.t.Linking.ResolveMethod(caller, index, code)
 	switch {
 	case err != nil:
 		return err
@@ -161,7 +161,7 @@ func (s *step) resolveCall(f vm.Frame, index uint16, code bytecode.Op) error {
 		_, _, descriptor := caller.File.Pool.Member(index)
 		return s.resolvePrimitive(m, descriptor)
 	case m.IsStatic():
-		if err := s.t.Initialize(m.Class); err != nil {
+		if err := s.t.Linking.Initialize(m.Class); err != nil {
 			return err
 		}
 		if !m.Class.IsInitialized() {

@@ -97,9 +97,9 @@ func (s *step) slowPath(why reason) error {
 	case throwing:
 		return s.t.Throw(s.handle(pc.B))
 	case locking:
-		return s.finish(s.t.Lock(s.handle(pc.B)))
+		return s.finish(s.t.Monitors.Lock(s.handle(pc.B)))
 	}
-	return s.finish(s.t.Unlock(s.handle(pc.B)))
+	return s.finish(s.t.Monitors.Unlock(s.handle(pc.B)))
 }
 
 // storeRef does a write whose checks have passed.
@@ -133,7 +133,7 @@ func (s *step) rare() error {
 	case bytecode.Drem:
 		return s.produce(vm.Double(math.Mod(s.Register(pc.B).Double(), s.Register(pc.C).Double())))
 	}
-	c, err := s.t.ResolveClass(f.Method.Class, uint16(in.Index))
+	c, err := s.t.Linking.ResolveClass(f.Method.Class, uint16(in.Index))
 	if err != nil {
 		return err
 	}
@@ -148,7 +148,7 @@ func (s *step) rare() error {
 func (s *step) selectTarget() error {
 	var resolved *class.Method
 	if s.PC.Op == ir.LinkToVirtual {
-		resolved = s.t.MemberMethod(s.handle(uint16(s.PC.X)))
+		resolved = s.t.Linking.MemberMethod(s.handle(uint16(s.PC.X)))
 	} else {
 		resolved = s.in.vm.Classes.MethodAt(class.Address(s.PC.X))
 	}

@@ -90,7 +90,7 @@ type Code struct {
 	SetsSites bool
 	SavedSite uint16
 
-	Compiled any // the compiler's own state, under its lock
+	KeepsLocals bool // see [Hooks]
 
 	sites    []site
 	maps     []uint64

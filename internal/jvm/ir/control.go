@@ -120,7 +120,7 @@ func (t *translator) leave(withValue bool) {
 		t.emitSafe(Instr{Op: MonitorExit, B: t.lockRegister()}, t.references())
 	}
 	if t.sites != nil {
-		if t.method.Name == "main" && !withValue { // a recording sees what its locals hold at the end
+		if t.keepsLocals && !withValue {
 			t.emitSafe(Instr{Op: Rare}, t.references())
 		}
 		t.emit(Instr{Op: RestoreSite, B: t.savedSiteRegister()})

@@ -2,6 +2,14 @@ package ir
 
 import "github.com/tenure/tenure/internal/jvm/class"
 
+// Hooks let a recording see into the code. Either may be nil.
+type Hooks struct {
+	Sites Sites
+	// KeepsLocals picks the methods whose locals stay roots to their end, even
+	// in compiled code. If a void one sets sites, it stops before it returns.
+	KeepsLocals func(*class.Method) bool
+}
+
 // Sites numbers the places in a program that allocate, for a recording. Any
 // thread may call it, and it must not allocate in the Java heap.
 //

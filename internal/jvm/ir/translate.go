@@ -52,14 +52,16 @@ type emitted struct {
 }
 
 type translator struct {
-	method   *class.Method
-	bytes    []byte
-	pool     *classfile.Pool
-	sites    Sites // nil unless the method sets them
-	leaders  bitset
-	register []uint16 // of each local
-	base     int      // the register of the bottom operand
-	extent   int      // registers used so far
+	method *class.Method
+	bytes  []byte
+	pool   *classfile.Pool
+	sites  Sites // nil unless the method sets them
+
+	keepsLocals bool
+	leaders     bitset
+	register    []uint16 // of each local
+	base        int      // the register of the bottom operand
+	extent      int      // registers used so far
 
 	blocks   map[blockKey]*block
 	work     worklist
@@ -79,8 +81,7 @@ type translator struct {
 }
 
 // Translate returns the register code of a verified method, placed in space.
-// sites is nil unless the run is recorded.
-func Translate(m *class.Method, space *class.Space, sites Sites) (*Code, error) {
+func Translate(m *class.Method, space *class.Space, hooks Hooks) (*Code, error) {
 	t := &translator{
 		method: m, bytes: m.Code.Bytes, pool: &m.Class.File.Pool, base: int(m.Code.MaxLocals),
 		blocks: map[blockKey]*block{}, contexts: make([]subroutine, 1),
@@ -90,8 +91,9 @@ func Translate(m *class.Method, space *class.Space, sites Sites) (*Code, error) 
 	if synchronized {
 		t.base++
 	}
-	if sites != nil && sites.Owns(m.Class) {
-		t.sites = sites
+	t.keepsLocals = hooks.KeepsLocals != nil && hooks.KeepsLocals(m)
+	if hooks.Sites != nil && hooks.Sites.Owns(m.Class) {
+		t.sites = hooks.Sites
 		t.base++
 	}
 	// A call's arguments lie twice in the frame: as operands, and in the callee's registers.
@@ -259,7 +261,7 @@ func (t *translator) place(space *class.Space, prologue int) (*Code, error) {
 	slices.SortFunc(blocks, func(a, b *block) int { return a.key.compare(b.key) })
 	code := &Code{
 		Method: t.method, FrameBytes: uintptr(t.extent) * 8, Lock: t.lockRegister(), Locked: prologue,
-		SetsSites: t.sites != nil, SavedSite: t.savedSiteRegister(),
+		SetsSites: t.sites != nil, SavedSite: t.savedSiteRegister(), KeepsLocals: t.keepsLocals,
 		maps: t.maps, mapWords: t.mapWords, contexts: t.contexts,
 	}
 	all := append(make([]emitted, 0, len(t.out)), t.out[:prologue]...)

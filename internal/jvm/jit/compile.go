@@ -1,7 +1,6 @@
 package jit
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,7 +10,6 @@ import (
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/parse"
-	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -21,7 +19,7 @@ const stressSpan = 61
 // compile returns the code of a method, or with start >= 0 that from a loop on;
 // or nil. The lock must be held.
 func (c *Compiler) compile(s *vm.Stack, code *ir.Code, start int) *unit {
-	m := stateOf(code)
+	m := c.methodOf(code)
 	if m.refused || c.full {
 		return nil
 	}
@@ -43,8 +41,8 @@ func (c *Compiler) compile(s *vm.Stack, code *ir.Code, start int) *unit {
 }
 
 func (c *Compiler) build(s *vm.Stack, u *unit) (err error) {
-	cfg, method := &c.vm.Config, u.code.Method
-	if !cfg.VerifyCompiler {
+	cfg, method := &c.config, u.code.Method
+	if !cfg.Verify {
 		// Compiling changes nothing that the program sees, so it can do without.
 		defer func() {
 			if cause := recover(); cause != nil {
@@ -52,7 +50,7 @@ func (c *Compiler) build(s *vm.Stack, u *unit) (err error) {
 			}
 		}()
 	}
-	request := parse.Request{Leaf: s.Leaf(), Code: u.code, Entry: max(u.start, 0), Loop: u.start >= 0, FlowOf: flowOf, Outlined: c.outlined}
+	request := parse.Request{Leaf: s.Leaf(), Code: u.code, Entry: max(u.start, 0), Loop: u.start >= 0, FlowOf: c.flowOf, Outlined: c.outlined}
 	if cfg.DeoptimizeALot {
 		request.Stress = 2 + u.number%stressSpan
 	}
@@ -61,12 +59,12 @@ func (c *Compiler) build(s *vm.Stack, u *unit) (err error) {
 		return err
 	}
 	f.DependOn(method.Class)
-	f.NoEscape, f.NoSpeculate = cfg.NoEscapeAnalysis, stateOf(u.code).noSpeculate
+	f.NoEscape, f.NoSpeculate = cfg.NoEscapeAnalysis, c.methodOf(u.code).noSpeculate
 	var dump io.Writer
 	if cfg.PrintPasses != "" && strings.Contains(nameOf(method), cfg.PrintPasses) {
-		dump = cfg.Stdout
+		dump = c.vm.Streams().Stdout
 	}
-	if err := f.Optimize(cfg.VerifyCompiler, dump); err != nil {
+	if err := f.Optimize(cfg.Verify, dump); err != nil {
 		return err
 	}
 	assembled, err := c.target.Assemble(f, method)
@@ -79,7 +77,7 @@ func (c *Compiler) build(s *vm.Stack, u *unit) (err error) {
 	if _, err := c.cache.install(&assembled.Assembler, u); err != nil {
 		return err
 	}
-	c.explain(f)
+	c.reportEscapes(f)
 	return nil
 }
 
@@ -87,7 +85,7 @@ func nameOf(m *class.Method) string { return m.Class.JavaName() + "::" + m.Name 
 
 // report writes a line of -XX:+PrintCompilation, in the manner of HotSpot's.
 func (c *Compiler) report(u *unit, note string) {
-	if !c.vm.Config.PrintCompilation {
+	if !c.config.PrintCompilation {
 		return
 	}
 	m, loop, at := u.code.Method, ' ', ""
@@ -96,39 +94,5 @@ func (c *Compiler) report(u *unit, note string) {
 	}
 	line := fmt.Sprintf("%7d %4d %c     %s%s (%d bytes)   %s",
 		time.Since(c.vm.Started).Milliseconds(), u.number, loop, nameOf(m), at, len(m.Code.Bytes), note)
-	_, _ = fmt.Fprintln(c.vm.Config.Stdout, strings.TrimRight(line, " "))
-}
-
-// escapeWords say how each use lets an object escape.
-var escapeWords = map[ssa.Op]string{
-	ssa.Call: "is passed to a call that is not inlined", ssa.CallVirtual: "is passed to a call that is not inlined",
-	ssa.Store: "is stored in a field", ssa.StoreElement: "is stored in an array, or written at a variable index",
-	ssa.LoadElement: "is read at a variable index", ssa.Return: "is returned", ssa.Phi: "is merged with another object",
-	ssa.New: "is a Reference", ssa.NewArray: "is too long an array, or of variable length", ssa.Finalize: "has a finalizer",
-}
-
-// explain tells a recording what escape analysis found.
-func (c *Compiler) explain(f *ssa.Func) {
-	observer, ok := c.vm.Config.Sites.(vm.EscapeObserver)
-	if !ok || c.vm.Config.NoEscapeAnalysis {
-		return
-	}
-	// What library code does belongs to the nearest line of the program.
-	siteOf := func(s *vm.Scope) uint32 {
-		for ; s != nil; s = s.Caller {
-			if s.Code.SetsSites {
-				return c.vm.Config.Sites.SiteOf(s.Code.Method, s.Code.BCI(s.Index))
-			}
-		}
-		return 0
-	}
-	for _, a := range f.Allocations {
-		if site := siteOf(a.Scope); site == 0 {
-			continue
-		} else if a.Escape == ssa.Invalid {
-			observer.ScalarReplaced(site, a.Class.ID)
-		} else {
-			observer.Escapes(site, a.Class.ID, cmp.Or(escapeWords[a.Escape], "is needed whole"), siteOf(a.At))
-		}
-	}
+	_, _ = fmt.Fprintln(c.vm.Streams().Stdout, strings.TrimRight(line, " "))
 }

@@ -83,7 +83,7 @@ func (w *waiting) rebuildObjects() (objects []vm.Handle, err error) {
 				continue
 			}
 			for range value { // no other thread has seen the object, so this cannot wait or fail
-				err = errors.Join(err, t.Lock(objects[i]))
+				err = errors.Join(err, t.Monitors.Lock(objects[i]))
 			}
 		}
 	}
@@ -95,7 +95,7 @@ func (w *waiting) abandon(values []rescued) {
 	s := w.s
 	release := func(scope *vm.Scope, register uint16, frame []rescued) {
 		if i := slices.Index(scope.Live, register); i >= 0 && frame[i].source == regalloc.ReferenceWord {
-			_ = s.Thread.Unlock(frame[i].value.Handle()) // fails if it was about to be entered
+			_ = s.Thread.Monitors.Unlock(frame[i].value.Handle()) // fails if it was about to be entered
 		}
 	}
 	for scope := w.exit.Scope; scope != nil; scope = scope.Caller {

@@ -13,7 +13,7 @@ func (c *Compiler) discard(u *unit, why string) {
 	if u.discarded {
 		return
 	}
-	m := stateOf(u.code)
+	m := c.methodOf(u.code)
 	u.discarded, c.discarded = true, append(c.discarded, u)
 	delete(c.mortal, u)
 	if m.discards++; u.start >= 0 {
@@ -28,12 +28,12 @@ func (c *Compiler) discard(u *unit, why string) {
 
 // trapped counts a way back to the interpreter that new code would not need.
 func (c *Compiler) trapped(u *unit, why ssa.Reason) {
-	if traps := u.traps.Add(1); traps < toleratedTraps && !c.vm.Config.CompileAll || !c.mu.TryLock() {
+	if traps := u.traps.Add(1); traps < toleratedTraps && !c.config.CompileAll || !c.mu.TryLock() {
 		return
 	}
 	defer c.mu.Unlock()
 	if why == ssa.Hoisted {
-		stateOf(u.code).noSpeculate = true
+		c.methodOf(u.code).noSpeculate = true
 	}
 	c.discard(u, why.String())
 }
@@ -49,6 +49,9 @@ func (c *Compiler) Unloading(dead []*class.Class) {
 		if slices.ContainsFunc(u.classes, func(k *class.Class) bool { return gone[k] }) {
 			c.discard(u, "unloaded")
 		}
+	}
+	for _, k := range dead {
+		delete(c.methods, k)
 	}
 }
 

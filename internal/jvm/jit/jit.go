@@ -49,8 +49,21 @@ const (
 	outlinedSize = 320
 )
 
+// Config is the compiler's settings.
+type Config struct {
+	Interpret         bool // compile nothing
+	CompileAll        bool // compile each method at its first call
+	NoEscapeAnalysis  bool
+	PrintCompilation  bool
+	PrintPasses       string // dump the graph of methods whose names hold this, after each pass
+	Verify            bool   // check the graph after each pass
+	DeoptimizeALot    bool   // leave compiled code at every chance
+	ReservedCodeCache uint64 // in bytes; 0 for the default
+}
+
 // A Compiler is one VM's compiler and code.
 type Compiler struct {
+	config Config
 	vm     *vm.VM
 	target *amd64.Target
 	cache  *cache
@@ -58,13 +71,14 @@ type Compiler struct {
 
 	mu        sync.Mutex // never held across a safepoint
 	routines  []amd64.Routine
+	methods   map[*class.Class]map[*ir.Code]*method
 	mortal    map[*unit]struct{}
 	discarded []*unit
 	compiled  int
 	full      bool
 }
 
-// A method is the compiler's state for one method, in [ir.Code.Compiled].
+// A method is the compiler's state for one method.
 type method struct {
 	flow        *parse.Flow
 	loops       map[int]*unit // by the instruction at which they start; nil if none can
@@ -94,15 +108,18 @@ type unit struct {
 }
 
 // New returns a VM's compiler; or nil, if it is to interpret or cannot do otherwise.
-func New(machine *vm.VM) (vm.Compiler, error) {
-	if machine.Config.Interpret || !amd64.Supported() {
+func (cfg Config) New(machine *vm.VM) (vm.Compiler, error) {
+	if cfg.Interpret || !amd64.Supported() {
 		return nil, nil
 	}
-	cache, err := newCache(machine.Config.ReservedCodeCache)
+	cache, err := newCache(cfg.ReservedCodeCache)
 	if err != nil {
 		return nil, fmt.Errorf("cannot make the code cache (-Xint runs without one): %w", err)
 	}
-	c := &Compiler{vm: machine, cache: cache, routines: slices.Clone(amd64.Routines), mortal: map[*unit]struct{}{}}
+	c := &Compiler{
+		config: cfg, vm: machine, cache: cache, routines: slices.Clone(amd64.Routines),
+		methods: map[*class.Class]map[*ir.Code]*method{}, mortal: map[*unit]struct{}{},
+	}
 	if c.target, err = amd64.NewTarget(machine, func(a *x64.Assembler) (uintptr, error) { return cache.install(a, nil) }); err != nil {
 		return nil, errors.Join(err, cache.close())
 	}
@@ -112,6 +129,9 @@ func New(machine *vm.VM) (vm.Compiler, error) {
 
 // Close unmaps the code. No thread may run, then or afterwards.
 func (c *Compiler) Close() error { return c.cache.close() }
+
+// Eager implements [vm.Compiler].
+func (c *Compiler) Eager() bool { return c.config.CompileAll }
 
 // Usage implements [vm.Compiler].
 func (c *Compiler) Usage() vm.CodeUsage {
@@ -124,15 +144,21 @@ func (c *Compiler) Usage() vm.CodeUsage {
 
 func (c *Compiler) entryOf(m *class.Method) *class.Entry { return c.vm.Classes.Space.Entry(m.Entry) }
 
-func stateOf(code *ir.Code) *method {
-	if code.Compiled == nil {
-		code.Compiled = &method{refused: !parse.Compilable(code)}
+func (c *Compiler) methodOf(code *ir.Code) *method {
+	holder := code.Method.Class
+	m := c.methods[holder][code]
+	if m == nil {
+		if c.methods[holder] == nil {
+			c.methods[holder] = map[*ir.Code]*method{}
+		}
+		m = &method{refused: !parse.Compilable(code)}
+		c.methods[holder][code] = m
 	}
-	return code.Compiled.(*method)
+	return m
 }
 
-func flowOf(code *ir.Code) *parse.Flow {
-	m := stateOf(code)
+func (c *Compiler) flowOf(code *ir.Code) *parse.Flow {
+	m := c.methodOf(code)
 	if m.flow == nil {
 		m.flow = parse.NewFlow(code)
 	}
@@ -142,7 +168,7 @@ func flowOf(code *ir.Code) *parse.Flow {
 // Started implements [vm.Compiler].
 func (c *Compiler) Started(s *vm.Stack, code *ir.Code) {
 	e := c.entryOf(code.Method)
-	if e.Machine == c.target.Interpret && (e.Heat >= hotCalls || c.vm.Config.CompileAll) && c.mu.TryLock() {
+	if e.Machine == c.target.Interpret && (e.Heat >= hotCalls || c.config.CompileAll) && c.mu.TryLock() {
 		// A thread that finds the compiler busy goes on interpreting.
 		c.compileMethod(s, code, e)
 		c.mu.Unlock()
@@ -159,7 +185,7 @@ func (c *Compiler) Take(s *vm.Stack, entry class.Address) bool {
 }
 
 func (c *Compiler) compileMethod(s *vm.Stack, code *ir.Code, e *class.Entry) {
-	m, all := stateOf(code), c.vm.Config.CompileAll
+	m, all := c.methodOf(code), c.config.CompileAll
 	c.bindRoutines()
 	threshold := uint32(hotCalls) << min(m.discards/2, mostDoublings)
 	if all {
@@ -185,11 +211,11 @@ func (c *Compiler) Looped(s *vm.Stack, code *ir.Code) {
 	if s.PC.Op == ir.Loop {
 		start = code.Target(start)
 	}
-	if trips < hotTrips && !c.vm.Config.CompileAll || !c.mu.TryLock() {
+	if trips < hotTrips && !c.config.CompileAll || !c.mu.TryLock() {
 		return
 	}
 	defer c.mu.Unlock()
-	m := stateOf(code)
+	m := c.methodOf(code)
 	if _, tried := m.loops[start]; !tried && (m.discards < mostDoublings || trips%(vm.TripsPerNotice<<mostDoublings) == 0) {
 		if m.loops == nil {
 			m.loops = map[int]*unit{}

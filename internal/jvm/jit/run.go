@@ -117,9 +117,9 @@ func (w *waiting) work() (result uint64, err error) {
 	case ssa.Finalize:
 		return 0, t.RegisterFinalizer(w.handle(0))
 	case ssa.Lock:
-		return 0, t.Lock(w.handle(0))
+		return 0, t.Monitors.Lock(w.handle(0))
 	case ssa.Unlock:
-		return 0, t.Unlock(w.handle(0))
+		return 0, t.Monitors.Unlock(w.handle(0))
 	case ssa.Store:
 		s.Mutator.Store(w.ref(0), uintptr(exit.Offset), w.ref(1))
 	case ssa.StoreElement:

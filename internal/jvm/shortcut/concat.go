@@ -97,7 +97,7 @@ func (s *site) concatTarget(pieces shape) (*class.Method, error) {
 		if pieces != "s" && pieces != "L" {
 			whole = valueOf(class.Kind(pieces[0]))
 		}
-		c, err := s.t.BootClass(whole.class)
+		c, err := s.t.Loading.BootClass(whole.class)
 		if err != nil {
 			return nil, err
 		}

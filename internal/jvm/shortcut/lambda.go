@@ -84,11 +84,11 @@ func (s *site) readBody(l *lambda) error {
 		return errDeclined
 	}
 	classIndex, _, _ := s.pool.Member(index)
-	named, err := s.t.ResolveClass(s.caller, classIndex)
+	named, err := s.t.Linking.ResolveClass(s.caller, classIndex)
 	if err != nil {
 		return err
 	}
-	m, err := s.t.ResolveMethod(s.caller, index, op)
+	m, err := s.t.Linking.ResolveMethod(s.caller, index, op)
 	if err != nil {
 		return err
 	}

@@ -58,7 +58,7 @@ func (s *site) readRecord() (r record, err error) {
 		if refKind != classfile.RefGetField || named.class != s.caller.Name || f == nil || f.Class != s.caller || f.IsStatic() || slots > maxOperandSlots {
 			return r, errDeclined
 		}
-		if _, err := s.t.TypeOf(s.caller, f.Descriptor); err != nil {
+		if _, err := s.t.Loading.TypeOf(s.caller, f.Descriptor); err != nil {
 			return r, err
 		}
 		r.fields = append(r.fields, named)
@@ -131,7 +131,7 @@ func (r record) toString() (func(*code), error) {
 	if err != nil {
 		return nil, err
 	}
-	objectMethods, err := r.t.BootClass(recordBootstrap.class)
+	objectMethods, err := r.t.Loading.BootClass(recordBootstrap.class)
 	if err != nil {
 		return nil, err
 	}

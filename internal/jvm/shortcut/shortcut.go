@@ -112,24 +112,24 @@ func (s *site) signature(descriptor string) (sig signature, err error) {
 	params, result := classfile.SplitMethod(descriptor)
 	sig.params = make([]*class.Class, len(params))
 	for i, p := range params {
-		if sig.params[i], err = s.t.TypeOf(s.caller, p); err != nil {
+		if sig.params[i], err = s.t.Loading.TypeOf(s.caller, p); err != nil {
 			return sig, err
 		}
 	}
-	sig.result, err = s.t.TypeOf(s.caller, result)
+	sig.result, err = s.t.Loading.TypeOf(s.caller, result)
 	return sig, err
 }
 
 // libraryHas reports whether this JDK declares a field, which tells
 // how that version would have linked a site.
 func (s *site) libraryHas(field *library.Field) (bool, error) {
-	c, err := s.t.BootClass(field.Classes[0])
+	c, err := s.t.Loading.BootClass(field.Classes[0])
 	return err == nil && c.LibraryField(field) != nil, err
 }
 
 // defineNestmate defines a class that has the caller's rights and lives as long as it does.
 func (s *site) defineNestmate(a *assembler) (*class.Class, error) {
-	host, err := s.t.NestHost(s.caller)
+	host, err := s.t.Linking.NestHost(s.caller)
 	if err != nil {
 		return nil, err
 	}
@@ -144,5 +144,5 @@ func (s *site) define(a *assembler, d vm.Definition) (_ *class.Class, err error)
 	if d.Bytes, err = a.bytes(); err != nil {
 		return nil, err
 	}
-	return s.t.DefineClass(d)
+	return s.t.Loading.DefineClass(d)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	ct "github.com/tenure/tenure/internal/jvm/classtest"
+	"github.com/tenure/tenure/internal/jvm/jit"
 	"github.com/tenure/tenure/internal/jvm/shortcut"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -178,9 +179,10 @@ func TestSitesBehaveAsOnHotSpot(t *testing.T) {
 	want := strings.Split(ct.Tool(t, "java", append([]string{"-cp", dir, "Sites"}, names...)...), "\n")
 
 	machine, err := jvm.New(vm.Config{
-		JavaHome: ct.Home(t), Heap: world.DefaultConfig(), Properties: []vm.Property{{Key: "java.class.path", Value: dir}},
-		Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
-	})
+		JavaHome: ct.Home(t), Heap: world.DefaultConfig(),
+		Library: vm.LibraryConfig{Properties: []vm.Property{{Key: "java.class.path", Value: dir}}},
+		Streams: vm.Streams{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr},
+	}, jit.Config{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -207,7 +209,7 @@ func try(t *vm.Thread, className string) (outcome string, taken bool, _ error) {
 	if err != nil {
 		return "", false, err
 	}
-	driver, err := t.LoadClass(t.LoaderOf(loader.Handle()), "Sites")
+	driver, err := t.Loading.LoadClass(t.Loading.LoaderOf(loader.Handle()), "Sites")
 	if err != nil {
 		return "", false, err
 	}

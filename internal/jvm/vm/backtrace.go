@@ -43,11 +43,11 @@ type trace struct {
 }
 
 // visibleFrames leaves out hidden methods, and those that are making a throwable.
-func (t *Thread) visibleFrames(throwable *class.Class, limit int) trace {
+func (w *Walker) visibleFrames(throwable *class.Class, limit int) trace {
 	var tr trace
 	var hiddenTop uint64
 	making := "fillInStackTrace"
-	for f := range t.Frames() {
+	for f := range w.Frames() {
 		m := f.Method
 		if throwable != nil && m.IsConstructor() {
 			making = m.Name
@@ -73,7 +73,8 @@ func (t *Thread) visibleFrames(throwable *class.Class, limit int) trace {
 	return tr
 }
 
-func (t *Thread) newBacktrace(frames, classes int) (Handle, error) {
+func (w *Walker) newBacktrace(frames, classes int) (Handle, error) {
+	t := w.t
 	backtrace, err := t.NewArray(t.vm.known.object, 1+classes)
 	if err != nil {
 		return Null, err
@@ -85,12 +86,14 @@ func (t *Thread) newBacktrace(frames, classes int) (Handle, error) {
 	return backtrace, err
 }
 
-func (t *Thread) backtraceWords(backtrace Handle) []uint64 {
+func (w *Walker) backtraceWords(backtrace Handle) []uint64 {
+	t := w.t
 	return Elements[uint64](t.leaf(), t.ref(t.Element(backtrace, 0).Handle()))
 }
 
-func (t *Thread) writeBacktrace(throwable, backtrace Handle, tr trace) {
-	copy(t.backtraceWords(backtrace), tr.frames)
+func (w *Walker) writeBacktrace(throwable, backtrace Handle, tr trace) {
+	t := w.t
+	copy(w.backtraceWords(backtrace), tr.frames)
 	for i, c := range tr.unloadable {
 		t.SetElement(backtrace, 1+i, t.Mirror(c).Value())
 	}
@@ -100,30 +103,31 @@ func (t *Thread) writeBacktrace(throwable, backtrace Handle, tr trace) {
 
 // FillInStackTrace records the thread's stack in a throwable. If the heap has
 // no room for that, the throwable goes without, and is not replaced by an error.
-func (t *Thread) FillInStackTrace(throwable Handle) error {
+func (w *Walker) FillInStackTrace(throwable Handle) error {
+	t := w.t
 	if t.ClassOf(throwable).Name == "java/lang/OutOfMemoryError" {
 		t.showOutOfMemory("")
 	}
-	tr := t.visibleFrames(t.ClassOf(throwable), MaxTraceDepth)
-	backtrace, err := t.newBacktrace(len(tr.frames), len(tr.unloadable))
+	tr := w.visibleFrames(t.ClassOf(throwable), MaxTraceDepth)
+	backtrace, err := w.newBacktrace(len(tr.frames), len(tr.unloadable))
 	if err == nil {
-		t.writeBacktrace(throwable, backtrace, tr)
+		w.writeBacktrace(throwable, backtrace, tr)
 	}
 	return t.ignoreException(err)
 }
 
 // Backtrace returns the frames in the value of a Throwable's backtrace field,
 // and whether the exception was really made in a hidden frame above them.
-func (t *Thread) Backtrace(backtrace Handle) (frames []Frame, hiddenTop bool) {
+func (w *Walker) Backtrace(backtrace Handle) (frames []Frame, hiddenTop bool) {
 	if backtrace == Null {
 		return nil, false
 	}
-	for i, word := range t.backtraceWords(backtrace) {
+	for i, word := range w.backtraceWords(backtrace) {
 		if word == 0 {
 			break
 		}
 		hiddenTop = hiddenTop || i == 0 && word&hiddenTopBit != 0
-		frames = append(frames, Frame{Method: t.vm.Classes.MethodAt(class.Address(word >> 32)), BCI: int(uint16(word))})
+		frames = append(frames, Frame{Method: w.t.vm.Classes.MethodAt(class.Address(word >> 32)), BCI: int(uint16(word))})
 	}
 	return frames, hiddenTop
 }

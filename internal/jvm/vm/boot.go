@@ -14,7 +14,7 @@ func (t *Thread) boot() error {
 	initialize := func(names ...string) func() error {
 		return func() error {
 			for _, name := range names {
-				if _, err := t.InitializedClass(name); err != nil {
+				if _, err := t.Loading.InitializedClass(name); err != nil {
 					return err
 				}
 			}
@@ -81,7 +81,7 @@ func (t *Thread) adoptMainThread() error {
 
 // describeMachine overwrites the zeros that UnsafeConstants starts with.
 func (t *Thread) describeMachine() error {
-	c, err := t.InitializedClass("jdk/internal/misc/UnsafeConstants")
+	c, err := t.Loading.InitializedClass("jdk/internal/misc/UnsafeConstants")
 	if err != nil {
 		return err
 	}
@@ -109,7 +109,7 @@ func (t *Thread) bootFailure(err error) error {
 	const mostCauses = 8
 	for range mostCauses {
 		text.WriteString(t.Describe(throwable))
-		frames, _ := t.Backtrace(t.Get(throwable, t.vm.known.throwableBacktrace).Handle())
+		frames, _ := t.Walker.Backtrace(t.Get(throwable, t.vm.known.throwableBacktrace).Handle())
 		for _, f := range frames {
 			fmt.Fprintf(&text, "\n\tat %s", f)
 		}

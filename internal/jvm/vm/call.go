@@ -41,8 +41,13 @@ type body struct {
 	code   atomic.Pointer[ir.Code]
 }
 
+func (vm *VM) bodySlot(m *class.Method) *atomic.Pointer[body] {
+	return &vm.stateOf(m.Class).bodies[m.Index]
+}
+
 func (vm *VM) bodyOf(m *class.Method) *body {
-	if b, ok := m.Body.Load().(*body); ok {
+	slot := vm.bodySlot(m)
+	if b := slot.Load(); b != nil {
 		return b
 	}
 	b := &body{traits: m.Traits()}
@@ -50,16 +55,16 @@ func (vm *VM) bodyOf(m *class.Method) *body {
 		if n := vm.parts.Natives.Lookup(m); n != nil && (n.Wanted == nil || n.Wanted(vm)) {
 			b.native = n
 		}
-	} else if vm.Config.Natives != nil && m.Flags.Has(classfile.Native) {
-		b.native = vm.Config.Natives.Lookup(m)
+	} else if vm.config.Hooks.Natives != nil && m.Flags.Has(classfile.Native) {
+		b.native = vm.config.Hooks.Natives.Lookup(m)
 	}
-	m.Body.CompareAndSwap(nil, b)
-	return m.Body.Load().(*body)
+	slot.CompareAndSwap(nil, b)
+	return slot.Load()
 }
 
 // Bind gives Go code to a native method of a generated class, before its first call.
 func (vm *VM) Bind(m *class.Method, code *Native) {
-	m.Body.Store(&body{traits: m.Traits(), native: code})
+	vm.bodySlot(m).Store(&body{traits: m.Traits(), native: code})
 }
 
 // Enter starts the method whose frame stands at [ir.Enter]. A native runs to
@@ -88,7 +93,7 @@ func (s *Stack) Enter() error {
 	code := b.code.Load()
 	if code == nil {
 		var err error
-		if code, err = vm.translate(m, b); err == nil && vm.Config.CompileAll {
+		if code, err = vm.translate(m, b); err == nil && vm.compilesAll() {
 			err = vm.engine.Prepare(s.Thread, code)
 		}
 		if err != nil {
@@ -117,14 +122,14 @@ func (s *Stack) enterForm() *class.Method {
 
 func (vm *VM) translate(m *class.Method, b *body) (*ir.Code, error) {
 	switch {
-	case m.Flags.Has(classfile.Native) && isLibrary(m.Class):
+	case m.Flags.Has(classfile.Native) && vm.isLibrary(m.Class):
 		return nil, class.Errorf("UnsatisfiedLinkError", "'%s': Tenure leaves out this native method of the JDK", m)
 	case m.Flags.Has(classfile.Native):
 		return nil, class.Errorf("UnsatisfiedLinkError", "'%s'", m)
 	case m.Flags.Has(classfile.Abstract):
 		return nil, class.Errorf("AbstractMethodError", "'%s'", m)
 	}
-	code, err := ir.Translate(m, vm.Classes.Space, vm.Config.Sites)
+	code, err := ir.Translate(m, vm.Classes.Space, vm.config.Hooks.Code)
 	if err != nil {
 		return nil, err
 	}
@@ -163,10 +168,10 @@ func (t *Thread) runWithHandles(m *class.Method, b *body, args []Value) (Value, 
 		if !m.IsStatic() {
 			lock = args[0].Handle()
 		}
-		if err := t.Lock(lock); err != nil {
+		if err := t.Monitors.Lock(lock); err != nil {
 			return 0, err
 		}
-		defer func() { _ = t.Unlock(lock) }() // a native cannot have released it
+		defer func() { _ = t.Monitors.Unlock(lock) }() // a native cannot have released it
 	}
 	result, err := b.native.Func(t, args)
 	if err = t.orStop(err); err != nil {
@@ -243,7 +248,7 @@ func MethodOf(c *class.Class, signature string) (*class.Method, error) {
 }
 
 func (t *Thread) libraryMethod(className, signature string) (*class.Method, error) {
-	c, err := t.InitializedClass(className)
+	c, err := t.Loading.InitializedClass(className)
 	if err != nil {
 		return nil, err
 	}
@@ -275,7 +280,7 @@ func (t *Thread) CallMethod(receiver Handle, signature string, args ...Value) (V
 // Construct makes an instance of a class of the boot loader, with the
 // constructor that has the descriptor.
 func (t *Thread) Construct(className, descriptor string, args ...Value) (Handle, error) {
-	c, err := t.BootClass(className)
+	c, err := t.Loading.BootClass(className)
 	if err != nil {
 		return Null, err
 	}

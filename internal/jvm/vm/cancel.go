@@ -63,7 +63,7 @@ func (t *Thread) watching(ctx context.Context, work func(*Thread) error) error {
 	err := work(t)
 	if t.watch.noticed() {
 		for len(t.stack.Locks) > locks { // of synchronized blocks, whose handlers did not run
-			t.unlock(t.stack.Locks[locks].Object)
+			t.Monitors.unlock(t.stack.Locks[locks].Object)
 		}
 		if outer.ctx == nil && t.stack.FP == nil {
 			return err // the watch stays, to tell that the thread was cancelled
@@ -103,7 +103,7 @@ func (t *Thread) nextStage(waiting bool) error {
 		t.stack.Countdown = 1
 		return nil
 	}
-	for f := range t.Frames() {
+	for f := range t.Walker.Frames() {
 		if f.Method.Name == "<clinit>" && f.Method.Class.Loader.Privileged {
 			return nil
 		}

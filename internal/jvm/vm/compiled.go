@@ -26,6 +26,8 @@ type Compiler interface {
 	// Jump, to continue in machine code.
 	Started(s *Stack, code *ir.Code)
 	Looped(s *Stack, code *ir.Code)
+	// Eager reports whether each method is compiled at its first call.
+	Eager() bool
 	// Take sets the Jump if the method about to start has machine code, and reports whether it did.
 	Take(s *Stack, entry class.Address) bool
 	// Run continues at the stack's Jump, or at an [ir.Resume], until the
@@ -72,15 +74,6 @@ type CodeUsage struct {
 	Compiling            time.Duration
 }
 
-// An EscapeObserver is told what escape analysis finds, if it is the VM's [ir.Sites].
-type EscapeObserver interface {
-	// ScalarReplaced says that compiled code allocates nothing for a site and type.
-	ScalarReplaced(site uint32, id object.TypeID)
-	// Escapes says that it must, since the object does what how says ("is
-	// returned") at another site, or at an unknown one, 0.
-	Escapes(site uint32, id object.TypeID, how string, at uint32)
-}
-
 // A Scope is where one method stands within a compiled frame.
 type Scope struct {
 	Code   *ir.Code
@@ -96,10 +89,12 @@ const SavedRegisterBytes = 256
 // Compiler returns the VM's compiler, or nil if it only interprets.
 func (vm *VM) Compiler() Compiler { return vm.compiler }
 
+func (vm *VM) compilesAll() bool { return vm.compiler != nil && vm.compiler.Eager() }
+
 // Code returns the register code of a method, or nil if it has never run or is
 // written in Go.
 func (vm *VM) Code(m *class.Method) *ir.Code {
-	if b, ok := m.Body.Load().(*body); ok && b.native == nil {
+	if b := vm.bodySlot(m).Load(); b != nil && b.native == nil {
 		return b.code.Load()
 	}
 	return nil
@@ -107,7 +102,7 @@ func (vm *VM) Code(m *class.Method) *ir.Code {
 
 // Publish lets the interpreter's fast path start a method.
 func (vm *VM) Publish(code *ir.Code) {
-	if vm.compiler == nil || !vm.Config.CompileAll {
+	if !vm.compilesAll() {
 		atomic.StoreUint64(&vm.Classes.Space.Entry(code.Method.Entry).Start, uint64(code.FrameBytes)<<32|uint64(code.Start))
 	}
 }
@@ -182,7 +177,7 @@ func (vm *VM) visitCompiled(p Position, f *Frame, visit world.RootVisitor) {
 	}
 	for _, word := range at.References {
 		root := world.Root{Kind: world.RootFrame, Source: f, Index: int(at.Scope.Code.FrameBytes / 8)}
-		if vm.Config.Sites != nil { // only a recording reads names often enough to pay for them
+		if vm.config.Hooks.Code.Sites != nil { // only a recording reads names often enough to pay for them
 			var scope *Scope
 			scope, root.Index = at.variable(word)
 			*f = at.frame(p, scope)

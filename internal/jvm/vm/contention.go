@@ -1,11 +1,8 @@
 package vm
 
 import (
-	"slices"
 	"sync"
 	"time"
-
-	"github.com/tenure/tenure/internal/gc/object"
 )
 
 // Waits totals a thread's waits of one kind.
@@ -67,28 +64,4 @@ func (t *Thread) ResetWaitTimes() {
 	defer c.mu.Unlock()
 	c.settle()
 	c.blocked.Time, c.waiting.Time = 0, 0
-}
-
-// FrameMonitors returns the objects whose monitors one of a thread's frames
-// holds, innermost first. It is for use within [Thread.StopOthers].
-func (t *Thread) FrameMonitors(of *Thread, f Frame) (held []Handle) {
-	code, index := f.code, f.index
-	if f.scope != nil {
-		code, index = f.scope.Code, f.scope.Index
-	} else if code == nil {
-		return nil
-	}
-	for _, register := range code.HeldLocks(index) {
-		if f.scope != nil {
-			register = f.at.Detail.WordOf(f.scope, register)
-		}
-		if register == NoWord {
-			continue
-		}
-		obj := object.Ref(*Position{FP: f.fp}.Register(register))
-		if slices.ContainsFunc(of.stack.Locks, func(l Lock) bool { return l.Object == obj }) {
-			held = append(held, t.handle(obj))
-		}
-	}
-	return held
 }

@@ -30,7 +30,7 @@ type Constant struct {
 type Shortcut func(t *Thread, caller *class.Class, index uint16) (target *class.Method, appendix Handle, err error)
 
 // ResolveConstant resolves the operand of an ldc in c.
-func (t *Thread) ResolveConstant(c *class.Class, index uint16) (Constant, error) {
+func (ln *Linking) ResolveConstant(c *class.Class, index uint16) (Constant, error) {
 	pool := &c.File.Pool
 	var kind class.Kind
 	switch pool.Tag(index) {
@@ -43,10 +43,10 @@ func (t *Thread) ResolveConstant(c *class.Class, index uint16) (Constant, error)
 	case classfile.TagDouble:
 		kind = class.Double
 	case classfile.TagClass:
-		d, err := t.ResolveClass(c, index)
+		d, err := ln.ResolveClass(c, index)
 		return Constant{Kind: class.Reference, Class: d}, err
 	default:
-		r, err := t.once(c, poolSlot(c, index), func() (resolution, error) { return t.linkConstant(c, index) })
+		r, err := ln.once(c, ln.t.vm.poolSlot(c, index), func() (resolution, error) { return ln.linkConstant(c, index) })
 		if err != nil {
 			return Constant{}, err
 		}
@@ -56,51 +56,52 @@ func (t *Thread) ResolveConstant(c *class.Class, index uint16) (Constant, error)
 }
 
 // ConstantObject returns a loadable entry of c's pool, boxed if it is primitive.
-func (t *Thread) ConstantObject(c *class.Class, index uint16) (Handle, error) {
-	k, err := t.ResolveConstant(c, index)
+func (ln *Linking) ConstantObject(c *class.Class, index uint16) (Handle, error) {
+	k, err := ln.ResolveConstant(c, index)
 	switch {
 	case err != nil:
 		return Null, err
 	case k.Class != nil:
-		return t.Mirror(k.Class), nil
+		return ln.t.Mirror(k.Class), nil
 	case k.Kind == class.Reference:
-		return t.ConstantAt(c, k.Index), nil
+		return ln.ConstantAt(c, k.Index), nil
 	}
-	return t.Box(k.Kind, k.Value)
+	return ln.t.Box(k.Kind, k.Value)
 }
 
-func (t *Thread) linkConstant(c *class.Class, index uint16) (r resolution, err error) {
+func (ln *Linking) linkConstant(c *class.Class, index uint16) (r resolution, err error) {
 	pool := &c.File.Pool
 	var object Handle
 	switch pool.Tag(index) {
 	case classfile.TagString:
-		object, err = t.Intern(pool.String(index))
+		object, err = ln.t.Intern(pool.String(index))
 	case classfile.TagMethodType:
-		object, err = t.MethodType(c, pool.MethodType(index))
+		object, err = ln.MethodType(c, pool.MethodType(index))
 	case classfile.TagMethodHandle:
-		object, err = t.linkMethodHandle(c, index)
+		object, err = ln.linkMethodHandle(c, index)
 	default:
-		object, err = t.bootstrap(c, index, "linkDynamicConstant")
+		object, err = ln.bootstrap(c, index, "linkDynamicConstant")
 		if _, _, descriptor := pool.Dynamic(index); err == nil && class.KindOf(descriptor) != class.Reference {
-			r.constant.Kind, r.constant.Value = t.Unbox(object)
+			r.constant.Kind, r.constant.Value = ln.t.Unbox(object)
 			return r, nil
 		}
 	}
 	if err == nil {
 		r.constant.Kind = class.Reference
-		r.constant.Index, err = t.addConstant(c, object)
+		r.constant.Index, err = ln.addConstant(c, object)
 	}
 	return r, err
 }
 
 // MethodType returns the MethodType of a descriptor in c's code.
-func (t *Thread) MethodType(c *class.Class, descriptor string) (Handle, error) {
+func (ln *Linking) MethodType(c *class.Class, descriptor string) (Handle, error) {
+	t := ln.t
 	params, result := classfile.SplitMethod(descriptor)
-	types, err := t.BuildArray(t.vm.known.class, len(params), func(i int) (Handle, error) { return t.typeMirror(c, params[i]) })
+	types, err := t.BuildArray(t.vm.known.class, len(params), func(i int) (Handle, error) { return ln.typeMirror(c, params[i]) })
 	if err != nil {
 		return Null, err
 	}
-	resultType, err := t.typeMirror(c, result)
+	resultType, err := ln.typeMirror(c, result)
 	if err != nil {
 		return Null, err
 	}
@@ -109,34 +110,35 @@ func (t *Thread) MethodType(c *class.Class, descriptor string) (Handle, error) {
 }
 
 // typeMirror returns the Class for a field descriptor, or the MethodType for a method's.
-func (t *Thread) typeMirror(c *class.Class, descriptor string) (Handle, error) {
+func (ln *Linking) typeMirror(c *class.Class, descriptor string) (Handle, error) {
 	if descriptor[0] == '(' {
-		return t.MethodType(c, descriptor)
+		return ln.MethodType(c, descriptor)
 	}
-	d, err := t.TypeOf(c, descriptor)
+	d, err := ln.t.Loading.TypeOf(c, descriptor)
 	if err != nil {
 		return Null, err
 	}
-	return t.Mirror(d), nil
+	return ln.t.Mirror(d), nil
 }
 
-func (t *Thread) nameAndType(c *class.Class, name, descriptor string) ([]Value, error) {
-	text, err := t.Intern(name)
+func (ln *Linking) nameAndType(c *class.Class, name, descriptor string) ([]Value, error) {
+	text, err := ln.t.Intern(name)
 	if err != nil {
 		return nil, err
 	}
-	typ, err := t.typeMirror(c, descriptor)
+	typ, err := ln.typeMirror(c, descriptor)
 	return []Value{text.Value(), typ.Value()}, err
 }
 
 // linkMember calls the JDK with the caller, a reference kind and a member of the pool.
-func (t *Thread) linkMember(linker string, c *class.Class, refKind uint8, member uint16, more ...Value) (Handle, error) {
+func (ln *Linking) linkMember(linker string, c *class.Class, refKind uint8, member uint16, more ...Value) (Handle, error) {
+	t := ln.t
 	classIndex, name, descriptor := c.File.Pool.Member(member)
-	owner, err := t.ResolveClass(c, classIndex)
+	owner, err := ln.ResolveClass(c, classIndex)
 	if err != nil {
 		return Null, err
 	}
-	nameAndType, err := t.nameAndType(c, name, descriptor)
+	nameAndType, err := ln.nameAndType(c, name, descriptor)
 	if err != nil {
 		return Null, err
 	}
@@ -145,31 +147,32 @@ func (t *Thread) linkMember(linker string, c *class.Class, refKind uint8, member
 	return v.Handle(), err
 }
 
-func (t *Thread) linkMethodHandle(c *class.Class, index uint16) (Handle, error) {
+func (ln *Linking) linkMethodHandle(c *class.Class, index uint16) (Handle, error) {
 	refKind, member := c.File.Pool.MethodHandle(index)
-	return t.linkMember("linkMethodHandleConstant", c, refKind, member)
+	return ln.linkMember("linkMethodHandleConstant", c, refKind, member)
 }
 
 // bootstrap has the JDK run the bootstrap method of a dynamic constant or call site.
-func (t *Thread) bootstrap(c *class.Class, index uint16, linker string, more ...Value) (Handle, error) {
-	if t.nesting >= maxNesting {
+func (ln *Linking) bootstrap(c *class.Class, index uint16, linker string, more ...Value) (Handle, error) {
+	t := ln.t
+	if ln.nesting >= maxNesting {
 		return Null, t.stackOverflow()
 	}
-	t.nesting++
-	defer func() { t.nesting-- }()
+	ln.nesting++
+	defer func() { ln.nesting-- }()
 	number, name, descriptor := c.File.Pool.Dynamic(index)
 	spec := c.File.Bootstraps[number]
-	method, err := t.ConstantObject(c, spec.Method)
+	method, err := ln.ConstantObject(c, spec.Method)
 	if err != nil {
 		return Null, err
 	}
-	nameAndType, err := t.nameAndType(c, name, descriptor)
+	nameAndType, err := ln.nameAndType(c, name, descriptor)
 	if err != nil {
 		return Null, err
 	}
 	static := Null
 	if len(spec.Args) > 0 {
-		static, err = t.BuildArray(t.vm.known.object, len(spec.Args), func(i int) (Handle, error) { return t.ConstantObject(c, spec.Args[i]) })
+		static, err = t.BuildArray(t.vm.known.object, len(spec.Args), func(i int) (Handle, error) { return ln.ConstantObject(c, spec.Args[i]) })
 		if err != nil {
 			return Null, err
 		}
@@ -187,7 +190,8 @@ func (t *Thread) bootstrap(c *class.Class, index uint16, linker string, more ...
 }
 
 // MemberMethod returns the method that a resolved MemberName stands for.
-func (t *Thread) MemberMethod(member Handle) *class.Method {
+func (ln *Linking) MemberMethod(member Handle) *class.Method {
+	t := ln.t
 	return t.vm.Classes.MethodAt(class.Address(t.Field(t.Field(member, library.MemberMethod).Handle(), library.ResolvedTarget).Int()))
 }
 
@@ -196,27 +200,27 @@ type callSite struct{ method, bci int }
 // LinkCall links the invokedynamic, or the call of a method handle or variable
 // handle, at which f stands. It returns the target, and the index of its last
 // argument among the class's constants.
-func (t *Thread) LinkCall(f Frame, index uint16) (target *class.Method, appendix int, err error) {
+func (ln *Linking) LinkCall(f Frame, index uint16) (target *class.Method, appendix int, err error) {
 	c := f.Method.Class
-	slot := poolSlot(c, index)
+	slot := ln.t.vm.poolSlot(c, index)
 	if c.File.Pool.Tag(index) == classfile.TagInvokeDynamic { // each instruction is linked by itself
-		site, _ := stateOf(c).callSites.LoadOrStore(callSite{f.Method.Index, f.BCI}, new(atomic.Pointer[resolution]))
+		site, _ := ln.t.vm.stateOf(c).callSites.LoadOrStore(callSite{f.Method.Index, f.BCI}, new(atomic.Pointer[resolution]))
 		slot = site.(*atomic.Pointer[resolution])
 	}
-	r, err := t.once(c, slot, func() (r resolution, err error) {
+	r, err := ln.once(c, slot, func() (r resolution, err error) {
 		var object Handle
-		if r.method, object, err = t.linkTarget(c, index); err != nil {
+		if r.method, object, err = ln.linkTarget(c, index); err != nil {
 			return r, err
 		}
 		if r.method.Class.Unloadable {
-			if _, err = t.addConstant(c, t.Mirror(r.method.Class)); err != nil {
+			if _, err = ln.addConstant(c, ln.t.Mirror(r.method.Class)); err != nil {
 				return r, err
 			}
 		}
-		if r.constant.Index, err = t.addConstant(c, object); err != nil {
+		if r.constant.Index, err = ln.addConstant(c, object); err != nil {
 			return r, err
 		}
-		return r, t.Initialize(r.method.Class)
+		return r, ln.Initialize(r.method.Class)
 	})
 	if err != nil {
 		return nil, 0, err
@@ -224,9 +228,10 @@ func (t *Thread) LinkCall(f Frame, index uint16) (target *class.Method, appendix
 	return r.method, r.constant.Index, nil
 }
 
-func (t *Thread) linkTarget(c *class.Class, index uint16) (*class.Method, Handle, error) {
+func (ln *Linking) linkTarget(c *class.Class, index uint16) (*class.Method, Handle, error) {
+	t := ln.t
 	dynamic := c.File.Pool.Tag(index) == classfile.TagInvokeDynamic
-	if shortcut := t.vm.parts.Shortcut; dynamic && shortcut != nil && !t.vm.Config.NoLinkShortcuts {
+	if shortcut := t.vm.parts.Shortcut; dynamic && shortcut != nil && !t.vm.config.Classes.NoLinkShortcuts {
 		if target, appendix, err := shortcut(t, c, index); target != nil || err != nil {
 			return target, appendix, err
 		}
@@ -237,13 +242,13 @@ func (t *Thread) linkTarget(c *class.Class, index uint16) (*class.Method, Handle
 	}
 	var member Handle
 	if dynamic {
-		member, err = t.bootstrap(c, index, "linkCallSite", appendix.Value())
+		member, err = ln.bootstrap(c, index, "linkCallSite", appendix.Value())
 	} else {
 		const invokeVirtual = 5
-		member, err = t.linkMember("linkMethod", c, invokeVirtual, index, appendix.Value())
+		member, err = ln.linkMember("linkMethod", c, invokeVirtual, index, appendix.Value())
 	}
 	if err != nil {
 		return nil, Null, err
 	}
-	return t.MemberMethod(member), t.Element(appendix, 0).Handle(), nil
+	return ln.MemberMethod(member), t.Element(appendix, 0).Handle(), nil
 }

@@ -138,7 +138,7 @@ func (s *Stack) leaveAbruptly(f Frame, halting bool) {
 		s.Mutator.Site = uint64(*s.Register(f.code.SavedSite))
 	}
 	if f.Method.Flags.Has(classfile.Synchronized) && f.index >= f.code.Locked {
-		s.Thread.unlock(object.Ref(*s.Register(f.code.Lock)))
+		s.Thread.Monitors.unlock(object.Ref(*s.Register(f.code.Lock)))
 	}
 }
 
@@ -151,7 +151,7 @@ func (s *Stack) findHandler(f Frame, throwable Handle) (found bool, _ Handle, er
 			continue
 		}
 		if h.CatchType != 0 {
-			caught, err := t.ResolveClass(f.Method.Class, h.CatchType)
+			caught, err := t.Linking.ResolveClass(f.Method.Class, h.CatchType)
 			if err != nil {
 				if throwable, err = t.Catch(err); err != nil {
 					return false, Null, err
@@ -174,7 +174,7 @@ func (s *Stack) findHandler(f Frame, throwable Handle) (found bool, _ Handle, er
 
 // stackOverflow makes its error without running Java, for which there is no room.
 func (t *Thread) stackOverflow() error {
-	c, err := t.BootClass("java/lang/StackOverflowError")
+	c, err := t.Loading.BootClass("java/lang/StackOverflowError")
 	if err != nil {
 		return err
 	}
@@ -182,7 +182,7 @@ func (t *Thread) stackOverflow() error {
 	if err != nil {
 		return err
 	}
-	if err := t.FillInStackTrace(throwable); err != nil {
+	if err := t.Walker.FillInStackTrace(throwable); err != nil {
 		return err
 	}
 	return t.Throw(throwable)
@@ -206,7 +206,7 @@ type preallocated struct {
 }
 
 func (t *Thread) preallocateErrors() error {
-	c, err := t.InitializedClass("java/lang/OutOfMemoryError")
+	c, err := t.Loading.InitializedClass("java/lang/OutOfMemoryError")
 	if err != nil {
 		return err
 	}
@@ -228,7 +228,7 @@ func (t *Thread) preallocateErrors() error {
 		if err != nil {
 			return err
 		}
-		backtrace, err := t.newBacktrace(preallocatedDepth, preallocatedDepth)
+		backtrace, err := t.Walker.newBacktrace(preallocatedDepth, preallocatedDepth)
 		if err != nil {
 			return err
 		}
@@ -240,18 +240,18 @@ func (t *Thread) preallocateErrors() error {
 }
 
 func (t *Thread) outOfMemory(message string) error {
-	p, cfg := &t.vm.errors, &t.vm.Config
+	p, cfg := &t.vm.errors, &t.vm.config
 	if p.shared == nil {
 		return fmt.Errorf("java.lang.OutOfMemoryError: %s", message)
 	}
 	t.showOutOfMemory(message)
-	if t.firstOutOfMemory(message) && (cfg.CrashOnOutOfMemoryError || cfg.ExitOnOutOfMemoryError) {
-		if cfg.CrashOnOutOfMemoryError {
-			_, _ = fmt.Fprintf(cfg.Stdout, "Aborting due to java.lang.OutOfMemoryError: %s\n", message)
+	if t.firstOutOfMemory(message) && (cfg.OutOfMemory.Crash || cfg.OutOfMemory.Exit) {
+		if cfg.OutOfMemory.Crash {
+			_, _ = fmt.Fprintf(cfg.Streams.Stdout, "Aborting due to java.lang.OutOfMemoryError: %s\n", message)
 			t.vm.halt(0, t.fault("OutOfMemory encountered: "+message))
 			return ErrHalted
 		}
-		_, _ = fmt.Fprintf(cfg.Stdout, "Terminating due to java.lang.OutOfMemoryError: %s\n", message)
+		_, _ = fmt.Fprintf(cfg.Streams.Stdout, "Terminating due to java.lang.OutOfMemoryError: %s\n", message)
 		return t.Halt(3)
 	}
 	e := t.Local(p.shared[message])
@@ -259,7 +259,7 @@ func (t *Thread) outOfMemory(message string) error {
 		traced := t.Local(p.traced[n-1])
 		p.traced[n-1].Release()
 		t.SetField(traced, library.ThrowableMessage, t.Field(e, library.ThrowableMessage))
-		t.writeBacktrace(traced, t.Field(traced, library.ThrowableBacktrace).Handle(), t.visibleFrames(nil, preallocatedDepth))
+		t.Walker.writeBacktrace(traced, t.Field(traced, library.ThrowableBacktrace).Handle(), t.Walker.visibleFrames(nil, preallocatedDepth))
 		e = traced
 	}
 	return t.Throw(e)
@@ -270,8 +270,8 @@ func (t *Thread) outOfMemory(message string) error {
 func (t *Thread) firstOutOfMemory(message string) (first bool) {
 	if p := &t.vm.errors; !p.reported.Load() {
 		t.StopOthers(func() {
-			if first = !p.reported.Swap(true); first && t.vm.Config.Dumper != nil {
-				t.vm.Config.Dumper.OutOfMemory(t, message)
+			if first = !p.reported.Swap(true); first && t.vm.config.Hooks.Dumper != nil {
+				t.vm.config.Hooks.Dumper.OutOfMemory(t, message)
 			}
 		})
 	}
@@ -298,7 +298,7 @@ func (t *Thread) fault(cause any) (f *Fault) {
 	}()
 	const mostFrames = 64
 	depth := 0
-	for frame := range t.Frames() {
+	for frame := range t.Walker.Frames() {
 		if depth++; depth > mostFrames {
 			break
 		}

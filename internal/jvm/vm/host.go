@@ -23,6 +23,13 @@ type threadPool struct {
 	spare []*Thread // not added to once the VM has halted
 }
 
+// A Cause ties a throwable to a Go error. It knows the throwable by its identity
+// hash, since a root would keep it alive.
+type Cause struct {
+	Throwable int32
+	Err       error
+}
+
 // Boot brings the class library up, for a host that will use [VM.Enter].
 func (vm *VM) Boot() error {
 	t, err := vm.newThread(0, true)
@@ -150,7 +157,7 @@ func (t *Thread) SystemLoader() (*class.Loader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.LoaderOf(loader.Handle()), nil
+	return t.Loading.LoaderOf(loader.Handle()), nil
 }
 
 // RunMain is [VM.RunMain] on a host's thread. What main throws is not printed,
@@ -232,7 +239,7 @@ func (vm *VM) Close() (err error) {
 
 // admitThread counts a thread that Java starts after boot against the limit.
 func (vm *VM) admitThread() (ended func(), _ error) {
-	l, limit := &vm.threads, int64(vm.Config.MaxThreads)
+	l, limit := &vm.threads, int64(vm.config.Threads.Max)
 	if limit == 0 || !l.booted.Load() {
 		return func() {}, nil
 	}

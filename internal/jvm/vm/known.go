@@ -59,7 +59,7 @@ type bootLoad struct {
 
 func (b *bootLoad) class(name string) (c *class.Class) {
 	if b.err == nil {
-		c, b.err = b.t.BootClass(name)
+		c, b.err = b.t.Loading.BootClass(name)
 	}
 	return c
 }

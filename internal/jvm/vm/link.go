@@ -10,13 +10,21 @@ import (
 	"github.com/tenure/tenure/internal/jvm/library"
 )
 
+// Linking is a thread's means to verify and initialise classes, and to resolve
+// what their constant pools name.
+type Linking struct {
+	t       *Thread
+	nesting int // of dynamic constants
+}
+
 // classState is the VM's own part of a class or interface.
 type classState struct {
 	appended  bool // from -Xbootclasspath/a
 	generated bool // the VM wrote its bytes
 	constants int  // how many its Class object holds; guarded by VM.constantsMu
 	resolved  atomic.Pointer[[]atomic.Pointer[resolution]]
-	callSites sync.Map // callSite → *resolution
+	bodies    []atomic.Pointer[body] // by method, each set at its first call
+	callSites sync.Map               // callSite → *resolution
 
 	// Guarded by VM.initMu.
 	initializer *Thread
@@ -24,28 +32,28 @@ type classState struct {
 	failure     int           // the constant that says why it failed, or -1
 }
 
-func stateOf(c *class.Class) *classState { return c.Runtime.(*classState) }
+func (vm *VM) stateOf(c *class.Class) *classState { return vm.linkage.Get(c.ID) }
 
 // Link checks a class and its supertypes, so that their code may run.
-func (t *Thread) Link(c *class.Class) error {
+func (ln *Linking) Link(c *class.Class) error {
 	if c.State.Load() != class.Loaded {
 		return nil
 	}
 	if c.Super != nil {
-		if err := t.Link(c.Super); err != nil {
+		if err := ln.Link(c.Super); err != nil {
 			return err
 		}
 	}
 	for _, i := range c.Interfaces {
-		if err := t.Link(i); err != nil {
+		if err := ln.Link(i); err != nil {
 			return err
 		}
 	}
 	// Threads may race to do these, with the same outcome. A class that fails stays unlinked, and fails again.
-	if err := t.verify(c); err != nil {
+	if err := ln.verify(c); err != nil {
 		return err
 	}
-	if err := t.constrainOverrides(c); err != nil {
+	if err := ln.constrainOverrides(c); err != nil {
 		return err
 	}
 	c.State.CompareAndSwap(class.Loaded, class.Linked)
@@ -54,25 +62,26 @@ func (t *Thread) Link(c *class.Class) error {
 
 // Initialize runs a class's static initializer once (JVMS 5.5). It returns at
 // once, with the class not yet initialised, to the thread that is running it.
-func (t *Thread) Initialize(c *class.Class) error {
+func (ln *Linking) Initialize(c *class.Class) error {
+	t := ln.t
 	if c.IsInitialized() {
 		return nil
 	}
 	defer t.Release(t.Mark())
 	t.Mirror(c) // keeps it loaded
-	if err := t.Link(c); err != nil {
+	if err := ln.Link(c); err != nil {
 		return err
 	}
-	if claimed, err := t.claim(c); !claimed {
+	if claimed, err := ln.claim(c); !claimed {
 		return err
 	}
-	state, outcome, failure := stateOf(c), class.Initialized, -1
-	err := t.runInitializer(c)
+	state, outcome, failure := ln.t.vm.stateOf(c), class.Initialized, -1
+	err := ln.runInitializer(c)
 	if err == ErrCancelled { // no fault of the class's, so the next use tries again
 		outcome = class.Linked
 	} else if err != nil {
 		outcome = class.Failed
-		failure, err = t.explainFailure(c, err)
+		failure, err = ln.explainFailure(c, err)
 	}
 	t.vm.initMu.Lock()
 	defer t.vm.initMu.Unlock()
@@ -87,8 +96,9 @@ func (t *Thread) Initialize(c *class.Class) error {
 
 // claim waits for any other thread that is initialising c, and reports whether
 // that is left to this one.
-func (t *Thread) claim(c *class.Class) (bool, error) {
-	state := stateOf(c)
+func (ln *Linking) claim(c *class.Class) (bool, error) {
+	t := ln.t
+	state := ln.t.vm.stateOf(c)
 	t.vm.initMu.Lock()
 	claimed := c.State.CompareAndSwap(class.Linked, class.Initializing)
 	var busy chan struct{}
@@ -105,30 +115,31 @@ func (t *Thread) claim(c *class.Class) (bool, error) {
 		if err := t.Await(busy); err != nil {
 			return false, err
 		}
-		return t.claim(c) // it may have been cancelled
+		return ln.claim(c) // it may have been cancelled
 	}
 	if c.State.Load() != class.Failed {
 		return claimed, nil
 	}
 	cause := Null
 	if state.failure >= 0 {
-		cause = t.ConstantAt(c, state.failure)
+		cause = ln.ConstantAt(c, state.failure)
 	}
 	return false, t.withCause(class.Errorf("NoClassDefFoundError", "Could not initialize class %s", c.JavaName()), cause)
 }
 
-func (t *Thread) runInitializer(c *class.Class) error {
+func (ln *Linking) runInitializer(c *class.Class) error {
+	t := ln.t
 	defer t.restoreSite(t.suspendSite())
-	if err := t.storeConstantFields(c); err != nil {
+	if err := ln.storeConstantFields(c); err != nil {
 		return err
 	}
 	if !c.IsInterface() {
 		if c.Super != nil {
-			if err := t.Initialize(c.Super); err != nil {
+			if err := ln.Initialize(c.Super); err != nil {
 				return err
 			}
 		}
-		if err := t.initializeInterfaces(c); err != nil {
+		if err := ln.initializeInterfaces(c); err != nil {
 			return err
 		}
 	}
@@ -141,17 +152,17 @@ func (t *Thread) runInitializer(c *class.Class) error {
 }
 
 // initializeInterfaces initialises the superinterfaces that have default methods.
-func (t *Thread) initializeInterfaces(c *class.Class) error {
+func (ln *Linking) initializeInterfaces(c *class.Class) error {
 	for _, i := range c.Interfaces {
 		if i.IsInitialized() && len(i.Interfaces) == 0 {
 			continue
 		}
-		if err := t.initializeInterfaces(i); err != nil {
+		if err := ln.initializeInterfaces(i); err != nil {
 			return err
 		}
 		for m := range i.Methods {
 			if !i.Methods[m].Flags.Has(classfile.Abstract | classfile.Static) {
-				if err := t.Initialize(i); err != nil {
+				if err := ln.Initialize(i); err != nil {
 					return err
 				}
 				break
@@ -161,7 +172,8 @@ func (t *Thread) initializeInterfaces(c *class.Class) error {
 	return nil
 }
 
-func (t *Thread) storeConstantFields(c *class.Class) error {
+func (ln *Linking) storeConstantFields(c *class.Class) error {
+	t := ln.t
 	for i := range c.Fields {
 		f := &c.Fields[i]
 		if f.Constant == 0 || !f.IsStatic() {
@@ -183,7 +195,8 @@ func (t *Thread) storeConstantFields(c *class.Class) error {
 // explainFailure returns what a failed initializer throws, and keeps a record
 // of it as the cause for later attempts. The record holds no more than text and
 // the stack trace, so that it keeps none of the program's objects alive.
-func (t *Thread) explainFailure(c *class.Class, thrown error) (failure int, _ error) {
+func (ln *Linking) explainFailure(c *class.Class, thrown error) (failure int, _ error) {
+	t := ln.t
 	throwable, err := t.Catch(thrown)
 	if err != nil {
 		return -1, err
@@ -199,7 +212,7 @@ func (t *Thread) explainFailure(c *class.Class, thrown error) (failure int, _ er
 		k := &t.vm.known
 		t.Set(record, k.throwableBacktrace, t.Get(throwable, k.throwableBacktrace))
 		t.Set(record, k.throwableDepth, t.Get(throwable, k.throwableDepth))
-		if failure, err = t.addConstant(c, record); err != nil {
+		if failure, err = ln.addConstant(c, record); err != nil {
 			if failure, err = -1, t.ignoreException(err); err != nil { // the record matters less than what was thrown
 				return -1, err
 			}

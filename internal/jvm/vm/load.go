@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
@@ -12,78 +13,86 @@ import (
 	"github.com/tenure/tenure/internal/jvm/library"
 )
 
+// Loading is a thread's means to find and define classes, and to get from the
+// objects of loaders and modules to their records.
+type Loading struct {
+	t       *Thread
+	loading []loadKey // the classes whose supertypes it is loading
+}
+
 // BootClass loads a class of the boot loader, by its internal name.
-func (t *Thread) BootClass(name string) (*class.Class, error) {
-	return t.LoadClass(t.vm.Classes.Boot, name)
+func (ld *Loading) BootClass(name string) (*class.Class, error) {
+	return ld.LoadClass(ld.t.vm.Classes.Boot, name)
 }
 
 // InitializedClass loads and initialises a class of the boot loader.
-func (t *Thread) InitializedClass(name string) (*class.Class, error) {
-	c, err := t.BootClass(name)
+func (ld *Loading) InitializedClass(name string) (*class.Class, error) {
+	c, err := ld.BootClass(name)
 	if err != nil {
 		return nil, err
 	}
-	return c, t.Initialize(c)
+	return c, ld.t.Linking.Initialize(c)
 }
 
 // LoadClass asks a loader for a class or an array type, as resolution does:
 // a missing one is a NoClassDefFoundError.
-func (t *Thread) LoadClass(l *class.Loader, name string) (*class.Class, error) {
-	c, err := t.FindClass(l, name)
+func (ld *Loading) LoadClass(l *class.Loader, name string) (*class.Class, error) {
+	c, err := ld.FindClass(l, name)
 	if c != nil {
 		return c, nil
 	}
 	cause := Null
 	if err != nil {
-		if cause, err = t.CatchOnly(err, "java/lang/ClassNotFoundException"); err != nil {
+		if cause, err = ld.t.CatchOnly(err, "java/lang/ClassNotFoundException"); err != nil {
 			return nil, err
 		}
 	}
-	return nil, t.withCause(class.Errorf("NoClassDefFoundError", "%s", name), cause)
+	return nil, ld.t.withCause(class.Errorf("NoClassDefFoundError", "%s", name), cause)
 }
 
 // FindClass asks a loader for a class or an array type. It passes on what the
 // loader throws; if there is no such class and nothing was thrown, it returns nil.
-func (t *Thread) FindClass(l *class.Loader, name string) (*class.Class, error) {
+func (ld *Loading) FindClass(l *class.Loader, name string) (*class.Class, error) {
 	if c := l.Find(name); c != nil {
 		return c, nil
 	}
-	defer t.restoreSite(t.suspendSite())
+	defer ld.t.restoreSite(ld.t.suspendSite())
 	switch {
 	case strings.HasPrefix(name, "["):
-		return t.findArray(l, name)
-	case slices.Contains(t.loading, loadKey{l, name}):
+		return ld.findArray(l, name)
+	case slices.Contains(ld.loading, loadKey{l, name}):
 		return nil, class.Errorf("ClassCircularityError", "%s", name)
 	case l.IsBoot():
-		return t.findInImage(name)
+		return ld.findInImage(name)
 	}
-	return t.askLoader(l, name)
+	return ld.askLoader(l, name)
 }
 
-func (t *Thread) findArray(l *class.Loader, name string) (c *class.Class, err error) {
+func (ld *Loading) findArray(l *class.Loader, name string) (c *class.Class, err error) {
 	element := strings.TrimLeft(name, "[")
 	const maxDimensions = 255
 	dimensions := len(name) - len(element)
 	switch {
 	case dimensions > maxDimensions:
 	case len(element) == 1 && element != "V" && strings.Contains(class.PrimitiveKinds, element):
-		c = t.vm.Primitive(class.Kind(element[0]))
+		c = ld.t.vm.Primitive(class.Kind(element[0]))
 	case len(element) > 2 && element[0] == 'L' && element[1] != '[' && strings.HasSuffix(element, ";"):
-		c, err = t.FindClass(l, element[1:len(element)-1])
+		c, err = ld.FindClass(l, element[1:len(element)-1])
 	}
 	for ; c != nil && err == nil && dimensions > 0; dimensions-- {
-		c, err = t.ArrayOf(c)
+		c, err = ld.ArrayOf(c)
 	}
 	return c, err
 }
 
 // findInImage serves only java.base until the modules are defined, and then
 // only those of the boot loader.
-func (t *Thread) findInImage(name string) (*class.Class, error) {
+func (ld *Loading) findInImage(name string) (*class.Class, error) {
+	t := ld.t
 	classes := t.vm.Classes
 	module := t.vm.moduleFor(classes.Boot, name)
 	if module.Name == "" {
-		return t.findAppended(name)
+		return ld.findAppended(name)
 	}
 	data, found, err := t.vm.Image.Find(module.Name, name+".class")
 	if err != nil {
@@ -92,23 +101,23 @@ func (t *Thread) findInImage(name string) (*class.Class, error) {
 	if !found {
 		return nil, nil
 	}
-	return t.DefineClass(Definition{Loader: classes.Boot, Name: name, Bytes: data, fromImage: true})
+	return ld.DefineClass(Definition{Loader: classes.Boot, Name: name, Bytes: data, fromImage: true})
 }
 
 // findAppended serves -Xbootclasspath/a.
-func (t *Thread) findAppended(name string) (*class.Class, error) {
-	data, location, err := t.vm.Appended.Find(name + ".class")
+func (ld *Loading) findAppended(name string) (*class.Class, error) {
+	data, location, err := ld.t.vm.Appended.Find(name + ".class")
 	if err != nil {
 		return nil, class.Errorf("ClassFormatError", "%v", err)
 	}
 	if location == "" {
 		return nil, nil
 	}
-	return t.DefineClass(Definition{Loader: t.vm.Classes.Boot, Name: name, Bytes: data, Source: location, appended: true})
+	return ld.DefineClass(Definition{Loader: ld.t.vm.Classes.Boot, Name: name, Bytes: data, Source: location, appended: true})
 }
 
 // isLibrary reports whether c is the JDK's, and not merely appended to its boot loader.
-func isLibrary(c *class.Class) bool { return c.Loader.Privileged && !stateOf(c).appended }
+func (vm *VM) isLibrary(c *class.Class) bool { return c.Loader.Privileged && !vm.stateOf(c).appended }
 
 // source says where a class came from, in the words of -verbose:class.
 func (d *Definition) source(c *class.Class) string {
@@ -128,14 +137,15 @@ func (vm *VM) moduleFor(l *class.Loader, className string) *class.Module {
 	return l.ModuleOf(class.PackageOf(className))
 }
 
-func (t *Thread) askLoader(l *class.Loader, name string) (c *class.Class, err error) {
+func (ld *Loading) askLoader(l *class.Loader, name string) (c *class.Class, err error) {
+	t := ld.t
 	defer t.Release(t.Mark())
-	loader := t.LoaderObject(l)
+	loader := ld.LoaderObject(l)
 	if t.Field(loader, library.LoaderParallelLocks).Handle() == Null {
-		if err := t.Lock(loader); err != nil {
+		if err := t.Monitors.Lock(loader); err != nil {
 			return nil, err
 		}
-		defer t.unlockHandle(loader)
+		defer t.Monitors.unlockHandle(loader)
 	}
 	binaryName, err := t.NewString(class.Dotted(name))
 	if err != nil {
@@ -149,29 +159,28 @@ func (t *Thread) askLoader(l *class.Loader, name string) (c *class.Class, err er
 		return nil, nil
 	}
 	if c.Unloadable && c.Loader != l {
-		if err := t.keepAlive(l, mirror.Handle()); err != nil {
+		if err := ld.keepAlive(l, mirror.Handle()); err != nil {
 			return nil, err
 		}
 	}
-	return t.record(l, c)
+	return ld.record(l, c)
 }
 
-func (t *Thread) unlockHandle(h Handle) { t.unlock(t.ref(h)) }
-
 // TypeOf returns the class that a field descriptor names in a class's code.
-func (t *Thread) TypeOf(from *class.Class, descriptor string) (*class.Class, error) {
+func (ld *Loading) TypeOf(from *class.Class, descriptor string) (*class.Class, error) {
 	switch descriptor[0] {
 	case 'L':
 		descriptor = descriptor[1 : len(descriptor)-1]
 	case '[':
 	default:
-		return t.vm.Primitive(class.Kind(descriptor[0])), nil
+		return ld.t.vm.Primitive(class.Kind(descriptor[0])), nil
 	}
-	return t.LoadClass(from.Loader, descriptor)
+	return ld.LoadClass(from.Loader, descriptor)
 }
 
 // ArrayOf returns the array type of a component.
-func (t *Thread) ArrayOf(component *class.Class) (*class.Class, error) {
+func (ld *Loading) ArrayOf(component *class.Class) (*class.Class, error) {
+	t := ld.t
 	if a := component.Array(); a != nil {
 		return a, nil
 	}
@@ -219,8 +228,9 @@ type Definition struct {
 
 // DefineClass makes a class and, unless it is hidden, enters it in its loader.
 // A handle keeps the class from being unloaded until the caller's scope ends.
-func (t *Thread) DefineClass(d Definition) (*class.Class, error) {
-	f, err := t.parse(d)
+func (ld *Loading) DefineClass(d Definition) (*class.Class, error) {
+	t := ld.t
+	f, err := ld.parse(d)
 	if err != nil {
 		return nil, err
 	}
@@ -230,11 +240,11 @@ func (t *Thread) DefineClass(d Definition) (*class.Class, error) {
 	if d.Lookup != nil && class.PackageOf(f.Name) == d.Lookup.Package() {
 		def.Module = d.Lookup.Module()
 	}
-	if err := t.loadSupertypes(&def); err != nil {
+	if err := ld.loadSupertypes(&def); err != nil {
 		return nil, err
 	}
 	footprint := class.FootprintOf(f)
-	if err := t.chargeMetaspace(footprint); err != nil {
+	if err := ld.chargeMetaspace(footprint); err != nil {
 		return nil, err
 	}
 	c, err := t.vm.Classes.Define(def)
@@ -242,21 +252,22 @@ func (t *Thread) DefineClass(d Definition) (*class.Class, error) {
 		t.vm.Metaspace.Refund(footprint)
 		return nil, err
 	}
-	c.Runtime = &classState{generated: d.Generated, appended: d.appended}
+	t.vm.linkage.Set(c.ID, &classState{generated: d.Generated, appended: d.appended, bodies: make([]atomic.Pointer[body], len(c.Methods))})
 	c.NestHost.Store(d.NestHost)
-	standing, err := t.publish(c, d)
+	standing, err := ld.publish(c, d)
 	if standing != c {
 		t.vm.Metaspace.Refund(footprint)
+		t.vm.linkage.Set(c.ID, nil)
 		t.vm.Classes.Discard(c)
-	} else if log := t.vm.Config.Log; log != nil && log.LogsClasses() {
+	} else if log := t.vm.config.Hooks.Log; log != nil && log.LogsClasses() {
 		log.ClassLoaded(c.JavaName(), d.source(c))
 	}
 	return standing, err
 }
 
-func (t *Thread) parse(d Definition) (*classfile.File, error) {
+func (ld *Loading) parse(d Definition) (*classfile.File, error) {
 	options := classfile.Options{
-		Trusted: d.fromImage || d.Generated, MaxMajor: t.vm.classVersion, Preview: t.vm.Config.Preview, Name: d.Name,
+		Trusted: d.fromImage || d.Generated, MaxMajor: ld.t.vm.classVersion, Preview: ld.t.vm.config.Classes.Preview, Name: d.Name,
 	}
 	f, err := classfile.Parse(d.Bytes, options)
 	switch {
@@ -273,67 +284,68 @@ func (t *Thread) parse(d Definition) (*classfile.File, error) {
 	return f, nil
 }
 
-func (t *Thread) loadSupertypes(d *class.Definition) (err error) {
+func (ld *Loading) loadSupertypes(d *class.Definition) (err error) {
 	if !d.Hidden {
-		t.loading = append(t.loading, loadKey{d.Loader, d.File.Name})
-		defer func() { t.loading = t.loading[:len(t.loading)-1] }()
+		ld.loading = append(ld.loading, loadKey{d.Loader, d.File.Name})
+		defer func() { ld.loading = ld.loading[:len(ld.loading)-1] }()
 	}
 	d.Interfaces = make([]*class.Class, len(d.File.Interfaces))
 	for i, name := range d.File.Interfaces {
-		if d.Interfaces[i], err = t.LoadClass(d.Loader, name); err != nil {
+		if d.Interfaces[i], err = ld.LoadClass(d.Loader, name); err != nil {
 			return err
 		}
 	}
 	if d.File.Super != "" {
-		d.Super, err = t.LoadClass(d.Loader, d.File.Super)
+		d.Super, err = ld.LoadClass(d.Loader, d.File.Super)
 	}
 	return err
 }
 
 // publish returns the class that stands under c's name, which is another if
 // two threads loaded it from the image at once, or nil with an error.
-func (t *Thread) publish(c *class.Class, d Definition) (*class.Class, error) {
-	if !d.fromImage && !t.isAccessor(c) {
-		if err := c.CheckSupertypes(t.identifyModule); err != nil {
+func (ld *Loading) publish(c *class.Class, d Definition) (*class.Class, error) {
+	if !d.fromImage && !ld.isAccessor(c) {
+		if err := c.CheckSupertypes(ld.identifyModule); err != nil {
 			return nil, err
 		}
 	}
-	mirror, err := t.newMirror(c, d.Domain, d.Data)
+	mirror, err := ld.t.newMirror(c, d.Domain, d.Data)
 	if err != nil {
 		return nil, err
 	}
 	if c.Unloadable && !d.Weak {
-		if err := t.keepAlive(c.Loader, mirror); err != nil {
+		if err := ld.keepAlive(c.Loader, mirror); err != nil {
 			return nil, err
 		}
 	}
 	if c.Hidden {
 		return c, nil
 	}
-	standing, err := t.record(c.Loader, c)
+	standing, err := ld.record(c.Loader, c)
 	if err == nil && standing != c && !d.fromImage && !d.appended {
 		return nil, class.Errorf("LinkageError", "loader %s attempted duplicate %s definition for %s. (%s)",
-			c.Loader.Description, c.Noun(), c.JavaName(), t.whereIs(standing))
+			c.Loader.Description, c.Noun(), c.JavaName(), ld.whereIs(standing))
 	}
 	return standing, err
 }
 
-func (t *Thread) describeWithParent(l *class.Loader) string {
+func (ld *Loading) describeWithParent(l *class.Loader) string {
 	if l.Permanent {
 		return l.Description
 	}
-	return l.Description + ", parent loader " + t.LoaderOf(t.Field(t.LoaderObject(l), library.LoaderParent).Handle()).Description
+	return l.Description + ", parent loader " + ld.LoaderOf(ld.t.Field(ld.LoaderObject(l), library.LoaderParent).Handle()).Description
 }
 
 // isAccessor reports whether reflection generated c. Such a class is exempt
 // from verification and access checks.
-func (t *Thread) isAccessor(c *class.Class) bool {
-	return !c.Loader.Permanent && t.leaf().ClassOf(c.Loader.Object).Extends("jdk/internal/reflect/DelegatingClassLoader")
+func (ld *Loading) isAccessor(c *class.Class) bool {
+	return !c.Loader.Permanent && ld.t.leaf().ClassOf(c.Loader.Object).Extends("jdk/internal/reflect/DelegatingClassLoader")
 }
 
 // chargeMetaspace collects at the threshold, and once more, clearing soft
 // references, at the limit.
-func (t *Thread) chargeMetaspace(f class.Footprint) error {
+func (ld *Loading) chargeMetaspace(f class.Footprint) error {
+	t := ld.t
 	space := t.vm.Metaspace
 	area := space.Charge(f, !t.vm.threads.booted.Load())
 	for _, cause := range []world.Cause{world.CauseMetadataThreshold, world.CauseMetadataClearSoft} {

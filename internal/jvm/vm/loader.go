@@ -19,7 +19,8 @@ type loaderTable struct {
 }
 
 // LoaderOf returns the record of a ClassLoader; Null is the boot loader.
-func (t *Thread) LoaderOf(object Handle) *class.Loader {
+func (ld *Loading) LoaderOf(object Handle) *class.Loader {
+	t := ld.t
 	if object == Null {
 		return t.vm.Classes.Boot
 	}
@@ -37,18 +38,19 @@ func (t *Thread) LoaderOf(object Handle) *class.Loader {
 	l.Permanent = l.Privileged || t.ClassOf(object).Extends("jdk/internal/loader/ClassLoaders$AppClassLoader")
 	t.Set(object, t.vm.known.loaderID, Int(l.ID))
 	if unnamed := t.Field(object, library.LoaderUnnamedModule).Handle(); unnamed != Null {
-		t.bindModule(unnamed, l.Unnamed)
+		ld.bindModule(unnamed, l.Unnamed)
 	}
 	return l
 }
 
 // LoaderObject returns the ClassLoader of a record; Null for the boot loader.
-func (t *Thread) LoaderObject(l *class.Loader) Handle { return t.handle(l.Object) }
+func (ld *Loading) LoaderObject(l *class.Loader) Handle { return ld.t.handle(l.Object) }
 
 // ModuleObject returns the java.lang.Module of a record.
-func (t *Thread) ModuleObject(m *class.Module) Handle { return t.handle(m.Object) }
+func (ld *Loading) ModuleObject(m *class.Module) Handle { return ld.t.handle(m.Object) }
 
-func (t *Thread) bindModule(object Handle, m *class.Module) {
+func (ld *Loading) bindModule(object Handle, m *class.Module) {
+	t := ld.t
 	table := &t.vm.loaders
 	table.lastID++
 	m.ID, m.Object, table.modules[table.lastID] = table.lastID, t.ref(object), m
@@ -56,9 +58,10 @@ func (t *Thread) bindModule(object Handle, m *class.Module) {
 }
 
 // ModuleOf returns the record of a java.lang.Module, or nil if it has none.
-func (t *Thread) ModuleOf(object Handle) *class.Module {
+func (ld *Loading) ModuleOf(object Handle) *class.Module {
+	t := ld.t
 	if t.Field(object, library.ModuleName).Handle() == Null {
-		t.LoaderOf(t.Field(object, library.ModuleLoader).Handle()) // binds its unnamed module
+		ld.LoaderOf(t.Field(object, library.ModuleLoader).Handle()) // binds its unnamed module
 	}
 	table := &t.vm.loaders
 	table.mu.Lock()
@@ -68,12 +71,13 @@ func (t *Thread) ModuleOf(object Handle) *class.Module {
 
 // RegisterModule ties a java.lang.Module to its record, for as long as its
 // loader lives. For java.base, the record must be the registry's Base.
-func (t *Thread) RegisterModule(object Handle, m *class.Module) error {
-	if err := t.keepAlive(m.Loader, object); err != nil {
+func (ld *Loading) RegisterModule(object Handle, m *class.Module) error {
+	t := ld.t
+	if err := ld.keepAlive(m.Loader, object); err != nil {
 		return err
 	}
 	t.vm.loaders.mu.Lock()
-	t.bindModule(object, m)
+	ld.bindModule(object, m)
 	t.vm.loaders.mu.Unlock()
 	if m == t.vm.Classes.Base { // the only module whose classes come before it
 		for c := range t.vm.Classes.All() {
@@ -84,7 +88,8 @@ func (t *Thread) RegisterModule(object Handle, m *class.Module) error {
 }
 
 // keepAlive makes an object live as long as a loader.
-func (t *Thread) keepAlive(l *class.Loader, obj Handle) error {
+func (ld *Loading) keepAlive(l *class.Loader, obj Handle) error {
+	t := ld.t
 	if l.IsBoot() {
 		t.NewGlobal(obj, "the boot loader")
 		return nil
@@ -99,9 +104,9 @@ func (t *Thread) keepAlive(l *class.Loader, obj Handle) error {
 	return nil
 }
 
-func (t *Thread) identifyModule(m *class.Module) string {
+func (ld *Loading) identifyModule(m *class.Module) string {
 	if m.Name == "" && m.Object != object.Null {
-		return fmt.Sprintf("%s @0x%x", m, t.leaf().IdentityHash(m.Object))
+		return fmt.Sprintf("%s @0x%x", m, ld.t.leaf().IdentityHash(m.Object))
 	}
 	return m.String()
 }

@@ -76,7 +76,7 @@ func (t *Thread) CallMain(m Main) error {
 	if err != nil {
 		return err
 	}
-	if err := t.Initialize(c); err != nil {
+	if err := t.Linking.Initialize(c); err != nil {
 		return err
 	}
 	descriptor, args := "()V", []Value(nil)

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
 )
@@ -36,8 +35,8 @@ func (t *Thread) newMirror(c *class.Class, domain, data Handle) (Handle, error) 
 	defer t.Release(t.Mark())
 	t.Set(mirror, k.classStaticRefs, Int(c.StaticRefs))
 	t.Set(mirror, k.classID, Int(int32(c.ID)))
-	t.Set(mirror, k.classModule, t.ModuleObject(c.Module()).Value())
-	t.Set(mirror, k.classLoader, t.LoaderObject(c.Loader).Value())
+	t.Set(mirror, k.classModule, t.Loading.ModuleObject(c.Module()).Value())
+	t.Set(mirror, k.classLoader, t.Loading.LoaderObject(c.Loader).Value())
 	if c.IsArray() {
 		t.SetField(mirror, library.ClassComponent, t.Mirror(c.Component).Value())
 	}
@@ -54,48 +53,4 @@ func (t *Thread) newMirror(c *class.Class, domain, data Handle) (Handle, error) 
 	}
 	t.vm.Heap.SetOwner(c.ID, t.ref(mirror))
 	return mirror, nil
-}
-
-// addConstant stores an object among a class's constants, and returns its index.
-func (t *Thread) addConstant(c *class.Class, object Handle) (int, error) {
-	defer t.Release(t.Mark())
-	for larger := Null; ; {
-		index, needed := t.tryAddConstant(c, object, larger)
-		if needed == 0 {
-			return index, nil
-		}
-		var err error
-		if larger, err = t.NewArray(t.vm.known.object, needed); err != nil {
-			return 0, err
-		}
-	}
-}
-
-// tryAddConstant moves the constants to larger if they are full. If that is
-// not large enough either, it returns the length that is needed.
-func (t *Thread) tryAddConstant(c *class.Class, obj, larger Handle) (index, needed int) {
-	t.vm.constantsMu.Lock()
-	defer t.vm.constantsMu.Unlock()
-	l, state, offset := t.leaf(), stateOf(c), t.vm.known.offsets.Constants
-	index = state.constants
-	constants := l.Load(l.Mirror(c), offset)
-	if index == 0 || index == int(l.Length(constants)) {
-		if larger == Null || t.Length(larger) <= index {
-			return 0, max(4, 2*index)
-		}
-		if index > 0 {
-			l.CopyRange(t.ref(larger), object.ElementsOffset, constants, object.ElementsOffset, index)
-		}
-		constants = t.ref(larger)
-		l.Store(l.Mirror(c), offset, constants)
-	}
-	l.Store(constants, ElementOffset(class.Reference, index), t.ref(obj))
-	state.constants++
-	return index, 0
-}
-
-// ConstantAt returns the object at an index among a class's constants.
-func (t *Thread) ConstantAt(c *class.Class, index int) Handle {
-	l := t.leaf()
-	return t.handle(l.Load(l.Load(l.Mirror(c), t.vm.known.offsets.Constants), ElementOffset(class.Reference, index)))
 }

@@ -25,7 +25,14 @@ type Lock struct {
 	Count  uint32
 }
 
-type monitor struct{ entering, waiting []*Thread }
+// Monitors is a thread's means to lock objects, wait on them and notify.
+type Monitors struct {
+	t         *Thread
+	monitor   *monitor   // where it is queued; guarded by the wait table
+	blockedOn object.Ref // the object of that monitor; a root
+}
+
+type monitor struct{ entering, waiting []*Monitors }
 
 type waitTable struct {
 	mu       sync.Mutex
@@ -35,13 +42,13 @@ type waitTable struct {
 // lockSpins is how often a thread tries a held lock before it queues.
 const lockSpins = 200
 
-func (t *Thread) lockBits(r object.Ref) uint64 {
-	return atomic.LoadUint64(t.vm.memory.Mark(r)) & object.LockMask
+func (ms *Monitors) lockBits(r object.Ref) uint64 {
+	return atomic.LoadUint64(ms.t.vm.memory.Mark(r)) & object.LockMask
 }
 
 // changeLock changes the lock bits, unless they are not from.
-func (t *Thread) changeLock(r object.Ref, from, to uint64) bool {
-	for word := t.vm.memory.Mark(r); ; {
+func (ms *Monitors) changeLock(r object.Ref, from, to uint64) bool {
+	for word := ms.t.vm.memory.Mark(r); ; {
 		mark := atomic.LoadUint64(word)
 		if mark&object.LockMask != from {
 			return false
@@ -52,9 +59,9 @@ func (t *Thread) changeLock(r object.Ref, from, to uint64) bool {
 	}
 }
 
-func (t *Thread) heldLock(r object.Ref) int {
-	if t.lockBits(r) != object.Unlocked {
-		for i, l := range slices.Backward(t.stack.Locks) {
+func (ms *Monitors) heldLock(r object.Ref) int {
+	if ms.lockBits(r) != object.Unlocked {
+		for i, l := range slices.Backward(ms.t.stack.Locks) {
 			if l.Object == r {
 				return i
 			}
@@ -64,37 +71,40 @@ func (t *Thread) heldLock(r object.Ref) int {
 }
 
 // HoldsLock reports whether the thread holds an object's monitor.
-func (t *Thread) HoldsLock(h Handle) bool { return t.heldLock(t.ref(h)) >= 0 }
+func (ms *Monitors) HoldsLock(h Handle) bool { return ms.heldLock(ms.t.ref(h)) >= 0 }
 
 // Lock enters an object's monitor.
-func (t *Thread) Lock(h Handle) error {
-	if i := t.heldLock(t.ref(h)); i >= 0 {
+func (ms *Monitors) Lock(h Handle) error {
+	t := ms.t
+	if i := ms.heldLock(t.ref(h)); i >= 0 {
 		t.stack.Locks[i].Count++
 		return nil
 	}
-	err := t.acquire(h, lockSpins)
+	err := ms.acquire(h, lockSpins)
 	if err == nil {
 		t.stack.Locks = append(t.stack.Locks, Lock{t.ref(h), 1})
 	}
 	return err
 }
 
-func (t *Thread) acquire(h Handle, spins int) error {
+func (ms *Monitors) acquire(h Handle, spins int) error {
+	t := ms.t
 	for range spins {
-		if t.changeLock(t.ref(h), object.Unlocked, object.Locked) {
+		if ms.changeLock(t.ref(h), object.Unlocked, object.Locked) {
 			return nil
 		}
 	}
-	for !t.acquireOrQueue(t.ref(h)) {
-		if err := t.waitUntil(statusBlocked, Forever, t.dequeued); err != nil {
-			t.leaveQueue(t.ref(h))
+	for !ms.acquireOrQueue(t.ref(h)) {
+		if err := t.waitUntil(statusBlocked, Forever, ms.dequeued); err != nil {
+			ms.leaveQueue(t.ref(h))
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *Thread) acquireOrQueue(r object.Ref) bool {
+func (ms *Monitors) acquireOrQueue(r object.Ref) bool {
+	t := ms.t
 	w := &t.vm.waits
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -102,45 +112,45 @@ func (t *Thread) acquireOrQueue(r object.Ref) bool {
 	if m := w.monitors[r]; m != nil && len(m.entering) > 0 {
 		held = object.Inflated
 	}
-	for !t.changeLock(r, object.Unlocked, held) {
-		if t.changeLock(r, object.Locked, object.Inflated) || t.lockBits(r) == object.Inflated {
-			m := w.queue(t, r)
-			m.entering = append(m.entering, t)
+	for !ms.changeLock(r, object.Unlocked, held) {
+		if ms.changeLock(r, object.Locked, object.Inflated) || ms.lockBits(r) == object.Inflated {
+			m := w.queue(ms, r)
+			m.entering = append(m.entering, ms)
 			return false
 		}
 	}
 	return true
 }
 
-func (w *waitTable) queue(t *Thread, r object.Ref) *monitor {
+func (w *waitTable) queue(ms *Monitors, r object.Ref) *monitor {
 	m := w.monitors[r]
 	if m == nil {
 		m = &monitor{}
 		w.monitors[r] = m
 	}
-	t.monitor, t.blockedOn = m, r
+	ms.monitor, ms.blockedOn = m, r
 	return m
 }
 
-func (w *waitTable) dequeue(t *Thread) {
-	if m := t.monitor; len(m.entering)+len(m.waiting) == 0 {
-		delete(w.monitors, t.blockedOn)
+func (w *waitTable) dequeue(ms *Monitors) {
+	if m := ms.monitor; len(m.entering)+len(m.waiting) == 0 {
+		delete(w.monitors, ms.blockedOn)
 	}
-	t.monitor, t.blockedOn = nil, object.Null
+	ms.monitor, ms.blockedOn = nil, object.Null
 }
 
-func (t *Thread) dequeued() bool {
-	t.vm.waits.mu.Lock()
-	defer t.vm.waits.mu.Unlock()
-	return t.monitor == nil
+func (ms *Monitors) dequeued() bool {
+	ms.t.vm.waits.mu.Lock()
+	defer ms.t.vm.waits.mu.Unlock()
+	return ms.monitor == nil
 }
 
 // rehash runs after objects have moved, with the world stopped.
 func (w *waitTable) rehash(threads []*Thread) {
 	clear(w.monitors)
 	for _, t := range threads {
-		if t.monitor != nil {
-			w.monitors[t.blockedOn] = t.monitor
+		if ms := &t.Monitors; ms.monitor != nil {
+			w.monitors[ms.blockedOn] = ms.monitor
 		}
 	}
 }
@@ -150,46 +160,47 @@ func notOwner() error {
 }
 
 // Unlock leaves an object's monitor.
-func (t *Thread) Unlock(h Handle) error {
-	if !t.unlock(t.ref(h)) {
+func (ms *Monitors) Unlock(h Handle) error {
+	if !ms.unlock(ms.t.ref(h)) {
 		return notOwner()
 	}
 	return nil
 }
 
-func (t *Thread) unlock(r object.Ref) (held bool) {
-	i := t.heldLock(r)
+func (ms *Monitors) unlock(r object.Ref) (held bool) {
+	i := ms.heldLock(r)
 	if i < 0 {
 		return false
 	}
-	s := &t.stack
+	s := &ms.t.stack
 	if s.Locks[i].Count--; s.Locks[i].Count == 0 {
 		s.Locks = slices.Delete(s.Locks, i, i+1)
-		t.release(r)
+		ms.release(r)
 	}
 	return true
 }
 
-func (t *Thread) release(r object.Ref) {
-	if t.changeLock(r, object.Locked, object.Unlocked) {
+func (ms *Monitors) release(r object.Ref) {
+	if ms.changeLock(r, object.Locked, object.Unlocked) {
 		return
 	}
-	w := &t.vm.waits
+	w := &ms.t.vm.waits
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	t.changeLock(r, object.Inflated, object.Unlocked)
+	ms.changeLock(r, object.Inflated, object.Unlocked)
 	w.wakeNext(r)
 }
 
 // leaveQueue gives up entering. The thread may have been woken to take the lock
 // and wake the next, so it does that now.
-func (t *Thread) leaveQueue(r object.Ref) {
+func (ms *Monitors) leaveQueue(r object.Ref) {
+	t := ms.t
 	w := &t.vm.waits
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if m := t.monitor; m != nil {
-		m.entering = slices.DeleteFunc(m.entering, func(other *Thread) bool { return other == t })
-		w.dequeue(t)
+	if m := ms.monitor; m != nil {
+		m.entering = slices.DeleteFunc(m.entering, func(other *Monitors) bool { return other == ms })
+		w.dequeue(ms)
 	}
 	w.wakeNext(r)
 }
@@ -199,14 +210,15 @@ func (w *waitTable) wakeNext(r object.Ref) {
 		next := m.entering[0]
 		m.entering = m.entering[1:]
 		w.dequeue(next)
-		signal(next.wake)
+		signal(next.t.wake)
 	}
 }
 
 // Wait is Object.wait.
-func (t *Thread) Wait(h Handle, timeout time.Duration) error {
+func (ms *Monitors) Wait(h Handle, timeout time.Duration) error {
+	t := ms.t
 	s, w := &t.stack, &t.vm.waits
-	i := t.heldLock(t.ref(h))
+	i := ms.heldLock(t.ref(h))
 	if i < 0 {
 		return notOwner()
 	}
@@ -219,21 +231,21 @@ func (t *Thread) Wait(h Handle, timeout time.Duration) error {
 	}
 	t.setStatus(status) // whoever takes the lock next must see it, and may notify at once
 	w.mu.Lock()
-	m := w.queue(t, t.ref(h))
-	m.waiting = append(m.waiting, t)
+	m := w.queue(ms, t.ref(h))
+	m.waiting = append(m.waiting, ms)
 	w.mu.Unlock()
 	s.Locks = slices.Delete(s.Locks, i, i+1)
-	t.release(t.ref(h))
-	err := t.waitUntil(statusUnchanged, timeout, func() bool { return t.dequeued() || t.Interrupted() })
-	notified := t.stopWaiting()
+	ms.release(t.ref(h))
+	err := t.waitUntil(statusUnchanged, timeout, func() bool { return ms.dequeued() || t.Interrupted() })
+	notified := ms.stopWaiting()
 	if err == nil {
-		err = t.waitUntil(statusBlocked, Forever, t.dequeued)
+		err = t.waitUntil(statusBlocked, Forever, ms.dequeued)
 	}
 	if err == nil {
-		err = t.acquire(h, 0) // no spinning: it may have been woken to pass the lock on
+		err = ms.acquire(h, 0) // no spinning: it may have been woken to pass the lock on
 	}
 	if err != nil {
-		t.leaveQueue(t.ref(h))
+		ms.leaveQueue(t.ref(h))
 		return err
 	}
 	s.Locks = slices.Insert(s.Locks, i, Lock{t.ref(h), count})
@@ -244,14 +256,15 @@ func (t *Thread) Wait(h Handle, timeout time.Duration) error {
 }
 
 // stopWaiting leaves the wait set, unless a notification took the thread out.
-func (t *Thread) stopWaiting() (notified bool) {
+func (ms *Monitors) stopWaiting() (notified bool) {
+	t := ms.t
 	w := &t.vm.waits
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if m := t.monitor; m != nil {
-		if i := slices.Index(m.waiting, t); i >= 0 {
+	if m := ms.monitor; m != nil {
+		if i := slices.Index(m.waiting, ms); i >= 0 {
 			m.waiting = slices.Delete(m.waiting, i, i+1)
-			w.dequeue(t)
+			w.dequeue(ms)
 			return false
 		}
 	}
@@ -260,9 +273,9 @@ func (t *Thread) stopWaiting() (notified bool) {
 
 // Notify is Object.notify, or notifyAll. The waiters go on to queue for the
 // lock, and are woken one at a time as it is released.
-func (t *Thread) Notify(h Handle, all bool) error {
-	r, w := t.ref(h), &t.vm.waits
-	if t.heldLock(r) < 0 {
+func (ms *Monitors) Notify(h Handle, all bool) error {
+	r, w := ms.t.ref(h), &ms.t.vm.waits
+	if ms.heldLock(r) < 0 {
 		return notOwner()
 	}
 	w.mu.Lock()
@@ -276,18 +289,20 @@ func (t *Thread) Notify(h Handle, all bool) error {
 		n = len(m.waiting)
 	}
 	for _, waiter := range m.waiting[:n] {
-		waiter.setStatus(statusBlocked)
+		waiter.t.setStatus(statusBlocked)
 	}
 	m.entering, m.waiting = append(m.entering, m.waiting[:n]...), m.waiting[n:]
-	t.changeLock(r, object.Locked, object.Inflated)
+	ms.changeLock(r, object.Locked, object.Inflated)
 	return nil
 }
 
-// Monitors returns the objects whose monitors a thread holds, and the one it is
+// Held returns the objects whose monitors another thread holds, and the one it is
 // queued on or Null. It is for use within [Thread.StopOthers].
-func (t *Thread) Monitors(of *Thread) (held []Handle, queuedOn Handle) {
-	for _, l := range of.stack.Locks {
-		held = append(held, t.handle(l.Object))
+func (ms *Monitors) Held(by *Thread) (held []Handle, queuedOn Handle) {
+	for _, l := range by.stack.Locks {
+		held = append(held, ms.t.handle(l.Object))
 	}
-	return held, t.handle(of.blockedOn)
+	return held, ms.t.handle(by.Monitors.blockedOn)
 }
+
+func (ms *Monitors) unlockHandle(h Handle) { ms.unlock(ms.t.ref(h)) }

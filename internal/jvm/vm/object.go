@@ -31,7 +31,7 @@ func (t *Thread) New(c *class.Class) (Handle, error) {
 	if c == t.vm.known.class {
 		return Null, class.Errorf("IllegalAccessException", "%s", c.JavaName())
 	}
-	if err := t.Initialize(c); err != nil {
+	if err := t.Linking.Initialize(c); err != nil {
 		return Null, err
 	}
 	return t.allocate(c, 0)
@@ -39,7 +39,7 @@ func (t *Thread) New(c *class.Class) (Handle, error) {
 
 // NewArray allocates an array of a component type.
 func (t *Thread) NewArray(component *class.Class, length int) (Handle, error) {
-	c, err := t.ArrayOf(component)
+	c, err := t.Loading.ArrayOf(component)
 	switch {
 	case err != nil:
 		return Null, err

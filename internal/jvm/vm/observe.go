@@ -5,29 +5,17 @@ import (
 	"github.com/tenure/tenure/internal/gc/world"
 )
 
-// An Observer is shown the VM at the moments that explain a run. It is called
-// with the other threads stopped, and must not allocate, block or call Java.
-type Observer interface {
-	// OutOfMemory comes before the VM throws that error with the given message,
-	// or with "" when Java code makes one.
-	OutOfMemory(t *Thread, message string)
-	// LeavingMain comes before the frame of the program's main method is popped.
-	LeavingMain()
-	// Halting comes last.
-	Halting(status int)
-}
-
 func (t *Thread) showOutOfMemory(message string) {
-	if o := t.vm.Config.Observer; o != nil {
+	if o := t.vm.config.Hooks.Observer; o != nil {
 		t.StopOthers(func() { o.OutOfMemory(t, message) })
 	}
 }
 
 // Leaving says that the top frame, which sets sites, is about to be popped.
 func (s *Stack) Leaving() {
-	o := s.Thread.vm.Config.Observer
-	if o != nil && len(s.upcalls) == 1 && s.Thread.vm.Caller(s.Position).PC == s.Thread.vm.stubs.upcall && s.Top().Method.Name == "main" {
-		s.Thread.StopOthers(o.LeavingMain)
+	o := s.Thread.vm.config.Hooks.Observer
+	if o != nil && len(s.upcalls) == 1 && s.Thread.vm.Caller(s.Position).PC == s.Thread.vm.stubs.upcall && s.Top().code.KeepsLocals {
+		s.Thread.StopOthers(o.LastFrameEnding)
 	}
 }
 

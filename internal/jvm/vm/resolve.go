@@ -18,8 +18,8 @@ type resolution struct {
 	failed   bool // then the constant is the LinkageError
 }
 
-func poolSlot(c *class.Class, index uint16) *atomic.Pointer[resolution] {
-	resolved := &stateOf(c).resolved
+func (vm *VM) poolSlot(c *class.Class, index uint16) *atomic.Pointer[resolution] {
+	resolved := &vm.stateOf(c).resolved
 	if resolved.Load() == nil {
 		slots := make([]atomic.Pointer[resolution], c.File.Pool.Len())
 		resolved.CompareAndSwap(nil, &slots)
@@ -29,7 +29,8 @@ func poolSlot(c *class.Class, index uint16) *atomic.Pointer[resolution] {
 
 // once returns the first resolution that any thread put in the slot. A
 // LinkageError is kept, and thrown anew at each later attempt (JVMS 5.4.3).
-func (t *Thread) once(c *class.Class, slot *atomic.Pointer[resolution], resolve func() (resolution, error)) (*resolution, error) {
+func (ln *Linking) once(c *class.Class, slot *atomic.Pointer[resolution], resolve func() (resolution, error)) (*resolution, error) {
+	t := ln.t
 	if r := slot.Load(); r != nil && !r.failed {
 		return r, nil
 	}
@@ -43,7 +44,7 @@ func (t *Thread) once(c *class.Class, slot *atomic.Pointer[resolution], resolve 
 				return nil, err
 			}
 			r = resolution{failed: true}
-			if r.constant.Index, err = t.addConstant(c, failure); err != nil {
+			if r.constant.Index, err = ln.addConstant(c, failure); err != nil {
 				return nil, err
 			}
 		}
@@ -53,12 +54,13 @@ func (t *Thread) once(c *class.Class, slot *atomic.Pointer[resolution], resolve 
 	}
 	r := slot.Load()
 	if r.failed {
-		return nil, t.throwLike(t.ConstantAt(c, r.constant.Index))
+		return nil, ln.throwLike(ln.ConstantAt(c, r.constant.Index))
 	}
 	return r, nil
 }
 
-func (t *Thread) throwLike(earlier Handle) error {
+func (ln *Linking) throwLike(earlier Handle) error {
+	t := ln.t
 	const withMessage = "(Ljava/lang/String;)V"
 	c := t.ClassOf(earlier)
 	if c.DeclaredMethod("<init>", withMessage) == nil {
@@ -75,14 +77,14 @@ func (t *Thread) throwLike(earlier Handle) error {
 }
 
 // ResolveClass resolves a class in c's constant pool.
-func (t *Thread) ResolveClass(c *class.Class, index uint16) (*class.Class, error) {
+func (ln *Linking) ResolveClass(c *class.Class, index uint16) (*class.Class, error) {
 	if index == c.File.ThisIndex { // the only way to name a hidden class
 		return c, nil
 	}
-	r, err := t.once(c, poolSlot(c, index), func() (resolution, error) {
-		d, err := t.LoadClass(c.Loader, c.File.Pool.ClassName(index))
-		if err == nil && t.checksAccess(c) {
-			err = c.CheckAccess(d, t.identifyModule)
+	r, err := ln.once(c, ln.t.vm.poolSlot(c, index), func() (resolution, error) {
+		d, err := ln.t.Loading.LoadClass(c.Loader, c.File.Pool.ClassName(index))
+		if err == nil && ln.checksAccess(c) {
+			err = c.CheckAccess(d, ln.t.Loading.identifyModule)
 		}
 		return resolution{class: d}, err
 	})
@@ -93,28 +95,28 @@ func (t *Thread) ResolveClass(c *class.Class, index uint16) (*class.Class, error
 }
 
 // ResolvedClass returns a class of c's constant pool, or nil if it has not been resolved.
-func ResolvedClass(c *class.Class, index uint16) *class.Class {
-	if r := poolSlot(c, index).Load(); r != nil {
+func (vm *VM) ResolvedClass(c *class.Class, index uint16) *class.Class {
+	if r := vm.poolSlot(c, index).Load(); r != nil {
 		return r.class
 	}
 	return nil
 }
 
-func (t *Thread) checksAccess(c *class.Class) bool {
-	return c != nil && !c.Loader.IsBoot() && !t.isAccessor(c)
+func (ln *Linking) checksAccess(c *class.Class) bool {
+	return c != nil && !c.Loader.IsBoot() && !ln.t.Loading.isAccessor(c)
 }
 
 // NestHost returns the host of c's nest. A class whose claim to a host does
 // not hold is its own (JVMS 5.4.4).
-func (t *Thread) NestHost(c *class.Class) (*class.Class, error) {
+func (ln *Linking) NestHost(c *class.Class) (*class.Class, error) {
 	if host := c.NestHost.Load(); host != nil {
 		return host, nil
 	}
 	host := c
 	if c.File != nil && c.File.NestHost != 0 && !c.Hidden {
-		claimed, err := t.ResolveClass(c, c.File.NestHost)
+		claimed, err := ln.ResolveClass(c, c.File.NestHost)
 		if err != nil {
-			if _, err = t.CatchOnly(err, "java/lang/LinkageError"); err != nil {
+			if _, err = ln.t.CatchOnly(err, "java/lang/LinkageError"); err != nil {
 				return nil, err
 			}
 		} else if claimed.SamePackage(c) && claimed.File != nil && claimed.Lists(claimed.File.NestMembers, c) {
@@ -126,26 +128,26 @@ func (t *Thread) NestHost(c *class.Class) (*class.Class, error) {
 }
 
 // AreNestmates reports whether two classes may use each other's private members.
-func (t *Thread) AreNestmates(a, b *class.Class) (bool, error) {
+func (ln *Linking) AreNestmates(a, b *class.Class) (bool, error) {
 	if a == b {
 		return true, nil
 	}
-	hostA, err := t.NestHost(a)
+	hostA, err := ln.NestHost(a)
 	if err != nil {
 		return false, err
 	}
-	hostB, err := t.NestHost(b)
+	hostB, err := ln.NestHost(b)
 	return hostA == hostB, err
 }
 
 // canUse reports whether code in caller may use a member of owner that it
 // reaches through the class named (JVMS 5.4.4).
-func (t *Thread) canUse(caller, named, owner *class.Class, flags classfile.Flags) (bool, error) {
+func (ln *Linking) canUse(caller, named, owner *class.Class, flags classfile.Flags) (bool, error) {
 	switch {
-	case flags.Has(classfile.Public) || !t.checksAccess(caller):
+	case flags.Has(classfile.Public) || !ln.checksAccess(caller):
 		return true, nil
 	case flags.Has(classfile.Private):
-		return t.AreNestmates(caller, owner)
+		return ln.AreNestmates(caller, owner)
 	case caller.SamePackage(owner):
 		return true, nil
 	}
@@ -168,31 +170,31 @@ func accessWords(flags classfile.Flags) string {
 }
 
 // LookupField finds the field that a reference means. A nil caller may use any.
-func (t *Thread) LookupField(caller, named *class.Class, name, descriptor string) (*class.Field, error) {
+func (ln *Linking) LookupField(caller, named *class.Class, name, descriptor string) (*class.Field, error) {
 	f := named.FindField(name, descriptor)
 	if f == nil {
 		return nil, class.Errorf("NoSuchFieldError", "%s", name)
 	}
-	ok, err := t.canUse(caller, named, f.Class, f.Flags)
+	ok, err := ln.canUse(caller, named, f.Class, f.Flags)
 	if err == nil && !ok {
 		err = class.Errorf("IllegalAccessError", "class %s tried to access %sfield %s.%s (%s)",
 			caller.JavaName(), accessWords(f.Flags), f.Class.JavaName(), name, class.Whereabouts(caller, f.Class))
 	}
 	if err == nil {
-		err = t.constrainField(caller, f)
+		err = ln.constrainField(caller, f)
 	}
 	return f, err
 }
 
 // ResolveField resolves the field of a getfield, putfield, getstatic or putstatic in m.
-func (t *Thread) ResolveField(m *class.Method, index uint16, op bytecode.Op) (*class.Field, error) {
+func (ln *Linking) ResolveField(m *class.Method, index uint16, op bytecode.Op) (*class.Field, error) {
 	c := m.Class
 	classIndex, name, descriptor := c.File.Pool.Member(index)
-	named, err := t.ResolveClass(c, classIndex)
+	named, err := ln.ResolveClass(c, classIndex)
 	if err != nil {
 		return nil, err
 	}
-	f, err := t.LookupField(c, named, name, descriptor)
+	f, err := ln.LookupField(c, named, name, descriptor)
 	if err != nil {
 		return nil, err
 	}
@@ -221,21 +223,21 @@ func (t *Thread) ResolveField(m *class.Method, index uint16, op bytecode.Op) (*c
 // LookupMethod finds the method that an invoke bytecode means: for
 // invokespecial the one that runs, for the others the resolved one. A nil
 // caller may use any.
-func (t *Thread) LookupMethod(caller, named *class.Class, name, descriptor string, op bytecode.Op) (*class.Method, error) {
+func (ln *Linking) LookupMethod(caller, named *class.Class, name, descriptor string, op bytecode.Op) (*class.Method, error) {
 	described := func() string { return class.Describe(named.JavaName()+"."+name, descriptor) }
 	m := named.FindMethod(name, descriptor)
 	if m == nil || m.IsConstructor() && m.Class != named {
 		return nil, class.Errorf("NoSuchMethodError", "'%s'", described())
 	}
 	if arrayClone := named.IsArray() && name == "clone"; !arrayClone {
-		if ok, err := t.canUse(caller, named, m.Class, m.Flags); err != nil {
+		if ok, err := ln.canUse(caller, named, m.Class, m.Flags); err != nil {
 			return nil, err
 		} else if !ok {
 			return nil, class.Errorf("IllegalAccessError", "class %s tried to access %smethod '%s' (%s)",
 				caller.JavaName(), accessWords(m.Flags), m, class.Whereabouts(caller, m.Class))
 		}
 	}
-	if err := t.constrainMethod(caller, named, m); err != nil {
+	if err := ln.constrainMethod(caller, named, m); err != nil {
 		return nil, err
 	}
 	switch static := op == bytecode.Invokestatic; {
@@ -253,10 +255,10 @@ func (t *Thread) LookupMethod(caller, named *class.Class, name, descriptor strin
 	return named.SelectSpecial(m)
 }
 
-// ResolveMethod resolves the method of an invoke bytecode in c; see [Thread.LookupMethod].
-func (t *Thread) ResolveMethod(c *class.Class, index uint16, op bytecode.Op) (*class.Method, error) {
+// ResolveMethod resolves the method of an invoke bytecode in c; see [Linking.LookupMethod].
+func (ln *Linking) ResolveMethod(c *class.Class, index uint16, op bytecode.Op) (*class.Method, error) {
 	classIndex, name, descriptor := c.File.Pool.Member(index)
-	named, err := t.ResolveClass(c, classIndex)
+	named, err := ln.ResolveClass(c, classIndex)
 	if err != nil {
 		return nil, err
 	}
@@ -273,5 +275,5 @@ func (t *Thread) ResolveMethod(c *class.Class, index uint16, op bytecode.Op) (*c
 		return nil, class.Errorf("IncompatibleClassChangeError", "Method '%s' must be InterfaceMethodref constant",
 			class.Describe(named.JavaName()+"."+name, descriptor))
 	}
-	return t.LookupMethod(c, named, name, descriptor, op)
+	return ln.LookupMethod(c, named, name, descriptor, op)
 }

@@ -64,7 +64,7 @@ func (t *Thread) visitRoots(visit world.RootVisitor) {
 	root(&t.exception, world.RootVM, "the pending exception")
 	root(&t.scoped, world.RootVM, "the scoped values")
 	root(&t.stopWith, world.RootVM, "the exception that stops it")
-	root(&t.blockedOn, world.RootMonitor, "the awaited monitor")
+	root(&t.Monitors.blockedOn, world.RootMonitor, "the awaited monitor")
 	for i := range t.handles {
 		root(&t.handles[i], world.RootHandle, "a handle")
 	}
@@ -126,10 +126,11 @@ func (h heapRuntime) Unload(dead []object.TypeID) {
 		h.vm.compiler.Unloading(classes)
 	}
 	for _, c := range classes {
-		if log := h.vm.Config.Log; log != nil && c.File != nil {
+		if log := h.vm.config.Hooks.Log; log != nil && c.File != nil {
 			log.ClassUnloaded(c.JavaName(), uint64(c.ID))
 		}
 		h.vm.Metaspace.Refund(c.Footprint())
+		h.vm.linkage.Set(c.ID, nil)
 		h.vm.Classes.Unload(c)
 	}
 }

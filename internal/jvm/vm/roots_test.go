@@ -10,6 +10,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/classtest"
+	"github.com/tenure/tenure/internal/jvm/jit"
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -17,9 +18,10 @@ import (
 // onMainThread boots a VM and runs Go code in place of main.
 func onMainThread(t *testing.T, main func(*vm.Thread)) {
 	t.Helper()
-	cfg := vm.Config{JavaHome: classtest.Home(t), Heap: world.DefaultConfig(), StackSize: 256 << 10, Stdout: os.Stdout, Stderr: os.Stderr}
+	cfg := vm.Config{JavaHome: classtest.Home(t), Heap: world.DefaultConfig(), Streams: vm.Streams{Stdout: os.Stdout, Stderr: os.Stderr}}
+	cfg.Threads.StackSize = 256 << 10
 	cfg.Heap.InitialHeapSize, cfg.Heap.MaxHeapSize = 32<<20, 32<<20
-	machine, err := jvm.New(cfg)
+	machine, err := jvm.New(cfg, jit.Config{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,21 +74,21 @@ func monitorRoot(waiting bool) root {
 			if !waiting {
 				defer other.Release(other.Mark() - 1)
 			}
-			return other.Lock(lock)
+			return other.Monitors.Lock(lock)
 		}, func(other *vm.Thread) error {
 			if waiting {
-				return other.Wait(lock, vm.Forever)
+				return other.Monitors.Wait(lock, vm.Forever)
 			}
 			return other.Await(nil)
 		})
 		if waiting { // the lock is free only once the other thread waits
-			check(th.Lock(*object))
-			check(th.Unlock(*object))
+			check(th.Monitors.Lock(*object))
+			check(th.Monitors.Unlock(*object))
 		}
 		return func() (found vm.Handle) {
 			th.StopOthers(func() {
 				var held []vm.Handle
-				if held, found = th.Monitors(other); !waiting {
+				if held, found = th.Monitors.Held(other); !waiting {
 					found = held[0]
 				}
 			})
@@ -116,13 +118,13 @@ func TestRoots(t *testing.T) {
 			return func() vm.Handle { return th.Local(global) }
 		},
 		"static field": func(th *vm.Thread, object *vm.Handle) func() vm.Handle {
-			field := must(th.InitializedClass("java/util/HashSet")).FindField("PRESENT", "Ljava/lang/Object;")
+			field := must(th.Loading.InitializedClass("java/util/HashSet")).FindField("PRESENT", "Ljava/lang/Object;")
 			th.Set(vm.Null, field, object.Value())
 			return func() vm.Handle { return th.Get(vm.Null, field).Handle() }
 		},
 		"resolved constant": func(th *vm.Thread, object *vm.Handle) func() vm.Handle {
 			index := must(th.AddConstant(th.VM().ObjectClass(), *object))
-			return func() vm.Handle { return th.ConstantAt(th.VM().ObjectClass(), index) }
+			return func() vm.Handle { return th.Linking.ConstantAt(th.VM().ObjectClass(), index) }
 		},
 		"pending exception": func(th *vm.Thread, object *vm.Handle) func() vm.Handle {
 			thrown := th.Throw(*object)
@@ -180,9 +182,9 @@ func TestRunningMethodKeepsItsClass(t *testing.T) {
 	}}
 	onMainThread(t, func(th *vm.Thread) {
 		watch, mark := newWeak(th), th.Mark()
-		c := must(th.DefineClass(vm.Definition{Loader: th.VM().Classes.Boot, Bytes: source.Bytes(), Hidden: true, Weak: true}))
+		c := must(th.Loading.DefineClass(vm.Definition{Loader: th.VM().Classes.Boot, Bytes: source.Bytes(), Hidden: true, Weak: true}))
 		th.SetField(watch, library.Referent, th.Mirror(c).Value())
-		check(th.Initialize(c))
+		check(th.Linking.Initialize(c))
 		th.Release(mark)
 
 		must(th.Call(c.MethodNamed("collect")))

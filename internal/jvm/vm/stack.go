@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"iter"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/core"
@@ -159,89 +158,17 @@ func (vm *VM) makeStubs() error {
 	return err
 }
 
-// positions yields the Java frames, innermost first.
-func (s *Stack) positions() iter.Seq[Position] {
-	return func(yield func(Position) bool) {
-		upcalls := s.upcalls
-		for p := s.Position; p.FP != nil; {
-			if p.PC == s.Thread.vm.stubs.upcall {
-				p, upcalls = upcalls[len(upcalls)-1], upcalls[:len(upcalls)-1]
-				continue
-			}
-			if !yield(p) {
-				return
-			}
-			p = s.Thread.vm.Caller(p)
-		}
-	}
-}
-
-// A Frame is a method in progress.
-type Frame struct {
-	Method *class.Method
-	BCI    int
-
-	fp    unsafe.Pointer
-	code  *ir.Code // nil at a stub, and in compiled code
-	index int
-	at    *Safepoint // in compiled code
-	scope *Scope
-}
-
-// frameAt returns the frame at a position: for compiled code, the innermost.
-func (vm *VM) frameAt(p Position) Frame {
-	if p.Machine != 0 {
-		at := vm.compiler.SafepointAt(p.Machine)
-		return at.frame(p, at.Scope)
-	}
-	f := Frame{Method: vm.Classes.MethodAt(p.entry()), fp: p.FP}
-	if p.PC != vm.stubs.enter && p.PC != vm.stubs.native {
-		f.code = f.Method.Body.Load().(*body).code.Load()
-		f.index = f.code.IndexOf(p.PC)
-		f.BCI = f.code.BCI(f.index)
-	}
-	return f
-}
-
 // Top returns the frame at the stack's position.
 func (s *Stack) Top() Frame { return s.Thread.vm.frameAt(s.Position) }
 
 // ClaimSite charges what the VM allocates next to the top frame's bytecode, if
 // that is the program's.
 func (s *Stack) ClaimSite() {
-	if sites := s.Thread.vm.Config.Sites; sites != nil {
+	if sites := s.Thread.vm.config.Hooks.Code.Sites; sites != nil {
 		if f := s.Top(); f.code != nil && f.code.SetsSites {
 			s.Mutator.Site = uint64(sites.SiteOf(f.Method, f.BCI)) << object.SiteShift
 		}
 	}
-}
-
-// Frames yields the thread's frames, innermost first, hidden ones included.
-// In a native, the first is the native's own. Another thread's frames may be
-// read only within [Thread.StopOthers].
-func (t *Thread) Frames() iter.Seq[Frame] {
-	return func(yield func(Frame) bool) {
-		for p := range t.stack.positions() {
-			if p.Machine == 0 {
-				if !yield(t.vm.frameAt(p)) {
-					return
-				}
-				continue
-			}
-			at := t.vm.compiler.SafepointAt(p.Machine)
-			for scope := at.Scope; scope != nil; scope = scope.Caller {
-				if !yield(at.frame(p, scope)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Parameter returns a reference parameter of a frame that [Thread.Frames] has
-// just yielded. The method must be bytecode that never assigns to it.
-func (t *Thread) Parameter(f Frame, n int) Handle {
-	return t.handle(object.Ref(*Position{FP: f.fp}.Register(uint16(n))))
 }
 
 // end returns the first free address above the top frame.

@@ -22,7 +22,14 @@ import (
 type Thread struct {
 	ID     int64 // the VM's own number for it, which Thread.eetop holds
 	Daemon bool
-	Host   any // for the embedding package
+
+	Loading  Loading
+	Linking  Linking
+	Monitors Monitors
+	Walker   Walker
+
+	// Cause is the Go error behind the exception that the host's code last threw here.
+	Cause Cause
 
 	vm     *VM
 	stack  Stack
@@ -33,12 +40,10 @@ type Thread struct {
 	handles   []object.Ref
 	exception object.Ref
 	scoped    object.Ref // the JDK's cache of scoped values
-	blockedOn object.Ref // the object whose monitor it is queued on
 	stopWith  object.Ref // what Thread.stop has told it to throw
 
 	resumed atomic.Pointer[chan struct{}] // set while it is suspended
 
-	monitor *monitor      // where it is queued; guarded by the wait table
 	wake    chan struct{} // any reason to look again at what it waits for
 	permit  atomic.Bool   // of park and unpark
 	settled chan struct{} // closed when a thread held back during boot first waits
@@ -46,9 +51,6 @@ type Thread struct {
 
 	watch   watch // of the host's call
 	adopted bool  // it serves the host, and has its java.lang.Thread
-
-	loading []loadKey // the classes whose supertypes it is loading
-	nesting int       // of dynamic constants
 }
 
 const (
@@ -68,7 +70,7 @@ type threadList struct {
 	memory uint64        // the machine's, or the container's
 
 	alive   sync.WaitGroup // until each has given back its memory
-	started atomic.Int64   // the live ones that count towards Config.MaxThreads
+	started atomic.Int64   // the live ones that count towards ThreadConfig.Max
 
 	mu        sync.Mutex
 	all       []*Thread // by ID
@@ -137,8 +139,8 @@ func (t *Thread) StopOthers(f func()) { t.stack.Mutator.Stopped(f) }
 // newThread returns a thread in the blocked state. The caller must not be running.
 func (vm *VM) newThread(stackSize uint64, daemon bool) (*Thread, error) {
 	l := &vm.threads
-	size := uintptr(max(cmp.Or(stackSize, vm.Config.StackSize, defaultStackSize), minStackSize))
-	if uint64(size) > max(l.memory, vm.Config.StackSize) || uint64(l.count()) >= l.memory/memoryPerThread {
+	size := uintptr(max(cmp.Or(stackSize, vm.config.Threads.StackSize, defaultStackSize), minStackSize))
+	if uint64(size) > max(l.memory, vm.config.Threads.StackSize) || uint64(l.count()) >= l.memory/memoryPerThread {
 		return nil, threadRefused()
 	}
 	return vm.addThread(size, daemon)
@@ -156,6 +158,7 @@ func (vm *VM) addThread(size uintptr, daemon bool) (*Thread, error) {
 		return nil, threadRefused()
 	}
 	t := &Thread{Daemon: daemon, vm: vm, memory: memory, handles: make([]object.Ref, 1, 16), wake: make(chan struct{}, 1)}
+	t.Loading.t, t.Linking.t, t.Monitors.t, t.Walker.t = t, t, t, t
 	t.stack = Stack{
 		Limit: unsafe.Add(memory.Base(), size), Countdown: pollInterval, Locks: make([]Lock, 0, 8),
 		Mutator: vm.Heap.Attach(), Thread: t, base: memory.Base(),
@@ -370,14 +373,14 @@ func (t *Thread) exit(err error) error {
 		return err
 	}
 	for len(t.stack.Locks) > 0 { // left by bytecode that no compiler writes
-		t.unlock(t.stack.Locks[0].Object)
+		t.Monitors.unlock(t.stack.Locks[0].Object)
 	}
-	if err := t.Lock(self); err != nil {
+	if err := t.Monitors.Lock(self); err != nil {
 		return err
 	}
 	t.setStatus(statusTerminated)
 	t.Set(self, k.threadID, 0)
-	return errors.Join(t.Notify(self, true), t.Unlock(self))
+	return errors.Join(t.Monitors.Notify(self, true), t.Monitors.Unlock(self))
 }
 
 func (t *Thread) dispatchUncaught(self Handle, thrown error) error {
@@ -390,7 +393,7 @@ func (t *Thread) dispatchUncaught(self Handle, thrown error) error {
 		return nil
 	}
 	if throwable, err = t.Catch(err); err == nil {
-		_, _ = fmt.Fprintf(t.vm.Config.Stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+		_, _ = fmt.Fprintf(t.vm.config.Streams.Stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
 			t.ClassOf(throwable).JavaName(), t.GoString(t.Field(self, library.ThreadName).Handle()))
 	}
 	return err

@@ -7,8 +7,9 @@ import (
 )
 
 // verify checks the bytecode of any class that neither the JDK nor the VM wrote.
-func (t *Thread) verify(c *class.Class) error {
-	if t.vm.Config.NoVerify || isLibrary(c) || stateOf(c).generated || t.isAccessor(c) {
+func (ln *Linking) verify(c *class.Class) error {
+	t := ln.t
+	if t.vm.config.Classes.NoVerify || ln.t.vm.isLibrary(c) || ln.t.vm.stateOf(c).generated || t.Loading.isAccessor(c) {
 		return nil
 	}
 	defer t.Release(t.Mark())
@@ -26,7 +27,7 @@ type verifierClass struct{ c *class.Class }
 func (h hierarchy) Self() verifier.Class { return verifierClass{h.self} }
 
 func (h hierarchy) Load(name string) (verifier.Class, error) {
-	c, err := h.t.LoadClass(h.self.Loader, name)
+	c, err := h.t.Loading.LoadClass(h.self.Loader, name)
 	return verifierClass{c}, err
 }
 

@@ -19,7 +19,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"reflect"
 	"sync"
@@ -31,97 +30,10 @@ import (
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classpath"
-	"github.com/tenure/tenure/internal/jvm/ir"
 )
 
 // Name is the value of the property java.vm.name.
 const Name = "Tenure 64-Bit VM"
-
-// Config describes a VM. Sizes are in bytes, and zero means the default.
-type Config struct {
-	JavaHome   string
-	Heap       world.Config
-	Properties []Property // a later one wins
-	Arguments  []string   // the JVM's options as they were given
-	Flags      []Flag
-	Sites      ir.Sites // nil unless the run is recorded
-	Observer   Observer // likewise
-
-	StackSize                uint64
-	MetaspaceSize            uint64
-	MaxMetaspaceSize         uint64
-	CompressedClassSpaceSize uint64
-
-	DisableExplicitGC       bool
-	ExitOnOutOfMemoryError  bool
-	CrashOnOutOfMemoryError bool
-	NoFinalization          bool
-	NoVerify                bool
-	NoLinkShortcuts         bool // invokedynamic always takes the JDK's general path
-	Preview                 bool
-	HandleSignals           bool
-	PreferUTF8              bool // for file names and arguments in any locale, and for all text in the C locale
-
-	Interpret         bool // compile nothing
-	CompileAll        bool // compile each method at its first call
-	NoEscapeAnalysis  bool
-	PrintCompilation  bool
-	PrintPasses       string // dump the graph of methods whose names hold this, after each pass
-	VerifyCompiler    bool   // check the graph after each pass
-	DeoptimizeALot    bool   // leave compiled code at every chance
-	ReservedCodeCache uint64
-
-	Assertions       []Assertion // in order
-	SystemAssertions bool
-
-	MaxThreads int     // that Java starts after boot, alive at once
-	Natives    Natives // for the program's own native methods; may be nil
-
-	Stdin, Stdout, Stderr *os.File
-	Log                   Log    // may be nil
-	Dumper                Dumper // may be nil
-}
-
-// A Log is the log of collections and classes, as a program may switch it.
-type Log interface {
-	Verbose() bool
-	SetVerbose(on bool)
-	VerboseClass() bool
-	SetVerboseClass(on bool)
-
-	LogsClasses() bool
-	ClassLoaded(name, source string)
-	ClassUnloaded(name string, id uint64)
-}
-
-// A Dumper writes heap dumps. Neither method allocates in the heap or calls Java.
-type Dumper interface {
-	// Dump writes a new file; with live, after a full collection.
-	Dump(t *Thread, path string, live bool) error
-	// OutOfMemory comes, with the world stopped, before the VM first throws that error.
-	OutOfMemory(t *Thread, message string)
-}
-
-// AppendedProperty lists the folders and jars in which the boot loader looks last.
-const AppendedProperty = "jdk.boot.class.path.append"
-
-// A Property is a system property.
-type Property struct{ Key, Value string }
-
-// An Assertion turns assertions on or off for a class or a package; with no
-// name, and not a package, it sets the default.
-type Assertion struct {
-	Name             string
-	Package, Enabled bool
-}
-
-// A Flag is the final value of an -XX option.
-type Flag struct {
-	Name, Value string
-	Toggle      bool // written with + or -
-	Set         bool // on the command line
-	Ergonomic   bool // computed from the machine or from other flags
-}
 
 // Parts are the packages above this one that a VM calls.
 type Parts struct {
@@ -133,7 +45,6 @@ type Parts struct {
 
 // A VM is one Java virtual machine.
 type VM struct {
-	Config    Config
 	Heap      *core.Heap
 	Classes   *class.Registry
 	Metaspace *class.Metaspace
@@ -141,6 +52,8 @@ type VM struct {
 	Appended  *classpath.Path
 	Started   time.Time
 
+	config   Config
+	flags    []Flag
 	parts    Parts
 	engine   Engine
 	compiler Compiler
@@ -152,6 +65,7 @@ type VM struct {
 	pool     threadPool
 	waits    waitTable
 	loaders  loaderTable
+	linkage  class.Table[classState]
 	errors   preallocated
 
 	classVersion uint16 // of the JDK's own classes, and so the highest
@@ -173,8 +87,8 @@ type VM struct {
 // New reserves a VM's memory and opens its JDK. It runs no Java yet.
 func New(cfg Config, parts Parts) (*VM, error) {
 	vm := &VM{
-		Config: cfg, parts: parts, Started: time.Now(), pending: make(chan struct{}, 1), done: make(chan struct{}),
-		Metaspace: class.NewMetaspace(cfg.MetaspaceSize, cfg.MaxMetaspaceSize, cfg.CompressedClassSpaceSize),
+		config: cfg, parts: parts, Started: time.Now(), pending: make(chan struct{}, 1), done: make(chan struct{}),
+		Metaspace: class.NewMetaspace(cfg.Classes.MetaspaceSize, cfg.Classes.MaxMetaspaceSize, cfg.Classes.CompressedClassSpaceSize),
 	}
 	vm.threads.init()
 	vm.waits.monitors = map[object.Ref]*monitor{}
@@ -183,31 +97,24 @@ func New(cfg Config, parts Parts) (*VM, error) {
 	if vm.Image, err = classpath.OpenImage(filepath.Join(cfg.JavaHome, "lib", "modules")); err != nil {
 		return nil, fmt.Errorf("cannot read the JDK's class library: %w", err)
 	}
-	appended, _ := cfg.Property(AppendedProperty)
+	appended, _ := cfg.Library.Property(AppendedProperty)
 	vm.Appended = State[classpath.Path](vm) // closed with the VM
 	*vm.Appended = classpath.OpenPath(appended)
 	if vm.Heap, err = core.New(cfg.Heap, heapRuntime{vm}); err != nil {
 		return nil, errors.Join(err, vm.Close())
 	}
+	if cfg.Library.Flags != nil {
+		vm.flags = cfg.Library.Flags(vm.Heap.Config())
+	}
 	vm.memory, vm.strings = vm.Heap.Memory(), vm.Heap.NewWeakTable()
 	if vm.Classes, err = class.NewRegistry(vm.Heap); err != nil {
 		return nil, errors.Join(err, vm.Close())
 	}
-	vm.Classes.NoFinalization = cfg.NoFinalization
+	vm.Classes.NoFinalization = cfg.Classes.NoFinalization
 	if err := vm.makeStubs(); err != nil {
 		return nil, errors.Join(err, vm.Close())
 	}
 	return vm, nil
-}
-
-// Property returns the value that the configuration gives a system property.
-func (c *Config) Property(key string) (value string, ok bool) {
-	for _, p := range c.Properties {
-		if p.Key == key {
-			value, ok = p.Value, true
-		}
-	}
-	return value, ok
 }
 
 // NanoTime is System.nanoTime. It is never near zero, which programs often take for "not set".
@@ -225,7 +132,7 @@ func (vm *VM) Done() <-chan struct{} { return vm.done }
 // Halt stops the VM with an exit status, and returns the error to unwind with.
 func (t *Thread) Halt(status int) error {
 	t.stack.Mutator.Stopped(func() {
-		if o := t.vm.Config.Observer; o != nil && !t.vm.halted.Load() {
+		if o := t.vm.config.Hooks.Observer; o != nil && !t.vm.halted.Load() {
 			o.Halting(status)
 		}
 		t.vm.halt(status, nil)

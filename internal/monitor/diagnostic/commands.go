@@ -108,7 +108,7 @@ func (r request) heapDumpCommand(a arguments) (err error) {
 }
 
 func (r request) printCommandLine() {
-	cfg := &r.VM.Config
+	cfg := r.VM.Library()
 	property := func(key string) string { value, _ := cfg.Property(key); return value }
 	r.line("VM Arguments:")
 	if len(cfg.Arguments) > 0 {
@@ -123,7 +123,7 @@ func (r request) printFlags(all bool) {
 		r.PrintFlags(r.out)
 		return
 	}
-	for _, f := range r.VM.Config.Flags {
+	for _, f := range r.VM.Flags() {
 		if f.Set || f.Ergonomic {
 			r.out.WriteString(asOption(f) + " ")
 		}

@@ -137,7 +137,7 @@ func (r request) printHeap() {
 }
 
 func (r request) flag(name string) (vm.Flag, bool) {
-	flags := r.VM.Config.Flags
+	flags := r.VM.Flags()
 	if i := slices.IndexFunc(flags, func(f vm.Flag) bool { return f.Name == name }); i >= 0 {
 		return flags[i], true
 	}

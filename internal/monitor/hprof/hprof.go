@@ -148,7 +148,7 @@ func (d *Dumper) OutOfMemory(t *vm.Thread, message string) {
 			path += ".gz"
 		}
 	}
-	out := t.VM().Config.Stdout
+	out := t.VM().Streams().Stdout
 	fmt.Fprintf(out, "java.lang.OutOfMemoryError: %s\n", message)
 	Request{Path: path, GzipLevel: int(d.GzipLevel)}.Report(t, out)
 }

@@ -22,7 +22,7 @@ func (d *dump) writeStacks() {
 	frames := 0
 	for i, t := range d.vm.Threads() {
 		s, first := &stack{serial: i + 1, depths: map[vm.Frame]int{}}, frames+1
-		for f := range t.Frames() {
+		for f := range t.Walker.Frames() {
 			frames++
 			s.depths[f] = frames - first
 			d.writeFrame(frames, f)

@@ -129,7 +129,7 @@ func (c *Counters) Close() {
 
 // describe adds the counters that never change.
 func (c *Counters) describe(m *image, attachable bool) {
-	cfg := &c.vm.Config
+	cfg := c.vm.Library()
 	command, _ := cfg.Property("sun.java.command")
 	capabilities := "0"
 	if attachable {
@@ -139,7 +139,7 @@ func (c *Counters) describe(m *image, attachable bool) {
 		{Key: "sun.rt.javaCommand", Value: command},
 		{Key: "java.rt.vmArgs", Value: strings.Join(cfg.Arguments, " ")},
 		{Key: "java.rt.vmFlags"},
-		{Key: "java.property.java.home", Value: cfg.JavaHome},
+		{Key: "java.property.java.home", Value: c.vm.JavaHome()},
 		{Key: "java.property.java.vm.name", Value: vm.Name},
 		{Key: "java.property.java.vm.version", Value: version.String()},
 		{Key: "sun.rt.jvmCapabilities", Value: capabilities + strings.Repeat("0", 63)},

@@ -104,7 +104,7 @@ func (r *Recorder) OutOfMemory(t *vm.Thread, message string) {
 // libraryError finds the area of an error that Java code is constructing. One
 // that the JDK does not make says nothing about memory.
 func (r *Recorder) libraryError(t *vm.Thread, e *recording.OutOfMemory) bool {
-	for f := range t.Frames() {
+	for f := range t.Walker.Frames() {
 		m := f.Method
 		switch e.Area = recording.AreaLibrary; {
 		case m.Class.Extends("java/lang/Throwable"):

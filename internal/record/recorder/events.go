@@ -146,7 +146,7 @@ func (r *Recorder) finished(e world.CollectionEnded) {
 
 // callerOfGC names the library method that called System.gc, or "" if the program did.
 func (r *Recorder) callerOfGC(t *vm.Thread) string {
-	for f := range t.Frames() {
+	for f := range t.Walker.Frames() {
 		switch c := f.Method.Class; {
 		case c.Name == "java/lang/Runtime" || c.Name == "java/lang/System":
 		case r.Owns(c):

@@ -15,14 +15,13 @@
 package recorder
 
 import (
-	"fmt"
 	"io"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/record/census"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -78,7 +77,7 @@ func New(o Options, cfg *vm.Config) *Recorder {
 	r.sites, r.numbers = make([]recording.Site, 1), map[recording.Site]uint32{}
 	r.young.Ages, r.promoted.Ages = true, true
 	r.findProgram()
-	cfg.Sites, cfg.Observer, cfg.Heap.Watcher = r, r, r
+	cfg.Hooks.Code.Sites, cfg.Hooks.Observer, cfg.Hooks.Escapes, cfg.Heap.Watcher = r, r, r, r
 	cfg.Heap.Listeners = append(cfg.Heap.Listeners, r)
 	return r
 }
@@ -138,9 +137,13 @@ func (r *Recorder) netPause(start time.Time, pause time.Duration) time.Duration 
 	return max(pause, 0)
 }
 
-// LeavingMain implements vm.Observer. If other threads carry the program on, its
-// end comes later.
-func (r *Recorder) LeavingMain() {
+// KeepsLocals is the policy for [ir.Hooks]: the last trace shows what the locals of
+// main hold. A run that is not recorded needs it too, to have the same collections.
+func KeepsLocals(m *class.Method) bool { return m.Name == "main" && !m.Class.Privileged }
+
+// LastFrameEnding implements vm.Observer. If other threads carry the program on
+// after main, its end comes later.
+func (r *Recorder) LastFrameEnding() {
 	defer r.work()()
 	busy := 0
 	for _, t := range r.vm.Threads() {
@@ -168,24 +171,4 @@ func (r *Recorder) Halting(status int) {
 	r.out.Add(recording.Record{End: &recording.End{At: r.since(time.Now()), Status: status}})
 	r.flush()
 	r.out = recording.NewWriter(io.Discard) // a daemon thread may collect before it notices
-}
-
-// ScalarReplaced implements vm.EscapeObserver.
-func (r *Recorder) ScalarReplaced(site uint32, id object.TypeID) { r.compiled(site, id, "") }
-
-// Escapes implements vm.EscapeObserver.
-func (r *Recorder) Escapes(site uint32, id object.TypeID, how string, at uint32) {
-	if at != 0 {
-		s := r.siteTable.at(at)
-		how += fmt.Sprintf(" at %s:%d", s.File, s.Line)
-	}
-	r.compiled(site, id, "each "+how)
-}
-
-// compiled records the compiler's verdict on the objects of a site and type:
-// how they escape, or "" if they are scalar-replaced.
-func (r *Recorder) compiled(site uint32, id object.TypeID, escape string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.out.Add(recording.Record{Compiled: &recording.Compiled{Group: r.group(census.KeyFor(site, id)), Escape: escape}})
 }

@@ -101,7 +101,7 @@ func (t *tracer) gatherRoots() {
 
 func (t *tracer) newStack(thread *vm.Thread, obj object.Ref) *stack {
 	s := &stack{Thread: thread, name: t.vm.Reader().GoString(t.field(obj, library.ThreadName)), slots: map[vm.Frame][]int{}}
-	for f := range thread.Frames() {
+	for f := range thread.Walker.Frames() {
 		s.finalizing = s.finalizing || f.Method.Name == "runFinalizer" && f.Method.Class.Name == "java/lang/ref/Finalizer"
 	}
 	t.stacks = append(t.stacks, s)
@@ -184,7 +184,7 @@ func (t *tracer) countRoots() (counts []recording.RootCount) {
 func (t *tracer) threads() (threads []recording.Thread) {
 	for _, s := range t.stacks[:min(len(t.stacks), maxThreads)] {
 		thread := recording.Thread{Name: s.name}
-		for f := range s.Frames() {
+		for f := range s.Walker.Frames() {
 			if len(thread.Frames) == maxFrames {
 				thread.Omitted++
 			} else if !f.Method.Traits().Hidden {

@@ -21,10 +21,6 @@ type Flow struct {
 	caught           []bool   // a handler covers the instruction
 	fromStart        *region
 	hasLoop, hasCall bool
-
-	// A program's main method keeps its dead references, as when it is
-	// interpreted: what they hold at its end is part of explaining a run.
-	isMain bool
 }
 
 type bitset []uint64
@@ -57,7 +53,6 @@ func (s bitset) list() []uint16 {
 func NewFlow(code *ir.Code) *Flow {
 	n, registers := len(code.Instrs), int(code.FrameBytes/8)
 	f := &Flow{code: code, registers: registers, words: (registers + 63) / 64, leader: make([]bool, n+1), caught: make([]bool, n)}
-	f.isMain = code.Method.Name == "main" && !code.Method.Class.Privileged
 	f.live = make([]uint64, n*f.words)
 	var next []int
 	for i := range n {
@@ -99,7 +94,7 @@ func (f *Flow) liveAcross(live bitset, index int) {
 			live.union(f.liveBefore(h))
 		}
 	}
-	if op := code.Instrs[index].Op; f.isMain && (op == ir.Loop || op == ir.Poll || op == ir.ReturnVoid) {
+	if op := code.Instrs[index].Op; code.KeepsLocals && (op == ir.Loop || op == ir.Poll || op == ir.ReturnVoid) {
 		for r := range code.References(index, false) {
 			live.add(uint16(r))
 		}

@@ -25,7 +25,7 @@ func (a *activation) parseInstruction() {
 	i := a.code.Instrs[a.index].Snapshot()
 	var result *ssa.Value
 	switch kind := a.code.Result(a.index); {
-	case i.Op == ir.Rare && kind == class.Void, a.flow.isMain && i.Op == ir.ReturnVoid: // the end of main
+	case i.Op == ir.Rare && kind == class.Void, a.code.KeepsLocals && i.Op == ir.ReturnVoid: // the interpreter ends such a method
 		a.trap(ssa.Throwing)
 	case i.Op == ir.Resolve:
 		a.unresolved(i)
@@ -166,7 +166,7 @@ func (a *activation) rare(i ir.Instr, kind class.Kind) *ssa.Value {
 	if kind != class.Reference {
 		return a.op(ssa.Rem, kind, a.registers[i.B], a.registers[i.C])
 	}
-	c := vm.ResolvedClass(a.code.Method.Class, uint16(a.bytecode().Index))
+	c := a.vm.ResolvedClass(a.code.Method.Class, uint16(a.bytecode().Index))
 	if c == nil {
 		a.trap(ssa.Unreached)
 		return nil

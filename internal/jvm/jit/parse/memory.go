@@ -42,7 +42,7 @@ func (a *activation) access(i ir.Instr, kind class.Kind) *ssa.Value {
 
 // store adds a write. One of a reference notes its place, for explanations of escapes.
 func (a *activation) store(v *ssa.Value) {
-	if a.add(v); v.Memory == class.Reference && a.vm.Config.Sites != nil {
+	if a.add(v); v.Memory == class.Reference && a.vm.Hooks().Code.Sites != nil {
 		v.State = a.newState(nil)
 	}
 }

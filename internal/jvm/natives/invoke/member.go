@@ -90,7 +90,7 @@ func methodFlags(m *class.Method) int {
 }
 
 func newResolvedMethod(t *native.Thread, m *class.Method) (native.Handle, error) {
-	c, err := t.BootClass("java/lang/invoke/ResolvedMethodName")
+	c, err := t.Loading.BootClass("java/lang/invoke/ResolvedMethodName")
 	if err != nil {
 		return native.Null, err
 	}
@@ -147,7 +147,7 @@ func expand(t *native.Thread, member native.Handle) error {
 	if t.Field(member, library.MemberMethod).Handle() == native.Null {
 		return class.Errorf("InternalError", "nothing to expand")
 	}
-	return nameAfter(t, member, library.MemberName, library.MemberType, t.MemberMethod(member))
+	return nameAfter(t, member, library.MemberName, library.MemberType, t.Linking.MemberMethod(member))
 }
 
 // nameAfter fills an object's fields for a name and a type, where they are null.
@@ -175,7 +175,7 @@ func memberInfo(t *native.Thread, member native.Handle) (native.Handle, error) {
 	if flags, refKind := flagsOf(t, member); flags&isField != 0 {
 		index, target = t.Field(member, library.MemberOffset).Long(), t.Field(member, library.MemberClass).Handle()
 	} else if refKind == classfile.RefInvokeVirtual || refKind == classfile.RefInvokeInterface {
-		index = int64(t.MemberMethod(member).Selector())
+		index = int64(t.Linking.MemberMethod(member).Selector())
 	}
 	return t.BuildArray(t.VM().ObjectClass(), 2, func(i int) (native.Handle, error) {
 		if i == 0 {

@@ -35,12 +35,12 @@ func lookUp(t *native.Thread, member native.Handle, caller *class.Class) error {
 	if named.IsArray() {
 		named = t.VM().ObjectClass()
 	}
-	if err := t.Link(named); err != nil {
+	if err := t.Linking.Link(named); err != nil {
 		return err
 	}
 	flags, refKind := flagsOf(t, member)
 	if flags&isField != 0 {
-		f, err := t.LookupField(nil, named, name, descriptorOf(t, typ)) // the library checks access
+		f, err := t.Linking.LookupField(nil, named, name, descriptorOf(t, typ)) // the library checks access
 		if err == nil {
 			setField(t, member, f, refKind >= classfile.RefPutField)
 		}
@@ -56,7 +56,7 @@ func lookUp(t *native.Thread, member native.Handle, caller *class.Class) error {
 	case op == bytecode.Invokeinterface && !named.IsInterface():
 		return class.Errorf("IncompatibleClassChangeError", "Found class %s, but interface was expected", named.JavaName())
 	}
-	m, err := t.LookupMethod(caller, named, name, descriptorOf(t, typ), op)
+	m, err := t.Linking.LookupMethod(caller, named, name, descriptorOf(t, typ), op)
 	if err != nil {
 		return err
 	}

@@ -74,7 +74,7 @@ var elementNatives = native.Class("java/lang/StackTraceElement",
 var contextNatives = native.Class("java/lang/SecurityManager",
 	native.Func1("getClassContext()[Ljava/lang/Class;", func(t *native.Thread, _ handle) (handle, error) {
 		var classes []*class.Class
-		for f := range t.Frames() {
+		for f := range t.Walker.Frames() {
 			if !f.Method.Flags.Has(classfile.Native) && !f.Method.IsPlumbing() {
 				classes = append(classes, f.Method.Class)
 			}
@@ -105,7 +105,7 @@ type batch struct {
 func framesToShow(t *native.Thread, mode int64, skip int32) iter.Seq[vm.Frame] {
 	return func(yield func(vm.Frame) bool) {
 		inWalker := true
-		for f := range t.Frames() {
+		for f := range t.Walker.Frames() {
 			inWalker = inWalker && (f.Method.Class.Extends(walkerClass) || f.Method.Class.Extends("java/lang/StackWalker"))
 			switch {
 			case inWalker:
@@ -197,7 +197,7 @@ func describeFrame(t *native.Thread, frames handle, index int, f vm.Frame) error
 func frameOf(t *native.Thread, info handle) vm.Frame {
 	f := vm.Frame{BCI: int(t.Field(info, library.FrameBCI).Int())}
 	if member := t.ClassOf(info).LibraryField(library.FrameMember); member != nil {
-		f.Method = t.MemberMethod(t.Get(info, member).Handle())
+		f.Method = t.Linking.MemberMethod(t.Get(info, member).Handle())
 	} else {
 		f.Method = t.VM().Classes.MethodAt(class.Address(t.Field(t.Field(info, library.FrameSubject).Handle(), library.ResolvedTarget).Int()))
 	}

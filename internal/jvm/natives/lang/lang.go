@@ -31,8 +31,8 @@ var objectClass = native.Class("java/lang/Object",
 	native.Leaf1("getClass()Ljava/lang/Class;", func(l native.Leaf, this object.Ref) object.Ref { return l.Mirror(l.ClassOf(this)) }),
 	native.Leaf1("hashCode()I", native.Leaf.IdentityHash),
 	native.Func1("clone()Ljava/lang/Object;", clone),
-	native.Proc1("notify()V", func(t *native.Thread, this native.Handle) error { return t.Notify(this, false) }),
-	native.Proc1("notifyAll()V", func(t *native.Thread, this native.Handle) error { return t.Notify(this, true) }),
+	native.Proc1("notify()V", func(t *native.Thread, this native.Handle) error { return t.Monitors.Notify(this, false) }),
+	native.Proc1("notifyAll()V", func(t *native.Thread, this native.Handle) error { return t.Monitors.Notify(this, true) }),
 ).With(native.Renamed(native.Proc2("wait(J)V", wait)))
 
 func clone(t *native.Thread, this native.Handle) (native.Handle, error) {
@@ -52,9 +52,9 @@ func wait(t *native.Thread, this native.Handle, millis int64) error {
 	case millis < 0:
 		return negativeTimeout()
 	case millis == 0:
-		return t.Wait(this, vm.Forever)
+		return t.Monitors.Wait(this, vm.Forever)
 	}
-	return t.Wait(this, vm.Millis(millis))
+	return t.Monitors.Wait(this, vm.Millis(millis))
 }
 
 var reference = native.Class("java/lang/ref/Reference",
@@ -77,6 +77,6 @@ var referent = []native.Method{
 }
 
 var finalizer = native.Class("java/lang/ref/Finalizer",
-	native.Leaf0("isFinalizationEnabled()Z", func(l native.Leaf) bool { return !l.VM().Config.NoFinalization }),
+	native.Leaf0("isFinalizationEnabled()Z", func(l native.Leaf) bool { return !l.VM().ClassConfig().NoFinalization }),
 	native.Nothing("reportComplete(Ljava/lang/Object;)V"), // feeds the flight recorder
 )

@@ -19,16 +19,16 @@ var classLoader = native.Class("java/lang/ClassLoader",
 	native.Func7("defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;IILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;",
 		func(t *native.Thread, loader, name, buffer native.Handle, offset, length int32, domain, source native.Handle) (native.Handle, error) {
 			data := slices.Clone(native.Bytes(t.Field(buffer, library.BufferAddress).Long()+int64(offset), int(length)))
-			return define(t, vm.Definition{Loader: t.LoaderOf(loader), Name: internalName(t, name), Bytes: data, Domain: domain, Source: t.GoString(source)})
+			return define(t, vm.Definition{Loader: t.Loading.LoaderOf(loader), Name: internalName(t, name), Bytes: data, Domain: domain, Source: t.GoString(source)})
 		}),
 	native.Func10("defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;",
 		defineWithLookup),
 	native.Func1("findBootstrapClass(Ljava/lang/String;)Ljava/lang/Class;", func(t *native.Thread, name native.Handle) (native.Handle, error) {
-		c, err := t.FindClass(t.VM().Classes.Boot, internalName(t, name))
+		c, err := t.Loading.FindClass(t.VM().Classes.Boot, internalName(t, name))
 		return mirrorOrNull(t, c), err
 	}),
 	native.Func2("findLoadedClass0(Ljava/lang/String;)Ljava/lang/Class;", func(t *native.Thread, this, name native.Handle) (native.Handle, error) {
-		return mirrorOrNull(t, t.LoaderOf(this).Find(internalName(t, name))), nil
+		return mirrorOrNull(t, t.Loading.LoaderOf(this).Find(internalName(t, name))), nil
 	}),
 	native.Func0("retrieveDirectives()Ljava/lang/AssertionStatusDirectives;", assertionDirectives),
 )
@@ -45,7 +45,7 @@ func mirrorOrNull(t *native.Thread, c *class.Class) native.Handle {
 }
 
 func define(t *native.Thread, d vm.Definition) (native.Handle, error) {
-	c, err := t.DefineClass(d)
+	c, err := t.Loading.DefineClass(d)
 	return mirrorOrNull(t, c), err
 }
 
@@ -59,7 +59,7 @@ func definition(t *native.Thread, loader, name, bytes native.Handle, offset, len
 	if end := int(offset) + int(length); offset < 0 || end > t.Length(bytes) {
 		return d, class.Errorf("ArrayIndexOutOfBoundsException", "Array region %d..%d out of bounds for length %d", offset, end, t.Length(bytes))
 	}
-	d = vm.Definition{Loader: t.LoaderOf(loader), Name: internalName(t, name), Domain: domain}
+	d = vm.Definition{Loader: t.Loading.LoaderOf(loader), Name: internalName(t, name), Domain: domain}
 	t.WithLeaf(func(l native.Leaf) { d.Bytes = slices.Clone(vm.Elements[byte](l, l.Ref(bytes))[offset:][:length]) })
 	return d, nil
 }
@@ -85,18 +85,18 @@ func defineWithLookup(t *native.Thread, loader, lookup, name, bytes native.Handl
 	d.Lookup, d.Data = t.FromMirror(lookup), data
 	d.Hidden, d.Weak, d.Privileged = flags&hidden != 0, flags&(hidden|strong) == hidden, flags&annotations != 0
 	if flags&nestmate != 0 {
-		if d.NestHost, err = t.NestHost(d.Lookup); err != nil {
+		if d.NestHost, err = t.Linking.NestHost(d.Lookup); err != nil {
 			return native.Null, err
 		}
 	}
-	c, err := t.DefineClass(d)
+	c, err := t.Loading.DefineClass(d)
 	switch {
 	case err != nil:
 		return native.Null, err
 	case initialize:
-		return t.Mirror(c), t.Initialize(c)
+		return t.Mirror(c), t.Linking.Initialize(c)
 	}
-	return t.Mirror(c), t.Link(c)
+	return t.Mirror(c), t.Linking.Link(c)
 }
 
 func assertionDirectives(t *native.Thread) (native.Handle, error) {
@@ -110,7 +110,7 @@ func assertionDirectives(t *native.Thread) (native.Handle, error) {
 	}{{false, library.AssertionClasses, library.AssertionClassEnabled}, {true, library.AssertionPackages, library.AssertionPackageEnabled}} {
 		var names []string
 		var enabled []bool
-		for _, a := range t.VM().Config.Assertions {
+		for _, a := range t.VM().Library().Assertions {
 			if a.Name == "" && !a.Package {
 				t.SetField(directives, library.AssertionDefault, vm.Bool(a.Enabled))
 			} else if a.Package == group.packages {
@@ -133,7 +133,7 @@ func assertionDirectives(t *native.Thread) (native.Handle, error) {
 
 var bootLoader = native.Class("jdk/internal/loader/BootLoader",
 	native.Proc1("setBootLoaderUnnamedModule0(Ljava/lang/Module;)V", func(t *native.Thread, module native.Handle) error {
-		return t.RegisterModule(module, t.VM().Classes.Boot.Unnamed)
+		return t.Loading.RegisterModule(module, t.VM().Classes.Boot.Unnamed)
 	}),
 	native.Func0("getSystemPackageNames()[Ljava/lang/String;", func(t *native.Thread) (native.Handle, error) {
 		return t.NewStrings(slices.Sorted(maps.Keys(bootPackages(t))))

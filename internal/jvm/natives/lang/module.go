@@ -13,14 +13,14 @@ var module = native.Class("java/lang/Module",
 	native.Proc5("defineModule0(Ljava/lang/Module;ZLjava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V", defineModule),
 	native.Proc2("addReads0(Ljava/lang/Module;Ljava/lang/Module;)V", func(t *native.Thread, from, to native.Handle) error {
 		if to == native.Null {
-			t.ModuleOf(from).AddReads(class.AllUnnamed)
+			t.Loading.ModuleOf(from).AddReads(class.AllUnnamed)
 		} else {
-			t.ModuleOf(from).AddReads(t.ModuleOf(to).ID)
+			t.Loading.ModuleOf(from).AddReads(t.Loading.ModuleOf(to).ID)
 		}
 		return nil
 	}),
 	native.Proc3("addExports0(Ljava/lang/Module;Ljava/lang/String;Ljava/lang/Module;)V", func(t *native.Thread, from, pkg, to native.Handle) error {
-		t.ModuleOf(from).AddExports(internalName(t, pkg), t.ModuleOf(to).ID)
+		t.Loading.ModuleOf(from).AddExports(internalName(t, pkg), t.Loading.ModuleOf(to).ID)
 		return nil
 	}),
 	exportTo("addExportsToAll0(Ljava/lang/Module;Ljava/lang/String;)V", class.Everyone),
@@ -29,13 +29,13 @@ var module = native.Class("java/lang/Module",
 
 func exportTo(signature string, group int32) native.Method {
 	return native.Proc2(signature, func(t *native.Thread, from, pkg native.Handle) error {
-		t.ModuleOf(from).AddExports(internalName(t, pkg), group)
+		t.Loading.ModuleOf(from).AddExports(internalName(t, pkg), group)
 		return nil
 	})
 }
 
 func defineModule(t *native.Thread, object native.Handle, open bool, version, location, packageArray native.Handle) error {
-	name, loader := t.Symbol(t.Field(object, library.ModuleName).Handle()), t.LoaderOf(t.Field(object, library.ModuleLoader).Handle())
+	name, loader := t.Symbol(t.Field(object, library.ModuleName).Handle()), t.Loading.LoaderOf(t.Field(object, library.ModuleLoader).Handle())
 	m := t.VM().Classes.Base
 	if name != m.Name || !loader.IsBoot() {
 		m = &class.Module{Name: name, Loader: loader, Open: open}
@@ -49,7 +49,7 @@ func defineModule(t *native.Thread, object native.Handle, open bool, version, lo
 		packages[i] = internalName(t, t.Element(packageArray, i).Handle())
 		if !loader.Privileged && strings.HasPrefix(packages[i]+"/", "java/") {
 			return class.Errorf("IllegalArgumentException", "Class loader (instance of): %s tried to define prohibited package name: %s",
-				t.ClassOf(t.LoaderObject(loader)).JavaName(), class.Dotted(packages[i]))
+				t.ClassOf(t.Loading.LoaderObject(loader)).JavaName(), class.Dotted(packages[i]))
 		}
 	}
 	if pkg, ok := loader.AddPackages(m, packages); !ok {
@@ -59,5 +59,5 @@ func defineModule(t *native.Thread, object native.Handle, open bool, version, lo
 		}
 		return class.Errorf("IllegalStateException", "Module %s is already defined", name)
 	}
-	return t.RegisterModule(object, m)
+	return t.Loading.RegisterModule(object, m)
 }

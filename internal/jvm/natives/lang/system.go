@@ -45,7 +45,7 @@ var runtimeClass = native.Class("java/lang/Runtime",
 	heapFigure("totalMemory()J", func(u world.Usage) uint64 { return u.Committed }),
 	heapFigure("maxMemory()J", func(u world.Usage) uint64 { return u.Max }),
 	native.Proc1("gc()V", func(t *native.Thread, _ native.Handle) error {
-		if !t.VM().Config.DisableExplicitGC {
+		if !t.VM().Library().DisableExplicitGC {
 			t.Collect(world.CauseExplicit)
 		}
 		return nil

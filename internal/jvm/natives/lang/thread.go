@@ -27,7 +27,7 @@ var thread = native.Class("java/lang/Thread",
 		if object == native.Null {
 			return false, vm.NullPointer()
 		}
-		return t.HoldsLock(object), nil
+		return t.Monitors.HoldsLock(object), nil
 	}),
 	native.Proc1("interrupt0()V", Unpark),
 	native.Proc2("stop0(Ljava/lang/Object;)V", (*native.Thread).Stop),
@@ -118,7 +118,7 @@ func snapshot(t *native.Thread, objects ...native.Handle) []stack {
 			if stacks[i].alive = other != nil; other == nil {
 				continue
 			}
-			for f := range other.Frames() {
+			for f := range other.Walker.Frames() {
 				if !f.Method.Traits().Hidden && len(stacks[i].frames) < vm.MaxTraceDepth {
 					t.Mirror(f.Method.Class) // keeps it loaded
 					stacks[i].frames = append(stacks[i].frames, f)
@@ -142,7 +142,7 @@ func dumpThreads(t *native.Thread, threads native.Handle) (native.Handle, error)
 		objects[i] = t.Element(threads, i).Handle()
 	}
 	stacks := snapshot(t, objects...)
-	trace, err := t.BootClass("[Ljava/lang/StackTraceElement;")
+	trace, err := t.Loading.BootClass("[Ljava/lang/StackTraceElement;")
 	if err != nil {
 		return native.Null, err
 	}
@@ -152,9 +152,9 @@ func dumpThreads(t *native.Thread, threads native.Handle) (native.Handle, error)
 // findScopedValueBindings recovers the bindings after a stack overflow, from
 // the innermost frame that installed some.
 func findScopedValueBindings(t *native.Thread) (native.Handle, error) {
-	for f := range t.Frames() {
+	for f := range t.Walker.Frames() {
 		if c := f.Method.Class.Name; f.Method.Name == "runWith" && (c == "java/lang/Thread" || c == "java/lang/ScopedValue$Carrier") {
-			if bindings := t.Parameter(f, 1); bindings != native.Null {
+			if bindings := t.Walker.Parameter(f, 1); bindings != native.Null {
 				return bindings, nil
 			}
 		}

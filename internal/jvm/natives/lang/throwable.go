@@ -10,7 +10,7 @@ import (
 
 var throwable = native.Class("java/lang/Throwable",
 	native.Func2("fillInStackTrace(I)Ljava/lang/Throwable;", func(t *native.Thread, this native.Handle, _ int32) (native.Handle, error) {
-		return this, t.FillInStackTrace(this)
+		return this, t.Walker.FillInStackTrace(this)
 	}),
 )
 
@@ -23,7 +23,7 @@ var stackTraceElement = native.Class("java/lang/StackTraceElement",
 )
 
 func fillElements(t *native.Thread, elements, backtrace native.Handle, _ int32) error {
-	frames, _ := t.Backtrace(backtrace)
+	frames, _ := t.Walker.Backtrace(backtrace)
 	for i, f := range frames[:min(len(frames), t.Length(elements))] {
 		if err := FillElement(t, t.Element(elements, i).Handle(), f); err != nil {
 			return err
@@ -39,7 +39,7 @@ func FillElement(t *native.Thread, element native.Handle, f vm.Frame) error {
 	t.SetField(element, library.ElementClass, t.Mirror(c).Value())
 	t.SetField(element, library.ElementLine, vm.Int(f.Line()))
 	if !c.Loader.IsBoot() {
-		t.SetField(element, library.ElementLoader, t.Field(t.LoaderObject(c.Loader), library.LoaderName))
+		t.SetField(element, library.ElementLoader, t.Field(t.Loading.LoaderObject(c.Loader), library.LoaderName))
 	}
 	for _, text := range [...]struct {
 		field *library.Field
@@ -62,7 +62,7 @@ func FillElement(t *native.Thread, element native.Handle, f vm.Frame) error {
 
 // NewElements makes a StackTraceElement[] for frames whose classes stay loaded meanwhile.
 func NewElements(t *native.Thread, frames []vm.Frame) (native.Handle, error) {
-	c, err := t.BootClass("java/lang/StackTraceElement")
+	c, err := t.Loading.BootClass("java/lang/StackTraceElement")
 	if err != nil {
 		return native.Null, err
 	}
@@ -77,7 +77,7 @@ func NewElements(t *native.Thread, frames []vm.Frame) (native.Handle, error) {
 
 var nullPointer = native.Class("java/lang/NullPointerException",
 	native.Func1("getExtendedNPEMessage()Ljava/lang/String;", func(t *native.Thread, this native.Handle) (native.Handle, error) {
-		frames, hiddenTop := t.Backtrace(t.Field(this, library.ThrowableBacktrace).Handle())
+		frames, hiddenTop := t.Walker.Backtrace(t.Field(this, library.ThrowableBacktrace).Handle())
 		if hiddenTop || len(frames) == 0 || frames[0].Method.Flags.Has(classfile.Native) {
 			return native.Null, nil
 		}

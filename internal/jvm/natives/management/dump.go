@@ -88,13 +88,13 @@ func (d *threadDump) capture(t *native.Thread, r dumpRequest) {
 		d.wait.status |= suspended
 	}
 	d.blocked, d.waits = d.Waits()
-	for f := range d.Frames() {
+	for f := range d.Walker.Frames() {
 		if d.Thread != t && d.wait.status&statusRunnable != 0 && f.Method.Flags.Has(classfile.Native) {
 			d.wait.status |= inNative
 		}
 		break
 	}
-	for f := range d.Frames() {
+	for f := range d.Walker.Frames() {
 		if len(d.frames) == int(r.depth) {
 			break
 		}
@@ -102,7 +102,7 @@ func (d *threadDump) capture(t *native.Thread, r dumpRequest) {
 			continue
 		}
 		if r.monitors {
-			for _, object := range t.FrameMonitors(d.Thread, f) {
+			for _, object := range t.Walker.FrameMonitors(d.Thread, f) {
 				d.monitors, d.depths = append(d.monitors, object), append(d.depths, int32(len(d.frames)))
 			}
 		}
@@ -112,7 +112,7 @@ func (d *threadDump) capture(t *native.Thread, r dumpRequest) {
 		d.frames = append(d.frames, f)
 	}
 	if r.monitors {
-		held, _ := t.Monitors(d.Thread)
+		held, _ := t.Monitors.Held(d.Thread)
 		for _, object := range slices.Backward(held) {
 			if !slices.ContainsFunc(d.monitors, func(h native.Handle) bool { return t.Same(h, object) }) {
 				d.monitors, d.depths = append(d.monitors, object), append(d.depths, -1)

@@ -19,16 +19,16 @@ const (
 // No flag can be changed while the VM runs, so the library never calls the setters.
 var flagSets = []native.Set{native.Class(flagClass,
 	native.Nothing("initialize()V"),
-	native.Leaf0("getInternalFlagCount()I", func(l native.Leaf) int32 { return int32(len(l.VM().Config.Flags)) }),
+	native.Leaf0("getInternalFlagCount()I", func(l native.Leaf) int32 { return int32(len(l.VM().Flags())) }),
 	native.Func0("getAllFlagNames()[Ljava/lang/String;", func(t *native.Thread) (native.Handle, error) {
-		return arrayOf(t, "java/lang/String", t.VM().Config.Flags, func(f vm.Flag) (native.Handle, error) { return t.NewString(f.Name) })
+		return arrayOf(t, "java/lang/String", t.VM().Flags(), func(f vm.Flag) (native.Handle, error) { return t.NewString(f.Name) })
 	}),
 	native.Func3("getFlags([Ljava/lang/String;[L"+flagClass+";I)I", getFlags),
 )}
 
 // getFlags stores the named flags that exist or, given no names, all of them.
 func getFlags(t *native.Thread, names, result native.Handle, _ int32) (int32, error) {
-	flags := t.VM().Config.Flags
+	flags := t.VM().Flags()
 	if names != native.Null {
 		var wanted []string
 		for i := range t.Length(names) {
@@ -50,7 +50,7 @@ func getFlags(t *native.Thread, names, result native.Handle, _ int32) (int32, er
 }
 
 func newFlag(t *native.Thread, f vm.Flag) (native.Handle, error) {
-	origins, err := t.InitializedClass(originClass)
+	origins, err := t.Loading.InitializedClass(originClass)
 	if err != nil {
 		return native.Null, err
 	}

@@ -15,7 +15,7 @@ func dumpHeap(t *native.Thread, _, file native.Handle, live bool) error {
 	if err != nil {
 		return err
 	}
-	dumper := t.VM().Config.Dumper
+	dumper := t.VM().Hooks().Dumper
 	if dumper == nil {
 		return vm.Throwf("java/lang/UnsupportedOperationException", "this virtual machine writes no heap dumps")
 	}

@@ -36,7 +36,7 @@ func withLocks(t *native.Thread, f func(*locks)) {
 		l := &locks{t, liveThreads(t), ownable, map[object.Ref]*thread{}, map[object.Ref]*thread{}}
 		for _, other := range l.threads {
 			l.byObject[l.ref(other.object)] = other
-			held, _ := t.Monitors(other.Thread)
+			held, _ := t.Monitors.Held(other.Thread)
 			for _, obj := range held {
 				l.holders[l.ref(obj)] = other
 			}
@@ -61,7 +61,7 @@ func (l *locks) waitOf(other *thread) wait {
 	t := l.t
 	w := wait{status: t.Field(t.ThreadState(other.object), library.ThreadStatus).Int()}
 	if w.status&statusParked == 0 {
-		_, w.object = t.Monitors(other.Thread)
+		_, w.object = t.Monitors.Held(other.Thread)
 		w.owner = l.holders[l.ref(w.object)]
 	} else if w.object = t.Field(other.object, library.ThreadParkBlocker).Handle(); l.ownable != nil && t.IsInstance(w.object, l.ownable) {
 		w.owner = l.byObject[l.ref(t.Get(w.object, l.ownerField()).Handle())]

@@ -35,7 +35,7 @@ var runtimeSets = []native.Set{
 		native.Func0("getVersion0()Ljava/lang/String;", interfaceVersion),
 		native.Proc0("initOptionalSupportFields()V", declareSupport),
 		native.Func1("getVmArguments0()[Ljava/lang/String;", func(t *native.Thread, _ native.Handle) (native.Handle, error) {
-			return t.NewStrings(t.VM().Config.Arguments)
+			return t.NewStrings(t.VM().Library().Arguments)
 		}),
 		getter("getProcessId()I", func(*vm.VM) int32 { return int32(os.Getpid()) }),
 		getter("getAvailableProcessors()I", func(*vm.VM) int32 { return int32(runtime.GOMAXPROCS(0)) }),
@@ -44,12 +44,12 @@ var runtimeSets = []native.Set{
 		getter("getUptime0()J", func(m *vm.VM) int64 { return time.Since(m.Started).Milliseconds() }),
 		getter("getTotalClassCount()J", func(m *vm.VM) int64 { return m.Classes.Defined.Load() }),
 		getter("getUnloadedClassCount()J", func(m *vm.VM) int64 { return m.Classes.Unloaded.Load() }),
-		getter("getVerboseGC()Z", func(m *vm.VM) bool { return m.Config.Log != nil && m.Config.Log.Verbose() }),
-		getter("getVerboseClass()Z", func(m *vm.VM) bool { return m.Config.Log != nil && m.Config.Log.VerboseClass() }),
+		getter("getVerboseGC()Z", func(m *vm.VM) bool { return m.Hooks().Log != nil && m.Hooks().Log.Verbose() }),
+		getter("getVerboseClass()Z", func(m *vm.VM) bool { return m.Hooks().Log != nil && m.Hooks().Log.VerboseClass() }),
 	),
 	native.Class("sun/management/ClassLoadingImpl",
 		native.TryLeafProc1("setVerboseClass(Z)V", func(l native.Leaf, on bool) error {
-			log := l.VM().Config.Log
+			log := l.VM().Hooks().Log
 			if log == nil {
 				return noLog(on, "class loading")
 			}
@@ -59,7 +59,7 @@ var runtimeSets = []native.Set{
 	),
 	native.Class("sun/management/MemoryImpl",
 		native.TryLeafProc2("setVerboseGC(Z)V", func(l native.Leaf, _ object.Ref, on bool) error {
-			log := l.VM().Config.Log
+			log := l.VM().Hooks().Log
 			if log == nil {
 				return noLog(on, "collections")
 			}
@@ -91,7 +91,7 @@ func interfaceVersion(t *native.Thread) (native.Handle, error) {
 
 // declareSupport sets the flags of the optional features; the others stay false.
 func declareSupport(t *native.Thread) error {
-	c, err := t.BootClass(vmManagement)
+	c, err := t.Loading.BootClass(vmManagement)
 	if err != nil {
 		return err
 	}
@@ -106,7 +106,7 @@ func declareSupport(t *native.Thread) error {
 
 // arrayOf makes an array of a class of the JDK, with an element for each item.
 func arrayOf[T any](t *native.Thread, className string, items []T, element func(T) (native.Handle, error)) (native.Handle, error) {
-	c, err := t.BootClass(className)
+	c, err := t.Loading.BootClass(className)
 	if err != nil {
 		return native.Null, err
 	}

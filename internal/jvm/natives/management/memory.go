@@ -162,7 +162,7 @@ func beanOfManager(t *native.Thread, m manager) (native.Handle, error) {
 			return t.CallLibrary(factory, "createMemoryManager", name)
 		}
 		maker := factory
-		if c, err := t.FindClass(t.VM().Classes.Boot, collectorImpl); err != nil {
+		if c, err := t.Loading.FindClass(t.VM().Classes.Boot, collectorImpl); err != nil {
 			return 0, err
 		} else if c != nil { // jdk.management is among the modules
 			maker = collectorImpl

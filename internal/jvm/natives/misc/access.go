@@ -24,10 +24,10 @@ var accessController = native.Class("java/security/AccessController",
 func stackContext(t *native.Thread) (native.Handle, error) {
 	var domains []native.Handle
 	privileged, privilegedContext := false, native.Null
-	for f := range t.Frames() {
+	for f := range t.Walker.Frames() {
 		mark, mirror := t.Mark(), t.Mirror(f.Method.Class)
 		if privileged = f.Method.Name == "executePrivileged" && f.Method.Class.Name == "java/security/AccessController"; privileged {
-			privilegedContext, mirror = t.Parameter(f, 1), t.Parameter(f, 2)
+			privilegedContext, mirror = t.Walker.Parameter(f, 1), t.Walker.Parameter(f, 2)
 		}
 		domain := native.Null
 		if mirror != native.Null {
@@ -49,7 +49,7 @@ func stackContext(t *native.Thread) (native.Handle, error) {
 }
 
 func newContext(t *native.Thread, domains []native.Handle, privileged bool, privilegedContext native.Handle) (native.Handle, error) {
-	c, err := t.BootClass("java/security/AccessControlContext")
+	c, err := t.Loading.BootClass("java/security/AccessControlContext")
 	if err != nil {
 		return native.Null, err
 	}
@@ -63,7 +63,7 @@ func newContext(t *native.Thread, domains []native.Handle, privileged bool, priv
 	if len(domains) == 0 {
 		return result, nil
 	}
-	domainClass, err := t.BootClass("java/security/ProtectionDomain")
+	domainClass, err := t.Loading.BootClass("java/security/ProtectionDomain")
 	if err != nil {
 		return native.Null, err
 	}

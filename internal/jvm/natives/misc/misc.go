@@ -21,7 +21,7 @@ var Sets = []native.Set{
 	native.Class("java/util/concurrent/atomic/AtomicLong", native.Constant("VMSupportsCS8()Z", vm.Bool(true))),
 	native.Class("jdk/internal/vm/ForeignLinkerSupport", native.Constant("isSupported0()Z", vm.Bool(false))),
 	native.Class("jdk/internal/misc/PreviewFeatures",
-		native.Leaf0("isPreviewEnabled()Z", func(l native.Leaf) bool { return l.VM().Config.Preview })),
+		native.Leaf0("isPreviewEnabled()Z", func(l native.Leaf) bool { return l.VM().ClassConfig().Preview })),
 	native.Class("jdk/internal/vm/VMSupport",
 		native.Func1("initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;", initAgentProperties),
 		native.Func0("getVMTemporaryDirectory()Ljava/lang/String;", func(t *native.Thread) (native.Handle, error) { return t.NewString(tempDir) })),
@@ -31,7 +31,7 @@ var Sets = []native.Set{
 
 // imageBuffer shares the VM's mapping of its own image; Java maps any other itself.
 func imageBuffer(t *native.Thread, path native.Handle) (native.Handle, error) {
-	if t.GoString(path) != filepath.Join(t.VM().Config.JavaHome, "lib", "modules") {
+	if t.GoString(path) != filepath.Join(t.VM().JavaHome(), "lib", "modules") {
 		return native.Null, nil
 	}
 	return offheap.NewDirectBuffer(t, t.VM().Image.Bytes())
@@ -53,12 +53,12 @@ var machine = native.Class("jdk/internal/misc/VM",
 		return -1 // the caller must choose a nearer offset
 	}),
 	native.Func0("getRuntimeArguments()[Ljava/lang/String;", func(t *native.Thread) (native.Handle, error) {
-		return t.NewStrings(t.VM().Config.Arguments)
+		return t.NewStrings(t.VM().Library().Arguments)
 	}),
 	native.Func0("latestUserDefinedLoader0()Ljava/lang/ClassLoader;", func(t *native.Thread) (native.Handle, error) {
-		for f := range t.Frames() {
+		for f := range t.Walker.Frames() {
 			if c := f.Method.Class; !c.Loader.Privileged && !c.Extends("jdk/internal/reflect/MagicAccessorImpl") {
-				return t.LoaderObject(c.Loader), nil
+				return t.Loading.LoaderObject(c.Loader), nil
 			}
 		}
 		return native.Null, nil

@@ -30,16 +30,16 @@ var properties = native.Class(rawProperties,
 )
 
 func vmProperties(t *native.Thread) (native.Handle, error) {
-	cfg := &t.VM().Config
+	cfg := t.VM().Library()
 	libraryPath := "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"
 	if extra := os.Getenv("LD_LIBRARY_PATH"); extra != "" {
 		libraryPath = extra + ":" + libraryPath
 	}
 	pairs := []string{
-		"java.home", cfg.JavaHome,
+		"java.home", t.VM().JavaHome(),
 		"java.class.path", "",
 		"java.library.path", libraryPath,
-		"sun.boot.library.path", filepath.Join(cfg.JavaHome, "lib"),
+		"sun.boot.library.path", filepath.Join(t.VM().JavaHome(), "lib"),
 		"java.vm.name", vm.Name,
 		"java.vm.version", version.String(),
 		"java.vm.vendor", "The Tenure authors",
@@ -61,7 +61,7 @@ func vmProperties(t *native.Thread) (native.Handle, error) {
 
 // platformProperties fills an array whose order the library's own constants give.
 func platformProperties(t *native.Thread) (native.Handle, error) {
-	values, err := platformValues(&t.VM().Config)
+	values, err := platformValues(t.VM())
 	if err != nil {
 		return native.Null, err
 	}
@@ -80,7 +80,8 @@ func platformProperties(t *native.Thread) (native.Handle, error) {
 	})
 }
 
-func platformValues(cfg *vm.Config) (map[string]string, error) {
+func platformValues(machine *vm.VM) (map[string]string, error) {
+	cfg := machine.Library()
 	dir, err := unix.Getwd()
 	if err != nil {
 		return nil, class.Errorf("Error", "Properties init: Could not determine current working directory.")
@@ -111,7 +112,8 @@ func platformValues(cfg *vm.Config) (map[string]string, error) {
 		l := localeOf(category)
 		values[use+"_language"], values[use+"_country"] = l.language, l.country
 	}
-	for name, stream := range map[string]*os.File{"stdin": cfg.Stdin, "stdout": cfg.Stdout, "stderr": cfg.Stderr} {
+	streams := machine.Streams()
+	for name, stream := range map[string]*os.File{"stdin": streams.Stdin, "stdout": streams.Stdout, "stderr": streams.Stderr} {
 		if _, err := unix.IoctlGetTermios(int(stream.Fd()), unix.TCGETS); err == nil {
 			values[name+"_encoding"], values["sun_"+name+"_encoding"] = encoding, encoding
 		}
@@ -141,7 +143,7 @@ func localeOf(category string) locale {
 
 // initAgentProperties tells a tool that attaches how the VM was started.
 func initAgentProperties(t *native.Thread, properties native.Handle) (native.Handle, error) {
-	cfg := &t.VM().Config
+	cfg := t.VM().Library()
 	command, _ := cfg.Property("sun.java.command")
 	for _, p := range [][]string{{"sun.java.command", command}, {"sun.jvm.flags", ""}, {"sun.jvm.args", strings.Join(cfg.Arguments, " ")}} {
 		pair, err := t.NewStrings(p)

@@ -46,7 +46,7 @@ func outlastAccesses(t *native.Thread) error {
 }
 
 func inAccess(t *native.Thread) bool {
-	for f := range t.Frames() {
+	for f := range t.Walker.Frames() {
 		if f.Method.Class.Name == scopedAccess && strings.HasSuffix(f.Method.Name, "Internal") {
 			return true
 		}

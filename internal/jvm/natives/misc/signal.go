@@ -57,7 +57,7 @@ func (d *dispatcher) Close() error {
 func handleSignal(t *native.Thread, number int32, action int64) (previous int64, err error) {
 	sig := unix.Signal(number)
 	reserved := []unix.Signal{unix.SIGKILL, unix.SIGSTOP, unix.SIGQUIT, unix.SIGSEGV, unix.SIGBUS, unix.SIGFPE, unix.SIGILL}
-	if !t.VM().Config.HandleSignals || slices.Contains(reserved, sig) {
+	if !t.VM().Library().HandleSignals || slices.Contains(reserved, sig) {
 		return refused, nil
 	}
 	d := vm.State[dispatcher](t.VM())
@@ -115,7 +115,7 @@ func dispatchSignal(t *native.Thread, sig unix.Signal) error {
 	}
 	thrown, err := t.Catch(err)
 	if err == nil {
-		_, _ = fmt.Fprintf(t.VM().Config.Stderr, "warning: %s occurred while dispatching %s\n", t.Describe(thrown), unix.SignalName(sig))
+		_, _ = fmt.Fprintf(t.VM().Streams().Stderr, "warning: %s occurred while dispatching %s\n", t.Describe(thrown), unix.SignalName(sig))
 	}
 	return err
 }

@@ -31,7 +31,7 @@ var unsafeRuntime = native.Class(unsafeClass,
 		return !l.FromMirror(mirror).IsInitialized()
 	}),
 	native.Proc2("ensureClassInitialized0(Ljava/lang/Class;)V", func(t *native.Thread, _, mirror native.Handle) error {
-		return t.Initialize(t.FromMirror(mirror))
+		return t.Linking.Initialize(t.FromMirror(mirror))
 	}),
 	native.Func2("allocateInstance(Ljava/lang/Class;)Ljava/lang/Object;", func(t *native.Thread, _, mirror native.Handle) (native.Handle, error) {
 		if mirror == native.Null {

@@ -127,7 +127,7 @@ func Reallocate(machine *vm.VM, address, n int64) int64 {
 // NewDirectBuffer returns a ByteBuffer over mapped memory, which it does not own.
 func NewDirectBuffer(t *native.Thread, memory []byte) (native.Handle, error) {
 	const name = "java/nio/DirectByteBuffer"
-	c, err := t.BootClass(name)
+	c, err := t.Loading.BootClass(name)
 	if err != nil {
 		return native.Null, err
 	}

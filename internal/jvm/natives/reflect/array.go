@@ -144,7 +144,7 @@ func newArray(t *native.Thread, element native.Handle, lengths ...int32) (_ nati
 		return native.Null, illegalArgument("")
 	}
 	for range lengths {
-		if c, err = t.ArrayOf(c); err != nil {
+		if c, err = t.Loading.ArrayOf(c); err != nil {
 			return native.Null, err
 		}
 	}

@@ -14,7 +14,7 @@ var (
 
 func invoke(t *native.Thread, method, receiver, arguments native.Handle) (native.Handle, error) {
 	m := MethodOf(t, method)
-	if err := t.Initialize(m.Class); err != nil {
+	if err := t.Linking.Initialize(m.Class); err != nil {
 		return native.Null, err
 	}
 	call := t.Call

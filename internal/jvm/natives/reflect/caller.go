@@ -12,14 +12,14 @@ var callerNatives = native.Class("jdk/internal/reflect/Reflection",
 		return accessFlags(l.FromMirror(mirror))
 	}),
 	native.Func2("areNestMates(Ljava/lang/Class;Ljava/lang/Class;)Z", func(t *native.Thread, a, b native.Handle) (bool, error) {
-		return t.AreNestmates(t.FromMirror(a), t.FromMirror(b))
+		return t.Linking.AreNestmates(t.FromMirror(a), t.FromMirror(b))
 	}),
 )
 
 func callerClass(t *native.Thread) (native.Handle, error) {
 	const asking = 1 // the depth of the method that wants to know its caller
 	depth := 0
-	for f := range t.Frames() {
+	for f := range t.Walker.Frames() {
 		switch {
 		case depth == asking && !f.Method.Traits().CallerSensitive:
 			return native.Null, class.Errorf("InternalError", "CallerSensitive annotation expected at frame %d", depth)

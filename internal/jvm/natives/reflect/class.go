@@ -69,7 +69,7 @@ var classNatives = native.Class(classClass,
 	fromFile("getConstantPool()Ljdk/internal/reflect/ConstantPool;", newConstantPool),
 	native.Leaf1("desiredAssertionStatus0(Ljava/lang/Class;)Z", func(l native.Leaf, mirror object.Ref) bool {
 		c := l.FromMirror(mirror)
-		return c.File != nil && assertionsEnabled(&l.VM().Config, class.Dotted(c.Name), c.Loader.IsBoot())
+		return c.File != nil && assertionsEnabled(l.VM().Library(), class.Dotted(c.Name), c.Loader.IsBoot())
 	}),
 )
 
@@ -106,7 +106,7 @@ func forName(t *native.Thread, binaryName native.Handle, initialize bool, loader
 	if name = strings.ReplaceAll(name, ".", "/"); !classfile.ValidClassName(strings.TrimSuffix(name, "/")) {
 		return notFound(name)
 	}
-	c, err := t.FindClass(t.LoaderOf(loader), name)
+	c, err := t.Loading.FindClass(t.Loading.LoaderOf(loader), name)
 	if err != nil {
 		return native.Null, err
 	}
@@ -115,7 +115,7 @@ func forName(t *native.Thread, binaryName native.Handle, initialize bool, loader
 	}
 	mirror := t.Mirror(c)
 	if initialize {
-		err = t.Initialize(c)
+		err = t.Linking.Initialize(c)
 	}
 	return mirror, err
 }
@@ -161,7 +161,7 @@ func classFileVersion(l native.Leaf, this object.Ref) int32 {
 
 // assertionsEnabled applies the last option that names the class, or else the
 // last for its nearest package, or else the default.
-func assertionsEnabled(cfg *vm.Config, name string, system bool) bool {
+func assertionsEnabled(cfg vm.LibraryConfig, name string, system bool) bool {
 	last := func(name string, isPackage bool) (enabled, found bool) {
 		for _, a := range slices.Backward(cfg.Assertions) {
 			if a.Name == name && a.Package == isPackage {

@@ -69,7 +69,7 @@ func IsTrustedFinal(f *class.Field) bool {
 
 func declaredFields(t *native.Thread, this native.Handle, publicOnly bool) (native.Handle, error) {
 	c := t.FromMirror(this)
-	if err := t.Link(c); err != nil {
+	if err := t.Linking.Link(c); err != nil {
 		return native.Null, err
 	}
 	var fields []*class.Field
@@ -104,7 +104,7 @@ func executableClass(m *class.Method) string {
 func declaredExecutables(className string) func(*native.Thread, native.Handle, bool) (native.Handle, error) {
 	return func(t *native.Thread, this native.Handle, publicOnly bool) (native.Handle, error) {
 		c := t.FromMirror(this)
-		if err := t.Link(c); err != nil {
+		if err := t.Linking.Link(c); err != nil {
 			return native.Null, err
 		}
 		var methods []*class.Method
@@ -169,7 +169,7 @@ func parameters(t *native.Thread, executable native.Handle) (native.Handle, erro
 	if !present {
 		return native.Null, nil
 	}
-	c, err := t.BootClass(parameterClass)
+	c, err := t.Loading.BootClass(parameterClass)
 	if err != nil {
 		return native.Null, err
 	}

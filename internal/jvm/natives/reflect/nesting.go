@@ -21,7 +21,7 @@ var nestingNatives = native.Class(classClass,
 	}),
 	native.Func1("getDeclaredClasses0()[Ljava/lang/Class;", declaredClasses),
 	native.Func1("getNestHost0()Ljava/lang/Class;", func(t *native.Thread, this native.Handle) (native.Handle, error) {
-		host, err := t.NestHost(t.FromMirror(this))
+		host, err := t.Linking.NestHost(t.FromMirror(this))
 		if err != nil {
 			return native.Null, err
 		}
@@ -55,7 +55,7 @@ func declaringClass(t *native.Thread, c *class.Class) (native.Handle, error) {
 	if entry == nil || entry.Outer == 0 {
 		return native.Null, nil
 	}
-	outer, err := t.ResolveClass(c, entry.Outer)
+	outer, err := t.Linking.ResolveClass(c, entry.Outer)
 	if err != nil {
 		return native.Null, err
 	}
@@ -86,7 +86,7 @@ func declaredClasses(t *native.Thread, this native.Handle) (native.Handle, error
 		if entry.Inner == 0 || c.File.Pool.ClassName(entry.Outer) != c.Name {
 			continue
 		}
-		inner, err := t.ResolveClass(c, entry.Inner)
+		inner, err := t.Linking.ResolveClass(c, entry.Inner)
 		if err != nil {
 			return native.Null, err
 		}
@@ -99,7 +99,7 @@ func declaredClasses(t *native.Thread, this native.Handle) (native.Handle, error
 func loadable(t *native.Thread, c *class.Class, indexes []uint16) ([]*class.Class, error) {
 	var classes []*class.Class
 	for _, index := range indexes {
-		d, err := t.ResolveClass(c, index)
+		d, err := t.Linking.ResolveClass(c, index)
 		if err != nil {
 			if _, err = t.CatchOnly(err, "java/lang/LinkageError"); err != nil {
 				return nil, err
@@ -112,7 +112,7 @@ func loadable(t *native.Thread, c *class.Class, indexes []uint16) ([]*class.Clas
 }
 
 func nestMembers(t *native.Thread, c *class.Class) (native.Handle, error) {
-	host, err := t.NestHost(c)
+	host, err := t.Linking.NestHost(c)
 	if err != nil {
 		return native.Null, err
 	}
@@ -122,7 +122,7 @@ func nestMembers(t *native.Thread, c *class.Class) (native.Handle, error) {
 	}
 	members := []*class.Class{host}
 	for _, d := range listed {
-		if mates, err := t.AreNestmates(host, d); err != nil {
+		if mates, err := t.Linking.AreNestmates(host, d); err != nil {
 			return native.Null, err
 		} else if mates {
 			members = append(members, d)

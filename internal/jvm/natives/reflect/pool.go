@@ -104,7 +104,7 @@ func (e entry) class() (native.Handle, error) { return poolMirror(e.t, e.owner, 
 
 func (e entry) member() (native.Handle, error) {
 	index, name, descriptor := e.pool.Member(e.index)
-	c, err := e.t.ResolveClass(e.owner, index)
+	c, err := e.t.Linking.ResolveClass(e.owner, index)
 	if err != nil {
 		return native.Null, err
 	}

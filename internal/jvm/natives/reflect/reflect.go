@@ -43,7 +43,7 @@ type builder struct {
 func build(t *native.Thread, className string) *builder {
 	b := &builder{t: t}
 	var c *class.Class
-	if c, b.err = t.BootClass(className); b.err == nil {
+	if c, b.err = t.Loading.BootClass(className); b.err == nil {
 		b.object, b.err = t.New(c)
 	}
 	return b
@@ -90,7 +90,7 @@ func bytesOrNull(t *native.Thread, raw []byte) (native.Handle, error) {
 }
 
 func typeMirror(t *native.Thread, from *class.Class, descriptor string) (native.Handle, error) {
-	c, err := t.TypeOf(from, descriptor)
+	c, err := t.Loading.TypeOf(from, descriptor)
 	if err != nil {
 		return native.Null, err
 	}
@@ -98,7 +98,7 @@ func typeMirror(t *native.Thread, from *class.Class, descriptor string) (native.
 }
 
 func poolMirror(t *native.Thread, from *class.Class, index uint16) (native.Handle, error) {
-	c, err := t.ResolveClass(from, index)
+	c, err := t.Linking.ResolveClass(from, index)
 	if err != nil {
 		return native.Null, err
 	}
@@ -107,7 +107,7 @@ func poolMirror(t *native.Thread, from *class.Class, index uint16) (native.Handl
 
 // arrayOf makes an array of a class of the library, with an element for each item.
 func arrayOf[T any](t *native.Thread, className string, items []T, element func(*native.Thread, T) (native.Handle, error)) (native.Handle, error) {
-	c, err := t.BootClass(className)
+	c, err := t.Loading.BootClass(className)
 	if err != nil {
 		return native.Null, err
 	}

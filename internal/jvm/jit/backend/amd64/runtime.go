@@ -51,7 +51,7 @@ func (e *emitter) allocate(v *ssa.Value, args []x64.Reg) {
 	e.Arith(x64.Cmp, 8, dx, x64.At(mutator, mutatorLimit))
 	e.JumpIf(x64.Above, e.slowly(v, done))
 	e.Op(x64.Store, 8, dx, x64.At(mutator, mutatorCursor))
-	if e.target.vm.Config.Sites != nil {
+	if e.target.vm.Hooks().Code.Sites != nil {
 		e.Op(x64.Load, 8, dx, x64.At(mutator, mutatorSite))
 		e.Op(x64.Store, 8, dx, x64.Indexed(heap, ax, 1, 0))
 	}

@@ -27,5 +27,5 @@ func hasStaticInitializer(t *native.Thread, mirror native.Handle) (bool, error) 
 	if c == nil {
 		return false, vm.NullPointer()
 	}
-	return c.DeclaredMethod("<clinit>", "()V") != nil, t.Initialize(c)
+	return c.DeclaredMethod("<clinit>", "()V") != nil, t.Linking.Initialize(c)
 }

@@ -213,7 +213,7 @@ func newInterface(t *native.Thread, l *link) (native.Handle, error) {
 		return native.Null, err
 	}
 	t.SetField(object, library.InterfaceBindings, bound.Value())
-	inetAddress, err := t.BootClass("java/net/InetAddress")
+	inetAddress, err := t.Loading.BootClass("java/net/InetAddress")
 	if err != nil {
 		return native.Null, err
 	}

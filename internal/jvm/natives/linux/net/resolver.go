@@ -68,7 +68,7 @@ func resolve[R any](t *native.Thread, ask func(context.Context, *net.Resolver) (
 
 // lookUpAsPreferred takes the order from InetAddress, where JDK 17 keeps it.
 func lookUpAsPreferred(t *native.Thread, this, name native.Handle) (native.Handle, error) {
-	c, err := t.BootClass("java/net/InetAddress")
+	c, err := t.Loading.BootClass("java/net/InetAddress")
 	if err != nil {
 		return native.Null, err
 	}

@@ -61,7 +61,7 @@ func tableOf(v *vm.VM) *table {
 		tb.mu.Lock()
 		defer tb.mu.Unlock()
 		tb.done, tb.open = v.Done(), map[int32]*descriptor{}
-		for fd, f := range []*os.File{v.Config.Stdin, v.Config.Stdout, v.Config.Stderr} {
+		for fd, f := range []*os.File{v.Streams().Stdin, v.Streams().Stdout, v.Streams().Stderr} {
 			if f != nil {
 				tb.open[int32(fd)] = &descriptor{host: int(f.Fd()), borrowed: true, users: 1}
 			} else if null, err := openNull(); err == nil {
@@ -157,7 +157,7 @@ func Create(t *native.Thread, call func() (int, error)) (int32, error) {
 }
 
 // OwnsProcess reports whether the VM is the whole program, and not a guest in one.
-func OwnsProcess(v *vm.VM) bool { return v.Config.HandleSignals }
+func OwnsProcess(v *vm.VM) bool { return v.Library().HandleSignals }
 
 // Close closes a descriptor, and wakes the threads that wait on it. A standard
 // stream becomes the null device, as under java.

@@ -19,7 +19,7 @@ func isASCII(s string) bool {
 // Property returns a system property as it is now, whatever a security manager
 // would say, or a fallback.
 func Property(t *native.Thread, name, otherwise string) (native.Handle, error) {
-	system, err := t.BootClass("java/lang/System")
+	system, err := t.Loading.BootClass("java/lang/System")
 	if err != nil {
 		return native.Null, err
 	}
@@ -107,7 +107,7 @@ func SetText(t *native.Thread, object native.Handle, field *library.Field, text 
 
 // NewArray makes an array of a class of the JDK, with an element for each item.
 func NewArray[T any](t *native.Thread, component string, items []T, element func(*native.Thread, T) (native.Handle, error)) (native.Handle, error) {
-	c, err := t.BootClass(component)
+	c, err := t.Loading.BootClass(component)
 	if err != nil {
 		return native.Null, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm"
 	"github.com/tenure/tenure/internal/jvm/classtest"
+	"github.com/tenure/tenure/internal/jvm/jit"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -42,7 +43,7 @@ func pipe(t *testing.T) (r, w *os.File) {
 func TestDescriptorsBelongToTheVM(t *testing.T) {
 	stdout, lent := pipe(t)
 	opened, original := pipe(t)
-	machine, err := jvm.New(vm.Config{JavaHome: classtest.Home(t), Heap: world.DefaultConfig(), Stdout: lent})
+	machine, err := jvm.New(vm.Config{JavaHome: classtest.Home(t), Heap: world.DefaultConfig(), Streams: vm.Streams{Stdout: lent}}, jit.Config{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -39,7 +39,7 @@ func environment(t *native.Thread) (native.Handle, error) {
 			list = append(list, name, value)
 		}
 	}
-	component, err := t.ArrayOf(t.VM().Primitive(class.Byte))
+	component, err := t.Loading.ArrayOf(t.VM().Primitive(class.Byte))
 	if err != nil {
 		return native.Null, err
 	}

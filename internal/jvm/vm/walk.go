@@ -1,0 +1,112 @@
+package vm
+
+import (
+	"iter"
+	"slices"
+	"unsafe"
+
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/ir"
+)
+
+// A Walker reads a thread's frames, interpreted and compiled alike, and makes
+// stack traces of them.
+type Walker struct{ t *Thread }
+
+// positions yields the Java frames, innermost first.
+func (s *Stack) positions() iter.Seq[Position] {
+	return func(yield func(Position) bool) {
+		upcalls := s.upcalls
+		for p := s.Position; p.FP != nil; {
+			if p.PC == s.Thread.vm.stubs.upcall {
+				p, upcalls = upcalls[len(upcalls)-1], upcalls[:len(upcalls)-1]
+				continue
+			}
+			if !yield(p) {
+				return
+			}
+			p = s.Thread.vm.Caller(p)
+		}
+	}
+}
+
+// A Frame is a method in progress.
+type Frame struct {
+	Method *class.Method
+	BCI    int
+
+	fp    unsafe.Pointer
+	code  *ir.Code // nil at a stub, and in compiled code
+	index int
+	at    *Safepoint // in compiled code
+	scope *Scope
+}
+
+// frameAt returns the frame at a position: for compiled code, the innermost.
+func (vm *VM) frameAt(p Position) Frame {
+	if p.Machine != 0 {
+		at := vm.compiler.SafepointAt(p.Machine)
+		return at.frame(p, at.Scope)
+	}
+	f := Frame{Method: vm.Classes.MethodAt(p.entry()), fp: p.FP}
+	if p.PC != vm.stubs.enter && p.PC != vm.stubs.native {
+		f.code = vm.bodySlot(f.Method).Load().code.Load()
+		f.index = f.code.IndexOf(p.PC)
+		f.BCI = f.code.BCI(f.index)
+	}
+	return f
+}
+
+// Frames yields the thread's frames, innermost first, hidden ones included.
+// In a native, the first is the native's own. Another thread's frames may be
+// read only within [Thread.StopOthers].
+func (w *Walker) Frames() iter.Seq[Frame] {
+	t := w.t
+	return func(yield func(Frame) bool) {
+		for p := range t.stack.positions() {
+			if p.Machine == 0 {
+				if !yield(t.vm.frameAt(p)) {
+					return
+				}
+				continue
+			}
+			at := t.vm.compiler.SafepointAt(p.Machine)
+			for scope := at.Scope; scope != nil; scope = scope.Caller {
+				if !yield(at.frame(p, scope)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Parameter returns a reference parameter of a frame that [Walker.Frames] has
+// just yielded. The method must be bytecode that never assigns to it.
+func (w *Walker) Parameter(f Frame, n int) Handle {
+	return w.t.handle(object.Ref(*Position{FP: f.fp}.Register(uint16(n))))
+}
+
+// FrameMonitors returns the objects whose monitors one of a thread's frames
+// holds, innermost first. It is for use within [Thread.StopOthers].
+func (w *Walker) FrameMonitors(of *Thread, f Frame) (held []Handle) {
+	code, index := f.code, f.index
+	if f.scope != nil {
+		code, index = f.scope.Code, f.scope.Index
+	} else if code == nil {
+		return nil
+	}
+	for _, register := range code.HeldLocks(index) {
+		if f.scope != nil {
+			register = f.at.Detail.WordOf(f.scope, register)
+		}
+		if register == NoWord {
+			continue
+		}
+		obj := object.Ref(*Position{FP: f.fp}.Register(register))
+		if slices.ContainsFunc(of.stack.Locks, func(l Lock) bool { return l.Object == obj }) {
+			held = append(held, w.t.handle(obj))
+		}
+	}
+	return held
+}
