@@ -1,12 +1,11 @@
 // Package barrier records the reference writes that a collector must know of.
 //
 // A barrier is described as data, so that an interpreter or a compiler can emit
-// it inline. Below, slot is the written field's byte offset from the heap's
+// it inline. It has two halves, either of which may be absent: a log of the old
+// value before the write, and a card mark after it. Below, slot is the written field's byte offset from the heap's
 // base, log is the mutator's Log, and every access is a plain one.
 //
-// None needs only the write.
-//
-// Card follows the write with
+// With Cards, the write is followed by
 //
 //	Cards[slot>>CardShift] = DirtyCard        // a byte
 //
@@ -38,13 +37,15 @@
 //		}
 //	}
 //
-// The slow path of both, which may also stand in for the logging, is the mutator's Store, or its Swap for a volatile
-// field, which does the barrier and the write. It moves no object and throws
+// The slow path of both logs, which may also stand in for them, is the mutator's Store,
+// or its Swap for a volatile field. That does both halves and the write.
+// It moves no object and throws
 // nothing. No safepoint may lie between a barrier and its write.
 //
 // While no safepoint has passed since an object was allocated, the first write
-// to each of its slots needs neither Snapshot nor Coalescing. Writing null needs
-// both. Allocation is the same bump under every barrier.
+// to each of its slots needs no log; nor a card mark, if the object lies in the
+// mutator's buffer or has been given to WroteRange. Writing null needs the log but
+// no card mark. Allocation is the same bump under every barrier.
 //
 // Only Snapshot has a read barrier: a referent that is read for use must be
 // logged like an overwritten value, which the mutator's LoadWeak does.
@@ -52,13 +53,12 @@ package barrier
 
 import "unsafe"
 
-// Kind says what must accompany a reference write.
-type Kind uint8
+// Logging says what must precede a reference write.
+type Logging uint8
 
-// The kinds of barrier.
+// The kinds of log.
 const (
-	None Kind = iota
-	Card
+	NoLog Logging = iota
 	Snapshot
 	Coalescing
 )
@@ -78,25 +78,29 @@ const UnloggedShift = 7
 // Barrier describes a collector's write barrier. It does not change while the
 // heap lasts.
 type Barrier struct {
-	Kind     Kind
-	Cards    unsafe.Pointer // for Card
+	Before   Logging
 	Unlogged unsafe.Pointer // for Coalescing
 	Sink     Sink           // for Snapshot and Coalescing
+
+	Cards unsafe.Pointer // nil if nothing follows the write
 }
 
 // Logs reports whether the barrier precedes the write.
-func (b *Barrier) Logs() bool { return b.Kind >= Snapshot }
+func (b *Barrier) Logs() bool { return b.Before != NoLog }
+
+// MarksCards reports whether the barrier follows the write.
+func (b *Barrier) MarksCards() bool { return b.Cards != nil }
 
 // Wrote records a write to the slot at a byte offset from the heap's base.
 func (b Barrier) Wrote(slot uintptr) {
-	if b.Kind == Card {
+	if b.MarksCards() {
 		*(*byte)(unsafe.Add(b.Cards, slot>>CardShift)) = DirtyCard
 	}
 }
 
 // WroteRange records writes to every slot in [lo, hi), which is not empty.
 func (b Barrier) WroteRange(lo, hi uintptr) {
-	if b.Kind == Card {
+	if b.MarksCards() {
 		for card := lo >> CardShift; card <= (hi-1)>>CardShift; card++ {
 			*(*byte)(unsafe.Add(b.Cards, card)) = DirtyCard
 		}

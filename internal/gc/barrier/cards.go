@@ -35,7 +35,7 @@ func NewRemembered(tables *mem.Group, limit, slots uintptr) *Remembered {
 
 // Barrier describes what mutators must do.
 func (r *Remembered) Barrier() Barrier {
-	return Barrier{Kind: Card, Cards: unsafe.Pointer(unsafe.SliceData(r.cards))}
+	return Barrier{Cards: unsafe.Pointer(unsafe.SliceData(r.cards))}
 }
 
 // Add remembers the slot at a byte offset from the heap's base.

@@ -52,7 +52,7 @@ func (b *Barrier) add(l *Log, old object.Ref) {
 
 // Overwriting precedes writes to the slots in [lo, hi), if the barrier Logs.
 func (b *Barrier) Overwriting(l *Log, m object.Memory, lo, hi uintptr) {
-	if b.Kind == Coalescing {
+	if b.Before == Coalescing {
 		b.claim(l, m, lo, hi)
 	} else if l.Marking {
 		for slot := lo; slot < hi; slot += object.RefSize {

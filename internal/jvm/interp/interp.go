@@ -19,20 +19,22 @@ import (
 
 // An interpreter holds what every thread's loop reads.
 type interpreter struct {
-	heap     unsafe.Pointer
-	space    unsafe.Pointer
-	owners   unsafe.Pointer // the Class objects, by type id
-	cards    unsafe.Pointer // nil unless the barrier marks cards
-	unlogged unsafe.Pointer // nil unless it coalesces
-	offsets  *vm.Offsets
-	vm       *vm.VM
+	heap      unsafe.Pointer
+	space     unsafe.Pointer
+	owners    unsafe.Pointer // the Class objects, by type id
+	cards     unsafe.Pointer // nil unless the barrier marks cards
+	unlogged  unsafe.Pointer // nil unless it coalesces
+	cardsOnly bool           // it marks cards and logs nothing
+	offsets   *vm.Offsets
+	vm        *vm.VM
 }
 
 // New returns the interpreter of a VM.
 func New(machine *vm.VM) vm.Engine {
+	b := machine.Heap.Barrier()
 	return &interpreter{
 		heap: machine.Heap.Memory().Base(), space: machine.Classes.Space.Base(), owners: machine.Heap.Owners(),
-		cards: machine.Heap.Barrier().Cards, unlogged: machine.Heap.Barrier().Unlogged,
+		cards: b.Cards, unlogged: b.Unlogged, cardsOnly: b.MarksCards() && !b.Logs(),
 		offsets: machine.Offsets(), vm: machine,
 	}
 }

@@ -686,7 +686,7 @@ storeVolatile: // in object
 		atomic.StoreInt64((*int64)(h.at(obj, index)), f.long(pc.A))
 		goto next
 	case class.Reference:
-		if in.cards != nil {
+		if in.cardsOnly {
 			atomic.StoreInt32((*int32)(h.at(obj, index)), f.int(pc.A))
 			in.markCard(obj*8 + index)
 			goto next
@@ -695,8 +695,8 @@ storeVolatile: // in object
 	why = volatileWrite
 	goto leave
 
-storeRef: // in object, at the offset index
-	if in.cards != nil {
+storeRef: // in obj, at the offset index
+	if in.cardsOnly {
 		order.Store32(h.at(obj, index), uint32(f.int(pc.A)))
 		in.markCard(obj*8 + index)
 		goto next
@@ -715,6 +715,9 @@ storeRef: // in object, at the offset index
 		log.Count++
 	}
 	order.Store32(h.at(obj, index), uint32(f.int(pc.A)))
+	if in.cards != nil {
+		in.markCard(obj*8 + index)
+	}
 	goto next
 
 toInt: // of number

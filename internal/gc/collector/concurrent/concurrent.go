@@ -106,7 +106,7 @@ func reserve(w *world.World, cycleBean string) (*Collector, error) {
 
 // Barrier describes the snapshot barrier.
 func (c *Collector) Barrier() barrier.Barrier {
-	return barrier.Barrier{Kind: barrier.Snapshot, Sink: c}
+	return barrier.Barrier{Before: barrier.Snapshot, Sink: c}
 }
 
 // Close stops the marker and unmaps the heap.

@@ -78,7 +78,7 @@ func New(w *world.World) (*Collector, error) {
 
 // Barrier describes the coalescing barrier.
 func (c *Collector) Barrier() barrier.Barrier {
-	return barrier.Barrier{Kind: barrier.Coalescing, Unlogged: c.counter.Unlogged(), Sink: c}
+	return barrier.Barrier{Before: barrier.Coalescing, Unlogged: c.counter.Unlogged(), Sink: c}
 }
 
 // Logged takes a mutator's log.

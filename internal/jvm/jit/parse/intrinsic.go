@@ -143,7 +143,7 @@ func (a *activation) reference(m *class.Method, args []*ssa.Value) (*ssa.Value, 
 		return nil, true
 	case m.Name == "refersTo0":
 		return a.test(ssa.Eq, referent(), args[1]), true
-	case m.Name == "get" && m.Class.Strength == object.Strong && a.vm.Heap.Barrier().Kind != barrier.Snapshot:
+	case m.Name == "get" && m.Class.Strength == object.Strong && a.vm.Heap.Barrier().Before != barrier.Snapshot:
 		return referent(), true
 	}
 	return nil, false

@@ -47,10 +47,10 @@ func (a *activation) unsafeAccess(m *class.Method, args []*ssa.Value) (*ssa.Valu
 	default:
 		return nil, false
 	}
-	if kind := a.vm.Heap.Barrier(); v.Op != ssa.RawLoad && v.Memory == class.Reference && kind.Logs() {
+	if v.Op != ssa.RawLoad && v.Memory == class.Reference && a.vm.Heap.Barrier().Before != barrier.NoLog {
 		return nil, false // the native does the logging
 	}
-	if v.Memory == class.Reference && a.vm.Heap.Barrier().Kind == barrier.Snapshot {
+	if v.Memory == class.Reference && a.vm.Heap.Barrier().Before == barrier.Snapshot {
 		return a.loadUnlessReferent(v, m, args), true
 	}
 	access := func() *ssa.Value {

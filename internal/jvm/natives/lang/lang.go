@@ -64,7 +64,7 @@ var reference = native.Class("java/lang/ref/Reference",
 		func(t *native.Thread) (native.Handle, error) { return t.TakePendingReferences(), nil }),
 	native.Leaf1("get()Ljava/lang/Object;", func(l native.Leaf, this object.Ref) object.Ref {
 		return l.LoadWeak(this, l.VM().Offsets().Referent)
-	}).When(func(m *vm.VM) bool { return m.Heap.Barrier().Kind == barrier.Snapshot }),
+	}).When(func(m *vm.VM) bool { return m.Heap.Barrier().Before == barrier.Snapshot }),
 ).With(referent)
 
 var phantomReference = native.Class("java/lang/ref/PhantomReference").With(referent)

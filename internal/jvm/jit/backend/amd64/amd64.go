@@ -72,11 +72,12 @@ type Context struct {
 // itself points at the address in Go to return to: so if machine code faults,
 // Go's runtime takes that for a bad call from there, and panics as usual.
 const (
-	atLimit   = -128
-	atContext = -120
-	atStack   = -112
-	atCards   = -104 // or the unlogged bits
-	atTemp    = -96
+	atLimit    = -128
+	atContext  = -120
+	atStack    = -112
+	atCards    = -104
+	atTemp     = -96
+	atUnlogged = -88
 )
 
 // A Target is one VM's addresses, and the code that all its methods share.

@@ -72,12 +72,12 @@ func (e *emitter) access(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 // storeWithBarrier emits the barriers as package barrier describes them. A
 // fresh object needs no card mark: its cards are dirty already if it is not young.
 func (e *emitter) storeWithBarrier(v *ssa.Value, args []x64.Reg) {
-	kind, value := e.target.barrier.Kind, v.Args[1]
-	if v.Memory != class.Reference || kind == barrier.Card && (value.IsConst() || v.Args[0] == e.fresh) {
-		kind = barrier.None
+	value, before, marks := v.Args[1], barrier.NoLog, false
+	if v.Memory == class.Reference {
+		before, marks = e.target.barrier.Before, e.target.barrier.MarksCards() && !value.IsConst() && v.Args[0] != e.fresh
 	}
 	done := e.NewLabel()
-	switch kind {
+	switch before {
 	case barrier.Snapshot:
 		e.logOldValue(v, args, e.slowly(v, done))
 	case barrier.Coalescing:
@@ -85,7 +85,7 @@ func (e *emitter) storeWithBarrier(v *ssa.Value, args []x64.Reg) {
 		e.Move(8, dx, ax)
 		e.Shift(x64.ShiftRight, 8, dx, barrier.UnloggedShift-2)
 		e.Shift(x64.ShiftLeft, 8, dx, 2)
-		e.Arith(x64.Add, 8, dx, x64.At(x64.SP, atCards))
+		e.Arith(x64.Add, 8, dx, x64.At(x64.SP, atUnlogged))
 		e.Op(x64.Load, 4, dx, x64.At(dx, 0))
 		e.Op(x64.BitTest, 4, ax, x64.R(dx))
 		logged := e.NewLabel()
@@ -109,7 +109,7 @@ func (e *emitter) storeWithBarrier(v *ssa.Value, args []x64.Reg) {
 		e.Unary(x64.StoreConst, size, to)
 		e.Const32(int32(value.Aux))
 	}
-	if kind == barrier.Card {
+	if marks {
 		e.slot(v, args)
 		e.markCard(ax, barrier.CardShift-2)
 	}
@@ -167,7 +167,7 @@ func (e *emitter) raw(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 		e.Lock()
 		e.Op(x64.CompareExchange, size, args[2], at)
 	}
-	if v.Memory == class.Reference && e.target.barrier.Kind == barrier.Card {
+	if v.Memory == class.Reference && e.target.barrier.MarksCards() {
 		e.Op(x64.Lea, 8, dx, x64.Indexed(args[1], args[0], 8, 0))
 		e.markCard(dx, barrier.CardShift)
 	}

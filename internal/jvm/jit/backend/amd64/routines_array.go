@@ -41,7 +41,7 @@ func (r *routine) arraycopy() {
 	r.Op(x64.Test, 4, x64.R11, x64.R(x64.R11))
 	if t.barrier.Logs() {
 		r.JumpIf(x64.NotEqual, r.decline)
-	} else if t.barrier.Kind == barrier.Card {
+	} else if t.barrier.MarksCards() {
 		r.Skip(x64.Equal, r.markCards)
 	}
 	r.moveBytes()

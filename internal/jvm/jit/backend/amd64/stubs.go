@@ -1,7 +1,7 @@
 package amd64
 
 import (
-	"cmp"
+	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/object"
@@ -98,8 +98,14 @@ func (t *Target) arrive(a *x64.Assembler) {
 	a.Op(x64.Load, 8, mutator, x64.At(ax, stackMutator))
 	a.Op(x64.Load, 8, ax, x64.At(ax, stackLimit))
 	a.Op(x64.Store, 8, ax, x64.At(x64.SP, atLimit))
-	a.MoveConst(ax, int64(uintptr(cmp.Or(t.barrier.Cards, t.barrier.Unlogged))))
-	a.Op(x64.Store, 8, ax, x64.At(x64.SP, atCards))
+	table := func(at int32, address unsafe.Pointer) {
+		if address != nil {
+			a.MoveConst(ax, int64(uintptr(address)))
+			a.Op(x64.Store, 8, ax, x64.At(x64.SP, at))
+		}
+	}
+	table(atCards, t.barrier.Cards)
+	table(atUnlogged, t.barrier.Unlogged)
 	a.MoveConst(heap, int64(uintptr(t.vm.Heap.Memory().Base())))
 	a.Op(x64.Load, 8, frame, x64.At(context, contextFP))
 }
@@ -149,7 +155,7 @@ func assembleClaim(a *x64.Assembler) {
 	a.Move(8, word, ax)
 	a.Shift(x64.ShiftRight, 8, word, barrier.UnloggedShift-2)
 	a.Shift(x64.ShiftLeft, 8, word, 2)
-	a.Arith(x64.Add, 8, word, x64.At(x64.SP, inStub+atCards))
+	a.Arith(x64.Add, 8, word, x64.At(x64.SP, inStub+atUnlogged))
 	a.Move(4, dx, ax)
 	a.ArithConst(x64.And, 4, x64.R(dx), 31)
 	a.Lock()
