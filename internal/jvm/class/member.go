@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/intrinsic"
 )
 
 // A Field is a declared field, or one that the VM adds to a class of the JDK.
@@ -39,6 +40,7 @@ type Traits struct {
 	CallerSensitive         bool
 	ForceInline, DontInline bool
 	LambdaForm              bool // part of the plumbing of a method handle
+	Intrinsic               intrinsic.ID
 }
 
 // IsStatic reports whether the method has no receiver.
@@ -84,6 +86,9 @@ func (m *Method) Traits() *Traits {
 		t.Params = append(make([]Kind, 0, 8), Reference)
 	}
 	t.Params, t.Result = AppendKinds(t.Params, m.Descriptor)
+	if m.Class.Loader.IsBoot() {
+		t.Intrinsic = intrinsic.Of(m.Class.Name, m.Name, m.Descriptor).ID
+	}
 	if m.Class.Privileged {
 		if raw := m.Annotations(); raw != nil {
 			pool := &m.Class.File.Pool

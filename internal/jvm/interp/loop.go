@@ -605,7 +605,7 @@ jump:
 	pc = (*ir.Instr)(unsafe.Add(unsafe.Pointer(pc), pc.X))
 	goto dispatch
 
-virtual: // of the resolved entry, on object
+virtual: // of the resolved entry, on obj
 	selector = (*class.Entry)(unsafe.Add(in.space, entry)).Selector
 	wanted = h.typeOf(obj)
 	if p := pc.Profile(); p.Receivers[0] == wanted || p.Receivers[0] == 0 {
@@ -645,7 +645,7 @@ call: // of entry
 		goto leave
 	}
 
-subtype: // whether object is a wanted
+subtype: // whether obj is a wanted
 	{
 		have, want := in.record(h.typeOf(obj)), in.record(wanted)
 		var fits bool
@@ -677,7 +677,7 @@ subtype: // whether object is a wanted
 		goto next
 	}
 
-storeVolatile: // in object
+storeVolatile: // in obj
 	switch index = uintptr(pc.X); class.Kind(pc.C) {
 	case class.Int:
 		atomic.StoreInt32((*int32)(h.at(obj, index)), f.int(pc.A))

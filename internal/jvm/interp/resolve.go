@@ -5,6 +5,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/intrinsic"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/platform/order"
@@ -182,10 +183,10 @@ func (s *step) resolveCall(f vm.Frame, index uint16, code bytecode.Op) error {
 
 // instructionFor returns the instruction that does all of a method's work, or Resolve.
 func instructionFor(m *class.Method) ir.Op {
-	switch c := m.Class.Name; {
-	case m.Name == "getClass" && c == "java/lang/Object":
+	switch m.Traits().Intrinsic {
+	case intrinsic.GetClass:
 		return ir.ClassOf
-	case m.Name == "sqrt" && (c == "java/lang/Math" || c == "java/lang/StrictMath"):
+	case intrinsic.Sqrt:
 		return ir.SqrtD
 	}
 	return ir.Resolve

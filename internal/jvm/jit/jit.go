@@ -26,6 +26,7 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/intrinsic"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
@@ -69,8 +70,8 @@ type Compiler struct {
 	cache  *cache
 	spent  atomic.Int64 // nanoseconds
 
-	mu        sync.Mutex // never held across a safepoint
-	routines  []amd64.Routine
+	mu        sync.Mutex            // never held across a safepoint
+	routines  []intrinsic.Intrinsic // not yet bound
 	methods   map[*class.Class]map[*ir.Code]*method
 	mortal    map[*unit]struct{}
 	discarded []*unit
@@ -117,7 +118,7 @@ func (cfg Config) New(machine *vm.VM) (vm.Compiler, error) {
 		return nil, fmt.Errorf("cannot make the code cache (-Xint runs without one): %w", err)
 	}
 	c := &Compiler{
-		config: cfg, vm: machine, cache: cache, routines: slices.Clone(amd64.Routines),
+		config: cfg, vm: machine, cache: cache, routines: intrinsic.For(intrinsic.Routine),
 		methods: map[*class.Class]map[*ir.Code]*method{}, mortal: map[*unit]struct{}{},
 	}
 	if c.target, err = amd64.NewTarget(machine, func(a *x64.Assembler) (uintptr, error) { return cache.install(a, nil) }); err != nil {
@@ -249,13 +250,13 @@ func (c *Compiler) bindRoutines() {
 	if len(c.routines) == 0 || c.vm.ObjectClass().Array() == nil {
 		return
 	}
-	c.routines = slices.DeleteFunc(c.routines, func(r amd64.Routine) bool {
+	c.routines = slices.DeleteFunc(c.routines, func(r intrinsic.Intrinsic) bool {
 		holder := c.vm.Classes.Boot.Find(r.Class)
 		if holder == nil {
 			return false
 		}
 		if m := holder.DeclaredMethod(r.Name, r.Descriptor); m != nil {
-			if address, err := c.cache.install(c.target.AssembleRoutine(r), nil); err == nil {
+			if address, err := c.cache.install(c.target.AssembleRoutine(r.ID), nil); err == nil {
 				c.entryOf(m).Machine = address
 			}
 		}

@@ -8,7 +8,8 @@
 //   - A Func or Proc gets a [Thread], which can do all of that. It sees handles.
 //
 // A method is bound at its first call, so one table serves every JDK: a
-// declaration that this JDK has no use for is never looked at.
+// declaration that this JDK has no use for is never looked at. Where this JDK has
+// bytecode for the method, that runs, unless package intrinsic says otherwise.
 package native
 
 import (
@@ -21,6 +22,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/intrinsic"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -54,10 +56,9 @@ func out[T Safe | Raw](result T, err error) (v vm.Value, _ error) {
 
 // A Method is Go code for the Java method with a signature, "name(descriptor)".
 type Method struct {
-	Signature  string
-	native     vm.Native
-	source     any // the function as it was written, for Check
-	onlyNative bool
+	Signature string
+	native    vm.Native
+	source    any // the function as it was written, for Check
 }
 
 // Also returns m under the signatures that other versions of the JDK give it.
@@ -70,15 +71,9 @@ func (m Method) Also(signatures ...string) []Method {
 }
 
 // Renamed returns m also under the name, ending in 0, that later versions of the
-// JDK give it. There the old name belongs to bytecode, which must still run.
+// JDK give it.
 func Renamed(m Method) []Method {
-	return m.OnlyNative().Also(strings.Replace(m.Signature, "(", "0(", 1))
-}
-
-// OnlyNative returns m for a method that is bytecode in some versions of the JDK, where m is not bound.
-func (m Method) OnlyNative() Method {
-	m.onlyNative = true
-	return m
+	return m.Also(strings.Replace(m.Signature, "(", "0(", 1))
 }
 
 // When returns an intrinsic that is bound only in the VMs that want it.
@@ -155,7 +150,7 @@ func (r *Registry) Find(className string, m *classfile.Method) *Method {
 	n := len(m.Name)
 	for candidate := range r.Methods(className) {
 		if s := candidate.Signature; len(s) == n+len(m.Descriptor) && s[:n] == m.Name && s[n:] == m.Descriptor {
-			if candidate.onlyNative && !m.Flags.Has(classfile.Native) {
+			if !m.Flags.Has(classfile.Native) && intrinsic.Of(className, m.Name, m.Descriptor).By&intrinsic.Go == 0 {
 				return nil
 			}
 			return candidate

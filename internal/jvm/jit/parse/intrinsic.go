@@ -4,71 +4,71 @@ import (
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/intrinsic"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
 
-// operations are the static methods that are one operation on their arguments.
-var operations = map[string]ssa.Op{
-	"java/lang/Math.min": ssa.Min, "java/lang/Math.max": ssa.Max, "java/lang/Math.abs": ssa.Abs, "java/lang/Math.multiplyHigh": ssa.MulHigh,
-	"java/lang/Float.floatToRawIntBits": ssa.Bits, "java/lang/Float.intBitsToFloat": ssa.Bits,
-	"java/lang/Double.doubleToRawLongBits": ssa.Bits, "java/lang/Double.longBitsToDouble": ssa.Bits,
-	"java/lang/Integer.bitCount": ssa.PopCount, "java/lang/Long.bitCount": ssa.PopCount,
-	"java/lang/Integer.numberOfLeadingZeros": ssa.LeadingZeros, "java/lang/Long.numberOfLeadingZeros": ssa.LeadingZeros,
-	"java/lang/Integer.numberOfTrailingZeros": ssa.TrailingZeros, "java/lang/Long.numberOfTrailingZeros": ssa.TrailingZeros,
-	"java/lang/Integer.reverseBytes": ssa.ReverseBytes, "java/lang/Long.reverseBytes": ssa.ReverseBytes,
+// operations are the intrinsics that are one operation on their arguments.
+var operations = map[intrinsic.ID]ssa.Op{
+	intrinsic.Min: ssa.Min, intrinsic.Max: ssa.Max, intrinsic.Abs: ssa.Abs, intrinsic.MultiplyHigh: ssa.MulHigh,
+	intrinsic.SameBits: ssa.Bits, intrinsic.BitCount: ssa.PopCount, intrinsic.ReverseBytes: ssa.ReverseBytes,
+	intrinsic.LeadingZeros: ssa.LeadingZeros, intrinsic.TrailingZeros: ssa.TrailingZeros,
 }
 
 // intrinsic parses a call of the JDK as operations, if it knows how.
 func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.Value, ok bool) {
-	if !m.Class.Loader.IsBoot() {
-		return nil, false
-	}
-	switch m.Class.Name {
-	case "java/lang/Math", "java/lang/Float", "java/lang/Double", "java/lang/Integer", "java/lang/Long":
-		// The minimum and maximum of floats have rules of their own for NaN and zero.
-		if op, ok := operations[m.Class.Name+"."+m.Name]; ok && (op != ssa.Min && op != ssa.Max || !args[0].IsFloat()) {
-			return a.op(op, m.Traits().Result, args...), true
-		}
-	case "jdk/internal/misc/Unsafe":
+	switch id := m.Traits().Intrinsic; id {
+	case intrinsic.None:
+	case intrinsic.UnsafeAccess:
 		return a.unsafeAccess(m, args)
-	case "java/lang/Object":
-		if m.Name == "clone" && args[0].Exact {
+	case intrinsic.Fence, intrinsic.FullFence, intrinsic.SpinWait: // as on HotSpot, a spinning loop reads memory again
+		a.op(ssa.Fence, class.Void).Volatile = id == intrinsic.FullFence
+		return nil, true
+	case intrinsic.AllocateInstance:
+		if c := a.mirrored(args[1:]); c != nil && c.IsInitialized() && !c.Flags.Has(classfile.Abstract) && c.Name != "java/lang/Class" {
+			return a.allocate(ssa.New, c), true
+		}
+	case intrinsic.Clone:
+		if args[0].Exact {
 			return a.clone(args[0])
 		}
-	case "jdk/internal/reflect/Reflection":
-		if m.Name == "getCallerClass" && a.code.Method.Traits().CallerSensitive {
-			for outer := a.outer; outer != nil; outer = outer.outer {
-				if caller := outer.code.Method; !caller.IsPlumbing() {
-					return a.mirror(caller.Class), true
-				}
+	case intrinsic.CallerClass:
+		for outer := a.outer; outer != nil && a.code.Method.Traits().CallerSensitive; outer = outer.outer {
+			if caller := outer.code.Method; !caller.IsPlumbing() {
+				return a.mirror(caller.Class), true
 			}
 		}
-	case "java/lang/Class":
-		return a.reflection(m, args)
-	case "jdk/internal/util/Preconditions":
-		if m.Name == "checkIndex" && args[0].Kind == class.Int {
+	case intrinsic.IsArray, intrinsic.IsPrimitive, intrinsic.IsInterface, intrinsic.IsInstance, intrinsic.Cast, intrinsic.ComponentType:
+		return a.reflection(id, args)
+	case intrinsic.CheckIndex:
+		if args[0].Kind == class.Int {
 			a.guard(ssa.Ge, args[1], a.f.Int(0))
 			return a.check(a.f.NewValue(ssa.CheckBounds, class.Int, args[0], args[1]), ssa.Throwing), true
 		}
-	case "java/lang/Thread":
-		switch m.Name {
-		case "currentThread", "currentCarrierThread":
-			v := a.op(ssa.CurrentThread, class.Reference)
-			v.NonNull = true
-			return v, true
-		case "onSpinWait": // as on HotSpot, the loop reads memory again
-			a.op(ssa.Fence, class.Void)
-			return nil, true
+	case intrinsic.CurrentThread:
+		v := a.op(ssa.CurrentThread, class.Reference)
+		v.NonNull = true
+		return v, true
+	case intrinsic.ReachabilityFence:
+		a.op(ssa.KeepAlive, class.Void, args[0])
+		return nil, true
+	case intrinsic.RefersTo:
+		return a.test(ssa.Eq, a.referent(args[0]), args[1]), true
+	case intrinsic.Referent:
+		if a.vm.Heap.Barrier().Before != barrier.Snapshot {
+			return a.referent(args[0]), true
 		}
-	case "java/lang/ref/Reference", "java/lang/ref/PhantomReference":
-		return a.reference(m, args)
-	case "java/lang/invoke/MethodHandleImpl":
-		if m.Name == "isCompileConstant" {
-			return a.f.Bool(args[0].Object != object.Null), true
-		}
-	case "java/lang/reflect/Array":
-		if c := a.mirrored(args); m.Name == "newArray" && c != nil && c.Array() != nil {
+	case intrinsic.IsCompileConstant:
+		return a.f.Bool(args[0].Object != object.Null), true
+	case intrinsic.NewArray:
+		if c := a.mirrored(args); c != nil && c.Array() != nil {
 			return a.allocate(ssa.NewArray, c.Array(), args[1]), true
+		}
+	default:
+		// The minimum and maximum of floats have rules of their own for NaN and zero.
+		if op, ok := operations[id]; ok && (op != ssa.Min && op != ssa.Max || !args[0].IsFloat()) {
+			return a.op(op, m.Traits().Result, args...), true
 		}
 	}
 	return nil, false
@@ -109,42 +109,30 @@ func (a *activation) mirrored(values []*ssa.Value) *class.Class {
 	return a.Leaf.FromMirror(values[0].Object)
 }
 
-func (a *activation) reflection(m *class.Method, args []*ssa.Value) (*ssa.Value, bool) {
+func (a *activation) reflection(id intrinsic.ID, args []*ssa.Value) (*ssa.Value, bool) {
 	c := a.mirrored(args)
 	switch {
-	case c == nil || m.IsStatic():
-	case m.Name == "isArray":
+	case c == nil:
+	case id == intrinsic.IsArray:
 		return a.f.Bool(c.IsArray()), true
-	case m.Name == "isPrimitive":
+	case id == intrinsic.IsPrimitive:
 		return a.f.Bool(c.IsPrimitive()), true
-	case m.Name == "isInterface":
+	case id == intrinsic.IsInterface:
 		return a.f.Bool(c.IsInterface()), true
 	case c.IsPrimitive():
-	case m.Name == "isInstance":
+	case id == intrinsic.IsInstance:
 		return a.add(a.withClass(ssa.InstanceOf, class.Int, c, args[1])), true
-	case m.Name == "cast":
+	case id == intrinsic.Cast:
 		return a.cast(args[1], c), true
-	case m.Name == "getComponentType" && c.IsArray():
+	case id == intrinsic.ComponentType && c.IsArray():
 		return a.mirror(c.Component), true
 	}
 	return nil, false
 }
 
-// reference reads referents as volatile, since any safepoint may clear one.
-func (a *activation) reference(m *class.Method, args []*ssa.Value) (*ssa.Value, bool) {
-	referent := func() *ssa.Value {
-		v := a.f.NewValue(ssa.Load, class.Reference, args[0])
-		v.Aux, v.Memory, v.Volatile = int64(a.vm.Offsets().Referent), class.Reference, true
-		return a.add(v)
-	}
-	switch {
-	case m.Name == "reachabilityFence":
-		a.op(ssa.KeepAlive, class.Void, args[0])
-		return nil, true
-	case m.Name == "refersTo0":
-		return a.test(ssa.Eq, referent(), args[1]), true
-	case m.Name == "get" && m.Class.Strength == object.Strong && a.vm.Heap.Barrier().Before != barrier.Snapshot:
-		return referent(), true
-	}
-	return nil, false
+// referent is read as volatile, since any safepoint may clear it.
+func (a *activation) referent(reference *ssa.Value) *ssa.Value {
+	v := a.f.NewValue(ssa.Load, class.Reference, reference)
+	v.Aux, v.Memory, v.Volatile = int64(a.vm.Offsets().Referent), class.Reference, true
+	return a.add(v)
 }

@@ -12,15 +12,6 @@ import (
 
 func (a *activation) unsafeAccess(m *class.Method, args []*ssa.Value) (*ssa.Value, bool) {
 	name, traits := m.Name, m.Traits()
-	switch name {
-	case "loadFence", "storeFence", "storeStoreFence", "fullFence":
-		a.op(ssa.Fence, class.Void).Volatile = name == "fullFence"
-		return nil, true
-	case "allocateInstance":
-		if c := a.mirrored(args[1:]); c != nil && c.IsInitialized() && !c.Flags.Has(classfile.Abstract) && c.Name != "java/lang/Class" {
-			return a.allocate(ssa.New, c), true
-		}
-	}
 	if len(args) < 3 || traits.Params[1] != class.Reference || traits.Params[2] != class.Long {
 		return nil, false
 	}

@@ -19,10 +19,10 @@ var thread = native.Class("java/lang/Thread",
 			return negativeTimeout()
 		}
 		return t.Sleep(vm.Millis(millis))
-	}).OnlyNative(),
+	}),
 	native.Func1("isAlive()Z", func(t *native.Thread, this native.Handle) (bool, error) {
 		return t.Field(this, library.ThreadNumber) != 0, nil
-	}).OnlyNative(),
+	}),
 	native.Func1("holdsLock(Ljava/lang/Object;)Z", func(t *native.Thread, object native.Handle) (bool, error) {
 		if object == native.Null {
 			return false, vm.NullPointer()
@@ -55,7 +55,7 @@ var thread = native.Class("java/lang/Thread",
 		return nil
 	})),
 	native.Proc1("sleep0(J)V", func(t *native.Thread, nanos int64) error { return t.Sleep(time.Duration(nanos)) }).Also("sleepNanos0(J)V"),
-	native.Func0("getThreads()[Ljava/lang/Thread;", allThreads).OnlyNative().Also("getAllThreads()[Ljava/lang/Thread;"),
+	native.Func0("getThreads()[Ljava/lang/Thread;", allThreads).Also("getAllThreads()[Ljava/lang/Thread;"),
 )
 
 // Virtual threads are ordinary ones here: the library binds each to a thread of

@@ -2,47 +2,41 @@ package amd64
 
 import (
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/intrinsic"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
 )
 
-// A Routine is machine code, written by hand, for a method of the JDK. It is
-// called like any compiled method and uses any register but DX. Whatever is
-// unusual it leaves, before changing anything, to the native or the bytecode.
-type Routine struct {
-	Class, Name, Descriptor string
-	body                    func(*routine)
-}
-
-// Routines lists them all. One that this JDK lacks is never used.
-var Routines = []Routine{
-	{"java/lang/Object", "hashCode", "()I", (*routine).identityHash},
-	{"java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I", (*routine).identityHash},
-	{"java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V", (*routine).arraycopy},
-	{"java/lang/Class", "isArray", "()Z", (*routine).isArray},
-	{"java/lang/Class", "isInstance", "(Ljava/lang/Object;)Z", (*routine).isInstance},
-	{"java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;", (*routine).newArray},
-	{"java/util/Arrays", "fill", "([BB)V", func(r *routine) { r.fill(1) }},
-	{"java/util/Arrays", "fill", "([CC)V", func(r *routine) { r.fill(2) }},
-	{"java/util/Arrays", "fill", "([II)V", func(r *routine) { r.fill(4) }},
-	{"java/util/Arrays", "fill", "([JJ)V", func(r *routine) { r.fill(8) }},
-	{"java/lang/StringLatin1", "equals", "([B[B)Z", (*routine).equalBytes},
-	{"java/lang/StringLatin1", "indexOfChar", "([BII)I", (*routine).indexOfByte},
-	{"java/lang/StringLatin1", "inflate", "([BI[CII)V", (*routine).inflate},
-	{"java/lang/StringCoding", "hasNegatives", "([BII)Z", func(r *routine) { r.countPositives(true) }},
-	{"java/lang/StringCoding", "countPositives", "([BII)I", func(r *routine) { r.countPositives(false) }},
-}
-
+// A routine is machine code, written by hand, for an intrinsic. It is called like
+// any compiled method and uses any register but DX. Whatever is unusual it leaves,
+// before changing anything, to the native or the bytecode.
 type routine struct {
 	x64.Assembler
 	target  *Target
 	decline x64.Label
 }
 
-// AssembleRoutine returns a routine's code.
-func (t *Target) AssembleRoutine(which Routine) *x64.Assembler {
+var routines = map[intrinsic.ID]func(*routine){
+	intrinsic.IdentityHash:   (*routine).identityHash,
+	intrinsic.ArrayCopy:      (*routine).arraycopy,
+	intrinsic.IsArray:        (*routine).isArray,
+	intrinsic.IsInstance:     (*routine).isInstance,
+	intrinsic.NewArray:       (*routine).newArray,
+	intrinsic.FillBytes:      func(r *routine) { r.fill(1) },
+	intrinsic.FillChars:      func(r *routine) { r.fill(2) },
+	intrinsic.FillInts:       func(r *routine) { r.fill(4) },
+	intrinsic.FillLongs:      func(r *routine) { r.fill(8) },
+	intrinsic.EqualBytes:     (*routine).equalBytes,
+	intrinsic.IndexOfByte:    (*routine).indexOfByte,
+	intrinsic.Inflate:        (*routine).inflate,
+	intrinsic.HasNegatives:   func(r *routine) { r.countPositives(true) },
+	intrinsic.CountPositives: func(r *routine) { r.countPositives(false) },
+}
+
+// AssembleRoutine returns the code for an intrinsic of the engine [intrinsic.Routine].
+func (t *Target) AssembleRoutine(id intrinsic.ID) *x64.Assembler {
 	r := &routine{target: t}
 	r.decline = r.NewLabel()
-	which.body(r)
+	routines[id](r)
 	r.Place(r.decline)
 	r.JumpAddress(x64.Always, t.Interpret)
 	return &r.Assembler

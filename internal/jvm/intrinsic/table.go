@@ -1,0 +1,121 @@
+package intrinsic
+
+// The jobs. A method that only Go code stands in for needs none.
+const (
+	None ID = iota
+	GetClass
+	Clone
+	IdentityHash
+	IsArray
+	IsPrimitive
+	IsInterface
+	IsInstance
+	Cast
+	ComponentType
+	CallerClass
+	IsCompileConstant
+	Sqrt
+	Min
+	Max
+	Abs
+	MultiplyHigh
+	SameBits
+	BitCount
+	LeadingZeros
+	TrailingZeros
+	ReverseBytes
+	CheckIndex
+	NewArray
+	ArrayCopy
+	FillBytes
+	FillChars
+	FillInts
+	FillLongs
+	EqualBytes
+	IndexOfByte
+	Inflate
+	HasNegatives
+	CountPositives
+	CurrentThread
+	SpinWait
+	Referent
+	RefersTo
+	ReachabilityFence
+	Fence
+	FullFence
+	AllocateInstance
+	UnsafeAccess
+)
+
+// A routine is bound to one method, so its line has a descriptor.
+var table = []Intrinsic{
+	// Objects and classes.
+	{GetClass, Instruction, "java/lang/Object", "getClass", ""},
+	{Clone, Graph, "java/lang/Object", "clone", ""},
+	{IdentityHash, Routine, "java/lang/Object", "hashCode", "()I"},
+	{IdentityHash, Routine, "java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I"},
+	{IsArray, Graph | Routine | Go, "java/lang/Class", "isArray", "()Z"},
+	{IsPrimitive, Graph | Go, "java/lang/Class", "isPrimitive", ""},
+	{IsInterface, Graph | Go, "java/lang/Class", "isInterface", ""},
+	{IsInstance, Graph | Routine, "java/lang/Class", "isInstance", "(Ljava/lang/Object;)Z"},
+	{Cast, Graph, "java/lang/Class", "cast", ""},
+	{ComponentType, Graph, "java/lang/Class", "getComponentType", ""},
+	{None, Go, "java/lang/Class", "getModifiers", ""},
+	{None, Go, "java/lang/Class", "getSigners", ""},
+	{None, Go, "java/lang/Class", "setSigners", ""},
+	{CallerClass, Graph, "jdk/internal/reflect/Reflection", "getCallerClass", ""},
+	{None, Go, "java/lang/SecurityManager", "getClassContext", ""},
+	{IsCompileConstant, Graph, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", ""},
+
+	// Numbers.
+	{Sqrt, Instruction, "java/lang/Math", "sqrt", ""},
+	{Sqrt, Instruction | Go, "java/lang/StrictMath", "sqrt", ""},
+	{None, Go, "java/lang/StrictMath", "", ""},
+	{Min, Graph, "java/lang/Math", "min", ""},
+	{Max, Graph, "java/lang/Math", "max", ""},
+	{Abs, Graph, "java/lang/Math", "abs", ""},
+	{MultiplyHigh, Graph, "java/lang/Math", "multiplyHigh", ""},
+	{SameBits, Graph, "java/lang/Float", "floatToRawIntBits", ""},
+	{SameBits, Graph, "java/lang/Float", "intBitsToFloat", ""},
+	{SameBits, Graph, "java/lang/Double", "doubleToRawLongBits", ""},
+	{SameBits, Graph, "java/lang/Double", "longBitsToDouble", ""},
+	{BitCount, Graph, "java/lang/Integer", "bitCount", ""},
+	{BitCount, Graph, "java/lang/Long", "bitCount", ""},
+	{LeadingZeros, Graph, "java/lang/Integer", "numberOfLeadingZeros", ""},
+	{LeadingZeros, Graph, "java/lang/Long", "numberOfLeadingZeros", ""},
+	{TrailingZeros, Graph, "java/lang/Integer", "numberOfTrailingZeros", ""},
+	{TrailingZeros, Graph, "java/lang/Long", "numberOfTrailingZeros", ""},
+	{ReverseBytes, Graph, "java/lang/Integer", "reverseBytes", ""},
+	{ReverseBytes, Graph, "java/lang/Long", "reverseBytes", ""},
+
+	// Arrays and strings.
+	{CheckIndex, Graph, "jdk/internal/util/Preconditions", "checkIndex", ""},
+	{NewArray, Graph | Routine, "java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;"},
+	{ArrayCopy, Routine, "java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V"},
+	{FillBytes, Routine, "java/util/Arrays", "fill", "([BB)V"},
+	{FillChars, Routine, "java/util/Arrays", "fill", "([CC)V"},
+	{FillInts, Routine, "java/util/Arrays", "fill", "([II)V"},
+	{FillLongs, Routine, "java/util/Arrays", "fill", "([JJ)V"},
+	{EqualBytes, Routine, "java/lang/StringLatin1", "equals", "([B[B)Z"},
+	{IndexOfByte, Routine, "java/lang/StringLatin1", "indexOfChar", "([BII)I"},
+	{Inflate, Routine, "java/lang/StringLatin1", "inflate", "([BI[CII)V"},
+	{HasNegatives, Routine, "java/lang/StringCoding", "hasNegatives", "([BII)Z"},
+	{CountPositives, Routine, "java/lang/StringCoding", "countPositives", "([BII)I"},
+
+	// Threads and references.
+	{CurrentThread, Graph, "java/lang/Thread", "currentThread", ""},
+	{CurrentThread, Graph, "java/lang/Thread", "currentCarrierThread", ""},
+	{SpinWait, Graph, "java/lang/Thread", "onSpinWait", ""},
+	{Referent, Graph | Go, "java/lang/ref/Reference", "get", ""},
+	{RefersTo, Graph, "java/lang/ref/Reference", "refersTo0", ""},
+	{RefersTo, Graph, "java/lang/ref/PhantomReference", "refersTo0", ""},
+	{ReachabilityFence, Graph, "java/lang/ref/Reference", "reachabilityFence", ""},
+
+	// Unsafe. Its accessors are told apart by their shapes.
+	{Fence, Graph | Go, "jdk/internal/misc/Unsafe", "loadFence", ""},
+	{Fence, Graph | Go, "jdk/internal/misc/Unsafe", "storeFence", ""},
+	{Fence, Graph, "jdk/internal/misc/Unsafe", "storeStoreFence", ""},
+	{FullFence, Graph, "jdk/internal/misc/Unsafe", "fullFence", ""},
+	{AllocateInstance, Graph, "jdk/internal/misc/Unsafe", "allocateInstance", ""},
+	{UnsafeAccess, Graph, "jdk/internal/misc/Unsafe", "", ""},
+}
