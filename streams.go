@@ -8,30 +8,19 @@ import (
 	"reflect"
 	"sync"
 	"sync/atomic"
-	"syscall"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/files"
 )
 
 // streams joins a VM to readers and writers through pipes, so that channels and
 // child processes can use the standard streams too.
 type streams struct {
 	files   []*os.File // to close
-	outputs []*output
+	outputs []*files.Relay
 	copiers sync.WaitGroup
 	uses    *atomic.Uint64 // how often Java has used the outputs
 	drained atomic.Uint64  // how many of those uses have been written
-}
-
-// An output copies from a pipe to a writer.
-type output struct {
-	pipe syscall.RawConn
-	mu   sync.Mutex // held from a read until its bytes are written
-	to   io.Writer
-	err  error  // the writer's first; after it, bytes are dropped
-	all  []byte // as large as the pipe, so that one read empties it
 }
 
 func (s *streams) open(cfg *Config, inner *vm.Config) (err error) {
@@ -79,32 +68,13 @@ func (s *streams) output(to io.Writer) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	size, err := unix.FcntlInt(w.Fd(), unix.F_GETPIPE_SZ, 0)
+	relay, err := files.NewRelay(r, w, to)
 	if err != nil {
 		return nil, err
 	}
-	raw, err := r.SyscallConn()
-	if err != nil {
-		return nil, err
-	}
-	o := &output{pipe: raw, to: to, all: make([]byte, size)}
-	s.outputs = append(s.outputs, o)
-	s.copiers.Go(func() {
-		for raw.Read(o.move) == nil { // until the pipe is closed
-		}
-	})
+	s.outputs = append(s.outputs, relay)
+	s.copiers.Go(relay.Run)
 	return w, nil
-}
-
-// move copies what the pipe holds, and reports whether that was anything.
-func (o *output) move(fd uintptr) bool {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	n, _ := unix.Read(int(fd), o.all) // it never waits, and fails only when empty
-	if n > 0 && o.err == nil {
-		_, o.err = o.to.Write(o.all[:n])
-	}
-	return n > 0
 }
 
 func (s *streams) pending() bool { return len(s.outputs) > 0 && s.uses.Load() != s.drained.Load() }
@@ -125,7 +95,7 @@ func (s *streams) flush(ctx context.Context) {
 
 func (s *streams) drain() {
 	for _, o := range s.outputs {
-		_ = o.pipe.Control(func(fd uintptr) { o.move(fd) }) // it fails once close has drained it
+		o.Drain()
 	}
 }
 
@@ -136,9 +106,7 @@ func (s *streams) close() (err error) {
 	}
 	s.copiers.Wait()
 	for _, o := range s.outputs {
-		o.mu.Lock()
-		err = errors.Join(err, o.err)
-		o.mu.Unlock()
+		err = errors.Join(err, o.Err())
 	}
 	return err
 }

@@ -44,7 +44,6 @@ import (
 	"github.com/tenure/tenure/internal/jvm"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit"
-	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/launch/jdk"
 	"github.com/tenure/tenure/internal/monitor/hprof"
@@ -127,7 +126,7 @@ func New(ctx context.Context, cfg Config) (*VM, error) {
 	if err != nil {
 		return nil, fmt.Errorf("tenure: %w", errors.Join(err, v.streams.close()))
 	}
-	v.streams.uses = posix.OutputUses(v.machine)
+	v.streams.uses = v.machine.OutputUses()
 	var stopNatives context.CancelFunc
 	v.closing, stopNatives = context.WithCancel(context.Background())
 	v.close = sync.OnceValue(func() error {

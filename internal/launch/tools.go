@@ -4,17 +4,15 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"syscall"
 
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/monitor/attach"
 	"github.com/tenure/tenure/internal/monitor/diagnostic"
 	"github.com/tenure/tenure/internal/monitor/hprof"
 	"github.com/tenure/tenure/internal/monitor/perfdata"
+	"github.com/tenure/tenure/internal/platform/files"
+	"github.com/tenure/tenure/internal/platform/signals"
 )
-
-// toolsFolder is where the JDK's tools look for VMs, whatever TMPDIR says.
-const toolsFolder = "/tmp"
 
 // toolFlags are the settings that concern the JDK's tools.
 type toolFlags struct {
@@ -37,7 +35,7 @@ func (s *settings) newCounters() *perfdata.Counters {
 func (l *launcher) serveTools(machine *vm.VM, counters *perfdata.Counters) (stop func()) {
 	s := l.settings
 	service := &diagnostic.Service{VM: machine, JDK: l.jdk.Version, PrintFlags: s.printFinalFlags}
-	server := attach.New(toolsFolder, os.Getpid(), service.Answer)
+	server := attach.New(files.SharedTemp(), os.Getpid(), service.Answer)
 	listen := func() {
 		if err := server.Listen(); err != nil {
 			fmt.Fprintf(os.Stderr, "Tenure warning: tools cannot attach: %v\n", err)
@@ -59,7 +57,7 @@ func (l *launcher) serveTools(machine *vm.VM, counters *perfdata.Counters) (stop
 	}
 	if counters != nil {
 		// As on HotSpot, a program runs without comment where the file cannot be made.
-		_ = counters.Publish(toolsFolder, machine, !s.tools.noAttach)
+		_ = counters.Publish(files.SharedTemp(), machine, !s.tools.noAttach)
 	}
 	return func() {
 		if server.Close(); counters != nil {
@@ -68,11 +66,11 @@ func (l *launcher) serveTools(machine *vm.VM, counters *perfdata.Counters) (stop
 	}
 }
 
-// onQuit calls f for each SIGQUIT. The signal stays claimed after done, so that a
+// onQuit calls f for each [signals.Dump]. The signal stays claimed after done, so that a
 // late tool cannot change the exit status.
 func onQuit(done <-chan struct{}, f func()) {
 	quit := make(chan os.Signal, 1)
-	signal.Notify(quit, syscall.SIGQUIT)
+	signal.Notify(quit, signals.Dump)
 	go func() {
 		for {
 			select {

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tenure/tenure/internal/jvm/natives/management"
+	"github.com/tenure/tenure/internal/jvm/threaddump"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/monitor/gclog"
 	"github.com/tenure/tenure/internal/monitor/hprof"
@@ -129,7 +129,7 @@ func gzipLevel(text string) (int, error) {
 
 func (r request) printThreads(synchronizers bool) {
 	r.line("%s\nFull thread dump %s (%s on JDK %s):\n", time.Now().Format(time.DateTime), vm.Name, version.String(), r.JDK)
-	management.PrintThreads(r.t, r.out, synchronizers)
+	threaddump.Print(r.t, r.out, synchronizers)
 }
 
 func (r request) printHeap() {

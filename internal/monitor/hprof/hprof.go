@@ -22,14 +22,13 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
-	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/files"
 )
 
 // A Request asks for a dump.
@@ -61,10 +60,8 @@ func (r Request) Report(t *vm.Thread, out io.Writer) {
 	size, err := r.Write(t)
 	if err == nil {
 		fmt.Fprintf(out, "Heap dump file created [%d bytes in %.3f secs]\n", size, time.Since(start).Seconds())
-	} else if errno, ok := errors.AsType[syscall.Errno](err); ok {
-		fmt.Fprintf(out, "Unable to create %s: %s\n", r.Path, posix.Text(errno))
 	} else {
-		fmt.Fprintf(out, "Unable to create %s: %v\n", r.Path, err)
+		fmt.Fprintf(out, "Unable to create %s: %s\n", r.Path, files.Reason(err))
 	}
 }
 

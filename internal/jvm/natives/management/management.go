@@ -1,5 +1,6 @@
 // Package management holds the natives of java.management and jdk.management:
-// what the platform's beans say of the VM, its memory, its threads and its machine.
+// what the platform's beans say of the VM, its memory and its threads. What they
+// say of the machine is in each system's own natives.
 //
 // The beans only read. Figures come from one snapshot of the heap, or of the
 // threads with the world stopped; the history of collections comes from the
@@ -26,7 +27,7 @@ import (
 )
 
 // Sets are this area's natives.
-var Sets = slices.Concat(runtimeSets, memorySets, collectionSets, thresholdSets, threadSets, flagSets, remoteSets, systemSets, heapDumpSets)
+var Sets = slices.Concat(runtimeSets, memorySets, collectionSets, thresholdSets, threadSets, flagSets, remoteSets)
 
 const vmManagement = "sun/management/VMManagementImpl"
 

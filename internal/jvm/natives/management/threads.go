@@ -1,10 +1,11 @@
 package management
 
 import (
+	"slices"
 	"sync/atomic"
 
-	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/threaddump"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -25,7 +26,7 @@ var threadSets = []native.Set{
 	),
 	native.Class("sun/management/ThreadImpl",
 		native.Func0("getThreads()[Ljava/lang/Thread;", func(t *native.Thread) (native.Handle, error) {
-			return threadArray(t, liveThreads(t))
+			return threadArray(t, threaddump.Live(t))
 		}),
 		native.LeafProc0("resetPeakThreadCount0()V", func(l native.Leaf) { l.VM().ThreadCounts(true) }),
 		native.Proc3("getThreadInfo1([JI[L"+threadInfo+";)V", getThreadInfo),
@@ -37,8 +38,8 @@ var threadSets = []native.Set{
 			vm.State[threadOptions](l.VM()).showTimes.Store(on)
 		}),
 		native.Proc1("resetContentionTimes0(J)V", func(t *native.Thread, id int64) error {
-			for _, other := range liveThreads(t) {
-				if id == 0 || id == other.id {
+			for _, other := range threaddump.Live(t) {
+				if id == 0 || id == other.JavaID {
 					other.ResetWaitTimes()
 				}
 			}
@@ -53,12 +54,12 @@ var threadSets = []native.Set{
 			if id == 0 {
 				return int64(t.AllocatedBytes()), nil
 			}
-			return withIDs(liveThreads(t), []int64{id})[0].allocatedBytes(), nil
+			return allocatedBytes(threaddump.WithIDs(threaddump.Live(t), []int64{id})[0]), nil
 		}),
 		native.Proc2("getThreadAllocatedMemory1([J[J)V", func(t *native.Thread, idArray, result native.Handle) error {
 			ids, err := readIDs(t, idArray, result)
-			for i, other := range withIDs(liveThreads(t), ids) {
-				t.SetElement(result, i, vm.Long(other.allocatedBytes()))
+			for i, other := range threaddump.WithIDs(threaddump.Live(t), ids) {
+				t.SetElement(result, i, vm.Long(allocatedBytes(other)))
 			}
 			return err
 		}),
@@ -67,40 +68,6 @@ var threadSets = []native.Set{
 
 // threadOptions say what the bean reports. The VM always keeps both figures.
 type threadOptions struct{ showTimes, hideBytes atomic.Bool }
-
-// A thread is a live one, with what Java knows it by. Nil stands for one that is not alive.
-type thread struct {
-	*vm.Thread
-	object native.Handle
-	id     int64
-}
-
-// liveThreads leaves out those that Java does not see as alive: one that is
-// still getting its object, and one that has already woken its joiners.
-func liveThreads(t *native.Thread) (live []*thread) {
-	for _, other := range t.VM().Threads() {
-		object := t.Object(other)
-		if object == native.Null || t.ThreadOf(object) != other {
-			continue
-		}
-		if id := t.Field(object, library.ThreadID).Long(); id != 0 {
-			live = append(live, &thread{other, object, id})
-		}
-	}
-	return live
-}
-
-func withIDs(live []*thread, ids []int64) []*thread {
-	byID := make(map[int64]*thread, len(live))
-	for _, other := range live {
-		byID[other.id] = other
-	}
-	found := make([]*thread, len(ids))
-	for i, id := range ids {
-		found[i] = byID[id]
-	}
-	return found
-}
 
 // readIDs returns the ids that a native is asked about, if it has room for the answers.
 func readIDs(t *native.Thread, ids, result native.Handle) ([]int64, error) {
@@ -113,7 +80,7 @@ func readIDs(t *native.Thread, ids, result native.Handle) ([]int64, error) {
 	return vm.CopyOut[int64](t, ids), nil
 }
 
-func (other *thread) allocatedBytes() int64 {
+func allocatedBytes(other *threaddump.Thread) int64 {
 	if other == nil {
 		return -1
 	}
@@ -122,7 +89,7 @@ func (other *thread) allocatedBytes() int64 {
 
 func threadCounter(signature string, counts func(*vm.Thread) bool) native.Method {
 	return native.Func1(signature, func(t *native.Thread, _ native.Handle) (n int32, _ error) {
-		for _, other := range liveThreads(t) {
+		for _, other := range threaddump.Live(t) {
 			if counts(other.Thread) {
 				n++
 			}
@@ -131,6 +98,16 @@ func threadCounter(signature string, counts func(*vm.Thread) bool) native.Method
 	})
 }
 
-func threadArray(t *native.Thread, threads []*thread) (native.Handle, error) {
-	return arrayOf(t, threadClass, threads, func(other *thread) (native.Handle, error) { return other.object, nil })
+func threadArray(t *native.Thread, threads []*threaddump.Thread) (native.Handle, error) {
+	return arrayOf(t, threadClass, threads, func(other *threaddump.Thread) (native.Handle, error) { return other.Object, nil })
+}
+
+func deadlockFinder(name string, withSynchronizers bool) native.Method {
+	return native.Func0(name+"()[Ljava/lang/Thread;", func(t *native.Thread) (native.Handle, error) {
+		threads := slices.Concat(threaddump.Deadlocks(t, withSynchronizers)...)
+		if len(threads) == 0 {
+			return native.Null, nil
+		}
+		return threadArray(t, threads)
+	})
 }

@@ -1,5 +1,5 @@
 // Package misc has the natives of the JDK's internal packages: Unsafe, system
-// properties, signals, built-in libraries and access control.
+// signalNatives, built-in libraries and access control.
 package misc
 
 import (
@@ -13,18 +13,19 @@ import (
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/offheap"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/files"
 )
 
 // Sets are the natives of this area.
 var Sets = []native.Set{
-	unsafeAccess, unsafeMemory, unsafeRuntime, properties, signals, accessController, machine, sharing, libraries, nativeLibrary, perf, scopes, vectors,
+	unsafeAccess, unsafeMemory, unsafeRuntime, signalNatives, accessController, machine, sharing, libraries, nativeLibrary, perf, scopes, vectors,
 	native.Class("java/util/concurrent/atomic/AtomicLong", native.Constant("VMSupportsCS8()Z", vm.Bool(true))),
 	native.Class("jdk/internal/vm/ForeignLinkerSupport", native.Constant("isSupported0()Z", vm.Bool(false))),
 	native.Class("jdk/internal/misc/PreviewFeatures",
 		native.Leaf0("isPreviewEnabled()Z", func(l native.Leaf) bool { return l.VM().ClassConfig().Preview })),
 	native.Class("jdk/internal/vm/VMSupport",
 		native.Func1("initAgentProperties(Ljava/util/Properties;)Ljava/util/Properties;", initAgentProperties),
-		native.Func0("getVMTemporaryDirectory()Ljava/lang/String;", func(t *native.Thread) (native.Handle, error) { return t.NewString(tempDir) })),
+		native.Func0("getVMTemporaryDirectory()Ljava/lang/String;", func(t *native.Thread) (native.Handle, error) { return t.NewString(files.SharedTemp()) })),
 	native.Class("jdk/internal/jimage/NativeImageBuffer",
 		native.Func1("getNativeMap(Ljava/lang/String;)Ljava/nio/ByteBuffer;", imageBuffer)),
 }

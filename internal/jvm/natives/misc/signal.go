@@ -8,23 +8,22 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/signals"
 )
 
 const signalClass = "jdk/internal/misc/Signal"
 
-var signals = native.Class(signalClass,
+var signalNatives = native.Class(signalClass,
 	native.Func1("findSignal0(Ljava/lang/String;)I", func(t *native.Thread, name native.Handle) (int32, error) {
-		return int32(cmp.Or(unix.SignalNum("SIG"+t.GoString(name)), -1)), nil
+		return int32(cmp.Or(signals.Named("SIG"+t.GoString(name)), -1)), nil
 	}),
 	native.Func2("handle0(IJ)J", handleSignal),
 	native.TryLeafProc1("raise0(I)V", func(_ native.Leaf, number int32) error {
-		if err := unix.Kill(os.Getpid(), unix.Signal(number)); err != nil {
+		if err := signals.Raise(signals.Signal(number)); err != nil {
 			return class.Errorf("IllegalArgumentException", "%v", err)
 		}
 		return nil
@@ -39,11 +38,11 @@ const (
 	dispatch      = 2
 )
 
-// A dispatcher passes the process's signals to Java. SIGUSR1 starts a
+// A dispatcher passes the process's signals to Java. [signals.Collect] starts a
 // collection, unless the program handles it.
 type dispatcher struct {
 	mu       sync.Mutex
-	actions  map[unix.Signal]int64
+	actions  map[signals.Signal]int64
 	received chan os.Signal
 }
 
@@ -55,9 +54,8 @@ func (d *dispatcher) Close() error {
 }
 
 func handleSignal(t *native.Thread, number int32, action int64) (previous int64, err error) {
-	sig := unix.Signal(number)
-	reserved := []unix.Signal{unix.SIGKILL, unix.SIGSTOP, unix.SIGQUIT, unix.SIGSEGV, unix.SIGBUS, unix.SIGFPE, unix.SIGILL}
-	if !t.VM().Library().HandleSignals || slices.Contains(reserved, sig) {
+	sig := signals.Signal(number)
+	if !t.VM().Library().HandleSignals || signals.Reserved(sig) {
 		return refused, nil
 	}
 	d := vm.State[dispatcher](t.VM())
@@ -68,18 +66,18 @@ func handleSignal(t *native.Thread, number int32, action int64) (previous int64,
 	return previous, err
 }
 
-func (d *dispatcher) set(sig unix.Signal, action int64) (previous int64, first bool) {
+func (d *dispatcher) set(sig signals.Signal, action int64) (previous int64, first bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if first = d.actions == nil; first {
-		d.actions, d.received = map[unix.Signal]int64{}, make(chan os.Signal, 16)
-		signal.Notify(d.received, unix.SIGUSR1)
+		d.actions, d.received = map[signals.Signal]int64{}, make(chan os.Signal, 16)
+		signal.Notify(d.received, signals.Collect)
 	}
 	previous, known := d.actions[sig]
-	if !known && signal.Ignored(sig) && (sig == unix.SIGHUP || sig == unix.SIGINT || sig == unix.SIGTERM) {
+	if !known && signal.Ignored(sig) && slices.Contains(signals.Terminations(), sig) {
 		return ignore, first // as under nohup, the parent's choice stands
 	}
-	if d.actions[sig] = action; action == defaultAction && sig != unix.SIGUSR1 {
+	if d.actions[sig] = action; action == defaultAction && sig != signals.Collect {
 		signal.Reset(sig)
 	} else {
 		signal.Notify(d.received, sig)
@@ -93,11 +91,11 @@ func (d *dispatcher) serve(t *native.Thread) error {
 		if err != nil {
 			return err
 		}
-		sig := received.(unix.Signal)
+		sig := received.(signals.Signal)
 		d.mu.Lock()
 		action := d.actions[sig]
 		d.mu.Unlock()
-		if action == defaultAction && sig == unix.SIGUSR1 {
+		if action == defaultAction && sig == signals.Collect {
 			t.Collect(world.CauseExplicit)
 		} else if action == dispatch {
 			if err := dispatchSignal(t, sig); err != nil {
@@ -107,7 +105,7 @@ func (d *dispatcher) serve(t *native.Thread) error {
 	}
 }
 
-func dispatchSignal(t *native.Thread, sig unix.Signal) error {
+func dispatchSignal(t *native.Thread, sig signals.Signal) error {
 	defer t.Release(t.Mark())
 	_, err := t.CallLibrary(signalClass, "dispatch(I)V", vm.Int(int(sig)))
 	if err == nil {
@@ -115,7 +113,7 @@ func dispatchSignal(t *native.Thread, sig unix.Signal) error {
 	}
 	thrown, err := t.Catch(err)
 	if err == nil {
-		_, _ = fmt.Fprintf(t.VM().Streams().Stderr, "warning: %s occurred while dispatching %s\n", t.Describe(thrown), unix.SignalName(sig))
+		_, _ = fmt.Fprintf(t.VM().Streams().Stderr, "warning: %s occurred while dispatching %s\n", t.Describe(thrown), signals.Name(sig))
 	}
 	return err
 }

@@ -3,8 +3,6 @@ package misc
 import (
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
@@ -59,7 +57,6 @@ var unsafeRuntime = native.Class(unsafeClass,
 		return t.Park(time.Duration(when))
 	}),
 	native.Proc2("unpark(Ljava/lang/Object;)V", func(t *native.Thread, _, thread native.Handle) error { return lang.Unpark(t, thread) }),
-	native.Leaf3("getLoadAverage0([DI)I", loadAverage),
 )
 
 func namedOffset(t *native.Thread, _, mirror, name native.Handle) (int64, error) {
@@ -88,15 +85,4 @@ func arrayFigure(signature string, figure func(class.Kind) uintptr) native.Metho
 		}
 		return int32(figure(c.Component.Kind)), nil
 	})
-}
-
-func loadAverage(l native.Leaf, _, array object.Ref, n int32) int32 {
-	var info unix.Sysinfo_t
-	if unix.Sysinfo(&info) != nil {
-		return -1
-	}
-	for i, load := range info.Loads[:n] {
-		vm.Elements[float64](l, array)[i] = float64(load) / (1 << unix.SI_LOAD_SHIFT)
-	}
-	return n
 }

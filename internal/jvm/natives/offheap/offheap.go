@@ -10,13 +10,13 @@ import (
 	"errors"
 	"math"
 	"math/bits"
+	"os"
 	"sync"
 	"unsafe"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 const (
@@ -30,7 +30,7 @@ type allocator struct {
 	chunk []byte // what is left of the newest
 	free  map[int][]int64
 
-	mappings sync.Map // the address of each chunk and large block → its size
+	mappings sync.Map // the address of each chunk and large block → its region
 }
 
 // Unmap implements [vm.Unmapper].
@@ -42,20 +42,20 @@ func (a *allocator) Unmap() (err error) {
 }
 
 func (a *allocator) unmap(address int64) error {
-	size, ok := a.mappings.LoadAndDelete(address)
+	region, ok := a.mappings.LoadAndDelete(address)
 	if !ok {
-		return unix.EINVAL
+		return os.ErrInvalid
 	}
-	return unix.MunmapPtr(native.Pointer(address), uintptr(size.(int)))
+	return region.(*mem.Region).Close()
 }
 
 func (a *allocator) mapBytes(n int) ([]byte, bool) {
-	p, err := unix.MmapPtr(-1, 0, nil, uintptr(n), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+	region, err := mem.Allocate(uintptr(n))
 	if err != nil {
 		return nil, false
 	}
-	a.mappings.Store(native.Address(p), n)
-	return unsafe.Slice((*byte)(p), n), true
+	a.mappings.Store(native.Address(region.Base()), region)
+	return unsafe.Slice((*byte)(region.Base()), n), true
 }
 
 func start(block []byte) int64 {

@@ -46,7 +46,7 @@ type descriptor struct {
 
 // A table holds a VM's descriptors, and the threads that wait on them.
 type table struct {
-	output atomic.Uint64 // counts the uses of standard output and error
+	output *atomic.Uint64
 	once   sync.Once
 	done   <-chan struct{}
 	mu     sync.Mutex
@@ -60,7 +60,7 @@ func tableOf(v *vm.VM) *table {
 	tb.once.Do(func() {
 		tb.mu.Lock()
 		defer tb.mu.Unlock()
-		tb.done, tb.open = v.Done(), map[int32]*descriptor{}
+		tb.output, tb.done, tb.open = v.OutputUses(), v.Done(), map[int32]*descriptor{}
 		for fd, f := range []*os.File{v.Streams().Stdin, v.Streams().Stdout, v.Streams().Stderr} {
 			if f != nil {
 				tb.open[int32(fd)] = &descriptor{host: int(f.Fd()), borrowed: true, users: 1}
@@ -71,10 +71,6 @@ func tableOf(v *vm.VM) *table {
 	})
 	return tb
 }
-
-// OutputUses returns a counter that rises after each use of the VM's standard
-// output or error.
-func OutputUses(v *vm.VM) *atomic.Uint64 { return &tableOf(v).output }
 
 func openNull() (int, error) { return unix.Open(os.DevNull, unix.O_RDWR|unix.O_CLOEXEC, 0) }
 

@@ -2,13 +2,12 @@ package posix
 
 import (
 	"errors"
-	"strconv"
-	"strings"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/files"
 )
 
 // Result converts what a raw system call returns.
@@ -46,14 +45,8 @@ func Errno(err error) unix.Errno {
 	return errno
 }
 
-// Text is C's strerror, whose words Go begins in lower case.
-func Text(errno unix.Errno) string {
-	if unix.ErrnoName(errno) == "" {
-		return "Unknown error " + strconv.Itoa(int(errno))
-	}
-	text := errno.Error()
-	return strings.ToUpper(text[:1]) + text[1:]
-}
+// Text is C's strerror.
+func Text(errno unix.Errno) string { return files.Reason(errno) }
 
 // Throw turns an error of the system into an exception of a class, with the
 // error's text as its message. Nil and other errors stay as they are.

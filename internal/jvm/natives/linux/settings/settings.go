@@ -1,5 +1,5 @@
 // Package settings has the natives that read or keep the machine's and the user's
-// settings: the time zone, the user's identity, and the files of java.util.prefs.
+// settings: the locale, the time zone, the user's identity, and the files of java.util.prefs.
 package settings
 
 import (

@@ -1,4 +1,4 @@
-package management
+package beans
 
 import (
 	"maps"

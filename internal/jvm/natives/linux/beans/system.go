@@ -1,4 +1,4 @@
-package management
+package beans
 
 import (
 	"runtime"
@@ -12,7 +12,6 @@ import (
 )
 
 // These describe the machine; the library itself applies a container's limits.
-// A figure that the system does not give is -1.
 var systemSets = []native.Set{
 	native.Class("com/sun/management/internal/OperatingSystemImpl",
 		native.Nothing("initialize0()V"),
@@ -32,10 +31,11 @@ var systemSets = []native.Set{
 			}
 			return -1
 		}),
-		getter("getCpuLoad0()D", func(m *vm.VM) float64 { return load(m, allProcessors) }),
-		getter("getProcessCpuLoad0()D", func(m *vm.VM) float64 { return load(m, thisProcess) }),
+		loadGetter("getCpuLoad0()D", allProcessors),
+		loadGetter("getProcessCpuLoad0()D", thisProcess),
 		native.Leaf2("getSingleCpuLoad0(I)D", func(l native.Leaf, _ object.Ref, processor int32) float64 { return load(l.VM(), int(processor)) }),
 	),
+	native.Class("jdk/internal/misc/Unsafe", native.Leaf3("getLoadAverage0([DI)I", loadAverage)),
 	native.Class("jdk/internal/platform/CgroupMetrics",
 		native.Constant("isUseContainerSupport()Z", vm.Bool(true)),
 		native.Leaf0("isContainerized0()Z", func(native.Leaf) bool {
@@ -47,7 +47,11 @@ var systemSets = []native.Set{
 }
 
 func systemGetter[R native.Raw](signature string, f func() R) native.Method {
-	return getter(signature, func(*vm.VM) R { return f() })
+	return native.Leaf1(signature, func(native.Leaf, object.Ref) R { return f() })
+}
+
+func loadGetter(signature string, whose int) native.Method {
+	return native.Leaf1(signature, func(l native.Leaf, _ object.Ref) float64 { return load(l.VM(), whose) })
 }
 
 type memorySizes struct{ total, free, totalSwap, freeSwap int64 }

@@ -1,4 +1,4 @@
-package management
+package threaddump
 
 import (
 	"bytes"
@@ -6,18 +6,17 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/library"
-	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
-// PrintThreads writes every thread's stack and locks, and then the deadlocks, in
+// Print writes every thread's stack and locks, and then the deadlocks, in
 // jstack's form. It allocates nothing in the heap.
-func PrintThreads(t *native.Thread, out *bytes.Buffer, synchronizers bool) {
+func Print(t *vm.Thread, out *bytes.Buffer, synchronizers bool) {
 	defer t.Release(t.Mark())
 	withLocks(t, func(l *locks) {
-		p, dumps := printer{l, out}, map[*thread]*threadDump{}
-		for _, d := range (dumpRequest{all: true, depth: vm.MaxTraceDepth, monitors: true, synchronizers: synchronizers}).capture(l) {
-			dumps[d.thread] = d
+		p, dumps := printer{l, out}, map[*Thread]*Dump{}
+		for _, d := range (Request{All: true, Depth: vm.MaxTraceDepth, Monitors: true, Synchronizers: synchronizers}).capture(l) {
+			dumps[d.Thread] = d
 			p.heading(d)
 			p.stack(d)
 			if p.line(""); synchronizers {
@@ -43,15 +42,15 @@ type printer struct {
 
 func (p printer) line(format string, args ...any) { fmt.Fprintf(p.out, format+"\n", args...) }
 
-func (p printer) name(of *thread) string {
-	return `"` + p.t.GoString(p.t.Field(of.object, library.ThreadName).Handle()) + `"`
+func (p printer) name(of *Thread) string {
+	return `"` + p.t.GoString(p.t.Field(of.Object, library.ThreadName).Handle()) + `"`
 }
 
-func (p printer) address(object native.Handle) string {
+func (p printer) address(object vm.Handle) string {
 	return fmt.Sprintf("0x%016x", uintptr(p.t.VM().Heap.Memory().Addr(p.ref(object), 0)))
 }
 
-func (p printer) kind(object native.Handle) string {
+func (p printer) kind(object vm.Handle) string {
 	c := p.t.ClassOf(object)
 	if c.Name == "java/lang/Class" {
 		return "a java.lang.Class for " + p.t.FromMirror(object).JavaName()
@@ -59,7 +58,7 @@ func (p printer) kind(object native.Handle) string {
 	return "a " + c.JavaName()
 }
 
-func (p printer) lock(how string, object native.Handle) {
+func (p printer) lock(how string, object vm.Handle) {
 	p.line("\t- %s<%s> (%s)", how, p.address(object), p.kind(object))
 }
 
@@ -84,29 +83,29 @@ func describeStatus(status int32) (activity, state, how string) {
 
 // heading gives the VM's number for the thread as tid and nid, which analysers
 // require: a goroutine has no lasting thread of the system.
-func (p printer) heading(d *threadDump) {
+func (p printer) heading(d *Dump) {
 	daemon := ""
 	if d.Daemon {
 		daemon = " daemon"
 	}
-	activity, state, _ := describeStatus(d.wait.status)
+	activity, state, _ := describeStatus(d.Wait.Status)
 	p.line("%s #%d%s prio=%d os_prio=0 tid=0x%016x nid=0x%x %s",
-		p.name(d.thread), d.id, daemon, p.t.Field(p.t.ThreadState(d.object), library.ThreadPriority).Int(), d.ID, d.ID, activity)
+		p.name(d.Thread), d.JavaID, daemon, p.t.Field(p.t.ThreadState(d.Object), library.ThreadPriority).Int(), d.ID, d.ID, activity)
 	p.line("   java.lang.Thread.State: %s", state)
 }
 
-func (p printer) stack(d *threadDump) {
+func (p printer) stack(d *Dump) {
 	next := 0 // the monitors come in the order of their frames, and then those of none
-	for depth, f := range d.frames {
+	for depth, f := range d.Frames {
 		p.line("\tat %s.%s(%s)", f.Method.Class.JavaName(), f.Method.Name, sourceOf(f))
-		if _, _, how := describeStatus(d.wait.status); depth == 0 && how != "" && d.wait.object != native.Null {
-			p.lock(how, d.wait.object)
+		if _, _, how := describeStatus(d.Wait.Status); depth == 0 && how != "" && d.Wait.Object != vm.Null {
+			p.lock(how, d.Wait.Object)
 		}
-		for ; next < len(d.monitors) && int(d.depths[next]) == depth; next++ {
-			p.lock("locked ", d.monitors[next])
+		for ; next < len(d.Monitors) && int(d.Depths[next]) == depth; next++ {
+			p.lock("locked ", d.Monitors[next])
 		}
 	}
-	for _, object := range d.monitors[next:] {
+	for _, object := range d.Monitors[next:] {
 		p.lock("locked ", object)
 	}
 }
@@ -129,28 +128,28 @@ func sourceOf(f vm.Frame) (source string) {
 	return fmt.Sprintf("%s%s:%d", source, c.File.SourceFile, f.Line())
 }
 
-func (p printer) synchronizers(d *threadDump) {
+func (p printer) synchronizers(d *Dump) {
 	p.line("   Locked ownable synchronizers:")
-	if d.synchronizers == nil {
+	if d.Synchronizers == nil {
 		p.line("\t- None")
 	}
-	for _, object := range d.synchronizers {
+	for _, object := range d.Synchronizers {
 		p.lock("", object)
 	}
 	p.line("")
 }
 
-func (p printer) deadlock(cycle []*thread, dumps map[*thread]*threadDump) {
+func (p printer) deadlock(cycle []*Thread, dumps map[*Thread]*Dump) {
 	p.line("\nFound one Java-level deadlock:\n=============================")
 	for _, member := range cycle {
-		w := dumps[member].wait
+		w := dumps[member].Wait
 		p.line("%s:", p.name(member))
-		if w.status&statusBlocked != 0 { // a monitor has no address but its object's
-			p.line("  waiting to lock monitor %[1]s (object %[1]s, %[2]s),", p.address(w.object), p.kind(w.object))
+		if w.Status&statusBlocked != 0 { // a monitor has no address but its object's
+			p.line("  waiting to lock monitor %[1]s (object %[1]s, %[2]s),", p.address(w.Object), p.kind(w.Object))
 		} else {
-			p.line("  waiting for ownable synchronizer %s, (%s),", p.address(w.object), p.kind(w.object))
+			p.line("  waiting for ownable synchronizer %s, (%s),", p.address(w.Object), p.kind(w.Object))
 		}
-		p.line("  which is held by %s\n", p.name(w.owner))
+		p.line("  which is held by %s\n", p.name(w.Owner))
 	}
 	p.line("Java stack information for the threads listed above:\n===================================================")
 	for _, member := range cycle {

@@ -1,4 +1,4 @@
-package management
+package beans
 
 import (
 	"fmt"
@@ -9,6 +9,10 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 func hostMemory() memorySizes {
@@ -82,4 +86,15 @@ func parseProcessorTimes(stat string) map[int]processorTime {
 		times[processor] = sum
 	}
 	return times
+}
+
+func loadAverage(l native.Leaf, _, array object.Ref, n int32) int32 {
+	var info unix.Sysinfo_t
+	if unix.Sysinfo(&info) != nil {
+		return -1
+	}
+	for i, load := range info.Loads[:n] {
+		vm.Elements[float64](l, array)[i] = float64(load) / (1 << unix.SI_LOAD_SHIFT)
+	}
+	return n
 }

@@ -1,4 +1,4 @@
-package management
+package threaddump
 
 import (
 	"slices"
@@ -6,7 +6,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
-	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 // Bits of a Thread's status, as JVMTI defines them.
@@ -22,20 +22,20 @@ const (
 // locks says who holds what. It is valid only while the world is stopped and
 // nothing is allocated, because it keeps raw references.
 type locks struct {
-	t        *native.Thread
-	threads  []*thread
+	t        *vm.Thread
+	threads  []*Thread
 	ownable  *class.Class // the superclass of the locks of java.util.concurrent; nil until it is loaded
-	holders  map[object.Ref]*thread
-	byObject map[object.Ref]*thread
+	holders  map[object.Ref]*Thread
+	byObject map[object.Ref]*Thread
 }
 
 // withLocks runs f with every other thread stopped.
-func withLocks(t *native.Thread, f func(*locks)) {
+func withLocks(t *vm.Thread, f func(*locks)) {
 	t.StopOthers(func() {
 		ownable := t.VM().Classes.Boot.Find("java/util/concurrent/locks/AbstractOwnableSynchronizer")
-		l := &locks{t, liveThreads(t), ownable, map[object.Ref]*thread{}, map[object.Ref]*thread{}}
+		l := &locks{t, Live(t), ownable, map[object.Ref]*Thread{}, map[object.Ref]*Thread{}}
 		for _, other := range l.threads {
-			l.byObject[l.ref(other.object)] = other
+			l.byObject[l.ref(other.Object)] = other
 			held, _ := t.Monitors.Held(other.Thread)
 			for _, obj := range held {
 				l.holders[l.ref(obj)] = other
@@ -45,26 +45,26 @@ func withLocks(t *native.Thread, f func(*locks)) {
 	})
 }
 
-func (l *locks) ref(h native.Handle) (r object.Ref) {
-	l.t.WithLeaf(func(leaf native.Leaf) { r = leaf.Ref(h) })
+func (l *locks) ref(h vm.Handle) (r object.Ref) {
+	l.t.WithLeaf(func(leaf vm.Leaf) { r = leaf.Ref(h) })
 	return r
 }
 
-// A wait is what a thread is doing, and for whom it waits.
-type wait struct {
-	status int32
-	object native.Handle // a monitor, or what a parked thread names as its blocker
-	owner  *thread
+// A Wait is what a thread is doing, and for whom it waits.
+type Wait struct {
+	Status int32     // JVMTI's bits
+	Object vm.Handle // a monitor, or what a parked thread names as its blocker
+	Owner  *Thread
 }
 
-func (l *locks) waitOf(other *thread) wait {
+func (l *locks) waitOf(other *Thread) Wait {
 	t := l.t
-	w := wait{status: t.Field(t.ThreadState(other.object), library.ThreadStatus).Int()}
-	if w.status&statusParked == 0 {
-		_, w.object = t.Monitors.Held(other.Thread)
-		w.owner = l.holders[l.ref(w.object)]
-	} else if w.object = t.Field(other.object, library.ThreadParkBlocker).Handle(); l.ownable != nil && t.IsInstance(w.object, l.ownable) {
-		w.owner = l.byObject[l.ref(t.Get(w.object, l.ownerField()).Handle())]
+	w := Wait{Status: t.Field(t.ThreadState(other.Object), library.ThreadStatus).Int()}
+	if w.Status&statusParked == 0 {
+		_, w.Object = t.Monitors.Held(other.Thread)
+		w.Owner = l.holders[l.ref(w.Object)]
+	} else if w.Object = t.Field(other.Object, library.ThreadParkBlocker).Handle(); l.ownable != nil && t.IsInstance(w.Object, l.ownable) {
+		w.Owner = l.byObject[l.ref(t.Get(w.Object, l.ownerField()).Handle())]
 	}
 	return w
 }
@@ -73,12 +73,12 @@ func (l *locks) ownerField() *class.Field { return l.ownable.LibraryField(librar
 
 // synchronizers finds the ownable synchronizers of each thread. Only a lock
 // knows its owner, so that takes a walk over the heap.
-func (l *locks) synchronizers() map[*thread][]native.Handle {
+func (l *locks) synchronizers() map[*Thread][]vm.Handle {
 	if l.ownable == nil {
 		return nil
 	}
-	owned, field := map[*thread][]native.Handle{}, l.ownerField()
-	l.t.WithLeaf(func(leaf native.Leaf) {
+	owned, field := map[*Thread][]vm.Handle{}, l.ownerField()
+	l.t.WithLeaf(func(leaf vm.Leaf) {
 		var found []object.Ref // handles are roots, which may not change during the walk
 		l.t.VM().Heap.EachReachable(func(r object.Ref) {
 			if leaf.ClassOf(r).IsSubtypeOf(l.ownable) && leaf.Load(r, field.Offset) != object.Null {
@@ -95,14 +95,14 @@ func (l *locks) synchronizers() map[*thread][]native.Handle {
 
 // deadlocked returns the cycles of waits. Each thread waits for at
 // most one other, so following those from every thread in turn finds each cycle once.
-func (l *locks) deadlocked(withSynchronizers bool) (cycles [][]*thread) {
-	seen := map[*thread]bool{}
+func (l *locks) deadlocked(withSynchronizers bool) (cycles [][]*Thread) {
+	seen := map[*Thread]bool{}
 	for _, next := range l.threads {
-		var path []*thread
+		var path []*Thread
 		for next != nil && !seen[next] {
 			seen[next], path = true, append(path, next)
 			w := l.waitOf(next)
-			if next = w.owner; w.status&statusBlocked == 0 && !(withSynchronizers && w.status&statusParked != 0) {
+			if next = w.Owner; w.Status&statusBlocked == 0 && !(withSynchronizers && w.Status&statusParked != 0) {
 				next = nil
 			}
 		}
@@ -113,13 +113,9 @@ func (l *locks) deadlocked(withSynchronizers bool) (cycles [][]*thread) {
 	return cycles
 }
 
-func deadlockFinder(name string, withSynchronizers bool) native.Method {
-	return native.Func0(name+"()[Ljava/lang/Thread;", func(t *native.Thread) (native.Handle, error) {
-		var threads []*thread
-		withLocks(t, func(l *locks) { threads = slices.Concat(l.deadlocked(withSynchronizers)...) })
-		if len(threads) == 0 {
-			return native.Null, nil
-		}
-		return threadArray(t, threads)
-	})
+// Deadlocks returns the cycles of threads that wait for each other's monitors and,
+// if asked, for the locks of java.util.concurrent.
+func Deadlocks(t *vm.Thread, withSynchronizers bool) (cycles [][]*Thread) {
+	withLocks(t, func(l *locks) { cycles = l.deadlocked(withSynchronizers) })
+	return cycles
 }

@@ -1,0 +1,89 @@
+package settings
+
+import (
+	"cmp"
+	"os"
+	"os/user"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/files"
+)
+
+const ascii = "ANSI_X3.4-1968"
+
+// LibraryPath returns java.library.path.
+func LibraryPath() string {
+	path := "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"
+	if extra := os.Getenv("LD_LIBRARY_PATH"); extra != "" {
+		path = extra + ":" + path
+	}
+	return path
+}
+
+// Properties returns what the system says of itself, the user and the locale.
+func Properties(machine *vm.VM) (map[string]string, error) {
+	cfg := machine.Library()
+	dir, err := unix.Getwd()
+	if err != nil {
+		return nil, class.Errorf("Error", "Properties init: Could not determine current working directory.")
+	}
+	var system unix.Utsname
+	if err := unix.Uname(&system); err != nil {
+		return nil, err
+	}
+	encoding := localeOf("LC_CTYPE").encoding
+	names := encoding
+	if cfg.PreferUTF8 {
+		if names = "UTF-8"; encoding == ascii {
+			encoding = names
+		}
+	}
+	values := map[string]string{
+		"file_encoding": encoding, "native_encoding": encoding, "sun_jnu_encoding": names,
+		"file_separator": "/", "path_separator": ":", "line_separator": "\n",
+		"os_name": unix.ByteSliceToString(system.Sysname[:]), "os_version": unix.ByteSliceToString(system.Release[:]),
+		"os_arch":             strings.Replace(runtime.GOARCH, "arm64", "aarch64", 1),
+		"sun_arch_data_model": "64", "sun_cpu_endian": "little", "sun_io_unicode_encoding": "UnicodeLittle",
+		"java_io_tmpdir": files.SharedTemp(), "user_dir": dir, "user_name": "?", "user_home": "?",
+	}
+	if account, err := user.LookupId(strconv.Itoa(os.Getuid())); err == nil {
+		values["user_name"], values["user_home"] = account.Username, account.HomeDir
+	}
+	for use, category := range map[string]string{"display": "LC_MESSAGES", "format": "LC_CTYPE"} {
+		l := localeOf(category)
+		values[use+"_language"], values[use+"_country"] = l.language, l.country
+	}
+	streams := machine.Streams()
+	for name, stream := range map[string]*os.File{"stdin": streams.Stdin, "stdout": streams.Stdout, "stderr": streams.Stderr} {
+		if _, err := unix.IoctlGetTermios(int(stream.Fd()), unix.TCGETS); err == nil {
+			values[name+"_encoding"], values["sun_"+name+"_encoding"] = encoding, encoding
+		}
+	}
+	return values, nil
+}
+
+type locale struct{ language, country, encoding string }
+
+// localeOf reads language_COUNTRY.encoding@variant from the environment. With
+// no C library to ask, it takes any locale as installed.
+func localeOf(category string) locale {
+	name, _, _ := strings.Cut(cmp.Or(os.Getenv("LC_ALL"), os.Getenv(category), os.Getenv("LANG"), "C"), "@")
+	if name == "C" || name == "POSIX" {
+		return locale{"en", "US", ascii}
+	}
+	var l locale
+	name, l.encoding, _ = strings.Cut(name, ".")
+	if l.language, l.country, _ = strings.Cut(name, "_"); l.language == "C" {
+		l.language = "en"
+	}
+	if l.encoding = cmp.Or(strings.ToUpper(l.encoding), "ISO-8859-1"); l.encoding == "UTF8" {
+		l.encoding = "UTF-8"
+	}
+	return l
+}
