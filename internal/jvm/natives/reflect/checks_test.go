@@ -1,0 +1,9 @@
+package reflect_test
+
+import (
+	"testing"
+
+	"github.com/tenure/tenure/internal/jvm/jvmtest"
+)
+
+func TestChecks(t *testing.T) { jvmtest.Checks(t) }
