@@ -143,7 +143,7 @@ func (b *Bare) Reachable(more ...object.Ref) (order []object.Ref) {
 	}
 	reach(b.Slots...)
 	reach(more...)
-	for i := 0; i < len(order); i++ {
+	for i := 0; i < len(order); i++ { //nolint:intrange // the list grows meanwhile
 		for _, off := range b.Offsets(order[i]) {
 			reach(b.Memory.Load(order[i], off))
 		}
