@@ -7,16 +7,13 @@ import (
 	"github.com/tenure/tenure/internal/bytesize"
 )
 
-// bookOptions are the removed options that have a successor. A name that ends in
-// = passes its value on.
+// bookOptions are the removed options that have a successor, but for those that
+// chose a collector. A name that ends in = passes its value on.
 var bookOptions = []struct{ old, successor string }{
 	{"-XX:PermSize=", "-XX:MetaspaceSize="},
 	{"-XX:MaxPermSize=", "-XX:MaxMetaspaceSize="},
 	{"-XX:+PrintTenuringDistribution", "-Xlog:gc+age=trace"},
 	{"-XX:+PrintHeapAtGC", "-Xlog:gc+heap"},
-	{"-XX:+UseConcMarkSweepGC", "-XX:Collector=concurrent"},
-	{"-Xconcgc", "-XX:Collector=concurrent"},
-	{"-Xincgc", "-XX:Collector=incremental"},
 }
 
 // modernize replaces or drops the options of books about JDK 8, and says what it
@@ -38,6 +35,9 @@ func modernize(words []string) (modern, notices []string) {
 }
 
 func successorOf(word string) (successor string, old bool) {
+	if successor = collectorAfter(word); successor != "" {
+		return successor, true
+	}
 	for _, o := range bookOptions {
 		if value, ok := strings.CutPrefix(word, o.old); ok && (value == "" || strings.HasSuffix(o.old, "=")) {
 			return o.successor + value, true

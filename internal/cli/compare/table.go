@@ -38,7 +38,7 @@ func columns() []column {
 		{"peak use", func(r *report.Report) (uint64, string) { return size(r.Summary.PeakUsed) }},
 		{"allocated", func(r *report.Report) (uint64, string) { return size(r.Summary.Own.Born.Bytes) }},
 		{"promoted", func(r *report.Report) (uint64, string) {
-			if !slices.Contains(r.Run.Spaces, "old") {
+			if !r.Generational() {
 				return 0, noFigure
 			}
 			return size(r.Summary.Own.Promoted.Bytes)

@@ -18,6 +18,7 @@ import (
 	"unicode"
 
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -62,7 +63,7 @@ func count(b bool) int {
 }
 
 func replay(r *recording.Recording, o Options) *analysis {
-	a := &analysis{recorded: r, ledger: newLedger(len(r.Groups), !slices.Contains(r.Start.Spaces, "old")), Report: &report.Report{
+	a := &analysis{recorded: r, ledger: newLedger(len(r.Groups), !slices.Contains(r.Start.Spaces, world.OldPool.String())), Report: &report.Report{
 		Version: report.Version, Run: r.Start, Summary: report.Summary{Kinds: map[string]int{}},
 		Notes: []report.Note{}, Groups: []report.Group{}, Collections: []report.Collection{}, Maps: []report.Map{}, Snapshots: []report.Snapshot{},
 	}}
@@ -195,9 +196,9 @@ func total(spaces []recording.Space) (sum recording.Space) {
 	return sum
 }
 
-// space returns one of some spaces by its name, or one of no size.
-func (a *analysis) space(spaces []recording.Space, name string) recording.Space {
-	if i := slices.Index(a.Run.Spaces, name); i >= 0 {
+// space returns one of some spaces by its role, or one of no size.
+func (a *analysis) space(spaces []recording.Space, role world.PoolRole) recording.Space {
+	if i := slices.Index(a.Run.Spaces, role.String()); i >= 0 {
 		return spaces[i]
 	}
 	return recording.Space{}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -60,7 +61,7 @@ func (a *analysis) giveCause(d *draft, gc, previous *recording.Collection) {
 	}
 	switch gc.Word {
 	case recording.EdenFull:
-		d.Figures[recording.EdenFree] = free(a.space(gc.Before, "eden"))
+		d.Figures[recording.EdenFree] = free(a.space(gc.Before, world.EdenPool))
 		d.say("%s asked for %s, and eden had %s free.", who, asked, size(d.Figures[recording.EdenFree]))
 		a.tellSurvivors(d, gc)
 	case recording.HeapFull:
@@ -76,7 +77,7 @@ func (a *analysis) giveCause(d *draft, gc, previous *recording.Collection) {
 		}
 		d.say("GC(%d) found %s alive, and it fitted nowhere.", previous.ID, stranded)
 		d.say("The survivor space had %s left and old %s, so the young collection could not finish and a full one followed.",
-			size(free(a.space(previous.After, "survivor"))), size(free(a.space(previous.After, "old"))))
+			size(free(a.space(previous.After, world.SurvivorPool))), size(free(a.space(previous.After, world.OldPool))))
 	case recording.OldFull:
 		a.oldFull(d, gc, previous)
 	case recording.Occupancy:

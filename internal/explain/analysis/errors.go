@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -144,8 +146,19 @@ func (a *analysis) fragmentation() {
 		d.say("%s asked for %s. A full collection left %s free, but the largest gap was %s.",
 			a.who(o.Site), a.asked(o.Request), size(o.Free), size(o.LargestGap))
 		d.say("This collector never moves an object, so it cannot join the gaps between the survivors.")
-		d.Cure, d.Try = "Allocate together what lasts, or use a collector that compacts.", "-XX:Collector=markcompact"
+		d.Cure, d.Try = "Allocate together what lasts, or use a collector that compacts.", "-XX:Collector="+compactor()
 		d.publish()
 		return
 	}
+}
+
+// compactor names the collector that differs from one that leaves gaps only in
+// that it slides the survivors together.
+func compactor() string {
+	for _, d := range core.Descriptions() {
+		if d.Motion == world.Slides && !d.Generational {
+			return d.Name
+		}
+	}
+	return core.Collectors()[0]
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -169,7 +170,7 @@ func (a *analysis) nepotism() {
 			continue
 		}
 		gc := a.collections[t.Collection]
-		copied := a.Collections[t.Collection].Promoted + a.space(gc.After, "survivor").Used
+		copied := a.Collections[t.Collection].Promoted + a.space(gc.After, world.SurvivorPool).Used
 		for _, n := range t.Nepotism {
 			if wentAhead := gc.Census || gc.Moves != nil; wentAhead && a.Owns(n.Group) && n.Kept.Bytes >= max(much, copied/nepotismShare) {
 				if found[n.Group] == nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -147,7 +148,7 @@ func (a *analysis) giveRule(d *draft, r *rule) {
 	case word == recording.FullCollection:
 		d.say("A full collection moves every live young object to old, whatever its age, as far as there is room.")
 	case word == recording.SurvivorOverflow:
-		capacity := a.space(r.gc.Before, "survivor").Capacity
+		capacity := a.space(r.gc.Before, world.SurvivorPool).Capacity
 		if each > capacity {
 			d.say("The whole survivor space holds %s, and %s. So %s went at age %d.", size(capacity), needs, size(r.most.Bytes), m.Age)
 		} else {

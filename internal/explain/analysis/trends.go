@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -122,7 +123,7 @@ func (a *analysis) prematurePromotion() {
 	var capacity uint64
 	for _, gc := range a.collections {
 		if gc.Kind == recording.Full && gc.Request != nil {
-			capacity = max(capacity, a.space(gc.Before, "old").Capacity)
+			capacity = max(capacity, a.space(gc.Before, world.OldPool).Capacity)
 		}
 	}
 	if capacity == 0 || a.found(report.Nepotism, report.SoftChurn, report.FinalizerBacklog) {
@@ -148,8 +149,8 @@ func (a *analysis) prematurePromotion() {
 		d.Cure = "Keep fewer of them alive at a time, or give them room to die young."
 		if d.Try = "-XX:MaxTenuringThreshold=15"; words[0] != recording.MaxAge {
 			// Survivor spaces of which one round takes half, beside the same eden and old.
-			survivor := 2 * megabytes(a.space(r.gc.After, "survivor").Used+r.most.Bytes)
-			ratio := max(1, (megabytes(a.space(r.gc.Before, "eden").Capacity)+survivor-1)/max(survivor, 1))
+			survivor := 2 * megabytes(a.space(r.gc.After, world.SurvivorPool).Used+r.most.Bytes)
+			ratio := max(1, (megabytes(a.space(r.gc.Before, world.EdenPool).Capacity)+survivor-1)/max(survivor, 1))
 			young := survivor * (ratio + 2)
 			d.Try = fmt.Sprintf("-Xms%[1]dm -Xmx%[1]dm -Xmn%dm -XX:SurvivorRatio=%d", young+megabytes(capacity), young, ratio)
 		}

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/gc/core"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -16,7 +18,7 @@ const letters = "ABCDEFG"
 
 // runData is the part of a report that the script draws. script/types.d.ts mirrors it.
 type runData struct {
-	Collector string            `json:"collector"`
+	Motion    world.Motion      `json:"motion"`
 	History   *history          `json:"history"`
 	Sites     []siteData        `json:"sites"`
 	Groups    []groupData       `json:"groups"`
@@ -70,9 +72,17 @@ func historyOf(r *report.Report) *history {
 	return h
 }
 
+// motionOf has the page show no object moving under a collector that it does not know.
+func motionOf(collector string) world.Motion {
+	if d, ok := core.Describe(collector); ok {
+		return d.Motion
+	}
+	return world.Stays
+}
+
 func dataOf(r *report.Report) *runData {
 	d := &runData{
-		Collector: r.Run.Collector, History: historyOf(r), Maps: r.Maps, Snapshots: r.Snapshots,
+		Motion: motionOf(r.Run.Collector), History: historyOf(r), Maps: r.Maps, Snapshots: r.Snapshots,
 		Groups: []groupData{}, Files: []fileData{}, Notes: []noteData{},
 	}
 	for _, s := range r.Sites {

@@ -73,7 +73,7 @@ func (v *runView) Figures() []figure {
 		{"Paused", report.Time(s.Paused), "of " + report.Time(s.Elapsed)},
 		objects("The program allocated", s.Own.Born),
 	}
-	if slices.Contains(v.Run.Spaces, "old") {
+	if v.Generational() {
 		figures = append(figures, objects("Reached old", s.Own.Promoted))
 	}
 	if v.End() == nil {

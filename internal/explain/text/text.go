@@ -111,7 +111,7 @@ func summary(r *report.Report) *paragraph {
 	switch young, full := s.Kinds[recording.Young], s.Kinds[recording.Full]; {
 	case len(r.Collections) == 0:
 		title = "No collection ran in " + report.Time(s.Elapsed) + "."
-	case slices.Contains(r.Run.Spaces, "old"):
+	case r.Generational():
 		title = fmt.Sprintf("%s, %s full.", report.Plural(young, "young collection"), report.Count(full))
 	default:
 		nouns := map[string]string{recording.Count: "counting pause", recording.Cycle: "marking cycle"}
@@ -218,7 +218,7 @@ func (o Options) byLine(r *report.Report) *paragraph {
 		rows[0][4] = "not freed"
 	}
 	for i := range rows {
-		if !slices.Contains(r.Run.Spaces, "old") {
+		if !r.Generational() {
 			rows[i] = slices.Delete(rows[i], 3, 4)
 		}
 	}

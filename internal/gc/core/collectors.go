@@ -13,9 +13,6 @@ import (
 	"github.com/tenure/tenure/internal/gc/world"
 )
 
-// Generational names the default collector, and the only one with generations.
-const Generational = "generational"
-
 // Descriptions lists the collectors, the default first.
 func Descriptions() []world.Description {
 	return []world.Description{

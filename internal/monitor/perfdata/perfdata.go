@@ -53,7 +53,7 @@ type history struct {
 	from             int  // which survivor space is occupied
 }
 
-// Observe implements [core.Listener].
+// Observe implements [world.Listener].
 func (c *Counters) Observe(event world.Event) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -164,17 +164,21 @@ func (c *Counters) sample(m *image) {
 	m.text("sun.gc.cause", varying, cmp.Or(h.cause, "No GC"), causeRoom)
 	m.text("sun.gc.lastCause", varying, cmp.Or(h.lastCause, "No GC"), causeRoom)
 
-	// Without generations, the whole heap stands as old.
-	pools, collectors := c.vm.Heap.Usage().Pools, h.collectors[:]
-	var eden, survivor world.MemoryUsage
-	if len(pools) > 1 {
-		eden, survivor, collectors = pools[world.EdenPool].MemoryUsage, pools[world.SurvivorPool].MemoryUsage, collectors[:concurrent]
+	usage, collectors := c.vm.Heap.Usage(), h.collectors[:]
+	if !c.vm.Heap.Description().CycleCounters {
+		collectors = collectors[:concurrent]
+	}
+	if usage.Has(world.SurvivorPool) {
 		c.tenuring(m, &h)
+	}
+	eden, survivor, old := usage.Pool(world.EdenPool).MemoryUsage, usage.Pool(world.SurvivorPool).MemoryUsage, usage.Pool(world.OldPool)
+	if usage.Has(world.WholePool) {
+		old = usage.Pool(world.WholePool) // without generations, it stands as old
 	}
 	young := []world.MemoryUsage{eden, survivor, survivor}
 	young[2-h.from].Used = 0
 	generation(m, "sun.gc.generation.0", young...)
-	generation(m, "sun.gc.generation.1", pools[len(pools)-1].MemoryUsage)
+	generation(m, "sun.gc.generation.1", old.MemoryUsage)
 	for i, collector := range collectors {
 		m.number(fmt.Sprintf("sun.gc.collector.%d.invocations", i), unitEvents, growing, collector.Count)
 		m.number(fmt.Sprintf("sun.gc.collector.%d.time", i), unitTicks, growing, uint64(collector.Time))

@@ -12,14 +12,6 @@ import (
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
-// spaceName shortens the name of a pool.
-func spaceName(pool string) string {
-	if pool == "Tenured Gen" {
-		return "old"
-	}
-	return strings.TrimSuffix(strings.ToLower(pool), " space")
-}
-
 func spaces(u world.Usage) []recording.Space {
 	list := make([]recording.Space, len(u.Pools))
 	for i, p := range u.Pools {
@@ -28,21 +20,21 @@ func spaces(u world.Usage) []recording.Space {
 	return list
 }
 
-// extent returns a space by its name, or one of no size.
-func (r *Recorder) extent(name string) world.Extent {
+// extent returns the occupied space of a pool, or one of no size.
+func (r *Recorder) extent(role world.PoolRole) world.Extent {
 	for _, e := range r.vm.Heap.Extents() {
-		if e.Name == name {
+		if e.Role == role {
 			return e
 		}
 	}
 	return world.Extent{}
 }
 
-func (r *Recorder) oldSpace() world.Extent { return r.extent("old") }
+func (r *Recorder) oldSpace() world.Extent { return r.extent(world.OldPool) }
 
 // survivorRoom returns what a young collection has left free in the survivor space.
 func (r *Recorder) survivorRoom() uint64 {
-	from := r.extent("from")
+	from := r.extent(world.SurvivorPool)
 	return from.End - from.Top
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
-// Observe implements core.Listener.
+// Observe implements world.Listener.
 func (r *Recorder) Observe(event world.Event) {
 	if e, ok := event.(world.CollectionStarted); ok {
 		defer r.work()()

@@ -90,7 +90,7 @@ func (r *Recorder) Attach(machine *vm.VM) {
 	start := r.options.Start
 	start.Collector, start.MaxHeap = machine.Heap.Config().Collector, machine.Heap.Config().MaxHeapSize
 	for _, pool := range machine.Heap.Usage().Pools {
-		start.Spaces = append(start.Spaces, spaceName(pool.Name))
+		start.Spaces = append(start.Spaces, pool.Role.String())
 	}
 	r.out.Add(recording.Record{Start: &start})
 	r.site(0)

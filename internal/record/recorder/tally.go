@@ -33,7 +33,7 @@ type bornOld struct {
 	limit uint64
 }
 
-// Born implements core.Watcher.
+// Born implements world.Watcher.
 func (r *Recorder) Born(mutator int, lo, hi uintptr) {
 	n := &r.nurseries[mutator%nurseries]
 	n.Lock()
@@ -41,7 +41,7 @@ func (r *Recorder) Born(mutator int, lo, hi uintptr) {
 	n.Unlock()
 }
 
-// BornAlone implements core.Watcher.
+// BornAlone implements world.Watcher.
 func (r *Recorder) BornAlone(mutator int, at uintptr, q world.Request) {
 	n := &r.nurseries[mutator%nurseries]
 	n.Lock()
@@ -82,7 +82,7 @@ func (r *Recorder) births() (b recording.Births) {
 	return b
 }
 
-// Cleared implements core.Watcher.
+// Cleared implements world.Watcher.
 func (r *Recorder) Cleared(strength object.Strength, referent object.Ref) {
 	r.cleared[strength].Add(r.heap.KeyOf(referent), r.heap.SizeOf(referent), 0)
 }
@@ -99,7 +99,7 @@ func (r *Recorder) nameCleared() {
 	}
 }
 
-// Surveyed implements core.Watcher.
+// Surveyed implements world.Watcher.
 func (r *Recorder) Surveyed(s core.Survey) {
 	defer r.work()()
 	if s.Each == nil {

@@ -25,8 +25,8 @@ const (
 // all the heap cases, and the stalls of each beside HotSpot's.
 func compareCollectors(w io.Writer, runner suite.Runner, binary string, cases []*suite.Case, runs int) error {
 	var ours []contender
-	for _, name := range core.Collectors() {
-		ours = append(ours, contender{name: name, vm: []string{binary, "run", "-XX:Collector=" + name}, doubled: name == "semispace"})
+	for _, d := range core.Descriptions() {
+		ours = append(ours, contender{name: d.Name, vm: []string{binary, "run", "-XX:Collector=" + d.Name}, doubled: d.HalfIdle})
 	}
 	all := slices.Clone(ours)
 	for _, name := range []string{"Serial", "G1", "Z", "Shenandoah"} {

@@ -16,15 +16,15 @@ const REASONS = {
   "last-resort": "Nothing else made room, so all soft references are cleared before giving up.",
 };
 
-/** @type {(collector: string, gc: Collection) => string} */
-function outcome(collector, gc) {
+/** @type {(motion: Run["motion"], gc: Collection) => string} */
+function outcome(motion, gc) {
   const freed = `${size(Math.max(0, sum(gc.before) - sum(gc.after)))} was freed`;
   const promoted = gc.promoted ? `, and ${size(gc.promoted)} reached old` : "";
   if (gc.kind === "young") return `Survivors are copied out, and the dead are simply left behind. ${freed}${promoted}.`;
   if (gc.kind === "cycle") return "What was dead when marking began is swept where it lies. What the program made meanwhile stays until the next cycle.";
   if (gc.kind === "count") return `Objects whose count is zero are freed where they lie. ${freed}.`;
-  if (collector === "semispace") return `Survivors are copied to the other half, and the halves change roles. ${freed}.`;
-  if (collector === "generational" || collector === "markcompact") return `Survivors slide together, which leaves the free space in one piece. ${freed}${promoted}.`;
+  if (motion === "flips") return `Survivors are copied to the other half, and the halves change roles. ${freed}.`;
+  if (motion === "slides") return `Survivors slide together, which leaves the free space in one piece. ${freed}${promoted}.`;
   return `The dead are swept where they lie, which leaves gaps. Nothing moves. ${freed}.`;
 }
 
@@ -32,7 +32,7 @@ function outcome(collector, gc) {
 function sentence(run, { gc, snapshot, key }, phase) {
   const live = snapshot ? `${size(snapshot.live.bytes)} of the ${size(sum(snapshot.spaces.map((s) => s.used)))} in use is strongly reachable.` : "";
   if (!gc) return [key === "end" ? `The heap as the program left it. ${live}` : `The heap when the error was thrown. ${live}`];
-  if (phase === "after") return [outcome(run.collector, gc)];
+  if (phase === "after") return [outcome(run.motion, gc)];
   if (phase === "marked" && gc.kind === "count") return [`Counting does not trace. This trace was made for the page, and shows what is really dead. ${live}`];
   if (phase === "marked") return [`Following references from the roots tells the living from the dead. ${live}`];
   return [REASONS[gc.word], ...(gc.site ? [" The program stands at ", siteLink(run, gc.site), "."] : [])];

@@ -9,7 +9,6 @@ import { DEAD, FREE, USED } from "./moments.js";
 const BLOCK_GAP = 16;
 const HEADING = 22;
 const FOOTING = 38;
-export const MOVING = ["generational", "semispace", "markcompact"];
 
 /** @typedef {{x: number, y: number, site: number, state: number, offset: number, space: number, leads: boolean}} Cell */
 /** @typedef {{x: number, map: SpaceMap, cells: Cell[]}} Block */
@@ -75,13 +74,13 @@ export function keepOldDead(marked, after) {
  * Pairs each occupied cell after a collection with the one that it came from.
  * @param {Picture} before
  * @param {Picture} after
- * @param {string} collector
+ * @param {boolean} moving
  * @param {boolean} young
  * @returns {Map<Cell, Cell>}
  */
-export function origins(before, after, collector, young) {
+export function origins(before, after, moving, young) {
   /** @type {(picture: Picture, cell: Cell) => boolean} */
-  const pinned = (picture, cell) => !MOVING.includes(collector) || (young && inOld(picture, cell));
+  const pinned = (picture, cell) => !moving || (young && inOld(picture, cell));
   /** @type {(picture: Picture) => Cell[]} */
   const oldFirst = (picture) => picture.cells.toSorted((a, b) => Number(inOld(picture, b)) - Number(inOld(picture, a)));
   const found = new Map();

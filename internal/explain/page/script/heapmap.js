@@ -1,5 +1,5 @@
 // The heap map: a canvas of cells coloured by allocation site, and its legend.
-import { keepOldDead, layOut, MOVING, origins } from "./cells.js";
+import { keepOldDead, layOut, origins } from "./cells.js";
 import { byId, html, onWidth, replace } from "./dom.js";
 import { size, sum } from "./format.js";
 import { DEAD, FREE } from "./moments.js";
@@ -72,7 +72,7 @@ export class HeapMap {
       this.paint(picture);
       return;
     }
-    const from = frames[phase].phase === "after" ? origins(earlier, picture, this.run.collector, young) : undefined;
+    const from = frames[phase].phase === "after" ? origins(earlier, picture, this.run.motion !== "stays", young) : undefined;
     const began = performance.now();
     const tick = () => {
       const t = (performance.now() - began) / MOTION_MS;
@@ -142,7 +142,7 @@ export class HeapMap {
    * @param {SpaceMap} map
    */
   measure({ used, capacity }) {
-    const swept = this.shown?.moment.mapped && !MOVING.includes(this.run.collector);
+    const swept = this.shown?.moment.mapped && this.run.motion === "stays";
     return swept ? [size(capacity), "with gaps"] : [size(used), `of ${size(capacity)}`];
   }
 

@@ -13,7 +13,7 @@ interface RunHistory {
 }
 
 interface Run {
-  collector: string;
+  motion: "stays" | "slides" | "flips";
   history: RunHistory;
   sites: Site[];
   groups: Group[];

@@ -20,7 +20,7 @@ func (l *Listener) Serve(machine *vm.VM) {
 	machine.Metaspace.Charged = func() { checkUsage(machine) }
 }
 
-// Observe implements [core.Listener].
+// Observe implements [world.Listener].
 func (l *Listener) Observe(event world.Event) {
 	switch e := event.(type) {
 	case world.CollectionStarted:

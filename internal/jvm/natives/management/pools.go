@@ -2,7 +2,6 @@ package management
 
 import (
 	"math"
-	"slices"
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/world"
@@ -51,14 +50,16 @@ func measureNonHeap(machine *vm.VM) []world.PoolUsage {
 		code := compiler.Usage()
 		pools = append(pools, world.PoolUsage{Name: "CodeCache", MemoryUsage: world.MemoryUsage{Used: code.Used, Committed: code.Committed, Max: code.Max}})
 	}
+	for i := range pools {
+		pools[i].Role = world.OutsidePool
+	}
 	return pools
 }
 
 func newSurvey(heap world.Usage, nonHeap []world.PoolUsage) survey {
 	var s survey
-	for i, p := range heap.Pools {
-		young := len(heap.Pools) > 1 && slices.Contains(heap.Collectors[world.YoungCollector].Pools, i)
-		s.pools = append(s.pools, pool{PoolUsage: p, heap: true, hasThreshold: !young})
+	for _, p := range heap.Pools {
+		s.pools = append(s.pools, pool{PoolUsage: p, heap: true, hasThreshold: !p.Role.Young()})
 	}
 	for _, c := range heap.Collectors {
 		s.managers = append(s.managers, manager{name: c.Name, pools: c.Pools, collector: true, count: c.Count, time: c.Time})
