@@ -5,7 +5,7 @@ export GOFLAGS += -trimpath
 # Runs the command that follows on JDK 17, which is installed first if need be.
 WITH_JDK = JAVA_HOME=$$(scripts/need jdk) && export JAVA_HOME &&
 
-.PHONY: build demo test test-jdks lint bench dist clean
+.PHONY: build demo test test-jdks cover lint bench dist clean
 
 build:
 	go build ./cmd/tenure
@@ -29,9 +29,21 @@ test-jdks:
 	scripts/need apps
 	for jdk in jdk21 jdk25; do \
 		JAVA_HOME=$$(scripts/need $$jdk) && export JAVA_HOME && \
-		go test ./internal/jvm/natives && \
+		go test -count 1 ./internal/jvm/natives ./internal/jvm/library ./internal/jvm/intrinsic && \
 		go test -count 1 ./cmd/tenure -run 'TestCases/plain/lang/^($(LATER_CASES))$$' || exit; \
 	done
+
+# The share of each package's statements that the tests run, themselves or through the built command.
+COVER = $(CURDIR)/.cache/cover
+cover:
+	scripts/need apps
+	rm -rf "$(COVER)" && mkdir -p "$(COVER)"
+	$(WITH_JDK) COMMAND_COVERAGE="$(COVER)" go test -count 1 -timeout 30m -coverpkg ./... ./... -args -test.gocoverdir="$(COVER)" >"$(COVER)/log" || \
+		{ cat "$(COVER)/log"; exit 1; }
+	go tool covdata percent -i "$(COVER)"
+	go tool covdata textfmt -i "$(COVER)" -o "$(COVER)/profile"
+	go tool cover -func "$(COVER)/profile" | tail -n 1
+	@echo 'Line by line: go tool cover -html .cache/cover/profile'
 
 lint:
 	linter=$$(scripts/need golangci-lint) && "$$linter" run

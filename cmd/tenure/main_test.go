@@ -19,7 +19,13 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(built)
-	build := exec.Command("go", "build", "-buildvcs=false", "-o", built, ".")
+	build := exec.Command("go", "build", "-buildvcs=false", "-o", built)
+	if dir := os.Getenv("COMMAND_COVERAGE"); dir != "" { // make cover
+		build.Args = append(build.Args, "-cover")
+		if err := os.Setenv("GOCOVERDIR", dir); err != nil {
+			panic(err)
+		}
+	}
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("go build: %v\n%s", err, output))

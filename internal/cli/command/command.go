@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tenure/tenure/internal/explain/analysis"
+	"github.com/tenure/tenure/internal/explain/input"
 	"github.com/tenure/tenure/internal/explain/text"
 	"github.com/tenure/tenure/internal/launch"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -153,14 +154,8 @@ func reportCommand(status *int) *cobra.Command {
 	return c
 }
 
-// slowRecording is the size from which reading one takes about a second.
-const slowRecording = 32 << 20
-
 func read(name string) (*recording.Recording, error) {
-	if info, err := os.Stat(name); err == nil && info.Size() >= slowRecording {
-		fmt.Fprintf(os.Stderr, "Reading %s (%d MB)...\n", text.Escape(name), info.Size()>>20)
-	}
-	return recording.ReadFile(name)
+	return input.Read(name, func(bytes int64) { fmt.Fprintf(os.Stderr, "Reading %s (%d MB)...\n", text.Escape(name), bytes>>20) })
 }
 
 func whyCommand() *cobra.Command {

@@ -80,8 +80,8 @@ type VM struct {
 	status   int
 	failure  error
 
-	// MappedFile is 1 once the program has mapped a file. Machine code reads it.
-	MappedFile atomic.Int32
+	// MappedFile is 1 once the program has mapped a file. Machine code reads it, so it lies in the space.
+	MappedFile *atomic.Int32
 }
 
 // New reserves a VM's memory and opens its JDK. It runs no Java yet.
@@ -111,6 +111,11 @@ func New(cfg Config, parts Parts) (*VM, error) {
 		return nil, errors.Join(err, vm.Close())
 	}
 	vm.Classes.NoFinalization = cfg.Classes.NoFinalization
+	flag, err := vm.Classes.Space.Allocate(nil, 4)
+	if err != nil {
+		return nil, errors.Join(err, vm.Close())
+	}
+	vm.MappedFile = (*atomic.Int32)(vm.Classes.Space.At(flag))
 	if err := vm.makeStubs(); err != nil {
 		return nil, errors.Join(err, vm.Close())
 	}

@@ -59,7 +59,7 @@ func (a *activation) unsafeAccess(m *class.Method, args []*ssa.Value) (*ssa.Valu
 // unlessInFile keeps an access inline only where it cannot be to a mapped file.
 // That may fault, and only a native can turn a fault into an InternalError.
 func (a *activation) unlessInFile(access func() *ssa.Value, m *class.Method, args []*ssa.Value) *ssa.Value {
-	null, mapped := a.f.Null(), &a.vm.MappedFile
+	null, mapped := a.f.Null(), a.vm.MappedFile
 	if mapped.Load() == 0 {
 		flag := a.f.NewValue(ssa.RawLoad, class.Int, null, a.f.Const(class.Long, int64(uintptr(unsafe.Pointer(mapped)))))
 		flag.Memory = class.Int

@@ -6,8 +6,8 @@ import (
 	"encoding/binary"
 	"errors"
 
-	"github.com/tenure/tenure/internal/inflate"
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/zip/inflate"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 

@@ -1,9 +1,9 @@
 package zip
 
 import (
-	"github.com/tenure/tenure/internal/inflate"
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/zip/inflate"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 

@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/tenure/tenure/internal/gc/object"
-	"github.com/tenure/tenure/internal/inflate"
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/zip/inflate"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
