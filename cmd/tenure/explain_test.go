@@ -10,7 +10,6 @@ import (
 	"github.com/tenure/tenure/internal/explain/analysis"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/gc/core"
-	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
 	"github.com/tenure/tenure/internal/suite"
 )
@@ -96,6 +95,7 @@ func checkBooks(t *testing.T, r *recording.Recording) {
 			}
 		}
 	}
+	survivor, oldSpace := slices.Index(r.Start.Spaces, "survivor"), slices.Index(r.Start.Spaces, "old")
 	for _, e := range r.Events {
 		found := map[int]uint64{}
 		if trace := e.Trace; trace != nil {
@@ -125,7 +125,7 @@ func checkBooks(t *testing.T, r *recording.Recording) {
 			if resident = found; len(gc.After) == 1 && gc.Word != recording.Stress && old != gc.After[0].Used {
 				t.Errorf("GC(%d) kept %d bytes, and has %d in use", gc.ID, old, gc.After[0].Used)
 			}
-		case young != gc.After[world.SurvivorPool].Used || moved != gc.After[world.OldPool].Used-gc.Before[world.OldPool].Used:
+		case young != gc.After[survivor].Used || moved != gc.After[oldSpace].Used-gc.Before[oldSpace].Used:
 			t.Errorf("GC(%d) copied %d bytes and promoted %d, but went from %v to %v", gc.ID, young, moved, gc.Before, gc.After)
 		}
 	}

@@ -12,7 +12,7 @@
 // Rules:
 //
 //  1. Only these packages and a system's own natives, as in jvm/natives/linux,
-//     import syscall or golang.org/x/sys, or read /proc or /sys.
+//     import syscall or golang.org/x/sys/unix or windows, or read /proc or /sys.
 //  2. They import nothing else of Tenure's.
 //  3. A file's suffix names its systems. Nothing pretends to work: where a
 //     system has no file, what needs it does not build.

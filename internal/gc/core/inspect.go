@@ -5,20 +5,6 @@ import (
 	"github.com/tenure/tenure/internal/gc/world"
 )
 
-// What a Watcher is told; package world documents it.
-type (
-	Watcher = world.Watcher
-	Survey  = world.Survey
-	Place   = world.Place
-)
-
-// The places in a Survey.
-const (
-	Stayed   = world.Stayed
-	Young    = world.Young
-	Promoted = world.Promoted
-)
-
 // Types returns the table of types, for code that reads many objects.
 func (h *Heap) Types() *object.Types { return h.types }
 

@@ -6,7 +6,7 @@
 //
 // Invariants:
 //
-//  1. A raw [core.Ref] is good until the next safepoint: an allocation, a call
+//  1. A raw [object.Ref] is good until the next safepoint: an allocation, a call
 //     into Java, or blocking. So the methods of Thread take and return a
 //     [Handle], and raw references belong to a [Leaf], which has no safepoints.
 //  2. No Go mutex is held across a safepoint.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -17,7 +17,7 @@ const (
 
 // findCycle traces again after reference counting has done all that it can, and
 // looks among what it kept for what nothing reaches.
-func (r *Recorder) findCycle(s core.Survey) {
+func (r *Recorder) findCycle(s world.Survey) {
 	t := r.newTracer(new(recording.Trace))
 	if err := t.reach(); err != nil {
 		r.options.Warn(fmt.Errorf("no memory for a trace: %w", err))
@@ -26,7 +26,7 @@ func (r *Recorder) findCycle(s core.Survey) {
 	defer t.walk.Close()
 	var leaked recording.Amount
 	var ofOwnClass, others []object.Ref
-	s.Each(func(lo, hi uintptr, _ core.Place) {
+	s.Each(func(lo, hi uintptr, _ world.Place) {
 		for at := lo; at < hi; at += r.heap.SizeOf(object.At(at)) {
 			x := object.At(at)
 			if t.walk.Seen(x) || r.heap.KeyOf(x).Site() == 0 {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/census"
@@ -100,7 +99,7 @@ func (r *Recorder) nameCleared() {
 }
 
 // Surveyed implements world.Watcher.
-func (r *Recorder) Surveyed(s core.Survey) {
+func (r *Recorder) Surveyed(s world.Survey) {
 	defer r.work()()
 	if s.Each == nil {
 		r.canvas.EraseUnless(s.Keeps)
@@ -111,8 +110,8 @@ func (r *Recorder) Surveyed(s core.Survey) {
 	} else if s.AllYoung {
 		r.canvas.Erase(0, uintptr(r.oldSpace().Bottom))
 	}
-	tables := [...]*census.Table{core.Stayed: &r.stayed, core.Young: &r.young, core.Promoted: &r.promoted}
-	s.Each(func(lo, hi uintptr, p core.Place) { r.canvas.Count(&r.heap, tables[p], lo, hi) })
+	tables := [...]*census.Table{world.Stayed: &r.stayed, world.Young: &r.young, world.Promoted: &r.promoted}
+	s.Each(func(lo, hi uintptr, p world.Place) { r.canvas.Count(&r.heap, tables[p], lo, hi) })
 
 	gc := r.current
 	if gc.Census = s.Whole || s.AllYoung; gc.Census {
