@@ -1,5 +1,6 @@
 // Package jittest writes random Java programs, to hold the compiler against the
-// interpreter and against HotSpot.
+// interpreter and against HotSpot. It also has what the tests of both engines
+// share: graphs as text, and models of Java's operations and of the barrier.
 //
 // A program calls each of its methods often enough to have it compiled, and
 // prints a digest of what each returned or threw, and from which line. Part way
