@@ -30,8 +30,9 @@ type interpreter struct {
 }
 
 // New returns the interpreter of a VM.
-func New(machine *vm.VM) vm.Engine {
-	b := machine.Heap.Barrier()
+func New(machine *vm.VM) vm.Engine { return newInterpreter(machine, machine.Heap.Barrier()) }
+
+func newInterpreter(machine *vm.VM, b barrier.Barrier) *interpreter {
 	return &interpreter{
 		heap: machine.Heap.Memory().Base(), space: machine.Classes.Space.Base(), owners: machine.Heap.Owners(),
 		cards: b.Cards, unlogged: b.Unlogged, cardsOnly: b.MarksCards() && !b.Logs(),

@@ -1,0 +1,140 @@
+package amd64_test
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+	"testing"
+	"unsafe"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
+	"github.com/tenure/tenure/internal/jvm/jit/jittest"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
+	"github.com/tenure/tenure/internal/jvm/jvmtest"
+	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/code"
+)
+
+// A processor runs code up to its first stop, with no compiler to serve it.
+type processor struct {
+	*amd64.Target
+	pages *code.Pages
+	used  int
+}
+
+func newProcessor(t *testing.T) *processor {
+	if !amd64.Supported() {
+		t.Skip("this processor cannot run the code")
+	}
+	pages, err := code.Map(4 << 20)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = pages.Close() })
+	return &processor{pages: pages}
+}
+
+func (p *processor) serve(machine *vm.VM) {
+	p.Target = jvmtest.Must(amd64.NewTarget(machine, func(a *x64.Assembler) (uintptr, error) { return p.place(a), nil }))
+}
+
+func (p *processor) place(a *x64.Assembler) uintptr {
+	address := uintptr(unsafe.Pointer(&p.pages.Bytes()[p.used]))
+	if err := p.pages.Write(p.used, a.Link(address)); err != nil {
+		panic(err)
+	}
+	p.used += (a.Len() + 63) &^ 63
+	return address
+}
+
+func (p *processor) compile(f *ssa.Func, m *class.Method) uintptr {
+	if err := f.Optimize(true, nil); err != nil {
+		panic(err)
+	}
+	return p.place(&jvmtest.Must(p.Assemble(f, m)).Assembler)
+}
+
+func (p *processor) run(address uintptr, s *vm.Stack) (vm.Value, amd64.Stop) {
+	c := &amd64.Context{Stack: s}
+	*s.ReturnAddress() = p.WayOut
+	p.Start(c, s.FP, address)
+	return vm.Value(c.Value), c.Stop
+}
+
+func TestOperationsOnEdgeValues(t *testing.T) {
+	p := newProcessor(t)
+	jittest.Run(t, func(th *vm.Thread) {
+		p.serve(th.VM())
+		for _, o := range jittest.Operations(th) {
+			registers := jvmtest.Must(ir.Translate(o.Method, th.VM().Classes.Space, ir.Hooks{}))
+			var address uintptr
+			th.WithLeaf(func(l vm.Leaf) { address = p.compile(jittest.Parse(l, registers, 0), o.Method) })
+			for _, c := range o.Calls {
+				got, stop := p.run(address, jittest.NewStack(c.Args...))
+				if c.Throws && stop != amd64.Waiting || !c.Throws && (stop != amd64.Returned || !o.Gives(c, got)) {
+					t.Errorf("%s of %#x gives %#x and the stop %d, want %#x", o.Name, c.Args, got, stop, c.Want)
+					break
+				}
+			}
+		}
+	})
+}
+
+// TestOperationsWithoutABytecode takes those that only intrinsics make.
+func TestOperationsWithoutABytecode(t *testing.T) {
+	type binary = func(a, b int64) int64
+	unary := func(f func(uint64) int) binary { return func(a, _ int64) int64 { return int64(f(uint64(a))) } }
+	least, most := func(a, b int64) int64 { return min(a, b) }, func(a, b int64) int64 { return max(a, b) }
+	abs := func(a, _ int64) int64 { return max(a, -a) }
+	p := newProcessor(t)
+	jittest.Run(t, func(th *vm.Thread) {
+		p.serve(th.VM())
+		for _, tt := range []struct {
+			graph string
+			kind  class.Kind
+			want  binary
+		}{
+			{"r=Min x y", class.Int, least},
+			{"r=Max x y", class.Int, most},
+			{"r=Abs x", class.Int, func(a, b int64) int64 { return int64(int32(abs(a, b))) }},
+			{"r=PopCount x", class.Int, unary(func(a uint64) int { return bits.OnesCount32(uint32(a)) })},
+			{"r=LeadingZeros x", class.Int, unary(func(a uint64) int { return bits.LeadingZeros32(uint32(a)) })},
+			{"r=TrailingZeros x", class.Int, unary(func(a uint64) int { return bits.TrailingZeros32(uint32(a)) })},
+			{"r=ReverseBytes x", class.Int, func(a, _ int64) int64 { return int64(int32(bits.ReverseBytes32(uint32(a)))) }},
+			{"r=Min.J a b", class.Long, least},
+			{"r=Max.J a b", class.Long, most},
+			{"r=Abs.J a", class.Long, abs},
+			{"r=PopCount a", class.Long, unary(bits.OnesCount64)},
+			{"r=LeadingZeros a", class.Long, unary(bits.LeadingZeros64)},
+			{"r=TrailingZeros a", class.Long, unary(bits.TrailingZeros64)},
+			{"r=ReverseBytes.J a", class.Long, func(a, _ int64) int64 { return int64(bits.ReverseBytes64(uint64(a))) }},
+			{"r=MulHigh.J a b", class.Long, func(a, b int64) int64 {
+				product := new(big.Int).Mul(big.NewInt(a), big.NewInt(b))
+				return product.Rsh(product, 64).Int64()
+			}},
+			{"e=Bits.D a; f=Abs.D e; r=Bits.J f", class.Double, func(a, _ int64) int64 { return a & math.MaxInt64 }},
+		} {
+			address := p.compile(jittest.ReadGraph("a=Param.J; b=Param.J +1; "+tt.graph+"; Return r").Func, th.VM().ObjectClass().MethodNamed("toString"))
+			for _, a := range jittest.Edges(tt.kind) {
+				for _, b := range jittest.Edges(tt.kind) {
+					if got, stop := p.run(address, jittest.NewStack(a, b)); stop != amd64.Returned || got.Long() != tt.want(a.Long(), b.Long()) {
+						t.Errorf("%s of %#x and %#x gives %#x and the stop %d", tt.graph, a, b, got, stop)
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestWritesDoEachHalfOfTheBarrier(t *testing.T) {
+	p := newProcessor(t)
+	jittest.CheckBarriers(t, func(l vm.Leaf, w jittest.Write) bool {
+		p.serve(l.VM())
+		p.Target = p.WithBarrier(w.Barrier, p.place)
+		_, stop := p.run(p.compile(jittest.Parse(l, w.Code, 0), w.Code.Method), w.Stack)
+		return stop == amd64.Returned
+	}, func(w jittest.Write) bool { return w.Logs && w.Full })
+}
