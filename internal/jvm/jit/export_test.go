@@ -1,0 +1,31 @@
+package jit
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+)
+
+// IsCompiled reports whether new calls of a method run machine code.
+func (c *Compiler) IsCompiled(m *class.Method) bool {
+	return c.entryOf(m).Machine != c.target.Interpret
+}
+
+// CompiledLoops returns at how many of its loops a method can go on in machine code.
+func (c *Compiler) CompiledLoops(m *class.Method) int { return len(c.methodOf(c.vm.Code(m)).loops) }
+
+// Discard discards a method's code, and returns a test of whether it has been freed.
+func (c *Compiler) Discard(m *class.Method) (freed func() bool) {
+	u := c.cache.unitAt(c.entryOf(m).Machine)
+	c.discard(u, "test")
+	return func() bool {
+		return slices.ContainsFunc(c.cache.free, func(s span) bool { return s.start <= u.span.start && u.span.end <= s.end })
+	}
+}
+
+// Remembers reports whether anything is kept for a class.
+func (c *Compiler) Remembers(k *class.Class) bool {
+	units := slices.AppendSeq(slices.Clone(c.discarded), maps.Keys(c.mortal))
+	return c.methods[k] != nil || slices.ContainsFunc(units, func(u *unit) bool { return slices.Contains(u.classes, k) })
+}

@@ -1,0 +1,142 @@
+package jit_test
+
+import (
+	"testing"
+
+	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classtest"
+	"github.com/tenure/tenure/internal/jvm/jit"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64"
+	"github.com/tenure/tenure/internal/jvm/jit/jittest"
+	"github.com/tenure/tenure/internal/jvm/jvmtest"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// The figures of docs/compiler.md.
+const (
+	hotCalls       = 768
+	hotTrips       = 60_000
+	toleratedTraps = 24
+)
+
+// A policy is one test's VM.
+type policy struct {
+	*testing.T
+	*jit.Compiler
+	th      *vm.Thread
+	samples *class.Class
+	bytes   []byte // of that class
+}
+
+func TestPolicy(t *testing.T) {
+	if !amd64.Supported() {
+		t.Skip("there is no compiler for this processor")
+	}
+	samples := jittest.CompileSamples(t)
+	for name, test := range map[string]func(*policy){
+		"a long loop is compiled while it runs":  (*policy).longLoop,
+		"traps discard code, ever more slowly":   (*policy).traps,
+		"exceptions discard nothing":             (*policy).exceptions,
+		"a failed guess is not made again":       (*policy).failedGuess,
+		"code is freed only once it has stopped": (*policy).sweeping,
+		"an unloaded class leaves nothing":       (*policy).unloading,
+	} {
+		t.Run(name, func(t *testing.T) {
+			bytes := classtest.Read(t, string(samples), "Samples")
+			samples.Run(t, jit.Config{Verify: true}, func(th *vm.Thread, c *class.Class) {
+				test(&policy{t, th.VM().Compiler().(*jit.Compiler), th, c, bytes})
+			})
+		})
+	}
+}
+
+// callsUntil calls a method, checking each result, until it is compiled or no longer is.
+// It returns how many calls that took, or 0 if it never happened.
+func (p *policy) callsUntil(compiled bool, m *class.Method, want int32, args ...vm.Value) int {
+	for calls := 1; calls <= 4*hotCalls; calls++ {
+		if got := jvmtest.Must(p.th.Call(m, args...)).Int(); got != want {
+			p.Errorf("call %d of %s gives %d, want %d", calls, m.Name, got, want)
+			return 0
+		} else if p.IsCompiled(m) == compiled {
+			return calls
+		}
+	}
+	return 0
+}
+
+func (p *policy) expect(what string, got, want int) {
+	p.Helper()
+	if got != want {
+		p.Errorf("%s: %d, want %d", what, got, want)
+	}
+}
+
+func (p *policy) longLoop() {
+	m, short := p.samples.MethodNamed("sum"), hotTrips-1
+	p.expect("the sum", int(jvmtest.Must(p.th.Call(m, vm.Int(short)))), short*(short-1)/2)
+	p.expect("loops compiled before the threshold", p.CompiledLoops(m), 0)
+	p.expect("the sum", int(jvmtest.Must(p.th.Call(m, 1000))), 499_500)
+	p.expect("loops compiled after it", p.CompiledLoops(m), 1)
+	p.expect("further calls to compile the method", p.callsUntil(true, m, 0, 0), 1)
+}
+
+func (p *policy) traps() {
+	m := p.samples.MethodNamed("rare")
+	for which := range int32(2) {
+		p.expect("calls to compile", p.callsUntil(true, m, which, vm.Int(which)), hotCalls)
+		p.expect("traps to discard", p.callsUntil(false, m, which+1, vm.Int(which+1)), toleratedTraps)
+	}
+	p.expect("calls to compile after two discards", p.callsUntil(true, m, 0, 0), 2*hotCalls)
+	p.expect("traps to discard code that has seen every path", p.callsUntil(false, m, 2, 2), 0)
+}
+
+func (p *policy) exceptions() {
+	m := p.samples.MethodNamed("divide")
+	p.expect("calls to compile", p.callsUntil(true, m, 3, 6, 2), hotCalls)
+	p.expect("exceptions to discard", p.callsUntil(false, m, -1, 6, 0), 0)
+}
+
+func (p *policy) failedGuess() {
+	m, array := p.samples.MethodNamed("find"), jvmtest.Must(p.th.NewArray(p.th.VM().Primitive(class.Int), 1)).Value()
+	p.expect("calls to compile", p.callsUntil(true, m, 0, array, 1), hotCalls)
+	p.expect("failed guesses to discard", p.callsUntil(false, m, 0, array, 2), toleratedTraps)
+	p.expect("calls to compile again", p.callsUntil(true, m, 0, array, 2), hotCalls)
+	p.expect("calls to discard again", p.callsUntil(false, m, 0, array, 2), 0)
+}
+
+func (p *policy) sweeping() {
+	m, hook := p.samples.MethodNamed("outer"), func() {}
+	p.th.VM().Bind(p.samples.MethodNamed("hook"), &vm.Native{Func: func(*vm.Thread, []vm.Value) (vm.Value, error) { hook(); return 0, nil }})
+	p.expect("calls to compile", p.callsUntil(true, m, 2, 1), hotCalls)
+	var freed func() bool
+	hook = func() {
+		freed = p.Discard(m)
+		if p.th.Collect(world.CauseExplicit); freed() {
+			p.Error("code was freed under its frame")
+		}
+	}
+	p.expect("calls that end in discarded code", p.callsUntil(false, m, 2, 1), 1)
+	if p.th.Collect(world.CauseExplicit); !freed() {
+		p.Error("discarded code outlived its last frame")
+	}
+}
+
+func (p *policy) unloading() {
+	mark := p.th.Mark()
+	c := jvmtest.Must(p.th.Loading.DefineClass(vm.Definition{Loader: p.samples.Loader, Bytes: p.bytes, Hidden: true, Weak: true}))
+	p.th.Mirror(c) // its only root
+	if err := p.th.Linking.Initialize(c); err != nil {
+		panic(err)
+	}
+	p.expect("calls to compile", p.callsUntil(true, c.MethodNamed("divide"), 3, 6, 2), hotCalls)
+	if p.th.Collect(world.CauseExplicit); !p.Remembers(c) {
+		p.Error("a live class was forgotten")
+	}
+	used := p.Usage().Used
+	p.th.Release(mark)
+	p.th.Collect(world.CauseExplicit)
+	if p.th.Collect(world.CauseExplicit); p.Remembers(c) || p.Usage().Used >= used {
+		p.Errorf("remembered: %t; %d bytes of code, %d before", p.Remembers(c), p.Usage().Used, used)
+	}
+}
