@@ -1,5 +1,5 @@
 // Package heap is a garbage-collected heap for interpreters written in Go, with
-// a choice of seven collectors. Its objects lie in mapped memory that Go's own
+// a choice of collectors. Its objects lie in mapped memory that Go's own
 // collector never sees.
 //
 // A program defines its types on a [Heap], and works on objects through one

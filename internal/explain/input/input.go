@@ -1,6 +1,6 @@
 // Package input turns the files that users bring into recordings, which is all
-// that the analysis reads. The reader of another format is a folder under this
-// one, and [Read] chooses it by the file's first bytes.
+// that the analysis reads. Tenure's own is the only format: the reader of another
+// belongs in a folder under this one, for [Read] to choose.
 package input
 
 import (

@@ -56,7 +56,7 @@ func TestNothingOutsideACollectorKnowsItsName(t *testing.T) {
 			if literal, ok := node.(*ast.BasicLit); ok && literal.Kind == token.STRING {
 				text, _ := strconv.Unquote(literal.Value) // it has been parsed
 				if strings.Contains(text, collectors+"/") && name != list || knows(text) && !slices.Contains(withExamples, name) {
-					t.Errorf("%v has %q: read the collector's Description or the pool's Role instead", files.Position(node.Pos()), text)
+					t.Errorf("%v has %q: read the collector's Description or the pool's Role instead, or rename the collector", files.Position(node.Pos()), text)
 				}
 			}
 		}
@@ -74,7 +74,7 @@ func TestDescriptionsAreWholeAndDistinct(t *testing.T) {
 			t.Errorf("the description is incomplete: %+v", d)
 		}
 		if !strings.Contains(launch.Usage, " "+d.Name) {
-			t.Errorf("the help does not offer %s", d.Name)
+			t.Errorf("the help in internal/launch/about.go does not offer %s", d.Name)
 		}
 		words := slices.Concat([]string{d.Name}, d.StandsInFor, d.Succeeds)
 		if d.Flag != "" {
