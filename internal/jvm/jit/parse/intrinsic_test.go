@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tenure/tenure/internal/gc/barrier"
+	"github.com/tenure/tenure/internal/gc/core"
 	bc "github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classtest"
@@ -113,4 +115,29 @@ func callOf(th *vm.Thread, m *class.Method, id intrinsic.ID) *ir.Code {
 		}
 	}
 	return code
+}
+
+func TestAccessesThatLogAreLeftToNatives(t *testing.T) {
+	for _, collector := range core.Collectors() {
+		t.Run(collector, func(t *testing.T) {
+			machine := jvmtest.Boot(t, func(cfg *vm.Config) { cfg.Heap.Collector = collector })
+			before := machine.Heap.Barrier().Before
+			jvmtest.Do(t, machine, func(th *vm.Thread) error {
+				for _, tt := range []struct {
+					class, method, operation string
+					inline                   bool
+				}{
+					{"jdk/internal/misc/Unsafe", "putReference", "RawStore", before == barrier.NoLog},
+					{"jdk/internal/misc/Unsafe", "compareAndSetReference", "RawExchange", before == barrier.NoLog},
+					{"java/lang/ref/Reference", "get", "=Load", before != barrier.Snapshot},
+				} {
+					m := jvmtest.Must(th.Loading.InitializedClass(tt.class)).MethodNamed(tt.method)
+					if got := graphOf(th, callOf(th, m, m.Traits().Intrinsic), 0); strings.Contains(got, tt.operation) != tt.inline {
+						t.Errorf("%s is %s; want it inline: %t", tt.method, got, tt.inline)
+					}
+				}
+				return nil
+			})
+		})
+	}
 }

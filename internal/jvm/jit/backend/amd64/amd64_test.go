@@ -4,9 +4,11 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"slices"
 	"testing"
 	"unsafe"
 
+	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64"
@@ -137,4 +139,28 @@ func TestWritesDoEachHalfOfTheBarrier(t *testing.T) {
 		_, stop := p.run(p.compile(jittest.Parse(l, w.Code, 0), w.Code.Method), w.Stack)
 		return stop == amd64.Returned
 	}, func(w jittest.Write) bool { return w.Logs && w.Full })
+}
+
+// TestRawWritesMarkTheirCards takes only the second half: the parser leaves a write that logs to its native.
+func TestRawWritesMarkTheirCards(t *testing.T) {
+	p := newProcessor(t)
+	jittest.Run(t, func(th *vm.Thread) {
+		const index = 300
+		objects, offset := th.VM().ObjectClass(), vm.ElementOffset(class.Reference, index)
+		p.serve(th.VM())
+		for _, write := range []string{"RawStore.L p l q", "r=RawSwap.L p l q", "r=RawExchange.L p l q null"} {
+			array := jvmtest.Must(th.NewArray(objects, index+1))
+			th.WithLeaf(func(l vm.Leaf) {
+				r := l.Ref(array)
+				card := int((r.Offset() + offset) >> barrier.CardShift)
+				cards := make([]byte, card+2)
+				p.Target = p.WithBarrier(barrier.Barrier{Cards: unsafe.Pointer(&cards[0])}, p.place)
+				address := p.compile(jittest.ReadGraph(write+"; Return").Func, objects.MethodNamed("toString"))
+				p.run(address, jittest.NewStack(0, 0, 0, vm.Value(offset), 0, vm.Value(r), vm.Value(r)))
+				if dirty := slices.Index(cards, barrier.DirtyCard); dirty != card || l.Load(r, offset) != r {
+					t.Errorf("%s leaves %d and dirties card %d, want %d and %d", write, l.Load(r, offset), dirty, r, card)
+				}
+			})
+		}
+	})
 }
