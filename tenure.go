@@ -160,7 +160,7 @@ func (cfg *Config) translate(v *VM) (inner vm.Config, err error) {
 	if cfg.MaxThreads < 0 {
 		return inner, fmt.Errorf("MaxThreads is %d", cfg.MaxThreads)
 	}
-	if i := slices.IndexFunc(cfg.ClassPath, func(entry string) bool { return entry == "" || strings.Contains(entry, ":") }); i >= 0 {
+	if i := slices.IndexFunc(cfg.ClassPath, func(entry string) bool { return entry == "" || strings.ContainsRune(entry, os.PathListSeparator) }); i >= 0 {
 		return inner, fmt.Errorf("the ClassPath entry %q is empty or has a colon: give each folder or jar by itself", cfg.ClassPath[i])
 	}
 	inner = vm.Config{
@@ -179,8 +179,8 @@ func (cfg *Config) translate(v *VM) (inner vm.Config, err error) {
 		inner.Heap.Listeners = []world.Listener{summary.Listener(cfg.OnEvent)}
 	}
 	properties := map[string]string{
-		"java.class.path":    cmp.Or(strings.Join(cfg.ClassPath, ":"), os.DevNull), // an empty one is the working directory
-		"jdk.io.useMonitors": "true",                                               // JDK 21's streams otherwise take locks that cancelling cannot release
+		"java.class.path":    cmp.Or(strings.Join(cfg.ClassPath, string(os.PathListSeparator)), os.DevNull), // an empty one is the working directory
+		"jdk.io.useMonitors": "true",                                                                        // JDK 21's streams otherwise take locks that cancelling cannot release
 	}
 	if cfg.MaxDirectMemory != 0 {
 		properties["sun.nio.MaxDirectMemorySize"] = strconv.FormatUint(cfg.MaxDirectMemory, 10)

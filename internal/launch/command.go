@@ -158,14 +158,14 @@ func (c *command) take(word string, w *words) (err error) {
 // setClassPath replaces each entry dir/* by the jars in dir, if there are any.
 func (c *command) setClassPath(path string) {
 	var entries []string
-	for entry := range strings.SplitSeq(path, ":") {
+	for entry := range strings.SplitSeq(path, pathSeparator) {
 		if jars := wildcardJars(entry); jars != nil {
 			entries = append(entries, jars...)
 		} else {
 			entries = append(entries, entry)
 		}
 	}
-	c.classPath, c.hasClassPath = strings.Join(entries, ":"), true
+	c.classPath, c.hasClassPath = strings.Join(entries, pathSeparator), true
 }
 
 func wildcardJars(entry string) (jars []string) {
@@ -175,7 +175,7 @@ func wildcardJars(entry string) (jars []string) {
 	dir := strings.TrimSuffix(entry, "*")
 	files, _ := os.ReadDir(dir + ".") // a missing folder adds nothing
 	for _, f := range files {
-		if name := f.Name(); (strings.HasSuffix(name, ".jar") || strings.HasSuffix(name, ".JAR")) && !strings.Contains(name, ":") {
+		if name := f.Name(); (strings.HasSuffix(name, ".jar") || strings.HasSuffix(name, ".JAR")) && !strings.Contains(name, pathSeparator) {
 			jars = append(jars, dir+name)
 		}
 	}

@@ -35,7 +35,7 @@ func (l *launcher) runSource() (status int, err error) {
 		return 0, &refusal{stderr: err.Error() + "\n"}
 	}
 	s.config.Library.PreferUTF8 = true // as javac did, when it named the class files
-	c.classPath = program.Classes + string(os.PathListSeparator) + c.classPath
+	c.classPath = program.Classes + pathSeparator + c.classPath
 	return l.runVM(vm.Main{Mode: vm.LaunchClass, What: program.MainClass, Args: c.main.Args})
 }
 

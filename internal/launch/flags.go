@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tenure/tenure/internal/bytesize"
+	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -85,12 +87,6 @@ func (s *settings) defineFlags() {
 		toggle("DisableExplicitGC", &c.Library.DisableExplicitGC),
 		{name: "Collector", kind: "ccstr", value: &h.Collector},
 		toggle("CollectCycles", &h.CollectCycles),
-		toggle("UseSerialGC", new(true)),
-		toggle("UseParallelGC", new(false)),
-		toggle("UseG1GC", new(false)),
-		toggle("UseZGC", new(false)),
-		toggle("UseShenandoahGC", new(false)),
-		toggle("UseEpsilonGC", new(false)),
 
 		size("MetaspaceSize", &c.Classes.MetaspaceSize),
 		size("MaxMetaspaceSize", &s.maxMetaspace),
@@ -139,6 +135,10 @@ func (s *settings) defineFlags() {
 		fixed("ShowCodeDetailsInExceptionMessages", true, noEffect),
 		fixed("OmitStackTraceInFastThrow", false, "every exception has its stack trace"),
 		fixed("UseContainerSupport", true, noEffect),
+	}
+	collectors := core.Descriptions()
+	for _, name := range slices.Sorted(maps.Keys(collectorsByFlag(collectors))) {
+		s.flags = append(s.flags, toggle(name, new(name == collectors[0].Flag)))
 	}
 }
 

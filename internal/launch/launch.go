@@ -28,6 +28,8 @@ import (
 // faultStatus is the exit status after a fault in Tenure itself: EX_SOFTWARE of sysexits.h.
 const faultStatus = 70
 
+const pathSeparator = string(os.PathListSeparator)
+
 // Run does what java would do with args in this process, and returns the exit status.
 func Run(args []string) int { return RunWith(args, Extras{}) }
 

@@ -76,7 +76,7 @@ var options = []option{
 	{"-verbose -verbose:class", logs("-Xlog:class+load,class+unload")},
 	{"-Xbootclasspath/a:*", func(s *settings, _, path string) error {
 		if before, ok := s.config.Library.Property(vm.AppendedProperty); ok {
-			path = before + ":" + path
+			path = before + pathSeparator + path
 		}
 		s.define(vm.AppendedProperty, path)
 		return nil

@@ -63,10 +63,11 @@ func count(b bool) int {
 }
 
 func replay(r *recording.Recording, o Options) *analysis {
-	a := &analysis{recorded: r, ledger: newLedger(len(r.Groups), !slices.Contains(r.Start.Spaces, world.OldPool.String())), Report: &report.Report{
+	a := &analysis{recorded: r, Report: &report.Report{
 		Version: report.Version, Run: r.Start, Summary: report.Summary{Kinds: map[string]int{}},
 		Notes: []report.Note{}, Groups: []report.Group{}, Collections: []report.Collection{}, Maps: []report.Map{}, Snapshots: []report.Snapshot{},
 	}}
+	a.ledger = newLedger(len(r.Groups), !a.Generational())
 	for i, s := range r.Sites {
 		own := len(o.Own) == 0 || slices.ContainsFunc(o.Own, func(p string) bool {
 			return strings.HasPrefix(strings.TrimPrefix(s.Package+"."+s.Method, "."), p+".")

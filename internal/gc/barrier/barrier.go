@@ -2,8 +2,9 @@
 //
 // A barrier is described as data, so that an interpreter or a compiler can emit
 // it inline. It has two halves, either of which may be absent: a log of the old
-// value before the write, and a card mark after it. Below, slot is the written field's byte offset from the heap's
-// base, log is the mutator's Log, and every access is a plain one.
+// value before the write, and a card mark after it. Below, slot is the written
+// field's byte offset from the heap's base, log is the mutator's Log, and every
+// access is a plain one.
 //
 // With Cards, the write is followed by
 //
@@ -38,9 +39,8 @@
 //	}
 //
 // The slow path of both logs, which may also stand in for them, is the mutator's Store,
-// or its Swap for a volatile field. That does both halves and the write.
-// It moves no object and throws
-// nothing. No safepoint may lie between a barrier and its write.
+// or its Swap for a volatile field, which does both halves and the write. It moves
+// no object and throws nothing. No safepoint may lie between a barrier and its write.
 //
 // While no safepoint has passed since an object was allocated, the first write
 // to each of its slots needs no log; nor a card mark, if the object lies in the

@@ -5,8 +5,8 @@ import (
 	"unsafe"
 )
 
-// These serve the walks that are not hot. A collector's loops read shapes
-// instead, and the verifier trusts nothing but the Type.
+// These serve the walks that are not hot. A collector's loops and the recorder's
+// read shapes or whole slices instead, and the verifier trusts nothing but the Type.
 
 // Run returns the references that follow an object's fields, which are an
 // array's elements or a tail's, and the offset of the first. The slice is the

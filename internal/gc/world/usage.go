@@ -24,16 +24,16 @@ type PoolRole uint8
 
 // The roles of pools.
 const (
-	EdenPool     PoolRole = iota
-	SurvivorPool          // only the occupied survivor space is measured
+	OutsidePool PoolRole = iota // memory of the runtime's, which no Usage lists
+	EdenPool
+	SurvivorPool // only the occupied survivor space is measured
 	OldPool
-	WholePool   // a heap without generations
-	OutsidePool // memory of the runtime's, which no Usage lists
+	WholePool // a heap without generations
 )
 
 // String returns the name by which recordings know a pool.
 func (r PoolRole) String() string {
-	return [...]string{"eden", "survivor", "old", "heap", "outside"}[r]
+	return [...]string{"outside", "eden", "survivor", "old", "heap"}[r]
 }
 
 // Young reports whether every young collection empties a pool of this role.
@@ -44,7 +44,7 @@ type CollectorRole uint8
 
 // The roles of collectors.
 const (
-	YoungCollector CollectorRole = iota
+	YoungCollector CollectorRole = iota + 1
 	FullCollector
 	CountCollector // see KindCount
 	CycleCollector // see KindCycle

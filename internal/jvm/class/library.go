@@ -29,7 +29,7 @@ func (c *Class) bindLibraryFields() error {
 	for _, declared := range library.FieldsOf(c.Name) {
 		if i := slices.IndexFunc(c.Fields, func(f Field) bool { return f.Name == declared.Name }); i >= 0 {
 			c.library = append(c.library, libraryField{declared, &c.Fields[i]})
-		} else if !declared.Optional {
+		} else if !declared.Optional && !declared.ForTools {
 			return Errorf("NoSuchFieldError", "this JDK's %s has no field %s, which Tenure needs", c.JavaName(), declared.Name)
 		}
 	}

@@ -1,9 +1,10 @@
 // Package library declares the fields of the JDK's classes that Tenure reads or
-// writes, and those that it adds to them. Nothing else looks one up by name.
+// writes, and those that it adds to them. Nothing else looks one up by name, but for
+// the constants that number the system properties.
 //
 // Invariants:
 //
-//  1. A class that lacks a field which every JDK should have is refused when it
+//  1. A class that lacks a field which every run may need is refused when it
 //     is defined, so code that holds an instance finds the field.
 //  2. A field that only some JDKs have says which. Code asks before it uses one,
 //     unless it serves a native that only those JDKs have.
@@ -19,6 +20,8 @@ type Field struct {
 	// then lists the supported ones that have it, unless that varies with the update.
 	Optional bool
 	Releases []int
+	// ForTools says that only a recording or a tool reads it, so a program runs without.
+	ForTools bool
 	// Descriptor is set for a field that the VM adds.
 	Descriptor string
 }
@@ -55,6 +58,11 @@ func (f *Field) only(releases ...int) *Field {
 }
 
 func (f *Field) sometimes() *Field { return f.only() }
+
+func (f *Field) forTools() *Field {
+	f.ForTools = true
+	return f
+}
 
 // added declares a field of the VM's own. No class file can have its name, in which a dot is illegal.
 func added(name, descriptor string, classes ...string) *Field {

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
-	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/gc/object"
-	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/library"
@@ -98,80 +96,6 @@ func (t *Thread) withCause(e error, cause Handle) error {
 	return t.Throw(throwable)
 }
 
-// Unwind throws err at the stack's position. It returns nil with the position
-// at a handler, or an error once the frames since the last call from Go are gone.
-func (s *Stack) Unwind(err error) error {
-	t := s.Thread
-	defer t.Release(t.Mark())
-	throwable, err := t.Catch(err)
-	for s.PC != t.vm.stubs.upcall {
-		if err == nil && s.Machine != 0 && t.vm.compiler.SafepointAt(s.Machine).Unwinds {
-			if failure := t.vm.compiler.Deoptimize(s); failure != nil {
-				throwable, err = t.Catch(failure)
-				continue
-			}
-			s.Calling = true
-		}
-		f := s.Top()
-		if f.code != nil && err == nil {
-			var found bool
-			if found, throwable, err = s.findHandler(f, throwable); found {
-				return nil
-			}
-		}
-		if f.code != nil {
-			s.leaveAbruptly(f, err != nil)
-		}
-		s.Position = t.vm.Caller(s.Position)
-	}
-	if err != nil {
-		return err
-	}
-	return t.Throw(throwable)
-}
-
-func (s *Stack) leaveAbruptly(f Frame, halting bool) {
-	if f.code.SetsSites {
-		if !halting {
-			s.Leaving()
-		}
-		s.Mutator.Site = uint64(*s.Register(f.code.SavedSite))
-	}
-	if f.Method.Flags.Has(classfile.Synchronized) && f.index >= f.code.Locked {
-		s.Thread.Monitors.unlock(object.Ref(*s.Register(f.code.Lock)))
-	}
-}
-
-// findHandler also returns what is thrown now: if a handler's class cannot be
-// resolved, that error takes over.
-func (s *Stack) findHandler(f Frame, throwable Handle) (found bool, _ Handle, err error) {
-	t := s.Thread
-	for _, h := range f.Method.Code.Handlers {
-		if f.BCI < int(h.Start) || f.BCI >= int(h.End) || f.index < f.code.Locked {
-			continue
-		}
-		if h.CatchType != 0 {
-			caught, err := t.Linking.ResolveClass(f.Method.Class, h.CatchType)
-			if err != nil {
-				if throwable, err = t.Catch(err); err != nil {
-					return false, Null, err
-				}
-				continue
-			}
-			if !t.IsInstance(throwable, caught) {
-				continue
-			}
-		}
-		if err := s.Poll(); err != nil {
-			return false, Null, err
-		}
-		s.PC, s.Calling = f.code.Handler(f.index, int(h.Start), int(h.End), int(h.Target)), false
-		*s.Register(s.PC.A) = Value(t.ref(throwable))
-		return true, throwable, nil
-	}
-	return false, throwable, nil
-}
-
 // stackOverflow makes its error without running Java, for which there is no room.
 func (t *Thread) stackOverflow() error {
 	c, err := t.Loading.BootClass("java/lang/StackOverflowError")
@@ -186,96 +110,6 @@ func (t *Thread) stackOverflow() error {
 		return err
 	}
 	return t.Throw(throwable)
-}
-
-// The messages of the OutOfMemoryErrors that the VM throws.
-const (
-	heapSpace = "Java heap space"
-	arraySize = "Requested array size exceeds VM limit"
-)
-
-// tracedErrors is how many OutOfMemoryErrors get a stack trace, as on HotSpot.
-const tracedErrors = 2
-
-// preallocated holds the OutOfMemoryErrors, made while there is still room.
-type preallocated struct {
-	shared   map[string]*world.Global // by message, without a stack trace
-	traced   [tracedErrors]*world.Global
-	taken    atomic.Int64
-	reported atomic.Bool
-}
-
-func (t *Thread) preallocateErrors() error {
-	c, err := t.Loading.InitializedClass("java/lang/OutOfMemoryError")
-	if err != nil {
-		return err
-	}
-	p, shared := &t.vm.errors, map[string]*world.Global{}
-	for _, message := range []string{heapSpace, arraySize, "Metaspace", "Compressed class space"} {
-		e, err := t.New(c)
-		if err != nil {
-			return err
-		}
-		text, err := t.NewString(message)
-		if err != nil {
-			return err
-		}
-		t.SetField(e, library.ThrowableMessage, text.Value())
-		shared[message] = t.NewGlobal(e, "preallocated OutOfMemoryError")
-	}
-	for i := range p.traced {
-		e, err := t.New(c)
-		if err != nil {
-			return err
-		}
-		backtrace, err := t.Walker.newBacktrace(preallocatedDepth, preallocatedDepth)
-		if err != nil {
-			return err
-		}
-		t.SetField(e, library.ThrowableBacktrace, backtrace.Value())
-		p.traced[i] = t.NewGlobal(e, "preallocated OutOfMemoryError")
-	}
-	p.shared = shared
-	return nil
-}
-
-func (t *Thread) outOfMemory(message string) error {
-	p, cfg := &t.vm.errors, &t.vm.config
-	if p.shared == nil {
-		return fmt.Errorf("java.lang.OutOfMemoryError: %s", message)
-	}
-	t.showOutOfMemory(message)
-	if t.firstOutOfMemory(message) && (cfg.OutOfMemory.Crash || cfg.OutOfMemory.Exit) {
-		if cfg.OutOfMemory.Crash {
-			_, _ = fmt.Fprintf(cfg.Streams.Stdout, "Aborting due to java.lang.OutOfMemoryError: %s\n", message)
-			t.vm.halt(0, t.fault("OutOfMemory encountered: "+message))
-			return ErrHalted
-		}
-		_, _ = fmt.Fprintf(cfg.Streams.Stdout, "Terminating due to java.lang.OutOfMemoryError: %s\n", message)
-		return t.Halt(3)
-	}
-	e := t.Local(p.shared[message])
-	if n := p.taken.Add(1); n <= tracedErrors {
-		traced := t.Local(p.traced[n-1])
-		p.traced[n-1].Release()
-		t.SetField(traced, library.ThrowableMessage, t.Field(e, library.ThrowableMessage))
-		t.Walker.writeBacktrace(traced, t.Field(traced, library.ThrowableBacktrace).Handle(), t.Walker.visibleFrames(nil, preallocatedDepth))
-		e = traced
-	}
-	return t.Throw(e)
-}
-
-// firstOutOfMemory tells the dumper of the first error. That is decided with the
-// world stopped, so that a thread with a later one cannot end the program first.
-func (t *Thread) firstOutOfMemory(message string) (first bool) {
-	if p := &t.vm.errors; !p.reported.Load() {
-		t.StopOthers(func() {
-			if first = !p.reported.Swap(true); first && t.vm.config.Hooks.Dumper != nil {
-				t.vm.config.Hooks.Dumper.OutOfMemory(t, message)
-			}
-		})
-	}
-	return first
 }
 
 // Describe returns a throwable's class and message, without running Java.

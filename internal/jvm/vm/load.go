@@ -2,12 +2,10 @@ package vm
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 	"sync/atomic"
 
-	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/library"
@@ -84,40 +82,6 @@ func (ld *Loading) findArray(l *class.Loader, name string) (c *class.Class, err 
 	}
 	return c, err
 }
-
-// findInImage serves only java.base until the modules are defined, and then
-// only those of the boot loader.
-func (ld *Loading) findInImage(name string) (*class.Class, error) {
-	t := ld.t
-	classes := t.vm.Classes
-	module := t.vm.moduleFor(classes.Boot, name)
-	if module.Name == "" {
-		return ld.findAppended(name)
-	}
-	data, found, err := t.vm.Image.Find(module.Name, name+".class")
-	if err != nil {
-		return nil, class.Errorf("ClassFormatError", "%v", err)
-	}
-	if !found {
-		return nil, nil
-	}
-	return ld.DefineClass(Definition{Loader: classes.Boot, Name: name, Bytes: data, fromImage: true})
-}
-
-// findAppended serves -Xbootclasspath/a.
-func (ld *Loading) findAppended(name string) (*class.Class, error) {
-	data, location, err := ld.t.vm.Appended.Find(name + ".class")
-	if err != nil {
-		return nil, class.Errorf("ClassFormatError", "%v", err)
-	}
-	if location == "" {
-		return nil, nil
-	}
-	return ld.DefineClass(Definition{Loader: ld.t.vm.Classes.Boot, Name: name, Bytes: data, Source: location, appended: true})
-}
-
-// isLibrary reports whether c is the JDK's, and not merely appended to its boot loader.
-func (vm *VM) isLibrary(c *class.Class) bool { return c.Loader.Privileged && !vm.stateOf(c).appended }
 
 // source says where a class came from, in the words of -verbose:class.
 func (d *Definition) source(c *class.Class) string {
@@ -340,26 +304,4 @@ func (ld *Loading) describeWithParent(l *class.Loader) string {
 // from verification and access checks.
 func (ld *Loading) isAccessor(c *class.Class) bool {
 	return !c.Loader.Permanent && ld.t.leaf().ClassOf(c.Loader.Object).Extends("jdk/internal/reflect/DelegatingClassLoader")
-}
-
-// chargeMetaspace collects at the threshold, and once more, clearing soft
-// references, at the limit.
-func (ld *Loading) chargeMetaspace(f class.Footprint) error {
-	t := ld.t
-	space := t.vm.Metaspace
-	area := space.Charge(f, !t.vm.threads.booted.Load())
-	for _, cause := range []world.Cause{world.CauseMetadataThreshold, world.CauseMetadataClearSoft} {
-		if area == "" {
-			break
-		}
-		if !t.vm.threads.booted.Load() {
-			return errors.New("MaxMetaspaceSize is too small.")
-		}
-		t.Collect(cause)
-		area = space.Charge(f, true)
-	}
-	if area != "" {
-		return t.outOfMemory(area)
-	}
-	return nil
 }

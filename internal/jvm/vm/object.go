@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -150,12 +151,21 @@ func (t *Thread) Set(h Handle, f *class.Field, v Value) {
 
 // Field reads a field that the JDK declares for h.
 func (t *Thread) Field(h Handle, f *library.Field) Value {
-	return t.Get(h, t.ClassOf(h).LibraryField(f))
+	return t.Get(h, t.fieldOf(h, f))
 }
 
 // SetField writes a field that the JDK declares for h.
 func (t *Thread) SetField(h Handle, f *library.Field, v Value) {
-	t.Set(h, t.ClassOf(h).LibraryField(f), v)
+	t.Set(h, t.fieldOf(h, f), v)
+}
+
+// fieldOf makes it a [Fault] to use an optional field unasked, or one of another class.
+func (t *Thread) fieldOf(h Handle, f *library.Field) *class.Field {
+	field := t.ClassOf(h).LibraryField(f)
+	if field == nil {
+		panic(fmt.Sprintf("this JDK's %s has no field %s", t.ClassOf(h).JavaName(), f.Name))
+	}
+	return field
 }
 
 // SetFieldIfDeclared writes a field that only some versions of the JDK have.

@@ -20,6 +20,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/files"
 	"github.com/tenure/tenure/internal/version"
 )
 
@@ -93,7 +94,7 @@ func (c *Counters) Publish(temp string, machine *vm.VM, attachable bool) error {
 		_, err = f.WriteAt([]byte{1}, readyOffset)
 	}
 	if err != nil {
-		f.remove()
+		f.Remove()
 		return err
 	}
 	c.stop, c.done = make(chan struct{}), make(chan struct{})
@@ -102,9 +103,9 @@ func (c *Counters) Publish(temp string, machine *vm.VM, attachable bool) error {
 }
 
 // refresh rewrites what follows the fixed part of the file.
-func (c *Counters) refresh(f *file, m *image, fixed int) {
+func (c *Counters) refresh(f *files.PIDFile, m *image, fixed int) {
 	defer close(c.done)
-	defer f.remove()
+	defer f.Remove()
 	ticker := time.NewTicker(samplingInterval)
 	defer ticker.Stop()
 	for {

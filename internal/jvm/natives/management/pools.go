@@ -50,9 +50,6 @@ func measureNonHeap(machine *vm.VM) []world.PoolUsage {
 		code := compiler.Usage()
 		pools = append(pools, world.PoolUsage{Name: "CodeCache", MemoryUsage: world.MemoryUsage{Used: code.Used, Committed: code.Committed, Max: code.Max}})
 	}
-	for i := range pools {
-		pools[i].Role = world.OutsidePool
-	}
 	return pools
 }
 

@@ -1,5 +1,5 @@
 // Package misc has the natives of the JDK's internal packages: Unsafe, system
-// signalNatives, built-in libraries and access control.
+// properties, signals, built-in libraries and access control.
 package misc
 
 import (

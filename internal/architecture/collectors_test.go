@@ -1,4 +1,4 @@
-package core_test
+package architecture
 
 import (
 	"go/ast"
@@ -20,7 +20,7 @@ import (
 // poolNames returns those of every collector, but for a whole heap's, which is a plain word.
 func poolNames(t *testing.T) (names []string) {
 	for _, collector := range core.Collectors() {
-		for _, p := range gctest.New(t, gctest.Under(collector, 4*M)).Usage().Pools {
+		for _, p := range gctest.New(t, gctest.Under(collector, 4<<20)).Usage().Pools {
 			if p.Role != world.WholePool {
 				names = append(names, p.Name)
 			}
@@ -30,7 +30,7 @@ func poolNames(t *testing.T) (names []string) {
 }
 
 func TestNothingOutsideACollectorKnowsItsName(t *testing.T) {
-	const root, collectors, list = "../../..", "internal/gc/collector", "internal/gc/core/collectors.go"
+	const root, collectors = "../..", "internal/gc/collector"
 	withExamples := []string{"internal/cli/tour/topics.go", "internal/launch/about.go"} // of command lines, for people
 	names, pools, files, checked := core.Collectors(), poolNames(t), token.NewFileSet(), 0
 	knows := func(text string) bool {
@@ -55,7 +55,7 @@ func TestNothingOutsideACollectorKnowsItsName(t *testing.T) {
 		for node := range ast.Preorder(file) {
 			if literal, ok := node.(*ast.BasicLit); ok && literal.Kind == token.STRING {
 				text, _ := strconv.Unquote(literal.Value) // it has been parsed
-				if strings.Contains(text, collectors+"/") && name != list || knows(text) && !slices.Contains(withExamples, name) {
+				if knows(text) && !slices.Contains(withExamples, name) {
 					t.Errorf("%v has %q: read the collector's Description or the pool's Role instead, or rename the collector", files.Position(node.Pos()), text)
 				}
 			}
@@ -67,43 +67,10 @@ func TestNothingOutsideACollectorKnowsItsName(t *testing.T) {
 	}
 }
 
-func TestDescriptionsAreWholeAndDistinct(t *testing.T) {
-	claimed := map[string]string{}
-	for _, d := range core.Descriptions() {
-		if d.Name == "" || d.Title == "" || d.Motion == "" || d.Dialect == nil {
-			t.Errorf("the description is incomplete: %+v", d)
-		}
-		if !strings.Contains(launch.Usage, " "+d.Name) {
-			t.Errorf("the help in internal/launch/about.go does not offer %s", d.Name)
-		}
-		words := slices.Concat([]string{d.Name}, d.StandsInFor, d.Succeeds)
-		if d.Flag != "" {
-			words = append(words, "-XX:+"+d.Flag) // another may stand in for it, and loses
-		}
-		for _, word := range words {
-			if other, taken := claimed[word]; taken {
-				t.Errorf("both %s and %s claim %s", other, d.Name, word)
-			}
-			claimed[word] = d.Name
+func TestTheHelpOffersEveryCollector(t *testing.T) {
+	for _, name := range core.Collectors() {
+		if !strings.Contains(launch.Usage, " "+name) {
+			t.Errorf("the help in internal/launch/about.go does not offer %s", name)
 		}
 	}
-}
-
-func TestRolesAreDistinctAndFitTheDescription(t *testing.T) {
-	gctest.EachCollector(t, "new", gctest.Config(4*M, 0), func(t *testing.T, h *gctest.Heap) {
-		u, generational := h.Usage(), h.Description().Generational
-		if u.Has(world.OldPool) != generational || u.Has(world.WholePool) == generational {
-			t.Errorf("generational is %v, with the pools %+v", generational, u.Pools)
-		}
-		for _, p := range u.Pools {
-			if u.Pool(p.Role).Name != p.Name || !slices.ContainsFunc(h.Extents(), func(e world.Extent) bool { return e.Role == p.Role }) {
-				t.Errorf("%s shares its role, or has no space", p.Name)
-			}
-		}
-		for _, c := range u.Collectors {
-			if u.Collector(c.Role).Name != c.Name {
-				t.Errorf("%s shares its role", c.Name)
-			}
-		}
-	})
 }

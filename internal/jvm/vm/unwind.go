@@ -1,0 +1,80 @@
+package vm
+
+import (
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+)
+
+// Unwind throws err at the stack's position. It returns nil with the position
+// at a handler, or an error once the frames since the last call from Go are gone.
+func (s *Stack) Unwind(err error) error {
+	t := s.Thread
+	defer t.Release(t.Mark())
+	throwable, err := t.Catch(err)
+	for s.PC != t.vm.stubs.upcall {
+		if err == nil && s.Machine != 0 && t.vm.compiler.SafepointAt(s.Machine).Unwinds {
+			if failure := t.vm.compiler.Deoptimize(s); failure != nil {
+				throwable, err = t.Catch(failure)
+				continue
+			}
+			s.Calling = true
+		}
+		f := s.Top()
+		if f.code != nil && err == nil {
+			var found bool
+			if found, throwable, err = s.findHandler(f, throwable); found {
+				return nil
+			}
+		}
+		if f.code != nil {
+			s.leaveAbruptly(f, err != nil)
+		}
+		s.Position = t.vm.Caller(s.Position)
+	}
+	if err != nil {
+		return err
+	}
+	return t.Throw(throwable)
+}
+
+func (s *Stack) leaveAbruptly(f Frame, halting bool) {
+	if f.code.SetsSites {
+		if !halting {
+			s.Leaving()
+		}
+		s.Mutator.Site = uint64(*s.Register(f.code.SavedSite))
+	}
+	if f.Method.Flags.Has(classfile.Synchronized) && f.index >= f.code.Locked {
+		s.Thread.Monitors.unlock(object.Ref(*s.Register(f.code.Lock)))
+	}
+}
+
+// findHandler also returns what is thrown now: if a handler's class cannot be
+// resolved, that error takes over.
+func (s *Stack) findHandler(f Frame, throwable Handle) (found bool, _ Handle, err error) {
+	t := s.Thread
+	for _, h := range f.Method.Code.Handlers {
+		if f.BCI < int(h.Start) || f.BCI >= int(h.End) || f.index < f.code.Locked {
+			continue
+		}
+		if h.CatchType != 0 {
+			caught, err := t.Linking.ResolveClass(f.Method.Class, h.CatchType)
+			if err != nil {
+				if throwable, err = t.Catch(err); err != nil {
+					return false, Null, err
+				}
+				continue
+			}
+			if !t.IsInstance(throwable, caught) {
+				continue
+			}
+		}
+		if err := s.Poll(); err != nil {
+			return false, Null, err
+		}
+		s.PC, s.Calling = f.code.Handler(f.index, int(h.Start), int(h.End), int(h.Target)), false
+		*s.Register(s.PC.A) = Value(t.ref(throwable))
+		return true, throwable, nil
+	}
+	return false, throwable, nil
+}
