@@ -19,6 +19,7 @@ type command struct {
 	options      []string
 	classPath    string
 	hasClassPath bool
+	argFiles     []string
 
 	release, encoding string // --source and --encoding
 	version, help     string // the option that asked for them
@@ -86,7 +87,7 @@ func parseCommand(args []string, env environment) (*command, error) {
 	if _, err := c.read(w); err != nil {
 		return nil, err
 	}
-	c.main.Args = w.remainder()
+	c.main.Args, c.argFiles = w.remainder(), w.files
 	return c, nil
 }
 

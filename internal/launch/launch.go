@@ -93,6 +93,9 @@ func (l *launcher) run(args []string) (status int, err error) {
 	}
 	s.config.JavaHome, s.config.Streams = l.jdk.Home, vm.Streams{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	l.chooseClassPath()
+	if err := l.checkOutputs(); err != nil {
+		return 0, err
+	}
 	if c.isSource() {
 		return l.runSource()
 	}
@@ -133,7 +136,9 @@ func (l *launcher) runVM(main vm.Main) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	defer file.Close()
+	if file != nil {
+		defer file.Close()
+	}
 	s.config.Library.Flags, s.config.Hooks.Code.KeepsLocals = s.finalFlags, recorder.KeepsLocals
 	counters := s.newCounters()
 	machine, err := jvm.New(s.config, s.jit)

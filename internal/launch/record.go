@@ -5,20 +5,21 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"github.com/tenure/tenure/internal/bytesize"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/outfile"
 	"github.com/tenure/tenure/internal/record/recorder"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
 // Extras are what tenure explain asks of a launch, beyond java's options.
 type Extras struct {
-	Recording io.Writer // gets a recording, as the file of -XX:Record does
-	Own       []string  // wins over -XX:RecordOwn
-	BookFlags bool      // take the options of JDK 8 that java refuses
+	Recording io.Writer        // gets a recording, as the file of -XX:Record does
+	Own       []string         // wins over -XX:RecordOwn
+	BookFlags bool             // take the options of JDK 8 that java refuses
+	Outputs   []outfile.Output // that the caller will write; they must not collide with the launch's files
 }
 
 // recordFlags are the settings of -XX:Record and its kin.
@@ -30,13 +31,13 @@ type recordFlags struct {
 // A recordFile never fails, so that another reader of the recording loses nothing.
 // It warns of the first error, and drops what follows.
 type recordFile struct {
-	*os.File
+	io.Writer
 	failed bool
 }
 
 func (f *recordFile) Write(data []byte) (int, error) {
 	if !f.failed {
-		if _, err := f.File.Write(data); err != nil {
+		if _, err := f.Writer.Write(data); err != nil {
 			f.failed = true
 			warnOfRecording(fmt.Errorf("it stops here: %w", err))
 		}
@@ -48,19 +49,19 @@ func warnOfRecording(err error) { fmt.Fprintf(os.Stderr, "Tenure warning: record
 
 // newRecorder adds a recorder to the configuration, or returns nil if none is
 // wanted. The file, if there is one, must be closed.
-func (l *launcher) newRecorder(main vm.Main) (*recorder.Recorder, *os.File, error) {
+func (l *launcher) newRecorder(main vm.Main) (*recorder.Recorder, io.Closer, error) {
 	c, s := l.command, l.settings
 	if main.Mode == 0 || s.record.file == "" && l.extras.Recording == nil {
 		return nil, nil, nil
 	}
 	var to []io.Writer
-	var file *os.File
+	var file io.WriteCloser
 	if s.record.file != "" {
 		var err error
-		if file, err = os.Create(strings.ReplaceAll(s.record.file, "%p", strconv.Itoa(os.Getpid()))); err != nil {
+		if file, err = s.recordOutput().Create(); err != nil {
 			return nil, nil, badStart("Cannot write the recording: " + err.Error())
 		}
-		to = append(to, &recordFile{File: file})
+		to = append(to, &recordFile{Writer: file})
 	}
 	if l.extras.Recording != nil {
 		to = append(to, l.extras.Recording)
@@ -84,7 +85,22 @@ func (l *launcher) newRecorder(main vm.Main) (*recorder.Recorder, *os.File, erro
 			o.Start.Options = append(o.Start.Options, word)
 		}
 	}
+	if len(o.Program.Packages) > 0 {
+		o.Start.Options = append(o.Start.Options, ownOption+strings.Join(o.Program.Packages, ","))
+	}
 	return recorder.New(o, &s.config), file, nil
+}
+
+const ownOption = "-XX:RecordOwn="
+
+// OwnPackages returns the packages that a recording was told are the program, if any.
+func OwnPackages(start recording.Start) []string {
+	for _, word := range start.Options {
+		if list, ok := strings.CutPrefix(word, ownOption); ok {
+			return strings.Split(list, ",")
+		}
+	}
+	return nil
 }
 
 // shapesHeap accepts the sizes, toggles and numbers among the options, and the

@@ -8,16 +8,18 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/outfile"
 )
 
 // A Variant is a command line for tenure run, with some options added. It holds
 // what JDK_JAVA_OPTIONS added, so it must run without that variable.
 type Variant struct {
-	Options []string // the VM's; more may be appended
-	Program []string // what follows them
-	Notices []string // of the options of JDK 8 that were replaced or dropped
-	Sized   bool     // the options set the heap's limit
-	MinHeap uint64   // the least heap that they ask for
+	Options []string      // the VM's; more may be appended
+	Program []string      // what follows them
+	Notices []string      // of the options of JDK 8 that were replaced or dropped
+	Sized   bool          // the options set the heap's limit
+	Files   []outfile.Use // that the run reads or writes
+	MinHeap uint64        // the least heap that they ask for
 }
 
 // Vary adds options, which are split as in JDK_JAVA_OPTIONS, to java's arguments.
@@ -46,11 +48,13 @@ func vary(args []string, options string) (v Variant, err error) {
 		return v, errors.New("unmatched quote")
 	}
 	if c.main = (vm.Main{}); len(added) > 0 {
-		if last, err := c.read(&words{rest: added}); err != nil {
+		w := &words{rest: added}
+		if last, err := c.read(w); err != nil {
 			return v, err
 		} else if last != "" {
 			return v, errors.New(last + " is not an option of the VM")
 		}
+		c.argFiles = append(c.argFiles, w.files...)
 	}
 	c.main = main
 	if err := c.checkProgram(); err != nil {
@@ -63,6 +67,7 @@ func vary(args []string, options string) (v Variant, err error) {
 	}
 	h := s.config.Heap
 	v.Program, v.Sized, v.MinHeap = c.programWords(), h.MaxHeapSize != 0, max(h.InitialHeapSize, h.NewSize)
+	v.Files = usedFiles(c, s)
 	return v, nil
 }
 

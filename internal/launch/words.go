@@ -13,6 +13,7 @@ const maxArgFile = 64 << 20
 type words struct {
 	rest     []string
 	fromFile []string // come first, and are not expanded again
+	files    []string // those that were read
 	literal  bool     // after --disable-@files
 }
 
@@ -33,7 +34,7 @@ func (w *words) next() (word string, ok bool, err error) {
 		if err != nil {
 			return "", false, err
 		}
-		w.fromFile = splitArgFile(text)
+		w.fromFile, w.files = splitArgFile(text), append(w.files, name)
 	}
 	word, w.fromFile = w.fromFile[0], w.fromFile[1:]
 	return word, true, nil

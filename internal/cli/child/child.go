@@ -3,6 +3,7 @@
 // nothing, and one that hangs can be stopped.
 //
 // Invariant: when [Run] returns, the process has ended and its recording is removed.
+// Neither outlives this process, even if that is killed.
 package child
 
 import (
@@ -16,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tenure/tenure/internal/platform/files"
 	"github.com/tenure/tenure/internal/platform/process"
 	"github.com/tenure/tenure/internal/record/recording"
 )
@@ -44,12 +46,12 @@ func Run(ctx context.Context, r Request) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	dir, err := os.MkdirTemp("", "tenure-run-")
+	dir, err := files.NewScratch()
 	if err != nil {
 		return Result{}, err
 	}
-	defer os.RemoveAll(dir)
-	file := filepath.Join(dir, "recording")
+	defer dir.Remove()
+	file := filepath.Join(dir.Path, "recording")
 	cmd := exec.CommandContext(ctx, self, slices.Concat([]string{"run"}, r.Options, []string{"-XX:Record=" + file}, r.Program)...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Stdin, r.Stdout, r.Stderr
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
@@ -57,7 +59,7 @@ func Run(ctx context.Context, r Request) (Result, error) {
 		return slices.Contains(r.Without, name)
 	})
 	cmd.Cancel, cmd.WaitDelay = func() error { return process.Terminate(cmd.Process) }, grace
-	if err := cmd.Run(); cmd.ProcessState == nil {
+	if err := process.RunTied(cmd); cmd.ProcessState == nil {
 		return Result{}, err
 	}
 	result := Result{Status: process.Status(cmd.ProcessState)}

@@ -41,11 +41,14 @@ func explainCommand(status *int) *cobra.Command {
 		Example:            "  tenure explain -Xmx20m -Xmn10m Demo.java\n  tenure explain --fail-on growing -jar app.jar",
 		DisableFlagParsing: true,
 		RunE: withJavaArgs(func(java []string) error {
-			if err := o.check(); err != nil {
+			if err := o.check(nil); err != nil {
 				return err
 			}
 			var err error
 			*status, err = o.explain(java)
+			if passed := o.gate.close(); !passed && *status == 0 {
+				*status = 1
+			}
 			return err
 		}),
 	}
@@ -90,8 +93,10 @@ func splitArgs(flags *pflag.FlagSet, args []string) (own, java []string) {
 
 func (o *reportOptions) explain(args []string) (status int, err error) {
 	var recorded bytes.Buffer
-	status = launch.RunWith(args, launch.Extras{Recording: &recorded, Own: o.Own, BookFlags: true})
+	status = launch.RunWith(args, launch.Extras{Recording: &recorded, Own: o.Own, BookFlags: true, Outputs: o.outputs(0)})
+	const neverStarted = "the program did not start"
 	if recorded.Len() == 0 { // nothing ran, and the launcher has said why
+		o.gate.cannotCheck(neverStarted)
 		return status, nil
 	}
 	r, err := recording.Read(&recorded)
@@ -99,14 +104,11 @@ func (o *reportOptions) explain(args []string) (status int, err error) {
 		return status, err
 	}
 	if status != 0 && !r.ReachedProgram() { // nor did it get as far as the program
+		o.gate.cannotCheck(neverStarted)
 		return status, nil
 	}
 	fmt.Fprintln(os.Stderr)
-	passed, err := o.deliver(analysis.Analyze(r, o.Options), os.Stderr, shellWords(args), 0)
-	if status == 0 && !passed {
-		status = 1
-	}
-	return status, err
+	return status, o.deliver(r, os.Stderr, shellWords(args), 0)
 }
 
 // shellWords returns arguments as they could be typed again, or "" if that is too
@@ -128,7 +130,7 @@ func reportCommand(status *int) *cobra.Command {
 		Example: "  tenure report --max-live 50m target/*.tenure",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, names []string) error {
-			if err := o.check(); err != nil {
+			if err := o.check(names); err != nil {
 				return err
 			}
 			var failures error
@@ -139,13 +141,13 @@ func reportCommand(status *int) *cobra.Command {
 					fmt.Printf("%s==> %s <==\n", strings.Repeat("\n", min(i, 1)), text.Escape(name))
 				}
 				r, err := read(name)
-				passed := false
 				if err == nil {
-					passed, err = o.deliver(analysis.Analyze(r, o.Options), os.Stdout, "", part)
+					err = o.deliver(r, os.Stdout, "", part)
 				}
-				if failures = errors.Join(failures, err); !passed {
-					*status = 1
-				}
+				failures = errors.Join(failures, err)
+			}
+			if !o.gate.close() {
+				*status = 1
 			}
 			return failures
 		},

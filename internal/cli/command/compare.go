@@ -14,11 +14,12 @@ import (
 	"github.com/tenure/tenure/internal/explain/page"
 	"github.com/tenure/tenure/internal/explain/text"
 	"github.com/tenure/tenure/internal/launch"
+	"github.com/tenure/tenure/internal/outfile"
 )
 
 func compareCommand(status *int) *cobra.Command {
 	o := compare.Options{Notify: func(notice string) { fmt.Fprintln(os.Stderr, text.Escape(notice)) }}
-	var html string
+	html := outfile.Output{Option: "--html", Kind: pageKind()}
 	c := &cobra.Command{
 		Use:                "compare [--with 'OPTIONS']... [--timeout D] JAVA-ARGS...",
 		Short:              "Run a program with every collector, or with sets of options, and compare the runs",
@@ -28,8 +29,8 @@ func compareCommand(status *int) *cobra.Command {
 			if o.Args = java; o.Timeout <= 0 {
 				return errors.New("--timeout must be more than 0")
 			}
-			if err := checkFolderOf("html", html); err != nil {
-				return err
+			if html.Name != "" {
+				o.Outputs = []outfile.Output{html}
 			}
 			ctx, stop := launch.Interruptible()
 			comparison, err := compare.Run(ctx, o)
@@ -41,15 +42,15 @@ func compareCommand(status *int) *cobra.Command {
 			}
 			fmt.Fprintln(os.Stderr)
 			err = text.WriteComparison(os.Stdout, comparison, text.For(os.Stdout))
-			if html != "" {
-				err = errors.Join(err, WriteFile(html, func(w io.Writer) error { return page.WriteComparison(w, comparison) }))
+			if html.Name != "" {
+				err = errors.Join(err, html.Write(func(w io.Writer) error { return page.WriteComparison(w, comparison) }))
 			}
 			return err
 		}),
 	}
 	c.Flags().StringArrayVar(&o.With, "with", nil, "make one run with these `OPTIONS` added (default: one run for each collector)")
 	c.Flags().DurationVar(&o.Timeout, "timeout", 10*time.Minute, "stop a run after `D`, such as 30s")
-	c.Flags().StringVar(&html, "html", "", "also write a page that works offline to `FILE`")
+	c.Flags().StringVar(&html.Name, "html", "", "also write a page that works offline to `FILE`")
 	c.Flags().StringSliceVar(&o.Own, "own", nil, "the `PACKAGES` that are the program, as for explain")
 	return c
 }

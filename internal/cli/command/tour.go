@@ -14,6 +14,7 @@ import (
 	"github.com/tenure/tenure/internal/explain/page"
 	"github.com/tenure/tenure/internal/explain/text"
 	"github.com/tenure/tenure/internal/launch"
+	"github.com/tenure/tenure/internal/outfile"
 )
 
 func tourCommand(status *int) *cobra.Command {
@@ -57,6 +58,19 @@ func takeTour(ctx context.Context, topics []tour.Topic, folder string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
+	pageAt := func(name string) outfile.Output {
+		return outfile.Output{Option: "--out", Name: filepath.Join(folder, name), Kind: pageKind()}
+	}
+	index := pageAt(tour.Index)
+	pages := []outfile.Output{index}
+	var sources []outfile.Use
+	for _, t := range topics {
+		pages = append(pages, pageAt(t.Page()))
+		sources = append(sources, outfile.Use{Role: "an example's source", Name: filepath.Join(folder, t.Source())})
+	}
+	if err := outfile.Check(pages, sources); err != nil {
+		return err
+	}
 	guide, err := tour.Prepare(ctx, topics, folder)
 	if err != nil {
 		return err
@@ -68,7 +82,7 @@ func takeTour(ctx context.Context, topics []tour.Topic, folder string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", t.Name, err)
 		}
-		if err := WriteFile(filepath.Join(folder, t.Page()), func(w io.Writer) error { return page.WriteLesson(w, r, lesson) }); err != nil {
+		if err := pageAt(t.Page()).Write(func(w io.Writer) error { return page.WriteLesson(w, r, lesson) }); err != nil {
 			return err
 		}
 		if len(topics) == 1 {
@@ -80,10 +94,9 @@ func takeTour(ctx context.Context, topics []tour.Topic, folder string) error {
 			}
 		}
 	}
-	index := filepath.Join(folder, tour.Index)
-	if err := WriteFile(index, func(w io.Writer) error { return page.WriteIndex(w, guide.Chapters()) }); err != nil {
+	if err := index.Write(func(w io.Writer) error { return page.WriteIndex(w, guide.Chapters()) }); err != nil {
 		return err
 	}
-	fmt.Printf("\nOpen %s in a browser.\n", text.Escape(index))
+	fmt.Printf("\nOpen %s in a browser.\n", text.Escape(index.Name))
 	return nil
 }

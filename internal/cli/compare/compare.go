@@ -3,7 +3,7 @@
 //
 // Invariants:
 //
-//  1. Every command line is checked before the first run.
+//  1. Every command line and output is checked before the first run.
 //  2. All runs get the same input: standard input if it is a file, or else none.
 package compare
 
@@ -25,6 +25,7 @@ import (
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/launch"
+	"github.com/tenure/tenure/internal/outfile"
 )
 
 // usualHeap is for runs that set no limit. With java's own, a quarter of the
@@ -37,7 +38,8 @@ type Options struct {
 	With    []string // one set of options for each run; if none, every collector
 	Timeout time.Duration
 	Own     []string
-	Notify  func(string) // gets notices and progress
+	Outputs []outfile.Output // that the caller will write
+	Notify  func(string)     // gets notices and progress
 }
 
 // A trial is one run: first its plan, then what came of it.
@@ -93,6 +95,9 @@ func (o Options) plan() (trials []*trial, err error) {
 		t := &trial{name: cmp.Or(strings.TrimPrefix(strings.TrimSpace(set), "-XX:Collector="), "as given")}
 		if t.Variant, err = launch.Vary(o.Args, set); err != nil {
 			return nil, fmt.Errorf("--with '%s': %w", set, err)
+		}
+		if err := outfile.Check(o.Outputs, t.Files); err != nil {
+			return nil, err
 		}
 		if !t.Sized && t.MinHeap < usualHeap {
 			t.Options = append(t.Options, fmt.Sprintf("-Xmx%dm", usualHeap>>20))

@@ -29,6 +29,8 @@ import (
 	"github.com/tenure/tenure/internal/explain/page"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/launch/jdk"
+	"github.com/tenure/tenure/internal/platform/files"
+	"github.com/tenure/tenure/internal/platform/process"
 )
 
 //go:embed programs
@@ -63,6 +65,12 @@ func (t Topic) Args() []string { return strings.Fields(t.Command) }
 // Page returns the name of the topic's page.
 func (t Topic) Page() string { return t.Name + ".html" }
 
+// Source returns the name of the topic's source file.
+func (t Topic) Source() string {
+	_, source, _ := t.parts()
+	return source
+}
+
 func (t Topic) parts() (options []string, source string, args []string) {
 	words := t.Args()
 	i := slices.IndexFunc(words, func(word string) bool { return strings.HasSuffix(word, ".java") })
@@ -71,8 +79,8 @@ func (t Topic) parts() (options []string, source string, args []string) {
 
 // A Guide has compiled some topics. It must be closed.
 type Guide struct {
-	scratch string  // their source and classes
-	linked  []Topic // those, and the ones whose pages are there already
+	scratch *files.Scratch // their source and classes
+	linked  []Topic        // those, and the ones whose pages are there already
 }
 
 // Prepare compiles topics whose pages will go to a folder, and puts their source there.
@@ -88,7 +96,7 @@ func Prepare(ctx context.Context, topics []Topic, folder string) (*Guide, error)
 			g.linked = append(g.linked, t)
 		}
 	}
-	if g.scratch, err = os.MkdirTemp("", "tenure-tour-"); err != nil {
+	if g.scratch, err = files.NewScratch(); err != nil {
 		return nil, err
 	}
 	if err := g.compile(ctx, j, topics, folder); err != nil {
@@ -99,15 +107,15 @@ func Prepare(ctx context.Context, topics []Topic, folder string) (*Guide, error)
 }
 
 func (g *Guide) compile(ctx context.Context, j jdk.JDK, topics []Topic, folder string) error {
-	javac := exec.CommandContext(ctx, j.Tool("javac"), "-g", "-J-XX:TieredStopAtLevel=1")
-	javac.Dir = g.scratch
+	javac := exec.CommandContext(ctx, j.Tool("javac"), "-g", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData")
+	javac.Dir = g.scratch.Path
 	for _, t := range topics {
-		_, name, _ := t.parts()
+		name := t.Source()
 		source, err := programs.ReadFile("programs/" + name)
 		if err != nil {
 			return err
 		}
-		for _, dir := range []string{g.scratch, folder} {
+		for _, dir := range []string{g.scratch.Path, folder} {
 			if _, err = os.Lstat(filepath.Join(dir, name)); errors.Is(err, fs.ErrNotExist) {
 				err = os.WriteFile(filepath.Join(dir, name), source, 0o666)
 			}
@@ -117,21 +125,24 @@ func (g *Guide) compile(ctx context.Context, j jdk.JDK, topics []Topic, folder s
 		}
 		javac.Args = append(javac.Args, name)
 	}
-	if output, err := javac.CombinedOutput(); err != nil {
-		return fmt.Errorf("the tour needs a JDK's compiler: %w\n%s", err, output)
+	var output bytes.Buffer
+	javac.Stdout, javac.Stderr = &output, &output
+	g.scratch.Share(javac)
+	if err := process.RunTied(javac); err != nil {
+		return fmt.Errorf("the tour needs a JDK's compiler: %w\n%s", err, &output)
 	}
 	return nil
 }
 
 // Close removes the compiled examples.
-func (g *Guide) Close() { os.RemoveAll(g.scratch) }
+func (g *Guide) Close() { g.scratch.Remove() }
 
 // Run runs one of the topics, without the options that the environment would add.
 func (g *Guide) Run(ctx context.Context, t Topic) (*page.Lesson, *report.Report, error) {
 	options, source, args := t.parts()
 	var output bytes.Buffer
 	result, err := child.Run(ctx, child.Request{
-		Options: options, Program: append([]string{"-cp", g.scratch, strings.TrimSuffix(source, ".java")}, args...),
+		Options: options, Program: append([]string{"-cp", g.scratch.Path, strings.TrimSuffix(source, ".java")}, args...),
 		Without: []string{"JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"}, Stdout: &output, Stderr: &output,
 	})
 	if err != nil {
@@ -149,7 +160,7 @@ func (g *Guide) Run(ctx context.Context, t Topic) (*page.Lesson, *report.Report,
 	if at+1 < len(g.linked) {
 		lesson.Links = append(lesson.Links, page.Link{Text: "Next →", Href: g.linked[at+1].Page()})
 	}
-	return lesson, analysis.Analyze(result.Recording, analysis.Options{SourcePath: []string{g.scratch}}), nil
+	return lesson, analysis.Analyze(result.Recording, analysis.Options{SourcePath: []string{g.scratch.Path}}), nil
 }
 
 // Chapters returns the contents of the index.

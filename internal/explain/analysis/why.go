@@ -15,18 +15,22 @@ const AtEnd = -1
 
 // Why tells the story of each group that a target names, the largest first. The
 // target is a line, as in Demo.java:12, or a class. Paths are those of the trace
-// nearest the collection at.
+// nearest the collection at. A first note says what the recording lacks, if anything.
 func Why(r *recording.Recording, target string, at int) ([]report.Note, error) {
 	a := replay(r, Options{})
 	matches := map[int]uint64{}
 	for group, g := range a.Groups {
-		if a.SiteOf(group) == target || namesClass(target, g.Class) {
+		// A group is defined before its first tally, which a cut may have taken.
+		if counted := g.Born.Objects > 0 || a.Summary.Complete; counted && (a.SiteOf(group) == target || namesClass(target, g.Class)) {
 			matches[group] = g.Born.Bytes
 		}
 	}
-	if len(matches) == 0 {
+	if len(matches) == 0 && !a.Summary.Complete {
+		return nil, fmt.Errorf("the recording stops before the program's end, and has counted no object of a line or class %q by then", target)
+	} else if len(matches) == 0 {
 		return nil, a.noSuchTarget(target)
 	}
+	a.tellGaps()
 	var t *recording.Trace
 	distance := func(t *recording.Trace) int { return max(t.Collection-at, at-t.Collection) }
 	for _, candidate := range a.traces {
@@ -47,9 +51,26 @@ func Why(r *recording.Recording, target string, at int) ([]report.Note, error) {
 		if t != nil {
 			a.tellHolder(d, group, t)
 		}
+		if a.End() == nil {
+			d.say("How many were alive at the end is not known.")
+		}
 		d.publish()
 	}
 	return a.Notes, nil
+}
+
+func (a *analysis) tellGaps() {
+	d := a.draft("", "")
+	switch {
+	case !a.Summary.Complete:
+		d.say("The recording stops before the program's end: it was killed, is still running, or filled the disk.")
+		d.say("What follows goes only as far as its last collection or trace.")
+	case a.End() == nil:
+		d.say("The recording has no trace at the program's end: -XX:-RecordTraces was given, or there was no memory for one.")
+	default:
+		return
+	}
+	d.publish()
 }
 
 // namesClass accepts a class with or without its package and outer classes.
@@ -85,7 +106,11 @@ func (a *analysis) tellLife(d *draft, group int) {
 	if method := a.Sites[g.Site].Method; method != "" && method != place {
 		place += ", in " + method
 	}
-	d.say("%s: %s born at %s.", g.Class, amount(g.Born), place)
+	born := amount(g.Born)
+	if !a.Summary.Complete {
+		born = "at least " + born
+	}
+	d.say("%s: %s born at %s.", g.Class, born, place)
 	if b.stayed.Objects > 0 {
 		d.say("Some survived in the young generation in %s, and reached age %d there.", report.Collections(b.stayed.collections), b.oldest)
 	}
@@ -100,6 +125,8 @@ func (a *analysis) tellLife(d *draft, group int) {
 	}
 	switch {
 	case b.rules != nil || a.flat:
+	case !a.Summary.Complete:
+		d.say("None had reached old where the recording stops.")
 	case b.stayed.Objects > 0 && a.lastAges != nil:
 		d.say("None reached old: they fitted in the survivor space and stayed under the threshold, which was %d at the end.", a.lastAges.Ages.Threshold)
 	case b.deaths != nil:

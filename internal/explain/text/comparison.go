@@ -62,7 +62,7 @@ func outcomes(runs []report.ComparedRun) (list []*paragraph) {
 				l.colour = red
 			}
 			if len(names) > 1 {
-				l.text = "  " + n.Word + ", as in " + first.Name + ": " + n.Headline
+				l.text = "  " + n.Word + " (figures from " + first.Name + "): " + n.Headline
 			}
 			p.body = append(p.body, l)
 		}

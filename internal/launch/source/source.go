@@ -23,6 +23,7 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/platform/files"
+	"github.com/tenure/tenure/internal/platform/process"
 )
 
 // A Request says what to compile, and how.
@@ -84,8 +85,11 @@ func (p *Program) build(ctx context.Context, r Request, file *outline) error {
 		}
 		copies, renames = append(copies, path), append(renames, path, r.Path)
 	}
-	output, err := p.javac(ctx, r, copies).CombinedOutput()
-	_, _ = strings.NewReplacer(renames...).WriteString(r.Diagnostics, string(output))
+	var output strings.Builder
+	javac := p.javac(ctx, r, copies)
+	javac.Stdout, javac.Stderr = &output, &output
+	err := process.RunTied(javac)
+	_, _ = strings.NewReplacer(renames...).WriteString(r.Diagnostics, output.String())
 	if _, ran := errors.AsType[*exec.ExitError](err); ran {
 		return errors.New("error: compilation failed")
 	} else if err != nil {

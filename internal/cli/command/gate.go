@@ -1,0 +1,147 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tenure/tenure/internal/bytesize"
+	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/explain/text"
+	"github.com/tenure/tenure/internal/launch"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// A gate is --fail-on and --max-live. It passes only what it could check.
+type gate struct {
+	failOn    []string
+	maxLive   string
+	liveLimit uint64
+
+	failed bool
+	// seen has each package that was named as the program's, and whether some
+	// recording has a line of it. The modules of one build may each have their own.
+	seen map[string]bool
+}
+
+func (g *gate) define(flags *pflag.FlagSet) {
+	flags.StringSliceVar(&g.failOn, "fail-on", nil, "exit with 1 if one of these `WORDS` applies to the program's own objects")
+	flags.StringVar(&g.maxLive, "max-live", "", "exit with 1 if the program's own objects hold more than `SIZE` at the end")
+	g.seen = map[string]bool{}
+}
+
+// check also refuses an empty value, which is what a shell makes of a variable that is not set.
+func (g *gate) check(flags *pflag.FlagSet) error {
+	if flags.Changed("fail-on") && len(g.failOn) == 0 {
+		return errors.New("--fail-on needs a word; they are " + strings.Join(report.Words(), ", "))
+	}
+	for _, word := range g.failOn {
+		if !slices.Contains(report.Words(), word) {
+			return fmt.Errorf("--fail-on: %q is not a word; they are %s", word, strings.Join(report.Words(), ", "))
+		}
+	}
+	var ok bool
+	if g.liveLimit, ok = bytesize.Parse(g.maxLive); !ok && flags.Changed("max-live") {
+		return fmt.Errorf("--max-live: %q is not a size such as 512k, 50m or 2g", g.maxLive)
+	}
+	return nil
+}
+
+func (g *gate) fail(format string, args ...any) {
+	g.failed = true
+	fmt.Fprintf(os.Stderr, "\ntenure: %s\n", text.Escape(fmt.Sprintf(format, args...)))
+}
+
+// cannotCheck fails those of the two options that were given.
+func (g *gate) cannotCheck(reason string) {
+	var options []string
+	if g.failOn != nil {
+		options = append(options, "--fail-on")
+	}
+	if g.maxLive != "" {
+		options = append(options, "--max-live")
+	}
+	if options != nil {
+		g.fail("%s cannot be checked: %s", report.List(options), reason)
+	}
+}
+
+// judge checks one run. Own is the packages of --own.
+func (g *gate) judge(rec *recording.Recording, r *report.Report, own []string) {
+	for _, n := range r.Notes {
+		if n.Own && slices.Contains(g.failOn, n.Word) {
+			g.fail("--fail-on %s: %s", n.Word, n.Headline)
+		}
+	}
+	switch {
+	case !r.Summary.Complete:
+		g.cannotCheck("the recording stops before the program's end")
+		return
+	case !slices.ContainsFunc(r.Sites, func(s report.Site) bool { return s.Own }):
+		reason := "no line of the program was recorded. It did not start, allocated nothing, or is in a jar that --own must name"
+		if named := slices.Concat(own, launch.OwnPackages(rec.Start)); len(named) > 0 {
+			reason = "no line of " + report.List(slices.Compact(named)) + " was recorded. The program did not start, or --own or -XX:RecordOwn is misspelt"
+		}
+		g.cannotCheck(reason)
+		return
+	}
+	for _, name := range slices.Concat(own, launch.OwnPackages(rec.Start)) {
+		g.seen[name] = g.seen[name] || slices.ContainsFunc(rec.Sites[1:], func(s recording.Site) bool { return isWithin(s, name) })
+	}
+	const untraced = "traces are missing from the recording: -XX:-RecordTraces was given, or there was no memory for one"
+	if r.End() == nil || slices.ContainsFunc(rec.Events, func(e recording.Record) bool { return e.Trace != nil && e.Trace.Untraced }) {
+		if blind := slices.DeleteFunc(slices.Clone(g.failOn), func(word string) bool { return !needsTraces(word) }); len(blind) > 0 {
+			g.fail("--fail-on %s cannot be checked: %s", strings.Join(blind, ","), untraced)
+		}
+		if g.maxLive != "" {
+			g.fail("--max-live cannot be checked: %s", untraced)
+		}
+	} else if g.maxLive != "" {
+		g.judgeLive(r)
+	}
+}
+
+func (g *gate) judgeLive(r *report.Report) {
+	live := r.Summary.Own.Live.Bytes
+	if live <= g.liveLimit {
+		return
+	}
+	largest := ""
+	for _, h := range r.End().Largest {
+		if r.Owns(h.Path.Target()) {
+			largest = fmt.Sprintf(" %s is %s, held by %s", report.Size(h.Bytes), r.Objects(h.Path.Target(), h.Objects), r.Route(h.Path))
+			break
+		}
+	}
+	g.fail("--max-live %s: the program's objects hold %s at the end.%s", g.maxLive, report.Size(live), largest)
+}
+
+// close gives the verdict on all the runs.
+func (g *gate) close() (passed bool) {
+	var unseen []string
+	for name, seen := range g.seen {
+		if !seen {
+			unseen = append(unseen, fmt.Sprintf("%q", name))
+		}
+	}
+	if slices.Sort(unseen); unseen != nil {
+		g.cannotCheck("no line of " + report.List(unseen) + " was recorded; see --own and -XX:RecordOwn")
+	}
+	return !g.failed
+}
+
+// isWithin reports whether a site is in a package, or in a class.
+func isWithin(s recording.Site, name string) bool {
+	return strings.HasPrefix(strings.TrimPrefix(s.Package+"."+s.Method, "."), name+".")
+}
+
+func needsTraces(word string) bool {
+	return slices.Contains([]string{
+		report.Nepotism, report.StaleLocal, report.WeakKeyPinned, report.LoaderLeak, report.FinalizerBacklog,
+		report.Resurrected, report.Growing, report.CycleLeak,
+	}, word)
+}
