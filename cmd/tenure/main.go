@@ -21,7 +21,7 @@ const example = "tenure run -Xmx20m -Xlog:gc Demo.java"
 
 func main() {
 	deferFirstGoCollection()
-	signals.SurviveClosedPipes() // the write must fail in Java
+	signals.Adopt()
 	// A Java thread that blocks in a system call holds a thread of the system's,
 	// and Go ends the process at 10,000 of them.
 	debug.SetMaxThreads(math.MaxInt32)

@@ -23,7 +23,7 @@ func TestScripts(t *testing.T) {
 	demo := filepath.Join(programs, "demo")
 	for _, args := range [][]string{
 		{"-d", demo, "demo/module-info.java", "demo/org/demo/Tool.java"},
-		{"-d", filepath.Join(programs, "app"), "-cp", demo, "app/Echo.java", "app/Do.java"},
+		{"-d", filepath.Join(programs, "app"), "-cp", demo, "app/Echo.java", "app/Do.java", "app/Host.java"},
 	} {
 		javac := exec.Command(j.Tool("javac"), append([]string{"-encoding", "UTF-8"}, args...)...)
 		javac.Dir, javac.Env = "testdata/programs", suite.Environment(j)

@@ -3,7 +3,6 @@ package launch
 import (
 	"fmt"
 	"os"
-	"os/signal"
 
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/monitor/attach"
@@ -70,7 +69,7 @@ func (l *launcher) serveTools(machine *vm.VM, counters *perfdata.Counters) (stop
 // late tool cannot change the exit status.
 func onQuit(done <-chan struct{}, f func()) {
 	quit := make(chan os.Signal, 1)
-	signal.Notify(quit, signals.Dump)
+	signals.Catch(quit, signals.Dump)
 	go func() {
 		for {
 			select {

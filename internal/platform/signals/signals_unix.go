@@ -4,7 +4,6 @@ package signals
 
 import (
 	"os"
-	"os/signal"
 	"slices"
 
 	"golang.org/x/sys/unix"
@@ -23,20 +22,32 @@ const (
 // Terminations returns the signals that ask a process to end.
 func Terminations() []Signal { return []Signal{unix.SIGINT, unix.SIGTERM, unix.SIGHUP} }
 
-// Reserved reports whether the system or the VM keeps a signal from programs.
+// Absorbed reports whether a signal is caught and dropped, so that the write which causes it fails.
+func Absorbed(s Signal) bool { return s == unix.SIGPIPE || s == unix.SIGXFSZ }
+
+// isFault reports whether the processor raises a signal for a bad instruction, which Go makes a panic.
+func isFault(s Signal) bool {
+	return s == unix.SIGSEGV || s == unix.SIGBUS || s == unix.SIGFPE || s == unix.SIGILL
+}
+
+// Reserved reports whether the system, the VM or Go's runtime keeps a signal from programs.
 func Reserved(s Signal) bool {
-	return slices.Contains([]Signal{unix.SIGKILL, unix.SIGSTOP, Dump, unix.SIGSEGV, unix.SIGBUS, unix.SIGFPE, unix.SIGILL}, s)
+	return isFault(s) || slices.Contains([]Signal{unix.SIGKILL, unix.SIGSTOP, Dump, unix.SIGURG, unix.SIGPROF}, s)
 }
 
 // Named returns the signal with a name such as SIGINT, or 0.
-func Named(name string) Signal { return unix.SignalNum(name) }
+func Named(name string) Signal {
+	switch name {
+	case "SIGCLD":
+		return unix.SIGCHLD
+	case "SIGPOLL":
+		return unix.SIGIO
+	}
+	return unix.SignalNum(name)
+}
 
 // Name is the inverse of [Named].
 func Name(s Signal) string { return unix.SignalName(s) }
 
 // Raise sends a signal to this process.
 func Raise(s Signal) error { return unix.Kill(os.Getpid(), s) }
-
-// SurviveClosedPipes makes a write to a closed pipe fail, where it would end the
-// process. Unlike signal.Ignore, this is not passed on to children.
-func SurviveClosedPipes() { signal.Notify(make(chan os.Signal, 1), unix.SIGPIPE) }

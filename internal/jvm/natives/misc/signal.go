@@ -36,6 +36,7 @@ const (
 	defaultAction = 0
 	ignore        = 1
 	dispatch      = 2
+	absorb        = 3 // to the library, a native handler, which a program may put back
 )
 
 // A dispatcher passes the process's signals to Java. [signals.Collect] starts a
@@ -71,16 +72,28 @@ func (d *dispatcher) set(sig signals.Signal, action int64) (previous int64, firs
 	defer d.mu.Unlock()
 	if first = d.actions == nil; first {
 		d.actions, d.received = map[signals.Signal]int64{}, make(chan os.Signal, 16)
-		signal.Notify(d.received, signals.Collect)
+		if !signals.Ignored(signals.Collect) {
+			signals.Catch(d.received, signals.Collect)
+		}
 	}
 	previous, known := d.actions[sig]
-	if !known && signal.Ignored(sig) && slices.Contains(signals.Terminations(), sig) {
+	switch {
+	case known:
+	case signals.Ignored(sig):
+		previous = ignore
+	case signals.Absorbed(sig):
+		previous = absorb
+	}
+	if previous == ignore && !known && slices.Contains(signals.Terminations(), sig) {
 		return ignore, first // as under nohup, the parent's choice stands
 	}
-	if d.actions[sig] = action; action == defaultAction && sig != signals.Collect {
-		signal.Reset(sig)
-	} else {
-		signal.Notify(d.received, sig)
+	switch d.actions[sig] = action; {
+	case action == ignore:
+		signals.Ignore(sig)
+	case action == defaultAction && sig != signals.Collect:
+		signals.Default(sig)
+	default:
+		signals.Catch(d.received, sig)
 	}
 	return previous, first
 }
