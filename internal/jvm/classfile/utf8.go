@@ -1,6 +1,9 @@
 package classfile
 
-import "unicode/utf8"
+import (
+	"unicode/utf16"
+	"unicode/utf8"
+)
 
 // Modified UTF-8 (JVMS 4.4.7) encodes each UTF-16 unit by itself, in one to
 // three bytes, and gives the unit 0 two bytes.
@@ -28,13 +31,15 @@ func encodedSize(unit uint16) int {
 	return 1
 }
 
-// DecodeUTF16 decodes modified UTF-8. A malformed byte becomes U+FFFD.
+// DecodeUTF16 decodes UTF-8, modified or standard. A malformed byte becomes U+FFFD.
 func DecodeUTF16(s string) []uint16 {
 	units := make([]uint16, 0, len(s))
 	for s != "" {
 		unit, size := decodeUnit(s)
 		if size == 0 {
-			unit, size = utf8.RuneError, 1
+			r, size := utf8.DecodeRuneInString(s)
+			units, s = utf16.AppendRune(units, r), s[size:]
+			continue
 		}
 		units, s = append(units, unit), s[size:]
 	}

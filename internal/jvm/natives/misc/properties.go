@@ -4,7 +4,9 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -24,9 +26,35 @@ func Properties(libraryPath func() string, platform func(*vm.VM) (map[string]str
 			if err != nil {
 				return native.Null, err
 			}
+			vm.State[systemText](t.VM()).charset = values["sun_jnu_encoding"]
 			return platformProperties(t, values)
 		}),
 	)
+}
+
+// systemText decodes what the system and the command line say, before the library has its properties.
+type systemText struct{ charset string } // known once it has asked for the platform's, which come first
+
+func (x *systemText) decode(t *native.Thread, s string) (native.Handle, error) {
+	if x.charset == "UTF-8" && utf8.ValidString(s) || !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return t.NewString(s)
+	}
+	name, err := t.NewString(x.charset)
+	if err != nil {
+		return native.Null, err
+	}
+	encoded, err := vm.NewPrimitives(t, class.Byte, []byte(s))
+	if err != nil {
+		return native.Null, err
+	}
+	decoded, err := t.Construct("java/lang/String", "([BLjava/lang/String;)V", encoded.Value(), name.Value())
+	if err == nil {
+		return decoded, nil
+	}
+	if _, err := t.Catch(err); err != nil {
+		return native.Null, err
+	}
+	return t.NewString(s) // java.base lacks the charset, and no other module is there yet
 }
 
 func vmProperties(t *native.Thread, libraryPath string) (native.Handle, error) {
@@ -52,7 +80,8 @@ func vmProperties(t *native.Thread, libraryPath string) (native.Handle, error) {
 	for _, p := range cfg.Properties {
 		pairs = append(pairs, p.Key, p.Value)
 	}
-	return t.NewStrings(pairs)
+	text := vm.State[systemText](t.VM())
+	return t.BuildArray(t.VM().Classes.Boot.Find("java/lang/String"), len(pairs), func(i int) (native.Handle, error) { return text.decode(t, pairs[i]) })
 }
 
 // platformProperties fills an array whose order the library's own constants give.
@@ -68,7 +97,7 @@ func platformProperties(t *native.Thread, values map[string]string) (native.Hand
 		if byIndex[i] == "" {
 			return native.Null, nil
 		}
-		return t.NewString(byIndex[i])
+		return vm.State[systemText](t.VM()).decode(t, byIndex[i])
 	})
 }
 

@@ -70,20 +70,34 @@ func Properties(machine *vm.VM) (map[string]string, error) {
 
 type locale struct{ language, country, encoding string }
 
-// localeOf reads language_COUNTRY.encoding@variant from the environment. With
-// no C library to ask, it takes any locale as installed.
+// localeOf reads language_COUNTRY.encoding@variant from the environment. With no C
+// library to ask, it takes any locale as installed that could be, and the others for C.
 func localeOf(category string) locale {
 	name, _, _ := strings.Cut(cmp.Or(os.Getenv("LC_ALL"), os.Getenv(category), os.Getenv("LANG"), "C"), "@")
-	if name == "C" || name == "POSIX" {
-		return locale{"en", "US", ascii}
-	}
 	var l locale
-	name, l.encoding, _ = strings.Cut(name, ".")
-	if l.language, l.country, _ = strings.Cut(name, "_"); l.language == "C" {
+	place, encoding, _ := strings.Cut(name, ".")
+	l.language, l.country, _ = strings.Cut(place, "_")
+	l.encoding = charsetOf(cmp.Or(encoding, "ISO-8859-1"))
+	switch {
+	case l.encoding == "" || name == "C" || l.language != "C" && l.language != strings.ToLower(l.language):
+		return locale{"en", "US", ascii}
+	case l.language == "C":
 		l.language = "en"
 	}
-	if l.encoding = cmp.Or(strings.ToUpper(l.encoding), "ISO-8859-1"); l.encoding == "UTF8" {
-		l.encoding = "UTF-8"
-	}
 	return l
+}
+
+// charsetOf returns the library's name for a locale's encoding, in whose spelling case
+// and punctuation do not count; or "" if java.base has no such charset.
+func charsetOf(encoding string) string {
+	const charsets = "UTF-8 ISO-8859-1 ISO-8859-2 ISO-8859-3 ISO-8859-4 ISO-8859-5 ISO-8859-6 ISO-8859-7 ISO-8859-8 ISO-8859-9 " +
+		"ISO-8859-13 ISO-8859-15 ISO-8859-16 KOI8-R KOI8-U CP1250 CP1251 CP1252 CP1255 CP1256 TIS-620 " +
+		"EUC-JP EUC-KR EUC-TW SJIS SHIFT_JIS GB2312 GBK GB18030 BIG5 BIG5-HKSCS"
+	bare := func(s string) string { return strings.ReplaceAll(strings.ReplaceAll(s, "-", ""), "_", "") }
+	for name := range strings.FieldsSeq(charsets) {
+		if strings.EqualFold(bare(name), bare(encoding)) {
+			return name
+		}
+	}
+	return ""
 }

@@ -2,9 +2,11 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -74,23 +76,60 @@ func machineZone(root fs.FS) string {
 
 // offsetName names the local offset from Greenwich, for a zone that Java does not know.
 func offsetName(tz string, now time.Time) string {
-	if _, err := time.LoadLocation(tz); err != nil && !strings.HasPrefix(tz, ":") && !filepath.IsAbs(tz) {
-		now = now.In(ruleZone(tz))
+	if tz != "" {
+		now = now.In(zoneOf(tz, cmp.Or(os.Getenv("TZDIR"), "/usr/share/zoneinfo")))
 	}
-	if _, offset := now.Zone(); offset == 0 {
+	if _, offset := now.Zone(); offset/60 == 0 {
 		return "GMT"
 	}
 	return now.Format("GMT-07:00")
 }
 
-// ruleZone returns the zone of a rule such as "JST-9", or UTC if it is none. Go
-// reads such a rule only at the end of a zone file (RFC 8536), so this makes one.
-func ruleZone(rule string) *time.Location {
-	// No transitions, one type of time at offset 0, and one byte of names.
-	block := "TZif2" + strings.Repeat("\x00", 15+4*4) + "\x00\x00\x00\x01\x00\x00\x00\x01" + strings.Repeat("\x00", 6+1)
-	zone, err := time.LoadLocationFromTZData(rule, []byte(block+block+"\n"+rule+"\n"))
-	if err != nil {
-		return time.UTC
+// standardTime is how a rule begins: a name and an offset.
+const standardTime = `^([A-Za-z]{3,}|<[-+0-9A-Za-z]{3,}>)[-+]?\d+(:\d+){0,2}`
+
+// zoneOf reads TZ as the C library does. After an optional colon it names a file, or
+// else is a rule; of a faulty rule, the standard time still counts.
+func zoneOf(tz, database string) *time.Location {
+	tz = strings.TrimPrefix(tz, ":")
+	path := tz
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(database, tz)
+	}
+	if zone := fileZone(path); zone != nil {
+		return zone
+	}
+	standard, zone := regexp.MustCompile(standardTime).FindString(tz), ruleZone(strings.TrimSuffix(tz, ","))
+	if name, _ := time.Unix(0, 0).In(zone).Zone(); name == "" || standard == "" {
+		return ruleZone(standard)
 	}
 	return zone
+}
+
+// fileZone returns the zone in a file, or nil.
+func fileZone(path string) *time.Location {
+	const largest = 1 << 20 // real ones have a few kilobytes
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > largest {
+		return nil
+	}
+	data, _ := os.ReadFile(path) // nothing is no zone either
+	zone, _ := time.LoadLocationFromTZData(path, data)
+	return zone
+}
+
+// ruleZone returns the zone of a rule such as "JST-9", or one without a name or an
+// offset if it is none. Go reads such a rule only at the end of a zone file.
+func ruleZone(rule string) *time.Location {
+	zone, err := time.LoadLocationFromTZData(rule, zoneFile(rule))
+	if err != nil {
+		return time.FixedZone("", 0)
+	}
+	return zone
+}
+
+// zoneFile returns a zone file (RFC 8536) that holds only a rule.
+func zoneFile(rule string) []byte {
+	// No transitions, one type of time at offset 0, and one byte of names.
+	block := "TZif2" + strings.Repeat("\x00", 15+4*4) + "\x00\x00\x00\x01\x00\x00\x00\x01" + strings.Repeat("\x00", 6+1)
+	return []byte(block + block + "\n" + rule + "\n")
 }
