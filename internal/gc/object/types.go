@@ -21,6 +21,8 @@ type Types struct {
 	pages  [MaxTypes / typesPerPage]*[typesPerPage]*Type
 	limit  atomic.Uint32 // one more than the highest id ever given
 
+	capacity TypeID // how many entries are mapped: MaxTypes, unless the process has a limit
+
 	mu   sync.Mutex
 	free []TypeID
 }
@@ -36,12 +38,14 @@ func (s *Shapes) Of(id TypeID) *Shape {
 // NewTypes returns a table that holds only the filler.
 func NewTypes() (*Types, error) {
 	t := new(Types)
-	shapes, owners := mem.Table[Shape](&t.tables, MaxTypes), mem.Table[Ref](&t.tables, MaxTypes)
+	const entryBytes = uint64(unsafe.Sizeof(Shape{}) + RefSize)
+	t.capacity = TypeID(mem.Share(MaxTypes*entryBytes, 128) / entryBytes)
+	shapes, owners := mem.Table[Shape](&t.tables, uintptr(t.capacity)), mem.Table[Ref](&t.tables, uintptr(t.capacity))
 	if err := t.tables.Err(); err != nil {
 		_ = t.Close()
 		return nil, err
 	}
-	t.shapes, t.owners = (*Shapes)(shapes), (*[MaxTypes]Ref)(owners)
+	t.shapes, t.owners = (*Shapes)(unsafe.Pointer(&shapes[0])), (*[MaxTypes]Ref)(unsafe.Pointer(&owners[0]))
 	t.shapes[Filler] = Shape{Fixed: ElementsOffset, ElemSize: WordSize}
 	t.limit.Store(1)
 	return t, nil
@@ -61,8 +65,8 @@ func (t *Types) Define(def Type) (TypeID, error) {
 	id := TypeID(t.limit.Load())
 	if n := len(t.free); n > 0 {
 		id, t.free = t.free[n-1], t.free[:n-1]
-	} else if id == MaxTypes {
-		return 0, fmt.Errorf("type %s: more than %d types", def.Name, MaxTypes-1)
+	} else if id == t.capacity {
+		return 0, fmt.Errorf("type %s: more than %d types", def.Name, t.capacity-1)
 	}
 	if t.pages[id/typesPerPage] == nil {
 		t.pages[id/typesPerPage] = new([typesPerPage]*Type)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
 	"github.com/tenure/tenure/internal/platform/code"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 const (
@@ -35,8 +36,11 @@ type cache struct {
 
 type span struct{ start, end int }
 
+// DefaultCacheSize returns HotSpot's size for the code cache, or less if the process has a limit.
+func DefaultCacheSize() uint64 { return mem.Share(defaultCacheSize, 16) }
+
 func newCache(size uint64) (*cache, error) {
-	size = min(cmp.Or(size, defaultCacheSize), maxCacheSize)
+	size = min(cmp.Or(size, DefaultCacheSize()), maxCacheSize)
 	pages, err := code.Map(int(size))
 	if err != nil {
 		return nil, err

@@ -5,6 +5,8 @@ import (
 	"os"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // Pages are a file in memory that is mapped only to be executed, and filled by
@@ -16,6 +18,9 @@ type Pages struct {
 
 // Map makes room for size bytes of code.
 func Map(size int) (*Pages, error) {
+	if err := mem.CheckAddresses(uintptr(size)); err != nil {
+		return nil, err
+	}
 	fd, err := unix.MemfdCreate("tenure-code", unix.MFD_CLOEXEC)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,8 @@ import (
 	"os"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // Map maps a whole file, read-only. An empty file gives nil.
@@ -19,6 +21,9 @@ func Map(path string) ([]byte, error) {
 	info, err := file.Stat()
 	if err != nil || info.Size() == 0 {
 		return nil, err
+	}
+	if err := mem.CheckAddresses(uintptr(info.Size())); err != nil {
+		return nil, &fs.PathError{Op: "map", Path: path, Err: err}
 	}
 	data, err := unix.Mmap(int(file.Fd()), 0, int(info.Size()), unix.PROT_READ, unix.MAP_SHARED)
 	if err != nil {

@@ -2,9 +2,12 @@ package mem
 
 import (
 	"io/fs"
+	"iter"
 	"math"
 	"os"
 	"path"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,29 +21,76 @@ func Physical() uint64 {
 	return min(info.Totalram*uint64(info.Unit), cgroupLimit(os.DirFS("/")))
 }
 
-// cgroupLimit returns the lowest memory limit on the process's control group
-// and its ancestors, in either version of the hierarchy.
+// Processors returns how many processors the process may run on just now, or its
+// container's quota, rounded up, if lower.
+func Processors() int {
+	count := runtime.NumCPU()
+	if allowed := new(unix.CPUSet); unix.SchedGetaffinity(os.Getpid(), allowed) == nil { // fails beyond 1,024 processors
+		count = allowed.Count()
+	}
+	return min(count, cgroupQuota(os.DirFS("/")))
+}
+
+// cgroupLimit returns the lowest memory limit of the process's control groups.
 func cgroupLimit(root fs.FS) uint64 {
 	limit := uint64(math.MaxUint64)
-	groups, _ := fs.ReadFile(root, "proc/self/cgroup") // no file, no limit
-	for line := range strings.Lines(string(groups)) {
-		_, rest, _ := strings.Cut(strings.TrimSpace(line), ":")
-		controllers, group, _ := strings.Cut(rest, ":")
-		mount, file := "sys/fs/cgroup", "memory.max"
-		if strings.Contains(controllers, "memory") {
-			mount, file = "sys/fs/cgroup/memory", "memory.limit_in_bytes"
-		} else if controllers != "" {
-			continue
+	for group, version := range cgroups(root, "memory") {
+		file := "memory.max"
+		if version == 1 {
+			file = "memory.limit_in_bytes"
 		}
-		for group = path.Join("/", group); ; group = path.Dir(group) {
-			text, _ := fs.ReadFile(root, path.Join(mount, group, file))
-			if n, err := strconv.ParseUint(strings.TrimSpace(string(text)), 10, 64); err == nil {
-				limit = min(limit, n)
-			}
-			if group == "/" {
-				break
-			}
+		if n, err := strconv.ParseUint(setting(root, group, file), 10, 64); err == nil {
+			limit = min(limit, n)
 		}
 	}
 	return limit
+}
+
+// cgroupQuota returns the lowest quota of the process's control groups, in whole processors.
+func cgroupQuota(root fs.FS) int {
+	limit := math.MaxInt
+	for group, version := range cgroups(root, "cpu") {
+		var allowed, every string
+		if version == 1 {
+			allowed, every = setting(root, group, "cpu.cfs_quota_us"), setting(root, group, "cpu.cfs_period_us")
+		} else {
+			allowed, every, _ = strings.Cut(setting(root, group, "cpu.max"), " ")
+		}
+		quota, _ := strconv.Atoi(allowed) // "max" and -1 mean none
+		if period, _ := strconv.Atoi(every); quota > 0 && period > 0 {
+			limit = min(limit, (quota-1)/period+1)
+		}
+	}
+	return limit
+}
+
+// cgroups yields the folders of the process's control group for a controller and
+// of its ancestors, each with the version of its hierarchy.
+func cgroups(root fs.FS, controller string) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		for line := range strings.Lines(setting(root, "proc/self", "cgroup")) {
+			_, rest, _ := strings.Cut(strings.TrimSpace(line), ":")
+			controllers, group, _ := strings.Cut(rest, ":")
+			mount, version := "sys/fs/cgroup", 2
+			if slices.Contains(strings.Split(controllers, ","), controller) {
+				mount, version = path.Join(mount, controller), 1
+			} else if controllers != "" {
+				continue
+			}
+			for group = path.Join("/", group); ; group = path.Dir(group) {
+				if !yield(path.Join(mount, group), version) {
+					return
+				}
+				if group == "/" {
+					break
+				}
+			}
+		}
+	}
+}
+
+// setting returns what a file of the kernel's says, or "" if there is none.
+func setting(root fs.FS, folder, file string) string {
+	text, _ := fs.ReadFile(root, path.Join(folder, file))
+	return strings.TrimSpace(string(text))
 }

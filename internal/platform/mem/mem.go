@@ -11,7 +11,8 @@
 //
 // An accessible page takes memory only once it is touched. Windows counts it
 // against the commit limit all the same, so what is large and mostly unused is
-// better reserved, and committed as it grows.
+// better reserved, and committed as it grows. A limit on the process, as from
+// ulimit -v, counts it too: see [Room].
 package mem
 
 import (
@@ -61,6 +62,13 @@ func newRegion(size uintptr, how backing) (*Region, error) {
 	if size == 0 || mapped < size {
 		return nil, fmt.Errorf("map %d bytes: %w", size, os.ErrInvalid)
 	}
+	uses := addresses | data
+	if how == reserved {
+		uses = addresses
+	}
+	if err := check(mapped, uses); err != nil {
+		return nil, err
+	}
 	p, err := mapPages(mapped, how)
 	if err != nil {
 		return nil, fmt.Errorf("map %d bytes: %w", size, err)
@@ -79,6 +87,9 @@ func (r *Region) Commit(off, n uintptr) error {
 	pages := r.pagesAround(off, n)
 	if len(pages) == 0 {
 		return nil
+	}
+	if err := check(n, data); err != nil {
+		return err
 	}
 	if err := commitPages(pages); err != nil {
 		return fmt.Errorf("commit %d bytes: %w", n, err)

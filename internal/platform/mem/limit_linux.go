@@ -1,0 +1,35 @@
+package mem
+
+import (
+	"os"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// limits returns those in force for a mapping.
+func limits(uses usage) (found []limit) {
+	var pages []string
+	add := func(resource int, option string, column int) {
+		var l unix.Rlimit
+		if unix.Getrlimit(resource, &l) != nil || l.Cur == unix.RLIM_INFINITY {
+			return
+		}
+		if pages == nil {
+			pages = strings.Fields(setting(os.DirFS("/"), "proc/self", "statm"))
+		}
+		var used uint64 // without /proc, the kernel is left to refuse
+		if column < len(pages) {
+			used, _ = strconv.ParseUint(pages[column], 10, 64)
+		}
+		found = append(found, limit{option, l.Cur, used * uint64(pageSize())})
+	}
+	if uses&addresses != 0 {
+		add(unix.RLIMIT_AS, "-v", 0)
+	}
+	if uses&data != 0 {
+		add(unix.RLIMIT_DATA, "-d", 5)
+	}
+	return found
+}

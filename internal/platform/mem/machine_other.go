@@ -1,0 +1,11 @@
+//go:build !linux
+
+package mem
+
+import "runtime"
+
+// limits returns none: these systems do not count what is only mapped.
+func limits(usage) []limit { return nil }
+
+// Processors returns how many processors the process may run on.
+func Processors() int { return runtime.NumCPU() }
