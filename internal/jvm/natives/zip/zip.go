@@ -187,7 +187,8 @@ func transferNatives[S stream](verb, options string, run func(native.Leaf, S, tr
 	return methods
 }
 
-// outcome packs the result of a transfer as Java unpacks it.
-func outcome(read, written int, finished, needsDictionary bool) int64 {
-	return int64(read) | int64(written)<<31 | vm.Bool(finished).Long()<<62 | vm.Bool(needsDictionary).Long()<<63
+// outcome packs the result of a transfer as Java unpacks it. What is wanted is a
+// dictionary for an inflater, and for a deflater the same new settings again.
+func outcome(read, written int, finished, wanting bool) int64 {
+	return int64(read) | int64(written)<<31 | vm.Bool(finished).Long()<<62 | vm.Bool(wanting).Long()<<63
 }

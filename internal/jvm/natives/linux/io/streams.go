@@ -142,16 +142,16 @@ func onStream[R any](t *native.Thread, stream native.Handle, call func(posix.Fil
 
 func errClosed() error { return vm.Throwf("java/io/IOException", "Stream Closed") }
 
-// A piece is as much as one system call moves.
+// A piece is as much as one system call usually moves.
 type piece [256 << 10]byte
 
 type pieces struct{ sync.Pool }
 
-func (p *pieces) get() *piece {
-	if b, ok := p.Get().(*piece); ok {
+func take[T any](pool *sync.Pool) *T {
+	if b, ok := pool.Get().(*T); ok {
 		return b
 	}
-	return new(piece)
+	return new(T)
 }
 
 func checkRange(t *native.Thread, array native.Handle, offset, n int32) error {
@@ -194,7 +194,7 @@ func readBytes(t *native.Thread, this, array native.Handle, offset, n int32) (to
 		return 0, err
 	}
 	pool := vm.State[pieces](t.VM())
-	b := pool.get()
+	b := take[piece](&pool.Pool)
 	defer pool.Put(b)
 	for total < n {
 		got, more, err := read(t, this, b[:min(int(n-total), len(b))])
@@ -227,16 +227,48 @@ func writeByte(t *native.Thread, this native.Handle, b int32) error {
 	return err
 }
 
+// A largeBuffer is kept for writes of more than a piece. Still larger ones map their memory.
+type (
+	largeBuffer  [8 << 20]byte
+	largeBuffers struct{ sync.Pool }
+)
+
+// writeBytes makes one call for a stored file, as writers that share it count on.
+// A pipe or a socket makes no such promise, and gets pieces.
 func writeBytes(t *native.Thread, this, array native.Handle, offset, n int32) error {
 	if err := checkRange(t, array, offset, n); err != nil {
 		return err
 	}
-	pool := vm.State[pieces](t.VM())
-	b := pool.get()
-	defer pool.Put(b)
+	whole := false
+	if int(n) > len(piece{}) {
+		whole, _ = onStream(t, this, func(f posix.File) (bool, error) { return f.Stored(), nil }) // the write reports a closed file
+	}
+	switch {
+	case !whole:
+		pool := vm.State[pieces](t.VM())
+		b := take[piece](&pool.Pool)
+		defer pool.Put(b)
+		return writeThrough(t, this, array, offset, n, b[:])
+	case int(n) <= len(largeBuffer{}):
+		pool := vm.State[largeBuffers](t.VM())
+		b := take[largeBuffer](&pool.Pool)
+		defer pool.Put(b)
+		return writeThrough(t, this, array, offset, n, b[:])
+	}
+	b, err := posix.Get(t, func() ([]byte, error) {
+		return unix.Mmap(-1, 0, int(n), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_POPULATE)
+	})
+	if err != nil {
+		return vm.Throwf("java/lang/OutOfMemoryError", "no memory to copy %d bytes for a write", n)
+	}
+	defer unix.Munmap(b) //nolint:errcheck // it is mapped
+	return writeThrough(t, this, array, offset, n, b)
+}
+
+func writeThrough(t *native.Thread, this, array native.Handle, offset, n int32, b []byte) error {
 	for at, end := int(offset), int(offset+n); at < end; {
 		var size int
-		t.WithLeaf(func(l native.Leaf) { size = copy(b[:], vm.Elements[byte](l, l.Ref(array))[at:end]) })
+		t.WithLeaf(func(l native.Leaf) { size = copy(b, vm.Elements[byte](l, l.Ref(array))[at:end]) })
 		written, err := write(t, this, b[:size])
 		if err != nil {
 			return err

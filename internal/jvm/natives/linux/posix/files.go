@@ -2,7 +2,9 @@ package posix
 
 import (
 	"math"
+	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -46,20 +48,52 @@ func openAt(t *native.Thread, dir int, path string, flags int, mode uint32) (int
 	return Adopt(t, host), nil
 }
 
-// RealPath is C's realpath.
-func RealPath(path string) (string, error) {
+// maxLinks is how many symbolic links the C library follows in one path.
+const maxLinks = 40
+
+// RealPath is C's realpath. Unlike filepath.EvalSymlinks, it gives up where the system would.
+func RealPath(path string) (resolved string, err error) {
+	if path == "" {
+		return "", unix.ENOENT
+	}
 	if !filepath.IsAbs(path) {
-		dir, err := unix.Getwd()
-		if err != nil {
+		if resolved, err = unix.Getwd(); err != nil {
 			return "", err
 		}
-		path = dir + "/" + path // not Join: ".." after a link is not a matter of text
 	}
-	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil && Errno(err) == 0 {
-		err = unix.ELOOP // the one failure that does not come from the system
+	for links := 0; path != ""; {
+		name, rest, more := strings.Cut(path, "/")
+		path = rest
+		next := filepath.Join("/", resolved, name) // resolved has no links, so its ".." is a matter of text
+		if name == "" || name == "." || name == ".." {
+			resolved = next
+			continue
+		}
+		target, err := os.Readlink(next)
+		if err == nil {
+			if links++; links > maxLinks {
+				return "", unix.ELOOP
+			}
+			if path = target; more {
+				path += "/" + rest
+			}
+			if filepath.IsAbs(target) {
+				resolved = ""
+			}
+			continue
+		}
+		if Errno(err) != unix.EINVAL { // which says that it is no link
+			return "", err
+		}
+		if following, _, _ := strings.Cut(strings.TrimLeft(rest, "/"), "/"); more && strings.Trim(following, ".") == "" {
+			// No later call would notice that it is no folder.
+			if _, err := os.Stat(next + "/"); err != nil {
+				return "", err
+			}
+		}
+		resolved = next
 	}
-	return resolved, err
+	return filepath.Join("/", resolved), nil
 }
 
 // ReadNames returns some more of the names in a directory, in the system's

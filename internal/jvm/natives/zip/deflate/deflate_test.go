@@ -1,4 +1,4 @@
-package zip
+package deflate
 
 import (
 	"bytes"
@@ -7,6 +7,7 @@ import (
 	"flag"
 	"io"
 	"math/rand/v2"
+	"runtime"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -31,12 +32,12 @@ func text(seed uint64, size, letters int) []byte {
 }
 
 // push drives a deflater as Java does, until it leaves room in the output.
-func push(d *deflater, in []byte, mode flush, room int) (stream []byte) {
+func push(d *Stream, in []byte, mode Flush, room int) (stream []byte) {
 	out := make([]byte, room)
 	for {
-		written, read := d.deflate(out, in, mode)
+		written, read := d.Deflate(out, in, mode)
 		stream, in = append(stream, out[:written]...), in[read:]
-		if written < room {
+		if written < room && len(in) == 0 || d.Finished() {
 			return stream
 		}
 	}
@@ -54,14 +55,16 @@ func decompress(stream, dictionary []byte, raw bool) ([]byte, error) {
 }
 
 func TestAnySequenceOfCallsMakesAValidStream(t *testing.T) {
-	levels := rapid.IntRange(flate.HuffmanOnly, flate.BestCompression)
+	levels := rapid.Custom(func(t *rapid.T) Settings {
+		return Settings{rapid.IntRange(0, 9).Draw(t, "level"), Strategy(rapid.IntRange(0, 2).Draw(t, "strategy"))}
+	})
 	texts := rapid.Custom(func(t *rapid.T) []byte {
 		return text(rapid.Uint64Range(0, 2).Draw(t, "seed"), rapid.SampledFrom([]int{0, 5, 300, 70_000}).Draw(t, "size"),
 			rapid.SampledFrom([]int{3, 256}).Draw(t, "letters"))
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		raw, room := rapid.Bool().Draw(t, "raw"), rapid.SampledFrom([]int{1, 512, 100_000}).Draw(t, "room")
-		d := newDeflater(levels.Draw(t, "level"), raw)
+		raw, room := rapid.Bool().Draw(t, "raw"), rapid.SampledFrom([]int{7, 512, 100_000}).Draw(t, "room")
+		d := New(levels.Draw(t, "level"), raw)
 		for range 2 {
 			var stream, want, dictionary []byte
 			if rapid.Bool().Draw(t, "has dictionary") {
@@ -75,22 +78,27 @@ func TestAnySequenceOfCallsMakesAValidStream(t *testing.T) {
 				in := texts.Draw(t, "input")
 				want = append(want, in...)
 				if rapid.Bool().Draw(t, "new level") {
-					out := make([]byte, room)
-					written, read := d.setLevel(out, in, levels.Draw(t, "level"))
-					stream, in = append(stream, out[:written]...), in[read:]
+					out, to := make([]byte, room), levels.Draw(t, "level")
+					for d.Settings != to {
+						written, read, _, err := d.Change(out, in, to)
+						if err != nil {
+							t.Fatal(err)
+						}
+						stream, in = append(stream, out[:written]...), in[read:]
+					}
 				}
-				mode := rapid.SampledFrom([]flush{noFlush, syncFlush, fullFlush}).Draw(t, "flush")
+				mode := rapid.SampledFrom([]Flush{NoFlush, Sync, Full}).Draw(t, "flush")
 				stream = append(stream, push(d, in, mode, room)...)
-				if got, _ := decompress(stream, dictionary, raw); mode != noFlush && !bytes.Equal(got, want) {
+				if got, _ := decompress(stream, dictionary, raw); mode != NoFlush && !bytes.Equal(got, want) {
 					t.Fatalf("a flush gave %d of %d bytes", len(got), len(want))
 				}
-				if mode == fullFlush {
+				if mode == Full {
 					afterFull, wantAfterFull = len(stream), len(want)
 				}
 			}
-			stream = append(stream, push(d, nil, finish, room)...)
-			if got, err := decompress(stream, dictionary, raw); err != nil || !bytes.Equal(got, want) || !d.finished() {
-				t.Fatalf("got %d of %d bytes, finished %v: %v", len(got), len(want), d.finished(), err)
+			stream = append(stream, push(d, nil, Finish, room)...)
+			if got, err := decompress(stream, dictionary, raw); err != nil || !bytes.Equal(got, want) || !d.Finished() {
+				t.Fatalf("got %d of %d bytes, finished %v: %v", len(got), len(want), d.Finished(), err)
 			}
 			if got, err := decompress(stream[afterFull:], nil, true); afterFull > 0 && !bytes.Equal(got, want[wantAfterFull:]) {
 				t.Fatalf("what follows a full flush does not stand alone: %v", err)
@@ -98,4 +106,19 @@ func TestAnySequenceOfCallsMakesAValidStream(t *testing.T) {
 			d.Reset()
 		}
 	})
+}
+
+func TestMemoryIsAboutThatOfZlib(t *testing.T) {
+	const zlibs = 262 << 10
+	in, out := text(1, 1<<20, 200), make([]byte, 512)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for d := New(Settings{Level: 6}, false); !d.Finished(); {
+		_, read := d.Deflate(out, in, Finish)
+		in = in[read:]
+	}
+	runtime.ReadMemStats(&after)
+	if got := after.TotalAlloc - before.TotalAlloc; got > zlibs*5/4 {
+		t.Errorf("a stream allocated %d bytes, and zlib's takes %d", got, zlibs)
+	}
 }
