@@ -165,8 +165,8 @@ func whyCommand() *cobra.Command {
 	var at uint
 	c := &cobra.Command{
 		Use:     "why RECORDING TARGET [--at N]",
-		Short:   "Tell what became of the objects of one line or class",
-		Example: "  tenure why run.tenure Demo.java:12\n  tenure why run.tenure HashMap.Node --at 3",
+		Short:   "Tell what a field holds, or what became of the objects of one line or class",
+		Example: "  tenure why run.tenure Shop.sessions\n  tenure why run.tenure Demo.java:12\n  tenure why run.tenure HashMap.Node --at 3",
 		Args:    cobra.ExactArgs(2),
 		RunE: func(c *cobra.Command, args []string) error {
 			r, err := read(args[0])
@@ -177,7 +177,7 @@ func whyCommand() *cobra.Command {
 			if c.Flags().Changed("at") {
 				collection = int(min(at, 1<<31))
 			}
-			notes, err := analysis.Why(r, args[1], collection)
+			notes, err := analysis.Why(r, args[1], collection, analysis.Options{All: all})
 			if err != nil {
 				return errors.New(text.Escape(err.Error()))
 			}

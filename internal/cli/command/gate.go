@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -30,7 +31,7 @@ type gate struct {
 
 func (g *gate) define(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&g.failOn, "fail-on", nil, "exit with 1 if one of these `WORDS` applies to the program's own objects")
-	flags.StringVar(&g.maxLive, "max-live", "", "exit with 1 if the program's own objects hold more than `SIZE` at the end")
+	flags.StringVar(&g.maxLive, "max-live", "", "exit with 1 if the program holds more than `SIZE` at the end")
 	g.seen = map[string]bool{}
 }
 
@@ -75,6 +76,8 @@ func (g *gate) judge(rec *recording.Recording, r *report.Report, own []string) {
 	for _, n := range r.Notes {
 		if n.Own && slices.Contains(g.failOn, n.Word) {
 			g.fail("--fail-on %s: %s", n.Word, n.Headline)
+		} else if n.Grows && slices.Contains(g.failOn, report.Growing) {
+			g.fail("--fail-on %s: %s keeps taking more; see %s", report.Growing, report.List(n.Holders), n.Word)
 		}
 	}
 	switch {
@@ -106,16 +109,20 @@ func (g *gate) judge(rec *recording.Recording, r *report.Report, own []string) {
 }
 
 func (g *gate) judgeLive(r *report.Report) {
-	live := r.Summary.Own.Live.Bytes
+	live := r.Summary.Held
 	if live <= g.liveLimit {
 		return
 	}
 	largest := ""
-	for _, h := range r.End().Largest {
-		if r.Owns(h.Path.Target()) {
-			largest = fmt.Sprintf(" %s is %s, held by %s", report.Size(h.Bytes), r.Objects(h.Path.Target(), h.Objects), r.Route(h.Path))
-			break
+	strong := slices.DeleteFunc(slices.Clone(r.Holders), func(h report.Holder) bool { return h.Lingering() || h.Path == nil || len(h.Contents) == 0 })
+	if len(strong) > 0 {
+		h := slices.MaxFunc(strong, func(a, b report.Holder) int { return cmp.Compare(a.Now, b.Now) })
+		if most := h.Contents[0]; h.Direct > most.Bytes {
+			largest = fmt.Sprintf(" %s is in direct buffers", report.Size(h.Direct))
+		} else {
+			largest = fmt.Sprintf(" %s is %s", report.Size(most.Bytes), r.Content(most.Group, most.Objects))
 		}
+		largest += ", held by " + r.Route(*h.Path)
 	}
 	g.fail("--max-live %s: the program's objects hold %s at the end.%s", g.maxLive, report.Size(live), largest)
 }

@@ -23,7 +23,6 @@ type reportOptions struct {
 	flags      *pflag.FlagSet
 	files      map[string]*string // by format
 	sourcePath string
-	all        bool
 }
 
 func (o *reportOptions) define(flags *pflag.FlagSet) {
@@ -34,7 +33,7 @@ func (o *reportOptions) define(flags *pflag.FlagSet) {
 	o.gate.define(flags)
 	flags.StringSliceVar(&o.Own, "own", nil, "the `PACKAGES` that are the program (default: source files, class folders and the main jar)")
 	flags.StringVar(&o.sourcePath, "source-path", "", "`DIRS` that hold the program's source, separated by colons")
-	flags.BoolVar(&o.all, "all", false, "leave nothing out of the text")
+	flags.BoolVar(&o.All, "all", false, "leave nothing out of the text")
 }
 
 // check refuses bad options before any program has run, or any of the recordings is read.
@@ -79,7 +78,7 @@ func (o *reportOptions) outputs(part int) (list []outfile.Output) {
 func (o *reportOptions) deliver(rec *recording.Recording, to *os.File, args string, part int) error {
 	r := analysis.Analyze(rec, o.Options)
 	layout := text.For(to)
-	layout.All, layout.Args = o.all, args
+	layout.All, layout.Args = o.All, args
 	err := text.Write(to, r, layout)
 	for _, f := range formats() {
 		if out, wanted := o.output(f, part); wanted {

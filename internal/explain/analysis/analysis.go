@@ -1,7 +1,8 @@
 // Package analysis turns a recording into a report.
 //
 // A ledger first replays the tallies, and so knows of each group what was born,
-// moved and freed, and when. Each word then has a function that reads the ledger
+// moved and freed, and when. Each account of a trace or a look is charged to
+// holders, which so have a history. Each word then has a function that reads the ledger
 // and the traces, and writes a note if the word applies. Reasons come with the
 // figures that the collector compared; findings are judged by the thresholds in
 // thresholds.go, which docs/explain.md lists.
@@ -26,14 +27,25 @@ import (
 type Options struct {
 	Own        []string // if not empty, only sites in these packages are the program's
 	SourcePath []string // folders to look for source files in, before the usual ones
+	All        bool     // fold no path; otherwise those of the recording are folded in place
+}
+
+// include reports whether Own lets a class or a method be the program's.
+func (o Options) include(pkg, name string) bool {
+	return len(o.Own) == 0 || slices.ContainsFunc(o.Own, func(p string) bool {
+		return strings.HasPrefix(strings.TrimPrefix(pkg+"."+strings.Replace(name, "$", ".", 1)+".", "."), p+".")
+	})
 }
 
 // An analysis is a report in the making.
 type analysis struct {
 	*report.Report
-	recorded    *recording.Recording
-	collections []*recording.Collection
-	traces      []*recording.Trace // without those that were not taken
+	options      Options
+	recorded     *recording.Recording
+	collections  []*recording.Collection
+	traces       []*recording.Trace // without those that were not taken
+	measurements []*measurement
+	holders      map[int]*holderBook
 	ledger
 }
 
@@ -63,16 +75,13 @@ func count(b bool) int {
 }
 
 func replay(r *recording.Recording, o Options) *analysis {
-	a := &analysis{recorded: r, Report: &report.Report{
+	a := &analysis{options: o, recorded: r, Report: &report.Report{
 		Version: report.Version, Run: r.Start, Summary: report.Summary{Kinds: map[string]int{}},
-		Notes: []report.Note{}, Groups: []report.Group{}, Collections: []report.Collection{}, Maps: []report.Map{}, Snapshots: []report.Snapshot{},
+		Notes: []report.Note{}, Holders: []report.Holder{}, Groups: []report.Group{}, Collections: []report.Collection{}, Maps: []report.Map{}, Snapshots: []report.Snapshot{},
 	}}
 	a.ledger = newLedger(len(r.Groups), !a.Generational())
 	for i, s := range r.Sites {
-		own := len(o.Own) == 0 || slices.ContainsFunc(o.Own, func(p string) bool {
-			return strings.HasPrefix(strings.TrimPrefix(s.Package+"."+s.Method, "."), p+".")
-		})
-		a.Sites = append(a.Sites, report.Site{Name: siteName(i, s), Site: s, Own: i > 0 && own})
+		a.Sites = append(a.Sites, report.Site{Name: siteName(i, s), Site: s, Own: i > 0 && o.include(s.Package, s.Method)})
 	}
 	for _, g := range r.Groups {
 		a.Groups = append(a.Groups, report.Group{Group: g, Name: nameAt(r.Sites[g.Site], g.Class)})
@@ -82,12 +91,15 @@ func replay(r *recording.Recording, o Options) *analysis {
 			a.addCollection(e.Collection)
 		} else if e.Trace != nil {
 			a.addTrace(e.Trace)
+		} else if l := e.Look; l != nil {
+			a.measure(&l.Account, nil, l.Collection, l.At)
 		}
 	}
 	if r.End != nil {
 		a.Summary.Complete, a.Summary.Status, a.Summary.Elapsed = true, r.End.Status, r.End.At
 	}
 	a.closeBooks()
+	a.chargeHolders()
 	return a
 }
 
@@ -138,7 +150,7 @@ func (a *analysis) addCollection(gc *recording.Collection) {
 const largestGroups = 8
 
 func (a *analysis) addTrace(t *recording.Trace) {
-	a.observe(t)
+	a.births(&t.Births)
 	a.Summary.Elapsed, a.Summary.PeakUsed = max(a.Summary.Elapsed, t.At), max(a.Summary.PeakUsed, total(t.Spaces).Used)
 	if t.Untraced {
 		return
@@ -147,12 +159,20 @@ func (a *analysis) addTrace(t *recording.Trace) {
 		a.traces, a.Snapshots = a.traces[:len(a.traces)-1], a.Snapshots[:len(a.Snapshots)-1]
 	}
 	a.traces = append(a.traces, t)
+	a.foldPaths(t)
+	a.measure(&t.Account, t, t.Collection, t.At)
 	s := report.Snapshot{
 		Moment: t.Moment, Collection: t.Collection, At: t.At, Spaces: t.Spaces, Areas: t.Areas, Live: t.Live.Total(),
-		Retainers: t.Retainers, Roots: t.Roots, Threads: t.Threads, Frame: t.Frame,
+		Roots: t.Roots, Threads: t.Threads, Frame: t.Frame,
 	}
 	for _, p := range t.Paths[:min(len(t.Paths), largestGroups)] {
 		s.Largest = append(s.Largest, recording.Held{Amount: amountOf(t.Live, p.Target()), Path: p})
+	}
+	m := a.measurementOf(t)
+	for i, h := range m.Holdings {
+		if h.Path != nil && m.bytes[i] >= max(1, m.total[0]/noiseShare) {
+			s.Held = append(s.Held, recording.Held{Amount: amountOf(h.Contents, h.Path.Target()), Path: *h.Path})
+		}
 	}
 	a.Snapshots = append(a.Snapshots, s)
 }

@@ -18,15 +18,20 @@ const mb = 1 << 20
 // A run builds the recording of a program with one group, made at demo/Demo.java:7.
 type run struct {
 	recording.Recording
-	collections int
+	collections, looks int
 }
 
 func newRun() *run {
 	return &run{Recording: recording.Recording{
-		Start:  recording.Start{Spaces: []string{"eden", "survivor", "old"}},
-		Sites:  []recording.Site{{}, {Package: "demo", File: "Demo.java", Line: 7, Method: "Demo.main"}},
-		Groups: []recording.Group{{Site: 1, Class: "demo.Demo$Item"}},
+		Start:   recording.Start{Spaces: []string{"eden", "survivor", "old"}},
+		Sites:   []recording.Site{{}, {Package: "demo", File: "Demo.java", Line: 7, Method: "Demo.main"}},
+		Groups:  []recording.Group{{Site: 1, Class: "demo.Demo$Item"}},
+		Holders: []recording.Holder{own(recording.ByStatic, "Demo.items"), own(recording.ByField, "Item.parts"), own(recording.ByStatic, "Demo.cache")},
 	}}
+}
+
+func own(kind, name string) recording.Holder {
+	return recording.Holder{Kind: kind, Name: name, Package: "demo", Class: "Demo", Own: true}
 }
 
 func spaces() []recording.Space {
@@ -67,10 +72,21 @@ func (r *run) trace(t recording.Trace) *run {
 	return r
 }
 
-// measure traces at even intervals.
+// look records some holdings, at even intervals.
+func (r *run) look(holdings ...recording.Holding) *run {
+	r.looks++
+	account := recording.Account{Allocated: items(uint64(r.looks) * 16 * mb).Total(), Holdings: append(make([]recording.Holding, 1), holdings...)}
+	r.Events = append(r.Events, recording.Record{Look: &recording.Look{Account: account}})
+	return r
+}
+
+func holding(holder, parent int, slots, bytes uint64) recording.Holding {
+	return recording.Holding{Holder: holder, Parent: parent, Slots: slots, Amount: items(bytes).Total(), Contents: items(bytes)}
+}
+
 func (r *run) measure(live ...uint64) *run {
 	for _, n := range live {
-		r.trace(recording.Trace{Moment: recording.AtCollection, Births: recording.Births{Born: items(16 * mb)}, Live: items(n)})
+		r.look(holding(0, 0, 1, n))
 	}
 	return r
 }
@@ -119,11 +135,12 @@ func TestThresholds(t *testing.T) {
 	}{
 		{report.Growing, "too few steps", newRun().measure(1*mb, 2*mb, 3*mb, 4*mb, 5*mb), newRun().measure(1*mb, 2*mb, 3*mb, 4*mb)},
 		{report.Growing, "levels off", newRun().measure(1*mb, 4*mb, 6*mb, 7*mb, 8*mb), newRun().measure(1*mb, 4*mb, 6*mb, 7*mb, 7*mb+6400)},
-		{report.Growing, "let go in the end", newRun().measure(0, 1*mb, 2*mb, 3*mb, 4*mb, 5*mb), newRun().measure(1*mb, 2*mb, 3*mb, 4*mb, 5*mb, 0)},
+		{report.Growing, "let go long before the end", newRun().measure(1*mb, 2*mb, 3*mb, 4*mb, 5*mb, 0), newRun().measure(1*mb, 2*mb, 3*mb, 4*mb, 5*mb, 0, 0, 0)},
 		{report.Growing, "too little", newRun().measure(0, mb/4, mb/2, mb*3/4, mb), newRun().measure(0, mb/8, mb/4, mb*3/8, mb/2)},
 		{report.PrematurePromotion, "still alive", newRun().promote(4*mb, 4*mb).full(mb), newRun().promote(4*mb, 4*mb).full(8 * mb)},
 		{report.PrematurePromotion, "died long after", newRun().promote(4*mb, 4*mb, 0).full(0), newRun().promote(4*mb, 4*mb, 0, 0, 0, 0).full(0)},
 		{report.PrematurePromotion, "a small part of old", newRun().promote(3*mb, 2*mb).full(0), newRun().promote(2*mb, 2*mb).full(0)},
+		{report.PrematurePromotion, "the heap ran out", newRun().promote(4*mb, 4*mb).full(mb), newRun().promote(4*mb, 4*mb).full(mb).gaps(0)},
 		{report.SoftChurn, "only twice", newRun().clearSoft(4*mb, 4*mb, 4*mb), newRun().clearSoft(4*mb, 3*mb, 4*mb)},
 		{report.LoaderLeak, "few", newRun().loaders(20), newRun().loaders(19)},
 		{report.StaleLocal, "a small share", newRun().stale(recording.AtCollection, 2*mb, 20*mb), newRun().stale(recording.AtCollection, 2*mb, 21*mb)},

@@ -70,7 +70,7 @@ func (a *analysis) giveError(d *draft, o *recording.OutOfMemory, t *recording.Tr
 		d.Figures["request"] = o.Bytes
 		d.say("%s asked for %s of direct memory, and %s already held %s of the %s allowed.",
 			who, size(o.Bytes), report.Plural(areas.Direct.Objects, "buffer"), size(areas.Direct.Bytes), size(areas.DirectLimit))
-		a.listGroups(d, t, func(g report.Group) bool { return g.Class == "java.nio.DirectByteBuffer" })
+		a.listGroups(d, t, func(g report.Group) bool { return g.Class == directBuffer })
 		d.Cure = "Direct memory is freed only once its buffer has been collected: reuse buffers, or let go of them."
 		d.Try = fmt.Sprintf("-XX:MaxDirectMemorySize=%dm", 2*megabytes(areas.DirectLimit+o.Bytes))
 	case recording.AreaArraySize:
@@ -104,13 +104,32 @@ func (a *analysis) heapError(d *draft, o *recording.OutOfMemory, t *recording.Tr
 		d.say("An object must fit in one space, and the largest has %s.", size(largest))
 		d.Cure = "Ask for less at a time, or enlarge the heap."
 	}
-	for _, r := range first(t.Retainers, maxAlike) {
-		if r.Retained.Bytes >= max(t.Retainers[0].Retained.Bytes, request)/20 && len(r.Contents) > 0 {
-			d.say("Retained: %s", a.Holding(r))
-			d.say("  %s", a.Route(r.Contents[0].Path))
-			d.Paths = append(d.Paths, r.Contents[0].Path)
-			d.about(a.Groups[r.Contents[0].Path.Target()].Site)
+	a.blameHolders(d, t, request)
+}
+
+// blameHolders names those that had most at an error.
+func (a *analysis) blameHolders(d *draft, t *recording.Trace, request uint64) {
+	n := slices.Index(a.measurements, a.measurementOf(t))
+	if n < 0 {
+		return
+	}
+	holders := ranked(a.holders, func(b *holderBook) uint64 { return b.stakes[n].bytes })
+	for _, holder := range first(holders, maxAlike) {
+		s := a.holders[holder].stakes[n]
+		contents := a.contents(s)
+		if s.bytes < max(a.holders[holders[0]].stakes[n].bytes, request)/20 || len(contents) == 0 {
+			break
 		}
+		d.say("Held by %s: %s, of which %s is %s", a.holderName(holder), size(s.bytes), size(contents[0].Bytes), a.Content(contents[0].Group, contents[0].Objects))
+		if p := s.path(); p != nil {
+			d.say("  %s", a.Route(*p))
+			d.Paths = append(d.Paths, *p)
+		}
+		d.Holders = append(d.Holders, a.holderName(holder))
+		d.about(a.Groups[contents[0].Group].Site)
+	}
+	if d.Holders != nil {
+		d.Cure = fmt.Sprintf("Let go of what %s no longer needs; if it needs all, the heap is too small.", d.Holders[0])
 	}
 }
 

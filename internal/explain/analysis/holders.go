@@ -1,222 +1,261 @@
 package analysis
 
 import (
-	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tenure/tenure/internal/explain/report"
-	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
-// A sighting is something that a trace found, and how much it came to.
-type sighting[T any] struct {
-	what  T
-	trace *recording.Trace
-	bytes uint64
+// Bytes lie below a chain of holders: a static, a field of the object in it, a
+// map in that, a field of each value. They are charged to the last at which they
+// gather. That is a root; a field that only one object has; or a field whose
+// instances each grow, where it is not their number that does.
+
+// A stake is what is charged to one holder at one measurement.
+type stake struct {
+	*measurement
+	tops, holdings []int // the holder's own; and those, with all below that are charged to it
+	bytes          uint64
 }
 
-// sightings keeps the worst of each kind.
-type sightings[T any] map[int]sighting[T]
-
-func (s sightings[T]) add(kind int, what T, t *recording.Trace, bytes uint64) {
-	if was, seen := s[kind]; !seen || bytes > was.bytes {
-		s[kind] = sighting[T]{what, t, bytes}
-	}
+// A book of holders has a stake for each at each measurement.
+type holderBook struct {
+	holder int
+	stakes []stake
+	series series
+	trend  string
+	leak   series
 }
 
-func (s sightings[T]) worst() (list []sighting[T]) {
-	for _, kind := range first(ranked(s, func(x sighting[T]) uint64 { return x.bytes }), maxAlike) {
-		list = append(list, s[kind])
-	}
-	return list
-}
-
-// staleLocal leaves out the end of the program, when such a slot costs nothing.
-func (a *analysis) staleLocal() {
-	found := sightings[recording.StaleSlot]{}
-	for _, t := range a.traces {
-		for _, s := range t.StaleSlots {
-			if bytes := s.Retained.Bytes; t.Moment != recording.AtEnd && a.Sites[s.Stored].Own && bytes >= max(much, t.Live.Total().Bytes/staleShare) {
-				found.add(s.Stored, s, t, bytes)
-			}
-		}
-	}
-	for _, x := range found.worst() {
-		s, d := x.what, a.draft(report.KindFinding, report.StaleLocal)
-		d.about(s.Stored)
-		d.at(x.trace)
-		d.Figures["bytes"], d.Figures["slot"] = x.bytes, uint64(s.Index)
-		stored, standing := a.Sites[s.Stored].Name, a.Sites[s.Standing].Name
-		if s.Name != "" {
-			d.say("the variable `%s` in %s is out of scope, yet %s it was all that held %s.", s.Name, s.Method, when(x.trace), size(x.bytes))
-			d.Cure = fmt.Sprintf("Set `%s` to null before its block ends, or move the block into a method of its own.", s.Name)
-		} else {
-			d.say("slot %d of %s has no name in the source, yet %s it was all that held %s.", s.Index, s.Method, when(x.trace), size(x.bytes))
-			d.Cure = "Move that loop or block into a method of its own."
-		}
-		d.say("%s stored the %s there. By %s nothing had reused the slot, and in interpreted code it is a root until something does.",
-			stored, a.Groups[s.Group].Name, standing)
-		if d.Paths = append(d.Paths, s.Largest.Path); len(s.Largest.Path.Steps) > 1 {
-			d.say("It holds %s: %s", a.Objects(s.Largest.Path.Target(), s.Largest.Objects), a.Route(s.Largest.Path))
-		}
-		d.publish()
-	}
-}
-
-func (a *analysis) weakKeyPinned() {
-	found := sightings[recording.PinnedKey]{}
-	for _, t := range a.traces {
-		for _, p := range t.PinnedKeys {
-			if a.Owns(p.ToValue.Target()) {
-				found.add(p.ToValue.Target(), p, t, p.Retained.Bytes)
-			}
-		}
-	}
-	for _, x := range found.worst() {
-		p, value := x.what, x.what.ToValue.Target()
-		d := a.finding(report.WeakKeyPinned, value)
-		d.at(x.trace)
-		d.Figures["entries"], d.Figures["bytes"] = p.Entries, x.bytes
-		d.say("%s, %s (%s) could never be cleared, because the value, %s, leads back to its own key.",
-			when(x.trace), report.Plural(p.Entries, p.Map+" key"), size(x.bytes), a.Objects(value, 1))
-		d.route("The value is held strongly", p.ToValue)
-		d.say("And from there to the key: %s", strings.Join(a.Hops(p.ToKey), " → "))
-		d.Paths = append(d.Paths, recording.Path{Kind: p.ToValue.Kind, Root: p.ToValue.Root, Steps: slices.Concat(p.ToValue.Steps[:len(p.ToValue.Steps)-1], p.ToKey)})
-		if d.Cure = "Hold the key weakly from the value, or remove the entry yourself."; p.Map == "ThreadLocal" {
-			d.Cure = "Call remove() on the ThreadLocal when the work is done."
-		}
-		d.publish()
-	}
-}
-
-// loaderLeak looks at the moments after which nothing more is let go.
-func (a *analysis) loaderLeak() {
-	found := sightings[recording.Tally]{}
-	for i, t := range a.traces {
-		for _, live := range t.Live {
-			final := t.Moment != recording.AtCollection || i == len(a.traces)-1
-			if final && a.Groups[live.Group].Loader && a.Owns(live.Group) && live.Objects >= manyLoaders {
-				found.add(live.Group, live, t, live.Objects)
-			}
-		}
-	}
-	for _, x := range found.worst() {
-		group := x.what.Group
-		d := a.finding(report.LoaderLeak, group)
-		d.at(x.trace)
-		d.Figures["loaders"] = x.what.Objects
-		d.say("%s were still alive %s, of %s made there. Each keeps its classes and all their statics.",
-			a.Objects(group, x.what.Objects), when(x.trace), report.Count(a.Groups[group].Born.Objects))
-		if p, ok := pathTo(x.trace, group); ok {
-			d.route("One of them is held by", p)
-		}
-		d.Cure = "Cut that path when a loader's work is done: one object of one of its classes is enough to keep it."
-		d.publish()
-	}
-}
-
-func (a *analysis) finalizerBacklog() {
-	found := sightings[*recording.Backlog]{}
-	for _, t := range a.traces {
-		if b := t.Backlog; b != nil && b.Waiting.Total().Objects > 1 && b.Retained.Bytes >= max(much, total(t.Spaces).Capacity/backlogShare) {
-			found.add(0, b, t, b.Retained.Bytes)
-		}
-	}
-	for _, x := range found.worst() {
-		main := x.what.Waiting[0]
-		d := a.finding(report.FinalizerBacklog, main.Group)
-		d.at(x.trace)
-		d.Figures["objects"], d.Figures["bytes"] = x.what.Waiting.Total().Objects, x.bytes
-		d.say("%s, %s were unreachable but waiting for finalize(). The queue held %s of the heap's %s.",
-			when(x.trace), a.Objects(main.Group, main.Objects), size(x.bytes), size(total(x.trace.Spaces).Capacity))
-		d.say("One thread runs every finalize() in turn, and an object can be freed only by a collection after its own has run.")
-		d.Cure = "Remove finalize(): release resources in close(), with try-with-resources."
-		d.publish()
-	}
-}
-
-func (a *analysis) resurrected() {
-	found := sightings[recording.Held]{}
-	for _, t := range a.traces {
-		for _, h := range t.Resurrected {
-			if group := h.Path.Target(); a.Owns(group) && a.books[group].cleared["final"] != nil {
-				found.add(group, h, t, h.Bytes)
-			}
-		}
-	}
-	for _, x := range found.worst() {
-		group := x.what.Path.Target()
-		d, queued := a.finding(report.Resurrected, group), a.books[group].cleared["final"]
-		d.Collections, d.Figures["objects"] = queued.collections, x.what.Objects
-		d.say("%s was found unreachable in %s, and finalization made it reachable again.",
-			a.Objects(group, x.what.Objects), report.Collections(queued.collections))
-		d.route("Held "+when(x.trace)+" by", x.what.Path)
-		d.say("finalize() runs only once, so next time it will be freed without a call.")
-		d.Cure = "Do not let `this` escape from finalize()."
-		d.publish()
-	}
-}
-
-func (a *analysis) nepotism() {
-	type favour struct {
-		episode
-		recording.Nepotism
-	}
-	found := map[int]*favour{}
-	for _, t := range a.traces {
-		if t.Collection < 0 || t.Collection >= len(a.collections) {
-			continue
-		}
-		gc := a.collections[t.Collection]
-		copied := a.Collections[t.Collection].Promoted + a.space(gc.After, world.SurvivorPool).Used
-		for _, n := range t.Nepotism {
-			if wentAhead := gc.Census || gc.Moves != nil; wentAhead && a.Owns(n.Group) && n.Kept.Bytes >= max(much, copied/nepotismShare) {
-				if found[n.Group] == nil {
-					found[n.Group] = &favour{Nepotism: n}
-				}
-				found[n.Group].add(n.Kept, gc)
-			}
-		}
-	}
-	for _, group := range first(ranked(found, func(f *favour) uint64 { return f.Bytes }), maxAlike) {
-		f, d := found[group], a.finding(report.Nepotism, group)
-		d.Collections, d.Figures["bytes"] = f.collections, f.Bytes
-		d.say("%s of garbage survived %s only because a dead object in old pointed at it.", size(f.Bytes), report.Collections(f.collections))
-		d.say("In GC(%d) the dead holder was %s, and its field `%s` led to them.", f.collections[0][0], a.Objects(group, f.Holders), f.Field)
-		d.say("A young collection takes all of old to be alive. What it promotes then dies in old too, and does the same to the next one. Only traced collections are counted here.")
-		d.Cure = fmt.Sprintf("Set `%s` to null when such an object is taken out of use.", f.Field)
-		if strings.HasPrefix(f.Field, "[") {
-			d.Cure = "Clear the array's elements before dropping it, or reuse it."
-		}
-		d.publish()
-	}
-}
-
-func (a *analysis) cycleLeak() {
-	var worst *recording.Collection
-	for _, gc := range a.collections {
-		c := gc.Ring
-		if c != nil && a.Owns(c.Steps[0].Group) && (c.OwnClass || c.Leaked.Bytes >= much) && (worst == nil || c.Leaked.Bytes > worst.Ring.Leaked.Bytes) {
-			worst = gc
-		}
-	}
-	if worst == nil {
+// chargeHolders fills in the table of holders.
+func (a *analysis) chargeHolders() {
+	if len(a.measurements) == 0 {
 		return
 	}
-	c := worst.Ring
-	d := a.finding(report.CycleLeak, c.Steps[0].Group)
-	d.Collections, d.Figures["bytes"] = report.Extend(nil, worst.ID), c.Leaked.Bytes
-	d.say("after GC(%d), %s of the program's (%s) were unreachable and not freed. Objects in a cycle keep each other's counts above zero:",
-		worst.ID, report.Plural(c.Leaked.Objects, "object"), size(c.Leaked.Bytes))
-	for i, s := range first(c.Steps, 6) {
-		next := "the next"
-		if i == c.Length-1 {
-			next = "the first"
+	gathers := a.gatheringFields()
+	a.holders = a.keepBooks(func(holder int) bool { return gathers[holder] })
+	for _, holder := range ranked(a.holders, (*holderBook).weight) {
+		if b := a.holders[holder]; b.peak().bytes > 0 {
+			a.Holders = append(a.Holders, a.row(b))
 		}
-		d.say("  %s, count %d: `%s` holds %s", a.Objects(s.Group, 1), c.Counts[i], s.Via, next)
 	}
-	d.Cure, d.Try = "Clear one link before dropping the objects, or make it a weak reference.", "-XX:+CollectCycles"
-	d.publish()
+	if a.End() != nil {
+		a.Summary.Held = a.held(a.measurementOf(a.traces[len(a.traces)-1]))
+	}
 }
+
+func (a *analysis) measurementOf(t *recording.Trace) *measurement {
+	if i := slices.IndexFunc(a.measurements, func(m *measurement) bool { return m.trace == t }); i >= 0 {
+		return a.measurements[i]
+	}
+	return &measurement{Account: new(recording.Account), trace: t, total: make([]uint64, 1)}
+}
+
+// judged returns how many measurements count towards a trend: what follows an
+// OutOfMemoryError says nothing of its cause.
+func (a *analysis) judged() int {
+	failed := slices.IndexFunc(a.measurements, func(m *measurement) bool { return m.trace != nil && m.trace.Moment == recording.AtOutOfMemory })
+	if failed < 0 {
+		return len(a.measurements)
+	}
+	return failed + 1
+}
+
+// gatheringFields finds the fields that are charged, wherever they lie.
+func (a *analysis) gatheringFields() map[int]bool {
+	all, ambiguous := map[int]series{}, map[int]bool{}
+	for n, m := range a.measurements {
+		for i := 1; i < len(m.Holdings); i++ {
+			h := m.Holdings[i]
+			if all[h.Holder] == nil {
+				all[h.Holder] = a.emptySeries()
+			}
+			// A field of a class that serves several holders, such as a cache, names none of them.
+			p := &all[h.Holder][n]
+			ambiguous[h.Holder] = ambiguous[h.Holder] || min(p.bytes, m.total[i]) >= min(much, max(p.bytes, m.total[i])/8+1)
+			p.bytes, p.slots = p.bytes+m.total[i], p.slots+h.Slots
+		}
+	}
+	gathers := map[int]bool{}
+	for holder, s := range all {
+		single := !slices.ContainsFunc(s, func(p point) bool { return p.slots > 1 })
+		gathers[holder] = !ambiguous[holder] && a.ownsHolder(holder) && (single || eachGrows(s[:a.judged()]))
+	}
+	return gathers
+}
+
+func (a *analysis) emptySeries() series {
+	s := make(series, len(a.measurements))
+	for n, m := range a.measurements {
+		s[n].clock = m.Allocated
+	}
+	return s
+}
+
+// eachGrows reports whether a field leaks, and more instances account for under half of that.
+func eachGrows(s series) bool {
+	_, leak := s.trend()
+	if leak == nil {
+		return false
+	}
+	from, to := leak[len(leak)/2], leak.last()
+	byNumber := float64(to.slots-min(from.slots, to.slots)) * float64(to.bytes) / float64(max(to.slots, 1))
+	return byNumber < (float64(to.bytes)-float64(from.bytes))/2
+}
+
+// keepBooks charges each holding to the nearest holder, itself or above it, that
+// is a root or passes a test.
+func (a *analysis) keepBooks(charged func(holder int) bool) map[int]*holderBook {
+	books := map[int]*holderBook{}
+	for n, m := range a.measurements {
+		chargedTo := make([]*stake, len(m.Holdings))
+		for i := 1; i < len(m.Holdings); i++ {
+			h := m.Holdings[i]
+			if chargedTo[i] = chargedTo[h.Parent]; h.Parent == 0 || charged(h.Holder) {
+				if books[h.Holder] == nil {
+					books[h.Holder] = &holderBook{holder: h.Holder, stakes: make([]stake, len(a.measurements)), series: a.emptySeries()}
+				}
+				chargedTo[i] = &books[h.Holder].stakes[n]
+				chargedTo[i].tops = append(chargedTo[i].tops, i)
+			}
+			s := chargedTo[i]
+			s.holdings, s.bytes = append(s.holdings, i), s.bytes+m.bytes[i]
+		}
+	}
+	for _, b := range books {
+		for n, m := range a.measurements {
+			b.stakes[n].measurement, b.series[n].bytes = m, b.stakes[n].bytes
+		}
+		// A library's frames hold its work for as long as that takes.
+		if b.trend, b.leak = b.series[:a.judged()].trend(); b.trend == report.Released && !a.ownsHolder(b.holder) {
+			b.leak = nil
+		}
+		if a.recorded.Holders[b.holder].Lingering() && b.leak != nil { // a collection can take that back
+			b.trend, b.leak = report.Rising, nil
+		}
+	}
+	return books
+}
+
+func (b *holderBook) now() stake  { return b.stakes[len(b.stakes)-1] }
+func (b *holderBook) peak() stake { return b.stakes[b.series.peak()] }
+
+// weight puts a leak before what is merely large.
+func (b *holderBook) weight() uint64 {
+	return b.peak().bytes + b.now().bytes + uint64(count(b.leak != nil))<<50
+}
+
+// telling returns the stake that shows best what the holder has: the last, unless that is far below the peak.
+func (b *holderBook) telling() stake {
+	if b.now().bytes >= b.peak().bytes/2 && b.now().bytes > 0 {
+		return b.now()
+	}
+	return b.peak()
+}
+
+// contents merges the groups of a stake that are the program's, the largest first.
+func (a *analysis) contents(s stake) (ts recording.Tallies) {
+	amounts := map[int]recording.Amount{}
+	for _, i := range s.holdings {
+		for _, t := range s.Holdings[i].Contents {
+			if s.own[i] || a.Owns(t.Group) {
+				credit(amounts, recording.Tallies{t})
+			}
+		}
+	}
+	for _, group := range ranked(amounts, func(x recording.Amount) uint64 { return x.Bytes }) {
+		ts = append(ts, recording.Tally{Group: group, Amount: amounts[group]})
+	}
+	return ts
+}
+
+func (s stake) direct() (bytes uint64) {
+	for _, i := range s.holdings {
+		bytes += s.Holdings[i].Direct
+	}
+	return bytes
+}
+
+// path leads into the holding that has most of a stake, or is nil.
+func (s stake) path() (p *recording.Path) {
+	var most uint64
+	for _, i := range s.holdings {
+		if s.Holdings[i].Path != nil && (p == nil || s.measurement.bytes[i] > most) {
+			p, most = s.Holdings[i].Path, s.measurement.bytes[i]
+		}
+	}
+	return p
+}
+
+// shared returns, by holder, how much of a stake the others reach too, at least.
+func (a *analysis) shared(s stake) map[int]uint64 {
+	with := map[int]uint64{}
+	for _, share := range s.Shares {
+		inside := slices.ContainsFunc(s.tops, func(top int) bool { return s.within(share.Other, top) })
+		if inside || !slices.Contains(s.holdings, share.Holding) {
+			continue
+		}
+		other := share.Other
+		for other > 0 && a.holders[s.Holdings[other].Holder] == nil {
+			other = s.Holdings[other].Parent
+		}
+		if other > 0 {
+			with[s.Holdings[other].Holder] += share.Bytes
+		}
+	}
+	return with
+}
+
+func (a *analysis) row(b *holderBook) report.Holder {
+	s := b.telling()
+	h := report.Holder{
+		Holder: a.recorded.Holders[b.holder], Now: b.now().bytes, Peak: b.peak().bytes, Trend: b.trend, Direct: s.direct(), Path: s.path(),
+	}
+	h.Own = a.ownsHolder(b.holder)
+	for _, t := range first(a.contents(s), largestGroups) {
+		h.Contents = append(h.Contents, report.Content{Group: t.Group, Amount: t.Amount})
+	}
+	h.Allocates, h.Inserts = a.lines(s)
+	for _, x := range b.stakes {
+		if n := len(h.History); n == 0 || h.History[n-1].Bytes != x.bytes {
+			h.History = append(h.History, report.Sample{At: x.at, Bytes: x.bytes})
+		}
+	}
+	return h
+}
+
+// lines returns the sites that allocated a tenth of a stake each, and those at
+// which the holder's own collections took nodes or room for more.
+func (a *analysis) lines(s stake) (allocates, inserts []int) {
+	allocated, inserted, created := map[int]uint64{}, map[int]uint64{}, map[int]bool{}
+	for _, t := range a.contents(s) {
+		allocated[a.Groups[t.Group].Site] += t.Bytes
+	}
+	for _, top := range s.tops {
+		for _, t := range s.Holdings[top].Contents {
+			if g := a.Groups[t.Group]; collectionPart.MatchString(g.Class) {
+				inserted[g.Site] += t.Bytes
+			} else if strings.HasPrefix(g.Class, "java.util.") && t.Objects == 1 {
+				created[g.Site] = true
+			}
+		}
+	}
+	main := func(bytes map[int]uint64, skip map[int]bool) (sites []int) {
+		var sum uint64
+		for _, n := range bytes {
+			sum += n
+		}
+		for _, site := range ranked(bytes, itself) {
+			if site > 0 && bytes[site] >= sum/10 && !skip[site] {
+				sites = append(sites, site)
+			}
+		}
+		return first(sites, maxAlike)
+	}
+	return main(allocated, nil), main(inserted, created)
+}
+
+var collectionPart = regexp.MustCompile(`^java\.lang\.Object\[\]$|^java\.util\..*(Node|Entry|\[\])$`)

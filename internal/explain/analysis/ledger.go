@@ -9,14 +9,12 @@ import (
 type ledger struct {
 	books      []book
 	young, old map[int]recording.Amount // what no collection has freed yet
-	clock      uint64                   // bytes born so far
 	minors     int                      // young collections that went ahead
 	last       *recording.Collection
 	lastAges   *recording.Collection // the last that set the tenuring threshold
 
 	flat bool // the heap has no generations, so all counts as old
 
-	looks []look
 	freed map[*recording.Collection]uint64
 }
 
@@ -69,14 +67,6 @@ type promotion struct {
 	bytes uint64
 }
 
-// A look is a measurement of all that is alive: a trace, or what a collection of
-// the whole heap kept.
-type look struct {
-	clock uint64
-	live  map[int]uint64
-	trace *recording.Trace // nil for a collection
-}
-
 // The ways in which a collection finds objects dead.
 const (
 	diedYoung   = "unreachable in a young collection"
@@ -115,7 +105,6 @@ func (l *ledger) births(b *recording.Births) {
 	}
 	for _, t := range b.Born {
 		l.books[t.Group].born.Add(t.Amount)
-		l.clock += t.Bytes
 	}
 	for i := range b.BornOld {
 		l.move(&b.BornOld[i], nil)
@@ -178,15 +167,6 @@ func (l *ledger) collect(gc *recording.Collection) {
 		l.bury(gc, l.young, kept)
 		l.young = kept
 	}
-	if whole {
-		live := map[int]uint64{}
-		for _, m := range []map[int]recording.Amount{l.young, l.old} {
-			for group, amount := range m {
-				live[group] += amount.Bytes
-			}
-		}
-		l.looks = append(l.looks, look{clock: l.clock, live: live})
-	}
 	if l.last = gc; gc.Ages != nil {
 		l.lastAges = gc
 	}
@@ -209,18 +189,6 @@ func (l *ledger) bury(gc *recording.Collection, resident, kept map[int]recording
 			l.freed[gc] += dead.Bytes
 		}
 	}
-}
-
-func (l *ledger) observe(t *recording.Trace) {
-	l.births(&t.Births)
-	if t.Untraced {
-		return
-	}
-	live := map[int]uint64{}
-	for _, tally := range t.Live {
-		live[tally.Group] += tally.Bytes
-	}
-	l.looks = append(l.looks, look{l.clock, live, t})
 }
 
 // judgeOld is given what a full collection keeps in old. If less of a group is

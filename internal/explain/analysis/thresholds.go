@@ -14,8 +14,10 @@ const (
 	churnRounds = 3  // full collections that clear soft referents,
 	churnShare  = 10 // each a tenth of the heap's capacity
 
-	risingSteps = 4 // a site has risen at each of its last measurements,
-	riseShare   = 4 // each time at a quarter of its average rate, for the bytes allocated meanwhile
+	risingSteps = 4  // a holder has risen at so many measurements,
+	risingShare = 10 // over a tenth of the run's allocation
+	tailShare   = 8  // and in the last eighth of that at half of its rate before
+	noiseShare  = 50 // a smaller part of the whole is no change
 
 	soon           = 4 // young collections
 	prematureShare = 4 // what died soon comes to a quarter of old's capacity

@@ -13,11 +13,14 @@ import (
 // AtEnd asks [Why] for the paths of the last trace.
 const AtEnd = -1
 
-// Why tells the story of each group that a target names, the largest first. The
-// target is a line, as in Demo.java:12, or a class. Paths are those of the trace
-// nearest the collection at. A first note says what the recording lacks, if anything.
-func Why(r *recording.Recording, target string, at int) ([]report.Note, error) {
-	a := replay(r, Options{})
+// Why tells what a holder has, as in Shop.sessions, or the story of each group of a
+// line, as in Demo.java:12, or of a class, the largest first. Paths are those of the
+// trace nearest the collection at. A first note says what the recording lacks, if anything.
+func Why(r *recording.Recording, target string, at int, o Options) ([]report.Note, error) {
+	a := replay(r, o)
+	if a.tellGaps(); a.whyHeld(target, at) {
+		return a.Notes, nil
+	}
 	matches := map[int]uint64{}
 	for group, g := range a.Groups {
 		// A group is defined before its first tally, which a cut may have taken.
@@ -30,7 +33,6 @@ func Why(r *recording.Recording, target string, at int) ([]report.Note, error) {
 	} else if len(matches) == 0 {
 		return nil, a.noSuchTarget(target)
 	}
-	a.tellGaps()
 	var t *recording.Trace
 	distance := func(t *recording.Trace) int { return max(t.Collection-at, at-t.Collection) }
 	for _, candidate := range a.traces {
@@ -92,7 +94,15 @@ func (a *analysis) noSuchTarget(target string) error {
 	if names == nil {
 		return fmt.Errorf("no object of a line or class %q was allocated, and none by the program at all", target)
 	}
-	return fmt.Errorf("no object of a line or class %q was allocated; the lines that allocated most are %s", target, report.List(names))
+	var holders []string
+	for _, h := range a.Notable(maxAlike) {
+		holders = append(holders, h.Name)
+	}
+	if holders != nil {
+		holders[0] = ", and the largest holders " + holders[0]
+	}
+	return fmt.Errorf("no object of a line or class %q was allocated, and no such holder had much; the lines that allocated most are %s%s",
+		target, report.List(names), report.List(holders))
 }
 
 func amount(x recording.Amount) string {

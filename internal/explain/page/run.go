@@ -82,6 +82,24 @@ func (v *runView) Figures() []figure {
 	return append(figures, objects("Alive at the end", s.Own.Live))
 }
 
+type holderRow struct {
+	Name, Trend, Now, Peak, Content, Inserts string
+	Growing                                  bool
+}
+
+// HolderRows returns the table of holders.
+func (v *runView) HolderRows() (rows []holderRow) {
+	const most = 12
+	for _, h := range v.Notable(most) {
+		row := holderRow{Name: h.Name, Trend: h.Trend, Now: report.Size(h.Now), Peak: report.Size(h.Peak), Inserts: v.Lines(h.Inserts), Growing: h.Trend == report.Growing}
+		if len(h.Contents) > 0 {
+			row.Content = v.Content(h.Contents[0].Group, h.Contents[0].Objects)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
 // Headline returns a note's first sentence, with the collection whose figures it has.
 func (v *runView) Headline(n report.Note) string {
 	if n.Kind != report.KindCollection {

@@ -135,17 +135,6 @@ func (r *Report) Hops(steps []recording.Step) []string {
 	return hops
 }
 
-// Holding says what a retainer is, and what most of its bytes are.
-func (r *Report) Holding(x recording.Retainer) string {
-	top := x.Path.Target()
-	text := Size(x.Retained.Bytes) + " in " + r.Objects(top, x.Count)
-	if len(x.Contents) > 0 && x.Contents[0].Path.Target() != top {
-		most := x.Contents[0]
-		text += fmt.Sprintf(", of which %s is %s", Size(most.Bytes), r.Objects(most.Path.Target(), most.Objects))
-	}
-	return text
-}
-
 // Words returns every word that a note can have.
 func Words() []string {
 	return []string{

@@ -19,7 +19,7 @@ import (
 )
 
 // Version is that of the JSON. It rises when a field changes its meaning or goes.
-const Version = 1
+const Version = 2
 
 // A Report explains one run.
 type Report struct {
@@ -29,7 +29,8 @@ type Report struct {
 	// Notes are what there is to say, most important first: findings, then
 	// the reasons for collections and for objects in old.
 	Notes       []Note       `json:"notes"`
-	Sites       []Site       `json:"sites"` // 0 is the JDK's start-up
+	Holders     []Holder     `json:"holders"` // of the program's objects: those that grow, then the largest
+	Sites       []Site       `json:"sites"`   // 0 is the JDK's start-up
 	Groups      []Group      `json:"groups"`
 	Collections []Collection `json:"collections"`
 	Maps        []Map        `json:"maps"`      // of the first 32 collections, then of 8 in each doubling
@@ -50,6 +51,9 @@ type Summary struct {
 	PeakUsed   uint64         `json:"peakUsed"`
 	All        Figures        `json:"all"`
 	Own        Figures        `json:"own"` // of the program's sites
+	// Held is the bytes that are the program's at the end: all that its statics, fields
+	// and locals keep, whoever made it, what it made that others keep, and their direct memory.
+	Held uint64 `json:"held"`
 }
 
 // Figures account for some objects.
@@ -120,6 +124,9 @@ type Note struct {
 	Word string `json:"word"`
 	Own  bool   `json:"own"` // it is about the program's objects or lines
 
+	// Grows says that a holder leaks for this reason, and so has no note of [Growing].
+	Grows bool `json:"grows,omitempty"`
+
 	Headline string   `json:"headline"`          // a sentence that follows the word
 	Details  []string `json:"details,omitempty"` // more sentences, the paths among them
 	Cure     string   `json:"cure,omitempty"`
@@ -128,7 +135,8 @@ type Note struct {
 	// Example is the index of the collection that a KindCollection note describes.
 	Example     *int              `json:"example,omitempty"`
 	Collections []Range           `json:"collections,omitempty"`
-	Sites       []int             `json:"sites,omitempty"` // the main one first
+	Sites       []int             `json:"sites,omitempty"`   // the main one first
+	Holders     []string          `json:"holders,omitempty"` // their names, the main one first
 	Paths       []recording.Path  `json:"paths,omitempty"`
 	Figures     map[string]uint64 `json:"figures,omitempty"`
 }
@@ -171,8 +179,8 @@ type Snapshot struct {
 	Spaces     []recording.Space     `json:"spaces"`
 	Areas      recording.Areas       `json:"areas"`
 	Live       recording.Amount      `json:"live"`
-	Largest    []recording.Held      `json:"largest,omitempty"`   // the program's largest live groups
-	Retainers  []recording.Retainer  `json:"retainers,omitempty"` // not at a collection
+	Largest    []recording.Held      `json:"largest,omitempty"` // the program's largest live groups
+	Held       []recording.Held      `json:"held,omitempty"`    // the largest group of each of its larger holders
 	Roots      []recording.RootCount `json:"roots,omitempty"`
 	Threads    []recording.Thread    `json:"threads,omitempty"`
 	Frame      *recording.Frame      `json:"frame,omitempty"` // not at a collection: see Maps

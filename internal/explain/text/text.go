@@ -1,6 +1,6 @@
 // Package text writes a report for a terminal.
 //
-// The summary, the bytes by line and the retainers are always there. Notes fill
+// The summary, the holders and the bytes by line are always there. Notes fill
 // what room is left, most important first, and the rest are counted.
 //
 // Invariants:
@@ -30,10 +30,11 @@ const (
 	// usualWidth is for a file or a pipe, and the most that prose is set in.
 	usualWidth = 110
 
-	tableRows = 5
-	retainers = 3
-	barCells  = 20
-	trifle    = 1000 // a row or retainer under this share of the whole is not listed
+	tableRows   = 5
+	holderRows  = 6
+	holderPaths = 2
+	barCells    = 20
+	trifle      = 1000 // a row under this share of the whole is not listed
 )
 
 // Options say how to lay the text out.
@@ -60,7 +61,7 @@ func Write(w io.Writer, r *report.Report, o Options) error {
 	for i, n := range r.Notes {
 		notes[i] = o.note(r, n)
 	}
-	return o.write(w, []*paragraph{summary(r)}, notes, []*paragraph{o.byLine(r), o.retainers(r)}, func(i int) string { return r.Notes[i].Word })
+	return o.write(w, []*paragraph{summary(r)}, notes, []*paragraph{o.holders(r), o.byLine(r)}, func(i int) string { return r.Notes[i].Word })
 }
 
 // WriteNotes writes notes that stand alone, as those of tenure why do.
@@ -128,6 +129,9 @@ func summary(r *report.Report) *paragraph {
 	if r.End() != nil {
 		p.add("The program allocated %s in %s, and %s of that is alive at the end.",
 			report.Size(s.Own.Born.Bytes), report.Plural(s.Own.Born.Objects, "object"), report.Size(s.Own.Live.Bytes))
+		if s.Held >= s.Own.Live.Bytes+max(s.Own.Live.Bytes/10, 1<<20) {
+			p.add("With what others allocated for it, and direct buffers, it holds %s.", report.Size(s.Held))
+		}
 	} else {
 		p.add("The program allocated %s in %s.", report.Size(s.Own.Born.Bytes), report.Plural(s.Own.Born.Objects, "object"))
 	}
@@ -227,23 +231,30 @@ func (o Options) byLine(r *report.Report) *paragraph {
 	return p
 }
 
-func (o Options) retainers(r *report.Report) *paragraph {
-	end := r.End()
-	if end == nil {
-		return &paragraph{body: []line{{text: "There was no trace at the end, so what holds the objects is not known."}}}
+func (o Options) holders(r *report.Report) *paragraph {
+	if len(r.Holders) == 0 && r.End() == nil {
+		return &paragraph{body: []line{{text: "There was no trace, so what holds the objects is not known."}}}
 	}
-	p, shown := titled("Largest retainers at the end:"), 0
-	for _, x := range end.Retainers {
-		// The JDK's own tables pick up a little from any line.
-		incidental := x.Own < min(x.Retained.Bytes/2, 64<<10) || x.Own <= end.Retainers[0].Own/trifle
-		if len(x.Contents) > 0 && x.Own > 0 && (o.All || shown < retainers && !incidental) {
-			p.add("  %s", r.Holding(x))
-			p.add("    %s", r.Route(x.Contents[0].Path))
-			shown++
+	p, now, list := titled("Holders:"), "at the end", r.Notable(holderRows)
+	if o.All {
+		list = r.Holders
+	}
+	if len(list) == 0 {
+		p.add("  None of the program's.")
+		return p
+	}
+	if r.End() == nil {
+		now = "last seen"
+	}
+	rows := [][]string{{"holder", "trend", "allocated at", "added at", now, "peak"}}
+	for _, h := range list {
+		rows = append(rows, []string{h.Name, h.Trend, r.Lines(h.Allocates[:min(len(h.Allocates), 1)]), r.Lines(h.Inserts[:min(len(h.Inserts), 1)]), report.Size(h.Now), report.Size(h.Peak)})
+	}
+	p.body = append(p.body, table(rows, 4)...)
+	for i, h := range list {
+		if h.Path != nil && len(h.Contents) > 0 && h.Trend != report.Growing && (o.All || i < holderPaths && h.Peak >= list[0].Peak/10) {
+			p.add("  %s: %s", r.Content(h.Path.Target(), h.ObjectsOf(h.Path.Target())), r.Route(*h.Path))
 		}
-	}
-	if shown == 0 {
-		p.add("  None of the program's. The JDK holds %s.", report.Size(end.Live.Bytes))
 	}
 	return p
 }

@@ -55,6 +55,9 @@ func (m *Mutator) allocSlow(r world.Request) object.Ref {
 	h, size := m.heap, uintptr(r.Size)
 	cfg := &h.world.Config
 	m.reportBirths()
+	if w := cfg.Watcher; w != nil && w.WantsLook() {
+		m.keepingOwner(r.Type, func() { m.thread.TryStop(w.Look) })
+	}
 	if h.pacer != nil {
 		if pause := h.pacer.Pace(r); pause != nil {
 			// After another thread's pause, the pacer asks again if it still needs one.

@@ -10,6 +10,10 @@ type Watcher interface {
 	Born(mutator int, lo, hi uintptr)
 	// BornAlone reports an object outside any buffer, before its header is written.
 	BornAlone(mutator int, at uintptr, r Request)
+	// WantsLook is asked whenever an allocation leaves the fast path. If so, Look
+	// follows with the world stopped, unless another thread has just stopped it.
+	WantsLook() bool
+	Look()
 	// Cleared reports a referent that a collection is about to give up.
 	Cleared(strength object.Strength, referent object.Ref)
 	// Surveyed comes just before CollectionEnded, if the collector has a survey.

@@ -100,6 +100,10 @@ var (
 	StringCoder     = field("coder", str)
 	BoxValue        = field("value", boxes...)
 	BufferAddress   = field("address", "java/nio/Buffer")
+	BufferCapacity  = field("capacity", "java/nio/Buffer").forTools()
+	BufferCleaner   = field("cleaner", "java/nio/DirectByteBuffer").forTools()
+	BufferFile      = field("fd", "java/nio/MappedByteBuffer").forTools()
+	CleanerNext     = field("next", "jdk/internal/ref/Cleaner").forTools() // itself, once it has run
 	DirectCount     = field("COUNT", bits).forTools()
 	DirectCapacity  = field("TOTAL_CAPACITY", bits).forTools()
 	DirectLimit     = field("MAX_MEMORY", bits).forTools()

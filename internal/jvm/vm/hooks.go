@@ -24,6 +24,11 @@ type Observer interface {
 	// LastFrameEnding comes before a thread's outermost frame is popped, if its
 	// method sets sites and keeps its locals.
 	LastFrameEnding()
+	// ShuttingDown comes before the shutdown hooks run.
+	ShuttingDown()
+	// AllocatedOutside comes after memory has been taken outside the heap. Unlike the
+	// others it is called while all threads run, and may stop them.
+	AllocatedOutside(t *Thread, bytes uint64)
 	// Halting comes last.
 	Halting(status int)
 }

@@ -140,6 +140,7 @@ func (t *Thread) shutDown(status int) error {
 	if err := t.Await(l.idle); err != nil {
 		return err
 	}
+	t.BeforeShutdown()
 	_, err := t.CallLibrary("java/lang/Shutdown", "shutdown()V")
 	return errors.Join(t.ignoreException(err), t.Halt(status))
 }

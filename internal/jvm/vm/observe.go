@@ -11,6 +11,13 @@ func (t *Thread) showOutOfMemory(message string) {
 	}
 }
 
+// BeforeShutdown says that the shutdown hooks are about to run.
+func (t *Thread) BeforeShutdown() {
+	if o := t.vm.config.Hooks.Observer; o != nil {
+		t.StopOthers(o.ShuttingDown)
+	}
+}
+
 // Leaving says that the top frame, which sets sites, is about to be popped.
 func (s *Stack) Leaving() {
 	o := s.Thread.vm.config.Hooks.Observer

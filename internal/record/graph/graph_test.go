@@ -29,11 +29,22 @@ const (
 
 func refOf(node int) object.Ref { return object.At(uintptr(node+1) * nodeSize) }
 
-// reachable is the plain model: what the roots reach without passing one node.
-func reachable(edges [][fields]int, roots []int, without int) map[int]bool {
+// The first field of a node is a holder, and the others are not.
+type firstField struct{}
+
+const (
+	byRoot  graph.Field = 1 + iota // and the next few, one for each root
+	byFirst graph.Field = 9
+)
+
+func (firstField) FieldsOf(object.TypeID) []graph.Field             { return []graph.Field{byFirst, 0, 0} }
+func (firstField) StaticsOf(object.Ref, graph.Holder) []graph.Field { return nil }
+
+// reachable is the plain model: what some roots reach.
+func reachable(edges [][fields]int, roots ...int) map[int]bool {
 	seen := map[int]bool{}
 	for work := slices.Clone(roots); len(work) > 0; work = work[1:] {
-		if n := work[0]; n >= 0 && n != without && !seen[n] {
+		if n := work[0]; n >= 0 && !seen[n] {
 			seen[n] = true
 			work = append(work, edges[n][:]...)
 		}
@@ -41,8 +52,8 @@ func reachable(edges [][fields]int, roots []int, without int) map[int]bool {
 	return seen
 }
 
-// Each node has a site of its own, so a dominion is one object's.
-func TestDominionsAreWhatWouldBeFreed(t *testing.T) {
+// Each node has a site of its own, so a holding's contents tell which it has.
+func TestHoldingsDivideWhatIsReached(t *testing.T) {
 	types, err := object.NewTypes()
 	if err != nil {
 		t.Fatal(err)
@@ -69,48 +80,63 @@ func TestDominionsAreWhatWouldBeFreed(t *testing.T) {
 		}
 		roots := rapid.SliceOfN(rapid.IntRange(0, n-1), 1, 3).Draw(t, "roots")
 
-		w, err := graph.New(heap, uintptr(len(words)*8))
+		w, err := graph.New(heap, uintptr(len(words)*8), firstField{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		defer w.Close()
-		var live census.Table
+		tops := make([]graph.Holder, len(roots))
 		for tag, root := range roots {
-			w.Root(refOf(root), tag)
-			w.Drain(&live)
+			tops[tag] = w.Under(0, byRoot+graph.Field(tag))
+			w.Root(refOf(root), tag, tops[tag])
 		}
-		all := reachable(edges, roots, -1)
-		if got := live.Total(); got.Objects != uint64(len(all)) || got.Bytes != nodeSize*got.Objects {
-			t.Fatalf("reached %+v, want %d objects", got, len(all))
-		}
+		w.Drain(nil)
 		for i := range w.Len() {
 			if parent, root := w.Parent(i); root && refOf(roots[parent]) != w.Object(i) || !root && w.SlotOf(w.Object(parent), w.Object(i)) == 0 {
 				t.Fatalf("object %d is not held by its parent", i)
 			}
 		}
 
-		want := map[int][]int{}
-		for top := range all {
-			rest := reachable(edges, roots, top)
-			want[top] = slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(n int) bool { return rest[n] })
-		}
-		for top, freed := range maps.Clone(want) {
-			maps.DeleteFunc(want, func(n int, _ []int) bool { return n != top && slices.Contains(freed, n) })
-		}
-		dominions, err := w.Dominions(func(object.Ref) bool { return false })
-		if err != nil {
-			t.Fatal(err)
-		}
-		got := map[int][]int{}
-		for _, d := range dominions {
-			top := int(heap.KeyOf(w.Object(d.First)).Site())
-			for e := range d.Contents.All() {
-				got[top] = append(got[top], int(e.Key.Site()))
+		counted := map[int]bool{}
+		for h, holding := range w.Holdings() {
+			for e := range holding.Contents.All() {
+				node := int(e.Key.Site())
+				if counted[node] || e.Bytes != nodeSize || w.HolderOf(refOf(node)) != graph.Holder(h) {
+					t.Fatalf("node %d is counted twice, or not whole, or not by its holder", node)
+				}
+				counted[node] = true
+				tag := slices.IndexFunc(tops, func(top graph.Holder) bool { return w.Within(graph.Holder(h), top) })
+				if !reachable(edges, roots[tag])[node] {
+					t.Fatalf("node %d is charged to root %d, which does not reach it", node, tag)
+				}
+				// A field of a class holds only what one of its instances reaches.
+				var firsts []int
+				for from := range reachable(edges, roots[tag]) {
+					firsts = append(firsts, edges[from][0])
+				}
+				if holding.Field == byFirst && !reachable(edges, firsts...)[node] {
+					t.Fatalf("node %d is charged to a field that does not reach it", node)
+				}
 			}
-			slices.Sort(got[top])
 		}
-		if !maps.EqualFunc(got, want, slices.Equal) {
-			t.Fatalf("dominions are %v, want %v", got, want)
+		if all := reachable(edges, roots...); !maps.Equal(counted, all) {
+			t.Fatalf("counted %v, want %v", counted, all)
+		}
+
+		// What is said to be shared between two roots, both do reach.
+		shared := map[[2]int]uint64{}
+		for _, s := range w.Shares() {
+			rootOf := func(h graph.Holder) int {
+				return slices.IndexFunc(tops, func(top graph.Holder) bool { return w.Within(h, top) })
+			}
+			shared[[2]int{rootOf(s.Holder), rootOf(s.Other)}] += s.Bytes
+		}
+		for pair, bytes := range shared {
+			both, other := reachable(edges, roots[pair[0]]), reachable(edges, roots[pair[1]])
+			maps.DeleteFunc(both, func(node int, _ bool) bool { return !other[node] })
+			if bytes > uint64(len(both))*nodeSize {
+				t.Fatalf("roots %v are said to share %d bytes, and share %d nodes", pair, bytes, len(both))
+			}
 		}
 	})
 }

@@ -3,14 +3,15 @@
 // A [Walk] is breadth first, so its paths are short. The caller adds roots in
 // waves and drains each, and so learns what only a later wave holds. Objects are
 // numbered in the order in which they are reached, and each remembers the one
-// that reached it: 8 bytes an object, in memory that is unmapped afterwards.
+// that reached it, and its [Holder]: the fields of interest on the way there. That
+// takes 8 bytes an object and an eighth of its size, unmapped afterwards.
 //
 // Invariants:
 //
-//  1. An object's parent has a lower number.
+//  1. An object's parent has a lower number, and so has a Holder's.
 //  2. Referents are followed only when the caller says so.
-//  3. An object that has been reached twice, or by a root, is marked as shared.
-//     Any other is dominated by its parent. [Walk.Dominions] ends this, and the walk.
+//  3. Each reached object is counted in exactly one [Holding]. Where nothing is
+//     shared, a Holding and those below it are what its Field dominates.
 package graph
 
 import (
@@ -39,13 +40,17 @@ type Walk struct {
 	// field to leave unfollowed as well as the referent, or 0.
 	OnReference func(i Index, t *object.Type) uint32
 
+	namer        Namer
 	tables       mem.Group
 	seen, shared bitmap
 	order        []object.Ref
 	parents      []Index
+	holders      []Holder // by address
+	holdings     []*Holding
+	kinds        []uint8 // by type
+	fields       map[object.TypeID][]Field
+	crossings    []crossing
 	scanned      int
-	rooted       []object.Ref
-	fields       []object.Ref // scratch
 	touched      object.TypeID
 }
 
@@ -54,14 +59,15 @@ type bitmap []uint64
 
 func (b bitmap) has(r object.Ref) bool { return b[r/128]>>(r/2%64)&1 != 0 }
 func (b bitmap) set(r object.Ref)      { b[r/128] |= 1 << (r / 2 % 64) }
-func (b bitmap) unset(r object.Ref)    { b[r/128] &^= 1 << (r / 2 % 64) }
 
-// New starts a walk of a heap that ends at the offset limit. It must be closed.
-func New(h census.Heap, limit uintptr) (*Walk, error) {
-	w := &Walk{Heap: h}
+// New starts a walk of a heap that ends at the offset limit. The namer may be nil.
+// The walk must be closed.
+func New(h census.Heap, limit uintptr, namer Namer) (*Walk, error) {
+	w := &Walk{Heap: h, namer: namer, holdings: []*Holding{{}}, fields: map[object.TypeID][]Field{}}
 	most := limit/object.MinSize + 1
 	w.seen, w.shared = mem.Table[uint64](&w.tables, most/64+1), mem.Table[uint64](&w.tables, most/64+1)
 	w.order, w.parents = mem.Table[object.Ref](&w.tables, most)[:0], mem.Table[Index](&w.tables, most)[:0]
+	w.holders, w.kinds = mem.Table[Holder](&w.tables, most), mem.Table[uint8](&w.tables, object.MaxTypes)
 	if err := w.tables.Err(); err != nil {
 		w.Close()
 		return nil, err
@@ -97,35 +103,34 @@ func (w *Walk) Reserve(r object.Ref) bool {
 }
 
 // Claim adds a reserved object as a root.
-func (w *Walk) Claim(r object.Ref, tag int) {
-	w.order, w.parents = append(w.order, r), append(w.parents, Index(tag)|byRoot)
-	w.holdByRoot(r)
+func (w *Walk) Claim(r object.Ref, tag int, h Holder) {
+	w.add(r, Index(tag)|byRoot, h)
+	w.holdings[h].Slots++
 }
 
 // Root adds what a root holds.
-func (w *Walk) Root(r object.Ref, tag int) {
+func (w *Walk) Root(r object.Ref, tag int, h Holder) {
 	if w.Reserve(r) {
-		w.Claim(r, tag)
-	} else if r != object.Null {
-		w.holdByRoot(r)
+		w.Claim(r, tag, h)
 	}
 }
 
-func (w *Walk) holdByRoot(r object.Ref) {
-	w.shared.set(r)
-	w.rooted = append(w.rooted, r)
+func (w *Walk) add(r object.Ref, parent Index, h Holder) {
+	w.order, w.parents, w.holders[r/2] = append(w.order, r), append(w.parents, parent), h
 }
 
-// Follow adds what a reached object refers to.
-func (w *Walk) Follow(from Index, r object.Ref) {
+// Follow adds what a reached object refers to, for a Holder. It reports whether that was new.
+func (w *Walk) Follow(from Index, r object.Ref, h Holder) bool {
 	switch {
 	case r == object.Null || r > w.Ceiling-1:
-	case w.seen.has(r):
-		w.shared.set(r)
-	default:
+	case !w.seen.has(r):
 		w.seen.set(r)
-		w.order, w.parents = append(w.order, r), append(w.parents, from)
+		w.add(r, from, h)
+		return true
+	case w.holders[r/2] != h:
+		w.cross(h, r)
 	}
+	return false
 }
 
 // batch is how many headers are read ahead, so that their cache misses overlap.
@@ -142,55 +147,78 @@ func (w *Walk) touch(i int) {
 	}
 }
 
-// Drain follows all that has been added, and counts the new objects. An entry's
-// example is an index.
-func (w *Walk) Drain(into *census.Table) {
+// Drain follows all that has been added. It counts each new object in its Holding
+// and, unless that is nil, in also. An entry's example is an index.
+func (w *Walk) Drain(also *census.Table) {
 	for ; w.scanned < len(w.order); w.scanned++ {
 		w.touch(w.scanned)
 		i, r := Index(w.scanned), w.order[w.scanned]
-		key, shape := w.KeyOf(r), w.Shapes.Of(w.TypeOf(r))
+		id, h := w.TypeOf(r), w.HolderOf(r)
+		key, shape, node := w.KeyOf(r), w.Shapes.Of(id), w.holdings[h]
 		if r > w.Old-1 {
 			key |= census.InOld
 		}
-		if shape.Traits == 0 {
-			into.Add(key, shape.SizeWith(uint32(w.Length(r))), i)
-			for refs := shape.RefMap; refs != 0; refs &= refs - 1 {
-				w.Follow(i, w.Load(r, uintptr(bits.TrailingZeros64(refs))*object.RefSize))
-			}
+		size := shape.SizeWith(uint32(w.Length(r)))
+		if shape.Traits&object.Tailed != 0 {
+			size = w.SizeOf(r)
+		}
+		if node.Contents.Add(key, size, i); also != nil {
+			also.Add(key, size, i)
+		}
+		if shape.Traits != 0 || shape.RefMap != 0 && w.kinds[id] != hasNone {
+			w.scan(i, r, h)
 			continue
 		}
-		into.Add(key, w.SizeOf(r), i)
-		var skip uint32
-		if shape.Traits&object.Referring != 0 && w.OnReference != nil {
-			skip = w.OnReference(i, w.Types.Lookup(w.TypeOf(r)))
-		}
-		for _, refs := range w.targets(r, skip) {
-			for _, to := range refs {
-				w.Follow(i, to)
-			}
+		for refs := shape.RefMap; refs != 0; refs &= refs - 1 {
+			w.Follow(i, w.Load(r, uintptr(bits.TrailingZeros64(refs))*object.RefSize), h)
 		}
 	}
 }
 
-// targets returns what an object holds strongly, Nulls included: its fields and
-// its class, then its elements or statics. They are good until the next call.
-func (w *Walk) targets(r object.Ref, skip uint32) [2][]object.Ref {
+// scan follows what any object holds strongly: its fields, its class, and its elements or statics.
+func (w *Walk) scan(i Index, r object.Ref, h Holder) {
 	id := w.TypeOf(r)
-	t := w.Types.Lookup(id)
-	w.fields = w.fields[:0]
-	for _, off := range t.RefOffsets {
-		if off != skip {
-			w.fields = append(w.fields, w.Load(r, uintptr(off)))
+	t, p := w.Types.Lookup(id), w.planFor(w.holdings[h], id)
+	var skip uint32
+	if t.Strength != object.Strong && w.OnReference != nil {
+		skip = w.OnReference(i, t)
+	}
+	for n, off := range t.RefOffsets {
+		switch to := w.Load(r, uintptr(off)); {
+		case to == object.Null || off == skip:
+		case p == nil || p.fields[n] == 0:
+			w.Follow(i, to, h)
+		default:
+			if p.holders[n] == 0 {
+				p.holders[n] = w.Under(h, p.fields[n])
+			}
+			w.followField(i, to, p.holders[n], p.fields[n])
 		}
 	}
 	if t.Strength != object.Strong {
-		w.fields = append(w.fields, w.Load(r, uintptr(t.Reference.Discovered)))
+		w.Follow(i, w.Load(r, uintptr(t.Reference.Discovered)), h)
 	}
 	if t.Unloadable {
-		w.fields = append(w.fields, w.Types.OwnerTable()[id])
+		w.Follow(i, w.Types.OwnerTable()[id], h)
 	}
 	_, run := w.Run(r, t)
-	return [2][]object.Ref{w.fields, run}
+	var statics []Field
+	if t.HasTail() && len(run) > 0 && w.namer != nil {
+		statics = w.namer.StaticsOf(r, h)
+	}
+	for n, to := range run {
+		if statics == nil {
+			w.Follow(i, to, h)
+		} else if to != object.Null {
+			w.followField(i, to, w.Under(h, statics[n]), statics[n])
+		}
+	}
+}
+
+func (w *Walk) followField(from Index, to object.Ref, h Holder, f Field) {
+	if node := w.holdings[h]; w.Follow(from, to, h) && node.Field == f {
+		node.Slots++
+	}
 }
 
 // Slots yields the offset and content of each strong slot of any object that is

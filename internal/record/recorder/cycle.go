@@ -1,7 +1,6 @@
 package recorder
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -19,11 +18,11 @@ const (
 // looks among what it kept for what nothing reaches.
 func (r *Recorder) findCycle(s world.Survey) {
 	t := r.newTracer(new(recording.Trace))
-	if err := t.reach(); err != nil {
-		r.options.Warn(fmt.Errorf("no memory for a trace: %w", err))
+	if !t.reach() {
 		return
 	}
 	defer t.walk.Close()
+	r.visited += r.lastVisited
 	var leaked recording.Amount
 	var ofOwnClass, others []object.Ref
 	s.Each(func(lo, hi uintptr, _ world.Place) {

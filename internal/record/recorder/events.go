@@ -139,6 +139,11 @@ func (r *Recorder) finished(e world.CollectionEnded) {
 	if gc.Frames != nil {
 		gc.Frames = append(gc.Frames, r.frame("after", nil))
 	}
+	var kept uint64
+	for _, s := range gc.After {
+		kept += s.Used
+	}
+	r.collected(kept)
 	r.out.Add(recording.Record{Collection: gc})
 	r.flush()
 	r.current, r.next, r.ended = nil, e.ID+1, false

@@ -23,6 +23,7 @@ type siteTable struct {
 	mu      sync.Mutex
 	sites   []recording.Site
 	numbers map[recording.Site]uint32 // without the method, if there is a line
+	home    *class.Loader             // of the program's first main method
 }
 
 // SiteOf implements ir.Sites.
@@ -34,6 +35,9 @@ func (t *siteTable) SiteOf(m *class.Method, bci int) uint32 {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.home == nil && KeepsLocals(m) {
+		t.home = c.Loader
+	}
 	n, known := t.numbers[key]
 	if !known && len(t.sites) < maxSites {
 		n = uint32(len(t.sites))
@@ -41,6 +45,12 @@ func (t *siteTable) SiteOf(m *class.Method, bci int) uint32 {
 		t.sites = append(t.sites, recording.Site{Package: class.Dotted(key.Package), File: key.File, Line: key.Line, Method: methodName(m)})
 	}
 	return n
+}
+
+func (t *siteTable) reachedProgram() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return len(t.sites) > 1
 }
 
 func (t *siteTable) at(n uint32) recording.Site {

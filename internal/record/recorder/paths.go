@@ -12,12 +12,8 @@ import (
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
-const (
-	// A path keeps this many steps at each end, after repeats are folded.
-	endSteps = 6
-	// namedSteps bounds the steps at each end that are even looked at.
-	namedSteps = 256
-)
+// namedSteps bounds the steps at each end of a path that are looked at.
+const namedSteps = 256
 
 // chain returns the indexes from an ancestor, or else from a root, to an object.
 func (t *tracer) chain(ancestor, i graph.Index) []graph.Index {
@@ -53,13 +49,20 @@ func (t *tracer) pathTo(i graph.Index) recording.Path {
 	return p
 }
 
-// steps names a chain, and folds it.
+// steps names a chain, and merges the steps that repeat.
 func (t *tracer) steps(chain []graph.Index) (steps []recording.Step) {
+	passed := map[[2]string]bool{}
 	for n := 0; n < len(chain); n++ {
 		object := t.walk.Object(chain[n])
 		step := recording.Step{Group: t.groupOf(object)}
 		if n+1 < len(chain) {
 			step.Via, step.Strength = t.via(object, t.walk.Object(chain[n+1]))
+			c := t.classOf(object)
+			if strings.HasPrefix(step.Via, "static ") {
+				c = t.vm.Reader().FromMirror(object)
+			}
+			hop := [2]string{c.Name, step.Via}
+			step.Minor, passed[hop] = c.IsArray() || !t.owns(c) || passed[hop], true
 		}
 		last := len(steps) - 1
 		if last >= 0 && steps[last].Via == step.Via && steps[last].Skipped == 0 && t.sameClass(chain[n-1], chain[n]) {
@@ -70,12 +73,6 @@ func (t *tracer) steps(chain []graph.Index) (steps []recording.Step) {
 		if skip := len(chain) - 2*namedSteps; n == namedSteps && skip > 0 {
 			steps[last].Skipped, n = skip, n+skip
 		}
-	}
-	if len(steps) > 2*endSteps+1 {
-		for _, s := range steps[endSteps : len(steps)-endSteps] {
-			steps[endSteps-1].Skipped += 1 + s.Repeats + s.Skipped
-		}
-		steps = slices.Delete(steps, endSteps, len(steps)-endSteps)
 	}
 	return steps
 }

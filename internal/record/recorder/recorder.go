@@ -3,7 +3,8 @@
 // Births are counted from each mutator's buffer as it is used up, and survivors
 // from the runs that the collector says it kept, so the tallies are exact and no
 // tracer has a hook in its loops. What holds an object comes from a read-only
-// trace, at some collections, at an OutOfMemoryError and at the end.
+// trace, at some collections, at an OutOfMemoryError, at the end, and whenever the
+// heap's own figures say that something has changed.
 //
 // Invariants:
 //
@@ -24,6 +25,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/record/census"
+	"github.com/tenure/tenure/internal/record/graph"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -57,8 +59,10 @@ type Recorder struct {
 	failed       bool
 	siteNumbers  map[uint32]int
 	groupNumbers map[groupKey]int
+	holderTable
 	tallying
 	schedule
+	looking
 	current    *recording.Collection // nil between collections
 	next       int                   // the number of the next one
 	figures    map[string]uint64     // that the collector has given for it
@@ -75,6 +79,7 @@ func New(o Options, cfg *vm.Config) *Recorder {
 		siteNumbers: map[uint32]int{}, groupNumbers: map[groupKey]int{}, figures: map[string]uint64{},
 	}
 	r.sites, r.numbers = make([]recording.Site, 1), map[recording.Site]uint32{}
+	r.fields, r.holderNumbers, r.permanent = map[recording.Holder]graph.Field{}, map[graph.Field]int{}, newClassFacts()
 	r.young.Ages, r.promoted.Ages = true, true
 	r.findProgram()
 	cfg.Hooks.Code.Sites, cfg.Hooks.Observer, cfg.Hooks.Escapes, cfg.Heap.Watcher = r, r, r, r
@@ -162,10 +167,20 @@ func (r *Recorder) traceEnd() {
 	r.flush()
 }
 
+// ShuttingDown implements vm.Observer. The program's end is before its shutdown
+// hooks, which may let go of all that it held.
+func (r *Recorder) ShuttingDown() {
+	defer r.work()()
+	if !r.ended && !r.exiting {
+		r.traceEnd()
+	}
+	r.exiting = true
+}
+
 // Halting implements vm.Observer.
 func (r *Recorder) Halting(status int) {
 	defer r.work()()
-	if !r.ended {
+	if !r.ended && !r.exiting {
 		r.traceEnd()
 	}
 	r.out.Add(recording.Record{End: &recording.End{At: r.since(time.Now()), Status: status}})

@@ -34,6 +34,8 @@ type entryKind struct {
 // that lead to other entries' keys is followed in no special order.
 const ephemeronRounds = 8
 
+const threadLocal = "ThreadLocal"
+
 func (t *tracer) kindOf(r object.Ref) entryKind {
 	kind, known := t.entryKinds[t.heap.TypeOf(r)]
 	if !known {
@@ -41,7 +43,7 @@ func (t *tracer) kindOf(r object.Ref) entryKind {
 		if c.Extends("java/util/WeakHashMap$Entry") {
 			kind.owner = "WeakHashMap"
 		} else if c.Extends("java/lang/ThreadLocal$ThreadLocalMap$Entry") {
-			kind.owner = "ThreadLocal"
+			kind.owner = threadLocal
 		}
 		if kind.owner != "" {
 			kind.value = uint32(c.LibraryField(library.WeakEntryValue).Offset)
@@ -65,13 +67,27 @@ func (t *tracer) onReference(i graph.Index, layout *object.Type) (skip uint32) {
 	if !reached || layout.Strength == object.Final {
 		t.references[layout.Strength] = append(t.references[layout.Strength], i)
 	}
-	if layout.Strength != object.Weak || !t.deferring || reached {
+	if layout.Strength != object.Weak || !t.deferring {
 		return 0
 	}
 	if skip = t.kindOf(t.walk.Object(i)).value; skip != 0 {
-		t.entries = append(t.entries, weakEntry{i, key, t.heap.Load(t.walk.Object(i), uintptr(skip))})
+		if entry := (weakEntry{i, key, t.heap.Load(t.walk.Object(i), uintptr(skip))}); reached {
+			t.followValue(entry)
+		} else {
+			t.entries = append(t.entries, entry)
+		}
 	}
 	return skip
+}
+
+// followValue gives the value of a ThreadLocal to the holder of that, if it is the program's.
+func (t *tracer) followValue(e weakEntry) {
+	entry := t.walk.Object(e.index)
+	holder := t.walk.HolderOf(entry)
+	if t.kindOf(entry).owner == threadLocal && t.walk.Seen(e.key) && t.isOwn(t.walk.HolderOf(e.key)) {
+		holder = t.walk.HolderOf(e.key)
+	}
+	t.walk.Follow(e.index, e.value, holder)
 }
 
 // traceWeakMaps follows the values that were held back, and notes those that
@@ -83,21 +99,20 @@ func (t *tracer) traceWeakMaps() {
 			// A value that holds nothing cannot hold its key.
 			settled := t.walk.Seen(e.key) || e.value == object.Null || round == 0 && t.isLeaf(e.value)
 			if settled {
-				t.walk.Follow(e.index, e.value)
+				t.followValue(e)
 			}
 			return settled
 		})
 		progress = len(t.entries) < waiting
-		t.drain()
+		t.walk.Drain(nil)
 	}
 
-	held := new(census.Table)
 	pins := map[int]int{}                 // by the group of the value
 	for n := 0; n < len(t.entries); n++ { //nolint:intrange // a value may lead to more entries
 		entry, first := t.entries[n], t.walk.Len()
 		free := !t.walk.Seen(entry.key)
-		t.walk.Follow(entry.index, entry.value)
-		if t.walk.Drain(held); !free || !t.walk.Seen(entry.key) {
+		t.followValue(entry)
+		if t.walk.Drain(nil); !free || !t.walk.Seen(entry.key) {
 			continue
 		}
 		group := t.groupOf(entry.value)
@@ -111,7 +126,7 @@ func (t *tracer) traceWeakMaps() {
 			pin.Retained.Add(recording.Amount{Objects: 1, Bytes: uint64(t.heap.SizeOf(t.walk.Object(i)))})
 		}
 	}
-	t.live, t.entries = append(t.live, held), nil
+	t.entries = nil
 	slices.SortStableFunc(t.PinnedKeys, func(a, b recording.PinnedKey) int { return cmp.Compare(b.Retained.Bytes, a.Retained.Bytes) })
 	t.PinnedKeys = t.PinnedKeys[:min(len(t.PinnedKeys), maxExamples)]
 }
@@ -137,7 +152,7 @@ func (t *tracer) queued(final graph.Index) bool {
 
 // follow adds the referents of the references of a strength that pass a test,
 // including those that this brings to light, and counts what is new.
-func (t *tracer) follow(strength object.Strength, into *census.Table, wanted func(graph.Index) bool) {
+func (t *tracer) follow(strength object.Strength, holder graph.Holder, into *census.Table, wanted func(graph.Index) bool) {
 	for done := 0; ; {
 		t.walk.Drain(into)
 		found := t.references[strength][done:]
@@ -146,7 +161,7 @@ func (t *tracer) follow(strength object.Strength, into *census.Table, wanted fun
 		}
 		for _, i := range found {
 			if r := t.referent(i); !t.walk.Seen(r) && wanted(i) {
-				t.walk.Follow(i, r)
+				t.walk.Follow(i, r, holder)
 			}
 		}
 	}
@@ -156,16 +171,17 @@ func (t *tracer) follow(strength object.Strength, into *census.Table, wanted fun
 func (t *tracer) traceReferences() {
 	var soft, waiting, backlog, due census.Table
 	all := func(graph.Index) bool { return true }
-	t.follow(object.Soft, &soft, all)
-	t.follow(object.Final, &backlog, func(i graph.Index) bool {
+	softly, finally := t.topHolder(recording.SoftReferences()), t.topHolder(recording.Finalization())
+	t.follow(object.Soft, softly, &soft, all)
+	t.follow(object.Final, finally, &backlog, func(i graph.Index) bool {
 		if r := t.referent(i); t.queued(i) {
 			waiting.Add(t.heap.KeyOf(r), t.heap.SizeOf(r), 0)
 		}
 		return t.queued(i)
 	})
 	t.addRoots(finalizing)
-	t.follow(object.Final, &due, all)
-	t.follow(object.Soft, &due, all)
+	t.follow(object.Final, finally, &due, all)
+	t.follow(object.Soft, finally, &due, all)
 	t.Soft, t.Finalizing = t.tallies(nil, &soft), t.tallies(nil, &backlog, &due)
 	if ts := t.tallies(nil, &waiting); ts != nil {
 		t.Backlog = &recording.Backlog{Waiting: ts, Retained: backlog.Total()}

@@ -45,6 +45,7 @@ type stack struct {
 	name       string
 	finalizing bool
 	slots      map[vm.Frame][]int // indexes of roots
+	frames     [][]int            // likewise, and with their classes; innermost first
 }
 
 // How much of the stacks a trace lists.
@@ -72,8 +73,10 @@ func (t *tracer) gatherRoots() {
 		switch f, inFrame := where.Source.(*vm.Frame); {
 		case inFrame:
 			if frame == nil || *frame != *f {
-				frame = new(*f)
+				frame, thread.frames = new(*f), append(thread.frames, nil)
 			}
+			last := len(thread.frames) - 1
+			thread.frames[last] = append(thread.frames[last], len(t.roots))
 			x.thread, x.frame, x.slot = thread, frame, -1
 			if where.Index >= 0 {
 				x.slot = f.SlotOf(where.Index)
@@ -89,10 +92,21 @@ func (t *tracer) gatherRoots() {
 		}
 		t.roots = append(t.roots, x)
 	})
-	// Or else the program's classes would lead to all that their loader knows.
+	// Or else the program's classes would lead to all that their loader knows. The
+	// loader of its main method counts as permanent, as a Spring Boot jar's is in effect.
+	t.siteTable.mu.Lock()
+	home := t.home
+	t.siteTable.mu.Unlock()
 	loaders := map[*class.Loader]bool{}
 	for c := range t.vm.Classes.All() {
-		if l := c.Loader; l.Permanent && l.Object != object.Null && !loaders[l] {
+		if mirror := t.vm.Heap.Owner(c.ID); c.Loader == home && !home.Permanent && !c.Hidden && mirror != object.Null {
+			x := root{object: mirror, kind: world.RootStatic, wave: otherRoots, landmark: true}
+			if t.owns(c) {
+				x.wave = ownStatics
+			}
+			t.roots = append(t.roots, x)
+		}
+		if l := c.Loader; (l.Permanent || l == home) && l.Object != object.Null && !loaders[l] {
 			loaders[l] = true
 			t.roots = append(t.roots, root{object: l.Object, kind: world.RootVM, wave: otherRoots, landmark: true, name: "class loader " + l.Description})
 		}
@@ -143,6 +157,10 @@ func (t *tracer) describe(x *root) string {
 	if x.thread != t.stacks[0] {
 		where += fmt.Sprintf(" (thread %q)", x.thread.name)
 	}
+	return t.describeSlot(x, where)
+}
+
+func (t *tracer) describeSlot(x *root, where string) string {
 	switch {
 	case x.slot < 0:
 		return "the running code" + where

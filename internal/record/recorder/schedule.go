@@ -33,7 +33,7 @@ func (r *Recorder) due(kind string) bool {
 	}
 	s := r.kinds[kind]
 	s.seen++
-	if r.options.TalliesOnly || s.seen < s.next || r.visited+r.lastVisited > freeVisits+r.born/birthsPerVisit {
+	if r.options.TalliesOnly || r.exiting || s.seen < s.next || r.visited+r.lastVisited > freeVisits+r.born/birthsPerVisit {
 		return false
 	}
 	if s.seen >= firstTraces {

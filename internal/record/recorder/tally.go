@@ -38,6 +38,7 @@ func (r *Recorder) Born(mutator int, lo, hi uintptr) {
 	n.Lock()
 	r.canvas.Count(&r.heap, &n.Table, lo, hi)
 	n.Unlock()
+	r.clock.Add(uint64(hi - lo))
 }
 
 // BornAlone implements world.Watcher.
@@ -47,6 +48,7 @@ func (r *Recorder) BornAlone(mutator int, at uintptr, q world.Request) {
 	n.Add(census.KeyFor(q.Site, q.Type), uintptr(q.Size), 0)
 	r.canvas.Paint(at, at+uintptr(q.Size), q.Site)
 	n.Unlock()
+	r.clock.Add(q.Size)
 }
 
 func (r *Recorder) allocatedInOld(e world.AllocatedInOld) {

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/object"
-	"github.com/tenure/tenure/internal/gc/world"
-	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/record/census"
 	"github.com/tenure/tenure/internal/record/graph"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -16,10 +14,8 @@ import (
 
 // How much a trace lists.
 const (
-	maxPaths     = 400
-	maxRetainers = 12
-	maxContents  = 3
-	maxExamples  = 8 // of stale slots, pinned keys and the like
+	maxPaths    = 400
+	maxExamples = 8 // of stale slots, pinned keys and the like
 )
 
 // A tracer is one read-only trace in progress.
@@ -28,27 +24,19 @@ type tracer struct {
 	*recording.Trace
 	walk *graph.Walk
 
-	roots  []root
-	stacks []*stack
-	owned  map[*class.Class]bool
-	stale  map[slotAt]staleness
+	roots      []root
+	stacks     []*stack
+	unloadable classFacts
+	stale      map[slotAt]staleness
 
-	live       []*census.Table // the strong waves, each apart
-	strongEnd  graph.Index     // the objects below are strongly reachable
+	live       []*census.Table // of the strong holders
+	shares     []graph.Share
+	strongEnd  graph.Index // the objects below are strongly reachable
 	references [object.Strengths][]graph.Index
 	weakMaps
 
 	scratch []graph.Index
 	effort  int // spent on paths, in steps and slots
-}
-
-func (t *tracer) owns(c *class.Class) bool {
-	own, known := t.owned[c]
-	if !known {
-		own = t.Owns(c)
-		t.owned[c] = own
-	}
-	return own
 }
 
 // trace records what holds what. The world must be stopped.
@@ -63,43 +51,46 @@ func (r *Recorder) trace(moment string) {
 	record := head
 	if !r.options.TalliesOnly {
 		record.Untraced = false
-		if err := r.newTracer(&record).run(); err != nil {
-			r.options.Warn(fmt.Errorf("no memory for a trace: %w", err))
+		if !r.newTracer(&record).run() {
 			record = head
 		}
+		r.visited += r.lastVisited
+		r.saw()
 	}
 	r.out.Add(recording.Record{Trace: &record})
 }
 
 func (r *Recorder) newTracer(record *recording.Trace) *tracer {
 	return &tracer{
-		Recorder: r, Trace: record, owned: map[*class.Class]bool{}, stale: map[slotAt]staleness{},
+		Recorder: r, Trace: record, unloadable: newClassFacts(), stale: map[slotAt]staleness{},
 		weakMaps: weakMaps{deferring: true, entryKinds: map[object.TypeID]entryKind{}},
 	}
 }
 
-// reach walks all that a collection could keep. The walk must then be closed.
-func (t *tracer) reach() (err error) {
-	if t.walk, err = graph.New(t.heap, t.limit); err != nil {
-		return err
+// reach walks all that a collection could keep. Unless it fails, the walk must then be closed.
+func (t *tracer) reach() bool {
+	var err error
+	if t.walk, err = graph.New(t.heap, t.limit, t); err != nil {
+		t.options.Warn(fmt.Errorf("no memory for a trace: %w", err))
+		return false
 	}
 	t.walk.Old, t.walk.OnReference = object.At(uintptr(t.oldSpace().Bottom)), t.onReference
 	t.gatherRoots()
 	t.traceStrong()
 	t.traceReferences()
 	t.lastVisited = uint64(t.walk.Len())
-	t.visited += t.lastVisited
-	return nil
+	return true
 }
 
-func (t *tracer) run() error {
-	if err := t.reach(); err != nil {
-		return err
+func (t *tracer) run() bool {
+	if !t.reach() {
+		return false
 	}
 	defer t.walk.Close()
 	live := t.byGroup(nil, t.live...)
 	t.Live, t.LiveOld = t.tallies(nil, t.live...), t.tallies(func(k census.Key) bool { return k&census.InOld != 0 }, t.live...)
 	t.findPaths(live)
+	t.Account = t.account(t.Moment != recording.AtCollection)
 	t.findResurrected()
 	t.Roots, t.Threads = t.countRoots(), t.threads()
 	dead := func(r object.Ref) bool { return !t.walk.Seen(r) }
@@ -108,27 +99,39 @@ func (t *tracer) run() error {
 		if t.current.Kind == recording.Young {
 			t.findNepotism()
 		}
-		return nil
+	} else {
+		t.Frame = new(t.frame(t.Moment, dead))
 	}
-	t.Frame = new(t.frame(t.Moment, dead))
-	return t.findRetainers()
-}
-
-// drain finishes a strong wave, and returns what was new in it.
-func (t *tracer) drain() *census.Table {
-	table := new(census.Table)
-	if t.walk.Drain(table); table.Total().Objects > 0 {
-		t.live = append(t.live, table)
-	}
-	return table
+	return true
 }
 
 func (t *tracer) addRoots(w wave) {
-	for i, x := range t.roots {
-		if x.wave == w && x.landmark {
-			t.walk.Claim(x.object, i)
-		} else if x.wave == w {
-			t.walk.Root(x.object, i)
+	for i := range t.roots {
+		if t.roots[i].wave == w {
+			t.addRoot(i)
+		}
+	}
+}
+
+func (t *tracer) addRoot(i int) {
+	if x := &t.roots[i]; x.landmark {
+		t.walk.Claim(x.object, i, t.holderOfRoot(x))
+	} else if !t.walk.Seen(x.object) {
+		t.walk.Root(x.object, i, t.holderOfRoot(x))
+	}
+}
+
+// traceFrames takes the program's locals one by one, from each thread's outermost
+// frame on. So an object has the same holder whatever calls are passing it along.
+func (t *tracer) traceFrames() {
+	for _, s := range t.stacks {
+		for _, frame := range slices.Backward(s.frames) {
+			for _, i := range frame {
+				if t.roots[i].wave == ownFrames {
+					t.addRoot(i)
+					t.walk.Drain(nil)
+				}
+			}
 		}
 	}
 }
@@ -139,19 +142,25 @@ func (t *tracer) traceStrong() {
 			x.landmark = t.walk.Reserve(x.object)
 		}
 	}
-	for w := ownStatics; w <= otherRoots; w++ {
-		t.addRoots(w)
-		t.drain()
-	}
+	t.addRoots(ownStatics)
+	t.walk.Drain(nil)
+	t.traceFrames()
+	t.addRoots(otherRoots)
+	t.walk.Drain(nil)
 	t.traceWeakMaps()
 	for i := range t.roots {
 		if x := &t.roots[i]; x.wave == staleSlots && !t.walk.Seen(x.object) {
-			t.walk.Root(x.object, i)
-			t.noteStale(x, t.drain())
+			held := new(census.Table)
+			t.addRoot(i)
+			t.walk.Drain(held)
+			t.noteStale(x, held)
 		}
 	}
 	t.traceWeakMaps()
-	t.strongEnd, t.deferring = t.walk.Len(), false
+	t.strongEnd, t.deferring, t.shares = t.walk.Len(), false, t.walk.Shares()
+	for _, h := range t.walk.Holdings() {
+		t.live = append(t.live, &h.Contents)
+	}
 }
 
 // noteStale keeps the slots that hold most.
@@ -184,40 +193,6 @@ func (t *tracer) findPaths(live []grouped) {
 	}
 }
 
-// findRetainers lists the largest dominions, counting the JDK's start-up objects last.
-func (t *tracer) findRetainers() error {
-	classes := map[object.Ref]bool{}
-	for _, x := range t.roots {
-		if x.kind == world.RootStatic {
-			classes[x.object] = true
-		}
-	}
-	dominions, err := t.walk.Dominions(func(r object.Ref) bool { return classes[r] })
-	if err != nil {
-		return err
-	}
-	own, all := map[*graph.Dominion]uint64{}, map[*graph.Dominion]uint64{}
-	for _, d := range dominions {
-		for e := range d.Contents.All() {
-			if all[d] += e.Bytes; e.Key.Site() != 0 {
-				own[d] += e.Bytes
-			}
-		}
-	}
-	slices.SortStableFunc(dominions, func(a, b *graph.Dominion) int {
-		return cmp.Or(cmp.Compare(own[b], own[a]), cmp.Compare(all[b], all[a]))
-	})
-	for _, d := range dominions[:min(len(dominions), maxRetainers)] {
-		retainer := recording.Retainer{Count: d.Tops, Path: t.pathTo(d.First), Retained: d.Contents.Total(), Own: own[d]}
-		contents := t.byGroup(nil, &d.Contents)
-		for _, g := range contents[:min(len(contents), maxContents)] {
-			retainer.Contents = append(retainer.Contents, t.held(g))
-		}
-		t.Retainers = append(t.Retainers, retainer)
-	}
-	return nil
-}
-
 // findNepotism walks old for dead objects, and follows each into the young
 // generation as the coming collection will.
 func (t *tracer) findNepotism() {
@@ -225,10 +200,10 @@ func (t *tracer) findNepotism() {
 	w.Ceiling, w.OnReference = w.Old, nil
 	for _, i := range slices.Concat(t.references[object.Weak], t.references[object.Phantom]) {
 		if w.Object(i) >= w.Old { // a young collection takes its referent for strong
-			w.Follow(i, t.referent(i))
+			w.Follow(i, t.referent(i), 0)
 		}
 	}
-	w.Drain(new(census.Table))
+	w.Drain(nil)
 
 	type field struct {
 		holder census.Key
@@ -260,7 +235,7 @@ func (t *tracer) findNepotism() {
 				all = append(all, byField[key])
 			}
 			byField[key].holders++
-			w.Root(to, 0)
+			w.Root(to, 0, 0)
 			w.Drain(&byField[key].kept)
 			return true
 		})

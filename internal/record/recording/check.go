@@ -9,6 +9,7 @@ import (
 const (
 	maxSpaces = 8
 	maxAge    = 16
+	maxDepth  = 64
 	maxCells  = 1 << 16
 )
 
@@ -48,6 +49,10 @@ func (r *Recording) check(record *Record) error {
 	}
 	if record.Trace != nil {
 		c.trace(record.Trace)
+	}
+	if l := record.Look; l != nil {
+		c.require(len(l.Holdings) > 0, "a look has no holdings")
+		c.account(&l.Account)
 	}
 	if o := record.OutOfMemory; o != nil {
 		c.site(o.Site)
@@ -141,7 +146,28 @@ func (c *checker) held(list ...Held) {
 	}
 }
 
+func (c *checker) account(a *Account) {
+	depths := make([]int, len(a.Holdings))
+	for i, h := range a.Holdings {
+		if i > 0 {
+			c.within("holder", h.Holder, len(c.Holders))
+			if c.within("holding", h.Parent, i); c.err == nil {
+				depths[i] = depths[h.Parent] + 1
+				c.within("the depth", depths[i], maxDepth)
+			}
+		}
+		if c.tallies(h.Contents); h.Path != nil {
+			c.steps(h.Path.Steps)
+		}
+	}
+	for _, s := range a.Shares {
+		c.within("holding", s.Holding, len(a.Holdings))
+		c.within("holding", s.Other, len(a.Holdings))
+	}
+}
+
 func (c *checker) trace(t *Trace) {
+	c.account(&t.Account)
 	c.spaces(t.Spaces)
 	c.tallies(t.Born, t.Live, t.LiveOld, t.Soft, t.Finalizing)
 	c.moves(t.BornOld)
@@ -150,7 +176,6 @@ func (c *checker) trace(t *Trace) {
 		c.steps(p.Steps)
 	}
 	for _, r := range t.Retainers {
-		c.steps(r.Path.Steps)
 		c.held(r.Contents...)
 	}
 	for _, thread := range t.Threads {

@@ -17,11 +17,12 @@ const maxLine = 128 << 20
 
 // A Recording is a whole file, or as much as was written of it.
 type Recording struct {
-	Start  Start
-	Sites  []Site
-	Groups []Group
-	Events []Record // the collections, traces, errors and verdicts, in order
-	End    *End     // nil if the recording was cut short
+	Start   Start
+	Sites   []Site
+	Groups  []Group
+	Holders []Holder
+	Events  []Record // the collections, traces, looks, errors and verdicts, in order
+	End     *End     // nil if the recording was cut short
 }
 
 // ReachedProgram reports whether there is more to a recording than the JDK's start-up.
@@ -69,6 +70,7 @@ func Read(from io.Reader) (*Recording, error) {
 	case len(r.Sites) == 0:
 		return nil, errors.New("the recording stops before the program starts")
 	}
+	r.deriveAccounts()
 	return r, nil
 }
 
@@ -109,6 +111,8 @@ func (r *Recording) add(line []byte) error {
 		r.Sites = append(r.Sites, *record.Site)
 	case record.Group != nil:
 		r.Groups = append(r.Groups, *record.Group)
+	case record.Holder != nil:
+		r.Holders = append(r.Holders, *record.Holder)
 	case record.End != nil:
 		r.End = record.End
 	case record != Record{}: // or else it is of a kind that came later

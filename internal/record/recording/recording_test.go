@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,7 +24,11 @@ const header = `{"format":"tenure-recording","version":1}` + "\n"
 // sample returns the recording that a version of the format once gave of a
 // program that fills a WeakHashMap, on line 10, until the heap is full.
 func sample(t testing.TB, version int) []byte {
-	f, err := os.Open(fmt.Sprintf("testdata/version%d.gz", version))
+	return unpack(t, fmt.Sprintf("testdata/version%d.gz", version))
+}
+
+func unpack(t testing.TB, name string) []byte {
+	f, err := os.Open(name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -52,7 +57,7 @@ func seal(records string) string {
 func explain(t testing.TB, r *recording.Recording) string {
 	var out strings.Builder
 	report := analysis.Analyze(r, analysis.Options{})
-	notes, _ := analysis.Why(r, "byte[]", 1) // there may be none
+	notes, _ := analysis.Why(r, "byte[]", 1, analysis.Options{}) // there may be none
 	options := text.Options{Width: 100}
 	if err := errors.Join(text.Write(&out, report, options), text.WriteNotes(io.Discard, notes, options), profile.Write(io.Discard, report)); err != nil {
 		t.Fatal(err)
@@ -75,6 +80,31 @@ func TestEveryVersionIsStillRead(t *testing.T) {
 	}
 }
 
+// The file is the case explain/SlowLeak, as the first release recorded it: without accounts.
+func TestARecordingWithoutAccountsStillShowsItsLeak(t *testing.T) {
+	r, err := recording.Read(bytes.NewReader(unpack(t, "testdata/leak-without-accounts.gz")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	said := strings.Join(strings.Fields(explain(t, r)), " ")
+	for _, want := range []string{"growing: SlowLeak.sessions keeps taking more", "50,000 × long[] from SlowLeak.java:23"} {
+		if !strings.Contains(said, want) {
+			t.Errorf("no %q in: %s", want, said)
+		}
+	}
+	for _, e := range r.Events {
+		if trace := e.Trace; trace != nil {
+			var held recording.Amount
+			for _, h := range trace.Holdings {
+				held.Add(h.Amount)
+			}
+			if want := slices.Concat(trace.Live, trace.Soft, trace.Finalizing).Total(); held != want {
+				t.Errorf("the account before GC(%d) has %v of %v", trace.Collection, held, want)
+			}
+		}
+	}
+}
+
 func TestWhatIsWrittenIsRead(t *testing.T) {
 	want, err := recording.Read(bytes.NewReader(sample(t, recording.Version)))
 	if err != nil {
@@ -88,6 +118,9 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 	}
 	for i := range want.Groups {
 		w.Add(recording.Record{Group: &want.Groups[i]})
+	}
+	for i := range want.Holders {
+		w.Add(recording.Record{Holder: &want.Holders[i]})
 	}
 	for _, e := range want.Events {
 		w.Add(e)

@@ -6,7 +6,7 @@
 //
 // Invariants, which [Read] checks so that its callers need not:
 //
-//  1. Sites and groups are numbered from 0 in the order of their records, and
+//  1. Sites, groups and holders are numbered from 0 in the order of their records, and
 //     each is defined before it is used. Site 0 is the JDK's start-up.
 //  2. A record never depends on a later one, so every prefix is a recording.
 //  3. No record holds the value of a field or the content of a string.
@@ -23,7 +23,9 @@ type Record struct {
 	Start       *Start       `json:"start,omitempty"`
 	Site        *Site        `json:"site,omitempty"`
 	Group       *Group       `json:"group,omitempty"`
+	Holder      *Holder      `json:"holder,omitempty"`
 	Collection  *Collection  `json:"collection,omitempty"`
+	Look        *Look        `json:"look,omitempty"`
 	Trace       *Trace       `json:"trace,omitempty"`
 	OutOfMemory *OutOfMemory `json:"outOfMemory,omitempty"`
 	Compiled    *Compiled    `json:"compiled,omitempty"`

@@ -29,8 +29,10 @@ type Trace struct {
 	Soft       Tallies `json:"soft,omitempty"`       // reachable only through soft references
 	Finalizing Tallies `json:"finalizing,omitempty"` // reachable only from objects that are due for finalize()
 
+	Account
+
 	Paths     []Path      `json:"paths,omitempty"`     // to a typical object of each of the largest groups
-	Retainers []Retainer  `json:"retainers,omitempty"` // those that hold most of the program's objects first; not at a collection
+	Retainers []Retainer  `json:"retainers,omitempty"` // in a trace without an Account; [Read] makes one of them
 	Roots     []RootCount `json:"roots,omitempty"`
 	Threads   []Thread    `json:"threads,omitempty"`
 	Frame     *Frame      `json:"frame,omitempty"` // the heap map; not at a collection, which has its own
@@ -59,8 +61,10 @@ type Step struct {
 	// (static Plugin.TABLE) or the object's class (<class>). The last step has none.
 	Via      string `json:"via,omitempty"`
 	Strength string `json:"strength,omitempty"` // of Via, unless it is strong
-	Repeats  int    `json:"repeats,omitempty"`  // how many more steps like it follow, as along a list
-	Skipped  int    `json:"skipped,omitempty"`  // how many other steps are left out after those
+	// Minor says that Via is not the program's, or has been on the path before.
+	Minor   bool `json:"minor,omitempty"`
+	Repeats int  `json:"repeats,omitempty"` // how many more steps like it follow, as along a list
+	Skipped int  `json:"skipped,omitempty"` // how many other steps are left out after those
 }
 
 // Held is some objects, and the path to one of them.
@@ -69,14 +73,9 @@ type Held struct {
 	Path Path `json:"path"`
 }
 
-// A Retainer is an object that only the roots dominate, or several of one group,
-// with all that would be freed if they were.
+// A Retainer is an object that only the roots dominate.
 type Retainer struct {
-	Count    uint64 `json:"count"`
-	Path     Path   `json:"path"`     // to one of them
-	Retained Amount `json:"retained"` // themselves included
-	Own      uint64 `json:"own"`      // the bytes of that which were born in the program
-	Contents []Held `json:"contents"` // the largest groups among what they retain
+	Contents []Held `json:"contents"` // the largest groups among what it retains
 }
 
 // RootCount counts the roots of one kind that hold an object.

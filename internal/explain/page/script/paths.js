@@ -116,7 +116,7 @@ function graph(run, trees, width) {
  * @type {(run: Run, snapshot: Snapshot | undefined) => Held[]}
  */
 export function largestHeld(run, snapshot) {
-  const all = [...(snapshot?.largest ?? []), ...(snapshot?.retainers ?? []).flatMap((r) => r.contents?.slice(0, 1) ?? [])];
+  const all = [...(snapshot?.largest ?? []), ...(snapshot?.held ?? [])];
   /** @param {Held} held */
   const target = ({ path }) => path.steps[path.steps.length - 1].group;
   const distinct = [...Map.groupBy(all, target).values()].map((alike) => alike[0]).sort((a, b) => (b.bytes ?? 0) - (a.bytes ?? 0));

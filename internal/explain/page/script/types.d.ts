@@ -77,7 +77,7 @@ interface Snapshot {
   areas: Areas;
   live: Amount;
   largest?: Held[];
-  retainers?: { retained: Amount; contents: Held[] | null }[];
+  held?: Held[];
   roots?: { kind: string; count: number }[];
   threads?: Thread[];
   frame?: Frame;

@@ -57,6 +57,9 @@ func heapFigure(signature string, pick func(world.Usage) uint64) native.Method {
 }
 
 var shutdown = native.Class("java/lang/Shutdown",
-	native.Nothing("beforeHalt()V"),
+	native.Proc0("beforeHalt()V", func(t *native.Thread) error {
+		t.BeforeShutdown()
+		return nil
+	}),
 	native.Proc1("halt0(I)V", func(t *native.Thread, status int32) error { return t.Halt(int(status)) }),
 )

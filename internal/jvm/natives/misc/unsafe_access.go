@@ -103,7 +103,13 @@ func bytesAt(l native.Leaf, base object.Ref, offset, n int64) []byte {
 }
 
 var unsafeMemory = native.Class(unsafeClass,
-	native.Leaf2("allocateMemory0(J)J", func(l native.Leaf, _ object.Ref, n int64) int64 { return offheap.Allocate(l.VM(), n) }),
+	native.Func2("allocateMemory0(J)J", func(t *native.Thread, _ native.Handle, n int64) (int64, error) {
+		address := offheap.Allocate(t.VM(), n)
+		if o := t.VM().Hooks().Observer; o != nil && address != 0 {
+			o.AllocatedOutside(t, uint64(n))
+		}
+		return address, nil
+	}),
 	native.Leaf3("reallocateMemory0(JJ)J", func(l native.Leaf, _ object.Ref, address, n int64) int64 {
 		return offheap.Reallocate(l.VM(), address, n)
 	}),

@@ -3,84 +3,11 @@ package analysis
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
 )
-
-// series returns the looks up to the first OutOfMemoryError or else the last
-// trace, newest first. Of two with little allocation between, it keeps the newer.
-// Going back, the gaps widen, so that a slow leak among many collections shows.
-func (a *analysis) series() (looks []look) {
-	end := slices.IndexFunc(a.looks, func(l look) bool { return l.trace != nil && l.trace.Moment == recording.AtOutOfMemory })
-	for i := len(a.looks) - 1; end < 0 && i >= 0; i-- {
-		if a.looks[i].trace != nil {
-			end = i
-		}
-	}
-	if end < 0 {
-		return nil
-	}
-	gap := a.looks[end].clock / (3 * risingSteps)
-	for _, l := range slices.Backward(a.looks[:end+1]) {
-		if n := len(looks); n == 0 || l.clock+min(gap, l.clock/2) < looks[n-1].clock {
-			looks = append(looks, l)
-		}
-	}
-	return looks
-}
-
-// growing finds the groups that rose at every step to the end. It writes one note
-// for each root that holds some.
-func (a *analysis) growing() {
-	looks := a.series()
-	if len(looks) <= risingSteps {
-		return
-	}
-	last, rising := looks[0], map[int]uint64{}
-	for group, bytes := range last.live {
-		rate := func(newer, older look) float64 {
-			return (float64(newer.live[group]) - float64(older.live[group])) / float64(newer.clock-older.clock)
-		}
-		steps, start := 0, looks[risingSteps]
-		for steps < risingSteps && rate(looks[steps], looks[steps+1]) >= rate(last, start)/riseShare {
-			steps++
-		}
-		if steps == risingSteps && bytes >= start.live[group]+much && a.Owns(group) {
-			rising[group] = bytes
-		}
-	}
-	var drafts []*draft
-	byRoot := map[string]*draft{}
-	for _, group := range first(ranked(rising, itself), 2*maxAlike) {
-		p, held := pathTo(last.trace, group)
-		objects := a.Objects(group, amountOf(last.trace.Live, group).Objects)
-		if d := byRoot[p.Root]; d != nil {
-			d.say("With it rose %s (%s).", objects, size(rising[group]))
-			d.about(a.Groups[group].Site)
-			continue
-		}
-		d := a.finding(report.Growing, group)
-		d.at(last.trace)
-		d.Figures["bytes"] = rising[group]
-		var sizes []string
-		for _, l := range slices.Backward(first(looks, risingSteps+2)) {
-			sizes = append(sizes, size(l.live[group]))
-		}
-		d.say("more is alive at every measurement, and %s it had come to %s.", when(last.trace), objects)
-		d.say("Their bytes: %s.", strings.Join(sizes, " → "))
-		if held {
-			d.route("Held by", p)
-		}
-		d.Cure = "If they are not all still needed, remove them from that holder, or give it a limit."
-		byRoot[p.Root], drafts = d, append(drafts, d)
-	}
-	for _, d := range first(drafts, maxAlike) {
-		d.publish()
-	}
-}
 
 func (a *analysis) softChurn() {
 	found := map[int]*episode{}
@@ -126,7 +53,7 @@ func (a *analysis) prematurePromotion() {
 			capacity = max(capacity, a.space(gc.Before, world.OldPool).Capacity)
 		}
 	}
-	if capacity == 0 || a.found(report.Nepotism, report.SoftChurn, report.FinalizerBacklog) {
+	if capacity == 0 || a.found(report.OutOfMemory, report.Nepotism, report.SoftChurn, report.FinalizerBacklog) {
 		return
 	}
 	found := map[int]uint64{}

@@ -1,0 +1,112 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tenure/tenure/internal/explain/report"
+)
+
+// growing writes a note for each holder that leaks. Two that leak the same
+// objects get one.
+func (a *analysis) growing() {
+	told := map[int]bool{}
+	for _, holder := range ranked(a.holders, (*holderBook).weight) {
+		b := a.holders[holder]
+		if b.leak == nil || told[holder] {
+			continue
+		}
+		s := b.stakes[slices.IndexFunc(b.series, func(p point) bool { return p == b.leak.last() })]
+		if cause := a.knownCause(s); cause != nil {
+			cause.Grows, cause.Holders = true, append(cause.Holders, a.holderName(holder))
+			cause.Details = append(cause.Details, fmt.Sprintf("So %s keeps taking more: %s.", a.holderName(holder), history(b.leak)))
+			continue
+		}
+		d := a.draft(report.KindFinding, report.Growing)
+		d.Own, d.Holders, d.Figures["bytes"] = true, []string{a.holderName(holder)}, s.bytes
+		if s.collection > 0 && s.collection <= len(a.collections) {
+			d.Collections = report.Extend(nil, s.collection-1)
+		}
+		if d.say("%s keeps taking more, and %s it held %s.", a.holderName(holder), s.when(), size(s.bytes)); b.trend == report.Released {
+			d.say("It let go of that only as the run ended.")
+		}
+		d.say("Its bytes: %s.", history(b.leak))
+		a.tellStake(d, s)
+		for other, bytes := range a.shared(s) {
+			told[other] = told[other] || bytes >= s.bytes/4 && a.holders[other].leak != nil
+		}
+		d.Holders = append(d.Holders, a.tellShared(d, s)...)
+		d.Cure = fmt.Sprintf("Remove what is no longer needed from %s, or set a limit there.", report.List(d.Holders))
+		if !a.ownsHolder(holder) {
+			d.Cure = fmt.Sprintf("Undo what gives them to %s: close, remove or unregister each when its work is done.", a.holderName(holder))
+		}
+		d.publish()
+	}
+}
+
+// knownCause returns the finding that already says why a stake's objects stay, or nil.
+func (a *analysis) knownCause(s stake) *report.Note {
+	contents := a.contents(s)
+	for i := range a.Notes {
+		n := &a.Notes[i]
+		if (n.Word == report.WeakKeyPinned || n.Word == report.LoaderLeak) && len(n.Paths) > 0 {
+			if amountOf(contents, n.Paths[0].Target()).Objects >= risingSteps {
+				return n
+			}
+		}
+	}
+	return nil
+}
+
+func (a *analysis) holderName(holder int) string { return a.recorded.Holders[holder].Name }
+
+// history picks evenly spaced sizes.
+func history(s series) string {
+	const shown = 6
+	var sizes []string
+	span, next := s.last().clock.Bytes-s[0].clock.Bytes, s[0].clock.Bytes
+	for i, p := range s {
+		if p.clock.Bytes >= next || i == len(s)-1 {
+			sizes, next = append(sizes, size(p.bytes)), p.clock.Bytes+span/shown
+		}
+	}
+	return strings.Join(sizes, " → ")
+}
+
+// tellStake says what a holder has, where that came from, and the way to it.
+func (a *analysis) tellStake(d *draft, s stake) {
+	var parts []string
+	heap := s.bytes - min(s.bytes, s.direct())
+	for _, t := range first(a.contents(s), maxAlike) {
+		if parts == nil || t.Bytes >= heap/20 {
+			parts = append(parts, fmt.Sprintf("%s (%s)", a.Content(t.Group, t.Objects), size(t.Bytes)))
+			d.about(a.Groups[t.Group].Site)
+		}
+	}
+	if direct := s.direct(); direct > 0 {
+		parts = slices.Insert(parts, 0, size(direct)+" of direct buffers")
+	}
+	if parts != nil {
+		d.say("Most of it is %s.", report.List(parts))
+	}
+	if allocates, inserts := a.lines(s); inserts != nil && !slices.Equal(allocates, inserts) {
+		d.say("It is added to at %s.", a.Lines(inserts))
+		d.about(inserts[0])
+	}
+	if p := s.path(); p != nil {
+		d.route("Held by", *p)
+	}
+}
+
+// tellShared returns the other holders that keep a quarter of a stake alive too.
+func (a *analysis) tellShared(d *draft, s stake) (others []string) {
+	with := a.shared(s)
+	for _, other := range first(ranked(with, itself), maxAlike) {
+		if with[other] >= s.bytes/4 {
+			d.say("At least %s of it is also held by %s.", size(with[other]), a.holderName(other))
+			others = append(others, a.holderName(other))
+		}
+	}
+	return others
+}

@@ -1,0 +1,129 @@
+package analysis_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tenure/tenure/internal/explain/analysis"
+	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// shaped measures a holder whose megabytes are a function of the part of the run that has passed.
+func shaped(points int, megabytes func(part float64) float64) *run {
+	r := newRun()
+	for i := 1; i <= points; i++ {
+		r.measure(uint64(megabytes(float64(i)/float64(points))*mb) &^ 63)
+	}
+	return r
+}
+
+func TestTrends(t *testing.T) {
+	for _, tt := range []struct {
+		name, want string
+		shape      func(part float64) float64
+	}{
+		{"a steady leak", report.Growing, func(x float64) float64 { return 40 * x }},
+		{"a leak on top of a table", report.Growing, func(x float64) float64 { return 100 + 10*x }},
+		{"a leak that starts late", report.Growing, func(x float64) float64 { return 5 + 100*max(0, x-0.75) }},
+		{"a leak that gathers pace", report.Growing, func(x float64) float64 { return 40 * x * x }},
+		{"a cache that has filled", report.Flat, func(x float64) float64 { return 40 * min(x, 0.8) }},
+		{"a warm-up that flattens", report.Rising, func(x float64) float64 { return 40 * (1 - math.Exp(-2*x)) }},
+		{"a table that is loaded at once", report.Flat, func(float64) float64 { return 40 }},
+		{"a buffer that is flushed again and again", report.Varying, func(x float64) float64 { return 40 * math.Mod(x*2.95, 1) }},
+		{"a result that is made at the very end", report.Rising, func(x float64) float64 { return 400 * max(0, x-0.95) }},
+		{"a peak that has passed", report.Released, func(x float64) float64 { return 40 * max(0, 1-4*math.Abs(x-0.4)) }},
+	} {
+		for _, points := range []int{20, 33, 100} {
+			r := analysis.Analyze(&shaped(points, tt.shape).Recording, analysis.Options{})
+			if got := r.Holders[0].Trend; got != tt.want || (len(r.Notes) > 0) != (tt.want == report.Growing) {
+				t.Errorf("%s, measured %d times, is %s with %d notes; want %s", tt.name, points, got, len(r.Notes), tt.want)
+			}
+		}
+	}
+}
+
+func TestASawtoothNeverGrows(t *testing.T) {
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		teeth, phase := 2.5+50*random.Float64(), random.Float64()
+		points := 12 + random.IntN(60)
+		// One tooth between any two measurements looks like any other curve.
+		if step := math.Mod(teeth/float64(points), 1); min(step, 1-step)*float64(points) < 2.5 {
+			continue
+		}
+		r := shaped(points, func(x float64) float64 { return 20 * math.Mod(x*teeth+phase, 1) })
+		if notes := analysis.Analyze(&r.Recording, analysis.Options{}).Notes; len(notes) > 0 {
+			t.Errorf("%.1f flushes, measured %d times: %s", teeth, points, notes[0].Headline)
+		}
+	}
+}
+
+func TestALeakIsChargedWhereItGathers(t *testing.T) {
+	const items, parts, cache = 0, 1, 2
+	for _, tt := range []struct {
+		name, want string
+		holdings   func(n uint64) []recording.Holding
+	}{
+		{"more items, each with its parts", "Demo.items", func(n uint64) []recording.Holding {
+			return []recording.Holding{holding(items, 0, 1, n*6400), holding(parts, 1, n*100, n*mb)}
+		}},
+		{"the same items, each with more parts", "Item.parts", func(n uint64) []recording.Holding {
+			return []recording.Holding{holding(items, 0, 1, 6400), holding(parts, 1, 100, n*mb)}
+		}},
+		{"one item", "Item.parts", func(n uint64) []recording.Holding {
+			return []recording.Holding{holding(items, 0, 1, 64), holding(parts, 1, 1, n*mb)}
+		}},
+		{"a class that a healthy cache uses too", "Demo.items", func(n uint64) []recording.Holding {
+			return []recording.Holding{holding(items, 0, 1, 64), holding(parts, 1, 1, n*mb), holding(cache, 0, 1, 64), holding(parts, 3, 1, 20*mb)}
+		}},
+		{"two leaks", "Demo.cache Demo.items", func(n uint64) []recording.Holding {
+			return []recording.Holding{holding(items, 0, 1, n*mb), holding(cache, 0, 1, 2*n*mb)}
+		}},
+	} {
+		r := newRun()
+		for n := range uint64(8) {
+			r.look(tt.holdings(n + 1)...)
+		}
+		var got []string
+		for _, n := range analysis.Analyze(&r.Recording, analysis.Options{}).Notes {
+			got = append(got, n.Holders...)
+		}
+		if strings.Join(got, " ") != tt.want {
+			t.Errorf("%s: blames %q, want %s", tt.name, got, tt.want)
+		}
+	}
+}
+
+func TestTwoHoldersOfTheSameObjectsAreOneFinding(t *testing.T) {
+	r := newRun()
+	for n := range uint64(8) {
+		r.look(holding(0, 0, 1, 4*n*mb), holding(2, 0, 1, n*mb))
+		r.Events[n].Look.Shares = []recording.Share{{Holding: 1, Other: 2, Bytes: 3 * n * mb}}
+	}
+	notes := analysis.Analyze(&r.Recording, analysis.Options{}).Notes
+	if len(notes) != 1 || !slices.Equal(notes[0].Holders, []string{"Demo.items", "Demo.cache"}) {
+		t.Errorf("got %+v", notes)
+	}
+}
+
+func TestPathsFoldOnlyLibraries(t *testing.T) {
+	for all, want := range map[bool]string{
+		false: "root → Item.own → [0] → [1] → … 3 steps … → [5] → [6] → Item.next → [7]",
+		true:  "root → Item.own → [0] → [1] → [2] → [3] → [4] → [5] → [6] → Item.next → [7]",
+	} {
+		path := &recording.Path{Root: "root"}
+		for via := range strings.FieldsSeq("own [0] [1] [2] [3] [4] [5] [6] next [7]") {
+			path.Steps = append(path.Steps, recording.Step{Via: via, Minor: via[0] == '['})
+		}
+		h := holding(0, 0, 1, mb)
+		path.Steps, h.Path = append(path.Steps, recording.Step{}), path
+		r := analysis.Analyze(&newRun().look(h).Recording, analysis.Options{All: all})
+		if got := r.Route(*r.Holders[0].Path); got != want {
+			t.Errorf("with All %v:\n got %s\nwant %s", all, got, want)
+		}
+	}
+}

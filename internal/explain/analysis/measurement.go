@@ -1,0 +1,133 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// A measurement is an account by holder, from a trace or a look.
+type measurement struct {
+	*recording.Account
+	trace      *recording.Trace // nil for a look
+	collection int              // the one that comes next
+	at         time.Duration
+
+	// By holding.
+	own   []bool   // it is the program's holder, or lies below one
+	bytes []uint64 // the program's, with direct memory, without those below
+	total []uint64 // with those below
+}
+
+func (a *analysis) measure(account *recording.Account, trace *recording.Trace, collection int, at time.Duration) {
+	n := len(account.Holdings)
+	if n == 0 {
+		return
+	}
+	m := &measurement{account, trace, collection, at, make([]bool, n), make([]uint64, n), make([]uint64, n)}
+	for i, h := range m.Holdings {
+		if h.Path != nil {
+			a.fold(h.Path)
+		}
+		if m.own[i] = i > 0 && (m.own[h.Parent] || a.ownsHolder(h.Holder)); m.own[i] {
+			m.bytes[i] = h.Bytes + h.Direct
+			continue
+		}
+		for _, t := range h.Contents {
+			if a.Owns(t.Group) {
+				m.bytes[i] += t.Bytes
+			}
+		}
+		if slices.ContainsFunc(h.Contents, func(t recording.Tally) bool { return a.Owns(t.Group) && a.Groups[t.Group].Class == directBuffer }) {
+			m.bytes[i] += h.Direct
+		}
+	}
+	for i, h := range slices.Backward(m.Holdings) {
+		if m.total[i] += m.bytes[i]; i > 0 {
+			m.total[h.Parent] += m.total[i]
+		}
+	}
+	a.measurements = append(a.measurements, m)
+}
+
+const directBuffer = "java.nio.DirectByteBuffer"
+
+func (a *analysis) ownsHolder(holder int) bool {
+	h := a.recorded.Holders[holder]
+	return h.Own && a.options.include(h.Package, h.Class)
+}
+
+func (m *measurement) when() string {
+	switch {
+	case m.trace != nil:
+		return when(m.trace)
+	case m.collection == 0:
+		return "after " + size(m.Allocated.Bytes) + " had been allocated"
+	}
+	return fmt.Sprintf("after GC(%d)", m.collection-1)
+}
+
+// within reports whether a holding is another, or lies below it.
+func (m *measurement) within(holding, above int) bool {
+	for holding > above {
+		holding = m.Holdings[holding].Parent
+	}
+	return holding == above
+}
+
+// held returns the bytes that the program holds strongly.
+func (a *analysis) held(m *measurement) uint64 {
+	bytes := m.total[0]
+	for i, h := range m.Holdings {
+		if i > 0 && h.Parent == 0 && a.recorded.Holders[h.Holder].Lingering() {
+			bytes -= m.total[i]
+		}
+	}
+	return bytes
+}
+
+// A path keeps this many steps at each end of a run of minor ones.
+const minorEnds = 2
+
+// fold leaves out the middle of each long run through libraries.
+func (a *analysis) fold(p *recording.Path) {
+	if a.options.All {
+		return
+	}
+	var kept []recording.Step
+	for steps := p.Steps; len(steps) > 0; {
+		run := 1
+		for steps[0].Minor && run < len(steps) && steps[run].Minor {
+			run++
+		}
+		if run <= 2*minorEnds+1 {
+			kept = append(kept, steps[:run]...)
+		} else {
+			kept = append(kept, steps[:minorEnds]...)
+			for _, s := range steps[minorEnds : run-minorEnds] {
+				kept[len(kept)-1].Skipped += 1 + s.Repeats + s.Skipped
+			}
+			kept = append(kept, steps[run-minorEnds:run]...)
+		}
+		steps = steps[run:]
+	}
+	p.Steps = kept
+}
+
+// foldPaths folds those of a trace, but for its account's.
+func (a *analysis) foldPaths(t *recording.Trace) {
+	for i := range t.Paths {
+		a.fold(&t.Paths[i])
+	}
+	for i := range t.StaleSlots {
+		a.fold(&t.StaleSlots[i].Largest.Path)
+	}
+	for i := range t.PinnedKeys {
+		a.fold(&t.PinnedKeys[i].ToValue)
+	}
+	for i := range t.Resurrected {
+		a.fold(&t.Resurrected[i].Path)
+	}
+}

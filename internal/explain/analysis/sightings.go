@@ -1,0 +1,222 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// A sighting is something that a trace found, and how much it came to.
+type sighting[T any] struct {
+	what  T
+	trace *recording.Trace
+	bytes uint64
+}
+
+// sightings keeps the worst of each kind.
+type sightings[T any] map[int]sighting[T]
+
+func (s sightings[T]) add(kind int, what T, t *recording.Trace, bytes uint64) {
+	if was, seen := s[kind]; !seen || bytes > was.bytes {
+		s[kind] = sighting[T]{what, t, bytes}
+	}
+}
+
+func (s sightings[T]) worst() (list []sighting[T]) {
+	for _, kind := range first(ranked(s, func(x sighting[T]) uint64 { return x.bytes }), maxAlike) {
+		list = append(list, s[kind])
+	}
+	return list
+}
+
+// staleLocal leaves out the end of the program, when such a slot costs nothing.
+func (a *analysis) staleLocal() {
+	found := sightings[recording.StaleSlot]{}
+	for _, t := range a.traces {
+		for _, s := range t.StaleSlots {
+			if bytes := s.Retained.Bytes; t.Moment != recording.AtEnd && a.Sites[s.Stored].Own && bytes >= max(much, t.Live.Total().Bytes/staleShare) {
+				found.add(s.Stored, s, t, bytes)
+			}
+		}
+	}
+	for _, x := range found.worst() {
+		s, d := x.what, a.draft(report.KindFinding, report.StaleLocal)
+		d.about(s.Stored)
+		d.at(x.trace)
+		d.Figures["bytes"], d.Figures["slot"] = x.bytes, uint64(s.Index)
+		stored, standing := a.Sites[s.Stored].Name, a.Sites[s.Standing].Name
+		if s.Name != "" {
+			d.say("the variable `%s` in %s is out of scope, yet %s it was all that held %s.", s.Name, s.Method, when(x.trace), size(x.bytes))
+			d.Cure = fmt.Sprintf("Set `%s` to null before its block ends, or move the block into a method of its own.", s.Name)
+		} else {
+			d.say("slot %d of %s has no name in the source, yet %s it was all that held %s.", s.Index, s.Method, when(x.trace), size(x.bytes))
+			d.Cure = "Move that loop or block into a method of its own."
+		}
+		d.say("%s stored the %s there. By %s nothing had reused the slot, and in interpreted code it is a root until something does.",
+			stored, a.Groups[s.Group].Name, standing)
+		if d.Paths = append(d.Paths, s.Largest.Path); len(s.Largest.Path.Steps) > 1 {
+			d.say("It holds %s: %s", a.Objects(s.Largest.Path.Target(), s.Largest.Objects), a.Route(s.Largest.Path))
+		}
+		d.publish()
+	}
+}
+
+func (a *analysis) weakKeyPinned() {
+	found := sightings[recording.PinnedKey]{}
+	for _, t := range a.traces {
+		for _, p := range t.PinnedKeys {
+			if a.Owns(p.ToValue.Target()) {
+				found.add(p.ToValue.Target(), p, t, p.Retained.Bytes)
+			}
+		}
+	}
+	for _, x := range found.worst() {
+		p, value := x.what, x.what.ToValue.Target()
+		d := a.finding(report.WeakKeyPinned, value)
+		d.at(x.trace)
+		d.Figures["entries"], d.Figures["bytes"] = p.Entries, x.bytes
+		d.say("%s, %s (%s) could never be cleared, because the value, %s, leads back to its own key.",
+			when(x.trace), report.Plural(p.Entries, p.Map+" key"), size(x.bytes), a.Objects(value, 1))
+		d.route("The value is held strongly", p.ToValue)
+		d.say("And from there to the key: %s", strings.Join(a.Hops(p.ToKey), " → "))
+		d.Paths = append(d.Paths, recording.Path{Kind: p.ToValue.Kind, Root: p.ToValue.Root, Steps: slices.Concat(p.ToValue.Steps[:len(p.ToValue.Steps)-1], p.ToKey)})
+		if d.Cure = "Hold the key weakly from the value, or remove the entry yourself."; p.Map == "ThreadLocal" {
+			d.Cure = "Call remove() on the ThreadLocal when the work is done."
+		}
+		d.publish()
+	}
+}
+
+// loaderLeak looks at the moments after which nothing more is let go.
+func (a *analysis) loaderLeak() {
+	found := sightings[recording.Tally]{}
+	for i, t := range a.traces {
+		for _, live := range t.Live {
+			final := t.Moment != recording.AtCollection || i == len(a.traces)-1
+			if final && a.Groups[live.Group].Loader && a.Owns(live.Group) && live.Objects >= manyLoaders {
+				found.add(live.Group, live, t, live.Objects)
+			}
+		}
+	}
+	for _, x := range found.worst() {
+		group := x.what.Group
+		d := a.finding(report.LoaderLeak, group)
+		d.at(x.trace)
+		d.Figures["loaders"] = x.what.Objects
+		d.say("%s were still alive %s, of %s made there. Each keeps its classes and all their statics.",
+			a.Objects(group, x.what.Objects), when(x.trace), report.Count(a.Groups[group].Born.Objects))
+		if p, ok := pathTo(x.trace, group); ok {
+			d.route("One of them is held by", p)
+		}
+		d.Cure = "Cut that path when a loader's work is done: one object of one of its classes is enough to keep it."
+		d.publish()
+	}
+}
+
+func (a *analysis) finalizerBacklog() {
+	found := sightings[*recording.Backlog]{}
+	for _, t := range a.traces {
+		if b := t.Backlog; b != nil && b.Waiting.Total().Objects > 1 && b.Retained.Bytes >= max(much, total(t.Spaces).Capacity/backlogShare) {
+			found.add(0, b, t, b.Retained.Bytes)
+		}
+	}
+	for _, x := range found.worst() {
+		main := x.what.Waiting[0]
+		d := a.finding(report.FinalizerBacklog, main.Group)
+		d.at(x.trace)
+		d.Figures["objects"], d.Figures["bytes"] = x.what.Waiting.Total().Objects, x.bytes
+		d.say("%s, %s were unreachable but waiting for finalize(). The queue held %s of the heap's %s.",
+			when(x.trace), a.Objects(main.Group, main.Objects), size(x.bytes), size(total(x.trace.Spaces).Capacity))
+		d.say("One thread runs every finalize() in turn, and an object can be freed only by a collection after its own has run.")
+		d.Cure = "Remove finalize(): release resources in close(), with try-with-resources."
+		d.publish()
+	}
+}
+
+func (a *analysis) resurrected() {
+	found := sightings[recording.Held]{}
+	for _, t := range a.traces {
+		for _, h := range t.Resurrected {
+			if group := h.Path.Target(); a.Owns(group) && a.books[group].cleared["final"] != nil {
+				found.add(group, h, t, h.Bytes)
+			}
+		}
+	}
+	for _, x := range found.worst() {
+		group := x.what.Path.Target()
+		d, queued := a.finding(report.Resurrected, group), a.books[group].cleared["final"]
+		d.Collections, d.Figures["objects"] = queued.collections, x.what.Objects
+		d.say("%s was found unreachable in %s, and finalization made it reachable again.",
+			a.Objects(group, x.what.Objects), report.Collections(queued.collections))
+		d.route("Held "+when(x.trace)+" by", x.what.Path)
+		d.say("finalize() runs only once, so next time it will be freed without a call.")
+		d.Cure = "Do not let `this` escape from finalize()."
+		d.publish()
+	}
+}
+
+func (a *analysis) nepotism() {
+	type favour struct {
+		episode
+		recording.Nepotism
+	}
+	found := map[int]*favour{}
+	for _, t := range a.traces {
+		if t.Collection < 0 || t.Collection >= len(a.collections) {
+			continue
+		}
+		gc := a.collections[t.Collection]
+		copied := a.Collections[t.Collection].Promoted + a.space(gc.After, world.SurvivorPool).Used
+		for _, n := range t.Nepotism {
+			if wentAhead := gc.Census || gc.Moves != nil; wentAhead && a.Owns(n.Group) && n.Kept.Bytes >= max(much, copied/nepotismShare) {
+				if found[n.Group] == nil {
+					found[n.Group] = &favour{Nepotism: n}
+				}
+				found[n.Group].add(n.Kept, gc)
+			}
+		}
+	}
+	for _, group := range first(ranked(found, func(f *favour) uint64 { return f.Bytes }), maxAlike) {
+		f, d := found[group], a.finding(report.Nepotism, group)
+		d.Collections, d.Figures["bytes"] = f.collections, f.Bytes
+		d.say("%s of garbage survived %s only because a dead object in old pointed at it.", size(f.Bytes), report.Collections(f.collections))
+		d.say("In GC(%d) the dead holder was %s, and its field `%s` led to them.", f.collections[0][0], a.Objects(group, f.Holders), f.Field)
+		d.say("A young collection takes all of old to be alive. What it promotes then dies in old too, and does the same to the next one. Only traced collections are counted here.")
+		d.Cure = fmt.Sprintf("Set `%s` to null when such an object is taken out of use.", f.Field)
+		if strings.HasPrefix(f.Field, "[") {
+			d.Cure = "Clear the array's elements before dropping it, or reuse it."
+		}
+		d.publish()
+	}
+}
+
+func (a *analysis) cycleLeak() {
+	var worst *recording.Collection
+	for _, gc := range a.collections {
+		c := gc.Ring
+		if c != nil && a.Owns(c.Steps[0].Group) && (c.OwnClass || c.Leaked.Bytes >= much) && (worst == nil || c.Leaked.Bytes > worst.Ring.Leaked.Bytes) {
+			worst = gc
+		}
+	}
+	if worst == nil {
+		return
+	}
+	c := worst.Ring
+	d := a.finding(report.CycleLeak, c.Steps[0].Group)
+	d.Collections, d.Figures["bytes"] = report.Extend(nil, worst.ID), c.Leaked.Bytes
+	d.say("after GC(%d), %s of the program's (%s) were unreachable and not freed. Objects in a cycle keep each other's counts above zero:",
+		worst.ID, report.Plural(c.Leaked.Objects, "object"), size(c.Leaked.Bytes))
+	for i, s := range first(c.Steps, 6) {
+		next := "the next"
+		if i == c.Length-1 {
+			next = "the first"
+		}
+		d.say("  %s, count %d: `%s` holds %s", a.Objects(s.Group, 1), c.Counts[i], s.Via, next)
+	}
+	d.Cure, d.Try = "Clear one link before dropping the objects, or make it a weak reference.", "-XX:+CollectCycles"
+	d.publish()
+}

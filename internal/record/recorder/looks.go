@@ -1,0 +1,125 @@
+package recorder
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// Between the traces at collections come looks, which keep only the account by
+// holder. They follow the bytes allocated and what collections leave, never a
+// clock, so they repeat from run to run.
+//
+// A look is due once the run has allocated a further share of all that it had,
+// or the heap's use has changed by that share; but none is while collections
+// leave the same. The share is a finestShare at first, and grows as the looks use
+// up their visits. Past those, one is taken only if the heap's use has doubled,
+// which costs at most twice the last.
+const (
+	leastStep   = 2 << 20
+	leastChange = 256 << 10
+	finestShare = 12
+	blindShare  = 4 // if no collection has run to tell
+	lookVisits  = 2_000_000
+)
+
+type looking struct {
+	clock    atomic.Uint64 // bytes allocated, in the heap and outside
+	nextLook atomic.Uint64 // the clock at which to think about it again
+	outside  atomic.Uint64 // the part of clock
+
+	now, seen  standing
+	mostSeen   uint64 // of kept
+	lookVisits uint64
+	exiting    bool
+}
+
+// A standing is the heap's own figures at some moment.
+type standing struct {
+	clock, outside uint64
+	kept           uint64 // by the last collection
+	collections    int
+}
+
+// collected is told what a collection has left.
+func (l *looking) collected(kept uint64) {
+	l.now.kept = kept
+	l.now.collections++
+	l.nextLook.Store(0)
+}
+
+// saw is told of each account that is taken.
+func (l *looking) saw() {
+	l.now.clock, l.now.outside = l.clock.Load(), l.outside.Load()
+	l.seen, l.mostSeen = l.now, max(l.mostSeen, l.now.kept)
+	l.nextLook.Store(l.now.clock + leastStep)
+}
+
+// lookDue is given what a look will visit, and how many objects have been born.
+func (l *looking) lookDue(visits, born uint64) bool {
+	now, seen := l.now, l.seen
+	step, collected := l.clock.Load()-seen.clock, now.collections > seen.collections
+	change := max(now.kept, seen.kept) - min(now.kept, seen.kept) + l.outside.Load() - seen.outside
+	budget := lookVisits + born/birthsPerVisit
+	switch {
+	case step < leastStep || collected && change < leastChange:
+		return false
+	case now.kept >= 2*max(l.mostSeen, leastStep):
+		return true
+	case l.lookVisits+visits > budget:
+		return false
+	}
+	share := max(1.0/finestShare, min(1, 2*float64(visits)/float64(budget-l.lookVisits)))
+	if !collected {
+		share = max(share, 1.0/blindShare)
+	}
+	return float64(step) >= share*float64(seen.clock) || change >= leastStep/2 && float64(change) >= 2*share*float64(seen.kept+seen.outside)
+}
+
+// WantsLook implements world.Watcher.
+func (r *Recorder) WantsLook() bool {
+	clock := r.clock.Load()
+	if clock < r.nextLook.Load() {
+		return false
+	}
+	r.nextLook.Store(clock + max(leastStep/4, clock/(8*finestShare)))
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return !r.options.TalliesOnly && !r.exiting && r.reachedProgram() && r.lookDue(r.lastVisited, r.born)
+}
+
+// Look implements world.Watcher.
+func (r *Recorder) Look() {
+	defer r.work()()
+	t := r.newTracer(new(recording.Trace))
+	if !t.reach() {
+		r.saw() // so as not to try at once again
+		return
+	}
+	defer t.walk.Close()
+	r.lookVisits += r.lastVisited
+	r.out.Add(recording.Record{Look: &recording.Look{Collection: r.next, At: r.since(time.Now()), Account: t.account(false)}})
+	r.saw()
+	r.ended = false
+	r.flush()
+}
+
+// AllocatedOutside implements vm.Observer.
+func (r *Recorder) AllocatedOutside(t *vm.Thread, bytes uint64) {
+	r.outside.Add(bytes)
+	if r.clock.Add(bytes); r.WantsLook() {
+		t.StopOthers(r.Look)
+	}
+}
+
+// allocated returns the clock of trends. The world must be stopped.
+func (r *Recorder) allocated() recording.Amount {
+	r.vm.Heap.ReportBirths()
+	objects := r.born
+	for i := range r.nurseries {
+		objects += r.nurseries[i].Total().Objects
+	}
+	return recording.Amount{Objects: objects, Bytes: r.clock.Load()}
+}
