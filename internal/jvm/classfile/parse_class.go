@@ -1,5 +1,7 @@
 package classfile
 
+import "fmt"
+
 // classAttributes reads the attributes that end the file. One that is newer
 // than the file's version is skipped, like any unknown one.
 func (p *parser) classAttributes() {
@@ -11,10 +13,13 @@ func (p *parser) classAttributes() {
 		end := p.pos + length
 		if p.classAttribute(name, length) {
 			p.once(&seen, name, "")
+			p.checkNest(name)
 			// Early compilers got the length of InnerClasses wrong.
 			if p.pos != end && (name != "InnerClasses" || f.Major >= Java5) {
-				p.fail("Wrong %s attribute length", name)
+				p.fail("%s", wrongLength(name, length))
 			}
+		} else if name == "Signature" && length != 2 && f.Major >= Java5 {
+			p.fail("Wrong Signature attribute length %d", length)
 		} else {
 			p.sharedAttribute(&g, &seen, name, length, "")
 		}
@@ -22,12 +27,33 @@ func (p *parser) classAttributes() {
 	}
 	f.Signature, f.Annotations, f.TypeAnnotations = g.signature, g.annotations, g.typeAnnotations
 	switch {
-	case f.NestHost != 0 && f.NestMembers != nil:
-		p.fail("Conflicting NestHost and NestMembers attributes")
 	case p.bootstraps > 0 && f.Bootstraps == nil:
 		p.fail("Missing BootstrapMethods attribute")
 	case p.bootstraps > len(f.Bootstraps):
 		p.fail("Short length on BootstrapMethods")
+	}
+}
+
+func wrongLength(attribute string, length int) string {
+	switch attribute {
+	case "BootstrapMethods":
+		return "Bad length on BootstrapMethods"
+	case "Record":
+		return "Record attribute has wrong length"
+	case "EnclosingMethod":
+		return fmt.Sprint("Wrong EnclosingMethod attribute length ", length)
+	}
+	return "Wrong " + attribute + " attribute length"
+}
+
+// checkNest refuses a class that is both a nest's host and a member of one.
+func (p *parser) checkNest(latest string) {
+	switch {
+	case p.file.NestHost == 0 || p.file.NestMembers == nil:
+	case latest == "NestHost":
+		p.fail("Conflicting NestMembers and NestHost attributes")
+	default:
+		p.fail("Conflicting NestHost and NestMembers attributes")
 	}
 }
 
@@ -92,6 +118,9 @@ func (p *parser) innerClasses() {
 
 func (p *parser) enclosingMethod() {
 	class, method := p.u16(), p.u16()
+	if class == 0 {
+		p.fail("Invalid class index in EnclosingMethod attribute")
+	}
 	if p.pool.Tag(class) != TagClass {
 		p.fail("Invalid or out-of-bounds class index in EnclosingMethod attribute")
 	}

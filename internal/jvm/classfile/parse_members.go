@@ -1,6 +1,10 @@
 package classfile
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"strings"
+)
 
 const (
 	memberSize        = 8 // of a field or method without attributes
@@ -54,7 +58,7 @@ type generics struct {
 func (p *parser) sharedAttribute(g *generics, seen *attributeSet, name string, length int, owner string) {
 	if name == "Synthetic" || name == "Deprecated" {
 		if length != 0 {
-			p.fail("Invalid %s attribute length %d", name, length)
+			p.fail("Invalid %s %s attribute length %d", name, cmp.Or(strings.TrimPrefix(owner, " for "), "classfile"), length)
 		}
 		return
 	}
@@ -86,7 +90,7 @@ func (p *parser) fields() {
 		p.field(&fields[i], &seen)
 	}
 	if k, found := duplicate(p, fields, func(f *Field) memberKey { return memberKey{f.Name, f.Descriptor} }); found {
-		p.fail(`Duplicate field name "%s" with signature "%s"`, k.name, k.descriptor)
+		p.fail(`Duplicate field name "%s" with signature "%s"`, k.name, dotted(k.descriptor))
 	}
 	p.file.Fields = fields
 }
@@ -150,7 +154,7 @@ func (p *parser) methods() {
 		p.method(&methods[i], &seen)
 	}
 	if k, found := duplicate(p, methods, func(m *Method) memberKey { return memberKey{m.Name, m.Descriptor} }); found {
-		p.fail(`Duplicate method name "%s" with signature "%s"`, k.name, k.descriptor)
+		p.fail(`Duplicate method name "%s" with signature "%s"`, k.name, dotted(k.descriptor))
 	}
 	p.file.Methods = methods
 }

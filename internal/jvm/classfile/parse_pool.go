@@ -123,6 +123,9 @@ func (p *parser) checkTexts(i uint16, checked []textUse) {
 	switch pool := p.pool; pool.Tag(i) {
 	case TagClass:
 		if name := pool.ClassName(i); first(pool.operand(i, 0), asClassName) && !ValidClassName(name) {
+			if strings.HasPrefix(name, "[") {
+				p.checkTypesIn(name)
+			}
 			p.fail(`Illegal class name "%s"`, name)
 		}
 	case TagNameAndType:
@@ -203,7 +206,24 @@ func (p *parser) checkDescriptor(kind memberKind, name, descriptor string) {
 		ok = validMethodDescriptor(descriptor) && (!strings.HasPrefix(name, "<") || strings.HasSuffix(descriptor, ")V"))
 	}
 	if !ok {
+		p.checkTypesIn(descriptor)
 		p.failf(`%s "%s" in class %s has illegal signature "%s"`, kind, name, p.name(), descriptor)
+	}
+}
+
+// checkTypesIn fails for the two flaws of a descriptor that have messages of their own.
+func (p *parser) checkTypesIn(descriptor string) {
+	for rest := descriptor; rest != ""; {
+		var first string
+		first, rest = NextType(rest) // a parenthesis passes for a primitive
+		element := strings.TrimLeft(first, "[")
+		if len(first)-len(element) > MaxDimensions {
+			p.fail("Array type descriptor has more than 255 dimensions")
+		}
+		name, ended := strings.CutSuffix(element, ";")
+		if name, isClass := strings.CutPrefix(name, "L"); isClass && ended && !validBinaryName(name) && p.file.Major >= Java5 {
+			p.fail("Class name is empty or contains illegal character in descriptor")
+		}
 	}
 }
 

@@ -184,7 +184,9 @@ func errorClass(verdict string) string {
 
 func TestErrorGivesPlaceAndReason(t *testing.T) {
 	const want = "java.lang.VerifyError: Bad type on operand stack\nException Details:\n  Location:\n" +
-		"    Made.run(I)V @1: ineg\n  Reason:\n    Type float is not assignable to integer\n"
+		"    Made.run(I)V @1: ineg\n  Reason:\n    Type float (current frame, stack[0]) is not assignable to integer\n" +
+		"  Current Frame:\n    bci: @1\n    flags: { }\n    locals: { integer }\n    stack: { float }\n" +
+		"  Bytecode:\n    0000000: 0b74                                   \n"
 	if err := newLibrary(t).verify(run(b.Fconst0, b.Ineg).class(classfile.Java8)); err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}

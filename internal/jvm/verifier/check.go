@@ -15,17 +15,18 @@ func (v *verifier) check() {
 	for v.bci = 0; v.bci < len(v.code); {
 		if next < len(v.maps) && v.maps[next].bci == v.bci {
 			declared := &v.maps[next].frame
-			if reachable {
+			if v.depth = len(v.stack); reachable {
 				if reason := v.conflict(declared); reason != "" {
-					v.fail("Instruction type does not match stack map", reason)
+					v.failAgainst(v.bci, "Instruction type does not match stack map", reason)
 				}
 			}
 			v.adopt(declared)
 			next++
 		} else if !reachable {
-			v.fail("Expecting a stack map frame", missingFrame)
+			v.fail("Expecting a stack map frame", "")
 		}
 		in := v.decode()
+		v.depth = len(v.stack)
 		if in.Op == bytecode.Jsr || in.Op == bytecode.Ret {
 			v.fail(fmt.Sprintf("Bad instruction: %02x", v.code[v.bci]), "")
 		}
@@ -39,8 +40,6 @@ func (v *verifier) check() {
 		v.fail("Control flow falls through code end", "")
 	}
 }
-
-const missingFrame = "Expected stackmap frame at this location."
 
 func (v *verifier) checkLocalVariableTable() {
 	for local := range v.method.Code.LocalVariables() {
@@ -65,15 +64,14 @@ func (v *verifier) adopt(f *frame) {
 func (v *verifier) checkJump(target int, handler bool) {
 	declared := v.mapAt(target)
 	if declared == nil {
-		v.fail(fmt.Sprint("Expecting a stackmap frame at branch target ", target), missingFrame)
+		v.fail(fmt.Sprint("Expecting a stackmap frame at branch target ", target), "Expected stackmap frame at this location.")
 	}
 	switch reason := v.conflict(declared); {
 	case reason == "":
 	case handler:
-		v.bci = target
-		v.fail(fmt.Sprint("Stack map does not match the one at exception handler ", target), reason)
+		v.failAgainst(target, fmt.Sprint("Stack map does not match the one at exception handler ", target), reason)
 	default:
-		v.fail(fmt.Sprint("Inconsistent stackmap frames at branch target ", target), reason)
+		v.failAgainst(target, fmt.Sprint("Inconsistent stackmap frames at branch target ", target), reason)
 	}
 }
 

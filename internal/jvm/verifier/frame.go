@@ -25,11 +25,11 @@ func (f *frame) local(i int) vtype {
 const badOperand = "Bad type on operand stack"
 
 func (v *verifier) failOverflow() {
-	v.fail(v.wording("Operand stack overflow", "Stack size too large"), "Exceeded max stack size.")
+	v.failInFrame(v.wording("Operand stack overflow", "Stack size too large"), "Exceeded max stack size.")
 }
 
 func (v *verifier) failUnderflow() {
-	v.fail(v.wording("Operand stack underflow", "Unable to pop operand off an empty stack"), "Attempt to pop empty stack.")
+	v.failInFrame(v.wording("Operand stack underflow", "Unable to pop operand off an empty stack"), "Attempt to pop empty stack.")
 }
 
 func (v *verifier) push(t vtype) {
@@ -54,16 +54,19 @@ func (v *verifier) pop(want vtype) vtype {
 	if want.isWide() && t == want+1 {
 		return v.popSlot()
 	}
-	if want.isWide() && len(v.stack) == 0 && !v.inferring {
-		v.failUnderflow()
+	if want.isWide() && !v.inferring { // HotSpot names the lower slot
+		v.failOperand(v.popSlot(), want, v.describe(want))
 	}
 	if t != want && !v.widens(t, want) {
-		v.failOperand(t, want)
+		v.failOperand(t, want, v.describe(want))
 	}
 	return t
 }
 
-func (v *verifier) failOperand(got, want vtype) {
+// anyPointer is what a message calls the type that popPointer takes.
+const anyPointer = "reference type"
+
+func (v *verifier) failOperand(got, want vtype, wanted string) {
 	var inferring string
 	switch op := bytecode.Op(v.code[v.bci]); {
 	case want.kind() != reference:
@@ -79,14 +82,14 @@ func (v *verifier) failOperand(got, want vtype) {
 	default:
 		inferring = "Incompatible argument to function"
 	}
-	v.fail(v.wording(badOperand, inferring), v.mismatch(got, want))
+	v.failInFrame(v.wording(badOperand, inferring), notAssignable(v.taken(got), wanted))
 }
 
 // popPointer takes any reference, initialised or not.
 func (v *verifier) popPointer() vtype {
 	t := v.popSlot()
 	if !t.isPointer() {
-		v.failOperand(t, object)
+		v.failOperand(t, object, anyPointer)
 	}
 	return t
 }
@@ -99,8 +102,8 @@ func (v *verifier) shuffle(s *bytecode.Shuffle) {
 	for i, t := range taken {
 		// The instruction cuts the stack below what it takes, and below what it moves.
 		if t == top && !v.inferring || t.isHigh() && (i == 0 || s.Leaves != nil && i == int(s.Leaves[0])) {
-			v.fail(v.wording(badOperand, "Attempt to split long or double on the stack"),
-				"Type "+v.describe(t)+" is not assignable to category1 type")
+			v.failInFrame(v.wording(badOperand, "Attempt to split long or double on the stack"),
+				notAssignable(v.onStack(t, len(v.stack)-s.Takes+i), "category1 type"))
 		}
 	}
 	if v.stack = bytecode.Apply(s, v.stack); len(v.stack) > int(v.method.Code.MaxStack) {
@@ -125,7 +128,12 @@ func (v *verifier) loadLocal(i int, want vtype) vtype {
 	case want == object && t.kind() == returnAddress:
 		inferring = fmt.Sprint("Cannot load return address from register ", i)
 	}
-	v.fail(v.wording("Bad local variable type", inferring), v.mismatch(t, want))
+	wanted := anyPointer
+	if want != object {
+		wanted = v.describe(want)
+	}
+	v.failInFrame(v.wording("Bad local variable type", inferring),
+		notAssignable(fmt.Sprintf("%s (current frame, locals[%d])", v.describe(t), i), wanted))
 	return top
 }
 

@@ -61,7 +61,8 @@ func (v *verifier) accessField(in *bytecode.Instruction) {
 			}
 		}
 		if !v.assignable(target, m.owner) {
-			v.fail(v.wording(badOperand+" in putfield", "Incompatible type for getting or setting field"), v.mismatch(target, m.owner))
+			v.failInFrame(v.wording(badOperand+" in putfield", "Incompatible type for getting or setting field"),
+				notAssignable(v.taken(target), v.inPool(m.owner, in.Index)))
 		}
 		v.checkProtected(&m, target, "data in putfield")
 	}
@@ -84,7 +85,7 @@ func (v *verifier) invoke(in *bytecode.Instruction) {
 	}
 	switch {
 	case constructs:
-		v.construct(&m)
+		v.construct(&m, in.Index)
 	case in.Op == bytecode.Invokespecial:
 		v.pop(v.self)
 	case in.Op == bytecode.Invokeinterface:
@@ -130,25 +131,27 @@ func (v *verifier) superclassNamed(t vtype) Class {
 func (v *verifier) isDirectSuper(t vtype) bool { return !t.isArray() && v.name(t) == v.file.Super }
 
 // construct steps over the call of a constructor, whose arguments have been taken.
-func (v *verifier) construct(m *member) {
+func (v *verifier) construct(m *member, index int) {
 	const wrongConstructor = "Call to wrong initialization method"
 	target, made := v.popSlot(), v.self
 	switch target.kind() {
 	case uninitializedThis:
 		if m.owner != v.self && !v.isDirectSuper(m.owner) {
-			v.fail(v.wording("Bad <init> method call", wrongConstructor), v.mismatch(m.owner, v.self))
+			v.fail(v.wording("Bad <init> method call", wrongConstructor), notAssignable(v.describe(m.owner), v.describe(v.self)))
 		}
 	case uninitialized:
 		// A stack map can name a new instruction that has not been checked yet.
 		creation, _ := bytecode.Decode(v.code, target.operand())
 		v.checkConstant(creation.Index, classfile.TagClass)
 		if made = v.classAt(uint16(creation.Index)); made != m.owner {
-			v.fail(v.wording("Call to wrong <init> method", wrongConstructor), v.mismatch(m.owner, made))
+			v.fail(v.wording("Call to wrong <init> method", wrongConstructor), notAssignable(v.inPool(made, creation.Index), v.inPool(m.owner, index)))
 		}
-		v.checkProtected(m, made, "<init> method")
+		if v.isUnreachable(m, made) {
+			v.fail(v.wording(badAccess+"<init> method", badAccess+"data"), notAssignable(v.inPool(made, creation.Index), v.describe(v.self)))
+		}
 	default:
-		v.fail(v.wording("Bad operand type when invoking <init>", "Expecting to find unitialized object on stack"),
-			"Invalid type: "+v.describe(target))
+		v.failInFrame(v.wording("Bad operand type when invoking <init>", "Expecting to find unitialized object on stack"),
+			"Invalid type: "+v.taken(target))
 	}
 	v.replace(func(t vtype) bool { return t == target }, made)
 	// A constructor that throws leaves its object half made. Its handlers must
@@ -160,16 +163,19 @@ func (v *verifier) construct(m *member) {
 	}
 }
 
-// checkProtected allows a protected member of a superclass in another package
-// to be used only on objects of this class (JVMS 4.10.1.8).
+const badAccess = "Bad access to protected "
+
 func (v *verifier) checkProtected(m *member, target vtype, what string) {
-	if target == v.self || target == null || !v.isForeignProtected(m) {
-		return
+	if v.isUnreachable(m, target) {
+		v.failInFrame(v.wording(badAccess+what, badAccess+"data"), notAssignable(v.taken(target), v.describe(v.self)))
 	}
+}
+
+// isUnreachable allows a protected member of a superclass in another package
+// to be used only on objects of this class (JVMS 4.10.1.8).
+func (v *verifier) isUnreachable(m *member, target vtype) bool {
 	// Anything is assignable to an interface, but Object must not pass for one here.
-	if target == object || !v.assignable(target, v.self) {
-		v.fail(v.wording("Bad access to protected "+what, "Bad access to protected data"), v.mismatch(target, v.self))
-	}
+	return target != v.self && target != null && v.isForeignProtected(m) && (target == object || !v.assignable(target, v.self))
 }
 
 func (v *verifier) isForeignProtected(m *member) bool {

@@ -21,7 +21,7 @@ func (v *verifier) step(in *bytecode.Instruction) {
 	case bytecode.Astore:
 		t := v.popSlot()
 		if !t.isPointer() && t.kind() != returnAddress {
-			v.failOperand(t, object)
+			v.failOperand(t, object, anyPointer)
 		}
 		v.storeLocal(in.Index, t)
 	case bytecode.Iinc:
@@ -69,7 +69,7 @@ func (v *verifier) step(in *bytecode.Instruction) {
 		v.push(v.classAt(uint16(in.Index)))
 	case bytecode.Arraylength:
 		if array := v.popPointer(); array != null && !array.isArray() {
-			v.failArray(op, array, "array")
+			v.failArray(op, "array", "Invalid type: "+v.taken(array))
 		}
 		v.push(integer)
 	case bytecode.Athrow:
@@ -116,25 +116,30 @@ func (v *verifier) popElement(op, n bytecode.Op) vtype {
 	case array == null, array == want.vtype+dimension:
 	case want.vtype == byteElement && array == booleanElement+dimension:
 	case want.vtype == object && array.kind() == reference && array.objectDepth() > 0:
+	case want.vtype == byteElement:
+		v.failArray(op, "array of "+want.plural, "Invalid type: "+v.taken(array))
+	case want.vtype == object:
+		v.failArray(op, "array of "+want.plural, notAssignable(v.taken(array), anyPointer))
 	default:
-		v.failArray(op, array, "array of "+want.plural)
+		v.failArray(op, "array of "+want.plural, notAssignable(v.taken(array), v.describe(want.vtype+dimension)))
 	}
 	return array
 }
 
-func (v *verifier) failArray(op bytecode.Op, got vtype, want string) {
-	v.fail(v.wording(badOperand+" in "+op.String(), "Expecting to find "+want+" on stack"), "Invalid type: "+v.describe(got))
+func (v *verifier) failArray(op bytecode.Op, want, reason string) {
+	v.failInFrame(v.wording(badOperand+" in "+op.String(), "Expecting to find "+want+" on stack"), reason)
 }
 
 const wrongReturn = "Wrong return type in function"
 
 func (v *verifier) returnValue(t vtype) {
+	message := "Bad return type"
 	if v.result == top {
-		v.reject("Method does not expect a return value", wrongReturn)
+		message = "Method does not expect a return value"
+	} else if v.assignable(t, v.result) {
+		return
 	}
-	if !v.assignable(t, v.result) {
-		v.fail(v.wording("Bad return type", wrongReturn), v.mismatch(t, v.result))
-	}
+	v.failInFrame(v.wording(message, wrongReturn), notAssignable(v.taken(t), v.describe(v.result)+" (from method signature)"))
 }
 
 func (v *verifier) returnVoid() {

@@ -22,7 +22,6 @@
 package verifier
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -90,6 +89,7 @@ type verifier struct {
 	// The instruction in hand, and the frame before it.
 	bci int
 	frame
+	depth int // of the stack before it, for messages
 	// epoch changes whenever the locals do; handlerEpochs says which each handler has seen.
 	epoch         int
 	handlerEpochs []int
@@ -167,7 +167,7 @@ func (v *verifier) decode() bytecode.Instruction {
 	switch {
 	case err == nil:
 	case !v.inferring:
-		v.fail("Bad instruction", err.Error())
+		v.fail("Bad instruction", "")
 	case err == bytecode.ErrTruncated:
 		v.fail(fmt.Sprint("Code stops in the middle of instruction  starting at offset ", v.bci), "")
 	default:
@@ -195,7 +195,7 @@ func (v *verifier) checkHandlers() {
 		if !v.assignable(caught, throwable) {
 			v.bci = int(h.Target)
 			v.fail(v.wording(fmt.Sprint("Catch type is not a subclass of Throwable in exception handler ", h.Target),
-				"catch_type not a subclass of Throwable"), v.mismatch(caught, throwable))
+				"catch_type not a subclass of Throwable"), notAssignable(v.inPool(caught, int(h.CatchType)), v.describe(throwable)))
 		}
 		v.catches = append(v.catches, caught)
 	}
@@ -211,14 +211,14 @@ func (v *verifier) visitHandlers() {
 				v.failOverflow()
 			}
 			v.handlerEpochs[i] = v.epoch
-			stack := v.stack
-			v.stack = v.catches[i : i+1]
+			stack, depth := v.stack, v.depth
+			v.stack, v.depth = v.catches[i:i+1], 1
 			if v.inferring {
 				v.flow(int(h.Target))
 			} else {
 				v.checkJump(int(h.Target), true)
 			}
-			v.stack = stack
+			v.stack, v.depth = stack, depth
 		}
 	}
 }
@@ -252,19 +252,6 @@ func (v *verifier) throw(class, message string) {
 	panic(abort{v.rejection})
 }
 
-// fail rejects the current instruction.
-func (v *verifier) fail(message, reason string) {
-	if v.inferring {
-		v.throw(classfile.VerifyError, message)
-	}
-	op := "<invalid>"
-	if v.bci < len(v.code) {
-		op = bytecode.Op(v.code[v.bci]).String()
-	}
-	v.throw(classfile.VerifyError, fmt.Sprintf("%s\nException Details:\n  Location:\n    %s.%s%s @%d: %s\n  Reason:\n    %s\n",
-		message, v.name(v.self), v.method.Name, v.method.Descriptor, v.bci, op, cmp.Or(reason, "Error exists in the bytecode")))
-}
-
 // reject is fail with a message for each algorithm, and no further reason.
 func (v *verifier) reject(checking, inferring string) { v.fail(v.wording(checking, inferring), "") }
 
@@ -279,8 +266,4 @@ func (v *verifier) failTable(checking, inferring string) {
 	}
 	v.throw(classfile.FormatError, fmt.Sprintf("%s in method '%s %s.%s(%s)'", checking, classfile.JavaName(result),
 		classfile.JavaName("L"+v.name(v.self)+";"), v.method.Name, strings.Join(params, ", ")))
-}
-
-func (v *verifier) mismatch(from, to vtype) string {
-	return fmt.Sprintf("Type %s is not assignable to %s", v.describe(from), v.describe(to))
 }
