@@ -74,10 +74,12 @@ type Class struct {
 	byName     map[memberKey]*Method
 	footprint  Footprint
 	watched    []*Method // guarded by Registry.watchMu
+	reassigned atomic.Pointer[[]*Field]
 
 	mu        sync.Mutex // guards what follows
 	blocks    []block
 	tableUsed int
+	calls     []Call // those that name it and have entries of their own
 }
 
 type memberKey struct{ name, descriptor string }
@@ -90,6 +92,11 @@ func (c *Class) IsArray() bool { return c.Component != nil }
 
 // IsPrimitive reports whether c is a primitive type or void.
 func (c *Class) IsPrimitive() bool { return c.Kind != Reference }
+
+// IsRecord reports whether c is a record, which takes more than the attribute.
+func (c *Class) IsRecord() bool {
+	return c.File != nil && c.File.IsRecord && c.Flags.Has(classfile.Final) && c.Super.Name == "java/lang/Record"
+}
 
 // IsInitialized reports whether the static initializer has completed.
 func (c *Class) IsInitialized() bool { return c.State.Load() == Initialized }

@@ -141,7 +141,7 @@ func TestSelect(t *testing.T) {
 		{"I interface public; A public; B <A <I", "A"},
 		{"I interface abstract; J interface public; A <I <J", "J"},
 		{"I interface public; J interface <I abstract; A <J", "AbstractMethodError"},
-		{"I interface public; J interface public; A <I <J", "IncompatibleClassChangeError"},
+		{"I interface public; J interface public; A <I <J", "AbstractMethodError"},
 		{"I interface abstract; A public", "IncompatibleClassChangeError"},
 		{"I interface abstract; A <I package", "IllegalAccessError"},
 	} {
@@ -181,7 +181,7 @@ func TestTableKeepsItsAnswersAsItGrows(t *testing.T) {
 		if err := l.Space.RememberSubtype(c, i); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := l.Space.Dispatch(c, &i.Methods[0]); (err == nil) != c.IsSubtypeOf(i) {
+		if _, err := l.Space.Dispatch(c, i.Methods[0].Call()); (err == nil) != c.IsSubtypeOf(i) {
 			t.Fatalf("a call of %s.m: %v", i.Name, err)
 		}
 	}

@@ -56,7 +56,9 @@ func (r *Registry) Record(l *Loader, c *Class) (standing, rival *Class) {
 		}
 		a.id, a.serial = c.ID, c.serial
 	}
-	l.classes[c.Name] = c
+	if l.classes[c.Name] = c; c.module == l.Unnamed && l.packages[c.pkg] == nil {
+		l.packages[c.pkg] = l.Unnamed
+	}
 	return c, nil
 }
 
@@ -166,7 +168,7 @@ func (c *Class) appendOverrides(overrides []Override, m *Method) []Override {
 			continue
 		}
 		// If none can be selected, none will ever run.
-		if selected, err := c.Select(base); err == nil && selected.Class.Loader != k.Loader {
+		if selected, err := (Call{Named: c, Resolved: base}).Target(c); err == nil && selected.Class.Loader != k.Loader {
 			overrides = append(overrides, Override{selected, base})
 		}
 	}

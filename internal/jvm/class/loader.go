@@ -1,6 +1,7 @@
 package class
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -16,15 +17,16 @@ type Loader struct {
 	Unnamed     *Module
 
 	mu       sync.RWMutex
-	classes  map[string]*Class // those that it defined or was asked for
-	packages map[string]*Module
+	classes  map[string]*Class  // those that it defined or was asked for
+	packages map[string]*Module // those of the unnamed module come with their first class
+	modules  []string
 
 	agreements map[string]*agreement // guarded by Registry.agreementsMu
 }
 
 // NewLoader returns a loader without classes or named modules.
 func NewLoader(id int32, description string) *Loader {
-	l := &Loader{ID: id, Description: description, classes: map[string]*Class{}, agreements: map[string]*agreement{}}
+	l := &Loader{ID: id, Description: description, classes: map[string]*Class{}, packages: map[string]*Module{}, agreements: map[string]*agreement{}}
 	l.Unnamed = &Module{Loader: l, Open: true}
 	return l
 }
@@ -49,21 +51,27 @@ func (l *Loader) ModuleOf(pkg string) *Module {
 	return l.Unnamed
 }
 
-// AddPackages gives packages to a named module. If another module has one of
-// them, nothing changes and that package is returned.
-func (l *Loader) AddPackages(m *Module, packages []string) (taken string, ok bool) {
+// AddModule gives l a named module and its packages. If another module has the
+// name or one of them, nothing changes.
+func (l *Loader) AddModule(m *Module, packages []string) error {
+	const illegal = "IllegalStateException"
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if slices.Contains(l.modules, m.Name) {
+		return Errorf(illegal, "Module %s is already defined", m.Name)
+	}
 	for _, pkg := range packages {
-		if owner := l.packages[pkg]; owner != nil && owner != m {
-			return pkg, false
+		switch owner := l.packages[pkg]; owner {
+		case nil:
+		case l.Unnamed:
+			return Errorf(illegal, "Package %s for module %s is already in the unnamed module defined to the class loader", Dotted(pkg), m.Name)
+		default:
+			return Errorf(illegal, "Package %s for module %s is already in another module, %s, defined to the class loader", Dotted(pkg), m.Name, owner.Name)
 		}
 	}
-	if l.packages == nil {
-		l.packages = make(map[string]*Module, len(packages))
-	}
+	l.modules = append(l.modules, m.Name)
 	for _, pkg := range packages {
 		l.packages[pkg] = m
 	}
-	return "", true
+	return nil
 }

@@ -55,11 +55,14 @@ func NewRegistry(heap *core.Heap) (*Registry, error) {
 // ByID returns the class with a type id, or nil.
 func (r *Registry) ByID(id object.TypeID) *Class { return r.classes.Get(id) }
 
-// MethodAt returns the method whose entry lies at an address.
+// MethodAt returns the method whose entry lies at an address; for a [Call]'s, the resolved one.
 func (r *Registry) MethodAt(entry Address) *Method {
 	e := r.Space.Entry(entry)
 	c := r.ByID(e.class)
-	return &c.Methods[e.Selector-c.serial-1]
+	if index := int(e.Selector - c.serial - 1); index < len(c.Methods) {
+		return &c.Methods[index]
+	}
+	return r.CallAt(entry).Resolved
 }
 
 // All yields every class, in the order of their ids.
@@ -201,13 +204,19 @@ func (r *Registry) DefineArray(component *Class) (*Class, error) {
 // SetArray makes a the array type of c, unless another thread was first.
 func (c *Class) SetArray(a *Class) bool { return c.array.CompareAndSwap(nil, a) }
 
-func (r *Registry) register(c *Class) error {
-	selectors := uint64(len(c.Methods))
-	last := r.serial.Add(selectors + 1)
+// takeSerials returns the first of n numbers that have never been used.
+func (r *Registry) takeSerials(n int) (uint32, error) {
+	last := r.serial.Add(uint64(n))
 	if last > math.MaxUint32 {
-		return Errorf("OutOfMemoryError", "Metaspace: over %d classes and methods were defined", uint32(math.MaxUint32))
+		return 0, Errorf("OutOfMemoryError", "Metaspace: over %d classes and methods were defined", uint32(math.MaxUint32))
 	}
-	c.serial = uint32(last - selectors)
+	return uint32(last) - uint32(n) + 1, nil
+}
+
+func (r *Registry) register(c *Class) (err error) {
+	if c.serial, err = r.takeSerials(1 + len(c.Methods)); err != nil {
+		return err
+	}
 	if c.Hidden {
 		c.Name = fmt.Sprintf("%s+0x%016x", c.Name, c.serial)
 	}

@@ -15,28 +15,16 @@ func Errorf(class, format string, args ...any) error {
 
 // Select returns the method that runs when resolved is called on an instance
 // of c (JVMS 5.4.6).
-func (c *Class) Select(resolved *Method) (*Method, error) {
-	if resolved.Class.IsInterface() && !c.IsSubtypeOf(resolved.Class) {
-		return nil, Errorf("IncompatibleClassChangeError", "Class %s does not implement the requested interface %s",
-			c.JavaName(), resolved.Class.JavaName())
-	}
-	if resolved.IsBound() {
-		return resolved, nil
-	}
+func (c *Class) Select(resolved *Method) (*Method, error) { return resolved.Call().Target(c) }
+
+// overrider returns the nearest method of c or a superclass that overrides resolved, or nil.
+func (c *Class) overrider(resolved *Method) *Method {
 	for k := c; k != nil; k = k.Super {
-		m := k.DeclaredMethod(resolved.Name, resolved.Descriptor)
-		if m == nil || !m.Overrides(resolved) {
-			continue
+		if m := k.DeclaredMethod(resolved.Name, resolved.Descriptor); m != nil && m.Overrides(resolved) {
+			return m
 		}
-		if resolved.Class.IsInterface() && !m.Flags.Has(classfile.Public) {
-			return nil, Errorf("IllegalAccessError", "'%s'", Describe(c.JavaName()+"."+m.Name, m.Descriptor))
-		}
-		if m.Flags.Has(classfile.Abstract) {
-			return nil, c.abstractMethod(resolved, m)
-		}
-		return m, nil
 	}
-	return c.selectDefault(resolved)
+	return nil
 }
 
 // SelectSpecial returns the method that invokespecial runs when it looks for
@@ -50,15 +38,29 @@ func (c *Class) SelectSpecial(resolved *Method) (*Method, error) {
 			return m, nil
 		}
 	}
-	return c.selectDefault(resolved)
+	return c.selectDefault(resolved, func() error { return Errorf("AbstractMethodError", "'%s'", resolved) })
 }
 
-func (c *Class) selectDefault(resolved *Method) (*Method, error) {
+// HasDefaults reports whether an interface declares an instance method with a body.
+func (c *Class) HasDefaults() bool {
+	for i := range c.Methods {
+		if !c.Methods[i].Flags.Has(classfile.Abstract | classfile.Static) {
+			return true
+		}
+	}
+	return false
+}
+
+// selectDefault returns the one default method that c inherits for resolved.
+func (c *Class) selectDefault(resolved *Method, missing func() error) (*Method, error) {
 	defaults := slices.DeleteFunc(c.mostSpecific(resolved.Name, resolved.Descriptor),
 		func(m *Method) bool { return m.Flags.Has(classfile.Abstract) })
 	switch len(defaults) {
 	case 0:
-		return nil, c.abstractMethod(resolved, resolved)
+		if !c.IsInterface() && slices.ContainsFunc(c.ancestors, (*Class).HasDefaults) {
+			return nil, Errorf("AbstractMethodError", "Method %s.%s%s is abstract", c.Name, resolved.Name, resolved.Descriptor)
+		}
+		return nil, missing()
 	case 1:
 		return defaults[0], nil
 	}

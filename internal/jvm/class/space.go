@@ -163,13 +163,13 @@ func (s *Space) describe(c *Class) error {
 	return nil
 }
 
-// Dispatch returns the method that c selects for resolved, and notes it in c's table.
-func (s *Space) Dispatch(c *Class, resolved *Method) (*Method, error) {
-	selected, err := c.Select(resolved)
+// Dispatch returns the method that a call runs on an instance of c, and notes it in c's table.
+func (s *Space) Dispatch(c *Class, call Call) (*Method, error) {
+	selected, err := call.Target(c)
 	if err != nil {
 		return nil, err
 	}
-	return selected, s.remember(c, resolved.Selector(), selected.Entry)
+	return selected, s.remember(c, s.Entry(call.Entry).Selector, selected.Entry)
 }
 
 // RememberSubtype notes in c's table whether it is a subtype of d.

@@ -41,7 +41,7 @@ dispatch:
 	case ir.Resolve:
 		why = unresolved
 		goto leave
-	case ir.Rare:
+	case ir.Rare, ir.EnterChecked, ir.ExitChecked, ir.CheckReleased:
 		why = rare
 		goto leave
 	case ir.Exit:

@@ -170,15 +170,31 @@ func (s *step) resolveCall(f vm.Frame, index uint16, code bytecode.Op) error {
 			return nil
 		}
 	}
+	if code == bytecode.Invokespecial && caller.IsInterface() && !m.IsConstructor() {
+		return s.quickenVirtual(caller, m, true)
+	}
+	classIndex, _, _ := caller.File.Pool.Member(index)
+	named, err := s.t.Linking.ResolveClass(caller, classIndex)
 	switch op := instructionFor(m); {
+	case err != nil:
+		return err
+	case code == bytecode.Invokeinterface: // whatever the method, the receiver must be checked
 	case op != ir.Resolve:
 		return s.quickenCall(op, 0)
 	case m.IsStatic():
 		return s.quickenCall(ir.CallStatic, uint32(m.Entry))
-	case code == bytecode.Invokespecial || m.IsBound() && !m.Class.IsInterface():
+	case code == bytecode.Invokespecial || m.IsBound():
 		return s.quickenCall(ir.CallDirect, uint32(m.Entry))
 	}
-	return s.quickenCall(ir.CallVirtual, uint32(m.Entry))
+	return s.quickenVirtual(named, m, false)
+}
+
+func (s *step) quickenVirtual(named *class.Class, m *class.Method, special bool) error {
+	call, err := s.in.vm.Classes.CallThrough(named, m, special)
+	if err != nil {
+		return err
+	}
+	return s.quickenCall(ir.CallVirtual, uint32(call.Entry))
 }
 
 // instructionFor returns the instruction that does all of a method's work, or Resolve.

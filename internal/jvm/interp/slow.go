@@ -123,6 +123,14 @@ func (s *step) bytecode() (vm.Frame, bytecode.Instruction) {
 
 func (s *step) rare() error {
 	pc := s.PC
+	switch pc.Op {
+	case ir.EnterChecked:
+		return s.finish(s.EnterChecked(s.handle(pc.B)))
+	case ir.ExitChecked:
+		return s.finish(s.ExitChecked(s.ref(pc.B)))
+	case ir.CheckReleased:
+		return s.finish(s.CheckReleased())
+	}
 	f, in := s.bytecode()
 	switch in.Op {
 	case bytecode.Return:
@@ -146,12 +154,10 @@ func (s *step) rare() error {
 
 // selectTarget fills in the receiver's table for the call at the position.
 func (s *step) selectTarget() error {
-	var resolved *class.Method
+	classes, entry := s.in.vm.Classes, class.Address(s.PC.X)
 	if s.PC.Op == ir.LinkToVirtual {
-		resolved = s.t.Linking.MemberMethod(s.handle(uint16(s.PC.X)))
-	} else {
-		resolved = s.in.vm.Classes.MethodAt(class.Address(s.PC.X))
+		entry = s.t.Linking.MemberEntry(s.handle(uint16(s.PC.X)))
 	}
-	_, err := s.in.vm.Classes.Space.Dispatch(s.classOf(s.PC.C), resolved)
+	_, err := classes.Space.Dispatch(s.classOf(s.PC.C), classes.CallAt(entry))
 	return err
 }

@@ -126,10 +126,9 @@ func (t *translator) translate(in bc.Instruction) int {
 	case bc.Instanceof:
 		t.produce(Instr{Op: Resolve, B: t.peek(0)}, 1, class.Int, t.references())
 		t.last().reads = readsB
-	case bc.Monitorenter:
-		t.consume(Instr{Op: MonitorEnter, B: t.peek(0)}, 1)
-	case bc.Monitorexit:
-		t.consume(Instr{Op: MonitorExit, B: t.peek(0)}, 1)
+	case bc.Monitorenter, bc.Monitorexit:
+		t.monitor(MonitorEnter+Op(op-bc.Monitorenter), t.peek(0))
+		t.drop(1)
 	default:
 		if f.op == Enter {
 			t.transfer(in)

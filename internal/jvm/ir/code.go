@@ -85,6 +85,8 @@ type Code struct {
 	// from instruction Locked on.
 	Lock   uint16
 	Locked int
+	// ChecksLocks says that it locks with [EnterChecked], and is never compiled.
+	ChecksLocks bool
 
 	// A method that sets allocation sites keeps its caller's in register SavedSite.
 	SetsSites bool

@@ -117,7 +117,10 @@ func (t *translator) leave(withValue bool) {
 		i = Instr{Op: Return, B: t.peek(0)}
 	}
 	if t.method.Flags.Has(classfile.Synchronized) {
-		t.emitSafe(Instr{Op: MonitorExit, B: t.lockRegister()}, t.references())
+		t.monitor(MonitorExit, t.lockRegister)
+	}
+	if t.checksLocks {
+		t.emitSafe(Instr{Op: CheckReleased}, t.references())
 	}
 	if t.sites != nil {
 		if t.keepsLocals && !withValue {

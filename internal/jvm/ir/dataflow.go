@@ -28,7 +28,7 @@ func (op Op) inputs() operands {
 		return readsA | readsB | readsC
 	}
 	switch op {
-	case Resolve, Rare, Catch, Const, Goto, Loop, Poll, Mirror, SaveSite, SetSite, Profile, ReturnVoid:
+	case Resolve, Rare, Catch, Const, Goto, Loop, Poll, Mirror, SaveSite, SetSite, Profile, ReturnVoid, CheckReleased:
 		return 0
 	}
 	return readsB
@@ -124,7 +124,7 @@ func (c *Code) HeldLocks(index int) (registers []uint16) {
 	code, bci := &c.Method.Code, c.sites[index].bci
 	for _, h := range code.Handlers {
 		if h.Start <= bci && bci < h.End {
-			if local, ok := unlockedLocal(code.Bytes, int(h.Target)); ok && local < int(code.MaxLocals) {
+			if local, ok := unlockedLocal(code.Bytes, int(h.Target)); ok && local < int(c.Lock) {
 				registers = append(registers, uint16(local))
 			}
 		}

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -38,6 +39,9 @@ func TestInvariantsHoldInTheLibrary(t *testing.T) {
 			code, err := Translate(m, space, Hooks{})
 			if err == nil {
 				err = cmp.Or(checkRegisters(code), checkCycles(code))
+			}
+			if err == nil && code.ChecksLocks {
+				err = errors.New("its locking was not proved to be in pairs")
 			}
 			if methods++; err != nil {
 				t.Fatalf("%s.%s%s: %v", name, m.Name, m.Descriptor, err)

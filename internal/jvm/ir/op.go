@@ -162,6 +162,11 @@ const (
 	Throw
 	MonitorEnter
 	MonitorExit
+	// In a method that cannot be proved to lock in pairs, the slow path keeps
+	// a record of what each frame holds.
+	EnterChecked
+	ExitChecked
+	CheckReleased // before a return
 
 	SaveSite    // the thread's allocation site, to A
 	RestoreSite // from B

@@ -57,11 +57,14 @@ type translator struct {
 	pool   *classfile.Pool
 	sites  Sites // nil unless the method sets them
 
-	keepsLocals bool
-	leaders     bitset
-	register    []uint16 // of each local
-	base        int      // the register of the bottom operand
-	extent      int      // registers used so far
+	keepsLocals  bool
+	locks        bool // it has a monitorenter or a monitorexit
+	checksLocks  bool
+	leaders      bitset
+	register     []uint16 // of each local
+	lockRegister uint16   // follows those of the locals
+	base         int      // the register of the bottom operand
+	extent       int      // registers used so far
 
 	blocks   map[blockKey]*block
 	work     worklist
@@ -83,10 +86,12 @@ type translator struct {
 // Translate returns the register code of a verified method, placed in space.
 func Translate(m *class.Method, space *class.Space, hooks Hooks) (*Code, error) {
 	t := &translator{
-		method: m, bytes: m.Code.Bytes, pool: &m.Class.File.Pool, base: int(m.Code.MaxLocals),
+		method: m, bytes: m.Code.Bytes, pool: &m.Class.File.Pool,
 		blocks: map[blockKey]*block{}, contexts: make([]subroutine, 1),
 		out: make([]emitted, 0, len(m.Code.Bytes)/2+4), stack: make([]operand, 0, m.Code.MaxStack+2),
 	}
+	t.assignRegisters()
+	t.base = int(t.lockRegister)
 	synchronized := m.Flags.Has(classfile.Synchronized)
 	if synchronized {
 		t.base++
@@ -102,7 +107,11 @@ func Translate(m *class.Method, space *class.Space, hooks Hooks) (*Code, error) 
 	if err := t.findLeaders(); err != nil {
 		return nil, err
 	}
-	t.assignRegisters()
+	t.checksLocks = t.locks && !locksInPairs(&m.Code, t.pool)
+	t.locals = newBitset(t.base)
+	for i, kind := range m.Traits().Params {
+		t.locals.set(i, kind == class.Reference)
+	}
 	if t.sites != nil {
 		t.emit(Instr{Op: SaveSite, A: t.savedSiteRegister()})
 		t.last().result = class.Long
@@ -144,6 +153,8 @@ func (t *translator) findLeaders() error {
 			fallthrough
 		case op >= bytecode.Ifeq && op <= bytecode.Jsr, op == bytecode.Ifnull, op == bytecode.Ifnonnull:
 			t.leaders.set(in.Target, true)
+		case op == bytecode.Monitorenter || op == bytecode.Monitorexit:
+			t.locks = true
 		}
 		bci = in.Next
 	}
@@ -153,36 +164,54 @@ func (t *translator) findLeaders() error {
 	return nil
 }
 
+// manyLocals is how many locals a method may have, and still give a register to those that it never uses.
+const manyLocals = 1 << 15
+
 // assignRegisters packs the parameters, so that a call passes one register for
 // each; the second slots of long and double parameters come after them.
 func (t *translator) assignRegisters() {
 	params := t.method.Traits().Params
-	t.register, t.locals = make([]uint16, t.method.Code.MaxLocals), newBitset(t.base)
-	slot, spare := 0, len(params)
+	t.register = make([]uint16, t.method.Code.MaxLocals)
+	slot, next := 0, uint16(len(params))
 	for i, kind := range params {
 		t.register[slot] = uint16(i)
-		t.locals.set(i, kind == class.Reference)
 		if slot++; kind.IsWide() {
-			t.register[slot] = uint16(spare)
-			slot, spare = slot+1, spare+1
+			t.register[slot] = next
+			slot, next = slot+1, next+1
 		}
 	}
-	for ; slot < len(t.register); slot++ {
-		t.register[slot] = uint16(slot)
+	var used bitset
+	if len(t.register) > manyLocals {
+		used = t.writtenLocals()
 	}
+	for ; slot < len(t.register); slot++ {
+		if used == nil || used.has(slot) {
+			t.register[slot], next = next, next+1
+		}
+	}
+	t.lockRegister = next
 }
 
-func (t *translator) lockRegister() uint16 { return t.method.Code.MaxLocals }
+func (t *translator) writtenLocals() bitset {
+	written := newBitset(math.MaxUint16 + 2)
+	for in, err := bytecode.Decode(t.bytes, 0); err == nil; in, err = bytecode.Decode(t.bytes, in.Next) {
+		if in.Op >= bytecode.Istore && in.Op <= bytecode.Astore {
+			written.set(in.Index, true)
+			written.set(in.Index+1, true) // of a long or a double
+		}
+	}
+	return written
+}
 
 func (t *translator) lock() {
 	if t.method.IsStatic() {
-		t.emit(Instr{Op: Mirror, A: t.lockRegister(), Y: uint32(t.method.Class.ID)})
+		t.emit(Instr{Op: Mirror, A: t.lockRegister, Y: uint32(t.method.Class.ID)})
 	} else {
-		t.emit(Instr{Op: Move, A: t.lockRegister()})
+		t.emit(Instr{Op: Move, A: t.lockRegister})
 	}
 	t.last().result = class.Reference
-	t.locals.set(int(t.lockRegister()), true)
-	t.emitSafe(Instr{Op: MonitorEnter, B: t.lockRegister()}, t.references())
+	t.locals.set(int(t.lockRegister), true)
+	t.monitor(MonitorEnter, t.lockRegister)
 }
 
 // blockAt merges the current state into a block. A block is translated again
@@ -260,7 +289,7 @@ func (t *translator) place(space *class.Space, prologue int) (*Code, error) {
 	}
 	slices.SortFunc(blocks, func(a, b *block) int { return a.key.compare(b.key) })
 	code := &Code{
-		Method: t.method, FrameBytes: uintptr(t.extent) * 8, Lock: t.lockRegister(), Locked: prologue,
+		Method: t.method, FrameBytes: uintptr(t.extent) * 8, Lock: t.lockRegister, Locked: prologue, ChecksLocks: t.checksLocks,
 		SetsSites: t.sites != nil, SavedSite: t.savedSiteRegister(), KeepsLocals: t.keepsLocals,
 		maps: t.maps, mapWords: t.mapWords, contexts: t.contexts,
 	}

@@ -69,7 +69,7 @@ func (c *Compiler) call(s *vm.Stack, fp unsafe.Pointer, entry, resolved class.Ad
 		return s.Arrive(fp, entry)
 	}
 	classes, callee := c.vm.Classes, vm.Position{FP: fp}
-	m, err := classes.Space.Dispatch(s.Leaf().ClassOf(object.Ref(*callee.Register(0))), classes.MethodAt(resolved))
+	m, err := classes.Space.Dispatch(s.Leaf().ClassOf(object.Ref(*callee.Register(0))), classes.CallAt(resolved))
 	if err != nil {
 		callee.Machine = *callee.ReturnAddress() // any address marks the frame as compiled
 		s.Position = c.vm.Caller(callee)

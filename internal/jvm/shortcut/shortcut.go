@@ -112,11 +112,11 @@ func (s *site) signature(descriptor string) (sig signature, err error) {
 	params, result := classfile.SplitMethod(descriptor)
 	sig.params = make([]*class.Class, len(params))
 	for i, p := range params {
-		if sig.params[i], err = s.t.Loading.TypeOf(s.caller, p); err != nil {
+		if sig.params[i], err = s.t.Linking.ResolveType(s.caller, p); err != nil {
 			return sig, err
 		}
 	}
-	sig.result, err = s.t.Loading.TypeOf(s.caller, result)
+	sig.result, err = s.t.Linking.ResolveType(s.caller, result)
 	return sig, err
 }
 

@@ -74,7 +74,7 @@ func (ln *Linking) constrainOverrides(c *class.Class) error {
 		sub, super := o.Selected.Class, o.Base.Class
 		switch name := class.Dotted(ln.t.vm.Classes.Constrain(sub.Loader, super.Loader, o.Base.Descriptor)); {
 		case name == "":
-		case super.IsInterface():
+		case super.IsInterface() && (sub.IsInterface() || !sub.Super.IsSubtypeOf(super)):
 			return ln.disagreement(fmt.Sprintf(" in interface itable initialization for class %s: when selecting method '%s' "+
 				"the class loader %s for super interface %s, and the class loader %s of the selected method's %s, %s",
 				c.JavaName(), o.Base, super.Loader.Description, super.JavaName(), sub.Loader.Description, sub.Noun(), sub.JavaName()),

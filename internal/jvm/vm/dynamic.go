@@ -114,7 +114,7 @@ func (ln *Linking) typeMirror(c *class.Class, descriptor string) (Handle, error)
 	if descriptor[0] == '(' {
 		return ln.MethodType(c, descriptor)
 	}
-	d, err := ln.t.Loading.TypeOf(c, descriptor)
+	d, err := ln.ResolveType(c, descriptor)
 	if err != nil {
 		return Null, err
 	}
@@ -148,7 +148,22 @@ func (ln *Linking) linkMember(linker string, c *class.Class, refKind uint8, memb
 }
 
 func (ln *Linking) linkMethodHandle(c *class.Class, index uint16) (Handle, error) {
-	refKind, member := c.File.Pool.MethodHandle(index)
+	pool := &c.File.Pool
+	refKind, member := pool.MethodHandle(index)
+	classIndex, name, descriptor := pool.Member(member)
+	owner, err := ln.ResolveClass(c, classIndex)
+	if err != nil {
+		return Null, err
+	}
+	if tag := pool.Tag(member); tag != classfile.TagFieldref && (tag == classfile.TagInterfaceMethodref) != owner.IsInterface() {
+		is, should := "MethodRef", "InterfaceMethodRef"
+		if !owner.IsInterface() {
+			is, should = should, is
+		}
+		return Null, class.Errorf("IncompatibleClassChangeError",
+			"Inconsistent constant pool data in classfile for class %s. Method '%s' at index %d is CONSTANT_%s and should be CONSTANT_%s",
+			owner.Name, class.Describe(name, descriptor), index, is, should)
+	}
 	return ln.linkMember("linkMethodHandleConstant", c, refKind, member)
 }
 
@@ -191,8 +206,12 @@ func (ln *Linking) bootstrap(c *class.Class, index uint16, linker string, more .
 
 // MemberMethod returns the method that a resolved MemberName stands for.
 func (ln *Linking) MemberMethod(member Handle) *class.Method {
-	t := ln.t
-	return t.vm.Classes.MethodAt(class.Address(t.Field(t.Field(member, library.MemberMethod).Handle(), library.ResolvedTarget).Int()))
+	return ln.t.vm.Classes.MethodAt(ln.MemberEntry(member))
+}
+
+// MemberEntry returns the entry of a resolved MemberName: its method's, or a [class.Call]'s.
+func (ln *Linking) MemberEntry(member Handle) class.Address {
+	return class.Address(ln.t.Field(ln.t.Field(member, library.MemberMethod).Handle(), library.ResolvedTarget).Int())
 }
 
 type callSite struct{ method, bci int }

@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/jvm/class"
-	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/library"
 )
 
@@ -25,6 +24,7 @@ type classState struct {
 	resolved  atomic.Pointer[[]atomic.Pointer[resolution]]
 	bodies    []atomic.Pointer[body] // by method, each set at its first call
 	callSites sync.Map               // callSite → *resolution
+	outcast   atomic.Pointer[string] // why its claim to a nest host does not hold
 
 	// Guarded by VM.initMu.
 	initializer *Thread
@@ -160,12 +160,9 @@ func (ln *Linking) initializeInterfaces(c *class.Class) error {
 		if err := ln.initializeInterfaces(i); err != nil {
 			return err
 		}
-		for m := range i.Methods {
-			if !i.Methods[m].Flags.Has(classfile.Abstract | classfile.Static) {
-				if err := ln.Initialize(i); err != nil {
-					return err
-				}
-				break
+		if i.HasDefaults() {
+			if err := ln.Initialize(i); err != nil {
+				return err
 			}
 		}
 	}

@@ -59,7 +59,7 @@ func (ld *Loading) FindClass(l *class.Loader, name string) (*class.Class, error)
 	case strings.HasPrefix(name, "["):
 		return ld.findArray(l, name)
 	case slices.Contains(ld.loading, loadKey{l, name}):
-		return nil, class.Errorf("ClassCircularityError", "%s", name)
+		return nil, circularity(name)
 	case l.IsBoot():
 		return ld.findInImage(name)
 	}
@@ -105,11 +105,25 @@ func (ld *Loading) askLoader(l *class.Loader, name string) (c *class.Class, err 
 	t := ld.t
 	defer t.Release(t.Mark())
 	loader := ld.LoaderObject(l)
-	if t.Field(loader, library.LoaderParallelLocks).Handle() == Null {
+	serial := t.Field(loader, library.LoaderParallelLocks).Handle() == Null
+	if serial {
 		if err := t.Monitors.Lock(loader); err != nil {
 			return nil, err
 		}
 		defer t.Monitors.unlockHandle(loader)
+	}
+	if err := ld.followSupertype(loadKey{l, name}); err != nil {
+		return nil, err
+	}
+	if serial {
+		end, err := ld.takeTurn(loadKey{l, name}, loader)
+		if err != nil {
+			return nil, err
+		}
+		defer end()
+	}
+	if c := l.Find(name); c != nil { // another thread was first
+		return c, nil
 	}
 	binaryName, err := t.NewString(class.Dotted(name))
 	if err != nil {
@@ -249,18 +263,18 @@ func (ld *Loading) parse(d Definition) (*classfile.File, error) {
 }
 
 func (ld *Loading) loadSupertypes(d *class.Definition) (err error) {
-	if !d.Hidden {
-		ld.loading = append(ld.loading, loadKey{d.Loader, d.File.Name})
-		defer func() { ld.loading = ld.loading[:len(ld.loading)-1] }()
+	key := loadKey{d.Loader, d.File.Name}
+	if d.Hidden {
+		key.name = "" // nothing can name it
 	}
 	d.Interfaces = make([]*class.Class, len(d.File.Interfaces))
 	for i, name := range d.File.Interfaces {
-		if d.Interfaces[i], err = ld.LoadClass(d.Loader, name); err != nil {
+		if d.Interfaces[i], err = ld.loadSupertype(key, name); err != nil {
 			return err
 		}
 	}
 	if d.File.Super != "" {
-		d.Super, err = ld.LoadClass(d.Loader, d.File.Super)
+		d.Super, err = ld.loadSupertype(key, d.File.Super)
 	}
 	return err
 }

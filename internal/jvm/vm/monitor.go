@@ -17,7 +17,8 @@ import (
 //
 // The queues are in a side table for as long as they are not empty. The bits
 // become and leave Inflated only under the table's mutex. A thread that is woken
-// competes for the lock again, and marks it Inflated if others still queue.
+// competes for the lock again, and marks it Inflated if others still queue. A
+// suspended one cannot, so the next is woken as well.
 
 // A Lock is a monitor that a thread holds.
 type Lock struct {
@@ -30,6 +31,7 @@ type Monitors struct {
 	t         *Thread
 	monitor   *monitor   // where it is queued; guarded by the wait table
 	blockedOn object.Ref // the object of that monitor; a root
+	wanted    Handle     // what it may be woken to lock, or Null
 }
 
 type monitor struct{ entering, waiting []*Monitors }
@@ -94,6 +96,8 @@ func (ms *Monitors) acquire(h Handle, spins int) error {
 			return nil
 		}
 	}
+	ms.wanted = h
+	defer func() { ms.wanted = Null }()
 	for !ms.acquireOrQueue(t.ref(h)) {
 		if err := t.waitUntil(statusBlocked, Forever, ms.dequeued); err != nil {
 			ms.leaveQueue(t.ref(h))
@@ -206,11 +210,22 @@ func (ms *Monitors) leaveQueue(r object.Ref) {
 }
 
 func (w *waitTable) wakeNext(r object.Ref) {
-	if m := w.monitors[r]; m != nil && len(m.entering) > 0 {
+	for m := w.monitors[r]; m != nil && len(m.entering) > 0; {
 		next := m.entering[0]
 		m.entering = m.entering[1:]
 		w.dequeue(next)
-		signal(next.t.wake)
+		if signal(next.t.wake); !next.t.Suspended() {
+			return
+		}
+	}
+}
+
+// passTurn runs before the thread is held in suspension. It may have been woken just before.
+func (ms *Monitors) passTurn() {
+	if w := &ms.t.vm.waits; ms.wanted != Null {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.wakeNext(ms.t.ref(ms.wanted))
 	}
 }
 
@@ -236,6 +251,8 @@ func (ms *Monitors) Wait(h Handle, timeout time.Duration) error {
 	w.mu.Unlock()
 	s.Locks = slices.Delete(s.Locks, i, i+1)
 	ms.release(t.ref(h))
+	ms.wanted = h
+	defer func() { ms.wanted = Null }()
 	err := t.waitUntil(statusUnchanged, timeout, func() bool { return ms.dequeued() || t.Interrupted() })
 	notified := ms.stopWaiting()
 	if err == nil {
@@ -253,6 +270,22 @@ func (ms *Monitors) Wait(h Handle, timeout time.Duration) error {
 		return nil
 	}
 	return t.takeInterrupt("")
+}
+
+// without gives up a monitor that the thread holds, however often, while it runs wait.
+func (ms *Monitors) without(h Handle, wait func() error) error {
+	s, i := &ms.t.stack, ms.heldLock(ms.t.ref(h))
+	count := s.Locks[i].Count
+	s.Locks = slices.Delete(s.Locks, i, i+1)
+	ms.release(ms.t.ref(h))
+	err := wait()
+	if err == nil {
+		err = ms.acquire(h, lockSpins)
+	}
+	if err == nil {
+		s.Locks = slices.Insert(s.Locks, i, Lock{ms.t.ref(h), count})
+	}
+	return err
 }
 
 // stopWaiting leaves the wait set, unless a notification took the thread out.

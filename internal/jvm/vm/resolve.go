@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"fmt"
 	"strings"
 	"sync/atomic"
 
@@ -94,6 +95,15 @@ func (ln *Linking) ResolveClass(c *class.Class, index uint16) (*class.Class, err
 	return r.class, nil
 }
 
+// ResolveType returns the class that a field descriptor names in c's code, which must have access to it.
+func (ln *Linking) ResolveType(c *class.Class, descriptor string) (*class.Class, error) {
+	d, err := ln.t.Loading.TypeOf(c, descriptor)
+	if err == nil && ln.checksAccess(c) {
+		err = c.CheckAccess(d, ln.t.Loading.identifyModule)
+	}
+	return d, err
+}
+
 // ResolvedClass returns a class of c's constant pool, or nil if it has not been resolved.
 func (vm *VM) ResolvedClass(c *class.Class, index uint16) *class.Class {
 	if r := vm.poolSlot(c, index).Load(); r != nil {
@@ -114,17 +124,46 @@ func (ln *Linking) NestHost(c *class.Class) (*class.Class, error) {
 	}
 	host := c
 	if c.File != nil && c.File.NestHost != 0 && !c.Hidden {
-		claimed, err := ln.ResolveClass(c, c.File.NestHost)
-		if err != nil {
-			if _, err = ln.t.CatchOnly(err, "java/lang/LinkageError"); err != nil {
-				return nil, err
-			}
-		} else if claimed.SamePackage(c) && claimed.File != nil && claimed.Lists(claimed.File.NestMembers, c) {
+		claimed, refusal, err := ln.claimedHost(c)
+		switch {
+		case err != nil:
+			return nil, err
+		case refusal != "":
+			ln.t.vm.stateOf(c).outcast.Store(&refusal)
+		default:
 			host = claimed
 		}
 	}
 	c.NestHost.CompareAndSwap(nil, host)
 	return c.NestHost.Load(), nil
+}
+
+// claimedHost returns the host that c names, or says why that is not its host.
+func (ln *Linking) claimedHost(c *class.Class) (host *class.Class, refusal string, err error) {
+	t := ln.t
+	defer t.Release(t.Mark())
+	host, err = ln.ResolveClass(c, c.File.NestHost)
+	switch {
+	case err != nil:
+		thrown, err := t.Catch(err)
+		if err != nil {
+			return nil, "", err
+		} else if t.ClassOf(thrown).Extends("java/lang/VirtualMachineError") {
+			return nil, "", t.Throw(thrown)
+		}
+		return nil, fmt.Sprintf("Nest host resolution of %s with host %s failed: %s",
+			c.JavaName(), c.File.Pool.ClassName(c.File.NestHost), t.Describe(thrown)), nil
+	case !host.SamePackage(c):
+		refusal = "types are in different packages"
+	case host.File == nil:
+		refusal = "host is not an instance class"
+	case !host.Lists(host.File.NestMembers, c):
+		refusal = "current type is not listed as a nest member"
+	default:
+		return host, "", nil
+	}
+	return nil, fmt.Sprintf("Type %s (loader: %s) is not a nest member of type %s (loader: %s): %s",
+		c.JavaName(), c.Loader.Description, host.JavaName(), host.Loader.Description, refusal), nil
 }
 
 // AreNestmates reports whether two classes may use each other's private members.
@@ -155,6 +194,21 @@ func (ln *Linking) canUse(caller, named, owner *class.Class, flags classfile.Fla
 		(flags.Has(classfile.Static) || named.IsSubtypeOf(caller) || caller.IsSubtypeOf(named)), nil
 }
 
+// inaccessible is the error for a member that caller may not use.
+func (ln *Linking) inaccessible(caller, owner *class.Class, flags classfile.Flags, member string) error {
+	var refusals []string
+	for _, c := range []*class.Class{caller, owner} {
+		if refusal := ln.t.vm.stateOf(c).outcast.Load(); refusal != nil && flags.Has(classfile.Private) {
+			refusals = append(refusals, *refusal)
+		}
+	}
+	message := fmt.Sprintf("class %s tried to access %s%s (%s)", caller.JavaName(), accessWords(flags), member, class.Whereabouts(caller, owner))
+	if refusals != nil {
+		message += ", (" + strings.Join(refusals, ", ") + ")"
+	}
+	return class.Errorf("IllegalAccessError", "%s", message)
+}
+
 func accessWords(flags classfile.Flags) string {
 	var words strings.Builder
 	if flags.Has(classfile.Abstract) {
@@ -172,13 +226,16 @@ func accessWords(flags classfile.Flags) string {
 // LookupField finds the field that a reference means. A nil caller may use any.
 func (ln *Linking) LookupField(caller, named *class.Class, name, descriptor string) (*class.Field, error) {
 	f := named.FindField(name, descriptor)
-	if f == nil {
+	switch {
+	case f != nil:
+	case ln.t.vm.JavaVersion() >= 21:
+		return nil, class.Errorf("NoSuchFieldError", "Class %s does not have member field '%s %s'", named.JavaName(), classfile.JavaName(descriptor), name)
+	default:
 		return nil, class.Errorf("NoSuchFieldError", "%s", name)
 	}
 	ok, err := ln.canUse(caller, named, f.Class, f.Flags)
 	if err == nil && !ok {
-		err = class.Errorf("IllegalAccessError", "class %s tried to access %sfield %s.%s (%s)",
-			caller.JavaName(), accessWords(f.Flags), f.Class.JavaName(), name, class.Whereabouts(caller, f.Class))
+		err = ln.inaccessible(caller, f.Class, f.Flags, "field "+f.Class.JavaName()+"."+name)
 	}
 	if err == nil {
 		err = ln.constrainField(caller, f)
@@ -199,11 +256,10 @@ func (ln *Linking) ResolveField(m *class.Method, index uint16, op bytecode.Op) (
 		return nil, err
 	}
 	static := op == bytecode.Getstatic || op == bytecode.Putstatic
-	kind, initializer := "non-static", "<init>"
+	kind := "non-static"
 	if static {
-		kind, initializer = "static", "<clinit>"
+		kind = "static"
 	}
-	const strictFinals = 53 // the class-file version from which only initializers write finals
 	switch {
 	case static != f.IsStatic():
 		return nil, class.Errorf("IncompatibleClassChangeError", "Expected %s field %s.%s", kind, named.JavaName(), name)
@@ -212,10 +268,10 @@ func (ln *Linking) ResolveField(m *class.Method, index uint16, op bytecode.Op) (
 		return nil, class.Errorf("IllegalAccessError",
 			"Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class",
 			kind, named.JavaName(), name, c.JavaName())
-	case m.Name != initializer && c.File.Major >= strictFinals:
+	case m.Name != f.Initializer() && c.File.Major >= class.StrictFinals:
 		return nil, class.Errorf("IllegalAccessError",
 			"Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ",
-			kind, named.JavaName(), name, m.Name, initializer)
+			kind, named.JavaName(), name, m.Name, f.Initializer())
 	}
 	return f, nil
 }
@@ -233,8 +289,7 @@ func (ln *Linking) LookupMethod(caller, named *class.Class, name, descriptor str
 		if ok, err := ln.canUse(caller, named, m.Class, m.Flags); err != nil {
 			return nil, err
 		} else if !ok {
-			return nil, class.Errorf("IllegalAccessError", "class %s tried to access %smethod '%s' (%s)",
-				caller.JavaName(), accessWords(m.Flags), m, class.Whereabouts(caller, m.Class))
+			return nil, ln.inaccessible(caller, m.Class, m.Flags, "method '"+m.String()+"'")
 		}
 	}
 	if err := ln.constrainMethod(caller, named, m); err != nil {
@@ -243,7 +298,7 @@ func (ln *Linking) LookupMethod(caller, named *class.Class, name, descriptor str
 	switch static := op == bytecode.Invokestatic; {
 	case static && !m.IsStatic():
 		return nil, class.Errorf("IncompatibleClassChangeError", "Expected static method '%s'", m)
-	case !static && m.IsStatic() && op == bytecode.Invokevirtual:
+	case !static && m.IsStatic() && op != bytecode.Invokeinterface:
 		return nil, class.Errorf("IncompatibleClassChangeError", "Expecting non-static method '%s'", described())
 	case !static && m.IsStatic():
 		return nil, class.Errorf("IncompatibleClassChangeError", "Expected instance not static method '%s'", described())

@@ -71,6 +71,9 @@ func (t *Thread) visitRoots(visit world.RootVisitor) {
 	for i := range t.stack.Locks {
 		root(&t.stack.Locks[i].Object, world.RootMonitor, "a monitor")
 	}
+	for i := range t.stack.frameLocks {
+		root(&t.stack.frameLocks[i].object, world.RootMonitor, "a monitor")
+	}
 	f := new(Frame)
 	for p := range t.stack.positions() {
 		if p.Machine != 0 {

@@ -75,8 +75,9 @@ type Stack struct {
 	Thread    *Thread
 	Jump      uintptr // if not 0, the machine code in which the top frame is to go on
 
-	base    unsafe.Pointer
-	upcalls []Position // where Java stood at each call from Go, outermost first
+	frameLocks []frameLock // outermost first
+	base       unsafe.Pointer
+	upcalls    []Position // where Java stood at each call from Go, outermost first
 }
 
 // pollInterval keeps the wait for a safepoint to about a tenth of a millisecond.

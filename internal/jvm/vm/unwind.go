@@ -1,10 +1,5 @@
 package vm
 
-import (
-	"github.com/tenure/tenure/internal/gc/object"
-	"github.com/tenure/tenure/internal/jvm/classfile"
-)
-
 // Unwind throws err at the stack's position. It returns nil with the position
 // at a handler, or an error once the frames since the last call from Go are gone.
 func (s *Stack) Unwind(err error) error {
@@ -27,7 +22,9 @@ func (s *Stack) Unwind(err error) error {
 			}
 		}
 		if f.code != nil {
-			s.leaveAbruptly(f, err != nil)
+			if failure := s.leaveAbruptly(f, err != nil); failure != nil && err == nil {
+				throwable, err = t.Catch(failure)
+			}
 		}
 		s.Position = t.vm.Caller(s.Position)
 	}
@@ -37,16 +34,15 @@ func (s *Stack) Unwind(err error) error {
 	return t.Throw(throwable)
 }
 
-func (s *Stack) leaveAbruptly(f Frame, halting bool) {
+// leaveAbruptly ends a frame, and returns what is thrown instead if its locking was not in pairs.
+func (s *Stack) leaveAbruptly(f Frame, halting bool) error {
 	if f.code.SetsSites {
 		if !halting {
 			s.Leaving()
 		}
 		s.Mutator.Site = uint64(*s.Register(f.code.SavedSite))
 	}
-	if f.Method.Flags.Has(classfile.Synchronized) && f.index >= f.code.Locked {
-		s.Thread.Monitors.unlock(object.Ref(*s.Register(f.code.Lock)))
-	}
+	return s.releaseFrame(f)
 }
 
 // findHandler also returns what is thrown now: if a handler's class cannot be

@@ -65,6 +65,7 @@ type VM struct {
 	pool     threadPool
 	waits    waitTable
 	loaders  loaderTable
+	loads    loadTable
 	linkage  class.Table[classState]
 	errors   preallocated
 

@@ -96,6 +96,14 @@ func (w *Walker) FrameMonitors(of *Thread, f Frame) (held []Handle) {
 	} else if code == nil {
 		return nil
 	}
+	if code.ChecksLocks {
+		for _, l := range slices.Backward(of.stack.frameLocks) {
+			if l.fp == f.fp {
+				held = append(held, w.t.handle(l.object))
+			}
+		}
+		return held
+	}
 	for _, register := range code.HeldLocks(index) {
 		if f.scope != nil {
 			register = f.at.Detail.WordOf(f.scope, register)

@@ -26,7 +26,7 @@ func (a *activation) call(i ir.Instr) *ssa.Value {
 	case ir.CallStatic, ir.CallDirect:
 		return a.callBound(a.vm.Classes.MethodAt(class.Address(i.X)), args, int(profile.Counts[0]))
 	case ir.CallVirtual:
-		return a.callVirtual(a.vm.Classes.MethodAt(class.Address(i.X)), args, profile)
+		return a.callVirtual(a.vm.Classes.CallAt(class.Address(i.X)), args, profile)
 	}
 	return a.callHandle(i, args)
 }
@@ -51,9 +51,10 @@ func (a *activation) callHandle(i ir.Instr, args []*ssa.Value) *ssa.Value {
 		for _, offset := range path {
 			obj = a.Leaf.Load(obj, offset)
 		}
-		m := a.vm.Classes.MethodAt(class.Address(a.Leaf.Read(obj, offsets.Target, class.Int)))
+		call := a.vm.Classes.CallAt(class.Address(a.Leaf.Read(obj, offsets.Target, class.Int)))
+		m := call.Resolved
 		if i.Op == ir.LinkToVirtual {
-			return a.callVirtual(m, args, ir.CallProfile{})
+			return a.callVirtual(call, args, ir.CallProfile{})
 		} else if m.IsPolymorphic() { // its descriptor does not say how many arguments it takes
 			return a.emitCall(ssa.Call, a.entryOf(m), args)
 		}
@@ -82,18 +83,28 @@ func (a *activation) entryOf(m *class.Method) *ssa.Value {
 	return a.f.Int(int64(m.Entry))
 }
 
-// selected returns what a class runs for a method, or nil if that is an error.
-func selected(c *class.Class, resolved *class.Method) *class.Method {
-	if c == nil || !c.IsSubtypeOf(resolved.Class) {
+// selected returns what a class runs for a call, or nil if that is an error.
+func selected(c *class.Class, call class.Call) *class.Method {
+	if c == nil || !c.IsSubtypeOf(call.Named) {
 		return nil
 	}
-	m, _ := c.Select(resolved)
+	m, _ := call.Target(c)
 	return m
 }
 
-func (a *activation) callVirtual(resolved *class.Method, args []*ssa.Value, profile ir.CallProfile) *ssa.Value {
+// callAny makes a call without a guess at its receiver.
+func (a *activation) callAny(call class.Call, args []*ssa.Value, count int) *ssa.Value {
+	if !call.IsBound() {
+		a.f.DependOn(call.Named)
+		return a.emitCall(ssa.CallVirtual, a.f.Int(int64(call.Entry)), args)
+	}
+	receiver := a.check(a.withClass(ssa.CheckCast, class.Reference, call.Named, args[0]), ssa.Throwing)
+	return a.callBound(call.Resolved, append([]*ssa.Value{receiver}, args[1:]...), count)
+}
+
+func (a *activation) callVirtual(call class.Call, args []*ssa.Value, profile ir.CallProfile) *ssa.Value {
 	receiver, total := args[0], int(profile.Counts[0])+int(profile.Counts[1])+int(profile.Others)
-	if m := selected(receiver.Type, resolved); receiver.Exact && m != nil {
+	if m := selected(receiver.Type, call); receiver.Exact && m != nil {
 		return a.callBound(m, args, total)
 	}
 	var classes []*class.Class
@@ -103,13 +114,15 @@ func (a *activation) callVirtual(resolved *class.Method, args []*ssa.Value, prof
 			break
 		}
 		// Among many receivers, only one that makes most of the calls is worth a test.
-		if c := a.vm.Classes.ByID(id); selected(c, resolved) != nil && (profile.Others == 0 || int(profile.Counts[n])*10 >= total*7) {
+		if c := a.vm.Classes.ByID(id); selected(c, call) != nil && (profile.Others == 0 || int(profile.Counts[n])*10 >= total*7) {
 			classes = append(classes, c)
 		} else {
 			complete = false
 		}
 	}
-	if !resolved.Class.IsInterface() && !resolved.Flags.Has(classfile.Abstract|classfile.Native) && (!complete || len(classes) != 1 || classes[0] != resolved.Class) &&
+	resolved := call.Resolved
+	if !call.Named.IsInterface() && !resolved.Class.IsInterface() &&
+		!resolved.Flags.Has(classfile.Abstract|classfile.Native) && (!complete || len(classes) != 1 || classes[0] != resolved.Class) &&
 		a.vm.Classes.Watch(resolved) {
 		v := a.f.NewValue(ssa.CheckAlone, class.Reference, receiver)
 		v.Aux = a.entryOf(resolved).Aux
@@ -118,12 +131,12 @@ func (a *activation) callVirtual(resolved *class.Method, args []*ssa.Value, prof
 	}
 	if len(classes) == 1 && complete {
 		args[0] = a.refine(receiver, a.checkClass(receiver, classes[0]))
-		return a.callBound(selected(classes[0], resolved), args, total)
+		return a.callBound(selected(classes[0], call), args, total)
 	} else if len(classes) == 0 {
-		return a.emitCall(ssa.CallVirtual, a.entryOf(resolved), args)
+		return a.callAny(call, args, total)
 	}
 	var results []edge
-	a.dispatch(resolved, args, classes, complete, total/len(classes), &results)
+	a.dispatch(call, args, classes, complete, total/len(classes), &results)
 	return a.joinResults(results)
 }
 
@@ -133,20 +146,20 @@ func (a *activation) checkClass(x *ssa.Value, c *class.Class) *ssa.Value {
 
 // dispatch tests the receiver for each class in turn. If they are all that was
 // seen, any other leaves for the interpreter.
-func (a *activation) dispatch(resolved *class.Method, args []*ssa.Value, classes []*class.Class, complete bool, count int, results *[]edge) {
+func (a *activation) dispatch(call class.Call, args []*ssa.Value, classes []*class.Class, complete bool, count int, results *[]edge) {
 	finish := func(result *ssa.Value) { *results = a.appendResult(*results, result) }
 	callAs := func(receiver *ssa.Value) {
-		finish(a.callBound(selected(classes[0], resolved), append([]*ssa.Value{receiver}, args[1:]...), count))
+		finish(a.callBound(selected(classes[0], call), append([]*ssa.Value{receiver}, args[1:]...), count))
 	}
 	switch {
 	case len(classes) == 0:
-		finish(a.emitCall(ssa.CallVirtual, a.entryOf(resolved), args))
+		finish(a.callAny(call, args, count))
 	case len(classes) == 1 && complete:
 		callAs(a.checkClass(args[0], classes[0]))
 	default:
 		a.branch(ssa.Ne, a.op(ssa.TypeID, class.Int, args[0]), a.f.Int(int64(classes[0].ID)), func(differs bool) {
 			if differs {
-				a.dispatch(resolved, args, classes[1:], complete, count, results)
+				a.dispatch(call, args, classes[1:], complete, count, results)
 			} else {
 				callAs(a.add(a.withClass(ssa.Pin, class.Reference, classes[0], args[0])))
 			}

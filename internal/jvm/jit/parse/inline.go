@@ -46,7 +46,7 @@ func (a *activation) shouldInline(code *ir.Code, count int) bool {
 func Compilable(code *ir.Code) bool {
 	const mostInstructions, mostRegisters = 12000, 2048
 	m := code.Method
-	return code.Size() <= mostInstructions && code.FrameBytes <= 8*mostRegisters &&
+	return code.Size() <= mostInstructions && code.FrameBytes <= 8*mostRegisters && !code.ChecksLocks &&
 		(!m.Class.Loader.IsBoot() || m.Name != "executePrivileged" && m.Name != "runWith")
 }
 

@@ -20,6 +20,8 @@ var operations = map[intrinsic.ID]ssa.Op{
 func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.Value, ok bool) {
 	switch id := m.Traits().Intrinsic; id {
 	case intrinsic.None:
+	case intrinsic.GetClass: // named through an interface
+		return a.classOf(args[0]), true
 	case intrinsic.UnsafeAccess:
 		return a.unsafeAccess(m, args)
 	case intrinsic.Fence, intrinsic.FullFence, intrinsic.SpinWait: // as on HotSpot, a spinning loop reads memory again

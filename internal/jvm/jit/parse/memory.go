@@ -105,17 +105,18 @@ func (a *activation) declare(v *ssa.Value, in *class.Class, descriptor string) {
 }
 
 // isConstant reports whether a field of an initialised object never changes.
-// Reflection can change an ordinary final instance field, and the JDK the
-// standard streams, a call site's target and a method handle's form.
+// Reflection can change an ordinary final instance field, an old class file any
+// of its own, and the JDK the standard streams, a call site's target and a
+// method handle's form.
 func isConstant(f *class.Field) bool {
 	c := f.Class
 	switch {
-	case !f.Flags.Has(classfile.Final), c.Name == "java/lang/invoke/MethodHandle" && f.Name == "form":
+	case !f.Flags.Has(classfile.Final), f.IsReassigned(), c.Name == "java/lang/invoke/MethodHandle" && f.Name == "form":
 		return false
 	case f.IsStatic():
 		return c.Name != "java/lang/System" || f.Name != "in" && f.Name != "out" && f.Name != "err"
 	}
-	return c.Hidden || c.File.IsRecord || c.Loader.IsBoot() && c.Name != "java/lang/invoke/CallSite" &&
+	return f.IsTrustedFinal() || c.Loader.IsBoot() && c.Name != "java/lang/invoke/CallSite" &&
 		(c.Package() == "java/lang/invoke" || c.Package() == "jdk/internal/reflect" || strings.Contains(c.Name, "FieldUpdater"))
 }
 

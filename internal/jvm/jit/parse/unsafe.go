@@ -23,7 +23,9 @@ func (a *activation) unsafeAccess(m *class.Method, args []*ssa.Value) (*ssa.Valu
 	isNative, word := m.Flags.Has(classfile.Native), len(args) > 3 && strings.IndexByte("IJL", byte(traits.Params[3])) >= 0
 	switch {
 	case len(args) == 3 && strings.HasPrefix(name, "get") && (isNative || strings.HasSuffix(name, "Unaligned")):
-		raw(ssa.RawLoad, traits.Result, traits.Result)
+		if raw(ssa.RawLoad, traits.Result, traits.Result); v.Memory == class.Boolean {
+			v.Memory = class.Byte // it may hold anything
+		}
 		v.Volatile = strings.HasSuffix(name, "Volatile")
 	case len(args) == 4 && strings.HasPrefix(name, "put"):
 		// A plain store already has release semantics on x86-64.
@@ -47,6 +49,8 @@ func (a *activation) unsafeAccess(m *class.Method, args []*ssa.Value) (*ssa.Valu
 	access := func() *ssa.Value {
 		if a.store(v); strings.HasPrefix(name, "compareAndSet") {
 			return a.test(ssa.Eq, v, args[3])
+		} else if traits.Result == class.Boolean {
+			return a.test(ssa.Ne, v, a.f.Int(0))
 		}
 		return v
 	}

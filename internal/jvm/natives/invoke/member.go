@@ -67,7 +67,7 @@ func setField(t *native.Thread, member native.Handle, f *class.Field, setter boo
 		refKind += classfile.RefPutField - classfile.RefGetField
 	}
 	flags := int(f.Flags&reflect.FieldModifiers) | isField | refKind<<refKindShift
-	if reflect.IsTrustedFinal(f) {
+	if f.IsTrustedFinal() {
 		flags |= trustedFinal
 	}
 	t.SetField(member, library.MemberFlags, vm.Int(flags))
@@ -89,15 +89,15 @@ func methodFlags(m *class.Method) int {
 	return flags
 }
 
-func newResolvedMethod(t *native.Thread, m *class.Method) (native.Handle, error) {
+func newResolvedMethod(t *native.Thread, call class.Call) (native.Handle, error) {
 	c, err := t.Loading.BootClass("java/lang/invoke/ResolvedMethodName")
 	if err != nil {
 		return native.Null, err
 	}
 	resolved, err := t.New(c)
 	if err == nil {
-		holder := t.Mirror(m.Class).Value()
-		t.SetField(resolved, library.ResolvedTarget, vm.Int(int32(m.Entry)))
+		holder := t.Mirror(call.Named).Value()
+		t.SetField(resolved, library.ResolvedTarget, vm.Int(int32(call.Entry)))
 		t.SetField(resolved, library.ResolvedHolder, holder)
 		t.SetFieldIfDeclared(resolved, library.ResolvedLibraryHolder, holder)
 	}
@@ -106,22 +106,24 @@ func newResolvedMethod(t *native.Thread, m *class.Method) (native.Handle, error)
 
 // setMethod makes a member stand for m, found through the class named. Unless
 // the call is direct, it selects by the receiver wherever m can be overridden.
-func setMethod(t *native.Thread, member native.Handle, m *class.Method, named *class.Class, direct bool) error {
-	refKind, holder := classfile.RefInvokeVirtual, m.Class
+func setMethod(t *native.Thread, member native.Handle, m *class.Method, named *class.Class, direct bool) (err error) {
+	refKind, call := classfile.RefInvokeVirtual, m.Call()
 	switch {
 	case m.IsStatic():
 		refKind = classfile.RefInvokeStatic
 	case direct || m.IsBound():
 		refKind = classfile.RefInvokeSpecial
-	case holder.IsInterface() && named.IsInterface():
+	case m.Class.IsInterface() && named.IsInterface(): // the library checks the receiver against the one named
 		refKind = classfile.RefInvokeInterface
-	case holder.IsInterface(): // the library wants a class for a virtual call
-		holder = named
+	case m.Class.IsInterface():
+		if call, err = t.VM().Classes.CallThrough(named, m, false); err != nil {
+			return err
+		}
 	}
-	resolved, err := newResolvedMethod(t, m)
+	resolved, err := newResolvedMethod(t, call)
 	if err == nil {
 		t.SetField(member, library.MemberFlags, vm.Int(methodFlags(m)|refKind<<refKindShift))
-		t.SetField(member, library.MemberClass, t.Mirror(holder).Value())
+		t.SetField(member, library.MemberClass, t.Mirror(call.Named).Value())
 		t.SetField(member, library.MemberMethod, resolved.Value())
 	}
 	return err

@@ -183,7 +183,7 @@ func describeFrame(t *native.Thread, frames handle, index int, f vm.Frame) error
 	}
 	if t.ClassOf(info).Extends("java/lang/StackFrameInfo") {
 		var err error
-		if subject, err = newResolvedMethod(t, m); err != nil {
+		if subject, err = newResolvedMethod(t, m.Call()); err != nil {
 			return err
 		}
 	}

@@ -52,12 +52,8 @@ func defineModule(t *native.Thread, object native.Handle, open bool, version, lo
 				t.ClassOf(t.Loading.LoaderObject(loader)).JavaName(), class.Dotted(packages[i]))
 		}
 	}
-	if pkg, ok := loader.AddPackages(m, packages); !ok {
-		if other := loader.ModuleOf(pkg); other.Name != name {
-			return class.Errorf("IllegalStateException", "Package %s for module %s is already in another module, %s, defined to the class loader",
-				class.Dotted(pkg), name, other.Name)
-		}
-		return class.Errorf("IllegalStateException", "Module %s is already defined", name)
+	if err := loader.AddModule(m, packages); err != nil {
+		return err
 	}
 	return t.Loading.RegisterModule(object, m)
 }

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"math"
 	"runtime"
 	"sync"
 	"time"
@@ -42,7 +43,7 @@ var thread = native.Class("java/lang/Thread",
 	native.Nothing("ensureMaterializedForStackWalk(Ljava/lang/Object;)V"),
 	native.Func1("dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", dumpThreads),
 	native.Func1("getStackTrace0()Ljava/lang/Object;", func(t *native.Thread, this native.Handle) (native.Handle, error) {
-		return snapshot(t, this)[0].elements(t)
+		return snapshot(t, vm.MaxTraceDepth, this)[0].elements(t)
 	}),
 	native.Leaf0("getNextThreadIdOffset()J", func(l native.Leaf) int64 { return vm.State[threadIDs](l.VM()).address(l.VM()) }),
 	native.Leaf0("scopedValueCache()[Ljava/lang/Object;", func(l native.Leaf) object.Ref { return *l.ScopedValues() }),
@@ -110,7 +111,8 @@ type stack struct {
 	frames []vm.Frame
 }
 
-func snapshot(t *native.Thread, objects ...native.Handle) []stack {
+// snapshot takes at most depth frames of each thread.
+func snapshot(t *native.Thread, depth int, objects ...native.Handle) []stack {
 	stacks := make([]stack, len(objects))
 	t.StopOthers(func() {
 		for i, object := range objects {
@@ -119,7 +121,7 @@ func snapshot(t *native.Thread, objects ...native.Handle) []stack {
 				continue
 			}
 			for f := range other.Walker.Frames() {
-				if !f.Method.Traits().Hidden && len(stacks[i].frames) < vm.MaxTraceDepth {
+				if !f.Method.Traits().Hidden && len(stacks[i].frames) < depth {
 					t.Mirror(f.Method.Class) // keeps it loaded
 					stacks[i].frames = append(stacks[i].frames, f)
 				}
@@ -141,7 +143,7 @@ func dumpThreads(t *native.Thread, threads native.Handle) (native.Handle, error)
 	for i := range objects {
 		objects[i] = t.Element(threads, i).Handle()
 	}
-	stacks := snapshot(t, objects...)
+	stacks := snapshot(t, math.MaxInt, objects...)
 	trace, err := t.Loading.BootClass("[Ljava/lang/StackTraceElement;")
 	if err != nil {
 		return native.Null, err

@@ -29,7 +29,7 @@ var classNatives = native.Class(classClass,
 	property("isArray()Z", (*class.Class).IsArray),
 	property("isPrimitive()Z", (*class.Class).IsPrimitive),
 	property("isHidden()Z", func(c *class.Class) bool { return c.Hidden && !c.IsArray() }),
-	property("isRecord0()Z", isRecord),
+	property("isRecord0()Z", (*class.Class).IsRecord),
 	property("getModifiers()I", func(c *class.Class) int32 { return int32(c.Modifiers()) }),
 	property("getClassAccessFlagsRaw0()I", accessFlags),
 	native.Leaf1("getClassFileVersion0()I", classFileVersion),
@@ -136,10 +136,6 @@ func initClassName(t *native.Thread, this native.Handle) (native.Handle, error) 
 		t.SetField(this, library.ClassName, name.Value())
 	}
 	return name, err
-}
-
-func isRecord(c *class.Class) bool {
-	return c.File != nil && c.File.IsRecord && c.Flags.Has(classfile.Final) && c.Super.Name == "java/lang/Record"
 }
 
 // accessFlags are those of the class file, whatever InnerClasses says.

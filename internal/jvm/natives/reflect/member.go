@@ -62,11 +62,6 @@ func MethodOf(t *native.Thread, executable native.Handle) *class.Method {
 	return &c.Methods[slot]
 }
 
-// IsTrustedFinal reports whether not even reflection may write f.
-func IsTrustedFinal(f *class.Field) bool {
-	return f.Flags.Has(classfile.Final) && (f.IsStatic() || f.Class.Hidden || isRecord(f.Class))
-}
-
 func declaredFields(t *native.Thread, this native.Handle, publicOnly bool) (native.Handle, error) {
 	c := t.FromMirror(this)
 	if err := t.Linking.Link(c); err != nil {
@@ -86,7 +81,7 @@ func newField(t *native.Thread, f *class.Field) (native.Handle, error) {
 	b.set(library.ReflectedClass, t.Mirror(f.Class).Value())
 	b.set(library.ReflectedSlot, vm.Int(f.Index))
 	b.set(library.ReflectedModifiers, vm.Int(int(f.Flags&FieldModifiers)))
-	b.set(library.FieldTrustedFinal, vm.Bool(IsTrustedFinal(f)))
+	b.set(library.FieldTrustedFinal, vm.Bool(f.IsTrustedFinal()))
 	b.symbol(library.ReflectedName, f.Name)
 	b.typeOf(library.ReflectedType, f.Class, f.Descriptor)
 	b.symbol(library.ReflectedSignature, f.Signature)
