@@ -25,6 +25,10 @@ type limit struct {
 
 func (l limit) room() uint64 { return l.bytes - min(l.bytes, l.used+headroom) }
 
+func (l limit) String() string {
+	return fmt.Sprintf("the process's limit on memory (ulimit %s %d) leaves %dK", l.option, l.bytes>>10, l.room()>>10)
+}
+
 // A LimitError says that a limit on the process leaves no room for a region.
 type LimitError struct {
 	limit limit
@@ -32,17 +36,33 @@ type LimitError struct {
 }
 
 func (e *LimitError) Error() string {
-	return fmt.Sprintf("the process's limit on memory (ulimit %s %d) leaves %dK, and %dK are needed",
-		e.limit.option, e.limit.bytes>>10, e.limit.room()>>10, (e.size+1023)>>10)
+	return fmt.Sprintf("%v, and %dK are needed", e.limit, (e.size+1023)>>10)
+}
+
+// tightest returns the limit that leaves the least room, if there is any.
+func tightest() (least limit, found bool) {
+	for _, l := range limits(addresses | data) {
+		if !found || l.room() < least.room() {
+			least, found = l, true
+		}
+	}
+	return least, found
 }
 
 // Room returns how much more the process may map, which is [math.MaxUint64] unless it has a limit.
 func Room() uint64 {
-	room := uint64(math.MaxUint64)
-	for _, l := range limits(addresses | data) {
-		room = min(room, l.room())
+	if l, ok := tightest(); ok {
+		return l.room()
 	}
-	return room
+	return math.MaxUint64
+}
+
+// Limit names the limit behind [Room] for a message, or returns "".
+func Limit() string {
+	if l, ok := tightest(); ok {
+		return l.String()
+	}
+	return ""
 }
 
 // Share returns the size for a reservation whose real need is unknown: as much as is

@@ -108,10 +108,10 @@ var unsafeMemory = native.Class(unsafeClass,
 		if o := t.VM().Hooks().Observer; o != nil && address != 0 {
 			o.AllocatedOutside(t, uint64(n))
 		}
-		return address, nil
+		return offheap.Explained(address, n)
 	}),
-	native.Leaf3("reallocateMemory0(JJ)J", func(l native.Leaf, _ object.Ref, address, n int64) int64 {
-		return offheap.Reallocate(l.VM(), address, n)
+	native.TryLeaf3("reallocateMemory0(JJ)J", func(l native.Leaf, _ object.Ref, address, n int64) (int64, error) {
+		return offheap.Explained(offheap.Reallocate(l.VM(), address, n), n)
 	}),
 	native.LeafProc2("freeMemory0(J)V", func(l native.Leaf, _ object.Ref, address int64) { offheap.Free(l.VM(), address) }),
 	native.LeafProc5("setMemory0(Ljava/lang/Object;JJB)V", func(l native.Leaf, _, base object.Ref, offset, n int64, v int8) {

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/platform/mem"
@@ -93,6 +94,17 @@ func Allocate(machine *vm.VM, n int64) int64 {
 	block := a.chunk[:size]
 	a.chunk = a.chunk[size:]
 	return start(block)
+}
+
+// Explained passes on the outcome of allocating n bytes, but makes a failure an error if the
+// process has a limit to name. Otherwise the library has its own words.
+func Explained(address, n int64) (int64, error) {
+	if address == 0 {
+		if limit := mem.Limit(); limit != "" {
+			return 0, class.Errorf("OutOfMemoryError", "Unable to allocate %d bytes: %s", n, limit)
+		}
+	}
+	return address, nil
 }
 
 // Free gives back a block that Allocate returned; 0 is ignored.

@@ -1,7 +1,6 @@
 package beans
 
 import (
-	"runtime"
 	"sync"
 	"time"
 
@@ -39,7 +38,7 @@ var systemSets = []native.Set{
 	native.Class("jdk/internal/platform/CgroupMetrics",
 		native.Constant("isUseContainerSupport()Z", vm.Bool(true)),
 		native.Leaf0("isContainerized0()Z", func(native.Leaf) bool {
-			return int64(mem.Physical()) < hostMemory().total || runtime.GOMAXPROCS(0) < len(processorTimes())-1
+			return int64(mem.Physical()) < hostMemory().total || mem.Processors() < len(processorTimes())-1
 		}),
 		native.Leaf0("getTotalMemorySize0()J", func(native.Leaf) int64 { return hostMemory().total }),
 		native.Leaf0("getTotalSwapSize0()J", func(native.Leaf) int64 { return hostMemory().totalSwap }),
