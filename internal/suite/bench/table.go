@@ -59,10 +59,15 @@ func median(runs []figures) (m figures) {
 		for _, run := range runs {
 			values = append(values, run[i])
 		}
-		slices.Sort(values)
-		m[i] = (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+		m[i] = middle(values)
 	}
 	return m
+}
+
+// middle sorts the values, and returns their median.
+func middle(values []float64) float64 {
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }
 
 // A table prints each case as it is measured, and then the geometric mean of each ratio.
