@@ -27,7 +27,7 @@ func newClassSet(t *testing.T) *classSet {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = heap.Close() })
-	r, err := NewRegistry(heap)
+	r, err := NewRegistry(heap, 1<<20)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -41,9 +41,9 @@ type Registry struct {
 	agreementsMu sync.Mutex // taken before any loader's
 }
 
-// NewRegistry returns a registry with a boot loader and no classes.
-func NewRegistry(heap *core.Heap) (*Registry, error) {
-	space, err := NewSpace()
+// NewRegistry returns a registry with a boot loader and no classes, for as many as fit in so much metaspace.
+func NewRegistry(heap *core.Heap, metaspace uint64) (*Registry, error) {
+	space, err := NewSpace(metaspace)
 	if err != nil {
 		return nil, fmt.Errorf("reserving class metadata: %w", err)
 	}

@@ -24,7 +24,13 @@ type Space struct {
 	free map[Address][]Address // by block size
 }
 
-const spaceBytes = 2 << 30
+// The most that a space reserves has a record for every type id in its first eighth.
+const (
+	recordShare               = 8
+	minSpace, maxSpace uint64 = 128 << 20, recordShare * object.MaxTypes * uint64(RecordSize)
+	// expansion is a generous bound on a class's bytes here for each that metaspace counts.
+	expansion = 8
+)
 
 type block struct{ start, size Address }
 
@@ -77,13 +83,14 @@ type Entry struct {
 	Overridden uint32 // see [Registry.Watch]
 }
 
-// NewSpace maps an empty space.
-func NewSpace() (*Space, error) {
-	region, err := mem.Map(spaceBytes)
+// NewSpace maps an empty space for classes that take at most so much metaspace.
+func NewSpace(metaspace uint64) (*Space, error) {
+	size := uintptr(mem.Share(max(min(metaspace, maxSpace/expansion)*expansion, minSpace), 4))
+	region, err := mem.Map(size)
 	if err != nil {
 		return nil, err
 	}
-	return &Space{region: region, next: Address(object.MaxTypes * RecordSize), free: map[Address][]Address{}}, nil
+	return &Space{region: region, next: Address(size / recordShare), free: map[Address][]Address{}}, nil
 }
 
 // Close unmaps the space.
@@ -114,8 +121,8 @@ func (s *Space) Allocate(owner *Class, bytes uintptr) (Address, error) {
 	if list := s.free[size]; len(list) > 0 {
 		b.start, s.free[size] = list[len(list)-1], list[:len(list)-1]
 		clear(unsafe.Slice((*byte)(s.At(b.start)), size))
-	} else if uintptr(s.next)+uintptr(size) > spaceBytes {
-		return 0, Errorf("OutOfMemoryError", "Metaspace")
+	} else if uintptr(s.next)+uintptr(size) > s.region.Size() {
+		return 0, s.full()
 	} else {
 		s.next += size
 	}
@@ -123,6 +130,13 @@ func (s *Space) Allocate(owner *Class, bytes uintptr) (Address, error) {
 		owner.blocks = append(owner.blocks, b)
 	}
 	return b.start, nil
+}
+
+func (s *Space) full() error {
+	if limit := mem.Limit(); limit != "" {
+		return Errorf("OutOfMemoryError", "Metaspace: the %dK reserved for classes are full, and %s", s.region.Size()>>10, limit)
+	}
+	return Errorf("OutOfMemoryError", "Metaspace")
 }
 
 func (s *Space) release(c *Class) {
@@ -136,6 +150,9 @@ func (s *Space) release(c *Class) {
 
 // describe writes the record and the entries of a new class.
 func (s *Space) describe(c *Class) error {
+	if uintptr(c.ID) >= s.region.Size()/recordShare/RecordSize {
+		return s.full()
+	}
 	r := Record{Depth: DisplayDepth, Serial: c.serial, Finalizable: c.Finalizable}
 	if c.Super != nil {
 		r.Display = s.Record(c.Super.ID).Display

@@ -108,7 +108,7 @@ func New(cfg Config, parts Parts) (*VM, error) {
 		vm.flags = cfg.Library.Flags(vm.Heap.Config())
 	}
 	vm.memory, vm.strings = vm.Heap.Memory(), vm.Heap.NewWeakTable()
-	if vm.Classes, err = class.NewRegistry(vm.Heap); err != nil {
+	if vm.Classes, err = class.NewRegistry(vm.Heap, min(vm.Metaspace.Limit, 4*vm.Metaspace.ClassLimit)); err != nil {
 		return nil, errors.Join(err, vm.Close())
 	}
 	vm.Classes.NoFinalization = cfg.Classes.NoFinalization
