@@ -71,6 +71,7 @@ func (t *Thread) Suspended() bool { return t.resumed.Load() != nil }
 func (t *Thread) obeySuspension() {
 	for resumed := t.resumed.Load(); resumed != nil && !t.vm.halted.Load(); resumed = t.resumed.Load() {
 		t.Monitors.passTurn()
+		t.rest()
 		t.stack.Mutator.Block()
 		select {
 		case <-*resumed:

@@ -60,6 +60,7 @@ func (vm *VM) Enter(ctx context.Context, work func(*Thread) error) error {
 func (t *Thread) Reenter(ctx context.Context, work func(*Thread) error) (err error) {
 	t.stack.Mutator.Unblock()
 	defer t.stack.Mutator.Block()
+	defer t.rest()
 	defer t.Release(t.Mark())
 	defer func() {
 		if cause := recover(); cause != nil { // the VM's own fault, which the native must not take for its own
@@ -93,6 +94,7 @@ func (vm *VM) giveBack(t *Thread) (kept bool) {
 	p := &vm.pool
 	p.mu.Lock()
 	if kept = !vm.halted.Load() && len(p.spare) < spareThreads; kept {
+		t.rest()
 		t.stack.Mutator.Block()
 		p.spare = append(p.spare, t)
 	}

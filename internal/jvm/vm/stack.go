@@ -109,9 +109,10 @@ func (s *Stack) Looped() error {
 	return nil
 }
 
-// Poll lets a pause happen, and notices that the VM has halted or the call is cancelled.
+// Poll lets other threads run and a pause happen, and notices that the VM has halted or the call is cancelled.
 func (s *Stack) Poll() error {
 	s.Countdown = pollInterval
+	s.Thread.takeTurns()
 	s.Mutator.Poll()
 	s.Thread.obeySuspension()
 	if s.Thread.vm.halted.Load() {

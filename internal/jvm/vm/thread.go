@@ -48,6 +48,7 @@ type Thread struct {
 	permit  atomic.Bool   // of park and unpark
 	settled chan struct{} // closed when a thread held back during boot first waits
 	clock   waitClock
+	share   share
 
 	watch   watch // of the host's call
 	adopted bool  // it serves the host, and has its java.lang.Thread
@@ -146,19 +147,22 @@ func (vm *VM) newThread(stackSize uint64, daemon bool) (*Thread, error) {
 	return vm.addThread(size, daemon)
 }
 
-func threadRefused() error {
-	return class.Errorf("OutOfMemoryError", "unable to create native thread: possibly out of memory or process/resource limits reached")
-}
+const threadRefusal = "unable to create native thread: possibly out of memory or process/resource limits reached"
+
+func threadRefused() error { return class.Errorf("OutOfMemoryError", threadRefusal) }
 
 // addThread is newThread without the limits.
 func (vm *VM) addThread(size uintptr, daemon bool) (*Thread, error) {
 	l := &vm.threads
 	memory, err := mem.Map(size + SavedRegisterBytes)
-	if err != nil {
+	if limit, ok := errors.AsType[*mem.LimitError](err); ok {
+		return nil, class.Errorf("OutOfMemoryError", "%s: %v", threadRefusal, limit)
+	} else if err != nil {
 		return nil, threadRefused()
 	}
 	t := &Thread{Daemon: daemon, vm: vm, memory: memory, handles: make([]object.Ref, 1, 16), wake: make(chan struct{}, 1)}
 	t.Loading.t, t.Linking.t, t.Monitors.t, t.Walker.t = t, t, t, t
+	t.share.turns = State[turns](vm)
 	t.stack = Stack{
 		Limit: unsafe.Add(memory.Base(), size), Countdown: pollInterval, Locks: make([]Lock, 0, 8),
 		Mutator: vm.Heap.Attach(), Thread: t, base: memory.Base(),
@@ -206,6 +210,7 @@ func (t *Thread) crash(cause any) {
 
 // retire removes the thread, whether it is running or blocked.
 func (t *Thread) retire() {
+	t.rest()
 	t.stack.Mutator.Unblock()
 	l := &t.vm.threads
 	l.mu.Lock()

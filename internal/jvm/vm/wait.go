@@ -53,6 +53,7 @@ func (t *Thread) setStatus(status int32) {
 // Blocking runs f in the blocked state, so that pauses do not wait for it.
 // f must not touch the heap or the thread.
 func (t *Thread) Blocking(f func()) {
+	t.rest()
 	t.stack.Mutator.Block()
 	f()
 	t.stack.Mutator.Unblock()
@@ -103,6 +104,11 @@ func (t *Thread) waitUntil(status int32, timeout time.Duration, done func() bool
 		defer timer.Stop()
 		expired = timer.C
 	}
+	short := timeout > 0 && timeout < shortWait
+	if short {
+		t.share.turns.expect(t, t.vm.uptime()+timeout)
+		defer t.share.turns.forget(t)
+	}
 	defer t.setStatus(statusRunnable)
 	for first := true; !done(); first = false {
 		if first && status != statusUnchanged { // only a real wait counts as one
@@ -110,6 +116,9 @@ func (t *Thread) waitUntil(status int32, timeout time.Duration, done func() bool
 		}
 		if _, timedOut, err := receive(t, t.wake, expired); timedOut || err != nil {
 			return err
+		}
+		if short && t.vm.uptime() >= t.share.deadline { // its timer may lie with a busy processor
+			break
 		}
 	}
 	return nil
