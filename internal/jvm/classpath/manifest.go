@@ -38,8 +38,8 @@ func ReadManifest(jarPath string) (Manifest, error) {
 }
 
 func manifestText(jarPath string) (string, error) {
-	jar, err := zip.OpenReader(jarPath)
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is extracted
+	jar, err := openJar(jarPath)
+	if err != nil {
 		return "", err
 	}
 	defer jar.Close()

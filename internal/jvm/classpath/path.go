@@ -1,7 +1,6 @@
 package classpath
 
 import (
-	"archive/zip"
 	"errors"
 	"fmt"
 	"io"
@@ -28,7 +27,7 @@ func OpenPath(list string) Path {
 	for _, location := range filepath.SplitList(list) {
 		if info, err := os.Stat(location); err == nil && info.IsDir() {
 			p.entries = append(p.entries, entry{location, os.DirFS(location)})
-		} else if jar, _ := zip.OpenReader(location); jar != nil {
+		} else if jar, err := openJar(location); err == nil {
 			p.entries = append(p.entries, entry{location, jar})
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"math"
 )
 
-// headroom is what no region may take of a limit. Go's own heap grows by 64 MiB at a
-// time, and the process dies if it cannot.
-const headroom = 128 << 20
+// What no region may take of a limit, since the process dies if Go's own heap cannot grow.
+// That takes addresses 64 MiB at a time, and makes them writable as it needs them.
+const addressHeadroom, dataHeadroom = 128 << 20, 48 << 20
 
 // A usage is what a mapping counts as.
 type usage int
@@ -20,10 +20,10 @@ const (
 // A limit bounds what the process may map, whether or not it touches it.
 type limit struct {
 	option      string // of the shell's ulimit
-	bytes, used uint64
+	bytes, used uint64 // the latter with the headroom
 }
 
-func (l limit) room() uint64 { return l.bytes - min(l.bytes, l.used+headroom) }
+func (l limit) room() uint64 { return l.bytes - min(l.bytes, l.used) }
 
 func (l limit) String() string {
 	return fmt.Sprintf("the process's limit on memory (ulimit %s %d) leaves %dK", l.option, l.bytes>>10, l.room()>>10)

@@ -11,7 +11,7 @@ import (
 // limits returns those in force for a mapping.
 func limits(uses usage) (found []limit) {
 	var pages []string
-	add := func(resource int, option string, column int) {
+	add := func(resource int, option string, column int, headroom uint64) {
 		var l unix.Rlimit
 		if unix.Getrlimit(resource, &l) != nil || l.Cur == unix.RLIM_INFINITY {
 			return
@@ -23,13 +23,13 @@ func limits(uses usage) (found []limit) {
 		if column < len(pages) {
 			used, _ = strconv.ParseUint(pages[column], 10, 64)
 		}
-		found = append(found, limit{option, l.Cur, used * uint64(pageSize())})
+		found = append(found, limit{option, l.Cur, used*uint64(pageSize()) + headroom})
 	}
 	if uses&addresses != 0 {
-		add(unix.RLIMIT_AS, "-v", 0)
+		add(unix.RLIMIT_AS, "-v", 0, addressHeadroom)
 	}
 	if uses&data != 0 {
-		add(unix.RLIMIT_DATA, "-d", 5)
+		add(unix.RLIMIT_DATA, "-d", 5, dataHeadroom)
 	}
 	return found
 }
