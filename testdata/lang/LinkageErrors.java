@@ -1,4 +1,6 @@
 // Classes that disagree with each other, or that lock out of pairs: what is thrown, in which words, cold and hot.
+// HotSpot's compilers leave out the check of a receiver for Object's methods, so it is told to interpret T.run.
+// @flags -XX:CompileCommand=quiet -XX:CompileCommand=exclude,T::run
 // @jdk 17
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
@@ -214,6 +216,10 @@ public class LinkageErrors {
         check("abstract super call of an interface", face("I").m(PUBLIC | ABSTRACT), type("T", "I").run(NULL, SPECIAL, "I I m " + GET, ARETURN));
         check("super call of two defaults", face("I").m(PUBLIC), face("J").m(PUBLIC), type("A", "I", "J"),
             runner(NEW, "C T", DUP, SPECIAL, "M T <init> ()V", SPECIAL, "M A m " + GET, ARETURN).extend("A"));
+        for (int version : new int[] {50, 51}) {
+            check("past a method of a package, version " + version, type("p/A").m(PUBLIC), type("p/B").extend("p/A").m(0),
+                type("R").version(version).extend("p/B").m(PUBLIC), callsClass("p/A"));
+        }
         check("native", type("R").m(PUBLIC | NATIVE), callsClass("R"));
     }
 
@@ -250,6 +256,8 @@ public class LinkageErrors {
             type("A").field(PRIVATE | STATIC, "f", "Ljava/lang/Object;").attribute("NestHost", "C p/H"), runner(GETSTATIC, field, ARETURN));
         check("handle of a missing method", type("A"), runner(LDC_W, "H 6 " + callStatic, ARETURN));
         check("handle of a missing field", type("A"), runner(LDC_W, "H 2 " + field, ARETURN));
+        check("handle of a missing method of a missing type", type("A"), runner(LDC_W, "H 6 M A m (LGone;)V", ARETURN));
+        check("handle of a missing field of a missing type", type("A"), runner(LDC_W, "H 1 F A f LGone;", ARETURN));
         check("handle of a private method", type("A").m(PRIVATE | STATIC), runner(LDC_W, "H 6 " + callStatic, ARETURN));
         check("handle of an interface as a class", face("A").m(PUBLIC | STATIC), runner(LDC_W, "H 6 " + callStatic, ARETURN));
         check("handle of a class as an interface", type("A").m(PUBLIC | STATIC), runner(LDC_W, "H 6 I A m " + GET, ARETURN));
@@ -368,6 +376,7 @@ public class LinkageErrors {
         check("frame with a deeper stack", type("T").frames(List.of(65, 4)).run(NOP, NULL, ARETURN));
         check("frames of each form", type("T").frames(List.of(252, none, 0), List.of(250, none), 0, List.of(251, none), List.of(247, none, 5))
             .run(NOP, NOP, NOP, NOP, NULL, ARETURN));
+        check("operand made top", type("T").frames(List.of(65, 0)).run(NULL, POP, NULL, ARETURN));
         check("handler", type("T").handler(0, 2, 2, "C java/lang/Error").frames(List.of(66, 7, "C T")).run(NULL, ARETURN, ARETURN));
         check("handler of no throwable", type("T").handler(0, 2, 2, "C T").frames(List.of(66, 7, "C T")).run(NULL, ARETURN, ARETURN));
         check("long code", runner(new byte[40], ICONST_0, ARETURN));

@@ -15,10 +15,11 @@ import (
 // only a selector. So the receiver's table remembers that the checks were passed,
 // and they cost nothing after the first call.
 type Call struct {
-	Named    *Class
-	Resolved *Method
-	Special  bool // an invokespecial in the interface Named, which runs Resolved itself
-	Entry    Address
+	Named     *Class
+	Resolved  *Method
+	Special   bool // an invokespecial in the interface Named, which runs Resolved itself
+	Arguments int  // of a call of a polymorphic method, whose descriptor does not say
+	Entry     Address
 }
 
 // Call returns the call that names m in its own class.
@@ -32,16 +33,27 @@ func (r *Registry) CallThrough(named *Class, m *Method, special bool) (Call, err
 	if !special && (named == m.Class || !named.IsInterface() && !m.Class.IsInterface()) {
 		return m.Call(), nil
 	}
+	return r.withEntry(Call{Named: named, Resolved: m, Special: special})
+}
+
+// CallWith returns the call of a polymorphic method with so many arguments.
+func (r *Registry) CallWith(m *Method, arguments int) (Call, error) {
+	return r.withEntry(Call{Named: m.Class, Resolved: m, Arguments: arguments})
+}
+
+func (r *Registry) withEntry(k Call) (Call, error) {
+	named := k.Named
 	named.mu.Lock()
 	defer named.mu.Unlock()
-	if i := slices.IndexFunc(named.calls, func(k Call) bool { return k.Resolved == m && k.Special == special }); i >= 0 {
-		return named.calls[i], nil
+	for _, known := range named.calls {
+		if k.Entry = known.Entry; k == known {
+			return k, nil
+		}
 	}
 	selector, err := r.takeSerials(1)
 	if err != nil {
 		return Call{}, err
 	}
-	k := Call{Named: named, Resolved: m, Special: special}
 	if k.Entry, err = r.Space.Allocate(named, unsafe.Sizeof(Entry{})); err != nil {
 		return Call{}, err
 	}

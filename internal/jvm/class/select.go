@@ -20,9 +20,17 @@ func (c *Class) Select(resolved *Method) (*Method, error) { return resolved.Call
 // overrider returns the nearest method of c or a superclass that overrides resolved, or nil.
 func (c *Class) overrider(resolved *Method) *Method {
 	for k := c; k != nil; k = k.Super {
-		if m := k.DeclaredMethod(resolved.Name, resolved.Descriptor); m != nil && m.Overrides(resolved) {
-			return m
+		m := k.DeclaredMethod(resolved.Name, resolved.Descriptor)
+		if m == nil || !m.Overrides(resolved) {
+			continue
 		}
+		// In an old class file, a method cannot reach past one that it does not override.
+		if k.File.Major < classfile.Java7 && !resolved.Class.IsInterface() && m != resolved {
+			if above := k.Super.overrider(resolved); above != nil && !m.Overrides(above) {
+				return above
+			}
+		}
+		return m
 	}
 	return nil
 }

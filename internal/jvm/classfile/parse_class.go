@@ -13,7 +13,6 @@ func (p *parser) classAttributes() {
 		end := p.pos + length
 		if p.classAttribute(name, length) {
 			p.once(&seen, name, "")
-			p.checkNest(name)
 			// Early compilers got the length of InnerClasses wrong.
 			if p.pos != end && (name != "InnerClasses" || f.Major >= Java5) {
 				p.fail("%s", wrongLength(name, length))
@@ -46,17 +45,6 @@ func wrongLength(attribute string, length int) string {
 	return "Wrong " + attribute + " attribute length"
 }
 
-// checkNest refuses a class that is both a nest's host and a member of one.
-func (p *parser) checkNest(latest string) {
-	switch {
-	case p.file.NestHost == 0 || p.file.NestMembers == nil:
-	case latest == "NestHost":
-		p.fail("Conflicting NestMembers and NestHost attributes")
-	default:
-		p.fail("Conflicting NestHost and NestMembers attributes")
-	}
-}
-
 // classAttribute reads the body of an attribute, if it is one that only classes have.
 func (p *parser) classAttribute(name string, length int) bool {
 	switch f := p.file; {
@@ -71,8 +59,14 @@ func (p *parser) classAttribute(name string, length int) bool {
 	case name == "BootstrapMethods" && f.Major >= Java7:
 		p.bootstrapMethods()
 	case name == "NestHost" && f.Major >= Java11:
+		if f.NestMembers != nil {
+			p.fail("Conflicting NestMembers and NestHost attributes")
+		}
 		f.NestHost = p.index(TagClass, "Nest-host class_info_index %d has bad constant type")
 	case name == "NestMembers" && f.Major >= Java11:
+		if f.NestHost != 0 {
+			p.fail("Conflicting NestHost and NestMembers attributes")
+		}
 		f.NestMembers = p.classList("Nest member class_info_index %d has bad constant type")
 	case name == "Record" && f.Major >= Java16:
 		p.record()

@@ -89,6 +89,9 @@ func (p printer) heading(d *Dump) {
 		daemon = " daemon"
 	}
 	activity, state, _ := describeStatus(d.Wait.Status)
+	if d.Linking.Awaited() != nil {
+		activity = "in Object.wait()"
+	}
 	p.line("%s #%d%s prio=%d os_prio=0 tid=0x%016x nid=0x%x %s",
 		p.name(d.Thread), d.JavaID, daemon, p.t.Field(p.t.ThreadState(d.Object), library.ThreadPriority).Int(), d.ID, d.ID, activity)
 	p.line("   java.lang.Thread.State: %s", state)
@@ -100,6 +103,9 @@ func (p printer) stack(d *Dump) {
 		p.line("\tat %s.%s(%s)", f.Method.Class.JavaName(), f.Method.Name, sourceOf(f))
 		if _, _, how := describeStatus(d.Wait.Status); depth == 0 && how != "" && d.Wait.Object != vm.Null {
 			p.lock(how, d.Wait.Object)
+		}
+		if c := d.Linking.Awaited(); depth == 0 && c != nil {
+			p.line("\t- waiting on the Class initialization monitor for %s", c.JavaName())
 		}
 		for ; next < len(d.Monitors) && int(d.Depths[next]) == depth; next++ {
 			p.lock("locked ", d.Monitors[next])

@@ -89,7 +89,10 @@ func (v *verifier) conflict(declared *frame) string {
 	for i, want := range declared.stack {
 		// The specification lets an operand become top too. No compiler does so, as it
 		// could never be popped, and it would let paths disagree on what is a root.
-		if got := v.stack[i]; got != want && !v.widens(got, want) {
+		// That is refused on a second pass, so that any other fault is named first.
+		if got := v.stack[i]; got != want && want == top && !v.secondPass {
+			v.losesOperand = true
+		} else if got != want && !v.widens(got, want) {
 			return v.slotConflict("stack", i, got, want)
 		}
 	}

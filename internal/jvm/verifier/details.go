@@ -167,7 +167,7 @@ func (r *tableReader) types(n int) string {
 		case tag == uninitializedItem:
 			names = append(names, fmt.Sprintf("Uninitialized[#%d]", r.number(2)))
 		default:
-			r.broken = true
+			names = append(names, fmt.Sprint("BAD:", tag))
 		}
 	}
 	return strings.Join(names, ",")

@@ -94,6 +94,8 @@ type verifier struct {
 	epoch         int
 	handlerEpochs []int
 
+	losesOperand, secondPass bool // see [verifier.conflict]
+
 	stackMaps // when checking
 	inference // when inferring
 }
@@ -121,7 +123,9 @@ func (v *verifier) methods(inferring bool) (err error) {
 			v.begin(m)
 			if inferring {
 				v.infer()
-			} else {
+			} else if v.check(); v.losesOperand {
+				v.secondPass = true
+				v.begin(m)
 				v.check()
 			}
 		}

@@ -75,8 +75,11 @@ func (s *Stack) Enter() error {
 		return nil
 	}
 	m := vm.Classes.MethodAt(s.entry())
-	for m.Name == "invokeBasic" && m.IsPolymorphic() { // before any safepoint, since m does not describe the arguments
-		m = s.enterForm()
+	if m.IsPolymorphic() { // before any safepoint, since m does not describe the arguments
+		var err error
+		if m, err = s.enterHandle(m); err != nil {
+			return err
+		}
 	}
 	if s.Countdown <= 0 {
 		if err := s.Notice(); err != nil {
@@ -109,15 +112,35 @@ func (s *Stack) Enter() error {
 	return nil
 }
 
-// enterForm turns a frame of invokeBasic into one of its receiver's code. Only
-// a handle of invokeBasic itself, as the JDK's interpreter of lambda forms
-// uses, makes such a frame.
-func (s *Stack) enterForm() *class.Method {
-	l, offsets := s.Leaf(), s.Thread.vm.Offsets()
-	resolved := l.Load(l.Load(l.Load(object.Ref(*s.Register(0)), offsets.Form), offsets.Entry), offsets.Method)
-	entry := class.Address(l.Read(resolved, offsets.Target, class.Int))
-	*(*uint64)(unsafe.Add(s.FP, EntryOffset)) = uint64(entry)
-	return s.Thread.vm.Classes.MethodAt(entry)
+// enterHandle turns the frame of a primitive of method handles into one of its
+// target. Only a handle of the primitive itself, as the JDK's interpreter of
+// lambda forms uses, makes such a frame.
+func (s *Stack) enterHandle(m *class.Method) (_ *class.Method, err error) {
+	l, offsets, classes := s.Leaf(), s.Thread.vm.Offsets(), s.Thread.vm.Classes
+	become := func(entry class.Address) {
+		*(*uint64)(unsafe.Add(s.FP, EntryOffset)) = uint64(entry)
+		m = classes.MethodAt(entry)
+	}
+	for m.IsPolymorphic() {
+		primitive, first, member := m.Name, object.Ref(*s.Register(0)), object.Null
+		if n := classes.CallAt(s.entry()).Arguments; n > 0 {
+			member = object.Ref(*s.Register(uint16(n - 1)))
+		} else if primitive == "invokeBasic" {
+			member = l.Load(l.Load(first, offsets.Form), offsets.Entry)
+		} else {
+			break
+		}
+		become(class.Address(l.Read(l.Load(member, offsets.Method), offsets.Target, class.Int)))
+		if !m.IsStatic() && first == object.Null {
+			return nil, NullPointer()
+		} else if primitive == "linkToVirtual" || primitive == "linkToInterface" {
+			if m, err = classes.CallAt(s.entry()).Target(l.ClassOf(first)); err != nil {
+				return nil, err
+			}
+			become(m.Entry)
+		}
+	}
+	return m, nil
 }
 
 func (vm *VM) translate(m *class.Method, b *body) (*ir.Code, error) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/library"
@@ -163,6 +164,15 @@ func (ln *Linking) linkMethodHandle(c *class.Class, index uint16) (Handle, error
 		return Null, class.Errorf("IncompatibleClassChangeError",
 			"Inconsistent constant pool data in classfile for class %s. Method '%s' at index %d is CONSTANT_%s and should be CONSTANT_%s",
 			owner.Name, class.Describe(name, descriptor), index, is, should)
+	}
+	// A missing member is reported before a missing class of its type.
+	if refKind < classfile.RefInvokeVirtual {
+		_, err = ln.LookupField(nil, owner, name, descriptor)
+	} else if owner.FindMethod(name, descriptor) == nil {
+		_, err = ln.LookupMethod(nil, owner, name, descriptor, bytecode.InvokeFor(refKind))
+	}
+	if err != nil {
+		return Null, err
 	}
 	return ln.linkMember("linkMethodHandleConstant", c, refKind, member)
 }

@@ -14,7 +14,12 @@ import (
 type Linking struct {
 	t       *Thread
 	nesting int // of dynamic constants
+	awaited *class.Class
 }
+
+// Awaited returns the class whose initialisation by another thread this one
+// waits for, or nil. It is for use within [Thread.StopOthers].
+func (ln *Linking) Awaited() *class.Class { return ln.awaited }
 
 // classState is the VM's own part of a class or interface.
 type classState struct {
@@ -112,7 +117,9 @@ func (ln *Linking) claim(c *class.Class) (bool, error) {
 	}
 	t.vm.initMu.Unlock()
 	if busy != nil {
-		if err := t.Await(busy); err != nil {
+		ln.awaited = c
+		err := t.Await(busy)
+		if ln.awaited = nil; err != nil {
 			return false, err
 		}
 		return ln.claim(c) // it may have been cancelled

@@ -56,7 +56,7 @@ func (a *activation) callHandle(i ir.Instr, args []*ssa.Value) *ssa.Value {
 		if i.Op == ir.LinkToVirtual {
 			return a.callVirtual(call, args, ir.CallProfile{})
 		} else if m.IsPolymorphic() { // its descriptor does not say how many arguments it takes
-			return a.emitCall(ssa.Call, a.entryOf(m), args)
+			return a.emitCall(ssa.Call, a.f.Int(int64(call.Entry)), args)
 		}
 		return a.callBound(m, args, hotCalls)
 	}

@@ -64,13 +64,6 @@ func vmProperties(t *native.Thread, libraryPath string) (native.Handle, error) {
 		"java.class.path", "",
 		"java.library.path", libraryPath,
 		"sun.boot.library.path", filepath.Join(t.VM().JavaHome(), "lib"),
-		"java.vm.name", vm.Name,
-		"java.vm.version", version.String(),
-		"java.vm.vendor", "The Tenure authors",
-		"java.vm.specification.name", "Java Virtual Machine Specification",
-		"java.vm.specification.vendor", "Oracle Corporation",
-		"java.vm.specification.version", strconv.Itoa(t.VM().JavaVersion()),
-		"jdk.debug", "release",
 	}
 	if t.VM().Compiler() == nil {
 		pairs = append(pairs, "java.vm.info", "interpreted mode")
@@ -80,6 +73,15 @@ func vmProperties(t *native.Thread, libraryPath string) (native.Handle, error) {
 	for _, p := range cfg.Properties {
 		pairs = append(pairs, p.Key, p.Value)
 	}
+	pairs = append(pairs, // last, so that no option changes them
+		"java.vm.name", vm.Name,
+		"java.vm.version", version.String(),
+		"java.vm.vendor", "The Tenure authors",
+		"java.vm.specification.name", "Java Virtual Machine Specification",
+		"java.vm.specification.vendor", "Oracle Corporation",
+		"java.vm.specification.version", strconv.Itoa(t.VM().JavaVersion()),
+		"jdk.debug", "release",
+	)
 	text := vm.State[systemText](t.VM())
 	return t.BuildArray(t.VM().Classes.Boot.Find("java/lang/String"), len(pairs), func(i int) (native.Handle, error) { return text.decode(t, pairs[i]) })
 }

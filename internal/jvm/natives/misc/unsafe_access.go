@@ -25,8 +25,16 @@ func at(l native.Leaf, base object.Ref, offset int64) unsafe.Pointer {
 // accessors binds the plain and volatile getters and setters of one type.
 // Aligned loads and stores are atomic.
 func accessors[T native.Raw](name, descriptor string) []native.Method {
+	return accessorsWith(name, descriptor, func(l native.Leaf, _, base object.Ref, offset int64) T { return *(*T)(at(l, base, offset)) })
+}
+
+// getBoolean takes any byte but zero for true.
+func getBoolean(l native.Leaf, _, base object.Ref, offset int64) bool {
+	return *(*byte)(at(l, base, offset)) != 0
+}
+
+func accessorsWith[T native.Raw](name, descriptor string, get func(native.Leaf, object.Ref, object.Ref, int64) T) []native.Method {
 	getter, setter := "(Ljava/lang/Object;J)"+descriptor, "(Ljava/lang/Object;J"+descriptor+")V"
-	get := func(l native.Leaf, _, base object.Ref, offset int64) T { return *(*T)(at(l, base, offset)) }
 	return []native.Method{
 		native.Leaf3("get"+name+getter, get),
 		native.Leaf3("get"+name+"Volatile"+getter, acquiring(get)),
@@ -89,7 +97,7 @@ var unsafeAccess = native.Class(unsafeClass,
 	native.Leaf3("getReferenceVolatile(Ljava/lang/Object;J)Ljava/lang/Object;", acquiring(getReference)),
 ).With(
 	native.LeafProc1("fullFence()V", func(native.Leaf, object.Ref) { order.Fence() }).Also("loadFence()V", "storeFence()V"),
-	accessors[bool]("Boolean", "Z"), accessors[int8]("Byte", "B"), accessors[uint16]("Char", "C"), accessors[int16]("Short", "S"),
+	accessorsWith("Boolean", "Z", getBoolean), accessors[int8]("Byte", "B"), accessors[uint16]("Char", "C"), accessors[int16]("Short", "S"),
 	accessors[int32]("Int", "I"), accessors[int64]("Long", "J"), accessors[float32]("Float", "F"), accessors[float64]("Double", "D"),
 	exchangers("Int", "I", exchangeWith(atomic.LoadInt32, atomic.CompareAndSwapInt32)),
 	exchangers("Long", "J", exchangeWith(atomic.LoadInt64, atomic.CompareAndSwapInt64)),

@@ -1,0 +1,44 @@
+// Handles of the primitives that method handles are built from, which only the JDK's own lookup can make.
+// @flags --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
+
+public class HandlePrimitives {
+    interface Named { String name(int n); }
+
+    static class Parent implements Named {
+        public String name(int n) { return "parent " + n; }
+
+        static String sum(int a, int b, int c, int d) { return "sum " + (a + b + c + d); }
+    }
+
+    static class Child extends Parent {
+        @Override
+        public String name(int n) { return "child " + n; }
+    }
+
+    static MethodHandles.Lookup trusted;
+
+    static void call(String primitive, MethodHandle target, Object... arguments) throws Throwable {
+        Class<?> memberName = Class.forName("java.lang.invoke.MemberName");
+        Object member = trusted.findVirtual(MethodHandle.class, "internalMemberName", MethodType.methodType(memberName)).invoke(target);
+        MethodHandle linker = trusted.findStatic(MethodHandle.class, primitive, target.type().erase().appendParameterTypes(memberName));
+        MethodHandle bound = MethodHandles.insertArguments(linker, arguments.length, member);
+        Object result = null;
+        for (int i = 0; i < 2000; i++) result = bound.invokeWithArguments(arguments);
+        System.out.println(primitive + ": " + result);
+    }
+
+    public static void main(String[] args) throws Throwable {
+        Field field = MethodHandles.Lookup.class.getDeclaredField("IMPL_LOOKUP");
+        field.setAccessible(true);
+        trusted = (MethodHandles.Lookup) field.get(null);
+        MethodType name = MethodType.methodType(String.class, int.class);
+        call("linkToStatic", trusted.findStatic(Parent.class, "sum", name.appendParameterTypes(int.class, int.class, int.class)), 1, 2, 3, 4);
+        call("linkToSpecial", trusted.findSpecial(Parent.class, "name", name, Parent.class), new Child(), 5);
+        call("linkToVirtual", trusted.findVirtual(Parent.class, "name", name), new Child(), 6);
+        call("linkToInterface", trusted.findVirtual(Named.class, "name", name), new Child(), 7);
+    }
+}
