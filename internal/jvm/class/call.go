@@ -74,12 +74,14 @@ func (r *Registry) CallAt(entry Address) Call {
 	return c.calls[slices.IndexFunc(c.calls, func(k Call) bool { return k.Entry == entry })]
 }
 
-// inherited returns the default method that the call runs. As on HotSpot, only a
-// call through a class is told why there is none.
+// inherited returns the default method that the call runs. As on HotSpot before
+// JDK 25, only a call through a class is told why there is none.
 func (k Call) inherited(c *Class) (*Method, error) {
 	missing := func() error { return c.abstractMethod(k.Resolved, k.Resolved) }
 	m, err := c.selectDefault(k.Resolved, missing)
-	if err != nil && k.Named.IsInterface() {
+	// The superclass of an interface is Object, whose class file has the JDK's version.
+	const java25 = 69
+	if err != nil && k.Named.IsInterface() && k.Named.Super.File.Major < java25 {
 		return nil, missing()
 	}
 	return m, err

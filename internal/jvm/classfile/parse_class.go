@@ -48,6 +48,9 @@ func wrongLength(attribute string, length int) string {
 // classAttribute reads the body of an attribute, if it is one that only classes have.
 func (p *parser) classAttribute(name string, length int) bool {
 	switch f := p.file; {
+	case length != 2 && (name == "SourceFile" || name == "NestHost" && f.Major >= Java11),
+		length != 4 && name == "EnclosingMethod" && f.Major >= Java5:
+		p.fail("%s", wrongLength(name, length))
 	case name == "SourceFile":
 		f.SourceFile = p.utf8("Invalid SourceFile attribute at constant pool index %d")
 	case name == "SourceDebugExtension":

@@ -9,6 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tenure/tenure/internal/jvm/bytecode"
+	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/classtest"
 	"github.com/tenure/tenure/internal/jvm/jvmtest"
 	"github.com/tenure/tenure/internal/jvm/threaddump"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -42,6 +45,34 @@ func tangle(th *vm.Thread, wants []int) (threads []*vm.Thread) {
 		}
 	}
 	return threads
+}
+
+func TestDumpNamesTheAwaitedInitializer(t *testing.T) {
+	sleeps := classtest.Parts{bytecode.Sipush, classtest.U2(30_000), bytecode.I2l, bytecode.Invokestatic, classtest.Ref("java/lang/Thread sleep (J)V"), bytecode.Return}
+	slow := classtest.Class{Major: classfile.Java8, Name: "Slow", Super: "java/lang/Object", Methods: []classtest.Member{
+		{Flags: classfile.Static, Name: "<clinit>", Descriptor: "()V", Attributes: []classtest.Attribute{classtest.Code(2, 0, sleeps, nil)}},
+	}}
+	const want = "\t- waiting on the Class initialization monitor for Slow\n"
+	jvmtest.Do(t, jvmtest.Boot(t), func(th *vm.Thread) error {
+		c := jvmtest.Must(th.Loading.DefineClass(vm.Definition{Loader: th.VM().Classes.Boot, Bytes: slow.Bytes()}))
+		for range 2 {
+			jvmtest.Must(0, th.StartService("user", func(other *vm.Thread) error {
+				name := jvmtest.Must(other.NewString(c.Name))
+				_, err := other.CallLibrary("java/lang/Class", "forName(Ljava/lang/String;)Ljava/lang/Class;", name.Value())
+				return err
+			}))
+		}
+		var dump bytes.Buffer
+		for deadline := time.Now().Add(20 * time.Second); !strings.Contains(dump.String(), want) && time.Now().Before(deadline); {
+			jvmtest.Must(0, th.Sleep(time.Millisecond))
+			dump.Reset()
+			threaddump.Print(th, &dump, false)
+		}
+		if strings.Count(dump.String(), want) != 1 {
+			t.Errorf("one thread should wait for the other:\n%s", &dump)
+		}
+		return nil
+	})
 }
 
 func state(th, of *vm.Thread) string {

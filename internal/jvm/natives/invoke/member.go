@@ -109,7 +109,7 @@ func newResolvedMethod(t *native.Thread, call class.Call) (native.Handle, error)
 func setMethod(t *native.Thread, member native.Handle, m *class.Method, named *class.Class, direct bool) (err error) {
 	refKind, call := classfile.RefInvokeVirtual, m.Call()
 	switch {
-	case m.IsStatic() && m.IsPolymorphic():
+	case m.IsStatic() && m.IsPolymorphic() && m.Name != "linkToNative": // its last argument is a member
 		refKind = classfile.RefInvokeStatic
 		params, _ := class.AppendKinds(nil, descriptorOf(t, t.Field(member, library.MemberType).Handle()))
 		if call, err = t.VM().Classes.CallWith(m, len(params)); err != nil {
