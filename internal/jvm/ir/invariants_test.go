@@ -17,7 +17,7 @@ import (
 // TestInvariantsHoldInTheLibrary holds the translator's maps against a data flow
 // of the register code itself.
 func TestInvariantsHoldInTheLibrary(t *testing.T) {
-	space, err := class.NewSpace()
+	space, err := class.NewSpace(1 << 30)
 	if err != nil {
 		t.Fatal(err)
 	}

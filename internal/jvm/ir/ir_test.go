@@ -21,7 +21,7 @@ func translate(t *testing.T, descriptor string, code parts) (*Code, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	space, err := class.NewSpace()
+	space, err := class.NewSpace(1 << 30)
 	if err != nil {
 		t.Fatal(err)
 	}

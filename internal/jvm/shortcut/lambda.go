@@ -32,7 +32,15 @@ type lambda struct {
 	inInterface bool
 }
 
+// steersMetafactory reports whether a property asks the JDK to make its lambda classes in another way, or to dump them.
+func steersMetafactory(p vm.Property) bool {
+	return strings.HasPrefix(p.Key, "jdk.internal.lambda.") || strings.HasPrefix(p.Key, "jdk.invoke.LambdaMetafactory.")
+}
+
 func (s *site) lambda() (*class.Method, vm.Handle, error) {
+	if slices.ContainsFunc(s.t.VM().Library().Properties, steersMetafactory) {
+		return nil, vm.Null, errDeclined
+	}
 	l, err := s.readLambda()
 	if err != nil {
 		return nil, vm.Null, err
