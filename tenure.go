@@ -42,6 +42,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/summary"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm"
+	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -165,7 +166,7 @@ func (cfg *Config) translate(v *VM) (inner vm.Config, err error) {
 	}
 	inner = vm.Config{
 		JavaHome: library.Home, Heap: world.DefaultConfig(),
-		Classes: vm.ClassConfig{MaxMetaspaceSize: cfg.MaxMetaspace},
+		Classes: vm.ClassConfig{Metaspace: class.DefaultMetaspace()},
 		Threads: vm.ThreadConfig{StackSize: cfg.StackSize, Max: cfg.MaxThreads},
 		Library: vm.LibraryConfig{PreferUTF8: true},
 		Hooks:   vm.Hooks{Dumper: new(hprof.Dumper), Code: ir.Hooks{KeepsLocals: recorder.KeepsLocals}},
@@ -173,6 +174,7 @@ func (cfg *Config) translate(v *VM) (inner vm.Config, err error) {
 	if inner.Hooks.Natives, err = bindNatives(v, cfg.Natives); err != nil {
 		return inner, err
 	}
+	inner.Classes.Metaspace.MaxMetaspaceSize = cmp.Or(cfg.MaxMetaspace, inner.Classes.Metaspace.MaxMetaspaceSize)
 	inner.Heap.Collector, inner.Heap.MaxHeapSize = cfg.Collector, cmp.Or(cfg.MaxHeap, defaultMaxHeap)
 	inner.Heap.InitialHeapSize = min(inner.Heap.MaxHeapSize, initialHeap)
 	if cfg.OnEvent != nil {

@@ -141,7 +141,7 @@ func badConfigs() map[string]tenure.Config {
 	return map[string]tenure.Config{
 		"unknown collector":             {Collector: "none", Stdout: io.Discard},
 		"Too small maximum heap":        {MaxHeap: 1},
-		"MaxMetaspaceSize is too small": {MaxMetaspace: 1 << 20},
+		"MaxMetaspaceSize is too small": {MaxMetaspace: 1 << 10},
 		"ClassNotFoundException":        {Properties: map[string]string{"java.system.class.loader": "Missing"}},
 		"does not exist":                {JavaHome: "missing"},
 		"has a colon":                   {ClassPath: []string{"a:b"}},

@@ -44,6 +44,18 @@ func TestHeapDumps(t *testing.T) {
 	for _, collector := range core.Collectors() {
 		text := tenure(0, "run", "-Xmx16m", "-XX:Collector="+collector, "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath="+collector+".hprof", "Hoard")
 		wantText(t, text, fmt.Sprintf(once, collector+".hprof", "caught\ncaught\n5000"))
+
+		// The dumps around the last collection, when the heap is full.
+		around := t.TempDir()
+		tenure(3, "run", "-Xms16m", "-Xmx16m", "-XX:Collector="+collector, "-XX:+HeapDumpBeforeFullGC", "-XX:+HeapDumpAfterFullGC", "-XX:HeapDumpPath="+around,
+			"-XX:+ExitOnOutOfMemoryError", "Hoard")
+		made, _ := filepath.Glob(filepath.Join(around, "*.hprof.*"))
+		for i, name := range []string{"after", "before"} {
+			last, _ := filepath.Glob(filepath.Join(around, fmt.Sprintf("*.hprof.%d", len(made)-i)))
+			if len(last) != 1 || os.Rename(last[0], filepath.Join(dir, collector+"-"+name+".hprof")) != nil {
+				t.Fatalf("%s: no dump %s the last full collection among %q", collector, name, made)
+			}
+		}
 	}
 	wantText(t, tenure(3, "run", "-Xmx16m", "-Xcomp", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath="+dir, "-XX:+ExitOnOutOfMemoryError", "Hoard"),
 		fmt.Sprintf(once, `/.*/java_pid\d+\.hprof`, "Terminating due to .*"))
@@ -51,7 +63,7 @@ func TestHeapDumps(t *testing.T) {
 
 	dumps, _ := filepath.Glob(filepath.Join(dir, "*.hprof"))
 	facts := strings.Split(strings.TrimSpace(w.tool(t, "java", append([]string{"-cp", w.classes + ":" + library, "DumpFacts"}, dumps...)...)), "\n\n")
-	if want := len(core.Collectors()) + 2; len(facts) != want {
+	if want := 3*len(core.Collectors()) + 2; len(facts) != want {
 		t.Fatalf("got the facts of %d dumps, want %d: %q", len(facts), want, facts)
 	}
 	for i, dump := range dumps {

@@ -20,7 +20,7 @@ func TestTools(t *testing.T) {
 	t.Parallel()
 	w := newWorkshop(t, "testdata/programs/tools/Stuck.java")
 	for name, test := range map[string]func(*testing.T){
-		"counters": w.testCounters, "objects": w.testObjects, "threads": w.testThreads, "flags": w.testFlags,
+		"counters": w.testCounters, "objects": w.testObjects, "threads": w.testThreads, "flags": w.testFlags, "managed": w.testManagedFlags,
 		"files": w.testFiles, "switches": w.testSwitches, "collectors": w.testCollectors,
 	} {
 		t.Run(name, func(t *testing.T) { t.Parallel(); test(t) })
@@ -111,6 +111,34 @@ func (w workshop) testThreads(t *testing.T) {
 		}
 		s.finish(t, 128+int(syscall.SIGTERM))
 	}
+}
+
+func (w workshop) testManagedFlags(t *testing.T) {
+	dump := filepath.Join(t.TempDir(), "full.hprof")
+	s := w.start(t, "-Xmx20m")
+	w.tool(t, "jinfo", "-flag", "+HeapDumpAfterFullGC", s.pid)
+	wantText(t, s.jcmd(t, "VM.set_flag HeapDumpPath "+dump, "VM.set_flag HeapDumpBeforeFullGC 1", "VM.set_flag PrintClassHistogram true",
+		"VM.set_flag MinHeapFreeRatio -1", "VM.set_flag NewRatio 3", "VM.set_flag Foo 3", "VM.set_flag HeapDumpPath", "VM.flags -all", "GC.run"),
+		`^MinHeapFreeRatio error: must have value in range \[0\.\.\.100\]\nonly 'writeable' flags can be set\nflag Foo does not exist\nflag value is missing$`,
+		`HeapDumpAfterFullGC += true +\{manageable\} \{attach\}$`, `HeapDumpBeforeFullGC += true +\{manageable\} \{management\}$`)
+	s.readUntil(t, "Dumping heap to "+dump+".1 ...")
+	wantPrivate(t, dump)
+	wantPrivate(t, dump+".1")
+	text, err := w.try(t, "jinfo", "-flag", "MaxHeapFreeRatio=5", s.pid)
+	if wantText(t, text, "MaxHeapFreeRatio error: value violates its flag's constraint"); err == nil {
+		t.Error("jinfo succeeded")
+	}
+	if err := s.Process.Signal(syscall.SIGQUIT); err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, s.readUntil(t, "Total "), thousandNodes)
+
+	// The JDK's jstat, run on Tenure, reads this VM's file.
+	jstat, err := w.command(t, binary(), "run", "-m", "jdk.jcmd/sun.tools.jstat.Jstat", "-gccapacity", s.pid).CombinedOutput()
+	if wantText(t, string(jstat), `^ +6784\.0 +6784\.0 `); err != nil {
+		t.Error(err)
+	}
+	s.finish(t, 0)
 }
 
 func (w workshop) testFlags(t *testing.T) {

@@ -47,6 +47,18 @@ func (s *settings) settleCollector() error {
 			}
 		}
 	}
+	// Of HotSpot's collectors only this one reads the initial threshold, and so checks it.
+	if initial, most := s.flag("InitialTenuringThreshold"), s.config.Heap.MaxTenuringThreshold; selected == "UseParallelGC" && initial.given() && *initial.value.(*uint64) > most {
+		return badOption("MaxTenuringThreshold (%[2]d) must be greater than or equal to InitialTenuringThreshold (%[1]s)\n"+
+			"InitialTenuringThreshold (%[1]s) must be less than or equal to MaxTenuringThreshold (%[2]d)", format(initial.value), most)
+	}
+	disabled := func(name string) bool { return s.flag(name).given() }
+	if selected == "" && !named && disabled(chosen.Flag) && !slices.ContainsFunc(chosen.StandsInFor, func(name string) bool { return !disabled(name) }) {
+		return badStart("Garbage collector not selected (default collector explicitly disabled)")
+	}
+	if soft := s.flag("SoftMaxHeapSize"); soft.given() && chosen.Flag == "" {
+		s.warn("-XX:SoftMaxHeapSize="+format(soft.value), noEffect)
+	}
 	instead := fmt.Sprintf("Tenure runs its %s collector instead (see -XX:Collector)", chosen.Name)
 	switch {
 	case selected != "" && selected != chosen.Flag:

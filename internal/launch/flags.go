@@ -13,7 +13,7 @@ import (
 	"github.com/tenure/tenure/internal/bytesize"
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/object"
-	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -31,29 +31,34 @@ type flag struct {
 	value    any    // *bool, *uint64, *float64 or *string
 	min, max uint64
 	fixed    string // if not empty, why the value cannot be changed
-	origin   string // "" for the default
+	managed  bool   // it can be changed while the program runs
+	origin   vm.Origin
 }
 
-// The origins of a value.
-const (
-	fromCommandLine = "command line"
-	ergonomic       = "ergonomic"
-)
+// given reports whether the user set the flag.
+func (f *flag) given() bool { return f.origin != vm.ByDefault && f.origin != vm.ByErgonomics }
 
 // defineFlags binds each flag to its setting, which holds its default.
 func (s *settings) defineFlags() {
 	c, h := &s.config, &s.config.Heap
-	c.Classes.MetaspaceSize, c.Classes.CompressedClassSpaceSize, s.maxMetaspace = 21<<20, 1<<30, math.MaxUint64
-	s.threadStackKB, s.maxRAMPercent, s.initialRAMPercent = 1024, 25, 100.0/64
+	meta, contention, dumper := &c.Classes.Metaspace, new(class.DefaultContention()), &s.tools.dumper
+	*meta, c.Classes.Contention = class.DefaultMetaspace(), contention
+	s.threadStackKB, s.compactStrings, s.nullMessages = 1024, true, true
+	s.traceDepth, s.traces, s.printWarnings = vm.MaxTraceDepth, true, true
 	s.escapeAnalysis, s.jit.ReservedCodeCache = true, 240<<20
 	s.linkShortcuts, s.verify, s.record.traces = true, true, true
-	s.tools.perfData, c.Hooks.Dumper = true, &s.tools.dumper
+	s.tools.perfData, c.Hooks.Dumper = true, dumper
 
 	number := func(name, kind string, value *uint64, least, most uint64) flag {
 		return flag{name: name, kind: kind, value: value, min: least, max: most}
 	}
 	size := func(name string, value *uint64) flag { return number(name, "size_t", value, 0, math.MaxUint64) }
 	percent := func(name string, value *uint64) flag { return number(name, "uintx", value, 0, 100) }
+	share := func(name string, value *float64) flag {
+		return flag{name: name, kind: "double", value: value, max: 100}
+	}
+	fraction := func(name string, value uint64) flag { return number(name, "uintx", &value, 1, math.MaxUint64) }
+	managed := func(f flag) flag { f.managed = true; return f }
 	toggle := func(name string, value *bool) flag { return flag{name: name, kind: "bool", value: value} }
 	fixed := func(name string, value bool, why string) flag {
 		return flag{name: name, kind: "bool", value: &value, fixed: why}
@@ -61,18 +66,30 @@ func (s *settings) defineFlags() {
 	s.flags = []flag{
 		size("MaxHeapSize", &h.MaxHeapSize),
 		size("InitialHeapSize", &h.InitialHeapSize),
+		size("MinHeapSize", &h.MinHeapSize),
+		managed(size("SoftMaxHeapSize", &s.softMaxHeap)), // Serial does not read it
 		size("NewSize", &h.NewSize),
 		size("MaxNewSize", &h.MaxNewSize),
-		{name: "MaxRAMPercentage", kind: "double", value: &s.maxRAMPercent, max: 100},
-		{name: "InitialRAMPercentage", kind: "double", value: &s.initialRAMPercent, max: 100},
+		size("OldSize", &h.OldSize),
+		size("NewSizeThreadIncrease", &h.NewSizeThreadIncrease),
+		number("MaxRAM", "uint64_t", &h.MaxRAM, 0, math.MaxUint64),
+		size("ErgoHeapSizeLimit", &h.ErgoHeapSizeLimit),
+		share("MaxRAMPercentage", &h.MaxRAMPercentage),
+		share("MinRAMPercentage", &h.MinRAMPercentage),
+		share("InitialRAMPercentage", &h.InitialRAMPercentage),
+		fraction("MaxRAMFraction", 4),
+		fraction("MinRAMFraction", 2),
+		fraction("InitialRAMFraction", 64),
 		number("NewRatio", "uintx", &h.NewRatio, 0, math.MaxUint64-1),
 		number("SurvivorRatio", "uintx", &h.SurvivorRatio, 1, math.MaxUint64-2),
 		number("MaxTenuringThreshold", "uintx", &h.MaxTenuringThreshold, 0, 16),
 		number("InitialTenuringThreshold", "uintx", new(uint64(7)), 0, 16), // Serial does not read it
+		toggle("AlwaysTenure", new(false)),
+		toggle("NeverTenure", new(false)),
 		percent("TargetSurvivorRatio", &h.TargetSurvivorRatio),
 		size("PretenureSizeThreshold", &h.PretenureSizeThreshold),
-		percent("MinHeapFreeRatio", &h.MinHeapFreeRatio),
-		percent("MaxHeapFreeRatio", &h.MaxHeapFreeRatio),
+		managed(percent("MinHeapFreeRatio", &h.MinHeapFreeRatio)),
+		managed(percent("MaxHeapFreeRatio", &h.MaxHeapFreeRatio)),
 		toggle("ShrinkHeapInSteps", &h.ShrinkHeapInSteps),
 		size("MinHeapDeltaBytes", &h.MinHeapDeltaBytes),
 		percent("MarkSweepDeadRatio", &h.MarkSweepDeadRatio),
@@ -88,17 +105,34 @@ func (s *settings) defineFlags() {
 		{name: "Collector", kind: "ccstr", value: &h.Collector},
 		toggle("CollectCycles", &h.CollectCycles),
 
-		size("MetaspaceSize", &c.Classes.MetaspaceSize),
-		size("MaxMetaspaceSize", &s.maxMetaspace),
-		number("CompressedClassSpaceSize", "size_t", &c.Classes.CompressedClassSpaceSize, 1<<20, 3<<30),
+		toggle("CompactStrings", &s.compactStrings),
+		toggle("EnableContended", &contention.EnableContended),
+		toggle("RestrictContended", &contention.RestrictContended),
+		number("ContendedPaddingWidth", "intx", &contention.ContendedPaddingWidth, 0, 8192),
+
+		size("MetaspaceSize", &meta.MetaspaceSize),
+		size("MaxMetaspaceSize", &meta.MaxMetaspaceSize),
+		number("CompressedClassSpaceSize", "size_t", &meta.CompressedClassSpaceSize, 1<<20, 3<<30),
+		number("MinMetaspaceFreeRatio", "uintx", &meta.MinMetaspaceFreeRatio, 0, 99),
+		percent("MaxMetaspaceFreeRatio", &meta.MaxMetaspaceFreeRatio),
+		size("MinMetaspaceExpansion", &meta.MinMetaspaceExpansion),
+		size("MaxMetaspaceExpansion", &meta.MaxMetaspaceExpansion),
 		number("MaxDirectMemorySize", "uint64_t", &s.maxDirectMemory, 0, math.MaxInt64),
 		number("ThreadStackSize", "intx", &s.threadStackKB, 0, maxStackKB),
+		number("MaxJavaStackTraceDepth", "intx", &s.traceDepth, 0, math.MaxInt32/2),
+		toggle("StackTraceInThrowable", &s.traces),
 		toggle("ExitOnOutOfMemoryError", &c.OutOfMemory.Exit),
 		toggle("CrashOnOutOfMemoryError", &c.OutOfMemory.Crash),
+		{name: "OnOutOfMemoryError", kind: "ccstrlist", value: &s.onOutOfMemory},
 
-		toggle("HeapDumpOnOutOfMemoryError", &s.tools.dumper.OnOutOfMemory),
-		{name: "HeapDumpPath", kind: "ccstr", value: &s.tools.dumper.Path},
-		number("HeapDumpGzipLevel", "intx", &s.tools.dumper.GzipLevel, 0, 9),
+		managed(toggle("HeapDumpOnOutOfMemoryError", &dumper.OnOutOfMemory)),
+		managed(toggle("HeapDumpBeforeFullGC", &dumper.BeforeFull)),
+		managed(toggle("HeapDumpAfterFullGC", &dumper.AfterFull)),
+		managed(flag{name: "HeapDumpPath", kind: "ccstr", value: &dumper.Path}),
+		managed(number("HeapDumpGzipLevel", "intx", &dumper.GzipLevel, 0, 9)),
+		managed(toggle("PrintClassHistogram", new(false))), // package diagnostic reads these two
+		managed(toggle("PrintConcurrentLocks", new(false))),
+		managed(toggle("ShowCodeDetailsInExceptionMessages", &s.nullMessages)),
 		toggle("UsePerfData", &s.tools.perfData),
 		toggle("PerfDisableSharedMem", &s.tools.noSharedMemory),
 		toggle("DisableAttachMechanism", &s.tools.noAttach),
@@ -116,14 +150,21 @@ func (s *settings) defineFlags() {
 
 		toggle("VerifyBeforeGC", &h.VerifyBeforeGC),
 		toggle("VerifyAfterGC", &h.VerifyAfterGC),
+		toggle("VerifyDuringStartup", &s.verifyAtStart),
+		number("VerifyGCStartAt", "uintx", &h.VerifyGCStartAt, 0, math.MaxUint64),
 		number("StressGC", "uintx", &h.StressGC, 0, math.MaxInt64),
 		toggle("LinkShortcuts", &s.linkShortcuts),
 		toggle("BytecodeVerificationRemote", &s.verify),
+		toggle("BytecodeVerificationLocal", &c.Classes.VerifyLibrary),
 		toggle("ReduceSignalUsage", &s.reduceSignals),
 		toggle("PrintGC", &s.printGC),
 		toggle("PrintGCDetails", &s.printGCDetails),
 		toggle("PrintCommandLineFlags", &s.printGivenFlags),
 		toggle("PrintFlagsFinal", &s.printFlags),
+		toggle("PrintFlagsInitial", &s.printDefaults),
+		toggle("PrintFlagsRanges", &s.printRanges),
+		toggle("PrintWarnings", &s.printWarnings),
+		toggle("PrintVMOptions", &s.printOptions),
 		toggle("IgnoreUnrecognizedVMOptions", &s.ignoreUnrecognized),
 		toggle("UnlockDiagnosticVMOptions", new(true)), // no flag is locked
 		toggle("UnlockExperimentalVMOptions", new(true)),
@@ -132,7 +173,6 @@ func (s *settings) defineFlags() {
 		fixed("UseCompressedOops", true, "references are always 4 bytes"),
 		fixed("UseCompressedClassPointers", true, "class pointers are always 4 bytes"),
 		{name: "ObjectAlignmentInBytes", kind: "intx", value: new(uint64(object.WordSize)), min: 8, max: 256, fixed: "objects are always aligned to 8 bytes"},
-		fixed("ShowCodeDetailsInExceptionMessages", true, noEffect),
 		fixed("OmitStackTraceInFastThrow", false, "every exception has its stack trace"),
 		fixed("UseContainerSupport", true, noEffect),
 	}
@@ -140,6 +180,7 @@ func (s *settings) defineFlags() {
 	for _, name := range slices.Sorted(maps.Keys(collectorsByFlag(collectors))) {
 		s.flags = append(s.flags, toggle(name, new(name == collectors[0].Flag)))
 	}
+	slices.SortFunc(s.flags, func(a, b flag) int { return strings.Compare(a.name, b.name) })
 }
 
 func (s *settings) flag(name string) *flag {
@@ -156,6 +197,9 @@ func (s *settings) setFlag(setting string) error {
 		body = setting[1:]
 	}
 	name, text, hasValue := strings.Cut(body, "=")
+	if name == "DefaultMaxRAMFraction" {
+		name = "MaxRAMFraction"
+	}
 	f := s.flag(name)
 	isToggle, known := f != nil && f.kind == "bool", f != nil
 	if !known {
@@ -181,7 +225,8 @@ func (s *settings) setFlag(setting string) error {
 		return err
 	}
 	if f.fixed == "" {
-		f.origin = fromCommandLine
+		f.origin = s.reading
+		s.followTenuring(f)
 	} else if changed {
 		s.warn("-XX:"+setting, f.fixed)
 	}
@@ -213,9 +258,14 @@ func (f *flag) set(on bool, text string) (changed bool, err error) {
 			return false, outside(text, f.min, f.max)
 		} else if n < f.min || n > f.max {
 			return false, outside(n, f.min, f.max)
+		} else if f.name == "ObjectAlignmentInBytes" && n&(n-1) != 0 {
+			return false, badOption("%s (%d) must be power of 2\n%s", f.name, n, improper)
 		}
 		return store(f, value, n), nil
 	case *string:
+		if f.kind == "ccstrlist" && *value != "" {
+			text = *value + "\n" + text
+		}
 		return store(f, value, text), nil
 	default:
 		return store(f, value.(*bool), on), nil
@@ -249,52 +299,83 @@ func format(value any) string {
 
 // settleFlags checks the flags against each other, and completes the VM's configuration.
 func (s *settings) settleFlags() error {
-	c, h := &s.config, &s.config.Heap
+	c := &s.config
 	if err := s.settleCollector(); err != nil {
 		return err
 	}
+	if err := s.checkConstraints(); err != nil {
+		return err
+	}
+	s.settleHeap()
+	s.settleMetaspace()
+	if !s.printWarnings {
+		s.warnings = nil
+	}
+	if s.onOutOfMemory != "" {
+		c.OutOfMemory.Report = s.runOnOutOfMemory
+	}
+	c.Classes.NoCompactStrings = !s.compactStrings
+	c.Threads.TraceDepth, c.Threads.NoTraces = cmp.Or(int(s.traceDepth), -1), !s.traces
+	c.Threads.StackSize = s.threadStackKB << 10
+	s.jit.NoEscapeAnalysis = !s.escapeAnalysis
+	c.Classes.NoLinkShortcuts, c.Classes.NoVerify, c.Library.HandleSignals = !s.linkShortcuts, !s.verify, !s.reduceSignals
+	if s.flag("MaxDirectMemorySize").origin != "" {
+		s.define("sun.nio.MaxDirectMemorySize", format(&s.maxDirectMemory))
+	}
+	return nil
+}
+
+// checkConstraints refuses values that are in range, but do not go together.
+func (s *settings) checkConstraints() error {
+	h, meta, padding := &s.config.Heap, &s.config.Classes.Metaspace, s.config.Classes.Contention.ContendedPaddingWidth
+	const atMost, atLeast = "Min%[1]s (%[2]d) must be less than or equal to Max%[1]s (%[3]d)", "Max%[1]s (%[3]d) must be greater than or equal to Min%[1]s (%[2]d)"
 	switch {
 	case h.MinHeapFreeRatio > h.MaxHeapFreeRatio:
-		return badOption("MinHeapFreeRatio (%[1]d) must be less than or equal to MaxHeapFreeRatio (%[2]d)\n"+
-			"MaxHeapFreeRatio (%[2]d) must be greater than or equal to MinHeapFreeRatio (%[1]d)", h.MinHeapFreeRatio, h.MaxHeapFreeRatio)
+		return badOption(atMost+"\n"+atLeast, "HeapFreeRatio", h.MinHeapFreeRatio, h.MaxHeapFreeRatio)
+	case meta.MinMetaspaceFreeRatio > meta.MaxMetaspaceFreeRatio:
+		return badOption(atLeast+"\n"+atMost, "MetaspaceFreeRatio", meta.MinMetaspaceFreeRatio, meta.MaxMetaspaceFreeRatio)
+	case h.MaxHeapSize != 0 && s.softMaxHeap > h.MaxHeapSize:
+		return badOption("SoftMaxHeapSize must be less than or equal to the maximum heap size")
+	case padding%8 != 0:
+		return badOption("ContendedPaddingWidth (%d) must be a multiple of 8", padding)
 	case h.TLABSize != 0 && h.TLABSize < h.MinTLABSize:
 		return badOption("TLABSize (%d) must be greater than or equal to MinTLABSize (%d)", h.TLABSize, h.MinTLABSize)
 	case s.threadStackKB != 0 && s.threadStackKB < minStackKB:
 		return badOptionOnStdout(fmt.Sprintf("\nThe Java thread stack size specified is too small. Specify at least %dk", minStackKB))
 	}
-	s.applyRAMPercentages()
-	c.Threads.StackSize = s.threadStackKB << 10
-	s.jit.NoEscapeAnalysis = !s.escapeAnalysis
-	c.Classes.NoLinkShortcuts, c.Classes.NoVerify, c.Library.HandleSignals = !s.linkShortcuts, !s.verify, !s.reduceSignals
-	// To the VM, 0 means the default.
-	c.Classes.MetaspaceSize = max(c.Classes.MetaspaceSize, 1)
-	if s.maxMetaspace != math.MaxUint64 {
-		c.Classes.MaxMetaspaceSize = max(s.maxMetaspace, 1)
-	}
-	if s.flag("MaxDirectMemorySize").origin != "" {
-		s.define("sun.nio.MaxDirectMemorySize", format(&s.maxDirectMemory))
-	}
-	slices.SortFunc(s.flags, func(a, b flag) int { return strings.Compare(a.name, b.name) })
 	return nil
-}
-
-// finalFlags returns every flag's value, once the heap has resolved its sizes.
-func (s *settings) finalFlags(heap world.Config) []vm.Flag {
-	s.adopt(heap)
-	final := make([]vm.Flag, len(s.flags))
-	for i, f := range s.flags {
-		final[i] = vm.Flag{
-			Name: f.name, Value: format(f.value), Toggle: f.kind == "bool", Set: f.origin == fromCommandLine, Ergonomic: f.origin == ergonomic,
-		}
-	}
-	return final
 }
 
 // printFinalFlags prints the table of -XX:+PrintFlagsFinal.
 func (s *settings) printFinalFlags(w io.Writer) {
-	fmt.Fprintln(w, "[Global flags]")
+	s.printTable(w, "[Global flags]", func(f flag) string { return fmt.Sprintf("%-40s = %-30s", f.name, format(f.value)) })
+}
+
+// printFlagRanges prints that of -XX:+PrintFlagsRanges, for the flags that take a number.
+func (s *settings) printFlagRanges(w io.Writer) {
+	s.printTable(w, "[Global flags ranges]", func(f flag) string {
+		switch {
+		case f.max == 0:
+			return ""
+		case f.kind == "double":
+			return fmt.Sprintf("%-50s [ %-25.3f ... %25.3f ]", f.name, float64(f.min), float64(f.max))
+		}
+		return fmt.Sprintf("%-50s [ %-25d ... %25d ]", f.name, f.min, f.max)
+	})
+}
+
+func (s *settings) printTable(w io.Writer, title string, describe func(flag) string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	fmt.Fprintln(w, title)
 	for _, f := range s.flags {
-		fmt.Fprintf(w, "%9s %-40s = %-30s %20s {%s}\n", f.kind, f.name, format(f.value), "{product}", cmp.Or(f.origin, "default"))
+		category := "{product}"
+		if f.managed {
+			category = "{manageable}"
+		}
+		if text := describe(f); text != "" {
+			fmt.Fprintf(w, "%9s %s %20s {%s}\n", f.kind, text, category, cmp.Or(f.origin, "default"))
+		}
 	}
 }
 

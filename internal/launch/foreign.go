@@ -52,10 +52,42 @@ func hint(name string) string {
 
 // flagHint returns a further line about an unknown flag, or "".
 func (s *settings) flagHint(name string) string {
-	for _, f := range s.flags {
-		if strings.EqualFold(f.name, name) {
-			return "\nDid you mean '" + f.name + "'?"
+	if removed := hint(name); removed != "" {
+		return removed
+	}
+	best, nearest := 0.7, "" // the least likeness that is worth a hint
+	consider := func(candidate string, isToggle bool) {
+		if score := likeness(name, candidate); score > best {
+			if best, nearest = score, candidate+"=<value>"; isToggle {
+				nearest = "(+/-)" + candidate
+			}
 		}
 	}
-	return hint(name)
+	for _, f := range s.flags {
+		consider(f.name, f.kind == "bool")
+	}
+	for word := range strings.FieldsSeq(hotSpotFlags) {
+		candidate, takesValue := strings.CutSuffix(word, "=")
+		consider(candidate, !takesValue)
+	}
+	if nearest == "" {
+		return ""
+	}
+	return "\nDid you mean '" + nearest + "'?"
+}
+
+// likeness is the share of two names' pairs of letters that they have in common (Dice 1945).
+func likeness(a, b string) float64 {
+	a, b = strings.ToLower(a), strings.ToLower(b)
+	pairs, shared := map[string]int{}, 0
+	for i := range len(b) - 1 {
+		pairs[b[i:i+2]]++
+	}
+	for i := range len(a) - 1 {
+		if pair := a[i : i+2]; pairs[pair] > 0 {
+			pairs[pair]--
+			shared++
+		}
+	}
+	return 2 * float64(shared) / float64(max(len(a)+len(b)-2, 1))
 }

@@ -1,34 +1,76 @@
 package launch
 
 import (
+	"cmp"
+	"fmt"
+
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
-	"github.com/tenure/tenure/internal/platform/mem"
+	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
-// applyRAMPercentages turns shares of memory into heap sizes, where those were not given.
-func (s *settings) applyRAMPercentages() {
-	h := &s.config.Heap
-	share := func(percent float64) uint64 { return min(uint64(float64(mem.Physical())*percent/100), world.MaxHeap) }
-	// A share too small to boot in counts as the least that java would choose.
-	const least = 8 << 20
-	if h.MaxHeapSize == 0 && s.flag("MaxRAMPercentage").origin != "" {
-		h.MaxHeapSize = max(share(s.maxRAMPercent), h.InitialHeapSize, least)
+// followTenuring keeps the three flags that say when to promote in step, after one was set.
+func (s *settings) followTenuring(set *flag) {
+	threshold, always, never := s.flag("MaxTenuringThreshold"), s.flag("AlwaysTenure"), s.flag("NeverTenure")
+	age := &s.config.Heap.MaxTenuringThreshold
+	switch {
+	case set == always && *always.value.(*bool):
+		*age = 0
+	case set == never && *never.value.(*bool):
+		*age = object.MaxAge + 1
+	case set != threshold:
+		return
 	}
-	if h.InitialHeapSize == 0 && s.flag("InitialRAMPercentage").origin != "" {
-		limit := h.MaxHeapSize
-		if limit == 0 {
-			limit = share(s.maxRAMPercent)
+	*always.value.(*bool), *never.value.(*bool) = *age == 0, set == never
+	threshold.origin, always.origin, never.origin = set.origin, set.origin, set.origin
+}
+
+// settleHeap turns the older flags into the heap's own.
+func (s *settings) settleHeap() {
+	for _, size := range []string{"Max", "Min", "Initial"} {
+		fraction, percentage := s.flag(size+"RAMFraction"), s.flag(size+"RAMPercentage")
+		if !fraction.given() {
+			continue
 		}
-		h.InitialHeapSize = min(max(share(s.initialRAMPercent), least), limit)
+		s.warnings = append(s.warnings, fmt.Sprintf("Tenure warning: Option %s was deprecated in version 10.0 and will likely be removed "+
+			"in a future release. Use %s.", fraction.name, percentage.name))
+		if !percentage.given() {
+			*percentage.value.(*float64) = 100 / float64(*fraction.value.(*uint64))
+		}
+	}
+	if initial, most := s.flag("InitialTenuringThreshold"), s.config.Heap.MaxTenuringThreshold; !initial.given() && *initial.value.(*uint64) > most {
+		*initial.value.(*uint64), initial.origin = most, vm.ByErgonomics
 	}
 }
 
-// adopt takes the values that the heap has settled on as the flags' final ones.
-func (s *settings) adopt(resolved world.Config) {
-	s.config.Heap = resolved
-	for _, name := range []string{"MaxHeapSize", "InitialHeapSize", "NewSize", "MaxNewSize"} {
-		if f := s.flag(name); f.origin == "" {
-			f.origin = ergonomic
+func (s *settings) settleMetaspace() {
+	meta := &s.config.Classes.Metaspace
+	classSpace := meta.CompressedClassSpaceSize
+	if meta.Settle(); meta.CompressedClassSpaceSize != classSpace {
+		s.computed("CompressedClassSpaceSize")
+	}
+}
+
+// sizesHeap reports whether the options decide the heap's limit.
+func (s *settings) sizesHeap() bool {
+	for _, name := range []string{"MaxHeapSize", "MaxRAM", "MaxRAMPercentage", "MaxRAMFraction", "ErgoHeapSizeLimit"} {
+		if s.flag(name).given() {
+			return true
 		}
+	}
+	return false
+}
+
+// adoptSizes takes the values that the heap has settled on as the flags' own.
+func (s *settings) adoptSizes(resolved world.Config) error {
+	s.config.Heap, s.softMaxHeap = resolved, cmp.Or(s.softMaxHeap, resolved.MaxHeapSize)
+	s.computed("MaxHeapSize", "InitialHeapSize", "MinHeapSize", "SoftMaxHeapSize", "NewSize", "MaxNewSize", "OldSize")
+	return s.checkConstraints()
+}
+
+func (s *settings) computed(names ...string) {
+	for _, name := range names {
+		f := s.flag(name)
+		f.origin = cmp.Or(f.origin, vm.ByErgonomics)
 	}
 }

@@ -74,7 +74,15 @@ func (l *launcher) run(args []string) (status int, err error) {
 		return 0, err
 	}
 	c, s := l.command, l.settings
+	if s.printOptions {
+		for _, setting := range s.echoed {
+			fmt.Printf("VM option '%s'\n", setting)
+		}
+	}
 	switch {
+	case s.printDefaults:
+		newSettings().printFinalFlags(os.Stdout)
+		return 0, nil
 	case c.help != "":
 		fmt.Fprint(streamFor(c.help), Usage)
 		return 0, nil
@@ -122,6 +130,12 @@ func (l *launcher) runVM(main vm.Main) (status int, err error) {
 		return 0, err
 	}
 	s.config.Heap.Listeners, s.config.Hooks.Log = append(s.config.Heap.Listeners, log), log
+	if log.LogsSafepoints() {
+		s.config.Heap.Pauses = log
+	}
+	if log.LogsExceptions() {
+		s.config.Hooks.Exceptions = log
+	}
 	s.define("java.class.path", c.classPath)
 	s.define("sun.java.command", strings.Join(append([]string{main.What}, main.Args...), " "))
 	s.define("sun.java.launcher", "SUN_STANDARD")
@@ -139,11 +153,15 @@ func (l *launcher) runVM(main vm.Main) (status int, err error) {
 	if file != nil {
 		defer file.Close()
 	}
-	s.config.Library.Flags, s.config.Hooks.Code.KeepsLocals = s.finalFlags, recorder.KeepsLocals
+	s.config.Hooks.Code.KeepsLocals = recorder.KeepsLocals
+	s.offerFlags()
 	counters := s.newCounters()
 	machine, err := jvm.New(s.config, s.jit)
 	if err != nil {
 		return 0, startFailure(err)
+	}
+	if err := s.manage(machine); err != nil {
+		return 0, err
 	}
 	if watcher != nil {
 		watcher.Attach(machine)
@@ -153,6 +171,9 @@ func (l *launcher) runVM(main vm.Main) (status int, err error) {
 	}
 	if s.printGivenFlags {
 		s.printCommandLineFlags(os.Stdout)
+	}
+	if s.printRanges {
+		s.printFlagRanges(os.Stdout)
 	}
 	if s.printFlags {
 		s.printFinalFlags(os.Stdout)

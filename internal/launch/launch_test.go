@@ -11,10 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/launch/jdk"
-	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 func variables(values map[string]string) environment {
@@ -120,14 +118,22 @@ func TestOptionsReachTheConfiguration(t *testing.T) {
 	}{
 		{"-Xmx1g -XX:MaxHeapSize=64m", func(c config) any { return c.Heap.MaxHeapSize >> 20 }, "64"},
 		{"-Xms3m -Xmn2m", func(c config) any { return []uint64{c.Heap.InitialHeapSize, c.Heap.NewSize, c.Heap.MaxNewSize} }, "[3145728 2097152 2097152]"},
-		{"-Xminf0.1 -Xmaxf0.29", func(c config) any { return []uint64{c.Heap.MinHeapFreeRatio, c.Heap.MaxHeapFreeRatio} }, "[10 29]"},
-		{"-XX:MaxRAMPercentage=50", func(c config) any { return c.Heap.MaxHeapSize == min(mem.Physical()/2, world.MaxHeap) }, "true"},
-		{"-XX:MaxRAMPercentage=1 -XX:InitialRAMPercentage=100 -Xmx9m", func(c config) any { return []uint64{c.Heap.InitialHeapSize >> 20, c.Heap.MaxHeapSize >> 20} }, "[9 9]"},
+		{"-Xminf0.1 -Xmaxf0.29", func(c config) any { return []uint64{c.Heap.MinHeapFreeRatio, c.Heap.MaxHeapFreeRatio} }, "[10 28]"},
+		{"-mx9m -ms3m -ss256k -verifyremote -noclassgc", func(c config) any {
+			return []any{c.Library.Arguments, c.Heap.MaxHeapSize >> 20, c.Heap.MinHeapSize >> 20}
+		},
+			"[[-Xmx9m -Xms3m -Xss256k -Xverify:remote -Xnoclassgc] 9 3]"},
+		{"-noverify -verify", func(c config) any { return []bool{c.Classes.NoVerify, c.Classes.VerifyLibrary} }, "[false true]"},
+		{"-XX:MaxRAMFraction=2 -XX:MinRAMPercentage=7 -XX:MinRAMFraction=1", func(c config) any { return []float64{c.Heap.MaxRAMPercentage, c.Heap.MinRAMPercentage} }, "[50 7]"},
+		{"-XX:+AlwaysTenure", func(c config) any { return c.Heap.MaxTenuringThreshold }, "0"},
+		{"-XX:+AlwaysTenure -XX:+NeverTenure -XX:-AlwaysTenure", func(c config) any { return c.Heap.MaxTenuringThreshold }, "16"},
+		{"-XX:+NeverTenure -XX:MaxTenuringThreshold=3", func(c config) any { return c.Heap.MaxTenuringThreshold }, "3"},
+		{"-Djava.vm.name=x -Djdk.module.patch.0=a=b -Djdk.module.main.x", func(c config) any { return c.Library.Properties }, "[{jdk.module.main.x }]"},
 		{"-Xss262145", func(c config) any { return c.Threads.StackSize >> 10 }, "257"},
-		{"-XX:MaxMetaspaceSize=1k", func(c config) any { return c.Classes.MaxMetaspaceSize }, "1024"},
+		{"-XX:MaxMetaspaceSize=1k", func(c config) any { return c.Classes.Metaspace.MaxMetaspaceSize }, "65536"},
 		{"", func(c config) any {
-			return []any{c.Classes.MaxMetaspaceSize, c.Library.HandleSignals, c.Classes.NoVerify, c.Classes.NoLinkShortcuts}
-		}, "[0 true false false]"},
+			return []any{c.Classes.NoSharing, c.Library.HandleSignals, c.Classes.NoVerify, c.Classes.NoLinkShortcuts}
+		}, "[false true false false]"},
 		{"-Xrs -noverify -XX:-LinkShortcuts", func(c config) any {
 			return []bool{c.Library.HandleSignals, c.Classes.NoVerify, c.Classes.NoLinkShortcuts}
 		}, "[false true true]"},
@@ -162,7 +168,17 @@ var refusals = []struct{ line, stdout, stderr string }{
 	{"-Xincgc", "", "Unrecognized option: -Xincgc\nThat collector's flag is gone. Use -XX:+UseSerialGC.\n"},
 	{"-XX:", "", "Unrecognized VM option ''\n"},
 	{"-XX:+PrintTenuringDistribution", "", "Unrecognized VM option 'PrintTenuringDistribution'\nUse -Xlog:gc+age=trace.\n"},
-	{"-XX:+DisableExplicitGc", "", "Unrecognized VM option 'DisableExplicitGc'\nDid you mean 'DisableExplicitGC'?\n"},
+	{"-XX:+DisableExplicitGc", "", "Unrecognized VM option 'DisableExplicitGc'\nDid you mean '(+/-)DisableExplicitGC'?\n"},
+	{"-XX:MaxiumHeapSize=5", "", "Unrecognized VM option 'MaxiumHeapSize=5'\nDid you mean 'MaxHeapSize=<value>'?\n"},
+	{"-XX:+IgnoreUnrecognizedVMOptions -Xfoo -XX:-IgnoreUnrecognizedVMOptions", "", "Unrecognized option: -Xfoo\n"},
+	{"-mx1x", "", "Invalid maximum heap size: -Xmx1x\n"},
+	{"-Xmaxf0.3x", "", "Bad max heap free percentage size: -Xmaxf0.3x\n"},
+	{"-Xminf1.5", "", "uintx MinHeapFreeRatio=150 is outside the allowed range [ 0 ... 100 ]\n"},
+	{"-XX:ContendedPaddingWidth=12", "", "ContendedPaddingWidth (12) must be a multiple of 8\n"},
+	{"-XX:MaxMetaspaceFreeRatio=20", "", "MaxMetaspaceFreeRatio (20) must be greater than or equal to MinMetaspaceFreeRatio (40)\n" +
+		"MinMetaspaceFreeRatio (40) must be less than or equal to MaxMetaspaceFreeRatio (20)\n"},
+	{"-XX:ObjectAlignmentInBytes=24", "", "ObjectAlignmentInBytes (24) must be power of 2\nImproperly specified VM option 'ObjectAlignmentInBytes=24'\n"},
+	{"--patch-module=a", "", "Missing '=' in --patch-module specification\n"},
 	{"-XX:DisableExplicitGC=true", "", "Missing +/- setting for VM option 'DisableExplicitGC=true'\n"},
 	{"-XX:+MaxGCPauseMillis", "", "Unexpected +/- setting in VM option 'MaxGCPauseMillis'\n"},
 	{"-XX:NewRatio", "", "Improperly specified VM option 'NewRatio'\n"},
@@ -184,7 +200,7 @@ func TestBadOptions(t *testing.T) {
 func TestOnlyWhatIsNotHonouredGetsAWarning(t *testing.T) {
 	for want, line := range []string{
 		"-Xint -server -XX:+UseSerialGC -XX:-DoEscapeAnalysis -XX:+UseCompressedOops -XX:InitialTenuringThreshold=3 -XX:+IgnoreUnrecognizedVMOptions -XX:+Nonsense",
-		"-XX:+UseG1GC -XX:MaxGCPauseMillis=9 -XX:+HeapDumpAfterFullGC -XX:-UseCompressedOops -XX:ObjectAlignmentInBytes=16 -XX:-UseSerialGC -javaagent:a.jar -verbose:jni",
+		"-XX:+UseG1GC -XX:MaxGCPauseMillis=9 -XX:+UseNUMA -XX:-UseCompressedOops -XX:ObjectAlignmentInBytes=16 -XX:-UseSerialGC -javaagent:a.jar -verbose:jni",
 	} {
 		for option := range strings.FieldsSeq(line) {
 			_, s, err := parse("-XX:+IgnoreUnrecognizedVMOptions "+option, nil)
@@ -205,6 +221,9 @@ func TestCollectorIsChosenByFlags(t *testing.T) {
 		{"-XX:-UseSerialGC -XX:+UseShenandoahGC", "concurrent", "concurrent", ""},
 		{"-XX:Collector=semispace -XX:+UseSerialGC", "semispace", "semispace", ""},
 		{"-XX:+UseZGC -XX:+UseG1GC", "", "", "Multiple garbage collectors"},
+		{"-XX:-UseSerialGC -XX:-UseParallelGC -XX:-UseG1GC", "", "", "Garbage collector not selected"},
+		{"-XX:+UseParallelGC -XX:InitialTenuringThreshold=16", "", "", "MaxTenuringThreshold (15) must be greater than or equal to InitialTenuringThreshold (16)"},
+		{"-XX:-PrintWarnings -XX:+UseG1GC", "generational", "", ""},
 		{"-XX:Collector=g1", "", "", "Unknown collector 'g1'. Choose one of: generational, semispace, marksweep,"},
 	} {
 		_, s, err := parse(tt.line, nil)
@@ -220,13 +239,20 @@ func TestCollectorIsChosenByFlags(t *testing.T) {
 }
 
 func TestFinalFlagsTellWhatIsInForce(t *testing.T) {
-	_, s, err := parse("-XX:NewRatio=3 -XX:-UseCompressedOops", nil)
+	_, s, err := parse("-XX:NewRatio=3 -XX:-UseCompressedOops -XX:MaxTenuringThreshold=0", map[string]string{"JAVA_TOOL_OPTIONS": "-XX:HeapDumpPath=x"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []vm.Flag{{Name: "NewRatio", Value: "3", Set: true}, {Name: "SurvivorRatio", Value: "8"}, {Name: "UseCompressedOops", Toggle: true, Value: "true"}} {
-		if !slices.Contains(s.finalFlags(s.config.Heap), want) {
-			t.Errorf("%v is not among %v", want, s.finalFlags(s.config.Heap))
+	for _, want := range []vm.Flag{
+		{Name: "NewRatio", Value: "3", Kind: vm.IntegerFlag, Origin: vm.ByCommandLine},
+		{Name: "SurvivorRatio", Value: "8", Kind: vm.IntegerFlag},
+		{Name: "UseCompressedOops", Value: "true", Kind: vm.ToggleFlag},
+		{Name: "AlwaysTenure", Value: "true", Kind: vm.ToggleFlag, Origin: vm.ByCommandLine},
+		{Name: "InitialTenuringThreshold", Value: "0", Kind: vm.IntegerFlag, Origin: vm.ByErgonomics},
+		{Name: "HeapDumpPath", Value: "x", Origin: vm.ByEnvironment, Writeable: true},
+	} {
+		if !slices.Contains(s.All(), want) {
+			t.Errorf("%v is not among %v", want, s.All())
 		}
 	}
 }

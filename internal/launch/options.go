@@ -2,9 +2,11 @@ package launch
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tenure/tenure/internal/bytesize"
 	"github.com/tenure/tenure/internal/gc/world"
@@ -21,21 +23,29 @@ type settings struct {
 	compiler []string // the options that javac needs too
 	warnings []string
 
-	classPath *string // from -Djava.class.path
+	mu      sync.Mutex // guards the flags once the VM runs
+	machine *vm.VM
+
+	reading   vm.Origin // of the options that are being applied
+	echoed    []string  // the -XX settings, for PrintVMOptions
+	classPath *string   // from -Djava.class.path
 	warned    map[string]bool
 	numbered  map[string]int // how often each module option has come
 
 	// The flags that have no place in config.
-	threadStackKB, maxDirectMemory, maxMetaspace uint64
-	maxRAMPercent, initialRAMPercent             float64
-	escapeAnalysis                               bool
-	linkShortcuts, verify, reduceSignals         bool
-	printGC, printGCDetails, printFlags          bool
-	printGivenFlags                              bool
-	ignoreUnrecognized                           bool
-	record                                       recordFlags
-	tools                                        toolFlags
-	gcLogFile                                    string
+	threadStackKB, maxDirectMemory, softMaxHeap               uint64
+	traceDepth                                                uint64
+	compactStrings, nullMessages, traces                      bool
+	onOutOfMemory                                             string
+	escapeAnalysis                                            bool
+	linkShortcuts, verify, reduceSignals                      bool
+	printGC, printGCDetails, printFlags                       bool
+	printGivenFlags, printDefaults, printRanges, printOptions bool
+	printWarnings, verifyAtStart                              bool
+	ignoreUnrecognized                                        bool
+	record                                                    recordFlags
+	tools                                                     toolFlags
+	gcLogFile                                                 string
 }
 
 // An option is one of the VM's. A name that ends in * takes whatever follows as its value.
@@ -50,7 +60,7 @@ type action func(s *settings, word, value string) error
 var options = []option{
 	{"-D*", (*settings).property},
 	{"-Xmx* -XX:MaxHeapSize=*", size("maximum heap", 1, "MaxHeapSize")},
-	{"-Xms*", size("initial heap", 0, "InitialHeapSize")},
+	{"-Xms*", size("initial heap", 0, "InitialHeapSize", "MinHeapSize")},
 	{"-Xmn*", size("initial young generation", 1, "NewSize", "MaxNewSize")},
 	{"-Xss*", (*settings).stackSize},
 	{"-XX:PrintPasses=*", func(s *settings, _, method string) error {
@@ -59,20 +69,25 @@ var options = []option{
 	}},
 	{flagsFile + "*", func(*settings, string, string) error { return nil }}, // it has been read
 	{"-XX:*", func(s *settings, _, value string) error { return s.setFlag(value) }},
-	{"-Xminf*", freeRatio("MinHeapFreeRatio")},
-	{"-Xmaxf*", freeRatio("MaxHeapFreeRatio")},
+	{"-Xminf*", freeRatio("min", "MinHeapFreeRatio")},
+	{"-Xmaxf*", freeRatio("max", "MaxHeapFreeRatio")},
+	{"-Xmaxjitcodesize*", size("maximum code cache", 1, "ReservedCodeCacheSize")},
 	{"-Xnoclassgc", means("-ClassUnloading")},
 	{"-Xrs", means("+ReduceSignalUsage")},
-	{"-Xverify -Xverify:remote", means("+BytecodeVerificationRemote")},
-	{"-Xverify:none -noverify", means("-BytecodeVerificationRemote")},
-	{"-Xverify:all -Xfuture", ignored("the JDK's own classes are never verified")},
+	{"-Xverify:remote", means("+BytecodeVerificationRemote", "-BytecodeVerificationLocal")},
+	{"-Xverify:none", means("-BytecodeVerificationRemote", "-BytecodeVerificationLocal")},
+	{"-Xverify -Xverify:all", means("+BytecodeVerificationRemote", "+BytecodeVerificationLocal")},
+	{"-Xshare:off -Xshare:auto -Xshare:on", func(s *settings, word, _ string) error {
+		s.config.Classes.NoSharing = word == "-Xshare:off"
+		return nil
+	}},
 
 	{"-Xloggc:*", func(s *settings, word, value string) error {
 		s.logs, s.gcLogFile = append(s.logs, word), value
 		return nil
 	}},
 	{"-Xlog*", func(s *settings, word, _ string) error { s.logs = append(s.logs, word); return nil }},
-	{"-verbose:gc -verbosegc", logs("-Xlog:gc")},
+	{"-verbose:gc", logs("-Xlog:gc")},
 	{"-verbose -verbose:class", logs("-Xlog:class+load,class+unload")},
 	{"-Xbootclasspath/a:*", func(s *settings, _, path string) error {
 		if before, ok := s.config.Library.Property(vm.AppendedProperty); ok {
@@ -101,8 +116,7 @@ var options = []option{
 	{"--add-exports=*", compiled(module("addexports."))},
 	{"--add-opens=*", module("addopens.")},
 	{"--add-reads=*", module("addreads.")},
-	{"--patch-module=java.base=*", ignored("java.base cannot be patched")},
-	{"--patch-module=*", module("patch.")},
+	{"--patch-module=*", (*settings).patchModule},
 	{"--enable-native-access=*", module("enable.native.access.")},
 	{"--show-module-resolution", func(s *settings, word, _ string) error {
 		return s.property(word, "jdk.module.showModuleResolution=true")
@@ -114,10 +128,10 @@ var options = []option{
 	}},
 
 	// These ask for what is so anyway.
-	{"-Xbatch -server -client -Xshare:off -Xshare:auto -Xdebug", func(*settings, string, string) error { return nil }},
+	{"-Xbatch -server -client -Xdebug -Xnoagent", func(*settings, string, string) error { return nil }},
 	{"-javaagent:* -agentlib:* -agentpath:* -Xrun*", ignored("agents are not supported")},
 	{"-verbose:module -verbose:jni", ignored("only collections and classes have a log")},
-	{"-Xshare:on -Xshare:dump -Xcheck:jni -Xdiag -splash:* --illegal-access=*", ignored(noEffect)},
+	{"-Xprof -checksource -cs -noasyncgc -Xshare:dump -Xcheck:jni -Xdiag -splash:* --illegal-access=*", ignored(noEffect)},
 
 	{"-Xverify:*", func(_ *settings, word, _ string) error {
 		return badOption("Unrecognized verification option: %s", word)
@@ -126,6 +140,13 @@ var options = []option{
 		name, _, _ := strings.Cut(word, ":")
 		return badOptionOnStdout(name + " is no longer a supported option.")
 	}},
+}
+
+func newSettings() *settings {
+	s := &settings{warned: map[string]bool{}, numbered: map[string]int{}}
+	s.config.Heap = world.DefaultConfig()
+	s.defineFlags()
+	return s
 }
 
 // parseOptions reads JAVA_TOOL_OPTIONS, the command line's options and _JAVA_OPTIONS. Later ones win.
@@ -137,27 +158,38 @@ func parseOptions(given []string, env environment) (*settings, error) {
 			return nil, badOption("Unmatched quote in %s", variable)
 		}
 	}
-	s := &settings{warned: map[string]bool{}, numbered: map[string]int{}}
-	s.config.Heap = world.DefaultConfig()
-	for _, part := range [][]string{around[0], given, around[1]} {
+	s := newSettings()
+	var origins []vm.Origin // of each argument
+	for i, part := range [][]string{around[0], respell(given), around[1]} {
 		expanded, err := expandOptionsFile(part)
 		if err != nil {
 			return nil, err
 		}
 		s.config.Library.Arguments = append(s.config.Library.Arguments, expanded...)
+		origin := [...]vm.Origin{vm.ByEnvironment, vm.ByCommandLine, vm.ByEnvironment}[i]
+		origins = append(origins, slices.Repeat([]vm.Origin{origin}, len(expanded))...)
 	}
-	s.defineFlags()
-	s.ignoreUnrecognized = slices.Contains(s.config.Library.Arguments, "-XX:+IgnoreUnrecognizedVMOptions")
+	for _, word := range s.config.Library.Arguments {
+		if word == "-XX:+IgnoreUnrecognizedVMOptions" || word == "-XX:-IgnoreUnrecognizedVMOptions" {
+			s.ignoreUnrecognized = word[len("-XX:")] == '+'
+		}
+	}
+	ignore := s.ignoreUnrecognized // the last holds for the options before it too
 	filed, err := readFlagsFile(s.config.Library.Arguments)
 	if err != nil {
 		return nil, err
 	}
+	s.reading, s.echoed = vm.ByFlagsFile, filed
 	for _, setting := range filed {
 		if err := s.setFlag(setting); err != nil {
 			return nil, err
 		}
 	}
-	for _, word := range s.config.Library.Arguments {
+	for i, word := range s.config.Library.Arguments {
+		if setting, ok := strings.CutPrefix(word, "-XX:"); ok {
+			s.echoed = append(s.echoed, setting)
+		}
+		s.reading, s.ignoreUnrecognized = origins[i], ignore
 		if err := s.apply(word); err != nil {
 			return nil, err
 		}
@@ -215,9 +247,16 @@ func defines(key string) action {
 	}
 }
 
-// means makes an option another spelling of a flag.
-func means(setting string) action {
-	return func(s *settings, _, _ string) error { return s.setFlag(setting) }
+// means makes an option another spelling of some flags.
+func means(flags ...string) action {
+	return func(s *settings, _, _ string) error {
+		for _, setting := range flags {
+			if err := s.setFlag(setting); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
 }
 
 func size(what string, least uint64, flags ...string) action {
@@ -246,14 +285,33 @@ func (s *settings) stackSize(word, value string) error {
 	return s.setFlag(fmt.Sprint("ThreadStackSize=", (n+1023)>>10))
 }
 
-func freeRatio(flag string) action {
+// freeRatio cuts the percentage off after its whole part, as java does: 0.29 is a little under 29.
+func freeRatio(bound, flag string) action {
 	return func(s *settings, word, value string) error {
 		share, err := strconv.ParseFloat(value, 64)
-		if err != nil {
-			return badOption("Bad heap free percentage size: %s", word)
+		if err != nil || math.IsNaN(share) {
+			return badOption("Bad %s heap free percentage size: %s", bound, word)
 		}
-		return s.setFlag(fmt.Sprintf("%s=%.0f", flag, share*100))
+		percent := uint64(int32(max(min(share*100, math.MaxInt32), math.MinInt32)))
+		if percent > 100 {
+			return badOption("uintx %s=%d is outside the allowed range [ 0 ... 100 ]", flag, percent)
+		}
+		return s.setFlag(fmt.Sprint(flag, "=", percent))
 	}
+}
+
+func (s *settings) patchModule(word, patch string) error {
+	name, _, ok := strings.Cut(patch, "=")
+	patchesBase := func(p vm.Property) bool {
+		return strings.HasPrefix(p.Key, vm.PatchProperty) && strings.HasPrefix(p.Value, "java.base=")
+	}
+	switch {
+	case !ok:
+		return badOption("Missing '=' in --patch-module specification")
+	case name == "java.base" && slices.ContainsFunc(s.config.Library.Properties, patchesBase):
+		return badStart("Cannot specify java.base more than once to --patch-module")
+	}
+	return module("patch.")(s, word, patch)
 }
 
 func (s *settings) property(word, definition string) error {
@@ -261,13 +319,29 @@ func (s *settings) property(word, definition string) error {
 	case "java.class.path":
 		s.classPath = &value
 	case "java.ext.dirs", "java.endorsed.dirs":
-		if value != "" {
+		if value != "" && value != `""` {
 			return badOptionOnStdout(word + " is not supported.  Use -classpath instead.")
 		}
 	default:
-		s.define(key, value)
+		if isModuleOption(key) {
+			s.warnings = append(s.warnings, "Tenure warning: Ignoring system property option "+word+": its name is reserved for the module options")
+		} else if !slices.Contains(strings.Fields(ownProperties), key) {
+			s.define(key, value)
+		}
 	}
 	return nil
+}
+
+// ownProperties describe the VM, and -D silently leaves them as they are.
+const ownProperties = `java.vm.name java.vm.version java.vm.vendor java.vm.info java.vm.specification.name java.vm.specification.version
+	java.vm.specification.vendor jdk.debug sun.management.compiler ` + vm.AppendedProperty
+
+// isModuleOption reports whether a property is one of those that [module] defines.
+func isModuleOption(key string) bool {
+	name, ok := strings.CutPrefix(key, "jdk.module.")
+	return ok && slices.ContainsFunc(
+		[]string{"addexports", "addmods", "addopens", "addreads", "enable.native.access", "limitmods", "patch", "path", "upgrade.path"},
+		func(option string) bool { return strings.HasPrefix(name, option) })
 }
 
 func (s *settings) define(key, value string) {

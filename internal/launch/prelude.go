@@ -17,6 +17,9 @@ func (s *settings) wantsAgent() bool {
 // drive runs on the main thread of the booted VM.
 func (l *launcher) drive(t *vm.Thread, main vm.Main) error {
 	c, s := l.command, l.settings
+	if s.verifyAtStart {
+		t.VerifyHeap()
+	}
 	if s.wantsAgent() {
 		if _, err := t.CallLibrary("jdk/internal/agent/Agent", "startAgent()V"); err != nil {
 			return err
@@ -60,7 +63,7 @@ func (l *launcher) showSettings(t *vm.Thread) error {
 		return err
 	}
 	given := func(name string, unit int64) vm.Value {
-		if f := l.settings.flag(name); f.origin == fromCommandLine {
+		if f := l.settings.flag(name); f.given() {
 			return vm.Long(int64(*f.value.(*uint64)) * unit)
 		}
 		return vm.Long(0)

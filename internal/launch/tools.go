@@ -22,11 +22,11 @@ type toolFlags struct {
 
 // newCounters adds the counters to the configuration, or returns nil if none are wanted.
 func (s *settings) newCounters() *perfdata.Counters {
-	if !s.tools.perfData || s.tools.noSharedMemory {
+	if !s.tools.perfData {
 		return nil
 	}
 	counters := new(perfdata.Counters)
-	s.config.Heap.Listeners = append(s.config.Heap.Listeners, counters)
+	s.config.Heap.Listeners, s.config.Hooks.Counters = append(s.config.Heap.Listeners, counters), counters
 	return counters
 }
 
@@ -55,8 +55,11 @@ func (l *launcher) serveTools(machine *vm.VM, counters *perfdata.Counters) (stop
 		})
 	}
 	if counters != nil {
+		counters.Serve(machine, !s.tools.noAttach)
+	}
+	if counters != nil && !s.tools.noSharedMemory {
 		// As on HotSpot, a program runs without comment where the file cannot be made.
-		_ = counters.Publish(files.SharedTemp(), machine, !s.tools.noAttach)
+		_ = counters.Publish(files.SharedTemp())
 	}
 	return func() {
 		if server.Close(); counters != nil {

@@ -66,7 +66,7 @@ func vary(args []string, options string) (v Variant, err error) {
 		return v, err
 	}
 	h := s.config.Heap
-	v.Program, v.Sized, v.MinHeap = c.programWords(), h.MaxHeapSize != 0, max(h.InitialHeapSize, h.NewSize)
+	v.Program, v.Sized, v.MinHeap = c.programWords(), s.sizesHeap(), max(h.InitialHeapSize, h.MinHeapSize, h.NewSize)
 	v.Files = usedFiles(c, s)
 	return v, nil
 }

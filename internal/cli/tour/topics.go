@@ -148,7 +148,7 @@ func errorTopics() []Topic {
 		topic("oom-metaspace", "Metaspace is full", "-Xms64m -Xmx64m -XX:MaxMetaspaceSize=8m Loaders.java keep", "out-of-memory loader-leak",
 			"`MaxMetaspaceSize` is the limit on class metadata. One reachable class keeps its loader, and all of that loader's classes.",
 			"The heap is nearly empty."),
-		topic("oom-class-space", "Compressed class space is full", "-Xms64m -Xmx64m -XX:CompressedClassSpaceSize=2m Loaders.java keep", "out-of-memory",
+		topic("oom-class-space", "Compressed class space is full", "-Xms64m -Xmx64m -XX:CompressedClassSpaceSize=16m Loaders.java keep", "out-of-memory",
 			"The part of metaspace that object headers point into has a limit of its own.",
 			"It is 1G by default, so only a very great number of classes reaches it."),
 		topic("oom-direct", "Direct memory is full", small+"-XX:MaxDirectMemorySize=8m Direct.java keep", "out-of-memory",

@@ -61,14 +61,14 @@ func (m *Mutator) allocSlow(r world.Request) object.Ref {
 	if h.pacer != nil {
 		if pause := h.pacer.Pace(r); pause != nil {
 			// After another thread's pause, the pacer asks again if it still needs one.
-			m.keepingOwner(r.Type, func() { m.thread.TryStop(func() { h.collect(pause) }) })
+			m.keepingOwner(r.Type, func() { m.thread.TryStop(func() { m.collect("MarkCycleStep", pause) }) })
 		}
 	}
 	if cfg.StressGC != 0 {
 		// No buffers: every allocation is counted, and a collection poisons only
 		// what was really used.
 		if h.allocations.Add(1)%cfg.StressGC == 0 {
-			m.keepingOwner(r.Type, func() { m.Stopped(func() { h.collect(h.collector.Stress) }) })
+			m.keepingOwner(r.Type, func() { m.Stopped(func() { m.collect("Stress", h.collector.Stress) }) })
 		}
 	} else if cfg.UseTLAB && m.openBuffer(size) {
 		return m.TryAlloc(size)
@@ -95,7 +95,7 @@ func (m *Mutator) allocSlow(r world.Request) object.Ref {
 // cannot use up what the collection freed.
 func (m *Mutator) collectFor(r world.Request) (at uintptr) {
 	h := m.heap
-	for !m.thread.TryStop(func() { h.collect(func() { at = h.collector.CollectFor(r) }) }) {
+	for !m.thread.TryStop(func() { m.collect("GenCollectForAllocation", func() { at = h.collector.CollectFor(r) }) }) {
 		if at = h.collector.Allocate(r); at != 0 {
 			break
 		}

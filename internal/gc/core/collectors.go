@@ -54,7 +54,7 @@ func chooseCollector(cfg *world.Config) (world.Description, error) {
 		return d, fmt.Errorf("unknown collector %q: choose one of %s", cfg.Collector, strings.Join(Collectors(), ", "))
 	}
 	if !d.Generational {
-		cfg.NewSize, cfg.MaxNewSize = 0, 0
+		cfg.NewSize, cfg.MaxNewSize, cfg.OldSize = 0, 0, 0
 	}
 	return d, nil
 }

@@ -55,8 +55,7 @@ func New(cfg world.Config, rt world.Runtime) (*Heap, error) {
 		return nil, err
 	}
 	memory, sizeGiven := mem.Physical(), cfg.MaxHeapSize != 0
-	minimum, err := cfg.SizeHeap(memory)
-	if err != nil {
+	if err := cfg.SizeHeap(memory); err != nil {
 		return nil, err
 	}
 	if cfg.ParallelGCThreads == 0 {
@@ -77,7 +76,7 @@ func New(cfg world.Config, rt world.Runtime) (*Heap, error) {
 	h.allocators.Add(1)
 	w.Publish(world.Initialized{
 		Collector: description.Title, CPUs: runtime.NumCPU(), AvailableCPUs: runtime.GOMAXPROCS(0), Memory: memory,
-		MinCapacity: minimum, InitialCapacity: w.Config.InitialHeapSize, MaxCapacity: w.Config.MaxHeapSize,
+		MinCapacity: w.Config.MinHeapSize, InitialCapacity: w.Config.InitialHeapSize, MaxCapacity: w.Config.MaxHeapSize,
 	})
 	return h, nil
 }
@@ -102,7 +101,18 @@ func (h *Heap) Memory() object.Memory { return h.world.Memory }
 func (h *Heap) Description() world.Description { return h.world.Description }
 
 // Config returns the settings, with every size resolved.
-func (h *Heap) Config() world.Config { return h.world.Config }
+func (h *Heap) Config() world.Config {
+	h.world.Lock()
+	defer h.world.Unlock()
+	return h.world.Config
+}
+
+// SetFreeRatios changes MinHeapFreeRatio and MaxHeapFreeRatio. The world must be stopped.
+func (h *Heap) SetFreeRatios(least, most uint64) {
+	h.world.Lock()
+	defer h.world.Unlock()
+	h.world.Config.MinHeapFreeRatio, h.world.Config.MaxHeapFreeRatio = least, most
+}
 
 // Barrier describes what must follow a reference write.
 func (h *Heap) Barrier() barrier.Barrier { return h.collector.Barrier() }

@@ -76,13 +76,29 @@ func (m *Mutator) Stopped(work func()) {
 	}
 }
 
+// NamePause tells the log what the work of [Mutator.Stopped] is. The first name stands.
+func (m *Mutator) NamePause(operation string) { m.thread.NamePause(operation) }
+
 // Collect collects the whole heap.
 func (m *Mutator) Collect(cause world.Cause) {
-	m.Stopped(func() { m.heap.collect(func() { m.heap.collector.Collect(cause) }) })
+	operation := "GenCollectFull"
+	if cause == world.CauseMetadataThreshold || cause == world.CauseMetadataClearSoft {
+		operation = "CollectForMetadataAllocation"
+	}
+	m.Stopped(func() { m.collect(operation, func() { m.heap.collector.Collect(cause) }) })
+}
+
+// Verify checks the heap, and panics if it is damaged.
+func (m *Mutator) Verify() {
+	m.Stopped(func() {
+		m.collect("Verify", func() { m.heap.world.Verify(world.VerifyStarted{ID: world.NoCollection}) })
+	})
 }
 
 // collect runs a collector's work in a stopped world.
-func (h *Heap) collect(work func()) {
+func (m *Mutator) collect(operation string, work func()) {
+	h := m.heap
+	m.NamePause(operation)
 	h.world.Freeze(func() {
 		h.retireBuffers()
 		h.eachMutator(func(m *Mutator) { m.barrier.Flush(&m.Log) })

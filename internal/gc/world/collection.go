@@ -56,7 +56,10 @@ func (w *World) Begin(by CollectorRole, started CollectionStarted) *Collection {
 	}
 	w.Publish(c.CollectionStarted)
 	if w.Config.VerifyBeforeGC {
-		c.verify("before")
+		c.verify(false)
+	}
+	if c.Full && w.Config.AroundFull != nil {
+		w.Config.AroundFull(false)
 	}
 	return c
 }
@@ -109,7 +112,7 @@ func (w *World) Baseline() Baseline { return Baseline{w.remeasure(), w.Runtime.M
 func (c *Collection) End(since *Baseline) {
 	w := c.w
 	if w.Config.VerifyAfterGC {
-		c.verify("after")
+		c.verify(true)
 	}
 	w.Lock()
 	w.measure()
@@ -125,6 +128,9 @@ func (c *Collection) End(since *Baseline) {
 	// depend on how quickly collections follow each other.
 	w.softClock = max(w.softClock+1, time.Since(w.born).Milliseconds())
 	w.Runtime.Collected(Collected{Full: c.Full, SoftClock: w.softClock, Pending: w.Pending() != object.Null})
+	if c.Full && w.Config.AroundFull != nil {
+		w.Config.AroundFull(true)
+	}
 	if since != nil {
 		w.Publish(HeapChanged{
 			ID: c.ID, Before: since.usage, After: w.Usage(),
@@ -161,12 +167,27 @@ func (w *World) remeasure() Usage {
 	return w.snapshot()
 }
 
-// verify panics on a damaged heap: only a fault in the runtime or the collector
-// can cause one, and nothing can safely go on.
-func (c *Collection) verify(when string) {
-	if err := c.w.Collector.Verify(); err != nil {
-		panic(fmt.Errorf("heap verification failed %s GC(%d): %w", when, c.ID, err))
+func (c *Collection) verify(after bool) {
+	if uint64(c.ID)+1 >= c.w.Config.VerifyGCStartAt {
+		c.w.Verify(VerifyStarted{c.ID, after})
 	}
+}
+
+// Verify panics on a damaged heap: only a fault in the runtime or the collector
+// can cause one, and nothing can safely go on.
+func (w *World) Verify(check VerifyStarted) {
+	w.Publish(check)
+	start := time.Now()
+	if err := w.Collector.Verify(); err != nil {
+		when := fmt.Sprintf("before GC(%d)", check.ID)
+		if check.After {
+			when = fmt.Sprintf("after GC(%d)", check.ID)
+		} else if check.ID == NoCollection {
+			when = "outside a collection"
+		}
+		panic(fmt.Errorf("heap verification failed %s: %w", when, err))
+	}
+	w.Publish(Verified{check, time.Since(start)})
 }
 
 // Unload tells the runtime of dead types, and then frees their ids. No object

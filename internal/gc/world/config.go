@@ -12,13 +12,19 @@ type Config struct {
 	Collector string // its name; "" is the default
 
 	// These are computed from the machine and from each other when 0.
-	MaxHeapSize, InitialHeapSize uint64
-	NewSize, MaxNewSize          uint64
-	TLABSize                     uint64
+	MaxHeapSize, InitialHeapSize, MinHeapSize uint64
+	NewSize, MaxNewSize, OldSize              uint64
+	TLABSize                                  uint64
+
+	// The heap's sizes are computed from these. MaxRAM, unless 0, stands for the machine's memory.
+	MaxRAM, ErgoHeapSizeLimit              uint64
+	MaxRAMPercentage, InitialRAMPercentage float64
+	MinRAMPercentage                       float64 // in place of MaxRAMPercentage on a small machine
 
 	PretenureSizeThreshold uint64 // 0 is off
 	MinHeapDeltaBytes      uint64
 	MinTLABSize            uint64
+	NewSizeThreadIncrease  uint64 // added to young's desired size for each non-daemon thread
 
 	NewRatio, SurvivorRatio            uint64
 	MaxTenuringThreshold               uint64
@@ -35,14 +41,22 @@ type Config struct {
 	ClassUnloading                bool
 	CollectCycles                 bool // reference counting has a backup trace
 	VerifyBeforeGC, VerifyAfterGC bool
+	VerifyGCStartAt               uint64 // the collections before the one with this number, from 1, are not verified
 
 	Listeners []Listener
-	Watcher   Watcher // nil unless the run is recorded
+	Watcher   Watcher  // nil unless the run is recorded
+	Pauses    PauseLog // may be nil
+	// AroundFull, if not nil, runs before and after each full collection. It may read the heap.
+	AroundFull func(after bool)
 }
 
 // DefaultConfig returns HotSpot's defaults. The heap's sizes are left unset.
 func DefaultConfig() Config {
 	return Config{
+		MaxRAMPercentage:            25,
+		InitialRAMPercentage:        100.0 / 64,
+		MinRAMPercentage:            50,
+		NewSizeThreadIncrease:       5320,
 		MinHeapDeltaBytes:           192 << 10,
 		MinTLABSize:                 2 << 10,
 		NewRatio:                    2,

@@ -14,13 +14,15 @@ type Description struct {
 	// Succeeds has the removed options, written whole, for which it is the successor.
 	Succeeds []string
 
-	// Generational says that it has a use for NewSize and MaxNewSize, which are otherwise dropped.
+	// Generational says that it has a use for NewSize, MaxNewSize and OldSize, which are otherwise dropped.
 	Generational bool
 	// HalfIdle says that objects get only half of the heap, so that a fair comparison doubles it.
 	HalfIdle bool
 	Motion   Motion
 
 	Dialect Dialect
+	// Policy is its name in the counter file, if that is not its Title.
+	Policy string
 	// CycleCounters says that the counter file has jstat's third collector, CGC, even if it stays at 0.
 	CycleCounters bool
 

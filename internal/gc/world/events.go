@@ -263,6 +263,21 @@ type Fragmented struct {
 // OutOfMemory reports a request that the last resort could not meet.
 type OutOfMemory struct{ Request Request }
 
+// VerifyStarted comes before a check of the heap, before or after a collection.
+type VerifyStarted struct {
+	ID    int
+	After bool
+}
+
+// NoCollection is the ID of a check that belongs to none.
+const NoCollection = -1
+
+// Verified says that the heap has passed.
+type Verified struct {
+	Check    VerifyStarted
+	Duration time.Duration
+}
+
 // Finished describes the heap as the program ends.
 type Finished struct {
 	Usage       Usage
@@ -291,4 +306,6 @@ func (Counted) event()             {}
 func (BackupChosen) event()        {}
 func (Fragmented) event()          {}
 func (OutOfMemory) event()         {}
+func (VerifyStarted) event()       {}
+func (Verified) event()            {}
 func (Finished) event()            {}

@@ -1,8 +1,10 @@
 package world
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // Safepoints lets one thread stop all the others.
@@ -23,6 +25,22 @@ type Safepoints struct {
 	threads []*Thread
 	stopper *Thread
 	depth   int // of nested stops by the stopper
+
+	log       PauseLog // may be nil; only the stopper uses it, and the following
+	operation string
+	lastEnd   time.Time
+}
+
+// A PauseLog is told of each stop of the world, by the thread that made it.
+type PauseLog interface {
+	Stopping(threads int)
+	Resuming(Pause)
+}
+
+// A Pause is one stop of the world.
+type Pause struct {
+	Operation                    string // see [Thread.NamePause]
+	SinceLast, Reaching, Stopped time.Duration
 }
 
 // A Thread is a mutator's part in the protocol. One goroutine drives it at a time.
@@ -117,14 +135,41 @@ func (t *Thread) TryStop(work func()) bool {
 	}
 	s.stopper = t
 	s.depth++
+	if s.depth == 1 && s.log != nil {
+		s.stopAndLog(t, work)
+		return true
+	}
+	s.awaitOthers(t)
+	defer s.resume()
+	work()
+	return true
+}
+
+// awaitOthers stops the other threads, and unlocks mu.
+func (s *Safepoints) awaitOthers(t *Thread) {
 	s.requested.Store(true)
 	for s.othersRun(t) {
 		s.stopped.Wait()
 	}
 	s.mu.Unlock()
+}
+
+func (s *Safepoints) stopAndLog(t *Thread, work func()) {
+	s.log.Stopping(len(s.threads))
+	start := time.Now()
+	s.awaitOthers(t)
 	defer s.resume()
+	reached := time.Now()
+	s.operation = ""
 	work()
-	return true
+	end := time.Now()
+	s.log.Resuming(Pause{cmp.Or(s.operation, "StopThreads"), start.Sub(s.lastEnd), reached.Sub(start), end.Sub(reached)})
+	s.lastEnd = end
+}
+
+// NamePause says what the stop that this thread has made is for. The first name stands.
+func (t *Thread) NamePause(operation string) {
+	t.points.operation = cmp.Or(t.points.operation, operation)
 }
 
 // HasStopped reports whether it is this thread that has stopped the others.

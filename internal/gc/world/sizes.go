@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -27,35 +28,42 @@ const (
 	MaxHeap = object.AddressSpace - HeapBottom
 )
 
-// SizeHeap resolves MaxHeapSize and InitialHeapSize for a machine with the
-// given memory, and returns the heap's minimum capacity.
-func (c *Config) SizeHeap(memory uint64) (minimum uint64, err error) {
+// SizeHeap resolves the heap's maximum, initial and minimum size for a machine with the given memory.
+func (c *Config) SizeHeap(memory uint64) error {
+	share := func(percent float64) uint64 { return uint64(min(float64(cmp.Or(c.MaxRAM, memory))*percent/100, 1<<62)) }
 	if c.MaxHeapSize == 0 {
-		c.MaxHeapSize = max(min(memory/2, max(memory/4, smallHeap), MaxHeap), c.InitialHeapSize)
+		most := share(c.MinRAMPercentage)
+		if most >= smallHeap {
+			most = max(share(c.MaxRAMPercentage), smallHeap)
+		}
+		c.MaxHeapSize = max(min(most, cmp.Or(c.ErgoHeapSizeLimit, most), MaxHeap), cmp.Or(c.InitialHeapSize, c.MinHeapSize))
 	}
 	if c.MaxHeapSize > 1<<62 {
-		return 0, ReserveError(c.MaxHeapSize)
+		return ReserveError(c.MaxHeapSize)
 	}
-	minimum = c.InitialHeapSize
-	if minimum == 0 {
-		young := uint64(DefaultNewSize)
-		if c.NewSize != 0 {
-			young = min(c.NewSize, c.MaxHeapSize)
-		}
-		minimum = min(young+DefaultOldSize, c.MaxHeapSize)
-		c.InitialHeapSize = min(max(memory/64, minimum), c.MaxHeapSize)
+	generations := min(cmp.Or(c.NewSize, DefaultNewSize), c.MaxHeapSize) + min(cmp.Or(c.OldSize, DefaultOldSize), c.MaxHeapSize)
+	if c.InitialHeapSize == 0 {
+		c.InitialHeapSize = min(max(share(c.InitialRAMPercentage), generations, c.MinHeapSize), c.MaxHeapSize)
 	}
+	c.MinHeapSize = cmp.Or(c.MinHeapSize, min(generations, c.InitialHeapSize))
 	switch {
 	case c.InitialHeapSize > c.MaxHeapSize:
-		return 0, FlagError("Initial heap size set to a larger value than the maximum heap size")
+		return FlagError("Initial heap size set to a larger value than the maximum heap size")
+	case c.MinHeapSize > c.MaxHeapSize:
+		return FlagError("Incompatible minimum and maximum heap sizes specified")
 	case c.MaxHeapSize < 2<<20:
-		return 0, FlagError("Too small maximum heap")
+		return FlagError("Too small maximum heap")
 	case c.InitialHeapSize < 1<<20:
-		return 0, FlagError("Too small initial heap")
+		return FlagError("Too small initial heap")
+	case c.MinHeapSize < 1<<20:
+		return FlagError("Too small minimum heap")
+	case c.MinHeapSize > c.InitialHeapSize:
+		return FlagError("Incompatible minimum and initial heap sizes specified")
 	}
-	c.MaxHeapSize = mem.AlignUp(c.MaxHeapSize, HeapAlignment)
-	c.InitialHeapSize = mem.AlignUp(c.InitialHeapSize, HeapAlignment)
-	return mem.AlignUp(minimum, HeapAlignment), nil
+	for _, size := range []*uint64{&c.MaxHeapSize, &c.InitialHeapSize, &c.MinHeapSize} {
+		*size = mem.AlignUp(*size, HeapAlignment)
+	}
+	return nil
 }
 
 // ReserveError refuses a heap that does not fit in the address space.

@@ -102,6 +102,7 @@ type World struct {
 func New(cfg Config, types *object.Types, rt Runtime) *World {
 	w := &World{Config: cfg, Types: types, Runtime: rt, born: time.Now()}
 	w.Safepoints.init()
+	w.Safepoints.log, w.Safepoints.lastEnd = cfg.Pauses, w.born
 	return w
 }
 

@@ -17,11 +17,20 @@ type layout struct {
 	sealed bool // no holes are kept
 }
 
-// contendedPadding is two cache lines, since processors fetch them in pairs.
-const contendedPadding = 128
+// Contention says how the JDK's @Contended is honoured, under the names of HotSpot's flags.
+type Contention struct {
+	EnableContended       bool
+	RestrictContended     bool   // to the JDK's own classes
+	ContendedPaddingWidth uint64 // a multiple of 8
+}
+
+// DefaultContention pads by two cache lines, since processors fetch them in pairs.
+func DefaultContention() Contention { return Contention{true, true, 128} }
 
 // pad keeps what is placed next off the cache lines of all before it.
-func (l *layout) pad() { *l = layout{end: l.end + contendedPadding, padded: true, sealed: true} }
+func (l *layout) pad(how Contention) {
+	*l = layout{end: l.end + uintptr(how.ContendedPaddingWidth), padded: true, sealed: true}
+}
 
 type hole struct{ start, end uintptr }
 
@@ -61,22 +70,22 @@ func (l *layout) placePrimitives(fields []*Field) {
 }
 
 // contendedGroup reads the JDK's @Contended. A field in a group without a name is alone.
-func (c *Class) contendedGroup(annotations []byte) (name string, contended bool) {
-	if !c.Privileged || annotations == nil {
+func (c *Class) contendedGroup(how Contention, annotations []byte) (name string, contended bool) {
+	if !how.EnableContended || how.RestrictContended && !c.Privileged || annotations == nil {
 		return "", false
 	}
 	return c.File.Pool.AnnotationValue(annotations, "Ljdk/internal/vm/annotation/Contended;")
 }
 
 // instanceGroups returns the ordinary fields, and then each contended group.
-func (c *Class) instanceGroups() [][]*Field {
+func (c *Class) instanceGroups(how Contention) [][]*Field {
 	groups, names := make([][]*Field, 1), []string{""}
 	for i := range c.Fields {
 		f, group := &c.Fields[i], 0
 		if f.IsStatic() {
 			continue
 		}
-		if name, contended := c.contendedGroup(f.Annotations); contended {
+		if name, contended := c.contendedGroup(how, f.Annotations); contended {
 			if group = slices.Index(names, name); group <= 0 {
 				group, groups, names = len(groups), append(groups, nil), append(names, name)
 			}
@@ -89,23 +98,23 @@ func (c *Class) instanceGroups() [][]*Field {
 // layOutInstance follows HotSpot: primitives from widest to narrowest, then
 // references, filling holes, the superclass's too. Padding surrounds a
 // contended class, and each contended group of fields.
-func (c *Class) layOutInstance() {
+func (c *Class) layOutInstance(how Contention) {
 	l := layout{end: object.FieldsOffset}
 	if s := c.Super; s != nil {
 		l, c.refOffsets = layout{end: s.layout.end, holes: slices.Clone(s.layout.holes)}, slices.Clip(s.refOffsets)
 		if s.layout.padded {
-			l.pad()
+			l.pad(how)
 		}
 		c.layout.end = s.layout.end
 	}
-	_, contended := c.contendedGroup(c.File.Annotations)
+	_, contended := c.contendedGroup(how, c.File.Annotations)
 	if contended {
-		l.pad()
+		l.pad(how)
 	}
-	groups := c.instanceGroups()
+	groups := c.instanceGroups(how)
 	for i, fields := range groups {
 		if i > 0 {
-			l.pad()
+			l.pad(how)
 		}
 		l.placePrimitives(fields)
 		for _, f := range fields {
@@ -120,7 +129,7 @@ func (c *Class) layOutInstance() {
 	}
 	c.layout.padded = l.padded
 	if contended || len(groups) > 1 {
-		l.pad()
+		l.pad(how)
 	}
 	c.Size = alignUp(l.end, 8)
 }

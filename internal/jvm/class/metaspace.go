@@ -6,15 +6,19 @@ import (
 	"sync"
 
 	"github.com/tenure/tenure/internal/gc/world"
-	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // A Footprint is the metaspace that a class is charged: about what HotSpot's
 // metadata for the same class file takes, so that the same limits suit both.
 type Footprint struct{ Class, Other uint64 }
 
-// FootprintOf returns the charge for a class file.
-func FootprintOf(f *classfile.File) Footprint {
+// Footprint returns the charge for the class.
+func (d *Definition) Footprint() Footprint {
+	if d.Archived {
+		return Footprint{}
+	}
+	f := d.File
 	const perClass, perPool, perConstant, perField, perMethod = 512, 192, 12, 12, 160
 	other := perPool + perConstant*f.Pool.Len() + perField*len(f.Fields) + perMethod*len(f.Methods)
 	for i := range f.Methods {
@@ -27,12 +31,35 @@ func FootprintOf(f *classfile.File) Footprint {
 func (c *Class) Footprint() Footprint { return c.footprint }
 
 const (
-	commitGranule    = 64 << 10
-	reserveGranule   = 64 << 20
-	defaultThreshold = 21 << 20
-	defaultClassMax  = 1 << 30
-	minExpansion     = 320 << 10
+	commitGranule  = 64 << 10
+	classGranule   = 16 << 20
+	reserveGranule = 64 << 20
 )
+
+// MetaspaceConfig holds metaspace's settings under the names of HotSpot's flags. Start from [DefaultMetaspace].
+type MetaspaceConfig struct {
+	MetaspaceSize, MaxMetaspaceSize, CompressedClassSpaceSize uint64
+	MinMetaspaceFreeRatio, MaxMetaspaceFreeRatio              uint64
+	MinMetaspaceExpansion, MaxMetaspaceExpansion              uint64
+}
+
+// DefaultMetaspace returns HotSpot's defaults.
+func DefaultMetaspace() MetaspaceConfig {
+	return MetaspaceConfig{
+		MetaspaceSize: 21 << 20, MaxMetaspaceSize: math.MaxUint64, CompressedClassSpaceSize: 1 << 30,
+		MinMetaspaceFreeRatio: 40, MaxMetaspaceFreeRatio: 70, MinMetaspaceExpansion: 320 << 10, MaxMetaspaceExpansion: 5312 << 10,
+	}
+}
+
+// Settle aligns the sizes, and keeps them within the limit, as HotSpot does.
+func (c *MetaspaceConfig) Settle() {
+	c.MaxMetaspaceSize = max(c.MaxMetaspaceSize, commitGranule)
+	c.CompressedClassSpaceSize = mem.AlignUp(min(c.CompressedClassSpaceSize, c.MaxMetaspaceSize/5*4), classGranule)
+	c.MetaspaceSize = min(c.MetaspaceSize, c.MaxMetaspaceSize)
+	for _, size := range []*uint64{&c.MetaspaceSize, &c.MinMetaspaceExpansion, &c.MaxMetaspaceExpansion} {
+		*size = max(mem.AlignDown(*size, commitGranule), commitGranule)
+	}
+}
 
 // Metaspace accounts for class metadata, against a threshold at which a full
 // collection is due and against the limits.
@@ -41,19 +68,19 @@ type Metaspace struct {
 	// Charged, if not nil, runs after each Charge, with no lock held. It is set before the first.
 	Charged func()
 
-	mu           sync.Mutex
-	used         Footprint
-	minThreshold uint64
-	threshold    uint64
-	shrinkShare  uint64 // percent of the excess that the next full collection gives back
+	cfg MetaspaceConfig
+
+	mu          sync.Mutex
+	used        Footprint
+	threshold   uint64
+	shrinkShare uint64 // percent of the excess that the next full collection gives back
 }
 
-// NewMetaspace takes the three flags' values; zero means the default.
-func NewMetaspace(threshold, limit, classLimit uint64) *Metaspace {
-	m := &Metaspace{Limit: cmp.Or(limit, math.MaxUint64), ClassLimit: cmp.Or(classLimit, defaultClassMax)}
-	m.minThreshold = min(cmp.Or(threshold, defaultThreshold), m.Limit)
-	m.threshold = m.minThreshold
-	return m
+// NewMetaspace takes the default settings for the zero value.
+func NewMetaspace(cfg MetaspaceConfig) *Metaspace {
+	cfg = cmp.Or(cfg, DefaultMetaspace())
+	cfg.Settle()
+	return &Metaspace{Limit: cfg.MaxMetaspaceSize, ClassLimit: cfg.CompressedClassSpaceSize, cfg: cfg, threshold: cfg.MetaspaceSize}
 }
 
 func committed(used uint64) uint64 { return uint64(alignUp(uintptr(used), commitGranule)) }
@@ -76,10 +103,22 @@ func (m *Metaspace) Charge(f Footprint, expand bool) (fullArea string) {
 	case total > m.Limit, total > m.threshold && !expand:
 		return "Metaspace"
 	case total > m.threshold:
-		m.threshold = min(total+minExpansion, m.Limit)
+		m.threshold = max(m.threshold+min(m.expansion(f), m.Limit-m.threshold), total)
 	}
 	m.used = after
 	return ""
+}
+
+// expansion is how far the threshold rises for a charge that it is in the way of.
+func (m *Metaspace) expansion(f Footprint) uint64 {
+	switch size := committed(f.Class + f.Other); {
+	case size <= m.cfg.MinMetaspaceExpansion:
+		return m.cfg.MinMetaspaceExpansion
+	case size <= m.cfg.MaxMetaspaceExpansion:
+		return m.cfg.MaxMetaspaceExpansion
+	default:
+		return size + m.cfg.MinMetaspaceExpansion
+	}
 }
 
 // Refund takes back a charge.
@@ -89,21 +128,26 @@ func (m *Metaspace) Refund(f Footprint) {
 	m.used = Footprint{m.used.Class - f.Class, m.used.Other - f.Other}
 }
 
-// MoveThreshold runs after a full collection. It keeps between 40% and 70% of
-// the threshold free, and shrinks it in the same steps as the old generation.
+// MoveThreshold runs after a full collection. It keeps the free share of the
+// threshold between the two ratios, and shrinks it in the same steps as the old generation.
 func (m *Metaspace) MoveThreshold() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	used := m.used.committed()
-	bound := func(usedPercent uint64) uint64 {
-		return min(max(committed(used*100/usedPercent), m.minThreshold), m.Limit)
+	bound := func(percentFree uint64) uint64 {
+		if percentFree == 100 {
+			return m.Limit
+		}
+		return min(max(committed(used*100/(100-percentFree)), m.cfg.MetaspaceSize), m.Limit)
 	}
-	share := m.shrinkShare
+	share, step := m.shrinkShare, m.cfg.MinMetaspaceExpansion
 	m.shrinkShare = 0
-	if least := bound(60); m.threshold+minExpansion <= least {
-		m.threshold = least
-	} else if most := bound(30); m.threshold > most {
-		if shrink := (m.threshold - most) / 100 * share &^ (commitGranule - 1); shrink >= minExpansion {
+	if least := bound(m.cfg.MinMetaspaceFreeRatio); m.threshold < least {
+		if least-m.threshold >= step {
+			m.threshold = least
+		}
+	} else if most := bound(m.cfg.MaxMetaspaceFreeRatio); m.threshold > most {
+		if shrink := (m.threshold - most) / 100 * share &^ (commitGranule - 1); shrink >= step {
 			m.threshold -= shrink
 		}
 		m.shrinkShare = min(max(4*share, 10), 100)

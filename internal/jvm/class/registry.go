@@ -28,6 +28,8 @@ type Registry struct {
 
 	// NoFinalization makes no class finalizable. It is set before the first is defined.
 	NoFinalization bool
+	// Contention is likewise set before.
+	Contention Contention
 
 	// Defined and Unloaded count classes and interfaces, for the beans.
 	Defined, Unloaded atomic.Int64
@@ -49,7 +51,7 @@ func NewRegistry(heap *core.Heap, metaspace uint64) (*Registry, error) {
 	}
 	boot := NewLoader(0, "'bootstrap'")
 	boot.Permanent, boot.Privileged = true, true
-	return &Registry{Space: space, Boot: boot, Base: &Module{Name: "java.base", Loader: boot}, heap: heap}, nil
+	return &Registry{Space: space, Boot: boot, Base: &Module{Name: "java.base", Loader: boot}, Contention: DefaultContention(), heap: heap}, nil
 }
 
 // ByID returns the class with a type id, or nil.
@@ -78,6 +80,9 @@ type Definition struct {
 	Hidden     bool
 	Weak       bool // a hidden class that can be unloaded before its loader
 	Privileged bool
+	// Archived says that HotSpot would take the class from its shared archive,
+	// where it has the default layout and takes no metaspace.
+	Archived bool
 }
 
 // Define lays a class out and gives it an id. No loader knows it yet.
@@ -86,7 +91,7 @@ func (r *Registry) Define(d Definition) (*Class, error) {
 	c := &Class{
 		Name: f.Name, File: f, Flags: f.Flags, Kind: Reference, Loader: d.Loader, Super: d.Super, Interfaces: d.Interfaces,
 		Hidden: d.Hidden, Privileged: d.Privileged || d.Loader.Privileged, Unloadable: d.Weak || !d.Loader.Permanent,
-		module: d.Module, pkg: PackageOf(f.Name), footprint: FootprintOf(f),
+		module: d.Module, pkg: PackageOf(f.Name), footprint: d.Footprint(),
 	}
 	c.inherit()
 	c.addMembers()
@@ -99,7 +104,11 @@ func (r *Registry) Define(d Definition) (*Class, error) {
 	if s, ok := strengthOf(c.Name); ok && d.Loader.IsBoot() {
 		c.Strength = s
 	}
-	c.layOutInstance()
+	if d.Archived {
+		c.layOutInstance(DefaultContention())
+	} else {
+		c.layOutInstance(r.Contention)
+	}
 	if err := r.register(c); err != nil {
 		return nil, err
 	}

@@ -98,6 +98,7 @@ var (
 var (
 	StringValue     = field("value", str)
 	StringCoder     = field("coder", str)
+	CompactStrings  = field("COMPACT_STRINGS", str)
 	BoxValue        = field("value", boxes...)
 	BufferAddress   = field("address", "java/nio/Buffer")
 	BufferCapacity  = field("capacity", "java/nio/Buffer").forTools()
@@ -229,6 +230,11 @@ var (
 	BeanName                  = field("name", "sun/management/MemoryPoolImpl", "sun/management/MemoryManagerImpl")
 	OriginDefault             = field("DEFAULT", origin)
 	OriginCreation            = field("VM_CREATION", origin)
+	OriginEnvironment         = field("ENVIRON_VAR", origin)
+	OriginFile                = field("CONFIG_FILE", origin)
+	OriginErgonomic           = field("ERGONOMIC", origin)
+	OriginManagement          = field("MANAGEMENT", origin)
+	OriginAttach              = field("ATTACH_ON_DEMAND", origin)
 )
 
 // Files and processes.

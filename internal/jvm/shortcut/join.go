@@ -18,11 +18,15 @@ type joiner struct {
 	bytes, class *class.Class
 	value, coder *class.Field
 	mayShare     bool // the result has the array of one piece if the other is empty
+	alwaysWide   bool // strings are not compact
 }
 
 func newJoiner(machine *vm.VM, pieces, written shape) *joiner {
 	c := machine.Classes.Boot.Find(stringClass)
-	return &joiner{pieces, machine.Primitive(class.Byte), c, c.LibraryField(library.StringValue), c.LibraryField(library.StringCoder), written.isPair()}
+	return &joiner{
+		pieces, machine.Primitive(class.Byte), c, c.LibraryField(library.StringValue), c.LibraryField(library.StringCoder),
+		written.isPair(), machine.ClassConfig().NoCompactStrings,
+	}
 }
 
 // A cursor yields the text of each piece. It is good between safepoints.
@@ -99,6 +103,7 @@ func (j *joiner) join(t *vm.Thread, args []vm.Value) (vm.Value, error) {
 func (j *joiner) measure(l vm.Leaf, args []vm.Value) (size int, wide bool, shared vm.Handle) {
 	var c cursor
 	c.start(l, args)
+	wide = j.alwaysWide
 	var whole object.Ref // the String that holds all the text so far
 	for i := range len(j.pieces) {
 		text, pieceWide, holder := c.next(class.Kind(j.pieces[i]))

@@ -31,7 +31,7 @@ type locks struct {
 
 // withLocks runs f with every other thread stopped.
 func withLocks(t *vm.Thread, f func(*locks)) {
-	t.StopOthers(func() {
+	t.StopFor("ThreadDump", func() {
 		ownable := t.VM().Classes.Boot.Find("java/util/concurrent/locks/AbstractOwnableSynchronizer")
 		l := &locks{t, Live(t), ownable, map[object.Ref]*Thread{}, map[object.Ref]*Thread{}}
 		for _, other := range l.threads {

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -108,7 +109,11 @@ func (w *Walker) FillInStackTrace(throwable Handle) error {
 	if t.ClassOf(throwable).Name == "java/lang/OutOfMemoryError" {
 		t.showOutOfMemory("")
 	}
-	tr := w.visibleFrames(t.ClassOf(throwable), MaxTraceDepth)
+	cfg := &t.vm.config.Threads
+	if cfg.NoTraces {
+		return nil
+	}
+	tr := w.visibleFrames(t.ClassOf(throwable), cmp.Or(cfg.TraceDepth, MaxTraceDepth))
 	backtrace, err := w.newBacktrace(len(tr.frames), len(tr.unloadable))
 	if err == nil {
 		w.writeBacktrace(throwable, backtrace, tr)

@@ -29,7 +29,8 @@ func (t *Thread) boot() error {
 	}
 	for _, step := range []func() error{
 		t.loadKnown,
-		initialize("java/lang/String", "java/lang/System", "java/lang/Class"),
+		t.chooseCoding,
+		initialize("java/lang/System", "java/lang/Class"),
 		t.adoptMainThread,
 		initialize("java/lang/Module"),
 		t.describeMachine,
@@ -53,6 +54,9 @@ func (t *Thread) boot() error {
 	close(t.vm.threads.ready)
 	return nil
 }
+
+// Booted reports whether the class library is up.
+func (vm *VM) Booted() bool { return vm.threads.booted.Load() }
 
 func (t *Thread) adoptMainThread() error {
 	const group = "java/lang/ThreadGroup"

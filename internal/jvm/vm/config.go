@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/jvm/class"
 )
 
 // Config describes a VM, with a value for each part that reads one. Sizes are in
@@ -21,29 +22,39 @@ type Config struct {
 
 // ClassConfig governs loading and linking.
 type ClassConfig struct {
-	MetaspaceSize, MaxMetaspaceSize, CompressedClassSpaceSize uint64
+	Metaspace  class.MetaspaceConfig
+	Contention *class.Contention
 
-	NoFinalization  bool
-	NoVerify        bool
-	NoLinkShortcuts bool // invokedynamic always takes the JDK's general path
-	Preview         bool
+	NoFinalization   bool
+	NoVerify         bool
+	VerifyLibrary    bool // verify the JDK's classes too, once it has booted
+	NoLinkShortcuts  bool // invokedynamic always takes the JDK's general path
+	Preview          bool
+	NoCompactStrings bool // every String is UTF-16
+	NoSharing        bool // classes count as they do on HotSpot without its shared archive
 }
 
 // ThreadConfig bounds threads.
 type ThreadConfig struct {
 	StackSize uint64
 	Max       int // that Java starts after boot, alive at once
+
+	TraceDepth int  // the most frames in a throwable's stack trace; negative for no limit
+	NoTraces   bool // throwables have none
 }
 
-// OutOfMemoryConfig says how the first OutOfMemoryError ends the VM, if it does.
-type OutOfMemoryConfig struct{ Exit, Crash bool }
+// OutOfMemoryConfig says what the first OutOfMemoryError does.
+type OutOfMemoryConfig struct {
+	Exit, Crash bool
+	// Report, if not nil, runs before those two, with the world stopped.
+	Report func(message string)
+}
 
 // LibraryConfig is what the natives tell the class library, or do for it.
 type LibraryConfig struct {
 	Properties []Property // a later one wins
 	Arguments  []string   // the JVM's options as they were given
-	// Flags, if not nil, is called once, with the heap's settings as they were resolved.
-	Flags func(world.Config) []Flag
+	Flags      Flags      // may be nil
 
 	Assertions       []Assertion // in order
 	SystemAssertions bool
@@ -59,6 +70,9 @@ type Streams struct{ Stdin, Stdout, Stderr *os.File }
 // AppendedProperty lists the folders and jars in which the boot loader looks last.
 const AppendedProperty = "jdk.boot.class.path.append"
 
+// PatchProperty, with a number from 0, gives a module, = and the folders and jars that patch it.
+const PatchProperty = "jdk.module.patch."
+
 // A Property is a system property.
 type Property struct{ Key, Value string }
 
@@ -67,14 +81,6 @@ type Property struct{ Key, Value string }
 type Assertion struct {
 	Name             string
 	Package, Enabled bool
-}
-
-// A Flag is the final value of an -XX option.
-type Flag struct {
-	Name, Value string
-	Toggle      bool // written with + or -
-	Set         bool // on the command line
-	Ergonomic   bool // computed from the machine or from other flags
 }
 
 // Property returns the value that the configuration gives a system property.
@@ -101,6 +107,3 @@ func (vm *VM) Streams() Streams { return vm.config.Streams }
 
 // Hooks returns what watches the VM.
 func (vm *VM) Hooks() Hooks { return vm.config.Hooks }
-
-// Flags returns the final values of the -XX options.
-func (vm *VM) Flags() []Flag { return vm.flags }

@@ -7,12 +7,14 @@ import (
 
 // Hooks are how the packages above watch or extend a VM. Any may be nil.
 type Hooks struct {
-	Code     ir.Hooks
-	Observer Observer
-	Escapes  EscapeObserver
-	Log      Log
-	Dumper   Dumper
-	Natives  Natives // for the program's own native methods
+	Code       ir.Hooks
+	Observer   Observer
+	Escapes    EscapeObserver
+	Log        Log
+	Exceptions ExceptionLog
+	Dumper     Dumper
+	Counters   Counters
+	Natives    Natives // for the program's own native methods
 }
 
 // An Observer is shown the VM at the moments that explain a run. It is called
@@ -76,4 +78,10 @@ type Dumper interface {
 	Dump(t *Thread, path string, live bool) error
 	// OutOfMemory comes, with the world stopped, before the VM first throws that error.
 	OutOfMemory(t *Thread, message string)
+}
+
+// Counters are the VM's figures in the format that jstat reads.
+type Counters interface {
+	// Memory returns them in mapped memory that is kept fresh, and outlives the VM.
+	Memory() ([]byte, error)
 }

@@ -201,7 +201,7 @@ type Definition struct {
 	// Generated says that the VM wrote the bytes, which need no checks.
 	Generated bool
 
-	fromImage, appended bool // how the boot loader found it
+	fromImage, patched, appended bool // how the boot loader found it
 }
 
 // DefineClass makes a class and, unless it is hidden, enters it in its loader.
@@ -221,7 +221,8 @@ func (ld *Loading) DefineClass(d Definition) (*class.Class, error) {
 	if err := ld.loadSupertypes(&def); err != nil {
 		return nil, err
 	}
-	footprint := class.FootprintOf(f)
+	def.Archived = t.vm.archive.holds(&def)
+	footprint := def.Footprint()
 	if err := ld.chargeMetaspace(footprint); err != nil {
 		return nil, err
 	}
@@ -300,7 +301,7 @@ func (ld *Loading) publish(c *class.Class, d Definition) (*class.Class, error) {
 		return c, nil
 	}
 	standing, err := ld.record(c.Loader, c)
-	if err == nil && standing != c && !d.fromImage && !d.appended {
+	if err == nil && standing != c && !d.fromImage && !d.patched && !d.appended {
 		return nil, class.Errorf("LinkageError", "loader %s attempted duplicate %s definition for %s. (%s)",
 			c.Loader.Description, c.Noun(), c.JavaName(), ld.whereIs(standing))
 	}

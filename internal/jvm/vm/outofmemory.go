@@ -75,7 +75,7 @@ func (t *Thread) outOfMemory(message string) error {
 		return t.Halt(3)
 	}
 	e := t.Local(p.shared[message])
-	if n := p.taken.Add(1); n <= tracedErrors {
+	if n := p.taken.Add(1); n <= tracedErrors && !cfg.Threads.NoTraces {
 		traced := t.Local(p.traced[n-1])
 		p.traced[n-1].Release()
 		t.SetField(traced, library.ThrowableMessage, t.Field(e, library.ThrowableMessage))
@@ -90,8 +90,14 @@ func (t *Thread) outOfMemory(message string) error {
 func (t *Thread) firstOutOfMemory(message string) (first bool) {
 	if p := &t.vm.errors; !p.reported.Load() {
 		t.StopOthers(func() {
-			if first = !p.reported.Swap(true); first && t.vm.config.Hooks.Dumper != nil {
-				t.vm.config.Hooks.Dumper.OutOfMemory(t, message)
+			if first = !p.reported.Swap(true); !first {
+				return
+			}
+			if dumper := t.vm.config.Hooks.Dumper; dumper != nil {
+				dumper.OutOfMemory(t, message)
+			}
+			if report := t.vm.config.OutOfMemory.Report; report != nil {
+				report(message)
 			}
 		})
 	}

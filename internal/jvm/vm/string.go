@@ -11,10 +11,11 @@ import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
-// A text is the content of a String: Latin-1 whenever it fits, or else UTF-16
-// in the machine's byte order. String.equals relies on that choice.
+// A text is the content of a String: Latin-1 whenever it fits and strings are
+// compact, or else UTF-16 in the machine's byte order. String.equals relies on that choice.
 type text struct {
 	bytes []byte
 	wide  bool
@@ -29,19 +30,20 @@ func isASCII[T string | []byte](s T) bool {
 	return true
 }
 
-func textOf(s string) text {
+func (vm *VM) textOf(s string) text {
+	compact := !vm.config.Classes.NoCompactStrings
 	switch {
-	case isASCII(s):
+	case compact && isASCII(s):
 		return text{bytes: unsafe.Slice(unsafe.StringData(s), len(s))}
 	case utf8.ValidString(s):
-		return textOfChars(utf16.Encode([]rune(s)))
+		return textOfChars(utf16.Encode([]rune(s)), compact)
 	}
-	return textOfChars(classfile.DecodeUTF16(s))
+	return textOfChars(classfile.DecodeUTF16(s), compact)
 }
 
-func textOfChars(chars []uint16) text {
-	if len(chars) > 0 && slices.Max(chars) > 0xff {
-		return text{unsafe.Slice((*byte)(unsafe.Pointer(&chars[0])), 2*len(chars)), true}
+func textOfChars(chars []uint16, compact bool) text {
+	if !compact || len(chars) > 0 && slices.Max(chars) > 0xff {
+		return text{unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(chars))), 2*len(chars)), true}
 	}
 	latin := make([]byte, len(chars))
 	for i, c := range chars {
@@ -91,7 +93,7 @@ func (t *Thread) newString(x text) (Handle, error) {
 }
 
 // NewString makes a String from UTF-8, standard or as class files write it.
-func (t *Thread) NewString(s string) (Handle, error) { return t.newString(textOf(s)) }
+func (t *Thread) NewString(s string) (Handle, error) { return t.newString(t.vm.textOf(s)) }
 
 // NewStrings makes a String[].
 func (t *Thread) NewStrings(list []string) (Handle, error) {
@@ -127,7 +129,7 @@ func (t *Thread) matches(x text) func(object.Ref) bool {
 
 // Intern returns the one String in the string table with this content.
 func (t *Thread) Intern(s string) (Handle, error) {
-	x := textOf(s)
+	x := t.vm.textOf(s)
 	if r := t.vm.strings.Find(x.hash(), t.matches(x)); r != object.Null {
 		return t.handle(r), nil
 	}
@@ -142,4 +144,13 @@ func (t *Thread) Intern(s string) (Handle, error) {
 func (t *Thread) InternString(s Handle) Handle {
 	x := t.text(t.ref(s))
 	return t.handle(t.vm.strings.Intern(x.hash(), t.ref(s), t.matches(x)))
+}
+
+// chooseCoding overwrites what String's initialiser has set, before any of its methods runs.
+func (t *Thread) chooseCoding() error {
+	c, err := t.Loading.InitializedClass("java/lang/String")
+	if err == nil {
+		t.Set(Null, c.LibraryField(library.CompactStrings), Bool(!t.vm.config.Classes.NoCompactStrings))
+	}
+	return err
 }

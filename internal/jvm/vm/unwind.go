@@ -15,6 +15,7 @@ func (s *Stack) Unwind(err error) error {
 			s.Calling = true
 		}
 		f := s.Top()
+		t.logThrown(throwable, f)
 		if f.code != nil && err == nil {
 			var found bool
 			if found, throwable, err = s.findHandler(f, throwable); found {
@@ -68,6 +69,7 @@ func (s *Stack) findHandler(f Frame, throwable Handle) (found bool, _ Handle, er
 		if err := s.Poll(); err != nil {
 			return false, Null, err
 		}
+		t.logCaught(throwable, f, int(h.Target))
 		s.PC, s.Calling = f.code.Handler(f.index, int(h.Start), int(h.End), int(h.Target)), false
 		*s.Register(s.PC.A) = Value(t.ref(throwable))
 		return true, throwable, nil

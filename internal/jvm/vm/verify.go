@@ -6,10 +6,14 @@ import (
 	"github.com/tenure/tenure/internal/jvm/verifier"
 )
 
-// verify checks the bytecode of any class that neither the JDK nor the VM wrote.
+// verify checks the bytecode of any class that neither the JDK nor the VM wrote, or the JDK's too if that is asked for.
 func (ln *Linking) verify(c *class.Class) error {
 	t := ln.t
-	if t.vm.config.Classes.NoVerify || ln.t.vm.isLibrary(c) || ln.t.vm.stateOf(c).generated || t.Loading.isAccessor(c) {
+	trusted := t.vm.config.Classes.NoVerify
+	if t.vm.isLibrary(c) {
+		trusted = !t.vm.config.Classes.VerifyLibrary || !t.vm.threads.booted.Load() || c.Hidden
+	}
+	if trusted || ln.t.vm.stateOf(c).generated || t.Loading.isAccessor(c) {
 		return nil
 	}
 	defer t.Release(t.Mark())

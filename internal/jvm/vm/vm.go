@@ -53,7 +53,8 @@ type VM struct {
 	Started   time.Time
 
 	config   Config
-	flags    []Flag
+	patches  *patches
+	archive  archive
 	parts    Parts
 	engine   Engine
 	compiler Compiler
@@ -81,6 +82,9 @@ type VM struct {
 	status   int
 	failure  error
 
+	// PlainNullMessages says that a NullPointerException does not tell what was null.
+	PlainNullMessages atomic.Bool
+
 	// MappedFile is 1 once the program has mapped a file. Machine code reads it, so it lies in the space.
 	MappedFile *atomic.Int32
 }
@@ -89,7 +93,7 @@ type VM struct {
 func New(cfg Config, parts Parts) (*VM, error) {
 	vm := &VM{
 		config: cfg, parts: parts, Started: time.Now(), pending: make(chan struct{}, 1), done: make(chan struct{}),
-		Metaspace: class.NewMetaspace(cfg.Classes.MetaspaceSize, cfg.Classes.MaxMetaspaceSize, cfg.Classes.CompressedClassSpaceSize),
+		Metaspace: class.NewMetaspace(cfg.Classes.Metaspace),
 	}
 	vm.threads.init()
 	vm.waits.monitors = map[object.Ref]*monitor{}
@@ -101,17 +105,19 @@ func New(cfg Config, parts Parts) (*VM, error) {
 	appended, _ := cfg.Library.Property(AppendedProperty)
 	vm.Appended = State[classpath.Path](vm) // closed with the VM
 	*vm.Appended = classpath.OpenPath(appended)
+	vm.patches, vm.archive = State[patches](vm), readArchive(&cfg)
+	vm.patches.open(cfg.Library)
 	if vm.Heap, err = core.New(cfg.Heap, heapRuntime{vm}); err != nil {
 		return nil, errors.Join(err, vm.Close())
-	}
-	if cfg.Library.Flags != nil {
-		vm.flags = cfg.Library.Flags(vm.Heap.Config())
 	}
 	vm.memory, vm.strings = vm.Heap.Memory(), vm.Heap.NewWeakTable()
 	if vm.Classes, err = class.NewRegistry(vm.Heap, min(vm.Metaspace.Limit, 4*vm.Metaspace.ClassLimit)); err != nil {
 		return nil, errors.Join(err, vm.Close())
 	}
 	vm.Classes.NoFinalization = cfg.Classes.NoFinalization
+	if cfg.Classes.Contention != nil {
+		vm.Classes.Contention = *cfg.Classes.Contention
+	}
 	flag, err := vm.Classes.Space.Allocate(nil, 4)
 	if err != nil {
 		return nil, errors.Join(err, vm.Close())

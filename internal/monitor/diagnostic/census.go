@@ -23,7 +23,7 @@ type row struct {
 
 func (r request) printHistogram(live bool) {
 	var rows []row // by type id
-	r.t.StopOthers(func() {
+	r.t.StopFor("GC_HeapInspection", func() {
 		if live {
 			r.t.Collect(world.CauseHeapInspection)
 		}

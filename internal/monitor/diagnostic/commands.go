@@ -14,7 +14,8 @@ import (
 // A command is one of jcmd's.
 type command struct {
 	name, about string
-	operand     string // what its one argument is, if it takes one
+	operand     string // what its first argument is, if it takes one
+	second      string // what an optional argument after that one is
 	optional    bool   // the operand may be left out
 	options     []option
 	run         func(request, arguments) error
@@ -53,6 +54,15 @@ func commands() []command {
 		{
 			name: "VM.flags", about: "Shows the flags that were given or computed.", options: []option{{"-all", "", "show every flag"}},
 			run: func(r request, a arguments) error { r.printFlags(a.on("-all")); return nil },
+		},
+		{
+			name: "VM.set_flag", about: "Changes a manageable flag.", operand: "flag name", second: "value",
+			run: func(r request, a arguments) error {
+				if err := r.setFlag(a.operand, a.second, vm.ByManagement); err != nil {
+					r.line("%v", err) // to HotSpot, the command has not failed
+				}
+				return nil
+			},
 		},
 		{
 			name: "VM.system_properties", about: "Shows the system properties.",
@@ -124,7 +134,7 @@ func (r request) printFlags(all bool) {
 		return
 	}
 	for _, f := range r.VM.Flags() {
-		if f.Set || f.Ergonomic {
+		if f.Origin != vm.ByDefault {
 			r.out.WriteString(asOption(f) + " ")
 		}
 	}
@@ -155,6 +165,9 @@ func (r request) help(name string, all bool) {
 		syntax += " [<" + c.operand + ">]"
 	} else if c.operand != "" {
 		syntax += " <" + c.operand + ">"
+	}
+	if c.second != "" {
+		syntax += " [<" + c.second + ">]"
 	}
 	r.line("%s\n%s\n\nSyntax : %s", c.name, c.about, syntax)
 	for _, o := range c.options {

@@ -10,9 +10,9 @@ package diagnostic
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -52,10 +52,13 @@ func (s *Service) Answer(operation string, args [3]string) ([]byte, error) {
 // Quit returns what SIGQUIT prints: the threads and the heap. It is empty once the VM has halted.
 func (s *Service) Quit() []byte {
 	text, _ := s.run(func(r request) error {
-		r.printThreads(false)
+		r.printThreads(r.isOn("PrintConcurrentLocks"))
 		r.line("Heap")
 		r.printHeap()
 		r.line("")
+		if r.isOn("PrintClassHistogram") {
+			r.printHistogram(true)
+		}
 		return nil
 	})
 	return text
@@ -78,16 +81,16 @@ func (r request) operate(operation string, args [3]string) error {
 	case "dumpheap":
 		return r.dumpHeap(args[0], args[1], args[2])
 	case "printflag":
-		if f, ok := r.flag(args[0]); ok {
+		if f, ok := r.VM.Flag(args[0]); ok {
 			r.line("%s", asOption(f))
 		} else {
 			r.line("no such flag '%s'", args[0])
 		}
 	case "setflag":
-		if _, ok := r.flag(args[0]); !ok {
-			return fmt.Errorf("flag %s does not exist", args[0])
+		if f, ok := r.VM.Flag(args[0]); ok && !f.Writeable {
+			return fmt.Errorf("flag '%s' cannot be changed", args[0])
 		}
-		return fmt.Errorf("flag '%s' cannot be changed", args[0])
+		return r.setFlag(args[0], args[1], vm.ByAttach)
 	case "properties":
 		return r.printProperties("serializePropertiesToByteArray")
 	case "agentProperties":
@@ -136,17 +139,26 @@ func (r request) printHeap() {
 	r.t.StopOthers(func() { gclog.DescribeHeap(r.VM.Heap.Layout(), r.line) })
 }
 
-func (r request) flag(name string) (vm.Flag, bool) {
-	flags := r.VM.Flags()
-	if i := slices.IndexFunc(flags, func(f vm.Flag) bool { return f.Name == name }); i >= 0 {
-		return flags[i], true
+func (r request) isOn(name string) bool {
+	f, _ := r.VM.Flag(name)
+	return f.Value == "true"
+}
+
+func (r request) setFlag(name, value string, by vm.Origin) error {
+	switch f, ok := r.VM.Flag(name); {
+	case !ok:
+		return fmt.Errorf("flag %s does not exist", name)
+	case !f.Writeable:
+		return errors.New("only 'writeable' flags can be set")
+	case value == "":
+		return errors.New("flag value is missing")
 	}
-	return vm.Flag{}, false
+	return r.t.SetFlag(name, value, by)
 }
 
 func asOption(f vm.Flag) string {
 	switch {
-	case !f.Toggle:
+	case f.Kind != vm.ToggleFlag:
 		return "-XX:" + f.Name + "=" + f.Value
 	case f.Value == "true":
 		return "-XX:+" + f.Name

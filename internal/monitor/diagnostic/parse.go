@@ -8,8 +8,8 @@ import (
 
 // arguments are those of one command.
 type arguments struct {
-	operand string
-	options map[string]string // a switch is "true" or "false"
+	operand, second string
+	options         map[string]string // a switch is "true" or "false"
 }
 
 func (a arguments) on(name string) bool { return a.options[name] == "true" }
@@ -50,6 +50,8 @@ func (a *arguments) add(c *command, word string) error {
 	switch {
 	case c.options == nil && c.operand == "":
 		return illegal("The argument list of this diagnostic command should be empty.")
+	case i < 0 && c.second != "" && a.operand != "" && a.second == "":
+		a.second = word
 	case i < 0 && (c.operand == "" || a.operand != "" || strings.HasPrefix(word, "-")):
 		return illegal("Unknown argument '%s' in diagnostic command.", name)
 	case i < 0 && hasValue && name == c.operand:

@@ -1,11 +1,7 @@
 package gclog
 
 // LogsClasses reports whether any output wants [Log.ClassLoaded].
-func (l *Log) LogsClasses() bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.enabled(info, tagLoad)
-}
+func (l *Log) LogsClasses() bool { return l.wants(tagLoad) }
 
 // ClassLoaded logs a new class.
 func (l *Log) ClassLoaded(name, source string) {

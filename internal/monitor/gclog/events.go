@@ -31,7 +31,14 @@ func (l *Log) Observe(event world.Event) {
 		l.heapChanged(e)
 	case world.CollectionEnded:
 		l.ended(e)
+	case world.VerifyStarted:
+		l.printf(info, tagVerifyStart, "%s", verifying(e))
+	case world.Verified:
+		l.printf(info, tagVerify, "%s %.3fms", verifying(e.Check), millis(e.Duration))
+	case world.Resized:
+		l.resized(e)
 	case world.Finished:
+		l.finished = true
 		l.printf(info, tagExit, "Heap")
 		DescribeHeap(e, func(format string, args ...any) { l.printf(info, tagExit, format, args...) })
 	default:
@@ -78,6 +85,22 @@ func collectionName(kind world.Kind, full bool) string {
 		return "Mark Cycle"
 	}
 	return "Pause Young"
+}
+
+func verifying(e world.VerifyStarted) string {
+	switch {
+	case e.ID == world.NoCollection:
+		return "Verifying "
+	case e.After:
+		return fmt.Sprintf("GC(%d) Verifying After GC", e.ID)
+	}
+	return fmt.Sprintf("GC(%d) Verifying Before GC", e.ID)
+}
+
+func (l *Log) resized(e world.Resized) {
+	if e.Young {
+		l.printf(debug, tagResize, "GC(%d) New generation size %dK->%dK", e.ID, e.From>>10, e.To>>10)
+	}
 }
 
 func millis(d time.Duration) float64 { return d.Seconds() * 1000 }

@@ -14,11 +14,12 @@ import (
 
 // A Log is a set of outputs. It is safe for concurrent use.
 type Log struct {
-	mu      sync.Mutex
-	start   time.Time
-	stderr  io.Writer
-	outputs []*output // standard output, standard error, then files
-	line    []byte
+	mu       sync.Mutex
+	start    time.Time
+	stderr   io.Writer
+	outputs  []*output // standard output, standard error, then files
+	line     []byte
+	finished bool // the heap has said its last
 }
 
 // An output is a stream or a file, with what it prints and how.
@@ -87,6 +88,12 @@ func (l *Log) show(on bool, sets ...tagSet) {
 			l.outputs[0].levels[tags] = info
 		}
 	}
+}
+
+func (l *Log) wants(tags tagSet) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.enabled(info, tags)
 }
 
 func (l *Log) enabled(at level, tags tagSet) bool {

@@ -36,6 +36,11 @@ const (
 	tagPhaseStart
 	tagPromotion
 	tagStart
+	tagVerify
+	tagVerifyStart
+	tagResize
+	tagSafepoint
+	tagExceptions
 	tagLoad
 	tagUnload
 	tagLogging
@@ -46,6 +51,7 @@ var tagSetNames = [tagSetCount]string{
 	tagGC: "gc", tagAge: "gc,age", tagCause: "gc,cause", tagCPU: "gc,cpu", tagErgo: "gc,ergo", tagExit: "gc,heap,exit",
 	tagHeap: "gc,heap", tagInit: "gc,init", tagMetaspace: "gc,metaspace", tagPhases: "gc,phases",
 	tagPhaseStart: "gc,phases,start", tagPromotion: "gc,promotion", tagStart: "gc,start", tagLogging: "logging",
+	tagVerify: "gc,verify", tagVerifyStart: "gc,verify,start", tagResize: "gc,ergo,heap", tagSafepoint: "safepoint", tagExceptions: "exceptions",
 	tagLoad: "class,load", tagUnload: "class,unload",
 }
 

@@ -42,12 +42,12 @@ type Request struct {
 // Write makes the dump, and returns the size of the file.
 func (r Request) Write(t *vm.Thread) (size int64, err error) {
 	// The VM halts with the world stopped too, so never in the middle of this.
-	t.StopOthers(func() {
+	t.StopFor("HeapDumper", func() {
 		select {
 		case <-t.VM().Done():
 			err = vm.ErrHalted
 		default:
-			size, err = r.writeFile(t)
+			size, err = r.writeFile(t.VM(), func() { t.Collect(world.CauseHeapDump) })
 		}
 	})
 	return size, err
@@ -55,9 +55,13 @@ func (r Request) Write(t *vm.Thread) (size int64, err error) {
 
 // Report makes the dump, and tells how it went in HotSpot's words.
 func (r Request) Report(t *vm.Thread, out io.Writer) {
+	r.report(out, func() (int64, error) { return r.Write(t) })
+}
+
+func (r Request) report(out io.Writer, write func() (int64, error)) {
 	fmt.Fprintf(out, "Dumping heap to %s ...\n", r.Path)
 	start := time.Now()
-	size, err := r.Write(t)
+	size, err := write()
 	if err == nil {
 		fmt.Fprintf(out, "Heap dump file created [%d bytes in %.3f secs]\n", size, time.Since(start).Seconds())
 	} else {
@@ -77,15 +81,15 @@ func Create(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 }
 
-func (r Request) writeFile(t *vm.Thread) (size int64, err error) {
+func (r Request) writeFile(machine *vm.VM, collect func()) (size int64, err error) {
 	f, err := r.create()
 	if err != nil {
 		return 0, err
 	}
 	if r.Live {
-		t.Collect(world.CauseHeapDump)
+		collect()
 	}
-	err = r.stream(t.VM(), f)
+	err = r.stream(machine, f)
 	var info fs.FileInfo
 	if err == nil {
 		info, err = f.Stat()
@@ -120,11 +124,14 @@ func Objects(heap *core.Heap, live bool) func(visit func(object.Ref)) {
 	return heap.EachObject
 }
 
-// A Dumper is a [vm.Dumper], with the settings of -XX:+HeapDumpOnOutOfMemoryError.
+// A Dumper is a [vm.Dumper], with the settings of the -XX:HeapDump flags.
+// They are read and changed only with the world stopped.
 type Dumper struct {
-	OnOutOfMemory bool
-	Path          string // a file or a folder, in which %p stands for the process's id
-	GzipLevel     uint64
+	OnOutOfMemory, BeforeFull, AfterFull bool
+	Path                                 string // a file or a folder, in which %p stands for the process's id
+	GzipLevel                            uint64
+
+	made int // how many dumps the flags have asked for
 }
 
 // Dump implements [vm.Dumper].
@@ -138,6 +145,21 @@ func (d *Dumper) OutOfMemory(t *vm.Thread, message string) {
 	if !d.OnOutOfMemory {
 		return
 	}
+	out := t.VM().Streams().Stdout
+	fmt.Fprintf(out, "java.lang.OutOfMemoryError: %s\n", message)
+	d.next().Report(t, out)
+}
+
+// AroundFull runs before and after each full collection, with the world stopped.
+func (d *Dumper) AroundFull(machine *vm.VM, after bool) {
+	if wanted := after && d.AfterFull || !after && d.BeforeFull; wanted && machine.Booted() {
+		r := d.next()
+		r.report(machine.Streams().Stdout, func() (int64, error) { return r.writeFile(machine, nil) })
+	}
+}
+
+// next numbers each file after the first.
+func (d *Dumper) next() Request {
 	pid := strconv.Itoa(os.Getpid())
 	path := strings.ReplaceAll(d.Path, "%p", pid)
 	if info, err := os.Stat(path); path == "" || err == nil && info.IsDir() {
@@ -145,7 +167,9 @@ func (d *Dumper) OutOfMemory(t *vm.Thread, message string) {
 			path += ".gz"
 		}
 	}
-	out := t.VM().Streams().Stdout
-	fmt.Fprintf(out, "java.lang.OutOfMemoryError: %s\n", message)
-	Request{Path: path, GzipLevel: int(d.GzipLevel)}.Report(t, out)
+	if d.made > 0 {
+		path += "." + strconv.Itoa(d.made)
+	}
+	d.made++
+	return Request{Path: path, GzipLevel: int(d.GzipLevel)}
 }

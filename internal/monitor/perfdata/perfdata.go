@@ -42,6 +42,8 @@ type Counters struct {
 	history history
 
 	vm         *vm.VM
+	attachable bool
+	mirror     mirror
 	stop, done chan struct{} // nil unless there is a file
 }
 
@@ -56,6 +58,13 @@ type history struct {
 
 // Observe implements [world.Listener].
 func (c *Counters) Observe(event world.Event) {
+	c.note(event)
+	if _, ended := event.(world.CollectionEnded); ended {
+		c.refreshMirror()
+	}
+}
+
+func (c *Counters) note(event world.Event) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch h := &c.history; e := event.(type) {
@@ -78,19 +87,27 @@ func (c *Counters) Observe(event world.Event) {
 	}
 }
 
+// Serve names the VM, which must not have run yet.
+func (c *Counters) Serve(machine *vm.VM, attachable bool) { c.vm, c.attachable = machine, attachable }
+
+// first returns the whole file, not marked ready, and the size of its fixed part.
+func (c *Counters) first() (file []byte, fixed int) {
+	var m image
+	m.reset()
+	c.describe(&m)
+	fixed = len(m.data)
+	c.sample(&m)
+	return m.file(), fixed
+}
+
 // Publish makes the file under the folder temp, and keeps it fresh until Close.
-func (c *Counters) Publish(temp string, machine *vm.VM, attachable bool) error {
+func (c *Counters) Publish(temp string) error {
 	f, err := createFile(temp, os.Getpid())
 	if err != nil {
 		return err
 	}
-	c.vm = machine
-	var m image
-	m.reset()
-	c.describe(&m, attachable)
-	fixed := len(m.data)
-	c.sample(&m)
-	if _, err = f.Write(m.file()); err == nil {
+	file, fixed := c.first()
+	if _, err = f.Write(file); err == nil {
 		_, err = f.WriteAt([]byte{1}, readyOffset)
 	}
 	if err != nil {
@@ -98,7 +115,7 @@ func (c *Counters) Publish(temp string, machine *vm.VM, attachable bool) error {
 		return err
 	}
 	c.stop, c.done = make(chan struct{}), make(chan struct{})
-	go c.refresh(f, &m, fixed)
+	go c.refresh(f, new(image), fixed)
 	return nil
 }
 
@@ -129,11 +146,11 @@ func (c *Counters) Close() {
 }
 
 // describe adds the counters that never change.
-func (c *Counters) describe(m *image, attachable bool) {
+func (c *Counters) describe(m *image) {
 	cfg := c.vm.Library()
 	command, _ := cfg.Property("sun.java.command")
 	capabilities := "0"
-	if attachable {
+	if c.attachable {
 		capabilities = "1"
 	}
 	for _, p := range []vm.Property{
@@ -149,6 +166,14 @@ func (c *Counters) describe(m *image, attachable bool) {
 	}
 	m.number("sun.os.hrt.frequency", unitHertz, constant, uint64(time.Second))
 	m.number("sun.rt.createVmBeginTime", unitNone, constant, uint64(c.vm.Started.UnixMilli()))
+	description, usage := c.vm.Heap.Description(), c.vm.Heap.Usage()
+	policy, generations := cmp.Or(description.Policy, description.Title), uint64(1)
+	if usage.Has(world.OldPool) {
+		generations = 2
+	}
+	m.text("sun.gc.policy.name", constant, policy, len(policy))
+	m.number("sun.gc.policy.collectors", unitNone, constant, uint64(len(usage.Collectors)))
+	m.number("sun.gc.policy.generations", unitNone, constant, generations)
 	// No class comes from a shared archive, but jstat adds these to the others.
 	m.number("java.cls.sharedLoadedClasses", unitEvents, constant, 0)
 	m.number("java.cls.sharedUnloadedClasses", unitEvents, constant, 0)

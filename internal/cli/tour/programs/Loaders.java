@@ -18,7 +18,7 @@ public class Loaders {
         byte[] code = Loaders.class.getResourceAsStream("Loaders$Plugin.class").readAllBytes();
         WeakReference<Class<?>> first = new WeakReference<>(new PluginLoader().define(code));
         try {
-            for (int i = 0; i < 8000; i++) {
+            for (int i = 0; i < (args[0].equals("keep") ? 40000 : 8000); i++) {
                 Class<?> plugin = new PluginLoader().define(code);
                 if (args[0].equals("keep")) {
                     registry.add(plugin);

@@ -11,7 +11,7 @@ import (
 // Describe returns the collector's description.
 func Describe() world.Description {
 	return world.Description{
-		Name: "generational", Title: "Serial",
+		Name: "generational", Title: "Serial", Policy: "Copy:MSC",
 		Flag: "UseSerialGC", StandsInFor: []string{"UseParallelGC", "UseG1GC"},
 		Generational: true, Motion: world.Slides, Dialect: dialect{}, New: world.Constructor(New),
 	}

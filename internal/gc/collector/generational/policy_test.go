@@ -183,7 +183,9 @@ func TestEventsComeInOrder(t *testing.T) {
 		h.Finish()
 		var got []string
 		for _, e := range h.Events {
-			got = append(got, strings.TrimPrefix(fmt.Sprintf("%T", e), "world."))
+			if name := strings.TrimPrefix(fmt.Sprintf("%T", e), "world."); !strings.HasPrefix(name, "Verif") { // gctest always verifies
+				got = append(got, name)
+			}
 		}
 		if got, want := strings.Join(got, " "), "Initialized "+want+" Finished"; got != want {
 			t.Errorf("%s:\n got %s\nwant %s", script, got, want)

@@ -1,18 +1,16 @@
 package generational
 
 import (
+	"math/bits"
+
 	"github.com/tenure/tenure/internal/gc/space"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/platform/mem"
 )
 
-const (
-	// oldStep divides every change in old's size. It is HotSpot's page size on
-	// x86-64, and fixed here so that every machine gives the same figures.
-	oldStep = 4 << 10
-	// youngPerThread is added to young's desired size for each non-daemon thread.
-	youngPerThread = 5320
-)
+// oldStep divides every change in old's size. It is HotSpot's page size on
+// x86-64, and fixed here so that every machine gives the same figures.
+const oldStep = 4 << 10
 
 // growOld enlarges old by an object's size, and at least MinHeapDeltaBytes, or
 // else as far as it can. It reports whether the object now fits.
@@ -96,7 +94,10 @@ func (c *Collector) fitYoung(gc *world.Collection) {
 		return
 	}
 	size := c.youngArea.Size()
-	desired := c.old.Capacity()/uintptr(c.cfg.NewRatio) + uintptr(c.w.Runtime.NonDaemonThreads())*youngPerThread
+	desired := size // if the threads' share overflows
+	if over, share := bits.Mul64(uint64(c.w.Runtime.NonDaemonThreads()), c.cfg.NewSizeThreadIncrease); over == 0 && share < 1<<63 {
+		desired = c.old.Capacity()/uintptr(c.cfg.NewRatio) + uintptr(share)
+	}
 	desired = min(max(mem.AlignUp(desired, grain), c.sizes.young), c.sizes.maxYoung)
 	if desired > size || desired < size && c.eden.Empty() {
 		c.resizeYoung(desired)

@@ -1,6 +1,7 @@
 package generational
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/tenure/tenure/internal/gc/world"
@@ -25,13 +26,20 @@ type sizes struct {
 // heap's size was given, and otherwise enlarges the heap.
 func sizeGenerations(cfg *world.Config, heapSizeGiven bool, warn func(string)) sizes {
 	young, maxYoung := boundYoung(cfg, warn)
-	if least := young + mem.AlignDown[uint64](world.DefaultOldSize, grain); least > cfg.MaxHeapSize {
+	oldGiven := cfg.OldSize != 0
+	old := max(mem.AlignDown(min(cmp.Or(cfg.OldSize, world.DefaultOldSize), 1<<62), grain), grain)
+	if least := young + old; least > cfg.MaxHeapSize {
 		if heapSizeGiven {
 			share := float64(cfg.MaxHeapSize) / float64(least)
 			young = max(minYoung, mem.AlignDown(uint64(float64(young)*share), grain))
+			old = cfg.MaxHeapSize - young
 		} else {
 			cfg.MaxHeapSize = mem.AlignUp(least, world.HeapAlignment)
 		}
+	}
+	youngChosen := cfg.NewSize != 0
+	if rest := cfg.InitialHeapSize - old; oldGiven && !youngChosen && old+minYoung <= cfg.InitialHeapSize && rest <= cmp.Or(maxYoung, rest) {
+		young = rest
 	}
 
 	byRatio := func(heap uint64) uint64 { return mem.AlignDown(heap/(min(cfg.NewRatio, heap)+1), grain) }
@@ -39,21 +47,28 @@ func sizeGenerations(cfg *world.Config, heapSizeGiven bool, warn func(string)) s
 		maxYoung = max(byRatio(cfg.MaxHeapSize), young)
 	}
 	switch fixed := cfg.MaxHeapSize == cfg.InitialHeapSize; {
-	case fixed && cfg.NewSize != 0:
+	case fixed && youngChosen:
 		maxYoung = young
 	case fixed:
 		young = maxYoung
-	case cfg.NewSize == 0:
+	case !youngChosen:
 		young = min(max(byRatio(cfg.InitialHeapSize), young), maxYoung)
 	}
 
 	maxOld := cfg.MaxHeapSize - maxYoung
-	old := min(max(cfg.InitialHeapSize, young+grain)-young, maxOld)
+	if !oldGiven {
+		old = min(max(cfg.InitialHeapSize, young+grain)-young, maxOld)
+	} else if old > maxOld {
+		warn(fmt.Sprintf("Inconsistency between maximum heap size and maximum generation sizes: using maximum heap = %d, "+
+			"-XX:OldSize flag is being ignored", cfg.MaxHeapSize))
+		old = maxOld
+	}
 	if young+old != cfg.InitialHeapSize {
 		warn("Inconsistency between generation sizes and heap size, resizing the generations to fit the heap.")
-		young = cfg.InitialHeapSize - old
+		young = max(min(cfg.InitialHeapSize-min(old, cfg.InitialHeapSize), maxYoung), minYoung)
+		old = cfg.InitialHeapSize - young
 	}
-	cfg.NewSize, cfg.MaxNewSize = young, maxYoung
+	cfg.NewSize, cfg.MaxNewSize, cfg.OldSize = young, maxYoung, old
 	cfg.MinHeapDeltaBytes = mem.AlignUp(min(cfg.MinHeapDeltaBytes, 1<<62), grain)
 	return sizes{uintptr(young), uintptr(maxYoung), uintptr(old), uintptr(maxOld), cfg.SurvivorRatio}
 }

@@ -70,3 +70,18 @@ func TestSpaceSizes(t *testing.T) {
 		}
 	}
 }
+
+// The expected sizes are HotSpot 17's.
+func TestOldSize(t *testing.T) {
+	for given, want := range map[[3]uint64][3]uint64{ // -Xms, -Xmx and OldSize; NewSize, MaxNewSize and OldSize
+		{300 * M, 300 * M, 100 * M}: {200 * M, 200 * M, 100 * M},
+		{100 * M, 300 * M, 20 * M}:  {80 * M, 100 * M, 20 * M},
+	} {
+		cfg := world.DefaultConfig()
+		cfg.InitialHeapSize, cfg.MaxHeapSize, cfg.OldSize = given[0], given[1], given[2]
+		c := gctest.New(t, cfg).Config()
+		if got := [3]uint64{c.NewSize, c.MaxNewSize, c.OldSize}; got != want {
+			t.Errorf("%v gives %v, want %v", given, got, want)
+		}
+	}
+}

@@ -95,7 +95,7 @@ func (ids *threadIDs) address(machine *vm.VM) int64 {
 
 func allThreads(t *native.Thread) (native.Handle, error) {
 	var objects []native.Handle
-	t.StopOthers(func() {
+	t.StopFor("ThreadDump", func() {
 		for _, other := range t.VM().Threads() {
 			if object := t.Object(other); object != native.Null && t.Field(object, library.ThreadNumber) != 0 && !t.ClassOf(object).Extends("java/lang/BaseVirtualThread") {
 				objects = append(objects, object)
@@ -114,7 +114,7 @@ type stack struct {
 // snapshot takes at most depth frames of each thread.
 func snapshot(t *native.Thread, depth int, objects ...native.Handle) []stack {
 	stacks := make([]stack, len(objects))
-	t.StopOthers(func() {
+	t.StopFor("ThreadDump", func() {
 		for i, object := range objects {
 			other := t.ThreadOf(object)
 			if stacks[i].alive = other != nil; other == nil {

@@ -78,7 +78,7 @@ func NewElements(t *native.Thread, frames []vm.Frame) (native.Handle, error) {
 var nullPointer = native.Class("java/lang/NullPointerException",
 	native.Func1("getExtendedNPEMessage()Ljava/lang/String;", func(t *native.Thread, this native.Handle) (native.Handle, error) {
 		frames, hiddenTop := t.Walker.Backtrace(t.Field(this, library.ThrowableBacktrace).Handle())
-		if hiddenTop || len(frames) == 0 || frames[0].Method.Flags.Has(classfile.Native) {
+		if t.VM().PlainNullMessages.Load() || hiddenTop || len(frames) == 0 || frames[0].Method.Flags.Has(classfile.Native) {
 			return native.Null, nil
 		}
 		m := frames[0].Method

@@ -1,9 +1,9 @@
 package management
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
@@ -16,7 +16,6 @@ const (
 	originClass = "com/sun/management/VMOption$Origin"
 )
 
-// No flag can be changed while the VM runs, so the library never calls the setters.
 var flagSets = []native.Set{native.Class(flagClass,
 	native.Nothing("initialize()V"),
 	native.Leaf0("getInternalFlagCount()I", func(l native.Leaf) int32 { return int32(len(l.VM().Flags())) }),
@@ -24,7 +23,24 @@ var flagSets = []native.Set{native.Class(flagClass,
 		return arrayOf(t, "java/lang/String", t.VM().Flags(), func(f vm.Flag) (native.Handle, error) { return t.NewString(f.Name) })
 	}),
 	native.Func3("getFlags([Ljava/lang/String;[L"+flagClass+";I)I", getFlags),
+	native.Proc2("setLongValue(Ljava/lang/String;J)V", setValue[int64]),
+	native.Proc2("setDoubleValue(Ljava/lang/String;D)V", setValue[float64]),
+	native.Proc2("setBooleanValue(Ljava/lang/String;Z)V", setValue[bool]),
+	native.Proc2("setStringValue(Ljava/lang/String;Ljava/lang/String;)V", func(t *native.Thread, name, value native.Handle) error {
+		return setValue(t, name, t.GoString(value))
+	}),
 )}
+
+func setValue[T any](t *native.Thread, name native.Handle, value T) error {
+	f, _ := t.VM().Flag(t.GoString(name))
+	if !f.Writeable {
+		return vm.Throwf("java/lang/IllegalArgumentException", "This flag is not writeable.")
+	}
+	if err := t.SetFlag(f.Name, fmt.Sprint(value), vm.ByManagement); err != nil {
+		return vm.Throwf("java/lang/IllegalArgumentException", "%v", err)
+	}
+	return nil
+}
 
 // getFlags stores the named flags that exist or, given no names, all of them.
 func getFlags(t *native.Thread, names, result native.Handle, _ int32) (int32, error) {
@@ -54,27 +70,39 @@ func newFlag(t *native.Thread, f vm.Flag) (native.Handle, error) {
 	if err != nil {
 		return native.Null, err
 	}
-	origin := library.OriginDefault
-	if f.Set {
-		origin = library.OriginCreation
-	}
+	origin := map[vm.Origin]*library.Field{
+		vm.ByDefault: library.OriginDefault, vm.ByCommandLine: library.OriginCreation, vm.ByEnvironment: library.OriginEnvironment,
+		vm.ByFlagsFile: library.OriginFile, vm.ByErgonomics: library.OriginErgonomic, vm.ByManagement: library.OriginManagement,
+		vm.ByAttach: library.OriginAttach,
+	}[f.Origin]
 	name, err := t.NewString(f.Name)
 	if err != nil {
 		return native.Null, err
 	}
-	value, err := flagValue(t, f.Value)
+	value, err := flagValue(t, f)
 	if err != nil {
 		return native.Null, err
 	}
-	const writeable, external = false, true
+	const external = true
 	return t.Construct(flagClass, "(Ljava/lang/String;Ljava/lang/Object;ZZL"+originClass+";)V",
-		name.Value(), value.Value(), vm.Bool(writeable), vm.Bool(external), t.Get(native.Null, origins.LibraryField(origin)))
+		name.Value(), value.Value(), vm.Bool(f.Writeable), vm.Bool(external), t.Get(native.Null, origins.LibraryField(origin)))
 }
 
-// flagValue returns an object that Java prints as it prints HotSpot's value.
-func flagValue(t *native.Thread, text string) (native.Handle, error) {
-	if x, err := strconv.ParseFloat(text, 64); err == nil && strings.Contains(text, ".") {
+// flagValue boxes a value. The library checks a new value against the box's class.
+func flagValue(t *native.Thread, f vm.Flag) (native.Handle, error) {
+	switch f.Kind {
+	case vm.ToggleFlag:
+		return t.Box(class.Boolean, vm.Bool(f.Value == "true"))
+	case vm.DoubleFlag:
+		x, _ := strconv.ParseFloat(f.Value, 64)
 		return t.Box(class.Double, vm.Double(x))
+	case vm.IntegerFlag:
+		n, err := strconv.ParseInt(f.Value, 10, 64)
+		if err != nil { // the largest wrap, as on HotSpot
+			unsigned, _ := strconv.ParseUint(f.Value, 10, 64)
+			n = int64(unsigned)
+		}
+		return t.Box(class.Long, vm.Long(n))
 	}
-	return t.NewString(text)
+	return t.NewString(f.Value)
 }

@@ -18,7 +18,8 @@ import (
 
 // Sets are the natives of this area.
 var Sets = []native.Set{
-	unsafeAccess, unsafeMemory, unsafeRuntime, signalNatives, accessController, machine, sharing, libraries, nativeLibrary, perf, scopes, vectors,
+	unsafeAccess, unsafeMemory, unsafeRuntime, signalNatives, accessController, machine, sharing, libraries, nativeLibrary, perf, perfAttach,
+	scopes, vectors,
 	native.Class("java/util/concurrent/atomic/AtomicLong", native.Constant("VMSupportsCS8()Z", vm.Bool(true))),
 	native.Class("jdk/internal/vm/ForeignLinkerSupport", native.Constant("isSupported0()Z", vm.Bool(false))),
 	native.Class("jdk/internal/misc/PreviewFeatures",
