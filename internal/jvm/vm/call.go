@@ -122,7 +122,8 @@ func (s *Stack) enterHandle(m *class.Method) (_ *class.Method, err error) {
 		m = classes.MethodAt(entry)
 	}
 	for m.IsPolymorphic() {
-		primitive, first, member := m.Name, object.Ref(*s.Register(0)), object.Null
+		primitive, first := m.Name, object.Ref(*s.Register(0))
+		var member object.Ref
 		if n := classes.CallAt(s.entry()).Arguments; n > 0 {
 			member = object.Ref(*s.Register(uint16(n - 1)))
 		} else if primitive == "invokeBasic" {
