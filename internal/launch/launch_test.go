@@ -140,6 +140,7 @@ func TestOptionsReachTheConfiguration(t *testing.T) {
 		{"-XX:+VerifyAfterGC -XX:StressGC=9 -Xnoclassgc", func(c config) any { return []any{c.Heap.VerifyAfterGC, c.Heap.StressGC, c.Heap.ClassUnloading} }, "[true 9 false]"},
 		{"-ea -da:a.b... -ea:... -da:a.C", func(c config) any { return c.Library.Assertions }, "[{ false true} {a.b true false} { true true} {a.C false false}]"},
 		{"-Da -Db=c=d -XX:MaxDirectMemorySize=1k", func(c config) any { return c.Library.Properties }, "[{a } {b c=d} {sun.nio.MaxDirectMemorySize 1024}]"},
+		{"-Da -Dsun.nio.MaxDirectMemorySize=1K", func(c config) any { return c.Library.Properties }, "[{a }]"},
 		{"--add-opens a --add-opens=b -p c", func(c config) any { return c.Library.Properties }, "[{jdk.module.addopens.0 a} {jdk.module.addopens.1 b} {jdk.module.path c}]"},
 	} {
 		if _, s, err := parse(tt.line, nil); err != nil {

@@ -334,7 +334,7 @@ func (s *settings) property(word, definition string) error {
 
 // ownProperties describe the VM, and -D silently leaves them as they are.
 const ownProperties = `java.vm.name java.vm.version java.vm.vendor java.vm.info java.vm.specification.name java.vm.specification.version
-	java.vm.specification.vendor jdk.debug sun.management.compiler ` + vm.AppendedProperty
+	java.vm.specification.vendor jdk.debug sun.management.compiler sun.nio.MaxDirectMemorySize ` + vm.AppendedProperty
 
 // isModuleOption reports whether a property is one of those that [module] defines.
 func isModuleOption(key string) bool {
