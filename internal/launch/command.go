@@ -1,14 +1,11 @@
 package launch
 
 import (
-	"archive/zip"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/tenure/tenure/internal/jvm/classpath"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -26,6 +23,7 @@ type command struct {
 	showSettings      string // likewise
 	query, described  string // a question in place of a run; the module that it names
 	dryRun            bool
+	doubtfulJar       bool // the class library is to judge it
 }
 
 // The questions about modules.
@@ -205,15 +203,5 @@ func (c *command) checkProgram() error {
 	case c.main.Mode != vm.LaunchJar:
 		return nil
 	}
-	jar := c.main.What
-	switch _, err := classpath.ReadManifest(jar); {
-	case err == nil:
-		return nil
-	case errors.Is(err, os.ErrNotExist) || errors.Is(err, os.ErrPermission):
-		return refuse("Unable to access jarfile %s", jar)
-	case errors.Is(err, zip.ErrFormat):
-		return refuse("Invalid or corrupt jarfile %s", jar)
-	default:
-		return refuse("Invalid or corrupt jarfile %s\n%v", jar, err)
-	}
+	return c.glanceAtJar()
 }

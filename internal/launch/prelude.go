@@ -46,6 +46,11 @@ func (l *launcher) drive(t *vm.Thread, main vm.Main) error {
 	if c.version != "" {
 		printVersion(c.version, l.jdk)
 	}
+	if c.doubtfulJar {
+		if err := checkJar(t, main.What); err != nil {
+			return err
+		}
+	}
 	switch {
 	case main.Mode == 0:
 		return nil
