@@ -14,6 +14,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/jit"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -28,7 +29,7 @@ const (
 type flag struct {
 	name     string
 	kind     string // HotSpot's name for its type
-	value    any    // *bool, *uint64, *float64 or *string
+	value    any    // *bool, *int64, *uint64, *float64 or *string
 	min, max uint64
 	fixed    string // if not empty, why the value cannot be changed
 	managed  bool   // it can be changed while the program runs
@@ -45,7 +46,7 @@ func (s *settings) defineFlags() {
 	*meta, c.Classes.Contention = class.DefaultMetaspace(), contention
 	s.threadStackKB, s.compactStrings, s.nullMessages = 1024, true, true
 	s.traceDepth, s.traces, s.printWarnings = vm.MaxTraceDepth, true, true
-	s.escapeAnalysis, s.jit.ReservedCodeCache = true, 240<<20
+	s.escapeAnalysis, s.jit.ReservedCodeCache = true, jit.DefaultCacheSize()
 	s.linkShortcuts, s.verify, s.record.traces = true, true, true
 	s.tools.perfData, c.Hooks.Dumper = true, dumper
 
@@ -99,6 +100,7 @@ func (s *settings) defineFlags() {
 		toggle("ResizeTLAB", &h.ResizeTLAB),
 		size("TLABSize", &h.TLABSize),
 		number("MinTLABSize", "size_t", &h.MinTLABSize, 1, math.MaxInt64),
+		{name: "ActiveProcessorCount", kind: "int", value: &h.ActiveProcessorCount},
 		number("ParallelGCThreads", "uint", &h.ParallelGCThreads, 0, 1024),
 		toggle("ClassUnloading", &h.ClassUnloading),
 		toggle("DisableExplicitGC", &c.Library.DisableExplicitGC),
@@ -249,6 +251,12 @@ func (f *flag) set(on bool, text string) (changed bool, err error) {
 			return false, outside(n, 0.0, float64(f.max))
 		}
 		return store(f, value, n), nil
+	case *int64:
+		n, err := strconv.ParseInt(text, 10, 32)
+		if err != nil {
+			return false, badOption("%s", improper)
+		}
+		return store(f, value, n), nil
 	case *uint64:
 		digits, negative := strings.CutPrefix(text, "-")
 		n, ok := bytesize.Parse(digits)
@@ -285,6 +293,8 @@ func format(value any) string {
 	switch v := value.(type) {
 	case *bool:
 		return strconv.FormatBool(*v)
+	case *int64:
+		return strconv.FormatInt(*v, 10)
 	case *uint64:
 		return strconv.FormatUint(*v, 10)
 	case *string:

@@ -35,7 +35,7 @@ func (s *settings) All() []vm.Flag {
 		switch f.value.(type) {
 		case *bool:
 			all[i].Kind = vm.ToggleFlag
-		case *uint64:
+		case *int64, *uint64:
 			all[i].Kind = vm.IntegerFlag
 		case *float64:
 			all[i].Kind = vm.DoubleFlag

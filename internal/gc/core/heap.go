@@ -58,8 +58,9 @@ func New(cfg world.Config, rt world.Runtime) (*Heap, error) {
 	if err := cfg.SizeHeap(memory); err != nil {
 		return nil, err
 	}
+	processors := cfg.Processors()
 	if cfg.ParallelGCThreads == 0 {
-		cfg.ParallelGCThreads = world.DefaultConfig().ParallelGCThreads
+		cfg.ParallelGCThreads = uint64(min(processors, runtime.GOMAXPROCS(0))) // more could not run at once
 	}
 	types, err := object.NewTypes()
 	if err != nil {
@@ -75,7 +76,7 @@ func New(cfg world.Config, rt world.Runtime) (*Heap, error) {
 	h.pacer, _ = w.Collector.(world.Pacer)
 	h.allocators.Add(1)
 	w.Publish(world.Initialized{
-		Collector: description.Title, CPUs: runtime.NumCPU(), AvailableCPUs: runtime.GOMAXPROCS(0), Memory: memory,
+		Collector: description.Title, CPUs: runtime.NumCPU(), AvailableCPUs: processors, Memory: memory,
 		MinCapacity: w.Config.MinHeapSize, InitialCapacity: w.Config.InitialHeapSize, MaxCapacity: w.Config.MaxHeapSize,
 	})
 	return h, nil

@@ -3,7 +3,8 @@ package world
 import (
 	"errors"
 	"fmt"
-	"runtime"
+
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // Config holds the heap's settings under the names of HotSpot's flags. Start
@@ -35,6 +36,8 @@ type Config struct {
 	SoftRefLRUPolicyMSPerMB            uint64
 	ParallelGCThreads                  uint64 // workers in a full collection; 0 is one per processor
 	StressGC                           uint64 // collect at every Nth allocation; 0 is off
+
+	ActiveProcessorCount int64 // unless it is positive, the system is asked
 
 	ShrinkHeapInSteps             bool
 	UseTLAB, ResizeTLAB           bool
@@ -68,13 +71,21 @@ func DefaultConfig() Config {
 		MarkSweepDeadRatio:          5,
 		MarkSweepAlwaysCompactCount: 4,
 		SoftRefLRUPolicyMSPerMB:     1000,
-		ParallelGCThreads:           uint64(runtime.GOMAXPROCS(0)),
+		ActiveProcessorCount:        -1,
 		ShrinkHeapInSteps:           true,
 		UseTLAB:                     true,
 		ResizeTLAB:                  true,
 		ClassUnloading:              true,
 		CollectCycles:               true,
 	}
+}
+
+// Processors returns how many processors the program is to count on just now.
+func (c *Config) Processors() int {
+	if c.ActiveProcessorCount > 0 {
+		return int(c.ActiveProcessorCount)
+	}
+	return mem.Processors()
 }
 
 // A FlagError refuses a configuration in HotSpot's words.

@@ -36,6 +36,7 @@ func (c *Config) SizeHeap(memory uint64) error {
 		if most >= smallHeap {
 			most = max(share(c.MaxRAMPercentage), smallHeap)
 		}
+		most = mem.Share(most, 3) // the rest is for side tables, classes, code, stacks and buffers
 		c.MaxHeapSize = max(min(most, cmp.Or(c.ErgoHeapSizeLimit, most), MaxHeap), cmp.Or(c.InitialHeapSize, c.MinHeapSize))
 	}
 	if c.MaxHeapSize > 1<<62 {
@@ -68,7 +69,11 @@ func (c *Config) SizeHeap(memory uint64) error {
 
 // ReserveError refuses a heap that does not fit in the address space.
 func ReserveError(size uint64) error {
-	return FlagError(fmt.Sprintf("Could not reserve enough space for %dKB object heap", size>>10))
+	message := fmt.Sprintf("Could not reserve enough space for %dKB object heap", size>>10)
+	if limit := mem.Limit(); limit != "" {
+		message += ": " + limit + " for it and the collector's tables"
+	}
+	return FlagError(message)
 }
 
 // Reserve claims the address range of a heap of MaxHeapSize, and sets Memory.

@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"runtime"
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -39,8 +38,7 @@ func setStream(signature string, field *library.Field) native.Method {
 }
 
 var runtimeClass = native.Class("java/lang/Runtime",
-	// GOMAXPROCS respects both the affinity mask and a container's quota.
-	native.Leaf1("availableProcessors()I", func(native.Leaf, object.Ref) int32 { return int32(runtime.GOMAXPROCS(0)) }),
+	native.Leaf1("availableProcessors()I", func(l native.Leaf, _ object.Ref) int32 { return int32(l.VM().Processors()) }),
 	heapFigure("freeMemory()J", func(u world.Usage) uint64 { return u.Committed - u.Used }),
 	heapFigure("totalMemory()J", func(u world.Usage) uint64 { return u.Committed }),
 	heapFigure("maxMemory()J", func(u world.Usage) uint64 { return u.Max }),

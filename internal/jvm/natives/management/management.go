@@ -16,7 +16,6 @@ package management
 
 import (
 	"os"
-	"runtime"
 	"slices"
 	"time"
 
@@ -39,7 +38,7 @@ var runtimeSets = []native.Set{
 			return t.NewStrings(t.VM().Library().Arguments)
 		}),
 		getter("getProcessId()I", func(*vm.VM) int32 { return int32(os.Getpid()) }),
-		getter("getAvailableProcessors()I", func(*vm.VM) int32 { return int32(runtime.GOMAXPROCS(0)) }),
+		getter("getAvailableProcessors()I", func(m *vm.VM) int32 { return int32(m.Processors()) }),
 		getter("getStartupTime()J", func(m *vm.VM) int64 { return m.Started.UnixMilli() }),
 		getter("getTotalCompileTime()J", func(m *vm.VM) int64 { return m.Compiler().Usage().Compiling.Milliseconds() }),
 		getter("getUptime0()J", func(m *vm.VM) int64 { return time.Since(m.Started).Milliseconds() }),
