@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -55,7 +56,7 @@ func (e explainer) named(name string) *suite.Case {
 
 func (e explainer) run(t *testing.T, c *suite.Case, args ...string) suite.Result {
 	t.Helper()
-	result, err := e.Run(t.Context(), c, append([]string{binary()}, args...), "gc")
+	result, err := e.Run(t.Context(), c, append([]string{binary()}, args...), "gc,gc+record")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -136,7 +137,9 @@ func checkBooks(t *testing.T, r *recording.Recording) {
 	}
 }
 
-var logTimes = regexp.MustCompile(`\[[\d.]+s\]|[\d.]+ms|User=.*|0x[0-9a-f]+`)
+var logTimes = regexp.MustCompile(`\[[\d.]+s\]|[\d.]+ms|User=.*|0x[0-9a-f]+|\[gc *\]`)
+
+var recordingLine = regexp.MustCompile(`.*GC\(\d+\) Recording [\d.]+ms\n`)
 
 // testTallies runs a program whose every object is known.
 func (e explainer) testTallies(t *testing.T, collector string) {
@@ -168,7 +171,16 @@ func (e explainer) testTallies(t *testing.T, collector string) {
 	if collector == "concurrent" { // its cycles end when its marker happens to
 		return
 	}
-	if plain := e.run(t, c, "run", flag); logTimes.ReplaceAllString(plain.Log, "") != logTimes.ReplaceAllString(result.Log, "") {
+	// The log and the report have the same pause, and the recorder's time has a line of its own.
+	first := explained.Collections[0]
+	if pause := fmt.Sprintf(" %.3fms\n", first.Pause.Seconds()*1000); first.Kind != recording.Cycle && !strings.Contains(result.Log, pause) {
+		t.Errorf("the log lacks the pause%s%s", pause, result.Log)
+	}
+	if n := len(recordingLine.FindAllString(result.Log, -1)); n != len(explained.Collections) {
+		t.Errorf("the log has the recorder's time for %d of %d collections", n, len(explained.Collections))
+	}
+	rest := recordingLine.ReplaceAllString(result.Log, "")
+	if plain := e.run(t, c, "run", flag); logTimes.ReplaceAllString(plain.Log, "") != logTimes.ReplaceAllString(rest, "") {
 		t.Errorf("recording changed the log from\n%s\nto\n%s", plain.Log, result.Log)
 	}
 }

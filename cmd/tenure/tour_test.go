@@ -116,7 +116,7 @@ func abridged(r report.Report, n report.Note) report.Note {
 	for kept < len(n.Details) && strings.HasPrefix(n.Details[kept], " ") {
 		kept++
 	}
-	n.Details, n.Cure, n.Try = n.Details[:kept], "", ""
+	n.Details, n.Cure, n.Try, n.Resize = n.Details[:kept], "", "", ""
 	if n.Kind == report.KindCollection {
 		id := r.Collections[*n.Example].ID
 		n.Collections = []report.Range{{id, id}}

@@ -149,6 +149,6 @@ func isWithin(s recording.Site, name string) bool {
 func needsTraces(word string) bool {
 	return slices.Contains([]string{
 		report.Nepotism, report.StaleLocal, report.WeakKeyPinned, report.LoaderLeak, report.FinalizerBacklog,
-		report.Resurrected, report.Growing, report.CycleLeak,
+		report.Resurrected, report.Growing, report.CycleLeak, report.NativeMemory, report.Duplicates, report.Oversized,
 	}, word)
 }

@@ -54,7 +54,7 @@ func Analyze(r *recording.Recording, o Options) *report.Report {
 	a := replay(r, o)
 	for _, notes := range []func(){
 		a.outOfMemory, a.weakKeyPinned, a.loaderLeak, a.finalizerBacklog, a.staleLocal, a.cycleLeak, a.fragmentation,
-		a.growing, a.nepotism, a.resurrected, a.softChurn, a.prematurePromotion,
+		a.nativeMemory, a.growing, a.thrashing, a.duplicates, a.oversized, a.nepotism, a.resurrected, a.softChurn, a.prematurePromotion,
 		a.whyCollected, a.whyPromoted, a.scalarReplaced,
 	} {
 		notes()
@@ -223,6 +223,13 @@ func (a *analysis) space(spaces []recording.Space, role world.PoolRole) recordin
 		return spaces[i]
 	}
 	return recording.Space{}
+}
+
+// freed is the fall in the heap's use, as the log and the page have it. Besides dead
+// objects, that counts the unused ends of the threads' buffers.
+func freed(gc *recording.Collection) uint64 {
+	before := total(gc.Before).Used
+	return before - min(before, total(gc.After).Used)
 }
 
 func free(s recording.Space) uint64 { return s.Capacity - min(s.Used, s.Capacity) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
 )
@@ -19,7 +20,7 @@ func (a *analysis) softChurn() {
 		}
 		group, bytes := cleared[0].Group, cleared.Total().Bytes
 		if gc.Word == recording.LastResort { // which frees nothing else
-			bytes = max(bytes, a.freed[gc])
+			bytes = max(bytes, freed(gc))
 		}
 		if a.Owns(group) && bytes >= max(much, total(gc.Before).Capacity/churnShare) {
 			if found[group] == nil {
@@ -39,7 +40,7 @@ func (a *analysis) softChurn() {
 			a.Objects(group, 1), report.Count(len(rounds[group])))
 		d.say("Each clearing freed between %s and %s, in %s.", size(slices.Min(rounds[group])), size(slices.Max(rounds[group])), report.Collections(d.Collections))
 		d.say("A referent that was used recently is kept until nothing else helps, so a soft cache takes all the memory there is.")
-		d.Cure, d.Try = "Give the cache a limit of its own.", "-XX:SoftRefLRUPolicyMSPerMB=0"
+		d.Cure, d.Try = fmt.Sprintf("Give the cache that %s fills a limit of its own.", a.SiteOf(group)), "-XX:SoftRefLRUPolicyMSPerMB=0"
 		d.publish()
 	}
 }
@@ -53,34 +54,68 @@ func (a *analysis) prematurePromotion() {
 			capacity = max(capacity, a.space(gc.Before, world.OldPool).Capacity)
 		}
 	}
-	if capacity == 0 || a.found(report.OutOfMemory, report.Nepotism, report.SoftChurn, report.FinalizerBacklog) {
+	if capacity == 0 || a.found(report.OutOfMemory, report.Nepotism, report.SoftChurn, report.FinalizerBacklog, report.Thrashing) {
 		return
 	}
 	found := map[int]uint64{}
 	for group, b := range a.books {
-		if a.Owns(group) && len(b.promotions) > 1 && b.diedSoon >= max(much, capacity/prematureShare, a.Groups[group].Promoted.Bytes/4) {
+		if a.Owns(group) && len(b.promotions) > 1 && b.diedSoon >= max(much, a.Groups[group].Promoted.Bytes/4) && a.youngRule(group) != "" {
 			found[group] = b.diedSoon
 		}
 	}
-	for _, group := range first(ranked(found, itself), maxAlike) {
-		b, d := &a.books[group], a.finding(report.PrematurePromotion, group)
-		words := slices.DeleteFunc(ranked(b.rules, ruleBytes), func(w string) bool { return b.rules[w].gc == nil || b.rules[w].gc.Kind != recording.Young })
-		if len(words) == 0 {
-			continue
+	groups := ranked(found, itself)
+	for range maxAlike {
+		if len(groups) == 0 || found[groups[0]] < capacity/prematureShare {
+			return
 		}
-		r := b.rules[words[0]]
-		d.Collections, d.Figures["bytes"], d.Figures["lasted"] = r.collections, b.diedSoon, uint64(b.lasted)
-		d.say("%s of %s went to old, mostly by %s, and died there within %s.",
-			size(b.diedSoon), a.Objects(group, 1), words[0], report.Plural(b.lasted, "young collection"))
-		d.say("Only a full collection frees them there, and it takes far longer than a young one.")
-		d.Cure = "Keep fewer of them alive at a time, or give them room to die young."
-		if d.Try = "-XX:MaxTenuringThreshold=15"; words[0] != recording.MaxAge {
-			// Survivor spaces of which one round takes half, beside the same eden and old.
-			survivor := 2 * megabytes(a.space(r.gc.After, world.SurvivorPool).Used+r.most.Bytes)
-			ratio := max(1, (megabytes(a.space(r.gc.Before, world.EdenPool).Capacity)+survivor-1)/max(survivor, 1))
-			young := survivor * (ratio + 2)
-			d.Try = fmt.Sprintf("-Xms%[1]dm -Xmx%[1]dm -Xmn%dm -XX:SurvivorRatio=%d", young+megabytes(capacity), young, ratio)
-		}
-		d.publish()
+		// What one line makes, or one holder keeps, has one cause.
+		main, holders := groups[0], a.usualHolder(groups[0])
+		var alike []int
+		groups = slices.DeleteFunc(groups[1:], func(group int) bool {
+			same := a.Groups[group].Site == a.Groups[main].Site || holders != nil && slices.Equal(a.usualHolder(group), holders)
+			if same {
+				alike = append(alike, group)
+			}
+			return same
+		})
+		a.tellPremature(main, alike, holders)
 	}
+}
+
+// youngRule returns the rule by which young collections promoted most of a group, or "".
+func (a *analysis) youngRule(group int) string {
+	rules := a.books[group].rules
+	for _, word := range ranked(rules, ruleBytes) {
+		if gc := rules[word].gc; gc != nil && gc.Kind == recording.Young {
+			return word
+		}
+	}
+	return ""
+}
+
+func (a *analysis) tellPremature(group int, alike []int, holders []string) {
+	b, d, word := &a.books[group], a.finding(report.PrematurePromotion, group), a.youngRule(group)
+	r := b.rules[word]
+	d.Holders, d.Collections, d.Figures["bytes"], d.Figures["lasted"] = holders, r.collections, b.diedSoon, uint64(b.lasted)
+	d.say("%s of %s went to old, mostly by %s, and died there within %s.",
+		size(b.diedSoon), a.Objects(group, 1), word, report.Plural(b.lasted, "young collection"))
+	d.say("Only a full collection frees them there, and it takes far longer than a young one.")
+	var others []string
+	for i, other := range alike {
+		if d.Figures["bytes"] += a.books[other].diedSoon; i < maxAlike {
+			others = append(others, fmt.Sprintf("%s of %s", size(a.books[other].diedSoon), a.Objects(other, 1)))
+			d.about(a.Groups[other].Site)
+		}
+	}
+	if others != nil {
+		d.say("With them went %s.", report.List(others))
+	}
+	d.Cure = fmt.Sprintf("Let %s keep fewer of them at a time, or give them room to die young.", d.holder("the program"))
+	// Only a threshold follows from the figures: how much survives a larger eden does not.
+	if lifetime := r.move.Age + b.lasted; word == recording.MaxAge && lifetime <= object.MaxAge {
+		d.Try = fmt.Sprintf("-XX:MaxTenuringThreshold=%d", lifetime)
+	} else {
+		d.Resize = "-Xmn"
+	}
+	d.publish()
 }

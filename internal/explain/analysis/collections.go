@@ -125,12 +125,12 @@ func (a *analysis) tellSurvivors(d *draft, gc *recording.Collection) {
 	case !gc.Census:
 		d.say("GC(%d) could not empty eden, so GC(%d) collected the whole heap.", gc.ID, gc.ID+1)
 	case startUp == all && all > 0:
-		d.say("GC(%d) freed %s and kept %s, all of it JDK start-up objects.", gc.ID, size(a.freed[gc]), size(all))
+		d.say("GC(%d) freed %s and kept %s, all of it JDK start-up objects.", gc.ID, size(freed(gc)), size(all))
 	case startUp == 0:
-		d.say("GC(%d) freed %s and kept %s.", gc.ID, size(a.freed[gc]), size(all))
+		d.say("GC(%d) freed %s and kept %s.", gc.ID, size(freed(gc)), size(all))
 	default:
 		d.say("GC(%d) freed %s and kept %s: %s of the program's and %s of JDK start-up objects.",
-			gc.ID, size(a.freed[gc]), size(all), size(all-startUp), size(startUp))
+			gc.ID, size(freed(gc)), size(all), size(all-startUp), size(startUp))
 	}
 }
 
@@ -148,12 +148,12 @@ func (a *analysis) heapFull(d *draft, gc *recording.Collection) {
 	}
 	if gc.Kind == recording.Count {
 		d.say("GC(%d) applied %s and %s to the counts, and freed %s without a trace.", gc.ID,
-			report.Plural(gc.Figures[recording.Increments], "increment"), report.Plural(gc.Figures[recording.Decrements], "decrement"), size(a.freed[gc]))
+			report.Plural(gc.Figures[recording.Increments], "increment"), report.Plural(gc.Figures[recording.Decrements], "decrement"), size(freed(gc)))
 	}
 	for _, backup := range a.collections {
 		if limit, chosen := backup.Figures[recording.BackupLimit]; chosen {
 			d.say("Counting left %s in use (more than %s, or no room for the request, calls for a trace), so GC(%d) traced the heap and freed %s.",
-				size(backup.Figures[recording.Used]), size(limit), backup.ID, size(a.freed[backup]))
+				size(backup.Figures[recording.Used]), size(limit), backup.ID, size(freed(backup)))
 			break
 		}
 	}
@@ -212,8 +212,8 @@ func (a *analysis) lastResort(d *draft, gc *recording.Collection) {
 	}
 	d.say("even a full collection had not made room when %s asked for %s, so another cleared every soft reference.", a.who(gc.Site), asked)
 	// The one before freed all else.
-	d.Figures["softCleared"] = a.freed[gc]
-	d.say("GC(%d) cleared %s and freed %s.", gc.ID, report.Plural(softCleared(gc).Total().Objects, "soft reference"), size(a.freed[gc]))
+	d.Figures["softCleared"] = freed(gc)
+	d.say("GC(%d) cleared %s and freed %s.", gc.ID, report.Plural(softCleared(gc).Total().Objects, "soft reference"), size(freed(gc)))
 }
 
 func softCleared(gc *recording.Collection) recording.Tallies {

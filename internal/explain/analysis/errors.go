@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -42,9 +43,10 @@ func (a *analysis) outOfMemory() {
 // deferCure takes back the advice to enlarge the heap where a fault has been found.
 func (a *analysis) deferCure() {
 	faults := []string{report.WeakKeyPinned, report.LoaderLeak, report.FinalizerBacklog, report.StaleLocal, report.CycleLeak, report.Fragmentation}
+	waste := a.found(report.Duplicates, report.Oversized)
 	for i := range a.Notes {
-		if n := &a.Notes[i]; n.Word == report.OutOfMemory && a.found(faults...) {
-			n.Cure, n.Try = "Start with the findings that follow.", ""
+		if n := &a.Notes[i]; n.Word == report.OutOfMemory && (a.found(faults...) || waste && n.Resize == resizeHeap) {
+			n.Cure, n.Resize = "Start with the findings that follow.", ""
 		}
 	}
 }
@@ -54,25 +56,14 @@ func (a *analysis) found(words ...string) bool {
 }
 
 func (a *analysis) giveError(d *draft, o *recording.OutOfMemory, t *recording.Trace) {
-	who, areas := a.who(o.Site), o.Areas
+	who := a.who(o.Site)
 	switch o.Area {
 	case recording.AreaHeap:
 		a.heapError(d, o, t)
 	case recording.AreaMetaspace:
-		d.say("metaspace had no room for a class that %s loaded: %s is committed.", who, size(areas.MetaspaceCommitted))
-		if areas.MetaspaceLimit != 0 {
-			d.say("MaxMetaspaceSize is %s.", size(areas.MetaspaceLimit))
-			d.Try = fmt.Sprintf("-XX:MaxMetaspaceSize=%dm", 2*megabytes(areas.MetaspaceLimit))
-		}
-		a.listGroups(d, t, func(g report.Group) bool { return g.Loader || g.Class == "java.lang.Class" })
-		d.Cure = "A class is unloaded only with its loader: drop the loaders that you have finished with."
+		a.metaspaceError(d, o, t)
 	case recording.AreaDirect:
-		d.Figures["request"] = o.Bytes
-		d.say("%s asked for %s of direct memory, and %s already held %s of the %s allowed.",
-			who, size(o.Bytes), report.Plural(areas.Direct.Objects, "buffer"), size(areas.Direct.Bytes), size(areas.DirectLimit))
-		a.listGroups(d, t, func(g report.Group) bool { return g.Class == directBuffer })
-		d.Cure = "Direct memory is freed only once its buffer has been collected: reuse buffers, or let go of them."
-		d.Try = fmt.Sprintf("-XX:MaxDirectMemorySize=%dm", 2*megabytes(areas.DirectLimit+o.Bytes))
+		a.directError(d, o, t)
 	case recording.AreaArraySize:
 		d.say("%s asked for an array longer than the VM allows, whatever the heap's size.", who)
 		d.Cure = "Split the data over several arrays."
@@ -85,7 +76,58 @@ func (a *analysis) giveError(d *draft, o *recording.OutOfMemory, t *recording.Tr
 	}
 }
 
-func megabytes(bytes uint64) uint64 { return (bytes + 1<<20 - 1) >> 20 }
+const resizeHeap = "-Xmx"
+
+func (a *analysis) metaspaceError(d *draft, o *recording.OutOfMemory, t *recording.Trace) {
+	d.say("metaspace had no room for a class that %s loaded: %s is committed.", a.who(o.Site), size(o.Areas.MetaspaceCommitted))
+	if limit := o.Areas.MetaspaceLimit; limit != 0 {
+		d.say("MaxMetaspaceSize is %s.", size(limit))
+		d.Resize = "-XX:MaxMetaspaceSize="
+	}
+	a.listGroups(d, t, func(g report.Group) bool { return g.Loader || g.Class == "java.lang.Class" })
+	if len(o.Definers) == 0 {
+		d.Cure = "Load fewer classes. Which loaders have them is not known from this recording."
+		return
+	}
+	// The JDK's classes are there in any program, so they come first only if they are nearly all.
+	most := o.Definers[0]
+	if most.Class == "" && len(o.Definers) > 1 && o.Definers[1].Classes >= most.Classes/jdkClassShare {
+		most = o.Definers[1]
+	}
+	name, classes := cmp.Or(recording.ShortName(most.Class), "the boot loader"), report.Count(most.Classes)
+	d.Figures["classes"] = most.Classes
+	switch {
+	case most.Hidden:
+		d.say("%s hidden classes belong to %s. Each stays while its Class object, or an instance, is held.", classes, name)
+		d.Cure = fmt.Sprintf("Define each class once and reuse it, or let go of those that %s has finished with.", d.holder("the program"))
+	case most.Class == "":
+		d.say("Most classes, %s, are the JDK's own.", classes)
+		d.Cure = "The limit is too low for this program."
+	case most.Lasting:
+		d.say("%s classes belong to %s, which lasts as long as the program, so none of them can be unloaded.", classes, name)
+		d.Cure = fmt.Sprintf("If %s makes classes, define each once and reuse it, or define hidden classes. If all are needed, the limit is too low.", a.who(o.Site))
+	case most.Loaders == 1:
+		d.say("%s classes belong to one %s.", classes, name)
+		d.Cure = "A class is unloaded only with its loader: define each once and reuse it, or give those that pass a loader of their own."
+	default:
+		d.say("%s classes belong to %s × %s.", classes, report.Count(most.Loaders), name)
+		d.Cure = fmt.Sprintf("A class is unloaded only with its loader: drop the loaders that %s has finished with.", d.holder("the program"))
+	}
+}
+
+func (a *analysis) directError(d *draft, o *recording.OutOfMemory, t *recording.Trace) {
+	asked, direct := "an unknown amount", o.Areas.Direct
+	if o.Bytes > 0 {
+		asked, d.Figures["request"] = size(o.Bytes), o.Bytes
+	}
+	d.say("%s asked for %s of direct memory, and %s already held %s of the %s allowed.",
+		a.who(o.Site), asked, report.Plural(direct.Objects, "buffer"), size(direct.Bytes), size(o.Areas.DirectLimit))
+	a.listGroups(d, t, func(g report.Group) bool { return g.Class == directBuffer })
+	d.Cure = fmt.Sprintf("Direct memory is freed only once its buffer has been collected: reuse buffers, or let go of those that %s holds.", d.holder("the program"))
+	if d.Resize = "-XX:MaxDirectMemorySize="; o.Bytes > o.Areas.DirectLimit {
+		d.Cure = "That one request is over the limit: ask for less at a time, or raise the limit."
+	}
+}
 
 func (a *analysis) heapError(d *draft, o *recording.OutOfMemory, t *recording.Trace) {
 	var request, largest uint64
@@ -99,17 +141,17 @@ func (a *analysis) heapError(d *draft, o *recording.OutOfMemory, t *recording.Tr
 	d.say("%s asked for %s, and the heap had no room: a full collection left %s in use, with -Xmx at %s.",
 		a.who(o.Site), a.asked(o.Request), size(total(o.Spaces).Used), size(a.Run.MaxHeap))
 	d.Cure = "Let go of what is no longer needed; if all of it is, the heap is too small."
-	d.Try = fmt.Sprintf("-Xmx%dm", 2*megabytes(max(a.Run.MaxHeap, request)))
+	d.Resize = resizeHeap
 	if request > largest && total(o.Spaces).Used < request {
 		d.say("An object must fit in one space, and the largest has %s.", size(largest))
 		d.Cure = "Ask for less at a time, or enlarge the heap."
 	}
-	a.blameHolders(d, t, request)
+	a.blameHolders(d, a.measurementOf(t), request)
 }
 
-// blameHolders names those that had most at an error.
-func (a *analysis) blameHolders(d *draft, t *recording.Trace, request uint64) {
-	n := slices.Index(a.measurements, a.measurementOf(t))
+// blameHolders names those that had most at a measurement.
+func (a *analysis) blameHolders(d *draft, m *measurement, request uint64) {
+	n := slices.Index(a.measurements, m)
 	if n < 0 {
 		return
 	}
@@ -145,6 +187,9 @@ func (a *analysis) listGroups(d *draft, t *recording.Trace, wanted func(report.G
 		if p, ok := pathTo(t, group); ok {
 			d.route("Alive: "+a.Objects(group, counts[group])+", held by", p)
 			d.about(a.Groups[group].Site)
+			if d.Holders == nil {
+				d.Holders = a.holderAt(t, group)
+			}
 		}
 	}
 }

@@ -18,8 +18,10 @@ func (a *analysis) growing() {
 			continue
 		}
 		s := b.stakes[slices.IndexFunc(b.series, func(p point) bool { return p == b.leak.last() })]
-		if cause := a.knownCause(s); cause != nil {
-			cause.Grows, cause.Holders = true, append(cause.Holders, a.holderName(holder))
+		if cause := a.knownCause(s, a.holderName(holder)); cause != nil {
+			if cause.Grows = true; !slices.Contains(cause.Holders, a.holderName(holder)) {
+				cause.Holders = append(cause.Holders, a.holderName(holder))
+			}
 			cause.Details = append(cause.Details, fmt.Sprintf("So %s keeps taking more: %s.", a.holderName(holder), history(b.leak)))
 			continue
 		}
@@ -46,10 +48,13 @@ func (a *analysis) growing() {
 }
 
 // knownCause returns the finding that already says why a stake's objects stay, or nil.
-func (a *analysis) knownCause(s stake) *report.Note {
+func (a *analysis) knownCause(s stake, holder string) *report.Note {
 	contents := a.contents(s)
 	for i := range a.Notes {
 		n := &a.Notes[i]
+		if n.Word == report.NativeMemory && slices.Contains(n.Holders, holder) && n.Figures["bytes"] >= s.bytes/2 {
+			return n
+		}
 		if (n.Word == report.WeakKeyPinned || n.Word == report.LoaderLeak) && len(n.Paths) > 0 {
 			if amountOf(contents, n.Paths[0].Target()).Objects >= risingSteps {
 				return n

@@ -14,8 +14,6 @@ type ledger struct {
 	lastAges   *recording.Collection // the last that set the tenuring threshold
 
 	flat bool // the heap has no generations, so all counts as old
-
-	freed map[*recording.Collection]uint64
 }
 
 // A book is one group's history.
@@ -79,7 +77,6 @@ func newLedger(groups int, flat bool) ledger {
 	return ledger{
 		flat:  flat,
 		books: make([]book, groups), young: map[int]recording.Amount{}, old: map[int]recording.Amount{},
-		freed: map[*recording.Collection]uint64{},
 	}
 }
 
@@ -186,7 +183,6 @@ func (l *ledger) bury(gc *recording.Collection, resident, kept map[int]recording
 	for group, was := range resident {
 		if dead := was.Minus(kept[group]); dead.Objects > 0 {
 			episodeIn(&l.books[group].deaths, how).add(dead, gc)
-			l.freed[gc] += dead.Bytes
 		}
 	}
 }

@@ -84,8 +84,9 @@ func (a *analysis) weakKeyPinned() {
 		d.route("The value is held strongly", p.ToValue)
 		d.say("And from there to the key: %s", strings.Join(a.Hops(p.ToKey), " → "))
 		d.Paths = append(d.Paths, recording.Path{Kind: p.ToValue.Kind, Root: p.ToValue.Root, Steps: slices.Concat(p.ToValue.Steps[:len(p.ToValue.Steps)-1], p.ToKey)})
-		if d.Cure = "Hold the key weakly from the value, or remove the entry yourself."; p.Map == "ThreadLocal" {
-			d.Cure = "Call remove() on the ThreadLocal when the work is done."
+		d.Holders = a.holderAt(x.trace, value)
+		if d.Cure = fmt.Sprintf("Hold the key weakly from the value, or remove the entry from %s yourself.", d.holder("the map")); p.Map == "ThreadLocal" {
+			d.Cure = fmt.Sprintf("Call remove() on the ThreadLocal when the work is done, or %s keeps the value.", d.holder("the thread"))
 		}
 		d.publish()
 	}
@@ -112,7 +113,8 @@ func (a *analysis) loaderLeak() {
 		if p, ok := pathTo(x.trace, group); ok {
 			d.route("One of them is held by", p)
 		}
-		d.Cure = "Cut that path when a loader's work is done: one object of one of its classes is enough to keep it."
+		d.Holders = a.holderAt(x.trace, group)
+		d.Cure = fmt.Sprintf("Cut the path from %s when a loader's work is done: one object of one of its classes is enough to keep it.", d.holder("its root"))
 		d.publish()
 	}
 }
@@ -132,7 +134,7 @@ func (a *analysis) finalizerBacklog() {
 		d.say("%s, %s were unreachable but waiting for finalize(). The queue held %s of the heap's %s.",
 			when(x.trace), a.Objects(main.Group, main.Objects), size(x.bytes), size(total(x.trace.Spaces).Capacity))
 		d.say("One thread runs every finalize() in turn, and an object can be freed only by a collection after its own has run.")
-		d.Cure = "Remove finalize(): release resources in close(), with try-with-resources."
+		d.Cure = fmt.Sprintf("Remove finalize() from %s: release resources in close(), with try-with-resources.", a.Groups[main.Group].Name)
 		d.publish()
 	}
 }
@@ -154,7 +156,8 @@ func (a *analysis) resurrected() {
 			a.Objects(group, x.what.Objects), report.Collections(queued.collections))
 		d.route("Held "+when(x.trace)+" by", x.what.Path)
 		d.say("finalize() runs only once, so next time it will be freed without a call.")
-		d.Cure = "Do not let `this` escape from finalize()."
+		d.Holders = a.holderAt(x.trace, group)
+		d.Cure = fmt.Sprintf("Do not let `this` escape from finalize() to %s.", d.holder("anything that lives"))
 		d.publish()
 	}
 }

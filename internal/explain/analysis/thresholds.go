@@ -1,5 +1,7 @@
 package analysis
 
+import "github.com/tenure/tenure/internal/record/recording"
+
 // What "much", "many" and "soon" mean. docs/explain.md has the same figures.
 const (
 	// much is the least that any finding about an amount of memory concerns.
@@ -10,6 +12,7 @@ const (
 	backlogShare  = 8  // finalization holds an eighth of the heap's capacity
 	gapShare      = 10 // the gaps that a request could not use are a tenth of the heap
 	manyLoaders   = 20
+	jdkClassShare = 2 // a loader with half as many classes as the JDK has filled metaspace
 
 	churnRounds = 3  // full collections that clear soft referents,
 	churnShare  = 10 // each a tenth of the heap's capacity
@@ -21,6 +24,23 @@ const (
 
 	soon           = 4 // young collections
 	prematureShare = 4 // what died soon comes to a quarter of old's capacity
+
+	futileRounds = 10 // collections of the whole heap in a row,
+	futileShare  = 5  // each of which freed, and came after, under a fifth of what it kept
+
+	// The recorder does not look for less than these.
+	muchOutside = recording.LeastOutside
+	manyBlocks  = recording.LeastBlocks
+	muchWaste   = recording.LeastWaste
+	wasteShare  = recording.WasteShare
+	manyCopies  = recording.LeastCopies
+
+	outsideShare = 2   // what is held outside comes to half of the heap's capacity
+	manyMappings = 256 // or thread stacks
+
+	idleSteps      = 3    // room is spare at so many measurements in a row,
+	idleShare      = 3    // over a third of the run's allocation
+	manyContainers = 1000 // their fault is their first capacity, and not one large use
 
 	// maxAlike bounds the notes for one finding.
 	maxAlike = 3

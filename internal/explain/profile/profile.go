@@ -13,10 +13,15 @@ import (
 	"github.com/tenure/tenure/internal/explain/report"
 )
 
-// Write writes the compressed profile.
+// Write writes the compressed profile. Only a trace at the end tells what is in use
+// from garbage, so without one those samples are left out.
 func Write(w io.Writer, r *report.Report) error {
 	p := &profile.Profile{DurationNanos: r.Summary.Elapsed.Nanoseconds(), DefaultSampleType: "alloc_space"}
-	for _, figure := range []string{"alloc", "promoted", "inuse"} {
+	figures := []string{"alloc", "promoted", "inuse"}
+	if r.End() == nil {
+		figures, p.Comments = figures[:2], []string{"What is in use is not known: the recording has no trace at the program's end."}
+	}
+	for _, figure := range figures {
 		p.SampleType = append(p.SampleType,
 			&profile.ValueType{Type: figure + "_objects", Unit: "count"}, &profile.ValueType{Type: figure + "_space", Unit: "bytes"})
 	}
@@ -38,7 +43,7 @@ func Write(w io.Writer, r *report.Report) error {
 			Value: []int64{
 				int64(g.Born.Objects), int64(g.Born.Bytes), int64(g.Promoted.Objects), int64(g.Promoted.Bytes),
 				int64(g.Live.Objects), int64(g.Live.Bytes),
-			},
+			}[:len(p.SampleType)],
 		})
 	}
 	return p.Write(w)

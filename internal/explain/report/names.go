@@ -143,6 +143,6 @@ func Words() []string {
 		recording.MaxAge, recording.DynamicAge, recording.SurvivorOverflow, recording.Pretenured, recording.LargerThanEden,
 		recording.NoRoomInEden, recording.FullCollection,
 		OutOfMemory, Nepotism, StaleLocal, WeakKeyPinned, LoaderLeak, FinalizerBacklog, Resurrected, SoftChurn, Growing,
-		PrematurePromotion, Fragmentation, CycleLeak, ScalarReplaced,
+		PrematurePromotion, Fragmentation, CycleLeak, Thrashing, NativeMemory, Duplicates, Oversized, ScalarReplaced,
 	}
 }

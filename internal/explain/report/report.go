@@ -40,8 +40,8 @@ type Report struct {
 
 // Summary totals a run.
 type Summary struct {
-	// Complete is false if the recording stops before the program's end. Live
-	// figures are then those of the last snapshot or collection.
+	// Complete is false if the recording stops before the program's end. Without a
+	// snapshot at the end, Live figures are all that no collection has freed, garbage included.
 	Complete   bool           `json:"complete"`
 	Status     int            `json:"status"`
 	Elapsed    time.Duration  `json:"elapsed"`
@@ -113,6 +113,10 @@ const (
 	PrematurePromotion = "premature-promotion"
 	Fragmentation      = "fragmentation"
 	CycleLeak          = "cycle-leak"
+	Thrashing          = "thrashing"
+	NativeMemory       = "native-memory"
+	Duplicates         = "duplicates"
+	Oversized          = "oversized"
 )
 
 // ScalarReplaced is the word for a site whose objects the compiler removed.
@@ -131,6 +135,8 @@ type Note struct {
 	Details  []string `json:"details,omitempty"` // more sentences, the paths among them
 	Cure     string   `json:"cure,omitempty"`
 	Try      string   `json:"try,omitempty"` // options for tenure compare --with
+	// Resize is an option, such as -Xmx, that would change the outcome, but whose size does not follow from the figures.
+	Resize string `json:"resize,omitempty"`
 
 	// Example is the index of the collection that a KindCollection note describes.
 	Example     *int              `json:"example,omitempty"`

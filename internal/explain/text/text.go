@@ -167,6 +167,10 @@ func (o Options) note(r *report.Report, n report.Note) *paragraph {
 		p.closing = append(p.closing, line{
 			text: fmt.Sprintf("  Try: tenure compare --with '' --with '%s' %s", n.Try, cmp.Or(o.Args, "…")), strong: "Try:", colour: green, whole: true,
 		})
+	} else if n.Resize != "" {
+		p.closing = append(p.closing, line{
+			text: fmt.Sprintf("  Try some sizes: tenure compare --with '' --with %sSIZE %s", n.Resize, cmp.Or(o.Args, "…")), strong: "Try some sizes:", colour: green, whole: true,
+		})
 	}
 	return p
 }

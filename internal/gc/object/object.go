@@ -101,6 +101,9 @@ func (m Memory) Slot(offset uintptr) *Ref { return (*Ref)(unsafe.Add(m.base, off
 // Uint32 returns the address of a 32-bit field.
 func (m Memory) Uint32(r Ref, off uintptr) *uint32 { return (*uint32)(m.Addr(r, off)) }
 
+// Bytes returns a part of an object, in place.
+func (m Memory) Bytes(r Ref, off, n uintptr) []byte { return unsafe.Slice((*byte)(m.Addr(r, off)), n) }
+
 // Words returns the words between two byte offsets from the base.
 func (m Memory) Words(lo, hi uintptr) []uint64 {
 	return unsafe.Slice((*uint64)(unsafe.Add(m.base, lo)), (hi-lo)/WordSize)

@@ -21,6 +21,7 @@ type Collection struct {
 	start        time.Time
 	user, system time.Duration
 	phases       int
+	watching     time.Duration // the Watcher's, so far
 
 	// Of a cycle:
 	step   Step          // the present pause
@@ -91,11 +92,21 @@ func (c *Collection) Resume(step Step) { c.step, c.used = step, c.w.Usage().Used
 func (c *Collection) Suspend() { c.publishPause(c.step, c.w.uncounted, c.used, c.w.Usage()) }
 
 func (c *Collection) publishPause(step Step, start time.Time, before uint64, now Usage) {
-	pause := time.Since(start)
+	pause := c.netPause(start, time.Now())
 	c.paused += pause
 	c.w.Publish(Paused{
 		ID: c.ID, Step: step, Cause: c.Cause, Before: before, After: now.Used, Committed: now.Committed, Start: start, Pause: pause,
 	})
+}
+
+// netPause returns an interval without the time that the Watcher took in it.
+func (c *Collection) netPause(from, to time.Time) time.Duration {
+	var spent time.Duration
+	if watcher := c.w.Config.Watcher; watcher != nil {
+		spent = watcher.Spent(from, to)
+	}
+	c.watching += spent
+	return max(to.Sub(from)-spent, 0)
 }
 
 // A Baseline is what HeapChanged compares with.
@@ -145,17 +156,19 @@ func (c *Collection) End(since *Baseline) {
 	w.uncounted = time.Now()
 	pause := c.paused
 	if c.Kind != KindCycle {
-		pause = w.uncounted.Sub(c.start)
+		pause = c.netPause(c.start, w.uncounted)
 	}
 	w.Lock()
 	w.usage.Collectors[c.collector].Time += pause
 	w.Unlock()
 	if w.Config.Watcher != nil && (c.Survey.Each != nil || c.Survey.Keeps != nil) {
 		w.Config.Watcher.Surveyed(c.Survey)
+		surveyed := time.Now()
+		c.watching, w.uncounted = c.watching+surveyed.Sub(w.uncounted), surveyed
 	}
 	w.Publish(CollectionEnded{
 		ID: c.ID, Kind: c.Kind, Full: c.Full, Cause: c.Cause, Before: c.Before, After: w.Usage(),
-		Start: c.start, Pause: pause, User: user - c.user, System: system - c.system,
+		Start: c.start, Pause: pause, User: user - c.user, System: system - c.system, Watching: c.watching,
 	})
 }
 

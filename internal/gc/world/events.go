@@ -210,6 +210,9 @@ type CollectionEnded struct {
 	Before, After       Usage
 	Start               time.Time
 	Pause, User, System time.Duration
+	// Watching is how long the Watcher held the program up besides. It is no part
+	// of any Pause, but User and System include some of it.
+	Watching time.Duration
 }
 
 // AllocatedInOld reports an object that skipped eden. Limit is what its size

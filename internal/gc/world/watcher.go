@@ -1,6 +1,10 @@
 package world
 
-import "github.com/tenure/tenure/internal/gc/object"
+import (
+	"time"
+
+	"github.com/tenure/tenure/internal/gc/object"
+)
 
 // A Watcher sees the objects themselves, where a Listener sees only totals. It
 // reads the heap and never changes it. Positions are byte offsets from the base.
@@ -18,6 +22,8 @@ type Watcher interface {
 	Cleared(strength object.Strength, referent object.Ref)
 	// Surveyed comes just before CollectionEnded, if the collector has a survey.
 	Surveyed(Survey)
+	// Spent returns how long the watcher worked during a pause. It is asked once of each, in order.
+	Spent(from, to time.Time) time.Duration
 }
 
 // A Survey says where the objects lie that a collection kept.

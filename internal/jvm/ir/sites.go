@@ -17,9 +17,9 @@ type Hooks struct {
 // allocation, and puts its caller's back when it ends. So what library code
 // allocates belongs to the nearest line of the program. Site 0 is the JDK's own.
 type Sites interface {
-	// Owns reports whether a class is part of the program.
-	Owns(*class.Class) bool
-	// SiteOf returns the number of a bytecode in such a class, always the same one.
+	// SetsSites reports whether a method is the program's, and has lines of its own.
+	SetsSites(*class.Method) bool
+	// SiteOf returns the number of a bytecode in such a method, always the same one.
 	SiteOf(m *class.Method, bci int) uint32
 }
 

@@ -97,7 +97,7 @@ func Translate(m *class.Method, space *class.Space, hooks Hooks) (*Code, error) 
 		t.base++
 	}
 	t.keepsLocals = hooks.KeepsLocals != nil && hooks.KeepsLocals(m)
-	if hooks.Sites != nil && hooks.Sites.Owns(m.Class) {
+	if hooks.Sites != nil && hooks.Sites.SetsSites(m) {
 		t.sites = hooks.Sites
 		t.base++
 	}

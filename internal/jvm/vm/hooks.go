@@ -30,7 +30,10 @@ type Observer interface {
 	ShuttingDown()
 	// AllocatedOutside comes after memory has been taken outside the heap. Unlike the
 	// others it is called while all threads run, and may stop them.
-	AllocatedOutside(t *Thread, bytes uint64)
+	AllocatedOutside(t *Thread, address int64, bytes uint64)
+	// FreeingOutside comes before such memory is given back, also while all threads
+	// run. It returns the block's size, if the observer has kept it.
+	FreeingOutside(address int64) (bytes uint64)
 	// Halting comes last.
 	Halting(status int)
 }

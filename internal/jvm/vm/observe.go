@@ -39,6 +39,9 @@ func (vm *VM) Stopper() *Thread {
 // Site returns the allocation site at which the thread stands.
 func (t *Thread) Site() uint32 { return uint32(t.stack.Mutator.Site >> object.SiteShift) }
 
+// StackSize returns the bytes that are reserved for the thread's frames.
+func (t *Thread) StackSize() uint64 { return uint64(t.memory.Size() - SavedRegisterBytes) }
+
 // suspendSite makes what follows the JDK's own work, until restoreSite is given the
 // result: loading, linking and initialising a class serve no one line.
 func (t *Thread) suspendSite() (site uint64) {

@@ -73,6 +73,9 @@ func (l *Log) ended(e world.CollectionEnded) {
 	l.printf(info, tagGC, "GC(%d) %s (%v) %dM->%dM(%dM) %.3fms", e.ID, collectionName(e.Kind, e.Full), e.Cause,
 		e.Before.Used>>20, e.After.Used>>20, e.After.Committed>>20, millis(took))
 	l.printf(info, tagCPU, "GC(%d) User=%.2fs Sys=%.2fs Real=%.2fs", e.ID, e.User.Seconds(), e.System.Seconds(), took.Seconds())
+	if e.Watching > 0 {
+		l.printf(info, tagRecord, "GC(%d) Recording %.3fms", e.ID, millis(e.Watching))
+	}
 }
 
 func collectionName(kind world.Kind, full bool) string {

@@ -35,6 +35,7 @@ const (
 	tagPhases
 	tagPhaseStart
 	tagPromotion
+	tagRecord
 	tagStart
 	tagVerify
 	tagVerifyStart
@@ -50,7 +51,7 @@ const (
 var tagSetNames = [tagSetCount]string{
 	tagGC: "gc", tagAge: "gc,age", tagCause: "gc,cause", tagCPU: "gc,cpu", tagErgo: "gc,ergo", tagExit: "gc,heap,exit",
 	tagHeap: "gc,heap", tagInit: "gc,init", tagMetaspace: "gc,metaspace", tagPhases: "gc,phases",
-	tagPhaseStart: "gc,phases,start", tagPromotion: "gc,promotion", tagStart: "gc,start", tagLogging: "logging",
+	tagPhaseStart: "gc,phases,start", tagPromotion: "gc,promotion", tagRecord: "gc,record", tagStart: "gc,start", tagLogging: "logging",
 	tagVerify: "gc,verify", tagVerifyStart: "gc,verify,start", tagResize: "gc,ergo,heap", tagSafepoint: "safepoint", tagExceptions: "exceptions",
 	tagLoad: "class,load", tagUnload: "class,unload",
 }

@@ -51,6 +51,7 @@ func (t *tracer) account(whole bool) recording.Account {
 		t.fill(&a.Holdings[i], t.byGroup(nil, tables[i]...), whole)
 	}
 	a.Shares = mergeShares(t.shares, place)
+	t.addExcesses(&a, place, whole)
 	return a
 }
 

@@ -84,6 +84,9 @@ func (r *Recorder) OutOfMemory(t *vm.Thread, message string) {
 	case strings.Contains(message, "array"):
 		e.Area = recording.AreaArraySize
 	}
+	if e.Area == recording.AreaMetaspace {
+		e.Definers = r.definers()
+	}
 	e.Site, e.Spaces, e.Areas = r.site(t.Site()), spaces(r.vm.Heap.Usage()), r.areas()
 	r.out.Add(recording.Record{OutOfMemory: e})
 	r.ended = false

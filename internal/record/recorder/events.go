@@ -13,11 +13,19 @@ import (
 
 // Observe implements world.Listener.
 func (r *Recorder) Observe(event world.Event) {
-	if e, ok := event.(world.CollectionStarted); ok {
+	switch e := event.(type) {
+	case world.CollectionStarted:
 		defer r.work()()
 		r.started(e)
-		return
+	case world.CollectionEnded: // another may follow in the same pause
+		defer r.work()()
+		r.finished(e)
+	default:
+		r.note(event)
 	}
+}
+
+func (r *Recorder) note(event world.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch e := event.(type) {
@@ -34,8 +42,7 @@ func (r *Recorder) Observe(event world.Event) {
 	case world.Counted:
 		r.current.Figures[recording.Increments], r.current.Figures[recording.Decrements] = e.Increments, e.Decrements
 	case world.Paused:
-		step := r.netPause(e.Start, e.Pause)
-		r.current.Pause, r.current.LongestStep = r.current.Pause+step, max(r.current.LongestStep, step)
+		r.current.LongestStep = max(r.current.LongestStep, e.Pause)
 	case world.GuaranteeChecked:
 		if !e.Holds {
 			r.figures[recording.OldAvailable], r.figures[recording.YoungUsed] = e.Available, e.YoungUsed
@@ -56,8 +63,6 @@ func (r *Recorder) Observe(event world.Event) {
 		r.current.Ages = &recording.Ages{Bytes: ages, Desired: e.DesiredSurvivorSize, Threshold: e.Threshold, MaxThreshold: e.MaxThreshold}
 	case world.ReferencesProcessed:
 		r.nameCleared()
-	case world.CollectionEnded:
-		r.finished(e)
 	}
 }
 
@@ -131,9 +136,7 @@ func (r *Recorder) started(e world.CollectionStarted) {
 
 func (r *Recorder) finished(e world.CollectionEnded) {
 	gc := r.current
-	if gc.At, gc.After = r.since(e.Start), spaces(e.After); gc.Kind != recording.Cycle {
-		gc.Pause = r.netPause(e.Start, e.Pause)
-	} else {
+	if gc.At, gc.Pause, gc.After = r.since(e.Start), e.Pause, spaces(e.After); gc.Kind == recording.Cycle {
 		gc.Span = time.Since(e.Start)
 	}
 	if gc.Frames != nil {

@@ -107,7 +107,10 @@ func (r *Recorder) Look() {
 }
 
 // AllocatedOutside implements vm.Observer.
-func (r *Recorder) AllocatedOutside(t *vm.Thread, bytes uint64) {
+func (r *Recorder) AllocatedOutside(t *vm.Thread, address int64, bytes uint64) {
+	if !r.options.TalliesOnly {
+		r.blocks.add(t, address, bytes)
+	}
 	r.outside.Add(bytes)
 	if r.clock.Add(bytes); r.WantsLook() {
 		t.StopOthers(r.Look)

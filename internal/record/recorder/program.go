@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/library"
 )
 
@@ -21,7 +23,28 @@ type Program struct {
 	MainClass string // its jar is the main one, if the class path has no folder
 }
 
-// Owns implements ir.Sites.
+// SetsSites implements ir.Sites.
+func (r *Recorder) SetsSites(m *class.Method) bool { return !isGenerated(m) && r.Owns(m.Class) }
+
+// isGenerated reports whether the compiler wrote all of a method, which so has no line
+// that anyone could change. A lambda's body is synthetic too, but somebody wrote it.
+func isGenerated(m *class.Method) bool {
+	c := m.Class
+	switch {
+	case m.Flags.Has(classfile.Bridge):
+		return true
+	case m.Flags.Has(classfile.Synthetic):
+		return strings.HasPrefix(m.Name, "access$") || m.Name == "$values" || m.Name == "$deserializeLambda$"
+	case c.Flags.Has(classfile.Enum) && m.IsStatic():
+		return m.Name == "values" && m.Descriptor == "()[L"+c.Name+";" || m.Name == "valueOf" && m.Descriptor == "(Ljava/lang/String;)L"+c.Name+";"
+	}
+	// A record's implicit toString passes this to a call site, and returns the result.
+	const length = 7
+	code := m.Code.Bytes
+	return m.Name == "toString" && len(code) == length && code[0] == byte(bytecode.Aload0) && code[1] == byte(bytecode.Invokedynamic) && c.Extends("java/lang/Record")
+}
+
+// Owns reports whether a class is part of the program.
 func (r *Recorder) Owns(c *class.Class) bool {
 	if c.Loader.Privileged || c.Hidden {
 		return false

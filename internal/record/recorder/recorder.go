@@ -52,6 +52,7 @@ type Recorder struct {
 	limit     uintptr // the heap's end
 	canvas    *census.Canvas
 	nurseries [nurseries]nursery
+	blocks    unsafeBlocks
 
 	mu           sync.Mutex // guards the rest
 	options      Options
@@ -128,18 +129,20 @@ func (r *Recorder) work() func() {
 	}
 }
 
-// netPause returns a pause without the time that the recorder took in it.
-func (r *Recorder) netPause(start time.Time, pause time.Duration) time.Duration {
-	end, later := start.Add(pause), r.spans[:0]
+// Spent implements world.Watcher.
+func (r *Recorder) Spent(from, to time.Time) (spent time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	later := r.spans[:0]
 	for _, span := range r.spans {
-		if !span[0].Before(end) {
+		if !span[0].Before(to) {
 			later = append(later, span)
-		} else if !span[0].Before(start) {
-			pause -= span[1].Sub(span[0])
+		} else if !span[0].Before(from) {
+			spent += span[1].Sub(span[0])
 		}
 	}
 	r.spans = later
-	return max(pause, 0)
+	return spent
 }
 
 // KeepsLocals is the policy for [ir.Hooks]: the last trace shows what the locals of

@@ -42,6 +42,7 @@ type root struct {
 // A stack is a thread and its roots.
 type stack struct {
 	*vm.Thread
+	object     object.Ref
 	name       string
 	finalizing bool
 	slots      map[vm.Frame][]int // indexes of roots
@@ -114,7 +115,7 @@ func (t *tracer) gatherRoots() {
 }
 
 func (t *tracer) newStack(thread *vm.Thread, obj object.Ref) *stack {
-	s := &stack{Thread: thread, name: t.vm.Reader().GoString(t.field(obj, library.ThreadName)), slots: map[vm.Frame][]int{}}
+	s := &stack{Thread: thread, object: obj, name: t.vm.Reader().GoString(t.field(obj, library.ThreadName)), slots: map[vm.Frame][]int{}}
 	for f := range thread.Walker.Frames() {
 		s.finalizing = s.finalizing || f.Method.Name == "runFinalizer" && f.Method.Class.Name == "java/lang/ref/Finalizer"
 	}

@@ -160,6 +160,12 @@ func (c *checker) account(a *Account) {
 			c.steps(h.Path.Steps)
 		}
 	}
+	for _, e := range a.Excesses {
+		c.site(e.Site)
+		if c.within("holding", e.Holding, len(a.Holdings)); e.Path != nil {
+			c.steps(e.Path.Steps)
+		}
+	}
 	for _, s := range a.Shares {
 		c.within("holding", s.Holding, len(a.Holdings))
 		c.within("holding", s.Other, len(a.Holdings))

@@ -40,6 +40,9 @@ type Account struct {
 	// nothing; any other follows its parent. Small ones are merged into theirs.
 	Holdings []Holding `json:"holdings,omitempty"`
 	Shares   []Share   `json:"shares,omitempty"`
+	// Excesses has the largest first. If there are any, Capacity is the heap's.
+	Excesses []Excess `json:"excesses,omitempty"`
+	Capacity uint64   `json:"capacity,omitempty"`
 }
 
 // A Holding is the objects that are nearest to the roots through one holder, as

@@ -213,12 +213,25 @@ type OutOfMemory struct {
 	Area    string        `json:"area"` // heap, metaspace, direct, array-size, threads or library
 	Site    int           `json:"site"`
 	Request *Request      `json:"request,omitempty"` // for the heap
-	Bytes   uint64        `json:"bytes,omitempty"`   // asked of direct memory
+	Bytes   uint64        `json:"bytes,omitempty"`   // asked of direct memory; 0 if that is not known
 	Spaces  []Space       `json:"spaces"`
 	Areas   Areas         `json:"areas"`
 	// Free and LargestGap are set if enough bytes were free, but not together.
 	Free       uint64 `json:"free,omitempty"`
 	LargestGap uint64 `json:"largestGap,omitempty"`
+	// Definers are for metaspace; those with most classes come first.
+	Definers []Definer `json:"definers,omitempty"`
+}
+
+// A Definer is the class loaders of one class, and how many classes they have loaded.
+type Definer struct {
+	Class   string `json:"class,omitempty"` // empty for the boot loader
+	Loaders uint64 `json:"loaders"`
+	Classes uint64 `json:"classes"`
+	// Lasting says that these classes stay as long as the program: the loader is the
+	// JDK's, or that of the main method. Hidden ones of such a loader are counted apart.
+	Lasting bool `json:"lasting,omitempty"`
+	Hidden  bool `json:"hidden,omitempty"`
 }
 
 // Compiled is the compiler's verdict on the objects of a group.

@@ -47,7 +47,7 @@ func Compilable(code *ir.Code) bool {
 	const mostInstructions, mostRegisters = 12000, 2048
 	m := code.Method
 	return code.Size() <= mostInstructions && code.FrameBytes <= 8*mostRegisters && !code.ChecksLocks &&
-		(!m.Class.Loader.IsBoot() || m.Name != "executePrivileged" && m.Name != "runWith")
+		(!m.Class.Loader.IsBoot() || m.Name != "executePrivileged" && m.Name != "runWith" && m.Name != "reserveMemory")
 }
 
 func (a *activation) inline(code *ir.Code, args []*ssa.Value) *ssa.Value {

@@ -8,6 +8,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/offheap"
+	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/platform/order"
 )
 
@@ -110,18 +111,39 @@ func bytesAt(l native.Leaf, base object.Ref, offset, n int64) []byte {
 	return unsafe.Slice((*byte)(at(l, base, offset)), n)
 }
 
+func showAllocated(t *native.Thread, address int64, bytes uint64) {
+	if o := t.VM().Hooks().Observer; o != nil && address != 0 && bytes > 0 {
+		o.AllocatedOutside(t, address, bytes)
+	}
+}
+
+// showFreeing must come while no other thread can be given the address.
+func showFreeing(machine *vm.VM, address int64) (bytes uint64) {
+	if o := machine.Hooks().Observer; o != nil {
+		return o.FreeingOutside(address)
+	}
+	return 0
+}
+
 var unsafeMemory = native.Class(unsafeClass,
 	native.Func2("allocateMemory0(J)J", func(t *native.Thread, _ native.Handle, n int64) (int64, error) {
 		address := offheap.Allocate(t.VM(), n)
-		if o := t.VM().Hooks().Observer; o != nil && address != 0 {
-			o.AllocatedOutside(t, uint64(n))
-		}
+		showAllocated(t, address, uint64(n))
 		return offheap.Explained(address, n)
 	}),
-	native.TryLeaf3("reallocateMemory0(JJ)J", func(l native.Leaf, _ object.Ref, address, n int64) (int64, error) {
-		return offheap.Explained(offheap.Reallocate(l.VM(), address, n), n)
+	native.Func3("reallocateMemory0(JJ)J", func(t *native.Thread, _ native.Handle, address, n int64) (int64, error) {
+		had := showFreeing(t.VM(), address)
+		moved := offheap.Reallocate(t.VM(), address, n)
+		if moved == 0 {
+			showAllocated(t, address, had) // the old block stays
+		}
+		showAllocated(t, moved, uint64(n))
+		return offheap.Explained(moved, n)
 	}),
-	native.LeafProc2("freeMemory0(J)V", func(l native.Leaf, _ object.Ref, address int64) { offheap.Free(l.VM(), address) }),
+	native.LeafProc2("freeMemory0(J)V", func(l native.Leaf, _ object.Ref, address int64) {
+		showFreeing(l.VM(), address)
+		offheap.Free(l.VM(), address)
+	}),
 	native.LeafProc5("setMemory0(Ljava/lang/Object;JJB)V", func(l native.Leaf, _, base object.Ref, offset, n int64, v int8) {
 		memory := bytesAt(l, base, offset, n)
 		for done := copy(memory, []byte{byte(v)}); done < len(memory); {

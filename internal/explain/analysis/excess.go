@@ -1,0 +1,235 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// A pile is the excesses of one kind and line at one measurement.
+type pile struct {
+	recording.Excess     // the largest, with the sums of all
+	moment           int // the index of the measurement
+	unreachable      recording.Amount
+	holdings         map[int]uint64
+}
+
+// piles returns those of the program's lines at a measurement, by site.
+func (a *analysis) piles(moment int, kind string) map[int]*pile {
+	piles := map[int]*pile{}
+	for _, e := range a.measurements[moment].Excesses {
+		if e.Kind != kind || !a.Sites[e.Site].Own {
+			continue
+		}
+		p := piles[e.Site]
+		if p == nil {
+			p = &pile{Excess: recording.Excess{Kind: kind, Site: e.Site, Class: e.Class}, moment: moment, holdings: map[int]uint64{}}
+			piles[e.Site] = p
+		}
+		p.Add(e.Amount)
+		p.Used, p.AtLeast, p.Path = p.Used+e.Used, p.AtLeast || e.AtLeast, cmp.Or(p.Path, e.Path)
+		if e.Unreachable {
+			p.unreachable.Add(e.Amount)
+		} else {
+			p.holdings[e.Holding] += e.Bytes
+		}
+	}
+	return piles
+}
+
+// worstPiles keeps the largest of each line.
+type worstPiles map[int]*pile
+
+func (w worstPiles) add(p *pile) {
+	if was := w[p.Site]; was == nil || p.Bytes >= was.Bytes {
+		w[p.Site] = p
+	}
+}
+
+func (w worstPiles) list() (piles []*pile) {
+	for _, site := range first(ranked(w, func(p *pile) uint64 { return p.Bytes }), maxAlike) {
+		piles = append(piles, w[site])
+	}
+	return piles
+}
+
+// pileNote starts a finding, with the holder that has most of the pile, if any has.
+func (a *analysis) pileNote(word string, p *pile) *draft {
+	d, m := a.draft(report.KindFinding, word), a.measurements[p.moment]
+	d.about(p.Site)
+	if m.trace != nil {
+		d.at(m.trace)
+	}
+	d.Figures["objects"], d.Figures["bytes"] = p.Objects, p.Bytes
+	d.Holders = a.holderWithMost(p.moment, func(holding int) uint64 { return p.holdings[holding] })
+	return d
+}
+
+func (a *analysis) tellPileHolder(d *draft, p *pile) {
+	if p.Path == nil || d.Holders == nil {
+		return
+	}
+	a.fold(p.Path)
+	d.route("Held by "+d.Holders[0], *p.Path)
+}
+
+// name is as in "3 × Deflater".
+func (p *pile) name() string {
+	if p.Objects == 1 {
+		return recording.ShortName(p.Class)
+	}
+	return report.Count(p.Objects) + " × " + recording.ShortName(p.Class)
+}
+
+// wastes reports whether a pile in the heap is large enough for a finding.
+func (a *analysis) wastes(p *pile) bool {
+	return p != nil && p.Bytes >= max(muchWaste, a.measurements[p.moment].Account.Bytes()/wasteShare)
+}
+
+func (a *analysis) nativeMemory() {
+	for _, kind := range []string{recording.ZipStreams, recording.DirectBuffers, recording.MappedBuffers, recording.UnsafeBlocks, recording.ThreadStacks} {
+		found := worstPiles{}
+		for n, m := range a.measurements {
+			for _, p := range a.piles(n, kind) {
+				// Only the pages of a stack or a file that are used take memory.
+				many := uint64(manyBlocks)
+				if kind == recording.ThreadStacks || kind == recording.MappedBuffers {
+					many = manyMappings
+				}
+				dropped := p.unreachable.Objects >= manyBlocks && p.unreachable.Bytes >= muchOutside
+				if dropped || p.Objects >= many && p.Bytes >= max(muchOutside, m.Capacity/outsideShare) {
+					found.add(p)
+				}
+			}
+		}
+		for _, p := range found.list() {
+			a.tellOutside(p)
+		}
+	}
+}
+
+func (a *analysis) tellOutside(p *pile) {
+	d, m, line := a.pileNote(report.NativeMemory, p), a.measurements[p.moment], a.Sites[p.Site].Name
+	what, note := p.name(), ""
+	switch p.Kind {
+	case recording.ZipStreams:
+		note = fmt.Sprintf("That is their size on HotSpot, where each keeps about %s until end() is called.", size(p.Bytes/max(p.Objects, 1)))
+		d.Cure = fmt.Sprintf("Call end() on what %s makes, in a finally block, or reuse one with reset(). Closing a stream does not end one that was passed to it.", line)
+	case recording.DirectBuffers:
+		what, d.Cure = report.Plural(p.Objects, "direct buffer"), fmt.Sprintf("Reuse the buffers of %s, or use heap buffers there.", line)
+	case recording.MappedBuffers:
+		what, note = report.Plural(p.Objects, "mapped buffer"), "That is address space: only the pages that were touched take memory."
+		d.Cure = fmt.Sprintf("Map each file once and keep the buffer, or let %s read the file instead.", line)
+	case recording.UnsafeBlocks:
+		what, note = report.Plural(p.Objects, "block")+" of Unsafe.allocateMemory", "No object owns them, so no collection frees them."
+		d.Cure = fmt.Sprintf("Call freeMemory, or close the arena, for each block that %s takes.", line)
+	default:
+		what, note = "the stacks of "+report.Plural(p.Objects, "thread"), "That is what is reserved: only the pages that a thread has touched take memory."
+		d.Cure = fmt.Sprintf("Give the work of %s to a pool of a fixed size, and shut down each pool that is finished with.", line)
+	}
+	d.say("%s from %s took %s outside the heap %s, beside a heap of %s.", what, line, size(p.Bytes), m.when(), size(m.Capacity))
+	if note != "" {
+		d.say("%s", note)
+	}
+	if dead := p.unreachable; dead.Objects > 0 {
+		d.Figures["unreachable"] = dead.Bytes
+		d.say("%s of them (%s) had been dropped, and waited for a collection. Their objects are small, so they do little to bring one on.",
+			report.Count(dead.Objects), size(dead.Bytes))
+	}
+	switch {
+	case d.Holders == nil:
+	case p.Kind == recording.ThreadStacks:
+		d.say("Most are a %s.", d.Holders[0])
+	case p.unreachable.Bytes < p.Bytes/2:
+		a.tellPileHolder(d, p)
+		d.Cure = fmt.Sprintf("Let go of those that %s no longer needs. %s", d.Holders[0], d.Cure)
+	default: // it only has those that are in use
+		d.Holders = nil
+	}
+	d.publish()
+}
+
+func (a *analysis) duplicates() {
+	found := worstPiles{}
+	for n := range a.measurements {
+		for _, p := range a.piles(n, recording.Copies) {
+			if a.wastes(p) && p.Objects >= manyCopies {
+				found.add(p)
+			}
+		}
+	}
+	for _, p := range found.list() {
+		d, m, line, atLeast := a.pileNote(report.Duplicates, p), a.measurements[p.moment], a.Sites[p.Site].Name, ""
+		if p.AtLeast {
+			atLeast = "at least "
+		}
+		d.say("%s, %s%s from %s were equal to another from that line. The copies took %s of the %s alive.",
+			m.when(), atLeast, p.name(), line, size(p.Bytes), size(m.Account.Bytes()))
+		a.tellPileHolder(d, p)
+		how := "look each up in a map of those seen so far"
+		switch {
+		case p.Class == "java.lang.String":
+			how += ", or call intern()"
+		case strings.HasSuffix(p.Class, "[]"):
+			how += ", if none is changed afterwards"
+		default:
+			how = "keep primitives, or " + how
+		}
+		d.Cure = fmt.Sprintf("Let %s share one object for each value: at %s, %s.", d.holder("their holder"), line, how)
+		d.publish()
+	}
+}
+
+// oversized leaves out room that is about to be filled, or is filled again and again.
+func (a *analysis) oversized() {
+	found, piles := worstPiles{}, make([]map[int]*pile, len(a.measurements))
+	since := map[int]int{} // by site, the measurement from which it has wasted without a break
+	for n, m := range a.measurements {
+		piles[n] = a.piles(n, recording.SpareRoom)
+		for site, p := range piles[n] {
+			if n == 0 || !a.wastes(piles[n-1][site]) {
+				since[site] = n
+			}
+			span := m.Allocated.Minus(a.measurements[since[site]].Allocated).Bytes
+			lasts := n-since[site]+1 >= idleSteps && span >= a.measurements[len(piles)-1].Allocated.Bytes/idleShare
+			final := m.trace != nil && m.trace.Moment != recording.AtCollection
+			if a.wastes(p) && (lasts || final && !a.wasFilled(p, piles)) {
+				found.add(p)
+			}
+		}
+	}
+	for _, p := range found.list() {
+		d, m, line := a.pileNote(report.Oversized, p), a.measurements[p.moment], a.Sites[p.Site].Name
+		d.Figures["used"] = p.Used
+		d.say("%s, %s used %s of the %s that %s had allocated as room. The heap had %s alive.",
+			m.when(), p.name(), size(p.Used), size(p.Used+p.Bytes), line, size(m.Account.Bytes()))
+		a.tellPileHolder(d, p)
+		if d.Cure = "Give those of %s a capacity that fits, or make each only when it is needed."; p.Objects < manyContainers {
+			d.say("Such an object keeps the largest array that it has ever had, even when it is emptied.")
+			d.Cure = "Let %s start with less room, and take a new one after a large use."
+		}
+		d.Cure = fmt.Sprintf(d.Cure, d.holder(line))
+		d.publish()
+	}
+}
+
+// wasFilled reports whether an earlier measurement had most of a pile's arrays, and found them in use.
+func (a *analysis) wasFilled(p *pile, piles []map[int]*pile) bool {
+	for n, m := range a.measurements[:p.moment] {
+		var arrays uint64
+		for _, h := range m.Holdings {
+			for _, t := range h.Contents {
+				if g := a.Groups[t.Group]; g.Site == p.Site && strings.HasSuffix(g.Class, "[]") {
+					arrays += t.Bytes
+				}
+			}
+		}
+		if then := piles[n][p.Site]; arrays >= p.Bytes/2 && (then == nil || then.Bytes < p.Bytes/4) {
+			return true
+		}
+	}
+	return false
+}

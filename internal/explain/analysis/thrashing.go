@@ -1,0 +1,79 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// A streak is collections of the whole heap, one after another, that were each of little use.
+type streak struct {
+	collections []report.Range
+	last        *recording.Collection
+	count       int
+	freed, kept uint64 // by all of them
+}
+
+// longestStreak goes by bytes and not by time, so that it repeats.
+func (a *analysis) longestStreak() (longest streak) {
+	var s streak
+	var born uint64 // since the last collection of the whole heap
+	for _, e := range a.recorded.Events {
+		if e.Trace != nil {
+			born += e.Trace.Born.Total().Bytes
+		}
+		gc := e.Collection
+		if gc == nil {
+			continue
+		}
+		born += gc.Born.Total().Bytes
+		unforced := slices.Contains([]string{recording.Explicit, recording.MetaspaceThreshold, recording.Stress}, gc.Word)
+		if unforced || gc.Kind == recording.Young || gc.Kind == recording.Count {
+			continue
+		}
+		if kept := total(gc.After).Used; kept < much || max(born, freed(gc)) >= kept/futileShare {
+			s = streak{}
+		} else {
+			s = streak{report.Extend(s.collections, gc.ID), gc, s.count + 1, s.freed + freed(gc), s.kept + kept}
+		}
+		if born = 0; s.count > longest.count {
+			longest = s
+		}
+	}
+	return longest
+}
+
+// thrashing that ends in an OutOfMemoryError has the same cause, and is told there.
+func (a *analysis) thrashing() {
+	s := a.longestStreak()
+	if s.count < futileRounds {
+		return
+	}
+	n := uint64(s.count)
+	figures := fmt.Sprintf("%s of the whole heap ran back to back; on average each kept %s to free %s.",
+		report.Plural(n, "collection"), size(s.kept/n), size(s.freed/n))
+	for i := range a.Notes {
+		if note := &a.Notes[i]; note.Word == report.OutOfMemory && note.Resize == resizeHeap {
+			note.Details = append(note.Details, "Short of room, "+figures)
+			return
+		}
+	}
+	d := a.draft(report.KindFinding, report.Thrashing)
+	d.Own, d.Collections, d.Resize = true, s.collections, resizeHeap // whoever filled it, the program has no room
+	d.Figures["collections"], d.Figures["kept"], d.Figures["freed"] = n, s.kept/n, s.freed/n
+	d.say("%s", figures)
+	d.say("They were %s, with -Xmx at %s. Each goes through all that is alive, however little it frees.", report.Collections(s.collections), size(a.Run.MaxHeap))
+	d.Cure = "Keep less alive, or enlarge the heap."
+	// A measurement after the last may find that the program has let go.
+	for _, m := range slices.Backward(a.measurements) {
+		if m.collection <= s.last.ID {
+			a.blameHolders(d, m, 0)
+			break
+		}
+	}
+	d.about(s.last.Site)
+	d.say("The last was started at %s.", a.Sites[s.last.Site].Name)
+	d.publish()
+}

@@ -1,0 +1,140 @@
+package recorder
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/record/graph"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// maxExcessPaths bounds the paths in an account's excesses.
+const maxExcessPaths = 8
+
+// An inquiry looks over what a trace has reached for excesses. Each search first
+// asks the holdings' tallies whether it can find enough, and else reads no object.
+type inquiry struct {
+	*tracer
+	place      []int  // the index in the account, by graph.Holder
+	leastWaste uint64 // that one line must have
+
+	found []*excess // in the order of finding, which repeats
+	byKey map[excessKey]*excess
+}
+
+type excessKey struct {
+	kind        string
+	site        uint32
+	class       *class.Class
+	holding     int
+	unreachable bool
+}
+
+type excess struct {
+	excessKey
+	recording.Amount
+	used    uint64
+	atLeast bool
+	example object.Ref
+}
+
+// addExcesses completes an account. Copies are counted only for a whole one.
+func (t *tracer) addExcesses(a *recording.Account, place []int, whole bool) {
+	q := &inquiry{tracer: t, place: place, leastWaste: max(recording.LeastWaste, a.Bytes()/recording.WasteShare), byKey: map[excessKey]*excess{}}
+	q.findOutside()
+	if q.findSpareRoom(); whole {
+		q.findCopies()
+	}
+	if a.Excesses = q.list(); a.Excesses != nil {
+		a.Capacity = t.vm.Heap.Usage().Committed
+	}
+}
+
+func (q *inquiry) entry(key excessKey) *excess {
+	e := q.byKey[key]
+	if e == nil {
+		e = &excess{excessKey: key}
+		q.byKey[key], q.found = e, append(q.found, e)
+	}
+	return e
+}
+
+// entryFor returns the excess to which a reached object belongs.
+func (q *inquiry) entryFor(kind string, site uint32, r object.Ref) *excess {
+	e := q.entry(excessKey{kind: kind, site: site, class: q.classOf(r), holding: q.place[q.walk.HolderOf(r)]})
+	if e.example == object.Null {
+		e.example = r
+	}
+	return e
+}
+
+func (q *inquiry) siteOf(r object.Ref) uint32 { return q.heap.KeyOf(r).Site() }
+
+// list returns the excesses of the program's lines that have much of a kind, the largest first.
+func (q *inquiry) list() (list []recording.Excess) {
+	type line struct {
+		kind string
+		site uint32
+	}
+	totals, shown := map[line]uint64{}, map[line]bool{}
+	for _, e := range q.found {
+		totals[line{e.kind, e.site}] += e.Bytes
+	}
+	slices.SortStableFunc(q.found, func(a, b *excess) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	for _, e := range q.found {
+		l := line{e.kind, e.site}
+		if e.site == 0 || totals[l] < recording.LeastWaste {
+			continue
+		}
+		x := recording.Excess{
+			Kind: e.kind, Site: q.site(e.site), Holding: e.holding, Unreachable: e.unreachable, Amount: e.Amount, Used: e.used, AtLeast: e.atLeast,
+		}
+		if e.class != nil {
+			x.Class = className(e.class)
+		}
+		if e.example != object.Null && !shown[l] && len(shown) < maxExcessPaths {
+			shown[l], x.Path = true, new(q.pathTo(q.indexOf(e.example)))
+		}
+		list = append(list, x)
+	}
+	return list
+}
+
+// indexOf finds a reached object.
+func (q *inquiry) indexOf(r object.Ref) (i graph.Index) {
+	for q.walk.Object(i) != r {
+		i++
+	}
+	return i
+}
+
+// A byType is a table of the few types that a search is about. It is read for
+// every object, where a map would be slow.
+type byType[T any] []*T
+
+func (b byType[T]) of(id object.TypeID) *T {
+	if int(id) < len(b) {
+		return b[id]
+	}
+	return nil
+}
+
+func (b *byType[T]) set(id object.TypeID, value *T) {
+	if missing := int(id) + 1 - len(*b); missing > 0 {
+		*b = append(*b, make([]*T, missing)...)
+	}
+	(*b)[id] = value
+}
+
+// reaching returns the sites, other than the JDK's, that have a least number of bytes.
+func reaching(bytes map[uint32]uint64, least uint64) map[uint32]bool {
+	sites := map[uint32]bool{}
+	for site, n := range bytes {
+		if site != 0 && n >= least {
+			sites[site] = true
+		}
+	}
+	return sites
+}
