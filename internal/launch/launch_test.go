@@ -129,6 +129,7 @@ func TestOptionsReachTheConfiguration(t *testing.T) {
 		{"-XX:+AlwaysTenure -XX:+NeverTenure -XX:-AlwaysTenure", func(c config) any { return c.Heap.MaxTenuringThreshold }, "16"},
 		{"-XX:+NeverTenure -XX:MaxTenuringThreshold=3", func(c config) any { return c.Heap.MaxTenuringThreshold }, "3"},
 		{"-Djava.vm.name=x -Djdk.module.patch.0=a=b -Djdk.module.main.x", func(c config) any { return c.Library.Properties }, "[{jdk.module.main.x }]"},
+		{"-Djava.ext.dirs=", func(c config) any { return c.Library.Properties }, "[{java.ext.dirs }]"},
 		{"-Xss262145", func(c config) any { return c.Threads.StackSize >> 10 }, "257"},
 		{"-XX:MaxMetaspaceSize=1k", func(c config) any { return c.Classes.Metaspace.MaxMetaspaceSize }, "65536"},
 		{"", func(c config) any {

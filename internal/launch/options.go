@@ -322,6 +322,7 @@ func (s *settings) property(word, definition string) error {
 		if value != "" && value != `""` {
 			return badOptionOnStdout(word + " is not supported.  Use -classpath instead.")
 		}
+		s.define(key, value)
 	default:
 		if isModuleOption(key) {
 			s.warnings = append(s.warnings, "Tenure warning: Ignoring system property option "+word+": its name is reserved for the module options")
