@@ -1,4 +1,5 @@
 // @flags -Xms8m -Xmx256m -XX:-ShrinkHeapInSteps -XX:MinHeapFreeRatio=30
+// @jdk 17 21
 // @tags generational
 import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.VMOption;

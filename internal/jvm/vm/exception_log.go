@@ -31,7 +31,7 @@ func (t *Thread) throwing(throwable Handle, f Frame, bci int) Throwing {
 	message := t.Field(throwable, library.ThrowableMessage).Handle()
 	e := Throwing{
 		Class: t.ClassOf(throwable), Address: uintptr(t.leaf().Addr(t.ref(throwable), 0)), Message: t.GoString(message), HasMessage: message != Null,
-		Method: f.Method, BCI: bci, Compiled: f.at != nil, ThreadID: int64(t.ID),
+		Method: f.Method, BCI: bci, Compiled: f.at != nil, ThreadID: t.ID,
 	}
 	if self := t.Object(t); self != Null {
 		e.ThreadName = t.GoString(t.Field(self, library.ThreadName).Handle())
