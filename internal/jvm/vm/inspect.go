@@ -51,9 +51,11 @@ func (t *Thread) AsService(name string, work func() error) error {
 }
 
 func (t *Thread) adoptService(name string) error {
-	err := t.adopt(name, t.vm.threads.groups.system)
-	if err == nil {
-		t.SetField(t.ThreadState(t.Object(t)), library.ThreadDaemon, Bool(true))
+	if err := t.adopt(name, t.vm.threads.groups.system); err != nil {
+		return err
 	}
+	const servicePriority = 9
+	t.SetField(t.ThreadState(t.Object(t)), library.ThreadDaemon, Bool(true))
+	_, err := t.CallMethod(t.Object(t), "setPriority(I)V", Int(servicePriority))
 	return err
 }

@@ -352,7 +352,8 @@ func (t *Thread) adopt(name string, group *world.Global) error {
 		return err
 	}
 	t.setStatus(statusRunnable)
-	if add := t.ClassOf(g).DeclaredMethod("add", "(Ljava/lang/Thread;)V"); add != nil {
+	isMain := group == t.vm.threads.groups.main && !t.vm.Booted() // which the library adds as it boots
+	if add := t.ClassOf(g).DeclaredMethod("add", "(Ljava/lang/Thread;)V"); add != nil && !isMain {
 		_, err = t.Call(add, g.Value(), object.Value())
 	}
 	return err
