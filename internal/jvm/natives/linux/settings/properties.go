@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/user"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -73,13 +74,13 @@ type locale struct{ language, country, encoding string }
 // localeOf reads language_COUNTRY.encoding@variant from the environment. With no C
 // library to ask, it takes any locale as installed that could be, and the others for C.
 func localeOf(category string) locale {
-	name, _, _ := strings.Cut(cmp.Or(os.Getenv("LC_ALL"), os.Getenv(category), os.Getenv("LANG"), "C"), "@")
+	name, variant, _ := strings.Cut(cmp.Or(os.Getenv("LC_ALL"), os.Getenv(category), os.Getenv("LANG"), "C"), "@")
 	var l locale
 	place, encoding, _ := strings.Cut(name, ".")
 	l.language, l.country, _ = strings.Cut(place, "_")
-	l.encoding = charsetOf(cmp.Or(encoding, "ISO-8859-1"))
+	l.encoding = charsetOf(cmp.Or(encoding, l.impliedEncoding(variant)))
 	switch {
-	case l.encoding == "" || name == "C" || l.language != "C" && l.language != strings.ToLower(l.language):
+	case l.encoding == "" || name == "C" || l.language != "C" && !isLanguage(l.language):
 		return locale{"en", "US", ascii}
 	case l.language == "C":
 		l.language = "en"
@@ -87,13 +88,38 @@ func localeOf(category string) locale {
 	return l
 }
 
+func isLanguage(code string) bool {
+	return (len(code) == 2 || len(code) == 3) && code == strings.ToLower(code)
+}
+
+// impliedEncoding returns what the C library's locales use when their name has no encoding.
+func (l locale) impliedEncoding(variant string) string {
+	if variant == "euro" && l.language != "el" {
+		return "ISO-8859-15"
+	}
+	// A place comes before its language.
+	const users = "KOI8-U:ru_UA,uk BIG5:zh_TW BIG5-HKSCS:zh_HK GB2312:zh EUC-JP:ja EUC-KR:ko TIS-620:th CP1251:be,bg CP1255:yi " +
+		"ISO-8859-2:bs,cs,hr,hsb,hu,pl,ro,sk,sl ISO-8859-3:mt ISO-8859-5:mk,ru ISO-8859-6:ar ISO-8859-7:el ISO-8859-8:he " +
+		"ISO-8859-9:ku,tr ISO-8859-13:lt,lv,mi ISO-8859-15:an,ast,ca_AD,ca_FR,ca_IT,gd,mg"
+	for entry := range strings.FieldsSeq(users) {
+		encoding, list, _ := strings.Cut(entry, ":")
+		if names := strings.Split(list, ","); slices.Contains(names, l.language+"_"+l.country) || slices.Contains(names, l.language) {
+			return encoding
+		}
+	}
+	return "ISO-8859-1"
+}
+
 // charsetOf returns the library's name for a locale's encoding, in whose spelling case
 // and punctuation do not count; or "" if java.base has no such charset.
 func charsetOf(encoding string) string {
 	const charsets = "UTF-8 ISO-8859-1 ISO-8859-2 ISO-8859-3 ISO-8859-4 ISO-8859-5 ISO-8859-6 ISO-8859-7 ISO-8859-8 ISO-8859-9 " +
 		"ISO-8859-13 ISO-8859-15 ISO-8859-16 KOI8-R KOI8-U CP1250 CP1251 CP1252 CP1255 CP1256 TIS-620 " +
-		"EUC-JP EUC-KR EUC-TW SJIS SHIFT_JIS GB2312 GBK GB18030 BIG5 BIG5-HKSCS"
+		"EUC-KR EUC-TW SJIS SHIFT_JIS GB2312 GBK GB18030 BIG5 BIG5-HKSCS"
 	bare := func(s string) string { return strings.ReplaceAll(strings.ReplaceAll(s, "-", ""), "_", "") }
+	if strings.EqualFold(bare(encoding), "EUCJP") || strings.EqualFold(encoding, "UJIS") {
+		return "EUC-JP-LINUX" // java's name for the system's variant
+	}
 	for name := range strings.FieldsSeq(charsets) {
 		if strings.EqualFold(bare(name), bare(encoding)) {
 			return name
