@@ -1,5 +1,6 @@
 // Handles of the primitives that method handles are built from, which only the JDK's own lookup can make.
 // @flags --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
+// @tags core
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -26,9 +27,7 @@ public class HandlePrimitives {
         Object member = trusted.findVirtual(MethodHandle.class, "internalMemberName", MethodType.methodType(memberName)).invoke(target);
         MethodHandle linker = trusted.findStatic(MethodHandle.class, primitive, target.type().erase().appendParameterTypes(memberName));
         MethodHandle bound = MethodHandles.insertArguments(linker, arguments.length, member);
-        Object result = null;
-        for (int i = 0; i < 2000; i++) result = bound.invokeWithArguments(arguments);
-        System.out.println(primitive + ": " + result);
+        System.out.println(primitive + ": " + bound.invokeWithArguments(arguments)); // once: HotSpot can hang when this is hot
     }
 
     public static void main(String[] args) throws Throwable {
