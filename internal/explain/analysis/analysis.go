@@ -40,12 +40,13 @@ func (o Options) include(pkg, name string) bool {
 // An analysis is a report in the making.
 type analysis struct {
 	*report.Report
-	options      Options
-	recorded     *recording.Recording
-	collections  []*recording.Collection
-	traces       []*recording.Trace // without those that were not taken
-	measurements []*measurement
-	holders      map[int]*holderBook
+	options       Options
+	recorded      *recording.Recording
+	collections   []*recording.Collection
+	traces        []*recording.Trace         // without those that were not taken
+	libraryFields map[*recording.Path]string // see markLibraryField
+	measurements  []*measurement
+	holders       map[int]*holderBook
 	ledger
 }
 
@@ -75,7 +76,7 @@ func count(b bool) int {
 }
 
 func replay(r *recording.Recording, o Options) *analysis {
-	a := &analysis{options: o, recorded: r, Report: &report.Report{
+	a := &analysis{options: o, libraryFields: map[*recording.Path]string{}, recorded: r, Report: &report.Report{
 		Version: report.Version, Run: r.Start, Summary: report.Summary{Kinds: map[string]int{}},
 		Notes: []report.Note{}, Holders: []report.Holder{}, Groups: []report.Group{}, Collections: []report.Collection{}, Maps: []report.Map{}, Snapshots: []report.Snapshot{},
 	}}

@@ -34,7 +34,8 @@ func (a *analysis) whyHeld(target string, at int) (found bool) {
 		whole := a.wholeBook(holder)
 		s := whole.telling()
 		if at != AtEnd {
-			distance := func(s stake) int { return max(s.collection-at, at-s.collection) }
+			// A look comes between two collections, and a trace just before one.
+			distance := func(s stake) int { return 2*max(s.collection-at, at-s.collection) + count(s.trace == nil) }
 			s = slices.MinFunc(whole.stakes, func(p, q stake) int { return distance(p) - distance(q) })
 		}
 		if whole.peak().bytes == 0 {
@@ -42,7 +43,15 @@ func (a *analysis) whyHeld(target string, at int) (found bool) {
 		}
 		d := a.draft("", "")
 		d.say("%s held %s %s.", h.Name, size(s.bytes), s.when())
-		d.say("It is %s: %s. The most was %s, %s.", whole.trend, history(whole.series.spaced()), size(whole.peak().bytes), whole.peak().when())
+		if b := a.holders[holder]; b != nil {
+			if charged := b.stakes[slices.Index(a.measurements, s.measurement)].bytes; charged < s.bytes-s.bytes/noiseShare {
+				d.say("That is with the holders below it. The table of holders charges it with %s.", size(charged))
+			}
+		}
+		d.say("It is %s. Over the whole run: %s. The most was %s, %s.", whole.trend, history(whole.series.spaced()), size(whole.peak().bytes), whole.peak().when())
+		if whole.trend == report.Varying {
+			d.say("It has fallen by as much as %s.", size(whole.series.largestFall()))
+		}
 		a.tellStake(d, s)
 		a.tellShared(d, s)
 		d.publish()

@@ -33,7 +33,7 @@ func (a *analysis) growing() {
 		if d.say("%s keeps taking more, and %s it held %s.", a.holderName(holder), s.when(), size(s.bytes)); b.trend == report.Released {
 			d.say("It let go of that only as the run ended.")
 		}
-		d.say("Its bytes: %s.", history(b.leak))
+		d.say("Its bytes as it rose: %s.", history(b.leak))
 		a.tellStake(d, s)
 		for other, bytes := range a.shared(s) {
 			told[other] = told[other] || bytes >= s.bytes/4 && a.holders[other].leak != nil
@@ -42,6 +42,10 @@ func (a *analysis) growing() {
 		d.Cure = fmt.Sprintf("Remove what is no longer needed from %s, or set a limit there.", report.List(d.Holders))
 		if !a.ownsHolder(holder) {
 			d.Cure = fmt.Sprintf("Undo what gives them to %s: close, remove or unregister each when its work is done.", a.holderName(holder))
+		}
+		if field := a.libraryFields[s.path()]; field != "" {
+			d.say("They gather in %s, a field of a library's.", field)
+			d.Cure = fmt.Sprintf("Have the library let go of them, by closing or removing each or by a limit or a timeout for %s.", field)
 		}
 		d.publish()
 	}
@@ -95,7 +99,7 @@ func (a *analysis) tellStake(d *draft, s stake) {
 	if parts != nil {
 		d.say("Most of it is %s.", report.List(parts))
 	}
-	if allocates, inserts := a.lines(s); inserts != nil && !slices.Equal(allocates, inserts) {
+	if inserts := a.inserters(s); inserts != nil && !slices.Equal(a.allocators(s), inserts) {
 		d.say("It is added to at %s.", a.Lines(inserts))
 		d.about(inserts[0])
 	}

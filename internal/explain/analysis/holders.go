@@ -1,9 +1,7 @@
 package analysis
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -179,12 +177,16 @@ func (s stake) direct() (bytes uint64) {
 	return bytes
 }
 
-// path leads into the holding that has most of a stake, or is nil.
+// path leads to the largest group that any one holding of a stake has, or is nil.
 func (s stake) path() (p *recording.Path) {
 	var most uint64
 	for _, i := range s.holdings {
-		if s.Holdings[i].Path != nil && (p == nil || s.measurement.bytes[i] > most) {
-			p, most = s.Holdings[i].Path, s.measurement.bytes[i]
+		h := s.Holdings[i]
+		if h.Path == nil || len(h.Contents) == 0 {
+			continue
+		}
+		if bytes := min(s.measurement.bytes[i], h.Contents[0].Bytes+h.Direct); p == nil || bytes > most {
+			p, most = h.Path, bytes
 		}
 	}
 	return p
@@ -218,7 +220,7 @@ func (a *analysis) row(b *holderBook) report.Holder {
 	for _, t := range first(a.contents(s), largestGroups) {
 		h.Contents = append(h.Contents, report.Content{Group: t.Group, Amount: t.Amount})
 	}
-	h.Allocates, h.Inserts = a.lines(s)
+	h.Allocates, h.Inserts = a.allocators(s), a.inserters(s)
 	for _, x := range b.stakes {
 		if n := len(h.History); n == 0 || h.History[n-1].Bytes != x.bytes {
 			h.History = append(h.History, report.Sample{At: x.at, Bytes: x.bytes})
@@ -226,36 +228,3 @@ func (a *analysis) row(b *holderBook) report.Holder {
 	}
 	return h
 }
-
-// lines returns the sites that allocated a tenth of a stake each, and those at
-// which the holder's own collections took nodes or room for more.
-func (a *analysis) lines(s stake) (allocates, inserts []int) {
-	allocated, inserted, created := map[int]uint64{}, map[int]uint64{}, map[int]bool{}
-	for _, t := range a.contents(s) {
-		allocated[a.Groups[t.Group].Site] += t.Bytes
-	}
-	for _, top := range s.tops {
-		for _, t := range s.Holdings[top].Contents {
-			if g := a.Groups[t.Group]; collectionPart.MatchString(g.Class) {
-				inserted[g.Site] += t.Bytes
-			} else if strings.HasPrefix(g.Class, "java.util.") && t.Objects == 1 {
-				created[g.Site] = true
-			}
-		}
-	}
-	main := func(bytes map[int]uint64, skip map[int]bool) (sites []int) {
-		var sum uint64
-		for _, n := range bytes {
-			sum += n
-		}
-		for _, site := range ranked(bytes, itself) {
-			if site > 0 && bytes[site] >= sum/10 && !skip[site] {
-				sites = append(sites, site)
-			}
-		}
-		return first(sites, maxAlike)
-	}
-	return main(allocated, nil), main(inserted, created)
-}
-
-var collectionPart = regexp.MustCompile(`^java\.lang\.Object\[\]$|^java\.util\..*(Node|Entry|\[\])$`)

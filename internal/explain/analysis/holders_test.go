@@ -32,6 +32,7 @@ func TestTrends(t *testing.T) {
 		{"a leak that gathers pace", report.Growing, func(x float64) float64 { return 40 * x * x }},
 		{"a cache that has filled", report.Flat, func(x float64) float64 { return 40 * min(x, 0.8) }},
 		{"a warm-up that flattens", report.Rising, func(x float64) float64 { return 40 * (1 - math.Exp(-2*x)) }},
+		{"a cache that filled and drifts", report.Flat, func(x float64) float64 { return 6*min(1, 12*x) + x/5 }},
 		{"a table that is loaded at once", report.Flat, func(float64) float64 { return 40 }},
 		{"a buffer that is flushed again and again", report.Varying, func(x float64) float64 { return 40 * math.Mod(x*2.95, 1) }},
 		{"a result that is made at the very end", report.Rising, func(x float64) float64 { return 400 * max(0, x-0.95) }},
@@ -107,6 +108,24 @@ func TestTwoHoldersOfTheSameObjectsAreOneFinding(t *testing.T) {
 	notes := analysis.Analyze(&r.Recording, analysis.Options{}).Notes
 	if len(notes) != 1 || !slices.Equal(notes[0].Holders, []string{"Demo.items", "Demo.cache"}) {
 		t.Errorf("got %+v", notes)
+	}
+}
+
+func TestALeakDeepInALibraryNamesItsField(t *testing.T) {
+	r := newRun()
+	const server, manager = 1, 2
+	r.Groups = append(r.Groups, recording.Group{Class: "lib.Server"}, recording.Group{Class: "lib.Manager"})
+	for n := range uint64(8) {
+		h := holding(0, 0, 1, (n+1)*mb)
+		h.Path = &recording.Path{Root: "root", Steps: slices.Concat(
+			slices.Repeat([]recording.Step{{Group: server, Via: "part", Minor: true}}, 8),
+			[]recording.Step{{Group: manager, Via: "sessions", Minor: true}},
+			slices.Repeat([]recording.Step{{Via: "next", Minor: true}}, 8), make([]recording.Step, 1))}
+		r.look(h)
+	}
+	note := analysis.Analyze(&r.Recording, analysis.Options{}).Notes[0]
+	if said := strings.Join(note.Details, " "); !strings.Contains(said, "→ Manager.sessions →") || !strings.Contains(note.Cure, "Manager.sessions") {
+		t.Errorf("%s %s", said, note.Cure)
 	}
 }
 

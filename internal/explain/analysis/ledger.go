@@ -9,6 +9,7 @@ import (
 type ledger struct {
 	books      []book
 	young, old map[int]recording.Amount // what no collection has freed yet
+	clock      uint64                   // bytes born so far
 	minors     int                      // young collections that went ahead
 	last       *recording.Collection
 	lastAges   *recording.Collection // the last that set the tenuring threshold
@@ -18,12 +19,13 @@ type ledger struct {
 
 // A book is one group's history.
 type book struct {
-	born    recording.Amount
-	rules   map[string]*rule
-	deaths  map[string]*episode // by the way in which a collection found them
-	cleared map[string]*episode // by strength
-	stayed  episode             // survived in the young generation
-	oldest  int                 // the highest age there
+	born     recording.Amount
+	lastBorn uint64 // the clock when births were last reported
+	rules    map[string]*rule
+	deaths   map[string]*episode // by the way in which a collection found them
+	cleared  map[string]*episode // by strength
+	stayed   episode             // survived in the young generation
+	oldest   int                 // the highest age there
 
 	promotions []promotion // by young collections
 	diedSoon   uint64
@@ -100,8 +102,10 @@ func (l *ledger) births(b *recording.Births) {
 	} else {
 		credit(l.young, b.Born)
 	}
+	l.clock += b.Born.Total().Bytes
 	for _, t := range b.Born {
 		l.books[t.Group].born.Add(t.Amount)
+		l.books[t.Group].lastBorn = l.clock
 	}
 	for i := range b.BornOld {
 		l.move(&b.BornOld[i], nil)

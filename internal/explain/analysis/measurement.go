@@ -29,6 +29,7 @@ func (a *analysis) measure(account *recording.Account, trace *recording.Trace, c
 	m := &measurement{account, trace, collection, at, make([]bool, n), make([]uint64, n), make([]uint64, n)}
 	for i, h := range m.Holdings {
 		if h.Path != nil {
+			a.markLibraryField(h)
 			a.fold(h.Path)
 		}
 		if m.own[i] = i > 0 && (m.own[h.Parent] || a.ownsHolder(h.Holder)); m.own[i] {
@@ -86,48 +87,4 @@ func (a *analysis) held(m *measurement) uint64 {
 		}
 	}
 	return bytes
-}
-
-// A path keeps this many steps at each end of a run of minor ones.
-const minorEnds = 2
-
-// fold leaves out the middle of each long run through libraries.
-func (a *analysis) fold(p *recording.Path) {
-	if a.options.All {
-		return
-	}
-	var kept []recording.Step
-	for steps := p.Steps; len(steps) > 0; {
-		run := 1
-		for steps[0].Minor && run < len(steps) && steps[run].Minor {
-			run++
-		}
-		if run <= 2*minorEnds+1 {
-			kept = append(kept, steps[:run]...)
-		} else {
-			kept = append(kept, steps[:minorEnds]...)
-			for _, s := range steps[minorEnds : run-minorEnds] {
-				kept[len(kept)-1].Skipped += 1 + s.Repeats + s.Skipped
-			}
-			kept = append(kept, steps[run-minorEnds:run]...)
-		}
-		steps = steps[run:]
-	}
-	p.Steps = kept
-}
-
-// foldPaths folds those of a trace, but for its account's.
-func (a *analysis) foldPaths(t *recording.Trace) {
-	for i := range t.Paths {
-		a.fold(&t.Paths[i])
-	}
-	for i := range t.StaleSlots {
-		a.fold(&t.StaleSlots[i].Largest.Path)
-	}
-	for i := range t.PinnedKeys {
-		a.fold(&t.PinnedKeys[i].ToValue)
-	}
-	for i := range t.Resurrected {
-		a.fold(&t.Resurrected[i].Path)
-	}
 }

@@ -185,6 +185,11 @@ func (a *analysis) nepotism() {
 	}
 	for _, group := range first(ranked(found, func(f *favour) uint64 { return f.Bytes }), maxAlike) {
 		f, d := found[group], a.finding(report.Nepotism, group)
+		// A collection of the JDK's that is dropped in old does this once, and no more.
+		library, once := isJDKs(a.Groups[group].Class), len(f.collections) == 1 && f.collections[0][0] == f.collections[0][1]
+		if library && once {
+			continue
+		}
 		d.Collections, d.Figures["bytes"] = f.collections, f.Bytes
 		d.say("%s of garbage survived %s only because a dead object in old pointed at it.", size(f.Bytes), report.Collections(f.collections))
 		d.say("In GC(%d) the dead holder was %s, and its field `%s` led to them.", f.collections[0][0], a.Objects(group, f.Holders), f.Field)
@@ -192,6 +197,8 @@ func (a *analysis) nepotism() {
 		d.Cure = fmt.Sprintf("Set `%s` to null when such an object is taken out of use.", f.Field)
 		if strings.HasPrefix(f.Field, "[") {
 			d.Cure = "Clear the array's elements before dropping it, or reuse it."
+		} else if library {
+			d.Cure = "Clear such a collection before dropping it, or reuse it."
 		}
 		d.publish()
 	}

@@ -98,6 +98,10 @@ func (s series) leak() series {
 	if gain < much || steps < risingSteps || span < s.last().clock.Bytes/risingShare || s.largestFall() >= gain/4 {
 		return nil
 	}
+	// A cache that filled at once and then drifts has its gain all at the start.
+	if halfway, _ := r.at(float64(r[0].clock.Bytes + span/2)); float64(r.last().bytes)-halfway < much/2 {
+		return nil
+	}
 	// The rise before the last measurement is the yardstick, however long ago that was.
 	lastStep := float64(r.last().clock.Bytes-r[len(r)-2].clock.Bytes) / float64(span)
 	tail, needed := max(1.0/tailShare, lastStep), 0.5

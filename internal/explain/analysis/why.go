@@ -43,6 +43,10 @@ func Why(r *recording.Recording, target string, at int, o Options) ([]report.Not
 	verdicts := a.verdicts()
 	for _, group := range ranked(matches, itself) {
 		d := a.draft("", "")
+		a.tellBirth(d, group)
+		if t != nil {
+			a.tellHolder(d, group, t)
+		}
 		a.tellLife(d, group)
 		if v := verdicts[group]; v != nil && *v == "" {
 			d.say("%s: compiled code no longer allocates them.", report.ScalarReplaced)
@@ -50,9 +54,6 @@ func Why(r *recording.Recording, target string, at int, o Options) ([]report.Not
 			d.say("Compiled code must allocate them: %s.", *v)
 		}
 		a.tellDeath(d, group)
-		if t != nil {
-			a.tellHolder(d, group, t)
-		}
 		if a.End() == nil {
 			d.say("How many were alive at the end is not known.")
 		}
@@ -109,8 +110,8 @@ func amount(x recording.Amount) string {
 	return fmt.Sprintf("%s (%s)", report.Plural(x.Objects, "object"), size(x.Bytes))
 }
 
-func (a *analysis) tellLife(d *draft, group int) {
-	g, b := a.Groups[group], &a.books[group]
+func (a *analysis) tellBirth(d *draft, group int) {
+	g := a.Groups[group]
 	d.about(g.Site)
 	place := a.SiteOf(group)
 	if method := a.Sites[g.Site].Method; method != "" && method != place {
@@ -121,6 +122,10 @@ func (a *analysis) tellLife(d *draft, group int) {
 		born = "at least " + born
 	}
 	d.say("%s: %s born at %s.", g.Class, born, place)
+}
+
+func (a *analysis) tellLife(d *draft, group int) {
+	b := &a.books[group]
 	if b.stayed.Objects > 0 {
 		d.say("Some survived in the young generation in %s, and reached age %d there.", report.Collections(b.stayed.collections), b.oldest)
 	}

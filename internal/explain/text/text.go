@@ -129,7 +129,7 @@ func summary(r *report.Report) *paragraph {
 	if r.End() != nil {
 		p.add("The program allocated %s in %s, and %s of that is alive at the end.",
 			report.Size(s.Own.Born.Bytes), report.Plural(s.Own.Born.Objects, "object"), report.Size(s.Own.Live.Bytes))
-		if s.Held >= s.Own.Live.Bytes+max(s.Own.Live.Bytes/10, 1<<20) {
+		if s.Held >= s.Own.Live.Bytes+max(s.Own.Live.Bytes/100, 64<<10) {
 			p.add("With what others allocated for it, and direct buffers, it holds %s.", report.Size(s.Held))
 		}
 	} else {
@@ -254,7 +254,10 @@ func (o Options) holders(r *report.Report) *paragraph {
 	for _, h := range list {
 		rows = append(rows, []string{h.Name, h.Trend, r.Lines(h.Allocates[:min(len(h.Allocates), 1)]), r.Lines(h.Inserts[:min(len(h.Inserts), 1)]), report.Size(h.Now), report.Size(h.Peak)})
 	}
-	p.body = append(p.body, table(rows, 4)...)
+	for _, row := range table(rows, 4) {
+		row.whole = true
+		p.body = append(p.body, row)
+	}
 	for i, h := range list {
 		if h.Path != nil && len(h.Contents) > 0 && h.Trend != report.Growing && (o.All || i < holderPaths && h.Peak >= list[0].Peak/10) {
 			p.add("  %s: %s", r.Content(h.Path.Target(), h.ObjectsOf(h.Path.Target())), r.Route(*h.Path))

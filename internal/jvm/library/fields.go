@@ -165,6 +165,8 @@ var (
 	ReferenceNext       = field("next", reference)
 	SoftClock           = field("clock", softReference)
 	SoftTimestamp       = field("timestamp", softReference)
+	ThreadLocals        = field("threadLocals", thread).forTools()
+	ThreadLocalTable    = field("table", "java/lang/ThreadLocal$ThreadLocalMap").forTools()
 	QueueHead           = field("head", "java/lang/ref/ReferenceQueue").forTools()
 	FinalizerQueue      = field("queue", "java/lang/ref/Finalizer").forTools()
 	WeakEntryValue      = field("value", "java/util/WeakHashMap$Entry", "java/lang/ThreadLocal$ThreadLocalMap$Entry").forTools()

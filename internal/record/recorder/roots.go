@@ -18,7 +18,8 @@ import (
 type wave uint8
 
 const (
-	ownStatics wave = iota
+	ownStatics   wave = iota
+	threadLocals      // those that the statics have the keys of; they are no roots to the collector
 	ownFrames
 	otherRoots
 	staleSlots
@@ -147,6 +148,8 @@ func (t *tracer) describe(x *root) string {
 		switch {
 		case x.thread == nil:
 			return "the VM (" + x.name + ")"
+		case x.wave == threadLocals:
+			return fmt.Sprintf("a value in the threadLocals of thread %q", x.thread.name)
 		case x.landmark:
 			return fmt.Sprintf("thread %q", x.thread.name)
 		case x.kind == world.RootMonitor:
@@ -179,6 +182,9 @@ func (t *tracer) describeSlot(x *root, where string) string {
 func (t *tracer) countRoots() (counts []recording.RootCount) {
 	var byKind [world.RootCard]int
 	for _, x := range t.roots {
+		if x.wave == threadLocals {
+			continue
+		}
 		if x.kind != world.RootStatic {
 			byKind[x.kind]++
 			continue

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/record/census"
 	"github.com/tenure/tenure/internal/record/graph"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -121,6 +123,26 @@ func (t *tracer) addRoot(i int) {
 	}
 }
 
+// traceThreadLocals takes the values of the ThreadLocals in the program's statics,
+// before the frames of a thread that is using its own could claim it.
+func (t *tracer) traceThreadLocals() {
+	for _, s := range t.stacks {
+		table := t.field(t.field(s.object, library.ThreadLocals), library.ThreadLocalTable)
+		if table == object.Null {
+			continue
+		}
+		t.walk.Slots(table, func(_ uintptr, entry object.Ref) bool {
+			key, value := t.field(entry, library.Referent), t.field(entry, library.WeakEntryValue)
+			if key != object.Null && value != object.Null && t.walk.Seen(key) && t.isOwn(t.walk.HolderOf(key)) && t.walk.Reserve(value) {
+				t.walk.Claim(value, len(t.roots), t.walk.HolderOf(key))
+				t.roots = append(t.roots, root{object: value, kind: world.RootVM, wave: threadLocals, thread: s})
+			}
+			return true
+		})
+	}
+	t.walk.Drain(nil)
+}
+
 // traceFrames takes the program's locals one by one, from each thread's outermost
 // frame on. So an object has the same holder whatever calls are passing it along.
 func (t *tracer) traceFrames() {
@@ -144,6 +166,7 @@ func (t *tracer) traceStrong() {
 	}
 	t.addRoots(ownStatics)
 	t.walk.Drain(nil)
+	t.traceThreadLocals()
 	t.traceFrames()
 	t.addRoots(otherRoots)
 	t.walk.Drain(nil)
