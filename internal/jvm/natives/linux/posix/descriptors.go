@@ -37,6 +37,7 @@ type descriptor struct {
 	borrowed bool          // from the VM's configuration, and never closed
 	format   atomic.Uint32 // its S_IFMT bits; 0 until they are needed
 	mustPoll atomic.Bool   // it refuses RWF_NOWAIT, as a named pipe does, and any before Linux 6.4
+	sink     atomic.Bool   // it is a device that takes any write at once; set before format
 	waiters  sync.WaitGroup
 
 	// Guarded by the table.
@@ -251,6 +252,9 @@ func (f File) Also(fd int32, call func(File) error) error {
 	return call(File{d.host, f.table, d, f.thread, f.ctx})
 }
 
+// memoryDevices is the major number of /dev/null, /dev/random and their kin.
+const memoryDevices = 1
+
 // Format returns the file's type, as the S_IFMT bits of its mode.
 func (f File) Format() uint32 {
 	format := f.d.format.Load()
@@ -258,6 +262,7 @@ func (f File) Format() uint32 {
 		var st unix.Stat_t
 		if unix.Fstat(f.Host, &st) == nil {
 			format = st.Mode & unix.S_IFMT
+			f.d.sink.Store(format == unix.S_IFCHR && unix.Major(st.Rdev) == memoryDevices)
 			f.d.format.Store(format)
 		}
 	}

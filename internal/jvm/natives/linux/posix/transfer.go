@@ -97,6 +97,8 @@ func (f File) Write(buffers ...[]byte) (total int, _ error) {
 
 func (f File) writeSome(buffers [][]byte) (int, error) {
 	switch {
+	case f.Format() == unix.S_IFCHR && f.d.sink.Load(): // poll never calls /dev/random writable
+		return Restart(func() (int, error) { return unix.Writev(f.Host, buffers) })
 	case f.Format() == unix.S_IFSOCK:
 		return f.Retry(unix.POLLOUT, func() (int, error) { return f.Message(unix.SYS_SENDMSG, nil, buffers...) })
 	case f.Format() == unix.S_IFIFO && !f.d.mustPoll.Load():
