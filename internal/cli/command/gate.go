@@ -93,18 +93,28 @@ func (g *gate) judge(rec *recording.Recording, r *report.Report, own []string) {
 		return
 	}
 	for _, name := range slices.Concat(own, launch.OwnPackages(rec.Start)) {
-		g.seen[name] = g.seen[name] || slices.ContainsFunc(rec.Sites[1:], func(s recording.Site) bool { return isWithin(s, name) })
+		g.seen[name] = g.seen[name] || slices.ContainsFunc(rec.Sites[1:], func(s recording.Site) bool { return recording.Within(s.Package, s.Method, name) })
 	}
 	const untraced = "traces are missing from the recording: -XX:-RecordTraces was given, or there was no memory for one"
 	if r.End() == nil || slices.ContainsFunc(rec.Events, func(e recording.Record) bool { return e.Trace != nil && e.Trace.Untraced }) {
-		if blind := slices.DeleteFunc(slices.Clone(g.failOn), func(word string) bool { return !needsTraces(word) }); len(blind) > 0 {
-			g.fail("--fail-on %s cannot be checked: %s", strings.Join(blind, ","), untraced)
-		}
+		g.cannotFind(needsTraces, untraced)
 		if g.maxLive != "" {
 			g.fail("--max-live cannot be checked: %s", untraced)
 		}
-	} else if g.maxLive != "" {
+		return
+	}
+	if rec.Derived {
+		g.cannotFind(needsExcesses, "the release that made the recording did not look for that; record the run again")
+	}
+	if g.maxLive != "" {
 		g.judgeLive(r)
+	}
+}
+
+// cannotFind fails those words of --fail-on for which a recording lacks the evidence.
+func (g *gate) cannotFind(lacks func(word string) bool, reason string) {
+	if blind := slices.DeleteFunc(slices.Clone(g.failOn), func(word string) bool { return !lacks(word) }); len(blind) > 0 {
+		g.fail("--fail-on %s cannot be checked: %s", strings.Join(blind, ","), reason)
 	}
 }
 
@@ -117,12 +127,15 @@ func (g *gate) judgeLive(r *report.Report) {
 	strong := slices.DeleteFunc(slices.Clone(r.Holders), func(h report.Holder) bool { return h.Lingering() || h.Path == nil || len(h.Contents) == 0 })
 	if len(strong) > 0 {
 		h := slices.MaxFunc(strong, func(a, b report.Holder) int { return cmp.Compare(a.Now, b.Now) })
-		if most := h.Contents[0]; h.Direct > most.Bytes {
-			largest = fmt.Sprintf(" %s is in direct buffers", report.Size(h.Direct))
-		} else {
-			largest = fmt.Sprintf(" %s is %s", report.Size(most.Bytes), r.Content(most.Group, most.Objects))
+		switch most := h.Contents[0]; {
+		case h.Now == 0:
+		case h.Now < h.Peak/2: // its contents and path are those of the peak
+			largest = fmt.Sprintf(" %s is held by %s", report.Size(h.Now), h.Name)
+		case h.Direct > most.Bytes:
+			largest = fmt.Sprintf(" %s is in direct buffers, held by %s", report.Size(h.Direct), r.Route(*h.Path))
+		default:
+			largest = fmt.Sprintf(" %s is %s, held by %s", report.Size(most.Bytes), r.Content(most.Group, most.Objects), r.Route(*h.Path))
 		}
-		largest += ", held by " + r.Route(*h.Path)
 	}
 	g.fail("--max-live %s: the program's objects hold %s at the end.%s", g.maxLive, report.Size(live), largest)
 }
@@ -141,14 +154,13 @@ func (g *gate) close() (passed bool) {
 	return !g.failed
 }
 
-// isWithin reports whether a site is in a package, or in a class.
-func isWithin(s recording.Site, name string) bool {
-	return strings.HasPrefix(strings.TrimPrefix(s.Package+"."+s.Method, "."), name+".")
+func needsTraces(word string) bool {
+	return needsExcesses(word) || slices.Contains([]string{
+		report.Nepotism, report.StaleLocal, report.WeakKeyPinned, report.LoaderLeak, report.FinalizerBacklog,
+		report.Resurrected, report.Growing, report.CycleLeak,
+	}, word)
 }
 
-func needsTraces(word string) bool {
-	return slices.Contains([]string{
-		report.Nepotism, report.StaleLocal, report.WeakKeyPinned, report.LoaderLeak, report.FinalizerBacklog,
-		report.Resurrected, report.Growing, report.CycleLeak, report.NativeMemory, report.Duplicates, report.Oversized,
-	}, word)
+func needsExcesses(word string) bool {
+	return word == report.NativeMemory || word == report.Duplicates || word == report.Oversized
 }

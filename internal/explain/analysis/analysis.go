@@ -32,9 +32,7 @@ type Options struct {
 
 // include reports whether Own lets a class or a method be the program's.
 func (o Options) include(pkg, name string) bool {
-	return len(o.Own) == 0 || slices.ContainsFunc(o.Own, func(p string) bool {
-		return strings.HasPrefix(strings.TrimPrefix(pkg+"."+strings.Replace(name, "$", ".", 1)+".", "."), p+".")
-	})
+	return len(o.Own) == 0 || slices.ContainsFunc(o.Own, func(scope string) bool { return recording.Within(pkg, name, scope) })
 }
 
 // An analysis is a report in the making.
@@ -46,6 +44,7 @@ type analysis struct {
 	traces        []*recording.Trace         // without those that were not taken
 	libraryFields map[*recording.Path]string // see markLibraryField
 	measurements  []*measurement
+	failures      []int // the indices of those at an OutOfMemoryError
 	holders       map[int]*holderBook
 	ledger
 }
@@ -334,11 +333,11 @@ func (d *draft) publish() { d.a.Notes = append(d.a.Notes, d.Note) }
 
 // ranked returns the keys of a map, those with the largest weight first.
 func ranked[K cmp.Ordered, V any](m map[K]V, weight func(V) uint64) []K {
-	keys := make([]K, 0, len(m))
-	for k := range m {
-		keys = append(keys, k)
+	keys, weights := make([]K, 0, len(m)), make(map[K]uint64, len(m))
+	for k, v := range m {
+		keys, weights[k] = append(keys, k), weight(v)
 	}
-	slices.SortFunc(keys, func(p, q K) int { return cmp.Or(cmp.Compare(weight(m[q]), weight(m[p])), cmp.Compare(p, q)) })
+	slices.SortFunc(keys, func(p, q K) int { return cmp.Or(cmp.Compare(weights[q], weights[p]), cmp.Compare(p, q)) })
 	return keys
 }
 

@@ -80,7 +80,7 @@ func (a *analysis) wholeBook(holder int) *holderBook {
 		}
 		b.stakes, b.series[n].bytes = append(b.stakes, s), s.bytes
 	}
-	b.trend, b.leak = b.series[:a.judged()].trend()
+	b.trend, b.leak = a.trendOf(b.series)
 	return b
 }
 

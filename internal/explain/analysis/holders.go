@@ -52,14 +52,19 @@ func (a *analysis) measurementOf(t *recording.Trace) *measurement {
 	return &measurement{Account: new(recording.Account), trace: t, total: make([]uint64, 1)}
 }
 
-// judged returns how many measurements count towards a trend: what follows an
-// OutOfMemoryError says nothing of its cause.
-func (a *analysis) judged() int {
-	failed := slices.IndexFunc(a.measurements, func(m *measurement) bool { return m.trace != nil && m.trace.Moment == recording.AtOutOfMemory })
-	if failed < 0 {
-		return len(a.measurements)
+// trendOf judges a series up to the first OutOfMemoryError, since what follows says
+// nothing of its cause. A program that catches the error may yet leak after the last.
+func (a *analysis) trendOf(s series) (word string, leak series) {
+	if len(a.failures) == 0 {
+		return s.trend()
 	}
-	return failed + 1
+	before, after := s[:a.failures[0]+1], s[a.failures[len(a.failures)-1]+1:]
+	if word, leak = before.trend(); leak == nil && len(after) > 0 {
+		if later, laterLeak := after.trend(); laterLeak != nil || before[before.peak()].bytes == 0 {
+			return later, laterLeak
+		}
+	}
+	return word, leak
 }
 
 // gatheringFields finds the fields that are charged, wherever they lie.
@@ -80,7 +85,7 @@ func (a *analysis) gatheringFields() map[int]bool {
 	gathers := map[int]bool{}
 	for holder, s := range all {
 		single := !slices.ContainsFunc(s, func(p point) bool { return p.slots > 1 })
-		gathers[holder] = !ambiguous[holder] && a.ownsHolder(holder) && (single || eachGrows(s[:a.judged()]))
+		gathers[holder] = !ambiguous[holder] && a.ownsHolder(holder) && (single || a.eachGrows(s))
 	}
 	return gathers
 }
@@ -94,8 +99,8 @@ func (a *analysis) emptySeries() series {
 }
 
 // eachGrows reports whether a field leaks, and more instances account for under half of that.
-func eachGrows(s series) bool {
-	_, leak := s.trend()
+func (a *analysis) eachGrows(s series) bool {
+	_, leak := a.trendOf(s)
 	if leak == nil {
 		return false
 	}
@@ -128,7 +133,7 @@ func (a *analysis) keepBooks(charged func(holder int) bool) map[int]*holderBook 
 			b.stakes[n].measurement, b.series[n].bytes = m, b.stakes[n].bytes
 		}
 		// A library's frames hold its work for as long as that takes.
-		if b.trend, b.leak = b.series[:a.judged()].trend(); b.trend == report.Released && !a.ownsHolder(b.holder) {
+		if b.trend, b.leak = a.trendOf(b.series); b.trend == report.Released && !a.ownsHolder(b.holder) {
 			b.leak = nil
 		}
 		if a.recorded.Holders[b.holder].Lingering() && b.leak != nil { // a collection can take that back

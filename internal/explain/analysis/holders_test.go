@@ -47,6 +47,27 @@ func TestTrends(t *testing.T) {
 	}
 }
 
+func TestACaughtErrorHidesNoLeak(t *testing.T) {
+	fail := func(r *run) *run {
+		look := r.Events[len(r.Events)-1].Look
+		r.Events = r.Events[:len(r.Events)-1]
+		return r.trace(recording.Trace{Moment: recording.AtOutOfMemory, Account: look.Account})
+	}
+	rise := []uint64{mb, 2 * mb, 3 * mb, 4 * mb, 5 * mb, 6 * mb, 7 * mb, 8 * mb}
+	for _, tt := range []struct {
+		name, want string
+		run        *run
+	}{
+		{"a leak after it", report.Growing, fail(newRun().measure(mb)).measure(rise...)},
+		{"a leak before it", report.Growing, fail(newRun().measure(rise...)).measure(0, 0, 0, 0, 0, 0)},
+		{"a table that is made after it", report.Flat, fail(newRun().measure(0, 0)).measure(mb, mb, mb)},
+	} {
+		if got := analysis.Analyze(&tt.run.Recording, analysis.Options{}).Holders[0].Trend; got != tt.want {
+			t.Errorf("%s is %s; want %s", tt.name, got, tt.want)
+		}
+	}
+}
+
 func TestASawtoothNeverGrows(t *testing.T) {
 	for seed := range uint64(300) {
 		random := rand.New(rand.NewPCG(seed, 0))

@@ -50,6 +50,9 @@ func (a *analysis) measure(account *recording.Account, trace *recording.Trace, c
 			m.total[h.Parent] += m.total[i]
 		}
 	}
+	if trace != nil && trace.Moment == recording.AtOutOfMemory {
+		a.failures = append(a.failures, len(a.measurements))
+	}
 	a.measurements = append(a.measurements, m)
 }
 

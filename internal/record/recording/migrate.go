@@ -22,6 +22,7 @@ func (r *Recording) deriveAccounts() {
 		}
 		if t := e.Trace; t != nil {
 			if allocated.Add(t.Born.Total()); !t.Untraced && t.Holdings == nil {
+				r.Derived = true
 				t.Account = Account{Allocated: allocated, Holdings: r.deriveHoldings(t, numbers, classes)}
 			}
 		}

@@ -23,6 +23,8 @@ type Recording struct {
 	Holders []Holder
 	Events  []Record // the collections, traces, looks, errors and verdicts, in order
 	End     *End     // nil if the recording was cut short
+	// Derived says that the traces had no accounts, so that nothing is known of excesses.
+	Derived bool
 }
 
 // ReachedProgram reports whether there is more to a recording than the JDK's start-up.

@@ -129,6 +129,7 @@ func TestWhatIsWrittenIsRead(t *testing.T) {
 	if err := w.Flush(); err != nil {
 		t.Fatal(err)
 	}
+	want.Derived = false // the accounts that were derived have now been written
 	for name, data := range map[string]string{"as written": file.String(), "CRLF": strings.ReplaceAll(file.String(), "\n", "\r\n"), "no last newline": strings.TrimSpace(file.String())} {
 		if got, err := recording.Read(strings.NewReader(data)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: read differently, with the error %v", name, err)

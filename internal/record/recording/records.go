@@ -12,7 +12,10 @@
 //  3. No record holds the value of a field or the content of a string.
 package recording
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Version is that of the format. It rises when an older reader would misread
 // a file; new fields and new kinds of record need no new version.
@@ -51,6 +54,13 @@ type Site struct {
 	File    string `json:"file,omitempty"`   // Demo.java
 	Line    int    `json:"line,omitempty"`   // 0 if the class has no line numbers
 	Method  string `json:"method,omitempty"` // Demo.main
+}
+
+// Within reports whether a class, or a method as in [Site], lies in a scope: a
+// package with those below it, or a class with its members.
+func Within(pkg, name, scope string) bool {
+	dotted := func(s string) string { return strings.ReplaceAll(s, "$", ".") + "." }
+	return strings.HasPrefix(dotted(strings.TrimPrefix(pkg+"."+name, ".")), dotted(scope))
 }
 
 // A Group is the objects of one class that were born at one site.
