@@ -15,7 +15,7 @@ func Print(t *vm.Thread, out *bytes.Buffer, synchronizers bool) {
 	defer t.Release(t.Mark())
 	withLocks(t, func(l *locks) {
 		p, dumps := printer{l, out}, map[*Thread]*Dump{}
-		for _, d := range (Request{All: true, Depth: vm.MaxTraceDepth, Monitors: true, Synchronizers: synchronizers}).capture(l) {
+		for _, d := range (Request{All: true, Depth: int32(t.VM().TraceDepth()), Monitors: true, Synchronizers: synchronizers}).capture(l) {
 			dumps[d.Thread] = d
 			p.heading(d)
 			p.stack(d)

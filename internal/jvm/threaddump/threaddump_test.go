@@ -75,6 +75,25 @@ func TestDumpNamesTheAwaitedInitializer(t *testing.T) {
 	})
 }
 
+func TestPrintKeepsToTheDepthOfTraces(t *testing.T) {
+	jvmtest.Do(t, jvmtest.Boot(t, func(cfg *vm.Config) { cfg.Threads.TraceDepth = 1 }), func(th *vm.Thread) error {
+		var dump bytes.Buffer
+		for deadline := time.Now().Add(20 * time.Second); !strings.Contains(dump.String(), "waitForReferencePendingList") && time.Now().Before(deadline); {
+			jvmtest.Must(0, th.Sleep(time.Millisecond))
+			dump.Reset()
+			threaddump.Print(th, &dump, false)
+		}
+		most := 0
+		for stack := range strings.SplitSeq(dump.String(), "\n\n") {
+			most = max(most, strings.Count(stack, "\tat "))
+		}
+		if most != 1 {
+			t.Errorf("the deepest stack has %d frames, want 1:\n%s", most, &dump)
+		}
+		return nil
+	})
+}
+
 func state(th, of *vm.Thread) string {
 	constant := jvmtest.Must(th.CallMethod(th.Object(of), "getState()Ljava/lang/Thread$State;"))
 	return th.GoString(jvmtest.Must(th.CallMethod(constant.Handle(), "name()Ljava/lang/String;")).Handle())

@@ -3,6 +3,7 @@ package vm
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tenure/tenure/internal/jvm/class"
@@ -13,8 +14,16 @@ import (
 // entry<<32 | bci for each frame; the others are the Class objects that keep
 // those entries from being unloaded.
 
-// MaxTraceDepth is how many frames a stack trace keeps.
+// MaxTraceDepth is the default of [VM.TraceDepth].
 const MaxTraceDepth = 1024
+
+// TraceDepth returns how many frames a stack trace or a printed thread dump keeps.
+func (vm *VM) TraceDepth() int {
+	if depth := vm.config.Threads.TraceDepth; depth >= 0 {
+		return cmp.Or(depth, MaxTraceDepth)
+	}
+	return math.MaxInt32
+}
 
 const (
 	preallocatedDepth = 32
@@ -109,11 +118,10 @@ func (w *Walker) FillInStackTrace(throwable Handle) error {
 	if t.ClassOf(throwable).Name == "java/lang/OutOfMemoryError" {
 		t.showOutOfMemory("")
 	}
-	cfg := &t.vm.config.Threads
-	if cfg.NoTraces {
+	if t.vm.config.Threads.NoTraces {
 		return nil
 	}
-	tr := w.visibleFrames(t.ClassOf(throwable), cmp.Or(cfg.TraceDepth, MaxTraceDepth))
+	tr := w.visibleFrames(t.ClassOf(throwable), t.vm.TraceDepth())
 	backtrace, err := w.newBacktrace(len(tr.frames), len(tr.unloadable))
 	if err == nil {
 		w.writeBacktrace(throwable, backtrace, tr)

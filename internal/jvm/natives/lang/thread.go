@@ -43,7 +43,7 @@ var thread = native.Class("java/lang/Thread",
 	native.Nothing("ensureMaterializedForStackWalk(Ljava/lang/Object;)V"),
 	native.Func1("dumpThreads([Ljava/lang/Thread;)[[Ljava/lang/StackTraceElement;", dumpThreads),
 	native.Func1("getStackTrace0()Ljava/lang/Object;", func(t *native.Thread, this native.Handle) (native.Handle, error) {
-		return snapshot(t, vm.MaxTraceDepth, this)[0].elements(t)
+		return snapshot(t, t.VM().TraceDepth(), this)[0].elements(t)
 	}),
 	native.Leaf0("getNextThreadIdOffset()J", func(l native.Leaf) int64 { return vm.State[threadIDs](l.VM()).address(l.VM()) }),
 	native.Leaf0("scopedValueCache()[Ljava/lang/Object;", func(l native.Leaf) object.Ref { return *l.ScopedValues() }),
