@@ -218,3 +218,12 @@ func TestAFailingOutputIsReportedOnce(t *testing.T) {
 		t.Errorf("reported %d times: %q", n, &stderr)
 	}
 }
+
+func TestHelpListsEveryTagSet(t *testing.T) {
+	listed := strings.Fields(strings.ReplaceAll(Help, ",", " "))
+	for _, name := range tagSetNames {
+		if set := strings.ReplaceAll(name, ",", "+"); !slices.Contains(listed, set) {
+			t.Errorf("the help lacks %s", set)
+		}
+	}
+}
