@@ -59,7 +59,7 @@ type Config struct {
 	JavaHome string
 	// ClassPath lists folders and jars.
 	ClassPath []string
-	// Properties are added to the system properties.
+	// Properties are added to the system properties. They cannot change the VM's name, version or vendor.
 	Properties map[string]string
 
 	// Collector is one of [heap.Collectors]. The default is "generational".
