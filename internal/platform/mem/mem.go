@@ -209,6 +209,13 @@ func around[T any](part []T) (r Region, off, n uintptr) {
 // Err reports whether a table could not be mapped.
 func (g *Group) Err() error { return g.err }
 
+// PreferHugePages gives that advice for all of the group's tables.
+func (g *Group) PreferHugePages() {
+	for _, r := range g.regions {
+		r.PreferHugePages(0, r.size)
+	}
+}
+
 // Close unmaps every table.
 func (g *Group) Close() error {
 	var err error

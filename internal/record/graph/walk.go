@@ -50,8 +50,9 @@ type Walk struct {
 	kinds        []uint8 // by type
 	fields       map[object.TypeID][]Field
 	crossings    []crossing
+	edges        []edge // waiting to be followed
 	scanned      int
-	touched      object.TypeID
+	touched      uint64 // keeps the reads ahead from being optimised away
 }
 
 // A bitmap has a bit for each possible start of an object; no two are 8 bytes apart.
@@ -63,7 +64,7 @@ func (b bitmap) set(r object.Ref)      { b[r/128] |= 1 << (r / 2 % 64) }
 // New starts a walk of a heap that ends at the offset limit. The namer may be nil.
 // The walk must be closed.
 func New(h census.Heap, limit uintptr, namer Namer) (*Walk, error) {
-	w := &Walk{Heap: h, namer: namer, holdings: []*Holding{{}}, fields: map[object.TypeID][]Field{}}
+	w := &Walk{Heap: h, namer: namer, edges: make([]edge, 0, batch), holdings: []*Holding{{}}, fields: map[object.TypeID][]Field{}}
 	most := limit/object.MinSize + 1
 	w.seen, w.shared = mem.Table[uint64](&w.tables, most/64+1), mem.Table[uint64](&w.tables, most/64+1)
 	w.order, w.parents = mem.Table[object.Ref](&w.tables, most)[:0], mem.Table[Index](&w.tables, most)[:0]
@@ -74,6 +75,9 @@ func New(h census.Heap, limit uintptr, namer Namer) (*Walk, error) {
 	}
 	return w, nil
 }
+
+// PreferHugePages suits a walk of many objects, whose tables are read at random.
+func (w *Walk) PreferHugePages() { w.tables.PreferHugePages() }
 
 // Close gives the walk's memory back.
 func (w *Walk) Close() { _ = w.tables.Close() } // unmapping what we mapped cannot fail
@@ -133,15 +137,53 @@ func (w *Walk) Follow(from Index, r object.Ref, h Holder) bool {
 	return false
 }
 
-// batch is how many headers are read ahead, so that their cache misses overlap.
-const batch = 32
+// batch is how many headers are read ahead, and how many references are followed
+// at a time, so that their cache misses overlap.
+const batch = 64
+
+// An edge is a reference that is not Null.
+type edge struct {
+	from    Index
+	to      object.Ref
+	holder  Holder
+	inField bool // it lies in the Holder's own Field
+}
+
+func (w *Walk) queue(e edge) {
+	if e.to != object.Null {
+		if w.edges = append(w.edges, e); len(w.edges) == batch {
+			w.followEdges()
+		}
+	}
+}
+
+func (w *Walk) followEdges() {
+	var sum uint64
+	for _, e := range w.edges {
+		sum += w.seen[e.to/128] + uint64(w.holders[e.to/2])
+	}
+	for _, e := range w.edges {
+		if w.Follow(e.from, e.to, e.holder) && e.inField {
+			w.holdings[e.holder].Slots++
+		}
+	}
+	w.edges, w.touched = w.edges[:0], sum
+}
+
+// hasNext reports whether an object is left to scan.
+func (w *Walk) hasNext() bool {
+	if w.scanned == len(w.order) {
+		w.followEdges()
+	}
+	return w.scanned < len(w.order)
+}
 
 // touch is called for each index in turn.
 func (w *Walk) touch(i int) {
 	if i%batch == 0 {
-		var sum object.TypeID
+		var sum uint64
 		for _, r := range w.order[i:min(i+batch, len(w.order))] {
-			sum += w.TypeOf(r)
+			sum += uint64(w.TypeOf(r))
 		}
 		w.touched = sum
 	}
@@ -150,7 +192,7 @@ func (w *Walk) touch(i int) {
 // Drain follows all that has been added. It counts each new object in its Holding
 // and, unless that is nil, in also. An entry's example is an index.
 func (w *Walk) Drain(also *census.Table) {
-	for ; w.scanned < len(w.order); w.scanned++ {
+	for ; w.hasNext(); w.scanned++ {
 		w.touch(w.scanned)
 		i, r := Index(w.scanned), w.order[w.scanned]
 		id, h := w.TypeOf(r), w.HolderOf(r)
@@ -170,7 +212,7 @@ func (w *Walk) Drain(also *census.Table) {
 			continue
 		}
 		for refs := shape.RefMap; refs != 0; refs &= refs - 1 {
-			w.Follow(i, w.Load(r, uintptr(bits.TrailingZeros64(refs))*object.RefSize), h)
+			w.queue(edge{i, w.Load(r, uintptr(bits.TrailingZeros64(refs))*object.RefSize), h, false})
 		}
 	}
 }
@@ -187,19 +229,19 @@ func (w *Walk) scan(i Index, r object.Ref, h Holder) {
 		switch to := w.Load(r, uintptr(off)); {
 		case to == object.Null || off == skip:
 		case p == nil || p.fields[n] == 0:
-			w.Follow(i, to, h)
+			w.queue(edge{i, to, h, false})
 		default:
 			if p.holders[n] == 0 {
 				p.holders[n] = w.Under(h, p.fields[n])
 			}
-			w.followField(i, to, p.holders[n], p.fields[n])
+			w.queueField(i, to, p.holders[n], p.fields[n])
 		}
 	}
 	if t.Strength != object.Strong {
-		w.Follow(i, w.Load(r, uintptr(t.Reference.Discovered)), h)
+		w.queue(edge{i, w.Load(r, uintptr(t.Reference.Discovered)), h, false})
 	}
 	if t.Unloadable {
-		w.Follow(i, w.Types.OwnerTable()[id], h)
+		w.queue(edge{i, w.Types.OwnerTable()[id], h, false})
 	}
 	_, run := w.Run(r, t)
 	var statics []Field
@@ -208,17 +250,15 @@ func (w *Walk) scan(i Index, r object.Ref, h Holder) {
 	}
 	for n, to := range run {
 		if statics == nil {
-			w.Follow(i, to, h)
+			w.queue(edge{i, to, h, false})
 		} else if to != object.Null {
-			w.followField(i, to, w.Under(h, statics[n]), statics[n])
+			w.queueField(i, to, w.Under(h, statics[n]), statics[n])
 		}
 	}
 }
 
-func (w *Walk) followField(from Index, to object.Ref, h Holder, f Field) {
-	if node := w.holdings[h]; w.Follow(from, to, h) && node.Field == f {
-		node.Slots++
-	}
+func (w *Walk) queueField(from Index, to object.Ref, h Holder, f Field) {
+	w.queue(edge{from, to, h, w.holdings[h].Field == f})
 }
 
 // Slots yields the offset and content of each strong slot of any object that is

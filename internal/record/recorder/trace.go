@@ -20,6 +20,9 @@ const (
 	maxExamples = 8 // of stale slots, pinned keys and the like
 )
 
+// largeHeap is the use from which huge pages save a trace more than it costs to clear them.
+const largeHeap = 32 << 20
+
 // A tracer is one read-only trace in progress.
 type tracer struct {
 	*Recorder
@@ -75,6 +78,9 @@ func (t *tracer) reach() bool {
 	if t.walk, err = graph.New(t.heap, t.limit, t); err != nil {
 		t.options.Warn(fmt.Errorf("no memory for a trace: %w", err))
 		return false
+	}
+	if t.now.kept >= largeHeap {
+		t.walk.PreferHugePages()
 	}
 	t.walk.Old, t.walk.OnReference = object.At(uintptr(t.oldSpace().Bottom)), t.onReference
 	t.gatherRoots()
