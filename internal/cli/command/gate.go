@@ -97,7 +97,7 @@ func (g *gate) judge(rec *recording.Recording, r *report.Report, own []string) {
 	}
 	const untraced = "traces are missing from the recording: -XX:-RecordTraces was given, or there was no memory for one"
 	if r.End() == nil || slices.ContainsFunc(rec.Events, func(e recording.Record) bool { return e.Trace != nil && e.Trace.Untraced }) {
-		g.cannotFind(needsTraces, untraced)
+		g.cannotFind(report.NeedsTraces, untraced)
 		if g.maxLive != "" {
 			g.fail("--max-live cannot be checked: %s", untraced)
 		}
@@ -152,13 +152,6 @@ func (g *gate) close() (passed bool) {
 		g.cannotCheck("no line of " + report.List(unseen) + " was recorded; see --own and -XX:RecordOwn")
 	}
 	return !g.failed
-}
-
-func needsTraces(word string) bool {
-	return needsExcesses(word) || slices.Contains([]string{
-		report.Nepotism, report.StaleLocal, report.WeakKeyPinned, report.LoaderLeak, report.FinalizerBacklog,
-		report.Resurrected, report.Growing, report.CycleLeak,
-	}, word)
 }
 
 func needsExcesses(word string) bool {

@@ -177,7 +177,9 @@ func (a *analysis) contents(s stake) (ts recording.Tallies) {
 
 func (s stake) direct() (bytes uint64) {
 	for _, i := range s.holdings {
-		bytes += s.Holdings[i].Direct
+		if direct := s.Holdings[i].Direct; direct <= s.measurement.bytes[i] { // else the buffers are a library's
+			bytes += direct
+		}
 	}
 	return bytes
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -137,12 +138,19 @@ func (r *Report) Hops(steps []recording.Step) []string {
 
 // Words returns every word that a note can have.
 func Words() []string {
+	return append(talliedWords(),
+		Nepotism, StaleLocal, WeakKeyPinned, LoaderLeak, FinalizerBacklog, Resurrected, Growing, CycleLeak, NativeMemory, Duplicates, Oversized)
+}
+
+// NeedsTraces reports whether a word cannot come from tallies alone.
+func NeedsTraces(word string) bool { return !slices.Contains(talliedWords(), word) }
+
+func talliedWords() []string {
 	return []string{
 		recording.EdenFull, recording.HeapFull, recording.GuaranteeRefused, recording.PromotionFailed, recording.OldFull,
 		recording.Occupancy, recording.Explicit, recording.MetaspaceThreshold, recording.LastResort, recording.Stress,
 		recording.MaxAge, recording.DynamicAge, recording.SurvivorOverflow, recording.Pretenured, recording.LargerThanEden,
 		recording.NoRoomInEden, recording.FullCollection,
-		OutOfMemory, Nepotism, StaleLocal, WeakKeyPinned, LoaderLeak, FinalizerBacklog, Resurrected, SoftChurn, Growing,
-		PrematurePromotion, Fragmentation, CycleLeak, Thrashing, NativeMemory, Duplicates, Oversized, ScalarReplaced,
+		OutOfMemory, SoftChurn, PrematurePromotion, Fragmentation, Thrashing, ScalarReplaced,
 	}
 }

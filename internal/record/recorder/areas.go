@@ -89,8 +89,7 @@ func (r *Recorder) OutOfMemory(t *vm.Thread, message string) {
 	}
 	e.Site, e.Spaces, e.Areas = r.site(t.Site()), spaces(r.vm.Heap.Usage()), r.areas()
 	r.out.Add(recording.Record{OutOfMemory: e})
-	r.ended = false
-	if r.errors++; r.errors <= tracedErrors && !r.exiting {
+	if r.errors++; r.errors <= tracedErrors && !r.isOver() {
 		r.trace(recording.AtOutOfMemory)
 	}
 	r.flush()

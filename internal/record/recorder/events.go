@@ -116,7 +116,7 @@ func (r *Recorder) started(e world.CollectionStarted) {
 		ID: e.ID, Kind: kindOf(e), Word: wordFor(e), Cause: e.Cause.String(),
 		Request: r.request(e.Request), Before: spaces(e.Before), Areas: r.areas(), Figures: r.figures,
 	}
-	r.current, r.next, r.ended, r.figures = gc, e.ID, false, map[string]uint64{}
+	r.current, r.next, r.figures = gc, e.ID, map[string]uint64{}
 	if t := r.vm.Stopper(); t != nil {
 		gc.Site = r.site(t.Site())
 		if e.Cause == world.CauseExplicit {
@@ -149,7 +149,7 @@ func (r *Recorder) finished(e world.CollectionEnded) {
 	r.collected(kept)
 	r.out.Add(recording.Record{Collection: gc})
 	r.flush()
-	r.current, r.next, r.ended = nil, e.ID+1, false
+	r.current, r.next = nil, e.ID+1
 }
 
 // callerOfGC names the library method that called System.gc, or "" if the program did.

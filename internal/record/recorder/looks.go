@@ -33,7 +33,6 @@ type looking struct {
 	now, seen  standing
 	mostSeen   uint64 // of kept
 	lookVisits uint64
-	exiting    bool
 }
 
 // A standing is the heap's own figures at some moment.
@@ -93,17 +92,19 @@ func (r *Recorder) WantsLook() bool {
 // Look implements world.Watcher.
 func (r *Recorder) Look() {
 	defer r.work()()
+	defer r.saw() // in any case, so as not to try at once again
+	if r.isOver() {
+		return
+	}
+	defer r.flush()
 	t := r.newTracer(new(recording.Trace))
 	if !t.reach() {
-		r.saw() // so as not to try at once again
+		r.out.Add(recording.Record{Trace: new(r.untraced(recording.AtCollection))})
 		return
 	}
 	defer t.walk.Close()
 	r.lookVisits += r.lastVisited
 	r.out.Add(recording.Record{Look: &recording.Look{Collection: r.next, At: r.since(time.Now()), Account: t.account(false)}})
-	r.saw()
-	r.ended = false
-	r.flush()
 }
 
 // AllocatedOutside implements vm.Observer.

@@ -11,6 +11,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/library"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 // A Program says which classes are the user's own.
@@ -50,7 +51,7 @@ func (r *Recorder) Owns(c *class.Class) bool {
 		return false
 	}
 	if packages := r.program.Packages; len(packages) > 0 {
-		return slices.ContainsFunc(packages, func(p string) bool { return strings.HasPrefix(class.Dotted(c.Name)+".", p+".") })
+		return slices.ContainsFunc(packages, func(p string) bool { return recording.Within("", class.Dotted(c.Name), p) })
 	}
 	switch origin := r.originOf(c); {
 	case origin == "": // defined from bytes, which may have been read from the class path

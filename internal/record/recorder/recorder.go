@@ -36,7 +36,8 @@ type Options struct {
 	Program Program
 	// TalliesOnly leaves out the traces, and so every path and most findings.
 	TalliesOnly bool
-	// Warn is told of the first failure, after which nothing more is written.
+	// Warn is told of the first failure to write, after which nothing more is
+	// written, and of each trace that there is no memory for.
 	Warn func(error)
 }
 
@@ -153,15 +154,28 @@ func KeepsLocals(m *class.Method) bool { return m.Name == "main" && !m.Class.Pri
 // after main, its end comes later.
 func (r *Recorder) LastFrameEnding() {
 	defer r.work()()
-	busy := 0
-	for _, t := range r.vm.Threads() {
-		if !t.Daemon {
-			busy++
-		}
-	}
-	if busy == 1 {
+	if r.busyThreads() == 1 {
 		r.traceEnd()
 	}
+}
+
+func (r *Recorder) busyThreads() (n int) {
+	for _, t := range r.vm.Threads() {
+		if !t.Daemon {
+			n++
+		}
+	}
+	return n
+}
+
+// isOver reports whether the program's end has been traced. What daemons and the
+// library do after that must not call for another trace, which would lack main's
+// locals. Only a new thread that is no daemon carries the program on.
+func (r *Recorder) isOver() bool {
+	if r.ended && !r.exiting && r.busyThreads() > 1 {
+		r.ended = false
+	}
+	return r.ended
 }
 
 func (r *Recorder) traceEnd() {
@@ -174,7 +188,7 @@ func (r *Recorder) traceEnd() {
 // hooks, which may let go of all that it held.
 func (r *Recorder) ShuttingDown() {
 	defer r.work()()
-	if !r.ended && !r.exiting {
+	if !r.isOver() {
 		r.traceEnd()
 	}
 	r.exiting = true
@@ -183,7 +197,7 @@ func (r *Recorder) ShuttingDown() {
 // Halting implements vm.Observer.
 func (r *Recorder) Halting(status int) {
 	defer r.work()()
-	if !r.ended && !r.exiting {
+	if !r.isOver() {
 		r.traceEnd()
 	}
 	r.out.Add(recording.Record{End: &recording.End{At: r.since(time.Now()), Status: status}})

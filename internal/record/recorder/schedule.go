@@ -16,7 +16,8 @@ type schedule struct {
 	lastVisited   uint64
 	traced        bool // the collection in progress is
 	errors        int  // OutOfMemoryErrors so far
-	ended         bool // nothing has happened since a trace at the end
+	ended         bool // the end has been traced
+	exiting       bool // and nothing can carry the program on
 }
 
 type series struct{ seen, next int }
@@ -33,7 +34,7 @@ func (r *Recorder) due(kind string) bool {
 	}
 	s := r.kinds[kind]
 	s.seen++
-	if r.options.TalliesOnly || r.exiting || s.seen < s.next || r.visited+r.lastVisited > freeVisits+r.born/birthsPerVisit {
+	if r.isOver() || r.options.TalliesOnly || s.seen < s.next || r.visited+r.lastVisited > freeVisits+r.born/birthsPerVisit {
 		return false
 	}
 	if s.seen >= firstTraces {

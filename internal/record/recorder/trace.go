@@ -44,12 +44,17 @@ type tracer struct {
 	effort  int // spent on paths, in steps and slots
 }
 
+// untraced returns what is known without a trace.
+func (r *Recorder) untraced(moment string) recording.Trace {
+	return recording.Trace{
+		Moment: moment, Collection: r.next, At: r.since(time.Now()), Spaces: spaces(r.vm.Heap.Usage()), Areas: r.areas(), Untraced: true,
+	}
+}
+
 // trace records what holds what. The world must be stopped.
 func (r *Recorder) trace(moment string) {
-	head := recording.Trace{
-		Moment: moment, Collection: r.next, At: r.since(time.Now()), Spaces: spaces(r.vm.Heap.Usage()), Areas: r.areas(),
-		Births: r.births(), Untraced: true,
-	}
+	head := r.untraced(moment)
+	head.Births = r.births()
 	if gc := r.current; gc != nil { // the trace comes first in the file, so it takes the collection's births too
 		head.Born, head.BornOld, gc.Births = append(gc.Born, head.Born...), append(gc.BornOld, head.BornOld...), recording.Births{}
 	}
