@@ -123,6 +123,7 @@ func (s *settings) defineFlags() {
 		number("ThreadStackSize", "intx", &s.threadStackKB, 0, maxStackKB),
 		number("MaxJavaStackTraceDepth", "intx", &s.traceDepth, 0, math.MaxInt32/2),
 		toggle("StackTraceInThrowable", &s.traces),
+		toggle("ShowHiddenFrames", &c.Threads.ShowHidden),
 		toggle("ExitOnOutOfMemoryError", &c.OutOfMemory.Exit),
 		toggle("CrashOnOutOfMemoryError", &c.OutOfMemory.Crash),
 		{name: "OnOutOfMemoryError", kind: "ccstrlist", value: &s.onOutOfMemory},

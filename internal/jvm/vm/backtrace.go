@@ -52,6 +52,11 @@ type trace struct {
 	unloadable []*class.Class
 }
 
+// Hides reports whether stack traces leave out a method's frames.
+func (w *Walker) Hides(m *class.Method) bool {
+	return m.Traits().Hidden && !w.t.vm.config.Threads.ShowHidden
+}
+
 // visibleFrames leaves out hidden methods, and those that are making a throwable.
 func (w *Walker) visibleFrames(throwable *class.Class, limit int) trace {
 	var tr trace
@@ -65,7 +70,7 @@ func (w *Walker) visibleFrames(throwable *class.Class, limit int) trace {
 		if throwable != nil && m.Name == making && throwable.IsSubtypeOf(m.Class) {
 			continue
 		}
-		if throwable = nil; m.Traits().Hidden {
+		if throwable = nil; w.Hides(m) {
 			hiddenTop = hiddenTopBit
 			continue
 		}

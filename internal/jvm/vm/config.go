@@ -41,6 +41,7 @@ type ThreadConfig struct {
 
 	TraceDepth int  // the most frames in a throwable's stack trace; negative for no limit
 	NoTraces   bool // throwables have none
+	ShowHidden bool // traces include the frames of lambdas' and handles' hidden methods
 }
 
 // OutOfMemoryConfig says what the first OutOfMemoryError does.

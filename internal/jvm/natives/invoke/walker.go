@@ -111,7 +111,7 @@ func framesToShow(t *native.Thread, mode int64, skip int32) iter.Seq[vm.Frame] {
 			case inWalker:
 			case skip > 0:
 				skip--
-			case f.Method.Traits().Hidden && mode&(showsHidden|findsCaller) != showsHidden:
+			case mode&findsCaller != 0 && f.Method.Traits().Hidden, mode&showsHidden == 0 && t.Walker.Hides(f.Method):
 			case !yield(f):
 				return
 			}

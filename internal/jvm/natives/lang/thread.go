@@ -121,7 +121,7 @@ func snapshot(t *native.Thread, depth int, objects ...native.Handle) []stack {
 				continue
 			}
 			for f := range other.Walker.Frames() {
-				if !f.Method.Traits().Hidden && len(stacks[i].frames) < depth {
+				if !t.Walker.Hides(f.Method) && len(stacks[i].frames) < depth {
 					t.Mirror(f.Method.Class) // keeps it loaded
 					stacks[i].frames = append(stacks[i].frames, f)
 				}
