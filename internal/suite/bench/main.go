@@ -27,7 +27,7 @@ type contender struct {
 // A group is one table's cases, and how they are run.
 type group struct {
 	name, title string
-	has         func(*suite.Case) bool // nil for the comparison of Tenure's collectors
+	has         func(*suite.Case) bool
 	flags       []string               // for every JVM
 	collectors  []string               // HotSpot's; with none, the yardstick is Tenure without the flags
 	runs        int
@@ -55,7 +55,7 @@ func main() {
 		{"interpreted-apps", "Real programs (-Xint on both)", isApp, []string{"-Xint"}, serial, *runs, true},
 		{"recording", "Recording", with("heap"), []string{"-XX:Record=recording"}, nil, *runs, true},
 		{"tallies", "Recording without traces", with("heap"), []string{"-XX:Record=recording", "-XX:-RecordTraces"}, nil, *runs, true},
-		{name: "collectors", runs: *runs, onRequest: true},
+		{name: "collectors", has: func(c *suite.Case) bool { return c.Tagged("heap") || c.Tagged("latency") }, runs: *runs, onRequest: true},
 	}, func(g group) bool { return g.name != *only && (*only != "" || g.onRequest) })
 	if len(groups) == 0 || *runs < 1 || flag.NArg() > 0 {
 		flag.Usage()
@@ -79,19 +79,21 @@ func run(binary string, groups []group) error {
 	if err != nil {
 		return err
 	}
-	cases = slices.DeleteFunc(cases, func(c *suite.Case) bool { // the apps' jars need not be installed
-		return !strings.HasPrefix(c.Name, "bench/") && !slices.ContainsFunc(groups, func(g group) bool { return g.has != nil && g.has(c) })
+	// The apps' jars need not be installed, and the class bench/Cache would hide a library's from them.
+	cases = slices.DeleteFunc(cases, func(c *suite.Case) bool {
+		return !slices.ContainsFunc(groups, func(g group) bool { return g.has(c) })
 	})
-	classes, err := filepath.Abs(filepath.Join(".cache", "bench"))
+	classes, err := os.MkdirTemp("", "tenure-bench")
 	if err != nil {
 		return err
 	}
+	defer func() { _ = os.RemoveAll(classes) }()
 	if err := suite.Compile(j, cases, classes); err != nil {
 		return err
 	}
 	fmt.Printf("Tenure against HotSpot %s on %d CPUs. Medians; a ratio below 1 favours Tenure.\n", j.Version, runtime.NumCPU())
 	for _, g := range groups {
-		if g.has == nil {
+		if g.name == "collectors" {
 			return compareCollectors(os.Stdout, suite.Runner{JDK: j, Classes: classes}, binary, cases, g.runs)
 		}
 		contenders := []contender{{name: "Tenure", vm: append([]string{binary, "run"}, g.flags...)}}
