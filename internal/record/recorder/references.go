@@ -16,7 +16,7 @@ import (
 type weakMaps struct {
 	deferring  bool
 	entries    []weakEntry
-	entryKinds map[object.TypeID]entryKind
+	entryKinds byType[entryKind]
 }
 
 type weakEntry struct {
@@ -36,9 +36,10 @@ const ephemeronRounds = 8
 
 const threadLocal = "ThreadLocal"
 
-func (t *tracer) kindOf(r object.Ref) entryKind {
-	kind, known := t.entryKinds[t.heap.TypeOf(r)]
-	if !known {
+func (t *tracer) kindOf(r object.Ref) *entryKind {
+	kind := t.entryKinds.of(t.heap.TypeOf(r))
+	if kind == nil {
+		kind = new(entryKind)
 		c := t.classOf(r)
 		if c.Extends("java/util/WeakHashMap$Entry") {
 			kind.owner = "WeakHashMap"
@@ -48,7 +49,7 @@ func (t *tracer) kindOf(r object.Ref) entryKind {
 		if kind.owner != "" {
 			kind.value = uint32(c.LibraryField(library.WeakEntryValue).Offset)
 		}
-		t.entryKinds[c.ID] = kind
+		t.entryKinds.set(c.ID, kind)
 	}
 	return kind
 }
@@ -70,14 +71,19 @@ func (t *tracer) onReference(i graph.Index, layout *object.Type) (skip uint32) {
 	if layout.Strength != object.Weak || !t.deferring {
 		return 0
 	}
-	if skip = t.kindOf(t.walk.Object(i)).value; skip != 0 {
-		if entry := (weakEntry{i, key, t.heap.Load(t.walk.Object(i), uintptr(skip))}); reached {
-			t.followValue(entry)
-		} else {
-			t.entries = append(t.entries, entry)
-		}
+	kind := t.kindOf(t.walk.Object(i))
+	if kind.value == 0 {
+		return 0
 	}
-	return skip
+	switch entry := (weakEntry{i, key, t.heap.Load(t.walk.Object(i), uintptr(kind.value))}); {
+	case entry.value == object.Null || kind.owner != threadLocal && (reached || t.isHarmless(entry)):
+		return 0 // the value cannot be what keeps the key, and is followed like any field
+	case reached:
+		t.followValue(entry)
+	default:
+		t.entries = append(t.entries, entry)
+	}
+	return kind.value
 }
 
 // followValue gives the value of a ThreadLocal to the holder of that, if it is the program's.
@@ -96,8 +102,7 @@ func (t *tracer) traceWeakMaps() {
 	for round, progress := 0, true; progress && round < ephemeronRounds; round++ {
 		waiting := len(t.entries)
 		t.entries = slices.DeleteFunc(t.entries, func(e weakEntry) bool {
-			// A value that holds nothing cannot hold its key.
-			settled := t.walk.Seen(e.key) || e.value == object.Null || round == 0 && t.isLeaf(e.value)
+			settled := t.walk.Seen(e.key) || round == 0 && t.isHarmless(e)
 			if settled {
 				t.followValue(e)
 			}
@@ -131,9 +136,10 @@ func (t *tracer) traceWeakMaps() {
 	t.PinnedKeys = t.PinnedKeys[:min(len(t.PinnedKeys), maxExamples)]
 }
 
-func (t *tracer) isLeaf(r object.Ref) bool {
-	shape := t.heap.Shapes.Of(t.heap.TypeOf(r))
-	return shape.RefMap == 0 && shape.Traits == 0
+// isHarmless reports whether an entry's value holds nothing, and is not the key itself.
+func (t *tracer) isHarmless(e weakEntry) bool {
+	shape := t.heap.Shapes.Of(t.heap.TypeOf(e.value))
+	return shape.RefMap == 0 && shape.Traits == 0 && e.value != e.key
 }
 
 func (t *tracer) pinnedKey(entry weakEntry, value graph.Index) recording.PinnedKey {

@@ -73,7 +73,7 @@ func (r *Recorder) trace(moment string) {
 func (r *Recorder) newTracer(record *recording.Trace) *tracer {
 	return &tracer{
 		Recorder: r, Trace: record, unloadable: newClassFacts(), stale: map[slotAt]staleness{},
-		weakMaps: weakMaps{deferring: true, entryKinds: map[object.TypeID]entryKind{}},
+		weakMaps: weakMaps{deferring: true},
 	}
 }
 
