@@ -28,8 +28,8 @@ type contender struct {
 type group struct {
 	name, title string
 	has         func(*suite.Case) bool
-	flags       []string               // for every JVM
-	collectors  []string               // HotSpot's; with none, the yardstick is Tenure without the flags
+	flags       []string // for every JVM
+	collectors  []string // HotSpot's; with none, the yardstick is Tenure without the flags
 	runs        int
 	onRequest   bool // it runs only if it is named
 }
