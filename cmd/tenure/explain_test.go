@@ -165,6 +165,12 @@ func (e explainer) testTallies(t *testing.T, collector string) {
 			t.Errorf("%s: got %+v, want %+v", name, got[name], want)
 		}
 	}
+	// The allocations count themselves, and the clock measures the buffers that they filled.
+	for _, e := range r.Events {
+		if end := e.Trace; end != nil && end.Moment == recording.AtEnd && end.Allocated != explained.Summary.All.Born {
+			t.Errorf("%+v were counted, and %+v allocated", explained.Summary.All.Born, end.Allocated)
+		}
+	}
 	if len(explained.Collections) < 2 {
 		t.Errorf("only %d collections ran", len(explained.Collections))
 	}

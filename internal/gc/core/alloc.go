@@ -20,6 +20,9 @@ func (m *Mutator) TryAlloc(size uintptr) object.Ref {
 		return object.Null
 	}
 	m.Cursor = at + size
+	if m.Births != nil {
+		m.Births.Note(object.At(at))
+	}
 	return object.Ref(at / object.WordSize)
 }
 

@@ -30,24 +30,5 @@ func (h *Heap) Extents() []world.Extent {
 // Limit returns an offset above every object that the heap can ever hold.
 func (h *Heap) Limit() uintptr { return world.HeapBottom + uintptr(h.world.Config.MaxHeapSize) }
 
-// ReportBirths tells the Watcher of every object that it has not seen yet. The
-// world must be stopped.
-func (h *Heap) ReportBirths() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	for _, m := range h.mutators {
-		m.reportBirths()
-	}
-}
-
-// reportBirths runs each time the mutator uses up its window, while the objects
-// are still in the cache.
-func (m *Mutator) reportBirths() {
-	if w, b := m.heap.world.Config.Watcher, &m.buffer; w != nil && b.reported < m.Cursor {
-		w.Born(m.number, b.reported, m.Cursor)
-		b.reported = m.Cursor
-	}
-}
-
 // HasStopped reports whether it is this mutator that has stopped the world.
 func (m *Mutator) HasStopped() bool { return m.thread.HasStopped() }

@@ -18,6 +18,8 @@ type Mutator struct {
 
 	// Site is the mark word of new objects: their allocation site, shifted by SiteShift.
 	Site uint64
+	// Births, unless it is nil, must be told of each object that is taken from [Cursor, Limit).
+	Births *world.Births
 
 	memory  object.Memory
 	barrier barrier.Barrier
@@ -34,7 +36,8 @@ type Mutator struct {
 
 // Attach adds a mutator, in the blocked state.
 func (h *Heap) Attach() *Mutator {
-	m := &Mutator{memory: h.Memory(), barrier: h.Barrier(), heap: h}
+	m := h.newMutator()
+	m.memory, m.barrier, m.heap = h.Memory(), h.Barrier(), h
 	h.world.Join(&m.thread)
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -48,6 +51,7 @@ func (h *Heap) Attach() *Mutator {
 // Detach removes a running mutator for good.
 func (m *Mutator) Detach() {
 	m.retireBuffer()
+	m.settleBirths()
 	m.barrier.Flush(&m.Log)
 	h := m.heap
 	h.mu.Lock()

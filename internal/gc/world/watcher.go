@@ -9,9 +9,11 @@ import (
 // A Watcher sees the objects themselves, where a Listener sees only totals. It
 // reads the heap and never changes it. Positions are byte offsets from the base.
 type Watcher interface {
-	// Born reports new objects that lie end to end. Mutators call it and
-	// BornAlone concurrently, each with its own number.
-	Born(mutator int, lo, hi uintptr)
+	// Born reports new objects that lie end to end, and must empty the log of them.
+	// Mutators call it, Settle and BornAlone concurrently, each with its own number.
+	Born(mutator int, lo, hi uintptr, b *Births)
+	// Settle must empty the counters too.
+	Settle(mutator int, b *Births)
 	// BornAlone reports an object outside any buffer, before its header is written.
 	BornAlone(mutator int, at uintptr, r Request)
 	// WantsLook is asked whenever an allocation leaves the fast path. If so, Look

@@ -481,6 +481,9 @@ dispatch:
 		*(*uint64)(unsafe.Add(h.p, start)) = m.Site
 		*(*uint32)(unsafe.Add(h.p, start+object.TypeOffset)) = pc.Y
 		f.set(pc.A, int64(start/8))
+		if m.Births != nil {
+			m.Births.Note(object.Ref(start / 8))
+		}
 	case ir.NewArray:
 		// A negative length is a huge one here, and so takes the slow path.
 		m, length := s.Mutator, uint32(f.int(pc.B))
@@ -494,6 +497,9 @@ dispatch:
 		*(*uint64)(unsafe.Add(h.p, start)) = m.Site
 		*(*uint64)(unsafe.Add(h.p, start+object.TypeOffset)) = uint64(length)<<32 | uint64(pc.Y)
 		f.set(pc.A, int64(start/8))
+		if m.Births != nil {
+			m.Births.Note(object.Ref(start / 8))
+		}
 	case ir.InitObject:
 		if in.record(h.typeOf(f.ref(pc.B))).Finalizable {
 			why = finalizable

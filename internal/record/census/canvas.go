@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	// maxPoints bounds a canvas, and minPitch what it costs for each object.
+	// maxPoints bounds a canvas. A mutator's window starts with the object that covers
+	// a multiple of minPitch, so painting it reads no other.
 	maxPoints = 1 << 16
-	minPitch  = 2 << 10
+	minPitch  = 8 << 10
 	// A frame has about frameCells cells, and the smallest space minCells.
 	frameCells = 768
 	minCells   = 16
@@ -47,6 +48,15 @@ func (c *Canvas) Count(h *Heap, t *Table, lo, hi uintptr) {
 	}
 }
 
+// PaintRun paints objects that lie end to end in [lo, hi), and reads none beyond the last point.
+func (c *Canvas) PaintRun(h *Heap, lo, hi uintptr) {
+	for (lo+c.pitch-1)&^(c.pitch-1) < hi {
+		end := lo + h.SizeOf(object.At(lo))
+		c.Paint(lo, end, h.KeyOf(object.At(lo)).Site())
+		lo = end
+	}
+}
+
 // Paint paints one object.
 func (c *Canvas) Paint(lo, hi uintptr, site uint32) {
 	points := c.span(lo, hi)
@@ -68,7 +78,8 @@ func (c *Canvas) EraseUnless(keep func(object.Ref) bool) {
 }
 
 func (c *Canvas) span(lo, hi uintptr) []point {
-	index := func(at uintptr) int { return min(int((at+c.pitch-1)/c.pitch), len(c.points)) }
+	shift := bits.TrailingZeros(uint(c.pitch))
+	index := func(at uintptr) int { return min(int((at+c.pitch-1)>>shift), len(c.points)) }
 	return c.points[index(lo):index(hi)]
 }
 

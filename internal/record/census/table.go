@@ -16,7 +16,8 @@ import (
 )
 
 // A Key is a mark word cut down to its site, with the type in place of the hash.
-// It may also keep the age, or say that the object is in old. It is never 0.
+// It may also keep the age, or say that the object is in old. It is never 0, and
+// without those two it is the key of a world.BirthCounter.
 type Key uint64
 
 // The parts of a key.

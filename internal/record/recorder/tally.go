@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/census"
@@ -14,9 +16,14 @@ import (
 // nurseries is how many tables share the births, so that mutators seldom wait.
 const nurseries = 16
 
+// clockTick is how many bytes a nursery gathers before it writes the clock that all threads read.
+const clockTick = 64 << 10
+
 type nursery struct {
 	sync.Mutex
 	census.Table
+	unclocked uint64
+	_         cpu.CacheLinePad
 }
 
 // tallying is the tables of the collection in progress.
@@ -33,12 +40,26 @@ type bornOld struct {
 }
 
 // Born implements world.Watcher.
-func (r *Recorder) Born(mutator int, lo, hi uintptr) {
+func (r *Recorder) Born(mutator int, lo, hi uintptr, b *world.Births) {
+	r.canvas.PaintRun(&r.heap, lo, hi)
 	n := &r.nurseries[mutator%nurseries]
 	n.Lock()
-	r.canvas.Count(&r.heap, &n.Table, lo, hi)
+	n.CountLog(&r.heap, b)
+	if n.unclocked += uint64(hi - lo); n.unclocked >= clockTick {
+		r.clock.Add(n.unclocked)
+		n.unclocked = 0
+	}
 	n.Unlock()
-	r.clock.Add(uint64(hi - lo))
+}
+
+// Settle implements world.Watcher.
+func (r *Recorder) Settle(mutator int, b *world.Births) {
+	n := &r.nurseries[mutator%nurseries]
+	n.Lock()
+	n.Settle(&r.heap, b)
+	r.clock.Add(n.unclocked)
+	n.unclocked = 0
+	n.Unlock()
 }
 
 // BornAlone implements world.Watcher.

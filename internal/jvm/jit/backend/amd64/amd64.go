@@ -16,6 +16,7 @@
 package amd64
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/barrier"
@@ -94,6 +95,8 @@ type Target struct {
 	claim         uintptr
 	lookup        uintptr
 	lock, unlock  uintptr
+
+	allocations atomic.Uint32 // that have been given a counter of births
 }
 
 // An Installer places assembled code, and returns its address.

@@ -70,5 +70,8 @@ func (r *routine) newArray() {
 	r.Op(x64.Store, 4, bx, x64.Indexed(heap, ax, 1, object.TypeOffset))
 	r.Op(x64.Store, 4, cx, x64.Indexed(heap, ax, 1, object.LengthOffset))
 	r.Shift(x64.ShiftRight, 8, ax, 3)
+	if r.target.isRecorded() {
+		logBirth(&r.Assembler, 0, di)
+	}
 	r.Return()
 }

@@ -51,10 +51,6 @@ func (e *emitter) allocate(v *ssa.Value, args []x64.Reg) {
 	e.Arith(x64.Cmp, 8, dx, x64.At(mutator, mutatorLimit))
 	e.JumpIf(x64.Above, e.slowly(v, done))
 	e.Op(x64.Store, 8, dx, x64.At(mutator, mutatorCursor))
-	if e.target.vm.Hooks().Code.Sites != nil {
-		e.Op(x64.Load, 8, dx, x64.At(mutator, mutatorSite))
-		e.Op(x64.Store, 8, dx, x64.Indexed(heap, ax, 1, 0))
-	}
 	e.Unary(x64.StoreConst, 4, x64.Indexed(heap, ax, 1, object.TypeOffset))
 	e.Const32(int32(c.ID))
 	if length := x64.Indexed(heap, ax, 1, object.LengthOffset); c.IsArray() && v.Args[0].IsConst() {
@@ -62,6 +58,9 @@ func (e *emitter) allocate(v *ssa.Value, args []x64.Reg) {
 		e.Const32(int32(v.Args[0].Aux))
 	} else if c.IsArray() {
 		e.Op(x64.Store, 4, args[0], length)
+	}
+	if e.target.isRecorded() {
+		e.countBirth(v, done)
 	}
 	e.Shift(x64.ShiftRight, 8, ax, 3)
 	e.Place(done)
