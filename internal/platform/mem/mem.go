@@ -192,6 +192,12 @@ func Populate[T any](part []T) {
 	r.Populate(off, n)
 }
 
+// PreferHugePages is Region.PreferHugePages for a part of a table.
+func PreferHugePages[T any](part []T) {
+	r, off, n := around(part)
+	r.PreferHugePages(off, n)
+}
+
 // Discard is Region.Discard for a part of a table.
 func Discard[T any](part []T) {
 	r, off, n := around(part)
@@ -208,13 +214,6 @@ func around[T any](part []T) (r Region, off, n uintptr) {
 
 // Err reports whether a table could not be mapped.
 func (g *Group) Err() error { return g.err }
-
-// PreferHugePages gives that advice for all of the group's tables.
-func (g *Group) PreferHugePages() {
-	for _, r := range g.regions {
-		r.PreferHugePages(0, r.size)
-	}
-}
 
 // Close unmaps every table.
 func (g *Group) Close() error {

@@ -126,6 +126,15 @@ func (t *Table) Add(k Key, size uintptr, example uint32) {
 	e.Bytes += uint64(size)
 }
 
+// Merge counts many objects.
+func (t *Table) Merge(more Entry) {
+	e := t.entry(more.Key)
+	if bits.Len64(e.Objects+more.Objects) > bits.Len64(e.Objects) {
+		e.Example = more.Example
+	}
+	e.Add(more.Amount)
+}
+
 // All yields the entries, fillers aside, in an order that repeats from run to run.
 func (t *Table) All() iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {

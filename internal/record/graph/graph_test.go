@@ -3,6 +3,7 @@ package graph_test
 import (
 	"flag"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"unsafe"
@@ -38,6 +39,7 @@ const (
 )
 
 func (firstField) FieldsOf(object.TypeID) []graph.Field             { return []graph.Field{byFirst, 0, 0} }
+func (firstField) EntryOf(object.TypeID) graph.Entry                { return graph.Entry{} }
 func (firstField) StaticsOf(object.Ref, graph.Holder) []graph.Field { return nil }
 
 // reachable is the plain model: what some roots reach.
@@ -139,4 +141,71 @@ func TestHoldingsDivideWhatIsReached(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Every field of a node is a holder, so that a large heap has more than a mark can number.
+type everyField struct{ firstField }
+
+func (everyField) FieldsOf(id object.TypeID) []graph.Field {
+	return []graph.Field{graph.Field(3*id + 10), graph.Field(3*id + 11), graph.Field(3*id + 12)}
+}
+
+func TestHelpersAndRestartsChangeNothing(t *testing.T) {
+	const n, kinds = 200_000, 2
+	types, err := object.NewTypes()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer types.Close()
+	for range kinds {
+		if _, err := types.Define(object.Type{Name: "node", Size: nodeSize, RefOffsets: []uint32{12, 16, 20}}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	words := make([]uint64, (n+2)*nodeSize/8)
+	heap := census.NewHeap(object.NewMemory(unsafe.Pointer(&words[0])), types)
+	random, edges := rand.New(rand.NewPCG(1, 0)), make([][fields]int, n)
+	for node := range edges {
+		*heap.Mark(refOf(node)) = random.Uint64N(3) << object.SiteShift
+		*heap.Uint32(refOf(node), object.TypeOffset) = 1 + random.Uint32N(kinds)
+		for f := range fields {
+			edges[node][f] = random.IntN(n)
+			*heap.Uint32(refOf(node), uintptr(12+4*f)) = uint32(refOf(edges[node][f]))
+		}
+	}
+	w, err := graph.New(heap, uintptr(len(words)*8), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	type reached struct {
+		object object.Ref
+		parent graph.Index
+		holder graph.Holder
+	}
+	walk := func(helpers int) (all []reached, entries []census.Entry, shares []graph.Share) {
+		w.Restart(everyField{})
+		w.Helpers = helpers
+		w.Root(refOf(0), 0, w.Under(0, byRoot))
+		w.Drain(nil)
+		held := map[graph.Holder]uint64{}
+		for i, r := range w.Objects(w.Len()) {
+			parent, _ := w.Parent(i)
+			all = append(all, reached{r, parent, w.HolderOf(r)})
+			held[w.HolderOf(r)]++
+		}
+		for h, holding := range w.Holdings() {
+			if entries = slices.AppendSeq(entries, holding.Contents.All()); holding.Contents.Total().Objects != held[graph.Holder(h)] {
+				t.Fatalf("holder %d has %d objects, and counts %+v", h, held[graph.Holder(h)], holding.Contents.Total())
+			}
+		}
+		return all, entries, w.Shares()
+	}
+	alone, entries, shares := walk(0)
+	if want := len(reachable(edges, 0)); len(alone) != want || len(w.Holdings()) <= 256 {
+		t.Fatalf("reached %d nodes of %d, through %d holders", len(alone), want, len(w.Holdings()))
+	}
+	if all, itsEntries, itsShares := walk(3); !slices.Equal(all, alone) || !slices.Equal(itsEntries, entries) || !slices.Equal(itsShares, shares) {
+		t.Error("a second walk, with helpers, differs from the first")
+	}
 }

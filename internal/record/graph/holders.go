@@ -26,15 +26,6 @@ type Holding struct {
 
 	depth    int
 	children map[Field]Holder
-	plans    map[object.TypeID]*plan
-	last     *plan
-}
-
-// A plan gives the Holder below each reference field of a type.
-type plan struct {
-	id      object.TypeID
-	fields  []Field
-	holders []Holder // 0 until needed
 }
 
 // A Field opens no Holder past these bounds, which only a tangle of classes
@@ -52,20 +43,27 @@ type Namer interface {
 	FieldsOf(id object.TypeID) []Field
 	// StaticsOf returns the Field for each reference in an object's tail, or nil.
 	StaticsOf(r object.Ref, h Holder) []Field
+	// EntryOf describes a type of weak reference.
+	EntryOf(id object.TypeID) Entry
 }
 
-// What the walk knows of a type's Fields.
-const (
-	unasked = iota
-	hasNone
-	hasFields
-)
+// An Entry is a weak reference that holds a value for its referent, as in a weak map.
+// OnReference is told of one whose value could keep the referent.
+type Entry struct {
+	Value  uint32 // the field's offset; 0 if the type is no Entry
+	Always bool   // it is told whatever the value
+}
 
 // Holdings returns the tree, indexed by Holder. A parent comes before its children.
 func (w *Walk) Holdings() []*Holding { return w.holdings }
 
 // HolderOf returns the Holder of a reached object.
-func (w *Walk) HolderOf(r object.Ref) Holder { return w.holders[r/2] }
+func (w *Walk) HolderOf(r object.Ref) Holder {
+	if mark := w.marks[r/2]; mark != wideMark {
+		return Holder(max(mark, 1) - 1)
+	}
+	return w.wide[r/2]
+}
 
 // Under returns the Holder for a Field below another. A Field that is already on
 // the way there leads back to its own Holder, so that a list or a tree is one.
@@ -100,30 +98,6 @@ func (w *Walk) Within(h, above Holder) bool {
 		h = w.holdings[h].Parent
 	}
 	return h == above
-}
-
-// planFor returns nil for a type without Fields.
-func (w *Walk) planFor(node *Holding, id object.TypeID) *plan {
-	if w.kinds[id] == unasked {
-		if w.kinds[id] = hasNone; w.namer != nil {
-			if w.fields[id] = w.namer.FieldsOf(id); w.fields[id] != nil {
-				w.kinds[id] = hasFields
-			}
-		}
-	}
-	if w.kinds[id] == hasNone {
-		return nil
-	}
-	if node.last == nil || node.last.id != id {
-		if node.last = node.plans[id]; node.last == nil {
-			if node.plans == nil {
-				node.plans = map[object.TypeID]*plan{}
-			}
-			node.last = &plan{id, w.fields[id], make([]Holder, len(w.fields[id]))}
-			node.plans[id] = node.last
-		}
-	}
-	return node.last
 }
 
 // A Share is objects of one Holder and those below it, which another also reaches.

@@ -98,8 +98,8 @@ func (t *tracer) directBytes() []uint64 {
 		return bytes
 	}
 	capacity := c.LibraryField(library.BufferCapacity)
-	for i := range t.walk.Len() {
-		if r := t.walk.Object(i); t.heap.TypeOf(r) == c.ID {
+	for _, r := range t.walk.Objects(t.walk.Len()) {
+		if t.heap.TypeOf(r) == c.ID {
 			cleaner := t.field(r, library.BufferCleaner)
 			if cleaner != object.Null && t.field(cleaner, library.CleanerNext) != cleaner && t.field(r, library.BufferFile) == object.Null {
 				bytes[t.walk.HolderOf(r)] += uint64(t.vm.Reader().Get(r, capacity).Int())

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/maphash"
-	"maps"
+	"math/bits"
+	"slices"
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
+	"github.com/tenure/tenure/internal/record/graph"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -68,6 +70,8 @@ func isBlank(content []byte, element int) bool {
 // originalSlots bounds the memory of the search, at 8 bytes each.
 const originalSlots = 1 << 19
 
+const copyBatch = 64
+
 // originals has the first object of each value, by open addressing. When half
 // full it starts again, and so misses a few copies but never invents one.
 type originals struct {
@@ -99,58 +103,130 @@ func (o *originals) has(hash uint32, r object.Ref, like func(object.Ref) bool) b
 	}
 }
 
+// A copySearch takes its candidates in batches, so that the cache misses of their slots overlap.
+type copySearch struct {
+	*inquiry
+	types byType[valueType]
+	// hopes has, by site, the bytes of its values that are not known to be unique, until they are too few.
+	hopes   map[uint32]*uint64
+	seen    originals
+	seed    maphash.Seed
+	batch   []candidate
+	touched object.Ref
+
+	strings, copied indexSet
+}
+
+type candidate struct {
+	index graph.Index
+	original
+	hope *uint64
+}
+
+type indexSet []uint64
+
+func (s indexSet) add(i graph.Index)      { s[i/64] |= 1 << (i % 64) }
+func (s indexSet) has(i graph.Index) bool { return s[i/64]>>(i%64)&1 != 0 }
+
 // findCopies counts the objects that equal an earlier one of their class and line.
-// Only counts leave this function, and no hash decides them.
+// It gives a line up once too many are unique for a finding. Only counts leave this
+// function, and no hash decides them.
 func (q *inquiry) findCopies() {
-	types, sites := q.largeValues()
-	if len(sites) == 0 {
+	types, hopes, values := q.largeValues()
+	if len(hopes) == 0 {
 		return
 	}
-	seen, seed := originals{slots: make([]original, originalSlots)}, maphash.MakeSeed()
-	copied := make([]uint64, q.strongEnd/64+1) // a bit for each index
-	for i := range q.strongEnd {
-		r := q.walk.Object(i)
-		v := types.of(q.heap.TypeOf(r))
-		if v == nil {
-			continue
-		}
-		// A string's array goes with the string that reached it.
-		if parent, root := q.walk.Parent(i); v.element == 1 && !root {
-			owner := q.walk.Object(parent)
-			if o := types.of(q.heap.TypeOf(owner)); o != nil && o.text != nil {
-				if copied[parent/64]>>(parent%64)&1 != 0 {
-					q.entryFor(recording.Copies, q.siteOf(owner), owner).Bytes += uint64(q.heap.SizeOf(r))
-				}
-				continue
+	s := copySearch{
+		inquiry: q, types: types, hopes: hopes, seed: maphash.MakeSeed(),
+		seen:    originals{slots: make([]original, min(originalSlots, 2<<bits.Len64(values)))},
+		strings: make(indexSet, q.strongEnd/64+1), copied: make(indexSet, q.strongEnd/64+1),
+	}
+	for i, r := range q.walk.Objects(q.strongEnd) {
+		if v := types.of(q.heap.TypeOf(r)); v != nil {
+			if s.consider(i, r, v); len(hopes) == 0 {
+				break
 			}
-		}
-		key := q.heap.KeyOf(r)
-		if !sites[key.Site()] {
-			continue
-		}
-		content, coder := q.content(v, r)
-		if v.element != 0 && isBlank(content, int(v.element)) {
-			continue
-		}
-		like := func(other object.Ref) bool {
-			if q.heap.KeyOf(other) != key {
-				return false
-			}
-			its, itsCoder := q.content(v, other)
-			return itsCoder == coder && bytes.Equal(its, content)
-		}
-		if seen.has(uint32(maphash.Bytes(seed, content)^maphash.Comparable(seed, key)), r, like) {
-			copied[i/64] |= 1 << (i % 64)
-			q.entryFor(recording.Copies, key.Site(), r).Add(recording.Amount{Objects: 1, Bytes: uint64(q.heap.SizeOf(r))})
 		}
 	}
+	s.compare()
+	q.found = slices.DeleteFunc(q.found, func(e *excess) bool { return e.kind == recording.Copies && hopes[e.site] == nil })
 	for _, e := range q.found {
-		e.atLeast = e.kind == recording.Copies && seen.lossy
+		e.atLeast = e.kind == recording.Copies && s.seen.lossy
 	}
 }
 
-// largeValues returns the value types that are alive, and the sites that have enough of them.
-func (q *inquiry) largeValues() (types byType[valueType], sites map[uint32]bool) {
+func (s *copySearch) consider(i graph.Index, r object.Ref, v *valueType) {
+	// A string's array goes with the string that reached it.
+	if parent, root := s.walk.Parent(i); v.element == 1 && !root && s.strings.has(parent) {
+		if len(s.batch) > 0 && parent >= s.batch[0].index {
+			s.compare()
+		}
+		if owner := s.walk.Object(parent); s.copied.has(parent) {
+			s.entryFor(recording.Copies, s.siteOf(owner), owner).Bytes += uint64(s.heap.SizeOf(r))
+		} else {
+			s.unique(r, s.hopes[s.siteOf(r)])
+		}
+		return
+	}
+	if v.text != nil {
+		s.strings.add(i)
+	}
+	key := s.heap.KeyOf(r)
+	hope := s.hopes[key.Site()]
+	if hope == nil {
+		return
+	}
+	content, _ := s.content(v, r)
+	if v.element != 0 && isBlank(content, int(v.element)) {
+		s.unique(r, hope)
+		return
+	}
+	hash := uint32((maphash.Bytes(s.seed, content) ^ uint64(key)) * 0x9e3779b97f4a7c15 >> 32)
+	if s.batch = append(s.batch, candidate{i, original{hash, r}, hope}); len(s.batch) == copyBatch {
+		s.compare()
+	}
+}
+
+func (s *copySearch) unique(r object.Ref, hope *uint64) {
+	if hope != nil {
+		if *hope -= uint64(s.heap.SizeOf(r)); *hope < s.leastWaste {
+			delete(s.hopes, s.siteOf(r))
+		}
+	}
+}
+
+// compare empties the batch.
+func (s *copySearch) compare() {
+	var sum object.Ref
+	for _, c := range s.batch {
+		sum += s.seen.slots[int(c.hash)&(len(s.seen.slots)-1)].object
+	}
+	s.touched = sum
+	for _, c := range s.batch {
+		r := c.object
+		if !s.seen.has(c.hash, r, func(other object.Ref) bool { return s.areEqual(r, other) }) {
+			s.unique(r, c.hope)
+			continue
+		}
+		s.copied.add(c.index)
+		s.entryFor(recording.Copies, s.siteOf(r), r).Add(recording.Amount{Objects: 1, Bytes: uint64(s.heap.SizeOf(r))})
+	}
+	s.batch = s.batch[:0]
+}
+
+func (s *copySearch) areEqual(a, b object.Ref) bool {
+	if s.heap.KeyOf(a) != s.heap.KeyOf(b) {
+		return false
+	}
+	v := s.types.of(s.heap.TypeOf(a))
+	content, coder := s.content(v, a)
+	its, itsCoder := s.content(v, b)
+	return itsCoder == coder && bytes.Equal(its, content)
+}
+
+// largeValues returns the value types that are alive, the bytes of the sites that have
+// enough of them, and how many values those have.
+func (q *inquiry) largeValues() (types byType[valueType], sites map[uint32]*uint64, values uint64) {
 	sums, counts := map[uint32]uint64{}, map[uint32]uint64{}
 	for _, table := range q.live {
 		for e := range table.All() {
@@ -161,7 +237,11 @@ func (q *inquiry) largeValues() (types byType[valueType], sites map[uint32]bool)
 			}
 		}
 	}
-	sites = reaching(sums, q.leastWaste)
-	maps.DeleteFunc(sites, func(site uint32, _ bool) bool { return counts[site] <= recording.LeastCopies })
-	return types, sites
+	sites = map[uint32]*uint64{}
+	for site := range reaching(sums, q.leastWaste) {
+		if counts[site] > recording.LeastCopies {
+			sites[site], values = new(sums[site]), values+counts[site]
+		}
+	}
+	return types, sites, values
 }

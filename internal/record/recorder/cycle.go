@@ -21,7 +21,7 @@ func (r *Recorder) findCycle(s world.Survey) {
 	if !t.reach() {
 		return
 	}
-	defer t.walk.Close()
+	defer t.close()
 	r.visited += r.lastVisited
 	var leaked recording.Amount
 	var ofOwnClass, others []object.Ref

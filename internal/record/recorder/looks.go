@@ -21,7 +21,7 @@ const (
 	leastStep   = 2 << 20
 	leastChange = 256 << 10
 	finestShare = 12
-	blindShare  = 4 // if no collection has run to tell
+	blindShare  = 4 // if neither a collection nor the last look has shown a change
 	lookVisits  = 2_000_000
 )
 
@@ -30,9 +30,11 @@ type looking struct {
 	nextLook atomic.Uint64 // the clock at which to think about it again
 	outside  atomic.Uint64 // the part of clock
 
-	now, seen  standing
-	mostSeen   uint64 // of kept
-	lookVisits uint64
+	now, seen   standing
+	mostSeen    uint64 // kept by a collection, or reached by a trace
+	lastReached uint64
+	isRising    bool // the last trace reached more than the one before
+	lookVisits  uint64
 }
 
 // A standing is the heap's own figures at some moment.
@@ -47,6 +49,15 @@ func (l *looking) collected(kept uint64) {
 	l.now.kept = kept
 	l.now.collections++
 	l.nextLook.Store(0)
+	// The trace at its start has already seen the change.
+	if l.clock.Load() == l.seen.clock && max(kept, l.seen.kept)-min(kept, l.seen.kept) >= leastChange {
+		l.saw()
+	}
+}
+
+// reached is told how many bytes each trace has reached.
+func (l *looking) reached(bytes uint64) {
+	l.isRising, l.lastReached, l.mostSeen = bytes >= l.lastReached+leastChange, bytes, max(l.mostSeen, bytes)
 }
 
 // saw is told of each account that is taken.
@@ -71,7 +82,7 @@ func (l *looking) lookDue(visits, born uint64) bool {
 		return false
 	}
 	share := max(1.0/finestShare, min(1, 2*float64(visits)/float64(budget-l.lookVisits)))
-	if !collected {
+	if !collected && !l.isRising {
 		share = max(share, 1.0/blindShare)
 	}
 	return float64(step) >= share*float64(seen.clock) || change >= leastStep/2 && float64(change) >= 2*share*float64(seen.kept+seen.outside)
@@ -102,7 +113,7 @@ func (r *Recorder) Look() {
 		r.out.Add(recording.Record{Trace: new(r.untraced(recording.AtCollection))})
 		return
 	}
-	defer t.walk.Close()
+	defer t.close()
 	r.lookVisits += r.lastVisited
 	r.out.Add(recording.Record{Look: &recording.Look{Collection: r.next, At: r.since(time.Now()), Account: t.account(false)}})
 }

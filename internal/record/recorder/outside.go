@@ -111,8 +111,10 @@ func (q *inquiry) findCleanups() {
 			cleanups.set(c.ID, new(cleanup(q.bufferCleanup)))
 		}
 	}
-	for i := uint32(0); cleanups != nil && i < q.walk.Len(); i++ {
-		r := q.walk.Object(i)
+	if cleanups == nil {
+		return
+	}
+	for _, r := range q.walk.Objects(q.walk.Len()) {
 		if read := cleanups.of(q.heap.TypeOf(r)); read != nil {
 			(*read)(r)
 		}

@@ -65,6 +65,7 @@ type Recorder struct {
 	tallying
 	schedule
 	looking
+	spareWalk  *graph.Walk
 	current    *recording.Collection // nil between collections
 	next       int                   // the number of the next one
 	figures    map[string]uint64     // that the collector has given for it
@@ -202,5 +203,9 @@ func (r *Recorder) Halting(status int) {
 	}
 	r.out.Add(recording.Record{End: &recording.End{At: r.since(time.Now()), Status: status}})
 	r.flush()
+	if r.spareWalk != nil {
+		r.spareWalk.Close()
+		r.spareWalk = nil
+	}
 	r.out = recording.NewWriter(io.Discard) // a daemon thread may collect before it notices
 }

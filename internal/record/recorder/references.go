@@ -36,11 +36,19 @@ const ephemeronRounds = 8
 
 const threadLocal = "ThreadLocal"
 
-func (t *tracer) kindOf(r object.Ref) *entryKind {
-	kind := t.entryKinds.of(t.heap.TypeOf(r))
+// EntryOf implements graph.Namer. The value of a ThreadLocal may change holders.
+func (t *tracer) EntryOf(id object.TypeID) graph.Entry {
+	kind := t.kindOfType(id)
+	return graph.Entry{Value: kind.value, Always: kind.owner == threadLocal}
+}
+
+func (t *tracer) kindOf(r object.Ref) *entryKind { return t.kindOfType(t.heap.TypeOf(r)) }
+
+func (t *tracer) kindOfType(id object.TypeID) *entryKind {
+	kind := t.entryKinds.of(id)
 	if kind == nil {
 		kind = new(entryKind)
-		c := t.classOf(r)
+		c := t.vm.Classes.ByID(id)
 		if c.Extends("java/util/WeakHashMap$Entry") {
 			kind.owner = "WeakHashMap"
 		} else if c.Extends("java/lang/ThreadLocal$ThreadLocalMap$Entry") {
@@ -61,22 +69,16 @@ func (t *tracer) referent(i graph.Index) object.Ref {
 
 func (t *tracer) onReference(i graph.Index, layout *object.Type) (skip uint32) {
 	key := t.referent(i)
-	if key == object.Null {
-		return 0
-	}
 	reached := t.walk.Seen(key)
-	if !reached || layout.Strength == object.Final {
+	if layout.Strength == object.Final || layout.Strength == object.Soft && !reached {
 		t.references[layout.Strength] = append(t.references[layout.Strength], i)
 	}
 	if layout.Strength != object.Weak || !t.deferring {
 		return 0
 	}
 	kind := t.kindOf(t.walk.Object(i))
-	if kind.value == 0 {
-		return 0
-	}
 	switch entry := (weakEntry{i, key, t.heap.Load(t.walk.Object(i), uintptr(kind.value))}); {
-	case entry.value == object.Null || kind.owner != threadLocal && (reached || t.isHarmless(entry)):
+	case entry.value == object.Null || kind.owner != threadLocal && reached:
 		return 0 // the value cannot be what keeps the key, and is followed like any field
 	case reached:
 		t.followValue(entry)
@@ -211,8 +213,7 @@ func (t *tracer) findResurrected() {
 		registered[t.referent(i)] = true
 	}
 	var risen census.Table
-	for i := range t.strongEnd {
-		r := t.walk.Object(i)
+	for i, r := range t.walk.Objects(t.strongEnd) {
 		if t.classOf(r).Finalizable && !registered[r] && !t.underConstruction(i) {
 			risen.Add(t.heap.KeyOf(r), t.heap.SizeOf(r), i)
 		}

@@ -31,8 +31,7 @@ func (q *inquiry) findSpareRoom() {
 		return
 	}
 	reader := q.vm.Reader()
-	for i := range q.strongEnd {
-		r := q.walk.Object(i)
+	for _, r := range q.walk.Objects(q.strongEnd) {
 		c := containers.of(q.heap.TypeOf(r))
 		if c == nil {
 			continue

@@ -3,6 +3,7 @@ package recorder
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 	"time"
 
@@ -22,6 +23,9 @@ const (
 
 // largeHeap is the use from which huge pages save a trace more than it costs to clear them.
 const largeHeap = 32 << 20
+
+// smallWalk is the most objects whose tables stay mapped between traces.
+const smallWalk = 1 << 20
 
 // A tracer is one read-only trace in progress.
 type tracer struct {
@@ -77,10 +81,13 @@ func (r *Recorder) newTracer(record *recording.Trace) *tracer {
 	}
 }
 
-// reach walks all that a collection could keep. Unless it fails, the walk must then be closed.
+// reach walks all that a collection could keep. Unless it fails, the tracer must then be closed.
 func (t *tracer) reach() bool {
-	var err error
-	if t.walk, err = graph.New(t.heap, t.limit, t); err != nil {
+	if t.walk, t.spareWalk = t.spareWalk, nil; t.walk != nil {
+		t.walk.Restart(t)
+	} else if walk, err := graph.New(t.heap, t.limit, t); err == nil {
+		t.walk = walk
+	} else {
 		t.options.Warn(fmt.Errorf("no memory for a trace: %w", err))
 		return false
 	}
@@ -88,18 +95,33 @@ func (t *tracer) reach() bool {
 		t.walk.PreferHugePages()
 	}
 	t.walk.Old, t.walk.OnReference = object.At(uintptr(t.oldSpace().Bottom)), t.onReference
+	t.walk.Helpers = runtime.GOMAXPROCS(0) - 1
 	t.gatherRoots()
 	t.traceStrong()
 	t.traceReferences()
-	t.lastVisited = uint64(t.walk.Len())
+	var reached recording.Amount
+	for _, h := range t.walk.Holdings() {
+		reached.Add(h.Contents.Total())
+	}
+	t.lastVisited = reached.Objects
+	t.reached(reached.Bytes)
 	return true
+}
+
+// close keeps a small walk's memory for the next.
+func (t *tracer) close() {
+	if t.walk.Len() > smallWalk || t.now.kept >= largeHeap || t.ended {
+		t.walk.Close()
+	} else {
+		t.spareWalk = t.walk
+	}
 }
 
 func (t *tracer) run() bool {
 	if !t.reach() {
 		return false
 	}
-	defer t.walk.Close()
+	defer t.close()
 	live := t.byGroup(nil, t.live...)
 	t.Live, t.LiveOld = t.tallies(nil, t.live...), t.tallies(func(k census.Key) bool { return k&census.InOld != 0 }, t.live...)
 	t.findPaths(live)
@@ -232,9 +254,13 @@ func (t *tracer) findPaths(live []grouped) {
 func (t *tracer) findNepotism() {
 	w, old := t.walk, t.oldSpace()
 	w.Ceiling, w.OnReference = w.Old, nil
-	for _, i := range slices.Concat(t.references[object.Weak], t.references[object.Phantom]) {
-		if w.Object(i) >= w.Old { // a young collection takes its referent for strong
-			w.Follow(i, t.referent(i), 0)
+	for i, r := range w.Objects(w.Len()) {
+		if r < w.Old || w.Shapes.Of(w.TypeOf(r)).Traits&object.Referring == 0 {
+			continue
+		}
+		// A young collection takes the referent for strong. Soft and final ones have been followed.
+		if key := t.referent(i); key < w.Old && !w.Seen(key) {
+			w.Follow(i, key, 0)
 		}
 	}
 	w.Drain(nil)
