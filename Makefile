@@ -5,7 +5,7 @@ export GOFLAGS += -trimpath
 # Runs the command that follows on JDK 17, which is installed first if need be.
 WITH_JDK = JAVA_HOME=$$(scripts/need jdk) && export JAVA_HOME &&
 
-.PHONY: build demo test test-jdks cover lint bench dist clean
+.PHONY: build demo test test-jdks test-apps cover lint bench dist clean
 
 build:
 	go build ./cmd/tenure
@@ -32,6 +32,11 @@ test-jdks:
 		go test -count 1 ./internal/jvm/natives/... ./internal/jvm/library ./internal/jvm/intrinsic && \
 		go test -count 1 ./cmd/tenure -run 'TestCases/plain/lang/^($(LATER_CASES))$$' || exit; \
 	done
+
+# Released libraries and frameworks, from Maven Central.
+test-apps:
+	scripts/need artifacts
+	$(WITH_JDK) go test -count 1 -timeout 30m ./cmd/tenure -run Projects -projects
 
 # The share of each package's statements that the tests run, themselves or through the built command.
 COVER = $(CURDIR)/.cache/cover

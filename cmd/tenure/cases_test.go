@@ -53,12 +53,20 @@ var beyondCore = []string{"gc/ClassUnloading", "gc/MonitorsAcrossMoves", "gc/Ref
 // TestCases runs the Java programs of testdata, and holds each to what HotSpot did.
 func TestCases(t *testing.T) {
 	t.Parallel()
-	cases, err := suite.Load(testdata, "gc/*", "lang/*", "apps/*")
+	runCases(t, ways(), readPending, "gc/*", "lang/*", "apps/*")
+}
+
+// runCases takes the plain way first, and may be told how to find the cases that are pending.
+func runCases(t *testing.T, ways []way, findPending func(*testing.T, []*suite.Case) map[string]bool, patterns ...string) {
+	cases, err := suite.Load(testdata, patterns...)
 	if err != nil {
 		t.Fatal(err)
 	}
 	runner := suite.Runner{JDK: findJDK(t), Classes: t.TempDir()}
-	vm, ways, pending := []string{binary(), "run"}, ways(), readPending(t, cases)
+	vm, pending := []string{binary(), "run"}, map[string]bool{}
+	if findPending != nil {
+		pending = findPending(t, cases)
+	}
 	if *onHotSpot {
 		vm, ways, pending = []string{runner.JDK.Tool("java"), "-XX:+UseSerialGC"}, ways[:1], nil
 	}

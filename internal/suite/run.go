@@ -47,6 +47,9 @@ func (r Runner) Run(ctx context.Context, c *Case, vm []string, log string) (Resu
 	if log != "" {
 		vm = append(slices.Clip(vm), "-Xlog:"+log+":file=gc.log::filecount=0")
 	}
+	if c.library != "" {
+		vm = append(slices.Clip(vm), "-Djava.library.path="+r.Classes)
+	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	classPath := strings.Join(append([]string{r.Classes}, c.jars...), string(os.PathListSeparator))

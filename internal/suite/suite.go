@@ -4,6 +4,7 @@
 package suite
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -21,6 +22,7 @@ import (
 type Case struct {
 	Name        string // such as gc/Pretenure
 	source      string
+	library     string // the source of its JNI library, if it has one
 	output      string
 	flags, args []string
 	tags, jdks  []string
@@ -86,6 +88,9 @@ func load(source string) (*Case, error) {
 		return nil, err
 	}
 	c := &Case{Name: filepath.Base(filepath.Dir(stem)) + "/" + filepath.Base(stem), source: source, output: string(output)}
+	if _, err := os.Stat(stem + ".c"); err == nil {
+		c.library = stem + ".c"
+	}
 	for line := range strings.Lines(string(text)) {
 		if directive, ok := strings.CutPrefix(strings.TrimRight(line, "\r\n"), "// @"); ok {
 			key, value, _ := strings.Cut(directive, " ")
@@ -123,9 +128,19 @@ func (c *Case) direct(key, value string) (err error) {
 	if key == "jar" {
 		for _, entry := range words(value) {
 			_, name, _ := strings.Cut(entry, ":") // after its Debian package, which scripts/need installs
-			c.jars = append(c.jars, filepath.Join("/usr/share/java", name))
+			if strings.HasSuffix(name, ".jar") {  // a native library is found on java.library.path
+				c.jars = append(c.jars, filepath.Join("/usr/share/java", name))
+			}
 		}
 		return nil
+	}
+	if key == "maven" {
+		folder, err := filepath.Abs(filepath.Join(filepath.Dir(c.source), "../../.cache/artifacts"))
+		for _, entry := range words(value) {
+			_, name, _ := strings.Cut(entry, ":") // after its group
+			c.jars = append(c.jars, filepath.Join(folder, strings.ReplaceAll(name, ":", "-")+".jar"))
+		}
+		return err
 	}
 	if key != "exit" {
 		return errors.New("unknown directive")
@@ -134,7 +149,7 @@ func (c *Case) direct(key, value string) (err error) {
 	return err
 }
 
-// Compile compiles the cases into the folder classes, in one run of javac.
+// Compile compiles the cases into the folder classes, in one run of javac, and their C too.
 func Compile(j jdk.JDK, cases []*Case, classes string) error {
 	javac := exec.Command(j.Tool("javac"), "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC",
 		"-g", "-nowarn", "-proc:none", "-encoding", "UTF-8", "-d", classes)
@@ -142,6 +157,11 @@ func Compile(j jdk.JDK, cases []*Case, classes string) error {
 	path := []string{classes}
 	for _, c := range cases {
 		javac.Args, path = append(javac.Args, c.source), append(path, c.jars...)
+		if c.library != "" {
+			if output, err := j.BuildLibrary(context.Background(), c.library, classes).CombinedOutput(); err != nil {
+				return fmt.Errorf("%s: %w\n%s", c.library, err, output)
+			}
+		}
 	}
 	javac.Args = append(javac.Args, "-cp", strings.Join(path, ":"))
 	if output, err := javac.CombinedOutput(); err != nil {
