@@ -59,6 +59,7 @@ var valueOptions = []valueOption{
 }
 
 // parseCommand reads CLASSPATH, JDK_JAVA_OPTIONS and the arguments, in that order.
+// With an error in the arguments, it returns what came before that.
 func parseCommand(args []string, env environment) (*command, error) {
 	c := &command{}
 	if path, ok := env.lookup("CLASSPATH"); ok {
@@ -83,7 +84,7 @@ func parseCommand(args []string, env environment) (*command, error) {
 	}
 	w.rest = args
 	if _, err := c.read(w); err != nil {
-		return nil, err
+		return c, err
 	}
 	c.main.Args, c.argFiles = w.remainder(), w.files
 	return c, nil

@@ -139,6 +139,7 @@ func (s *settings) defineFlags() {
 		toggle("UsePerfData", &s.tools.perfData),
 		toggle("PerfDisableSharedMem", &s.tools.noSharedMemory),
 		toggle("DisableAttachMechanism", &s.tools.noAttach),
+		toggle("EnableDynamicAgentLoading", new(true)), // package diagnostic reads it
 		toggle("StartAttachListener", &s.tools.listenAtStart),
 
 		{name: "Record", kind: "ccstr", value: &s.record.file},

@@ -37,6 +37,9 @@ func Run(args []string) int { return RunWith(args, Extras{}) }
 func RunWith(args []string, extras Extras) int {
 	l := launcher{start: time.Now(), extras: extras}
 	status, err := l.run(args)
+	if !l.records && l.command != nil && (err != nil || status != 0) {
+		l.emptyOldRecording()
+	}
 	if err == nil {
 		return status
 	}
@@ -56,6 +59,7 @@ type launcher struct {
 	command  *command
 	settings *settings
 	jdk      jdk.JDK
+	records  bool // the file of -XX:Record has been begun
 }
 
 func (l *launcher) run(args []string) (status int, err error) {
@@ -151,6 +155,7 @@ func (l *launcher) runVM(main vm.Main) (status int, err error) {
 		return 0, err
 	}
 	if file != nil {
+		l.records = true
 		defer file.Close()
 	}
 	s.config.Hooks.Code.KeepsLocals = recorder.KeepsLocals

@@ -202,7 +202,7 @@ func TestBadOptions(t *testing.T) {
 func TestOnlyWhatIsNotHonouredGetsAWarning(t *testing.T) {
 	for want, line := range []string{
 		"-Xint -server -XX:+UseSerialGC -XX:-DoEscapeAnalysis -XX:+UseCompressedOops -XX:InitialTenuringThreshold=3 -XX:+IgnoreUnrecognizedVMOptions -XX:+Nonsense",
-		"-XX:+UseG1GC -XX:MaxGCPauseMillis=9 -XX:+UseNUMA -XX:-UseCompressedOops -XX:ObjectAlignmentInBytes=16 -XX:-UseSerialGC -javaagent:a.jar -verbose:jni",
+		"-XX:+UseG1GC -XX:MaxGCPauseMillis=9 -XX:+UseNUMA -XX:-UseCompressedOops -XX:ObjectAlignmentInBytes=16 -XX:-UseSerialGC -verbose:jni",
 	} {
 		for option := range strings.FieldsSeq(line) {
 			_, s, err := parse("-XX:+IgnoreUnrecognizedVMOptions "+option, nil)

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tenure/tenure/internal/jvm/agent"
+
 	"github.com/tenure/tenure/internal/bytesize"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/jit"
@@ -22,6 +24,9 @@ type settings struct {
 	logs     []string // the -Xlog options, in order
 	compiler []string // the options that javac needs too
 	warnings []string
+
+	agentOptions []string // the values of -javaagent
+	agents       []agent.Jar
 
 	mu      sync.Mutex // guards the flags once the VM runs
 	machine *vm.VM
@@ -90,12 +95,11 @@ var options = []option{
 	{"-verbose:gc", logs("-Xlog:gc")},
 	{"-verbose -verbose:class", logs("-Xlog:class+load,class+unload")},
 	{"-Xbootclasspath/a:*", func(s *settings, _, path string) error {
-		if before, ok := s.config.Library.Property(vm.AppendedProperty); ok {
-			path = before + pathSeparator + path
-		}
-		s.define(vm.AppendedProperty, path)
+		s.appendToBootPath(path)
 		return nil
 	}},
+	{"-javaagent:*", (*settings).javaAgent},
+	{"-agentlib:* -agentpath:* -Xrun*", (*settings).libraryAgent},
 	{"--sun-misc-unsafe-memory-access=*", defines("sun.misc.unsafe.memory.access")},
 	{"--illegal-native-access=*", module("illegal.native.access")},
 
@@ -129,7 +133,6 @@ var options = []option{
 
 	// These ask for what is so anyway.
 	{"-Xbatch -server -client -Xdebug -Xnoagent", func(*settings, string, string) error { return nil }},
-	{"-javaagent:* -agentlib:* -agentpath:* -Xrun*", ignored("agents are not supported")},
 	{"-verbose:module -verbose:jni", ignored("only collections and classes have a log")},
 	{"-Xprof -checksource -cs -noasyncgc -Xshare:dump -Xcheck:jni -Xdiag -splash:* --illegal-access=*", ignored(noEffect)},
 
@@ -198,6 +201,9 @@ func parseOptions(given []string, env environment) (*settings, error) {
 		if err := s.apply("--add-modules=jdk.management.agent"); err != nil {
 			return nil, err
 		}
+	}
+	if err := s.readAgents(); err != nil {
+		return nil, err
 	}
 	return s, s.settleFlags()
 }

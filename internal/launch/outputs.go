@@ -44,6 +44,27 @@ func (l *launcher) checkOutputs() error {
 	return nil
 }
 
+// emptyOldRecording runs when a launch fails before it records: an earlier recording would pass for its own.
+func (l *launcher) emptyOldRecording() {
+	s := l.settings
+	if s == nil { // the options were refused, so they are only searched
+		s = newSettings()
+		variable := func(name string) []string { words, _ := splitVariable(os.Getenv(name)); return words }
+		for _, word := range slices.Concat(variable("JAVA_TOOL_OPTIONS"), l.command.options, variable("_JAVA_OPTIONS")) {
+			if name, ok := strings.CutPrefix(word, "-XX:Record="); ok {
+				s.record.file = name
+			}
+		}
+	}
+	record := s.recordOutput()
+	if info, err := os.Stat(record.Name); err != nil || !info.Mode().IsRegular() || outfile.Check([]outfile.Output{record}, usedFiles(l.command, s)) != nil {
+		return
+	}
+	if f, err := record.Create(); err == nil {
+		_ = f.Close() // nothing was written
+	}
+}
+
 // usedFiles lists what a launch reads, and what it writes by java's own rules.
 func usedFiles(c *command, s *settings) (uses []outfile.Use) {
 	add := func(role string, names ...string) {
@@ -55,6 +76,9 @@ func usedFiles(c *command, s *settings) (uses []outfile.Use) {
 	}
 	if c.isSource() || c.main.Mode == vm.LaunchJar {
 		add("the program", c.main.What)
+	}
+	for _, jar := range s.agents {
+		add("an agent", jar.Path)
 	}
 	add("an argument file", c.argFiles...)
 	add("on the class path", filepath.SplitList(c.classPath)...)

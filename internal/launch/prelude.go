@@ -20,6 +20,9 @@ func (l *launcher) drive(t *vm.Thread, main vm.Main) error {
 	if s.verifyAtStart {
 		t.VerifyHeap()
 	}
+	if err := s.startAgents(t); err != nil {
+		return err
+	}
 	if s.wantsAgent() {
 		if _, err := t.CallLibrary("jdk/internal/agent/Agent", "startAgent()V"); err != nil {
 			return err

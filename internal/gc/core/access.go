@@ -99,3 +99,6 @@ func copySlots(to, from unsafe.Pointer, size uintptr) {
 		*(*object.Ref)(to) = *(*object.Ref)(from)
 	}
 }
+
+// Keep makes a reference that was read from a weak root fit for use as a strong one.
+func (m *Mutator) Keep(r object.Ref) { m.barrier.Keep(&m.Log, r) }

@@ -23,7 +23,7 @@ type Call struct {
 }
 
 // Call returns the call that names m in its own class.
-func (m *Method) Call() Call { return Call{Named: m.Class, Resolved: m, Entry: m.Entry} }
+func (m *Method) Call() Call { return Call{Named: m.Class, Resolved: m.Latest(), Entry: m.Entry} }
 
 // IsBound reports whether the call runs its resolved method, if any.
 func (k Call) IsBound() bool { return k.Special || k.Resolved.IsBound() }
@@ -43,6 +43,7 @@ func (r *Registry) CallWith(m *Method, arguments int) (Call, error) {
 
 func (r *Registry) withEntry(k Call) (Call, error) {
 	named := k.Named
+	k.Resolved = k.Resolved.Latest()
 	named.mu.Lock()
 	defer named.mu.Unlock()
 	for _, known := range named.calls {

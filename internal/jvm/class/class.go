@@ -39,6 +39,7 @@ const (
 type Class struct {
 	Name       string          // "java/lang/String", "[I" or "int"
 	File       *classfile.File // nil for arrays and primitives
+	Current    *Version        // of which that is the file; likewise
 	Flags      classfile.Flags
 	Kind       Kind // Reference, unless this is a primitive type
 	ID         object.TypeID
@@ -73,7 +74,9 @@ type Class struct {
 	library    []libraryField // those of its own fields that package library declares
 	byName     map[memberKey]*Method
 	footprint  Footprint
-	watched    []*Method // guarded by Registry.watchMu
+	replaced   []*Version
+	reflected  *reflectedPool // once it has been redefined
+	watched    []*Method      // guarded by Registry.watchMu
 	reassigned atomic.Pointer[[]*Field]
 
 	mu        sync.Mutex // guards what follows

@@ -25,10 +25,15 @@ func (f *Field) IsStatic() bool { return f.Flags.Has(classfile.Static) }
 // A Method is a declared method, constructor or static initializer.
 type Method struct {
 	*classfile.Method
-	Class *Class
-	Index int     // in Class.Methods
-	Entry Address // of its Entry, which also identifies it in frames and objects
+	Class   *Class
+	Version *Version
+	Index   int     // in Class.Methods
+	Entry   Address // of its Entry, which also identifies it in frames and objects
 
+	// Edited says that an agent has changed what an intrinsic would stand in for.
+	Edited bool
+
+	kept   Address // see [Registry.Keep]
 	traits atomic.Pointer[Traits]
 }
 
@@ -86,12 +91,12 @@ func (m *Method) Traits() *Traits {
 		t.Params = append(make([]Kind, 0, 8), Reference)
 	}
 	t.Params, t.Result = AppendKinds(t.Params, m.Descriptor)
-	if m.Class.Loader.IsBoot() {
+	if m.Class.Loader.IsBoot() && !m.Edited {
 		t.Intrinsic = intrinsic.Of(m.Class.Name, m.Name, m.Descriptor).ID
 	}
 	if m.Class.Privileged {
 		if raw := m.Annotations(); raw != nil {
-			pool := &m.Class.File.Pool
+			pool := &m.Version.File.Pool
 			t.Hidden = t.Hidden || pool.HasAnnotation(raw, "Ljdk/internal/vm/annotation/Hidden;")
 			t.CallerSensitive = pool.HasAnnotation(raw, "Ljdk/internal/reflect/CallerSensitive;")
 			t.ForceInline = pool.HasAnnotation(raw, "Ljdk/internal/vm/annotation/ForceInline;")

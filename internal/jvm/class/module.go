@@ -3,6 +3,7 @@ package class
 import (
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/classfile"
@@ -17,6 +18,8 @@ type Module struct {
 	Loader   *Loader
 	Open     bool       // exports every package
 	Object   object.Ref // the java.lang.Module: a weak root, which the VM visits
+
+	transformed atomic.Bool
 
 	mu     sync.Mutex
 	grants map[grant]struct{}
@@ -34,6 +37,9 @@ const (
 	Everyone   int32 = -1
 	AllUnnamed int32 = -2
 )
+
+// MarkTransformed notes that an agent has changed one of m's classes, and reports whether that is news.
+func (m *Module) MarkTransformed() bool { return !m.transformed.Swap(true) }
 
 // AddReads lets m read the module with that id.
 func (m *Module) AddReads(other int32) { m.AddExports("", other) }

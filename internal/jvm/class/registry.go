@@ -63,6 +63,8 @@ func (r *Registry) MethodAt(entry Address) *Method {
 	c := r.ByID(e.class)
 	if index := int(e.Selector - c.serial - 1); index < len(c.Methods) {
 		return &c.Methods[index]
+	} else if e.Selector == 0 {
+		return c.keptAt(entry)
 	}
 	return r.CallAt(entry).Resolved
 }
@@ -170,14 +172,19 @@ func (c *Class) addMembers() {
 		}
 	}
 	c.Methods = make([]Method, len(c.File.Methods))
-	if len(c.Methods) > indexedMethods {
-		c.byName = make(map[memberKey]*Method, len(c.Methods))
-	}
+	c.Current = &Version{Class: c, File: c.File, methods: c.Methods, charge: c.footprint.Other}
 	for i := range c.Methods {
 		m := &c.Methods[i]
-		m.Method, m.Class, m.Index = &c.File.Methods[i], c, i
-		if c.byName != nil {
-			c.byName[memberKey{m.Name, m.Descriptor}] = m
+		m.Method, m.Class, m.Version, m.Index = &c.File.Methods[i], c, c.Current, i
+	}
+	c.indexMethods()
+}
+
+func (c *Class) indexMethods() {
+	if len(c.Methods) > indexedMethods {
+		c.byName = make(map[memberKey]*Method, len(c.Methods))
+		for i := range c.Methods {
+			c.byName[memberKey{c.Methods[i].Name, c.Methods[i].Descriptor}] = &c.Methods[i]
 		}
 	}
 }

@@ -2,6 +2,7 @@ package class
 
 import (
 	"math/bits"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -139,13 +140,18 @@ func (s *Space) full() error {
 	return Errorf("OutOfMemoryError", "Metaspace")
 }
 
-func (s *Space) release(c *Class) {
+func (s *Space) release(c *Class) { s.releaseSome(c, func(Address) bool { return true }) }
+
+func (s *Space) releaseSome(c *Class, unused func(start Address) bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, b := range c.blocks {
+	c.blocks = slices.DeleteFunc(c.blocks, func(b block) bool {
+		if !unused(b.start) {
+			return false
+		}
 		s.free[b.size] = append(s.free[b.size], b.start)
-	}
-	c.blocks = nil
+		return true
+	})
 }
 
 // describe writes the record and the entries of a new class.

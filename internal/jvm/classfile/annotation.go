@@ -14,10 +14,10 @@ func (p *Pool) HasAnnotation(raw []byte, descriptor string) bool {
 // AnnotationValue is [Pool.HasAnnotation], and also returns the annotation's
 // first element if that is a string.
 func (p *Pool) AnnotationValue(raw []byte, descriptor string) (value string, found bool) {
-	r := reader{data: raw}
+	r := annotationWalk{reader: reader{data: raw}}
 	for n := r.u16(); n > 0 && !r.short; n-- {
 		if p.Utf8(r.u16()) != descriptor {
-			skipElements(&r, 0)
+			r.elements(0)
 			continue
 		}
 		if elements, _, tag := r.u16(), r.u16(), r.u8(); elements > 0 && tag == 's' {
@@ -28,30 +28,67 @@ func (p *Pool) AnnotationValue(raw []byte, descriptor string) (value string, fou
 	return "", false
 }
 
-func skipElements(r *reader, depth int) {
-	for n := r.u16(); n > 0 && !r.short; n-- {
-		r.u16() // the element's name
-		skipValue(r, depth)
+// An annotationWalk passes over annotations. It shows visit, if there is one, each index into the pool.
+type annotationWalk struct {
+	reader
+	visit func(index []byte)
+}
+
+func (w *annotationWalk) index() {
+	if at := w.bytes(2); !w.short && w.visit != nil {
+		w.visit(at)
 	}
 }
 
-func skipValue(r *reader, depth int) {
-	if depth > maxAnnotationDepth {
-		r.stop()
+func (w *annotationWalk) annotations(ofTypes bool) {
+	for n := w.u16(); n > 0 && !w.short; n-- {
+		if ofTypes {
+			w.target()
+		}
+		w.index()
+		w.elements(0)
 	}
-	switch r.u8() {
+}
+
+// target skips the place of a type annotation on a class, a field or a method.
+func (w *annotationWalk) target() {
+	switch w.u8() {
+	case 0x13, 0x14, 0x15: // the type of a field, a result or a receiver
+	case 0x00, 0x01, 0x16: // a type parameter, or a parameter
+		w.u8()
+	case 0x10, 0x11, 0x12, 0x17: // a supertype, a bound or a thrown type
+		w.u16()
+	default:
+		w.stop()
+	}
+	w.bytes(2 * int(w.u8())) // the path within the type
+}
+
+func (w *annotationWalk) elements(depth int) {
+	for n := w.u16(); n > 0 && !w.short; n-- {
+		w.index() // the element's name
+		w.value(depth)
+	}
+}
+
+func (w *annotationWalk) value(depth int) {
+	if depth > maxAnnotationDepth {
+		w.stop()
+	}
+	switch w.u8() {
 	case 'B', 'C', 'D', 'F', 'I', 'J', 'S', 'Z', 's', 'c':
-		r.u16()
+		w.index()
 	case 'e':
-		r.u32()
+		w.index()
+		w.index()
 	case '@':
-		r.u16()
-		skipElements(r, depth+1)
+		w.index()
+		w.elements(depth + 1)
 	case '[':
-		for n := r.u16(); n > 0 && !r.short; n-- {
-			skipValue(r, depth+1)
+		for n := w.u16(); n > 0 && !w.short; n-- {
+			w.value(depth + 1)
 		}
 	default:
-		r.stop()
+		w.stop()
 	}
 }

@@ -162,3 +162,6 @@ func (p *Pool) NameAndTypeIndex(i uint16) uint16 {
 		return 0
 	}
 }
+
+// Bytes returns the whole class file.
+func (f *File) Bytes() []byte { return f.Pool.data }

@@ -19,7 +19,7 @@ func (in *interpreter) Prepare(t *vm.Thread, code *ir.Code) error {
 		}
 		f := vm.Frame{Method: code.Method, BCI: code.BCI(i)}
 		decoded, _ := bytecode.Decode(f.Method.Code.Bytes, f.BCI) // it was decoded once before
-		if !resolvesUnseen(in.vm, f.Method.Class, decoded) {
+		if !resolvesUnseen(in.vm, f.Method.Version, decoded) {
 			continue
 		}
 		// Such an instruction is only replaced, never run, so the step needs no frame.
@@ -35,12 +35,12 @@ func (in *interpreter) Prepare(t *vm.Thread, code *ir.Code) error {
 
 // resolvesUnseen reports whether resolving a bytecode would run none of the
 // program's code: no loader of its own, no initializer and no bootstrap method.
-func resolvesUnseen(machine *vm.VM, caller *class.Class, in bytecode.Instruction) bool {
+func resolvesUnseen(machine *vm.VM, caller *class.Version, in bytecode.Instruction) bool {
 	pool, index := &caller.File.Pool, uint16(in.Index)
 	known := func(index uint16) *class.Class {
 		name := pool.ClassName(index)
 		if index == caller.File.ThisIndex {
-			return caller
+			return caller.Class
 		} else if caller.Loader.Permanent && strings.HasPrefix(name, "java/") {
 			return machine.Classes.Boot.Find(name)
 		}

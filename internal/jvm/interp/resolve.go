@@ -26,7 +26,7 @@ func (s *step) resolve() error {
 }
 
 func (s *step) replace(f vm.Frame, in bytecode.Instruction) error {
-	caller, index := f.Method.Class, uint16(in.Index)
+	caller, index := f.Method.Version, uint16(in.Index)
 	switch in.Op {
 	case bytecode.Ldc, bytecode.Ldc2W:
 		return s.resolveConstant(caller, index)
@@ -73,7 +73,7 @@ func (s *step) resolveNewArray(component *class.Class) error {
 	return s.quicken(ir.NewArray, component.Kind.Size(), c)
 }
 
-func (s *step) resolveConstant(caller *class.Class, index uint16) error {
+func (s *step) resolveConstant(caller *class.Version, index uint16) error {
 	k, err := s.t.Linking.ResolveConstant(caller, index)
 	switch {
 	case err != nil:
@@ -81,7 +81,7 @@ func (s *step) resolveConstant(caller *class.Class, index uint16) error {
 	case k.Class != nil:
 		return s.quicken(ir.Mirror, 0, k.Class)
 	case k.Kind == class.Reference:
-		return s.quicken(ir.Constant, uintptr(k.Index), caller)
+		return s.quicken(ir.Constant, uintptr(k.Index), caller.Class)
 	}
 	s.PC.SetConst(k.Value.Long())
 	s.PC.Quicken(ir.Const)
@@ -144,13 +144,13 @@ func (s *step) quickenCall(op ir.Op, x uint32) error {
 }
 
 func (s *step) resolveCall(f vm.Frame, index uint16, code bytecode.Op) error {
-	caller := f.Method.Class
+	caller := f.Method.Version
 	if ir.TakesAppendix(&caller.File.Pool, code, index) {
 		target, appendix, err := s.t.Linking.LinkCall(f, index)
 		if err != nil {
 			return err
 		} else if s.PC.LoadsAppendix() {
-			return s.quicken(ir.Constant, uintptr(appendix), caller)
+			return s.quicken(ir.Constant, uintptr(appendix), caller.Class)
 		}
 		return s.quickenCall(ir.CallStatic, uint32(target.Entry))
 	}
@@ -171,7 +171,7 @@ func (s *step) resolveCall(f vm.Frame, index uint16, code bytecode.Op) error {
 		}
 	}
 	if code == bytecode.Invokespecial && caller.IsInterface() && !m.IsConstructor() {
-		return s.quickenVirtual(caller, m, true)
+		return s.quickenVirtual(caller.Class, m, true)
 	}
 	classIndex, _, _ := caller.File.Pool.Member(index)
 	named, err := s.t.Linking.ResolveClass(caller, classIndex)

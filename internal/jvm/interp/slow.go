@@ -141,7 +141,7 @@ func (s *step) rare() error {
 	case bytecode.Drem:
 		return s.produce(vm.Double(math.Mod(s.Register(pc.B).Double(), s.Register(pc.C).Double())))
 	}
-	c, err := s.t.Linking.ResolveClass(f.Method.Class, uint16(in.Index))
+	c, err := s.t.Linking.ResolveClass(f.Method.Version, uint16(in.Index))
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@
 //  1. An intrinsic does what the method's bytecode or native does. An engine may
 //     decline a call before it changes anything.
 //  2. Only classes of the boot loader have any.
+//  3. A method whose bytecode an agent has changed has none, unless it is [Intrinsic.Essential].
 package intrinsic
 
 // An ID names one job, which several methods may share.
@@ -29,6 +30,15 @@ type Intrinsic struct {
 	By                      Engines
 	Class, Name, Descriptor string
 }
+
+// Essential reports whether the VM needs more of a method than its bytecode says:
+// a barrier, a fence, or a field of the VM's own.
+func (i Intrinsic) Essential() bool {
+	return i.ID == Referent || i.ID == ReachabilityFence || i.ID == Fence || i.Name == "getSigners" || i.Name == "setSigners"
+}
+
+// In reports whether a class of the boot loader has any.
+func In(class string) bool { return byClass[class] != nil }
 
 var byClass = func() map[string][]Intrinsic {
 	classes := map[string][]Intrinsic{}

@@ -3,6 +3,7 @@ package intrinsic
 // The jobs. A method that only Go code stands in for needs none.
 const (
 	None ID = iota
+	InitObject
 	GetClass
 	Clone
 	IdentityHash
@@ -50,6 +51,7 @@ const (
 // A routine is bound to one method, so its line has a descriptor.
 var table = []Intrinsic{
 	// Objects and classes.
+	{InitObject, Instruction, "java/lang/Object", "<init>", ""},
 	{GetClass, Instruction, "java/lang/Object", "getClass", ""},
 	{Clone, Graph, "java/lang/Object", "clone", ""},
 	{IdentityHash, Routine, "java/lang/Object", "hashCode", "()I"},

@@ -38,6 +38,16 @@ func TakesAppendix(pool *classfile.Pool, op bytecode.Op, index uint16) bool {
 	return strings.HasPrefix(name, "getAnd") || strings.HasPrefix(name, "compareAnd") || strings.HasPrefix(name, "weakCompareAnd")
 }
 
+// objectInitIsEdited reports whether an agent has given Object's constructor work, so that it must be called.
+func (t *translator) objectInitIsEdited() bool {
+	root := t.method.Class
+	for root.Super != nil {
+		root = root.Super
+	}
+	m := root.DeclaredMethod("<init>", "()V")
+	return m != nil && m.Edited
+}
+
 func (t *translator) invoke(in bytecode.Instruction) {
 	var descriptor string
 	if in.Op == bytecode.Invokedynamic {
@@ -47,8 +57,11 @@ func (t *translator) invoke(in bytecode.Instruction) {
 		var name string
 		classIndex, name, descriptor = t.pool.Member(uint16(in.Index))
 		if name == "<init>" && t.pool.ClassName(classIndex) == "java/lang/Object" && descriptor == "()V" {
-			t.consume(Instr{Op: InitObject, B: t.peek(0)}, 1)
-			return
+			if !t.objectInitIsEdited() {
+				t.consume(Instr{Op: InitObject, B: t.peek(0)}, 1)
+				return
+			}
+			t.consume(Instr{Op: InitObject, B: t.peek(0)}, 0)
 		}
 	}
 	var buffer [16]class.Kind

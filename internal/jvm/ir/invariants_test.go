@@ -32,7 +32,7 @@ func TestInvariantsHoldInTheLibrary(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i := range f.Methods {
-			m := &class.Method{Method: &f.Methods[i], Class: &class.Class{Name: name, File: f, Loader: &class.Loader{}}}
+			m := &class.Method{Method: &f.Methods[i], Version: &class.Version{File: f}, Class: &class.Class{Name: name, File: f, Loader: &class.Loader{}}}
 			if m.Flags.Has(classfile.Native | classfile.Abstract) {
 				continue
 			}

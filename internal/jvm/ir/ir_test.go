@@ -25,7 +25,7 @@ func translate(t *testing.T, descriptor string, code parts) (*Code, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Translate(&class.Method{Method: &f.Methods[0], Class: &class.Class{Name: f.Name, File: f, Loader: &class.Loader{}}}, space, Hooks{})
+	return Translate(&class.Method{Method: &f.Methods[0], Version: &class.Version{File: f}, Class: &class.Class{Name: f.Name, File: f, Loader: &class.Loader{}}}, space, Hooks{})
 }
 
 func TestReferencesDuringACall(t *testing.T) {

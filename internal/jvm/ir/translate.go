@@ -86,7 +86,7 @@ type translator struct {
 // Translate returns the register code of a verified method, placed in space.
 func Translate(m *class.Method, space *class.Space, hooks Hooks) (*Code, error) {
 	t := &translator{
-		method: m, bytes: m.Code.Bytes, pool: &m.Class.File.Pool,
+		method: m, bytes: m.Code.Bytes, pool: &m.Version.File.Pool,
 		blocks: map[blockKey]*block{}, contexts: make([]subroutine, 1),
 		out: make([]emitted, 0, len(m.Code.Bytes)/2+4), stack: make([]operand, 0, m.Code.MaxStack+2),
 	}

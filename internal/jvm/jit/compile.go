@@ -77,6 +77,7 @@ func (c *Compiler) build(s *vm.Stack, u *unit) (err error) {
 	if _, err := c.cache.install(&assembled.Assembler, u); err != nil {
 		return err
 	}
+	c.noteAssumptions(u, f.Assumptions)
 	c.reportEscapes(f)
 	return nil
 }

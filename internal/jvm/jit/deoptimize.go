@@ -120,7 +120,7 @@ func (w *waiting) rebuildFrame(scope *vm.Scope, values []rescued, objects []vm.H
 	}
 	// The interpreter's maps also name dead references, so those must be null.
 	clear(unsafe.Slice(frame.Register(0), code.FrameBytes/8))
-	machine.Link(frame, call, code.Method.Entry)
+	machine.Link(frame, call, code.Method.FrameEntry())
 	for i, register := range scope.Live {
 		*frame.Register(register) = w.raw(values[i], objects)
 	}

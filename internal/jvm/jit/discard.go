@@ -67,6 +67,7 @@ func (c *Compiler) Sweep() {
 	c.discarded = slices.DeleteFunc(c.discarded, func(u *unit) bool {
 		if !running[u] {
 			c.cache.release(u.span)
+			c.forgetAssumptions(u)
 			c.full = false
 		}
 		return !running[u]

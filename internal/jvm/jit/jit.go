@@ -10,14 +10,16 @@
 //
 // Invariants:
 //
-//  1. Code that is running stays valid: each guess has its own check. Discarding
-//     code only stops new calls of it, and it is freed once no frame uses it.
+//  1. Each guess has its own check, or is a [class.Assumption]. Discarding code
+//     only stops new calls of it; invalidating it also sends its frames to the
+//     interpreter, for which every safepoint has the state. It is freed once no frame uses it.
 //  2. Code is reached only through its method's entry, or from a hot loop.
 //  3. A frame keeps alive the classes that its code depends on; code without
 //     frames goes when one of them does.
 package jit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -73,6 +75,8 @@ type Compiler struct {
 	mu        sync.Mutex            // never held across a safepoint
 	routines  []intrinsic.Intrinsic // not yet bound
 	methods   map[*class.Class]map[*ir.Code]*method
+	assembled map[intrinsic.ID]uintptr // the routines
+	relying   map[*class.Assumption]map[*unit]struct{}
 	mortal    map[*unit]struct{}
 	discarded []*unit
 	compiled  int
@@ -99,6 +103,7 @@ type unit struct {
 	body    uintptr // from address
 	stack   uintptr
 	classes []*class.Class
+	assumes []*class.Assumption
 
 	returns   []uint32
 	exits     []*regalloc.Exit
@@ -106,6 +111,7 @@ type unit struct {
 
 	traps     atomic.Int32
 	discarded bool
+	invalid   bool
 }
 
 // New returns a VM's compiler; or nil, if it is to interpret or cannot do otherwise.
@@ -120,6 +126,7 @@ func (cfg Config) New(machine *vm.VM) (vm.Compiler, error) {
 	c := &Compiler{
 		config: cfg, vm: machine, cache: cache, routines: intrinsic.For(intrinsic.Routine),
 		methods: map[*class.Class]map[*ir.Code]*method{}, mortal: map[*unit]struct{}{},
+		assembled: map[intrinsic.ID]uintptr{}, relying: map[*class.Assumption]map[*unit]struct{}{},
 	}
 	if c.target, err = amd64.NewTarget(machine, func(a *x64.Assembler) (uintptr, error) { return cache.install(a, nil) }); err != nil {
 		return nil, errors.Join(err, cache.close())
@@ -255,10 +262,11 @@ func (c *Compiler) bindRoutines() {
 		if holder == nil {
 			return false
 		}
-		if m := holder.DeclaredMethod(r.Name, r.Descriptor); m != nil {
-			if address, err := c.cache.install(c.target.AssembleRoutine(r.ID), nil); err == nil {
-				c.entryOf(m).Machine = address
+		if m := holder.DeclaredMethod(r.Name, r.Descriptor); m != nil && !m.Edited {
+			if c.assembled[r.ID] == 0 {
+				c.assembled[r.ID], _ = c.cache.install(c.target.AssembleRoutine(r.ID), nil) // without room, the method runs as any other
 			}
+			c.entryOf(m).Machine = cmp.Or(c.assembled[r.ID], c.entryOf(m).Machine)
 		}
 		return true
 	})

@@ -43,6 +43,10 @@ func (c *Compiler) serve(s *vm.Stack, ctx *amd64.Context) error {
 			return nil
 		case amd64.Calling:
 			return c.call(s, fp, class.Address(ctx.Value), class.Address(ctx.Resolved))
+		case amd64.Diverted:
+			address := ctx.Address - amd64.DiversionSize
+			s.Position = vm.Position{FP: unsafe.Add(fp, -int(c.SafepointAt(address).FrameBytes)), Machine: address}
+			return c.leaveInvalid(s, vm.Value(ctx.Value))
 		}
 		s.Position = vm.Position{FP: fp, Machine: ctx.Address}
 		u, exit := c.exitAt(ctx.Address)
@@ -58,6 +62,8 @@ func (c *Compiler) serve(s *vm.Stack, ctx *amd64.Context) error {
 		result, err := (&waiting{c, s, u, exit}).work()
 		if s.Thread.Release(mark); err != nil {
 			return err
+		} else if u.invalid && exit.Resume != ssa.NoResume {
+			return c.leaveInvalid(s, 0)
 		}
 		c.target.Resume(ctx, fp, ctx.Address, result, unsafe.Add(fp, exit.FrameBytes))
 	}

@@ -61,6 +61,7 @@ var (
 	LoaderKept      = added("kept", anObject, loader)           // a chain of objects that live as long as it does
 	MemberOffset    = added("index", "J", member)               // of a field
 	ResolvedTarget  = added("target", "I", resolvedMethod)      // the address of the method's Entry
+	FrameVersion    = added("version", "S", stackFrame)         // of the method's class
 	ResolvedHolder  = added("holder", anObject, resolvedMethod) // the Class object of the method
 )
 
@@ -71,6 +72,7 @@ var (
 	ClassModule             = field("module", class)
 	ClassComponent          = field("componentType", class)
 	ClassData               = field("classData", class)
+	ClassRedefinitions      = field("classRedefinedCount", class)
 	ClassModifiers          = field("modifiers", class).only(25)
 	ClassPrimitive          = field("primitive", class).only(25)
 	ClassProtectionDomain   = field("protectionDomain", class).only(25)

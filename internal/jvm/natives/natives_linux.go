@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/linux/attach"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/beans"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/io"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/net"
@@ -14,6 +15,6 @@ import (
 )
 
 func systemSets() []native.Set {
-	return slices.Concat(beans.Sets, io.Sets, net.Sets, nio.Sets, process.Sets, settings.Sets,
+	return slices.Concat(attach.Sets, beans.Sets, io.Sets, net.Sets, nio.Sets, process.Sets, settings.Sets,
 		[]native.Set{misc.Properties(settings.LibraryPath, settings.Properties)})
 }

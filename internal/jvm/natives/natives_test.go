@@ -27,7 +27,7 @@ func leftOut(t *testing.T) []string {
 func TestNativesOfTheJDK(t *testing.T) {
 	registry, patterns := Registry(), leftOut(t)
 	var mistyped, unbound []string
-	for name, data := range classtest.Library(t, `java\.base|java\.management|jdk\.management|jdk\.management\.agent|jdk\.net|java\.rmi|java\.prefs|java\.naming`) {
+	for name, data := range classtest.Library(t, `java\.base|java\.instrument|jdk\.attach|java\.management|jdk\.management|jdk\.management\.agent|jdk\.net|java\.rmi|java\.prefs|java\.naming`) {
 		f, err := classfile.Parse(data, classfile.Options{Trusted: true})
 		if err != nil {
 			t.Fatal(err)

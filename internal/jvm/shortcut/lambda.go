@@ -92,11 +92,11 @@ func (s *site) readBody(l *lambda) error {
 		return errDeclined
 	}
 	classIndex, _, _ := s.pool.Member(index)
-	named, err := s.t.Linking.ResolveClass(s.caller, classIndex)
+	named, err := s.t.Linking.ResolveClass(s.version, classIndex)
 	if err != nil {
 		return err
 	}
-	m, err := s.t.Linking.ResolveMethod(s.caller, index, op)
+	m, err := s.t.Linking.ResolveMethod(s.version, index, op)
 	if err != nil {
 		return err
 	}

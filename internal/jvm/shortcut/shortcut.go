@@ -54,14 +54,15 @@ var errDeclined = errors.New("the site is left to the JDK")
 type site struct {
 	t                *vm.Thread
 	caller           *class.Class
+	version          *class.Version // of the caller
 	pool             *classfile.Pool
 	name, descriptor string
 	args             []uint16 // the bootstrap method's static arguments
 }
 
 // Link is a [vm.Shortcut].
-func Link(t *vm.Thread, caller *class.Class, index uint16) (*class.Method, vm.Handle, error) {
-	s := &site{t: t, caller: caller, pool: &caller.File.Pool}
+func Link(t *vm.Thread, caller *class.Version, index uint16) (*class.Method, vm.Handle, error) {
+	s := &site{t: t, caller: caller.Class, version: caller, pool: &caller.File.Pool}
 	var number uint16
 	number, s.name, s.descriptor = s.pool.Dynamic(index)
 	bootstrap := caller.File.Bootstraps[number]
@@ -82,6 +83,9 @@ func (s *site) link(bootstrap uint16) (*class.Method, vm.Handle, error) {
 	if refKind != classfile.RefInvokeStatic || s.pool.Tag(index) != classfile.TagMethodref {
 		return nil, vm.Null, errDeclined
 	}
+	if err := s.requireUnedited(s.member(index)); err != nil {
+		return nil, vm.Null, err
+	}
 	switch s.member(index) {
 	case concatBootstrap:
 		return s.concat()
@@ -92,6 +96,28 @@ func (s *site) link(bootstrap uint16) (*class.Method, vm.Handle, error) {
 		return s.lambda()
 	}
 	return nil, vm.Null, errDeclined
+}
+
+// bypassed lists, for each bootstrap method, the classes of the JDK whose work a shortcut does.
+var bypassed = map[member][]string{
+	concatBootstrap: {concatBootstrap.class, helperClass},
+	recordBootstrap: {recordBootstrap.class},
+	lambdaBootstrap: {lambdaBootstrap.class, "java/lang/invoke/InnerClassLambdaMetafactory"},
+}
+
+// requireUnedited declines a site if an agent has changed how the JDK would link it.
+func (s *site) requireUnedited(bootstrap member) error {
+	if !s.t.VM().HasAgents() {
+		return nil
+	}
+	for _, name := range bypassed[bootstrap] {
+		if c, err := s.t.Loading.BootClass(name); err != nil {
+			return err
+		} else if c.Current.Edited {
+			return errDeclined
+		}
+	}
+	return nil
 }
 
 func (s *site) member(index uint16) member {

@@ -225,6 +225,6 @@ func try(t *vm.Thread, className string) (outcome string, taken bool, _ error) {
 	for c.File.Pool.Tag(index) != classfile.TagInvokeDynamic {
 		index++
 	}
-	target, _, err := shortcut.Link(t, c, index)
+	target, _, err := shortcut.Link(t, c.Current, index)
 	return t.GoString(result.Handle()), target != nil, err
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // A Throwable's backtrace is an Object[]. Its first element is a long[] with
-// entry<<32 | bci for each frame; the others are the Class objects that keep
+// entry<<32 | version<<17 | bci for each frame; the others are the Class objects that keep
 // those entries from being unloaded.
 
 // MaxTraceDepth is the default of [VM.TraceDepth].
@@ -28,6 +28,7 @@ func (vm *VM) TraceDepth() int {
 const (
 	preallocatedDepth = 32
 	hiddenTopBit      = 1 << 16 // in the first frame: the throw happened in a hidden one above it
+	versionShift      = 17
 	nativeLine        = -2
 )
 
@@ -39,12 +40,39 @@ func (f Frame) Line() int {
 	return f.Method.Code.Line(f.BCI)
 }
 
+// SourceFile returns the name of the frame's file, or "" if that is unknown.
+func (f Frame) SourceFile() string {
+	if f.BCI < 0 {
+		return ""
+	}
+	return f.Method.Version.File.SourceFile
+}
+
+// VersionTag returns the 15 bits by which [VM.PastFrame] finds the version of the frame's class.
+func (f Frame) VersionTag() uint16 { return versionTag(f.Method.Version) }
+
+func versionTag(v *class.Version) uint16 { return uint16(v.Number) & math.MaxInt16 }
+
+// PastFrame returns a frame that was noted earlier. If its version of the class is gone, its BCI is -1.
+func (vm *VM) PastFrame(entry class.Address, tag uint16, bci int) Frame {
+	m := vm.Classes.MethodAt(entry)
+	if tag == versionTag(m.Version) {
+		return Frame{Method: m, BCI: bci}
+	}
+	for _, v := range m.Class.Replaced() {
+		if tag == versionTag(v) {
+			return Frame{Method: &v.Methods()[m.Index], BCI: bci}
+		}
+	}
+	return Frame{Method: m, BCI: -1}
+}
+
 func (f Frame) String() string {
 	c := f.Method.Class
 	if f.Method.Flags.Has(classfile.Native) {
 		return fmt.Sprintf("%s.%s(Native Method)", c.JavaName(), f.Method.Name)
 	}
-	return fmt.Sprintf("%s.%s(%s:%d)", c.JavaName(), f.Method.Name, c.File.SourceFile, f.Line())
+	return fmt.Sprintf("%s.%s(%s:%d)", c.JavaName(), f.Method.Name, f.SourceFile(), f.Line())
 }
 
 type trace struct {
@@ -74,7 +102,7 @@ func (w *Walker) visibleFrames(throwable *class.Class, limit int) trace {
 			hiddenTop = hiddenTopBit
 			continue
 		}
-		tr.frames = append(tr.frames, uint64(m.Entry)<<32|uint64(f.BCI))
+		tr.frames = append(tr.frames, uint64(m.Entry)<<32|uint64(f.VersionTag())<<versionShift|uint64(f.BCI))
 		if len(tr.frames) == 1 {
 			tr.frames[0] |= hiddenTop
 		}
@@ -145,7 +173,7 @@ func (w *Walker) Backtrace(backtrace Handle) (frames []Frame, hiddenTop bool) {
 			break
 		}
 		hiddenTop = hiddenTop || i == 0 && word&hiddenTopBit != 0
-		frames = append(frames, Frame{Method: w.t.vm.Classes.MethodAt(class.Address(word >> 32)), BCI: int(uint16(word))})
+		frames = append(frames, w.t.vm.PastFrame(class.Address(word>>32), uint16(uint32(word)>>versionShift), int(uint16(word))))
 	}
 	return frames, hiddenTop
 }

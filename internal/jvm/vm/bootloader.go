@@ -49,10 +49,10 @@ func (ld *Loading) findAppended(name string) (*class.Class, error) {
 func (vm *VM) isLibrary(c *class.Class) bool { return c.Loader.Privileged && !vm.stateOf(c).appended }
 
 // patches serves --patch-module for the boot loader. The library's loaders read their own modules' patches.
-type patches struct{ byModule map[string]classpath.Path }
+type patches struct{ byModule map[string]*classpath.Path }
 
 func (p *patches) open(cfg LibraryConfig) {
-	p.byModule = map[string]classpath.Path{}
+	p.byModule = map[string]*classpath.Path{}
 	for i := 0; ; i++ {
 		patch, given := cfg.Property(PatchProperty + strconv.Itoa(i))
 		if !given {
@@ -66,7 +66,10 @@ func (p *patches) open(cfg LibraryConfig) {
 }
 
 func (p *patches) find(module, name string) (data []byte, location string, err error) {
-	return p.byModule[module].Find(name)
+	if path := p.byModule[module]; path != nil {
+		return path.Find(name)
+	}
+	return nil, "", nil
 }
 
 // Close closes the jars.

@@ -42,7 +42,7 @@ type body struct {
 }
 
 func (vm *VM) bodySlot(m *class.Method) *atomic.Pointer[body] {
-	return &vm.stateOf(m.Class).bodies[m.Index]
+	return &vm.linksOf(m.Version).bodies[m.Index]
 }
 
 func (vm *VM) bodyOf(m *class.Method) *body {
@@ -51,20 +51,32 @@ func (vm *VM) bodyOf(m *class.Method) *body {
 		return b
 	}
 	b := &body{traits: m.Traits()}
-	if m.Class.Loader.Privileged {
-		if n := vm.parts.Natives.Lookup(m); n != nil && (n.Wanted == nil || n.Wanted(vm)) {
-			b.native = n
+	if !m.Edited {
+		b.native = vm.goCode(m)
+	}
+	if b.native == nil && m.Flags.Has(classfile.Native) {
+		if plain := vm.Unprefixed(m); plain != nil {
+			b.native = vm.goCode(plain)
 		}
-	} else if vm.config.Hooks.Natives != nil && m.Flags.Has(classfile.Native) {
-		b.native = vm.config.Hooks.Natives.Lookup(m)
 	}
 	slot.CompareAndSwap(nil, b)
 	return slot.Load()
 }
 
+func (vm *VM) goCode(m *class.Method) *Native {
+	if m.Class.Loader.Privileged {
+		if n := vm.parts.Natives.Lookup(m); n != nil && (n.Wanted == nil || n.Wanted(vm)) {
+			return n
+		}
+	} else if vm.config.Hooks.Natives != nil && m.Flags.Has(classfile.Native) {
+		return vm.config.Hooks.Natives.Lookup(m)
+	}
+	return nil
+}
+
 // Bind gives Go code to a native method of a generated class, before its first call.
 func (vm *VM) Bind(m *class.Method, code *Native) {
-	vm.bodySlot(m).Store(&body{traits: m.Traits(), native: code})
+	vm.bodySlot(m.Latest()).Store(&body{traits: m.Traits(), native: code})
 }
 
 // Enter starts the method whose frame stands at [ir.Enter]. A native runs to
@@ -85,6 +97,7 @@ func (s *Stack) Enter() error {
 		if err := s.Notice(); err != nil {
 			return err
 		}
+		m = m.Latest()
 	}
 	b := vm.bodyOf(m)
 	if b.native != nil {
@@ -101,6 +114,8 @@ func (s *Stack) Enter() error {
 		}
 		if err != nil {
 			return err
+		} else if m != m.Latest() { // it was redefined meanwhile
+			return s.Enter()
 		}
 	}
 	if uintptr(s.FP)+code.FrameBytes > uintptr(s.Limit) {

@@ -39,6 +39,13 @@ type Compiler interface {
 	// Deoptimize replaces the compiled frame on top with interpreted ones. If it
 	// fails, it has popped the frame.
 	Deoptimize(s *Stack) error
+	// Invalidate is told, with the world stopped, of assumptions that have ended. No code that
+	// relies on one runs again: its frames go on in the interpreter when they are returned to.
+	Invalidate(why string, ended ...*class.Assumption) error
+	// Redefined is told, with the world stopped, that a class's entries have been reset.
+	Redefined(c *class.Class)
+	// Dropping is told, with the world stopped, of a version whose register code is about to go.
+	Dropping(v *class.Version)
 	// Unloading is told, with the world stopped, of classes that are about to go.
 	Unloading(dead []*class.Class)
 	// Sweep frees discarded code that no frame uses, with the world stopped.
@@ -94,7 +101,7 @@ func (vm *VM) compilesAll() bool { return vm.compiler != nil && vm.compiler.Eage
 // Code returns the register code of a method, or nil if it has never run or is
 // written in Go.
 func (vm *VM) Code(m *class.Method) *ir.Code {
-	if b := vm.bodySlot(m).Load(); b != nil && b.native == nil {
+	if b := vm.bodySlot(m.Latest()).Load(); b != nil && b.native == nil {
 		return b.code.Load()
 	}
 	return nil

@@ -8,12 +8,17 @@ import (
 // What a class's pool entries resolve to lies in an array that hangs from its
 // Class object, so that it lives exactly as long as the class.
 
-// addConstant stores an object among a class's constants, and returns its index.
-func (ln *Linking) addConstant(c *class.Class, object Handle) (int, error) {
+// addConstant stores an object among a class's constants for as long as a version lasts, and returns its index.
+func (ln *Linking) addConstant(v *class.Version, object Handle) (int, error) {
+	return ln.addConstantFor(v.Class, ln.t.vm.linksOf(v), object)
+}
+
+// addConstantFor keeps the object as long as the class if there is no owner.
+func (ln *Linking) addConstantFor(c *class.Class, owner *links, object Handle) (int, error) {
 	t := ln.t
 	defer t.Release(t.Mark())
 	for larger := Null; ; {
-		index, needed := ln.tryAddConstant(c, object, larger)
+		index, needed := ln.tryAddConstant(c, owner, object, larger)
 		if needed == 0 {
 			return index, nil
 		}
@@ -26,14 +31,16 @@ func (ln *Linking) addConstant(c *class.Class, object Handle) (int, error) {
 
 // tryAddConstant moves the constants to larger if they are full. If that is
 // not large enough either, it returns the length that is needed.
-func (ln *Linking) tryAddConstant(c *class.Class, obj, larger Handle) (index, needed int) {
+func (ln *Linking) tryAddConstant(c *class.Class, owner *links, obj, larger Handle) (index, needed int) {
 	t := ln.t
 	t.vm.constantsMu.Lock()
 	defer t.vm.constantsMu.Unlock()
 	l, state, offset := t.leaf(), ln.t.vm.stateOf(c), t.vm.known.offsets.Constants
 	index = state.constants
 	constants := l.Load(l.Mirror(c), offset)
-	if index == 0 || index == int(l.Length(constants)) {
+	if n := len(state.spare); n > 0 {
+		index, state.spare = state.spare[n-1], state.spare[:n-1]
+	} else if index == 0 || index == int(l.Length(constants)) {
 		if larger == Null || t.Length(larger) <= index {
 			return 0, max(4, 2*index)
 		}
@@ -44,7 +51,9 @@ func (ln *Linking) tryAddConstant(c *class.Class, obj, larger Handle) (index, ne
 		l.Store(l.Mirror(c), offset, constants)
 	}
 	l.Store(constants, ElementOffset(class.Reference, index), t.ref(obj))
-	state.constants++
+	if state.constants = max(state.constants, index+1); owner != nil {
+		owner.constants = append(owner.constants, int32(index))
+	}
 	return index, 0
 }
 

@@ -28,10 +28,10 @@ type Constant struct {
 // A Shortcut links the invokedynamic at a pool index without its bootstrap
 // method. The target is static, and takes the call's arguments and then,
 // optionally, the appendix. A nil target leaves the site to the JDK.
-type Shortcut func(t *Thread, caller *class.Class, index uint16) (target *class.Method, appendix Handle, err error)
+type Shortcut func(t *Thread, caller *class.Version, index uint16) (target *class.Method, appendix Handle, err error)
 
 // ResolveConstant resolves the operand of an ldc in c.
-func (ln *Linking) ResolveConstant(c *class.Class, index uint16) (Constant, error) {
+func (ln *Linking) ResolveConstant(c *class.Version, index uint16) (Constant, error) {
 	pool := &c.File.Pool
 	var kind class.Kind
 	switch pool.Tag(index) {
@@ -57,7 +57,7 @@ func (ln *Linking) ResolveConstant(c *class.Class, index uint16) (Constant, erro
 }
 
 // ConstantObject returns a loadable entry of c's pool, boxed if it is primitive.
-func (ln *Linking) ConstantObject(c *class.Class, index uint16) (Handle, error) {
+func (ln *Linking) ConstantObject(c *class.Version, index uint16) (Handle, error) {
 	k, err := ln.ResolveConstant(c, index)
 	switch {
 	case err != nil:
@@ -65,19 +65,19 @@ func (ln *Linking) ConstantObject(c *class.Class, index uint16) (Handle, error) 
 	case k.Class != nil:
 		return ln.t.Mirror(k.Class), nil
 	case k.Kind == class.Reference:
-		return ln.ConstantAt(c, k.Index), nil
+		return ln.ConstantAt(c.Class, k.Index), nil
 	}
 	return ln.t.Box(k.Kind, k.Value)
 }
 
-func (ln *Linking) linkConstant(c *class.Class, index uint16) (r resolution, err error) {
+func (ln *Linking) linkConstant(c *class.Version, index uint16) (r resolution, err error) {
 	pool := &c.File.Pool
 	var object Handle
 	switch pool.Tag(index) {
 	case classfile.TagString:
 		object, err = ln.t.Intern(pool.String(index))
 	case classfile.TagMethodType:
-		object, err = ln.MethodType(c, pool.MethodType(index))
+		object, err = ln.MethodType(c.Class, pool.MethodType(index))
 	case classfile.TagMethodHandle:
 		object, err = ln.linkMethodHandle(c, index)
 	default:
@@ -132,23 +132,23 @@ func (ln *Linking) nameAndType(c *class.Class, name, descriptor string) ([]Value
 }
 
 // linkMember calls the JDK with the caller, a reference kind and a member of the pool.
-func (ln *Linking) linkMember(linker string, c *class.Class, refKind uint8, member uint16, more ...Value) (Handle, error) {
+func (ln *Linking) linkMember(linker string, c *class.Version, refKind uint8, member uint16, more ...Value) (Handle, error) {
 	t := ln.t
 	classIndex, name, descriptor := c.File.Pool.Member(member)
 	owner, err := ln.ResolveClass(c, classIndex)
 	if err != nil {
 		return Null, err
 	}
-	nameAndType, err := ln.nameAndType(c, name, descriptor)
+	nameAndType, err := ln.nameAndType(c.Class, name, descriptor)
 	if err != nil {
 		return Null, err
 	}
-	args := []Value{t.Mirror(c).Value(), Int(int(refKind)), t.Mirror(owner).Value()}
+	args := []Value{t.Mirror(c.Class).Value(), Int(int(refKind)), t.Mirror(owner).Value()}
 	v, err := t.CallLibrary(handleNatives, linker, slices.Concat(args, nameAndType, more)...)
 	return v.Handle(), err
 }
 
-func (ln *Linking) linkMethodHandle(c *class.Class, index uint16) (Handle, error) {
+func (ln *Linking) linkMethodHandle(c *class.Version, index uint16) (Handle, error) {
 	pool := &c.File.Pool
 	refKind, member := pool.MethodHandle(index)
 	classIndex, name, descriptor := pool.Member(member)
@@ -178,7 +178,7 @@ func (ln *Linking) linkMethodHandle(c *class.Class, index uint16) (Handle, error
 }
 
 // bootstrap has the JDK run the bootstrap method of a dynamic constant or call site.
-func (ln *Linking) bootstrap(c *class.Class, index uint16, linker string, more ...Value) (Handle, error) {
+func (ln *Linking) bootstrap(c *class.Version, index uint16, linker string, more ...Value) (Handle, error) {
 	t := ln.t
 	if ln.nesting >= maxNesting {
 		return Null, t.stackOverflow()
@@ -191,7 +191,7 @@ func (ln *Linking) bootstrap(c *class.Class, index uint16, linker string, more .
 	if err != nil {
 		return Null, err
 	}
-	nameAndType, err := ln.nameAndType(c, name, descriptor)
+	nameAndType, err := ln.nameAndType(c.Class, name, descriptor)
 	if err != nil {
 		return Null, err
 	}
@@ -206,7 +206,7 @@ func (ln *Linking) bootstrap(c *class.Class, index uint16, linker string, more .
 	if err != nil {
 		return Null, err
 	}
-	args := []Value{t.Mirror(c).Value()}
+	args := []Value{t.Mirror(c.Class).Value()}
 	if link.Traits().Params[1] == class.Int {
 		args = append(args, Int(int(index)))
 	}
@@ -230,10 +230,10 @@ type callSite struct{ method, bci int }
 // handle, at which f stands. It returns the target, and the index of its last
 // argument among the class's constants.
 func (ln *Linking) LinkCall(f Frame, index uint16) (target *class.Method, appendix int, err error) {
-	c := f.Method.Class
+	c := f.Method.Version
 	slot := ln.t.vm.poolSlot(c, index)
 	if c.File.Pool.Tag(index) == classfile.TagInvokeDynamic { // each instruction is linked by itself
-		site, _ := ln.t.vm.stateOf(c).callSites.LoadOrStore(callSite{f.Method.Index, f.BCI}, new(atomic.Pointer[resolution]))
+		site, _ := ln.t.vm.linksOf(c).callSites.LoadOrStore(callSite{f.Method.Index, f.BCI}, new(atomic.Pointer[resolution]))
 		slot = site.(*atomic.Pointer[resolution])
 	}
 	r, err := ln.once(c, slot, func() (r resolution, err error) {
@@ -257,7 +257,7 @@ func (ln *Linking) LinkCall(f Frame, index uint16) (target *class.Method, append
 	return r.method, r.constant.Index, nil
 }
 
-func (ln *Linking) linkTarget(c *class.Class, index uint16) (*class.Method, Handle, error) {
+func (ln *Linking) linkTarget(c *class.Version, index uint16) (*class.Method, Handle, error) {
 	t := ln.t
 	dynamic := c.File.Pool.Tag(index) == classfile.TagInvokeDynamic
 	if shortcut := t.vm.parts.Shortcut; dynamic && shortcut != nil && !t.vm.config.Classes.NoLinkShortcuts {

@@ -3,7 +3,7 @@ package vm
 import "github.com/tenure/tenure/internal/jvm/class"
 
 func (t *Thread) AddConstant(c *class.Class, object Handle) (int, error) {
-	return t.Linking.addConstant(c, object)
+	return t.Linking.addConstant(c.Current, object)
 }
 
 func (t *Thread) StopOf(other *Thread) Handle { return t.handle(other.stopWith) }

@@ -2,7 +2,6 @@ package vm
 
 import (
 	"fmt"
-	"sync"
 	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/jvm/class"
@@ -23,12 +22,12 @@ func (ln *Linking) Awaited() *class.Class { return ln.awaited }
 
 // classState is the VM's own part of a class or interface.
 type classState struct {
-	appended  bool // from -Xbootclasspath/a
-	generated bool // the VM wrote its bytes
-	constants int  // how many its Class object holds; guarded by VM.constantsMu
-	resolved  atomic.Pointer[[]atomic.Pointer[resolution]]
-	bodies    []atomic.Pointer[body] // by method, each set at its first call
-	callSites sync.Map               // callSite → *resolution
+	appended  bool   // from -Xbootclasspath/a
+	generated bool   // the VM wrote its bytes
+	constants int    // how many its Class object holds; guarded by VM.constantsMu
+	spare     []int  // the places among those that dropped versions had; likewise
+	links     *links // of the current version; it and the next change with the world stopped
+	replaced  []*links
 	outcast   atomic.Pointer[string] // why its claim to a nest host does not hold
 
 	// Guarded by VM.initMu.
@@ -55,7 +54,7 @@ func (ln *Linking) Link(c *class.Class) error {
 		}
 	}
 	// Threads may race to do these, with the same outcome. A class that fails stays unlinked, and fails again.
-	if err := ln.verify(c); err != nil {
+	if err := ln.verify(c.Current); err != nil {
 		return err
 	}
 	if err := ln.constrainOverrides(c); err != nil {
@@ -216,7 +215,7 @@ func (ln *Linking) explainFailure(c *class.Class, thrown error) (failure int, _ 
 		k := &t.vm.known
 		t.Set(record, k.throwableBacktrace, t.Get(throwable, k.throwableBacktrace))
 		t.Set(record, k.throwableDepth, t.Get(throwable, k.throwableDepth))
-		if failure, err = ln.addConstant(c, record); err != nil {
+		if failure, err = ln.addConstantFor(c, nil, record); err != nil {
 			if failure, err = -1, t.ignoreException(err); err != nil { // the record matters less than what was thrown
 				return -1, err
 			}

@@ -60,10 +60,10 @@ func TestFailedResolutionStays(t *testing.T) {
 		for c.File.Pool.Tag(index) != classfile.TagClass || c.File.Pool.ClassName(index) != "Late" {
 			index++
 		}
-		_, before := th.Linking.ResolveClass(c, index)
+		_, before := th.Linking.ResolveClass(c.Current, index)
 		first := thrownBy(th, before)
 		late := counting(th, "Late", bytecode.Return)
-		_, after := th.Linking.ResolveClass(c, index)
+		_, after := th.Linking.ResolveClass(c.Current, index)
 		if second := thrownBy(th, after); first != "java/lang/NoClassDefFoundError" || second != first || must(th.Loading.BootClass("Late")) != late {
 			t.Errorf("threw %s, and once the class was there %s", first, second)
 		}

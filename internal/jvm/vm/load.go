@@ -1,10 +1,10 @@
 package vm
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
@@ -202,12 +202,19 @@ type Definition struct {
 	Generated bool
 
 	fromImage, patched, appended bool // how the boot loader found it
+	edited                       bool // by an agent
 }
 
 // DefineClass makes a class and, unless it is hidden, enters it in its loader.
 // A handle keeps the class from being unloaded until the caller's scope ends.
 func (ld *Loading) DefineClass(d Definition) (*class.Class, error) {
 	t := ld.t
+	given := d.Bytes
+	edit, err := ld.transform(d, nil, false)
+	if err != nil {
+		return nil, err
+	}
+	d.Bytes, d.edited = edit.Bytes, !bytes.Equal(edit.Bytes, given)
 	f, err := ld.parse(d)
 	if err != nil {
 		return nil, err
@@ -221,7 +228,7 @@ func (ld *Loading) DefineClass(d Definition) (*class.Class, error) {
 	if err := ld.loadSupertypes(&def); err != nil {
 		return nil, err
 	}
-	def.Archived = t.vm.archive.holds(&def)
+	def.Archived = t.vm.archive.holds(&def) && !d.edited
 	footprint := def.Footprint()
 	if err := ld.chargeMetaspace(footprint); err != nil {
 		return nil, err
@@ -231,7 +238,10 @@ func (ld *Loading) DefineClass(d Definition) (*class.Class, error) {
 		t.vm.Metaspace.Refund(footprint)
 		return nil, err
 	}
-	t.vm.linkage.Set(c.ID, &classState{generated: d.Generated, appended: d.appended, bodies: make([]atomic.Pointer[body], len(c.Methods))})
+	t.vm.linkage.Set(c.ID, &classState{generated: d.Generated, appended: d.appended, links: newLinks(c.Current)})
+	if d.edited {
+		t.vm.noteEdits(c.Current, edit.Original)
+	}
 	c.NestHost.Store(d.NestHost)
 	standing, err := ld.publish(c, d)
 	if standing != c {
@@ -246,7 +256,7 @@ func (ld *Loading) DefineClass(d Definition) (*class.Class, error) {
 
 func (ld *Loading) parse(d Definition) (*classfile.File, error) {
 	options := classfile.Options{
-		Trusted: d.fromImage || d.Generated, MaxMajor: ld.t.vm.classVersion, Preview: ld.t.vm.config.Classes.Preview, Name: d.Name,
+		Trusted: d.fromImage && !d.edited || d.Generated, MaxMajor: ld.t.vm.classVersion, Preview: ld.t.vm.config.Classes.Preview, Name: d.Name,
 	}
 	f, err := classfile.Parse(d.Bytes, options)
 	switch {

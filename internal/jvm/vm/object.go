@@ -207,4 +207,9 @@ func (t *Thread) Unbox(h Handle) (class.Kind, Value) {
 }
 
 // Collect runs a full collection.
-func (t *Thread) Collect(cause world.Cause) { t.stack.Mutator.Collect(cause) }
+func (t *Thread) Collect(cause world.Cause) {
+	if len(t.vm.agents.replaced) > 0 {
+		t.StopOthers(t.dropUnusedVersions)
+	}
+	t.stack.Mutator.Collect(cause)
+}

@@ -19,8 +19,8 @@ type resolution struct {
 	failed   bool // then the constant is the LinkageError
 }
 
-func (vm *VM) poolSlot(c *class.Class, index uint16) *atomic.Pointer[resolution] {
-	resolved := &vm.stateOf(c).resolved
+func (vm *VM) poolSlot(c *class.Version, index uint16) *atomic.Pointer[resolution] {
+	resolved := &vm.linksOf(c).resolved
 	if resolved.Load() == nil {
 		slots := make([]atomic.Pointer[resolution], c.File.Pool.Len())
 		resolved.CompareAndSwap(nil, &slots)
@@ -30,7 +30,7 @@ func (vm *VM) poolSlot(c *class.Class, index uint16) *atomic.Pointer[resolution]
 
 // once returns the first resolution that any thread put in the slot. A
 // LinkageError is kept, and thrown anew at each later attempt (JVMS 5.4.3).
-func (ln *Linking) once(c *class.Class, slot *atomic.Pointer[resolution], resolve func() (resolution, error)) (*resolution, error) {
+func (ln *Linking) once(c *class.Version, slot *atomic.Pointer[resolution], resolve func() (resolution, error)) (*resolution, error) {
 	t := ln.t
 	if r := slot.Load(); r != nil && !r.failed {
 		return r, nil
@@ -55,7 +55,7 @@ func (ln *Linking) once(c *class.Class, slot *atomic.Pointer[resolution], resolv
 	}
 	r := slot.Load()
 	if r.failed {
-		return nil, ln.throwLike(ln.ConstantAt(c, r.constant.Index))
+		return nil, ln.throwLike(ln.ConstantAt(c.Class, r.constant.Index))
 	}
 	return r, nil
 }
@@ -78,13 +78,13 @@ func (ln *Linking) throwLike(earlier Handle) error {
 }
 
 // ResolveClass resolves a class in c's constant pool.
-func (ln *Linking) ResolveClass(c *class.Class, index uint16) (*class.Class, error) {
+func (ln *Linking) ResolveClass(c *class.Version, index uint16) (*class.Class, error) {
 	if index == c.File.ThisIndex { // the only way to name a hidden class
-		return c, nil
+		return c.Class, nil
 	}
 	r, err := ln.once(c, ln.t.vm.poolSlot(c, index), func() (resolution, error) {
 		d, err := ln.t.Loading.LoadClass(c.Loader, c.File.Pool.ClassName(index))
-		if err == nil && ln.checksAccess(c) {
+		if err == nil && ln.checksAccess(c.Class) {
 			err = c.CheckAccess(d, ln.t.Loading.identifyModule)
 		}
 		return resolution{class: d}, err
@@ -105,7 +105,7 @@ func (ln *Linking) ResolveType(c *class.Class, descriptor string) (*class.Class,
 }
 
 // ResolvedClass returns a class of c's constant pool, or nil if it has not been resolved.
-func (vm *VM) ResolvedClass(c *class.Class, index uint16) *class.Class {
+func (vm *VM) ResolvedClass(c *class.Version, index uint16) *class.Class {
 	if r := vm.poolSlot(c, index).Load(); r != nil {
 		return r.class
 	}
@@ -142,7 +142,7 @@ func (ln *Linking) NestHost(c *class.Class) (*class.Class, error) {
 func (ln *Linking) claimedHost(c *class.Class) (host *class.Class, refusal string, err error) {
 	t := ln.t
 	defer t.Release(t.Mark())
-	host, err = ln.ResolveClass(c, c.File.NestHost)
+	host, err = ln.ResolveClass(c.Current, c.File.NestHost)
 	switch {
 	case err != nil:
 		thrown, err := t.Catch(err)
@@ -246,8 +246,8 @@ func (ln *Linking) LookupField(caller, named *class.Class, name, descriptor stri
 // ResolveField resolves the field of a getfield, putfield, getstatic or putstatic in m.
 func (ln *Linking) ResolveField(m *class.Method, index uint16, op bytecode.Op) (*class.Field, error) {
 	c := m.Class
-	classIndex, name, descriptor := c.File.Pool.Member(index)
-	named, err := ln.ResolveClass(c, classIndex)
+	classIndex, name, descriptor := m.Version.File.Pool.Member(index)
+	named, err := ln.ResolveClass(m.Version, classIndex)
 	if err != nil {
 		return nil, err
 	}
@@ -268,7 +268,7 @@ func (ln *Linking) ResolveField(m *class.Method, index uint16, op bytecode.Op) (
 		return nil, class.Errorf("IllegalAccessError",
 			"Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class",
 			kind, named.JavaName(), name, c.JavaName())
-	case m.Name != f.Initializer() && c.File.Major >= class.StrictFinals:
+	case m.Name != f.Initializer() && m.Version.File.Major >= class.StrictFinals:
 		return nil, class.Errorf("IllegalAccessError",
 			"Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ",
 			kind, named.JavaName(), name, m.Name, f.Initializer())
@@ -311,7 +311,7 @@ func (ln *Linking) LookupMethod(caller, named *class.Class, name, descriptor str
 }
 
 // ResolveMethod resolves the method of an invoke bytecode in c; see [Linking.LookupMethod].
-func (ln *Linking) ResolveMethod(c *class.Class, index uint16, op bytecode.Op) (*class.Method, error) {
+func (ln *Linking) ResolveMethod(c *class.Version, index uint16, op bytecode.Op) (*class.Method, error) {
 	classIndex, name, descriptor := c.File.Pool.Member(index)
 	named, err := ln.ResolveClass(c, classIndex)
 	if err != nil {
@@ -330,5 +330,5 @@ func (ln *Linking) ResolveMethod(c *class.Class, index uint16, op bytecode.Op) (
 		return nil, class.Errorf("IncompatibleClassChangeError", "Method '%s' must be InterfaceMethodref constant",
 			class.Describe(named.JavaName()+"."+name, descriptor))
 	}
-	return ln.LookupMethod(c, named, name, descriptor, op)
+	return ln.LookupMethod(c.Class, named, name, descriptor, op)
 }

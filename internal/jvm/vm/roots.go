@@ -133,6 +133,7 @@ func (h heapRuntime) Unload(dead []object.TypeID) {
 			log.ClassUnloaded(c.JavaName(), uint64(c.ID))
 		}
 		h.vm.Metaspace.Refund(c.Footprint())
+		delete(h.vm.agents.replaced, c)
 		h.vm.linkage.Set(c.ID, nil)
 		h.vm.Classes.Unload(c)
 	}

@@ -55,7 +55,7 @@ func (s *Stack) findHandler(f Frame, throwable Handle) (found bool, _ Handle, er
 			continue
 		}
 		if h.CatchType != 0 {
-			caught, err := t.Linking.ResolveClass(f.Method.Class, h.CatchType)
+			caught, err := t.Linking.ResolveClass(f.Method.Version, h.CatchType)
 			if err != nil {
 				if throwable, err = t.Catch(err); err != nil {
 					return false, Null, err

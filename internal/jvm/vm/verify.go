@@ -7,8 +7,8 @@ import (
 )
 
 // verify checks the bytecode of any class that neither the JDK nor the VM wrote, or the JDK's too if that is asked for.
-func (ln *Linking) verify(c *class.Class) error {
-	t := ln.t
+func (ln *Linking) verify(v *class.Version) error {
+	t, c := ln.t, v.Class
 	trusted := t.vm.config.Classes.NoVerify
 	if t.vm.isLibrary(c) {
 		trusted = !t.vm.config.Classes.VerifyLibrary || !t.vm.threads.booted.Load() || c.Hidden
@@ -17,7 +17,7 @@ func (ln *Linking) verify(c *class.Class) error {
 		return nil
 	}
 	defer t.Release(t.Mark())
-	return verifier.Verify(c.File, hierarchy{t, c})
+	return verifier.Verify(v.File, hierarchy{t, c})
 }
 
 // hierarchy and verifierClass show the VM's classes to the verifier.

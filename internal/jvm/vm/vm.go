@@ -69,6 +69,7 @@ type VM struct {
 	loads    loadTable
 	linkage  class.Table[classState]
 	errors   preallocated
+	agents   agents
 
 	classVersion uint16 // of the JDK's own classes, and so the highest
 	initMu       sync.Mutex
@@ -104,7 +105,7 @@ func New(cfg Config, parts Parts) (*VM, error) {
 	}
 	appended, _ := cfg.Library.Property(AppendedProperty)
 	vm.Appended = State[classpath.Path](vm) // closed with the VM
-	*vm.Appended = classpath.OpenPath(appended)
+	vm.Appended.Add(appended)
 	vm.patches, vm.archive = State[patches](vm), readArchive(&cfg)
 	vm.patches.open(cfg.Library)
 	if vm.Heap, err = core.New(cfg.Heap, heapRuntime{vm}); err != nil {

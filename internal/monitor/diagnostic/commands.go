@@ -45,6 +45,8 @@ func commands() []command {
 		},
 		{name: "GC.heap_info", about: "Shows the size and use of each space.", run: plain(request.printHeap)},
 		{name: "GC.run", about: "Collects the whole heap.", run: plain(func(r request) { r.t.Collect(world.CauseDiagnosticCommand) })},
+		{name: "JVMTI.agent_load", about: "Starts a Java agent.", operand: "library path", second: "agent option", run: request.loadAgentCommand},
+		{name: "ManagementAgent.start_local", about: "Lets this user's JMX clients connect.", run: request.startLocalManagement},
 		{
 			name: "Thread.print", about: "Shows each thread's stack and locks, and the deadlocks.",
 			options: []option{{"-l", "", "also list the locks of java.util.concurrent"}, {"-e", "", "accepted; there is no more to show"}},

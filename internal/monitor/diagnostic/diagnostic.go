@@ -3,8 +3,8 @@
 // Each request runs on a thread of its own that Java does not see, and writes
 // to memory: no client is waited for while the program is stopped.
 //
-// Invariant: only the requests for properties allocate in the Java heap. The
-// others change nothing but by the collections that they ask for, and work when
+// Invariant: only the requests for properties and agents allocate in the Java heap.
+// The others change nothing but by the collections that they ask for, and work when
 // the heap is full.
 package diagnostic
 
@@ -91,6 +91,8 @@ func (r request) operate(operation string, args [3]string) error {
 			return fmt.Errorf("flag '%s' cannot be changed", args[0])
 		}
 		return r.setFlag(args[0], args[1], vm.ByAttach)
+	case "load":
+		return r.loadAgent(args[0], args[2])
 	case "properties":
 		return r.printProperties("serializePropertiesToByteArray")
 	case "agentProperties":
@@ -168,7 +170,7 @@ func asOption(f vm.Flag) string {
 
 // printProperties has a method of the library write them.
 func (r request) printProperties(method string) error {
-	return r.t.AsService("Attach Listener", func() error {
+	return r.t.AsService(listenerName, func() error {
 		text, err := r.t.CallLibrary("jdk/internal/vm/VMSupport", method+"()[B")
 		if err == nil {
 			r.out.Write(vm.CopyOut[byte](r.t, text.Handle()))

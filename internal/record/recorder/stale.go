@@ -52,7 +52,7 @@ func (at slotAt) callsIterator(in bytecode.Instruction) bool {
 	if in.Op != bytecode.Invokeinterface && in.Op != bytecode.Invokevirtual {
 		return false
 	}
-	_, name, _ := at.method.Class.File.Pool.Member(uint16(in.Index))
+	_, name, _ := at.method.Version.File.Pool.Member(uint16(in.Index))
 	return name == "iterator"
 }
 

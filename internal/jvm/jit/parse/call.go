@@ -75,7 +75,7 @@ func (a *activation) callHandle(i ir.Instr, args []*ssa.Value) *ssa.Value {
 }
 
 func (a *activation) emitCall(op ssa.Op, entry *ssa.Value, args []*ssa.Value) *ssa.Value {
-	return a.safepoint(a.f.NewValue(op, a.code.Result(a.index), append([]*ssa.Value{entry}, args...)...))
+	return a.safepoint(a.f.NewValue(op, a.code.Result(a.index), append([]*ssa.Value{entry}, args...)...), ssa.Next)
 }
 
 func (a *activation) entryOf(m *class.Method) *ssa.Value {
@@ -196,6 +196,7 @@ func (a *activation) joinResults(results []edge) *ssa.Value {
 func (a *activation) callBound(m *class.Method, args []*ssa.Value, count int) *ssa.Value {
 	args = args[:len(m.Traits().Params)] // a call site may offer an appendix that is not wanted
 	if result, ok := a.intrinsic(m, args); ok {
+		a.f.Assume(&m.Version.Latest)
 		return result
 	}
 	if code := a.vm.Code(m); code != nil && a.shouldInline(code, count) {

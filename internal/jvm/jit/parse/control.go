@@ -9,7 +9,7 @@ import (
 func (a *activation) control(i ir.Instr) {
 	switch i.Op {
 	case ir.Poll, ir.Loop:
-		if a.safepoint(a.f.NewValue(ssa.Poll, class.Void)); i.Op == ir.Loop {
+		if a.safepoint(a.f.NewValue(ssa.Poll, class.Void), ssa.Repeat); i.Op == ir.Loop {
 			a.goTo(a.code.Target(a.index))
 		}
 	case ir.Goto:

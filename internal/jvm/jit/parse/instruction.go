@@ -115,7 +115,7 @@ func (a *activation) allocate(op ssa.Op, c *class.Class, args ...*ssa.Value) *ss
 	}
 	v := a.withClass(op, class.Reference, c, args...)
 	v.NonNull, v.Exact, v.Type = true, true, c
-	return a.safepoint(v)
+	return a.safepoint(v, ssa.Repeat)
 }
 
 func (a *activation) cast(x *ssa.Value, c *class.Class) *ssa.Value {
@@ -137,15 +137,15 @@ func (a *activation) other(i ir.Instr, kind class.Kind) *ssa.Value {
 	case ir.NewArray:
 		return a.allocate(ssa.NewArray, a.named(i), a.registers[i.B])
 	case ir.InitObject:
-		a.safepoint(a.f.NewValue(ssa.Finalize, class.Void, a.registers[i.B]))
+		a.safepoint(a.f.NewValue(ssa.Finalize, class.Void, a.registers[i.B]), ssa.Next)
 	case ir.CheckCast:
 		a.cast(a.registers[i.B], a.named(i))
 	case ir.InstanceOf:
 		return a.add(a.withClass(ssa.InstanceOf, class.Int, a.named(i), a.registers[i.B]))
 	case ir.MonitorEnter:
-		a.safepoint(a.f.NewValue(ssa.Lock, class.Void, a.nonNull(a.registers[i.B])))
+		a.safepoint(a.f.NewValue(ssa.Lock, class.Void, a.nonNull(a.registers[i.B])), ssa.Next)
 	case ir.MonitorExit:
-		a.safepoint(a.f.NewValue(ssa.Unlock, class.Void, a.nonNull(a.registers[i.B])))
+		a.safepoint(a.f.NewValue(ssa.Unlock, class.Void, a.nonNull(a.registers[i.B])), ssa.Next)
 	case ir.SaveSite:
 		return a.op(ssa.LoadSite, class.Long)
 	case ir.RestoreSite:
@@ -166,7 +166,7 @@ func (a *activation) rare(i ir.Instr, kind class.Kind) *ssa.Value {
 	if kind != class.Reference {
 		return a.op(ssa.Rem, kind, a.registers[i.B], a.registers[i.C])
 	}
-	c := a.vm.ResolvedClass(a.code.Method.Class, uint16(a.bytecode().Index))
+	c := a.vm.ResolvedClass(a.code.Method.Version, uint16(a.bytecode().Index))
 	if c == nil {
 		a.trap(ssa.Unreached)
 		return nil

@@ -84,7 +84,7 @@ func (a *activation) clone(x *ssa.Value) (*ssa.Value, bool) {
 		length, zero := a.length(x), a.f.Int(0)
 		dup := a.allocate(ssa.NewArray, c, length)
 		arraycopy := a.entryOf(boot.Find("java/lang/System").MethodNamed("arraycopy"))
-		a.safepoint(a.f.NewValue(ssa.Call, class.Void, arraycopy, x, zero, dup, zero, length))
+		a.safepoint(a.f.NewValue(ssa.Call, class.Void, arraycopy, x, zero, dup, zero, length), ssa.Repeat)
 		return dup, true
 	}
 	if c.Size > largest || c.Finalizable || c.Strength != object.Strong || !c.IsSubtypeOf(boot.Find("java/lang/Cloneable")) {

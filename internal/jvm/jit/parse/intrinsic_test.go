@@ -20,7 +20,7 @@ import (
 
 // becomes is what the graph of a call has in its place.
 var becomes = map[intrinsic.ID]string{
-	intrinsic.Clone: "=NewArray #[Ljava/lang/Object; 1; Call", intrinsic.NewArray: "=NewArray", intrinsic.AllocateInstance: "=New #java/lang/Object",
+	intrinsic.Clone: "=NewArray #[Ljava/lang/Object; 1 @t1; Call", intrinsic.NewArray: "=NewArray", intrinsic.AllocateInstance: "=New #java/lang/Object",
 	intrinsic.IsArray: "Return 1", intrinsic.IsPrimitive: "Return 0", intrinsic.IsInterface: "Return 0", intrinsic.IsCompileConstant: "Return 0",
 	intrinsic.IsInstance: "=InstanceOf", intrinsic.Cast: "=CheckCast", intrinsic.ComponentType: "=Mirror #java/lang/Object",
 	intrinsic.Min: "=Min", intrinsic.Max: "=Max", intrinsic.Abs: "=Abs", intrinsic.MultiplyHigh: "=MulHigh", intrinsic.SameBits: "=Bits",

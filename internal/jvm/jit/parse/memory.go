@@ -78,6 +78,7 @@ func (a *activation) constant(from *ssa.Value, offset uintptr, kind class.Kind) 
 func (a *activation) field(obj *ssa.Value, f *class.Field) *ssa.Value {
 	if obj.Object != object.Null && (f.IsStatic() || obj.Type.IsSubtypeOf(f.Class)) {
 		if stable := isStable(f); isConstant(f) || stable && a.Leaf.Read(obj.Object, f.Offset, f.Kind) != 0 {
+			a.f.Assume(&f.Class.Current.Latest) // a later version may write it
 			v := a.constant(obj, f.Offset, f.Kind)
 			if stable && v.Object != object.Null && v.Type.IsArray() {
 				a.stableArrays = append(a.stableArrays, v.Object)

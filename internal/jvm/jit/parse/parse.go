@@ -104,6 +104,9 @@ func (p *parser) activate(code *ir.Code, outer *activation) *activation {
 		a.base = outer.base + 8*uintptr(outer.code.Instrs[outer.index].B)
 		p.f.DependOn(code.Method.Class)
 	}
+	if latest := &code.Method.Version.Latest; latest.Holds() { // else it is a loop that has outlasted its version
+		p.f.Assume(latest)
+	}
 	p.f.Interpreted = max(p.f.Interpreted, a.base+code.FrameBytes)
 	return a
 }
@@ -294,11 +297,15 @@ func (a *activation) check(v *ssa.Value, why ssa.Reason) *ssa.Value {
 	if simpler := a.add(v); simpler != v {
 		return simpler
 	}
+	v.State, v.Restores, v.Reason = a.stateBefore(), true, why
+	return v
+}
+
+func (a *activation) stateBefore() *ssa.State {
 	if a.before == nil {
 		a.before = a.newState(a.flow.liveBefore(a.index))
 	}
-	v.State, v.Restores, v.Reason = a.before, true, why
-	return v
+	return a.before
 }
 
 func (a *activation) guard(cond ssa.Cond, x, y *ssa.Value) {
@@ -312,16 +319,17 @@ func (a *activation) trap(why ssa.Reason) {
 	a.block = nil
 }
 
-// safepoint adds a value during which objects may move, and an exception may
-// come. Unless that concerns one of the frames, their values are not needed.
-func (a *activation) safepoint(v *ssa.Value) *ssa.Value {
+// safepoint adds a value during which objects may move, an exception may come,
+// and the code may be invalidated.
+func (a *activation) safepoint(v *ssa.Value, resume ssa.Resume) *ssa.Value {
 	if simpler := a.add(v); simpler != v {
 		return simpler
 	}
-	if v.Restores = a.unwinds || a.flow.unwinds(a.index); v.Restores {
-		v.State = a.stateAcross()
+	v.Restores, v.Resume, v.Unwinds = true, resume, a.unwinds || a.flow.unwinds(a.index)
+	if resume == ssa.Repeat {
+		v.State = a.stateBefore()
 	} else {
-		v.State = a.newState(nil)
+		v.State = a.stateAcross()
 	}
 	return v
 }

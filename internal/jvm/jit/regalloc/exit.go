@@ -16,6 +16,7 @@ type Exit struct {
 	vm.Safepoint
 	Op     ssa.Op
 	Reason ssa.Reason
+	Resume ssa.Resume
 	Class  *class.Class
 	Offset int32 // of the field that is written
 
@@ -81,8 +82,8 @@ type Exits struct {
 // Describe adds the exit at which the code waits during v.
 func (a *Allocation) Describe(exits *Exits, v *ssa.Value) *Exit {
 	step := &a.Steps[v.ID]
-	e := &Exit{Op: v.Op, Reason: v.Reason, Class: v.Class, Offset: int32(v.Aux)}
-	e.Safepoint = vm.Safepoint{FrameBytes: 8 * uintptr(a.FrameWords()), Classes: a.f.Classes, Unwinds: v.Restores, Detail: e}
+	e := &Exit{Op: v.Op, Reason: v.Reason, Resume: v.Resume, Class: v.Class, Offset: int32(v.Aux)}
+	e.Safepoint = vm.Safepoint{FrameBytes: 8 * uintptr(a.FrameWords()), Classes: a.f.Classes, Unwinds: v.Unwinds, Detail: e}
 	saved := func(x *ssa.Value) (word int, ok bool) {
 		if step.held == nil {
 			return 0, false

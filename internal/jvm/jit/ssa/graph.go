@@ -27,8 +27,9 @@ import (
 
 // A Func is the graph of one compilation.
 type Func struct {
-	Blocks []*Block // after Order: the entry first, dominators before what they dominate, loops contiguous
-	Loops  []*Loop  // inner ones before outer ones
+	Assumptions []*class.Assumption
+	Blocks      []*Block // after Order: the entry first, dominators before what they dominate, loops contiguous
+	Loops       []*Loop  // inner ones before outer ones
 
 	Params       int     // words of the frame that hold something on entry
 	Parsed       int     // instructions of register code, over all inlined methods
@@ -68,6 +69,8 @@ type Value struct {
 
 	Volatile bool
 	Stable   bool // a load whose result never changes
+	Unwinds  bool // an exception during it concerns a handler or a lock of the frame
+	Resume   Resume
 	Restores bool // the values of State are needed, and not only its position
 
 	// What is known of a reference.
@@ -200,6 +203,23 @@ func (f *Func) DependOn(c *class.Class) {
 		f.Classes = append(f.Classes, c)
 	}
 }
+
+// Assume notes a fact without which the code is wrong.
+func (f *Func) Assume(a *class.Assumption) {
+	if !slices.Contains(f.Assumptions, a) {
+		f.Assumptions = append(f.Assumptions, a)
+	}
+}
+
+// A Resume says where the interpreter goes on if code is invalidated while it waits at a value.
+type Resume uint8
+
+// The ways to go on.
+const (
+	NoResume Resume = iota // nothing can be invalidated meanwhile
+	Repeat                 // the state is that before the instruction, which is run again
+	Next                   // the value completes the instruction, and is its result
+)
 
 // Link adds an edge.
 func (b *Block) Link(to *Block) { b.Succs, to.Preds = append(b.Succs, to), append(to.Preds, b) }

@@ -174,6 +174,7 @@ func describeFrame(t *native.Thread, frames handle, index int, f vm.Frame) error
 	}
 	info := t.Element(frames, index).Handle()
 	t.SetFieldIfDeclared(info, library.FrameBCI, vm.Int(f.BCI))
+	t.SetFieldIfDeclared(info, library.FrameVersion, vm.Int(f.VersionTag()))
 	if member := t.ClassOf(info).LibraryField(library.FrameMember); member != nil {
 		return setMethod(t, t.Get(info, member).Handle(), m, m.Class, true)
 	}
@@ -195,11 +196,11 @@ func describeFrame(t *native.Thread, frames handle, index int, f vm.Frame) error
 
 // frameOf returns the frame that a StackFrameInfo describes.
 func frameOf(t *native.Thread, info handle) vm.Frame {
-	f := vm.Frame{BCI: int(t.Field(info, library.FrameBCI).Int())}
+	var entry class.Address
 	if member := t.ClassOf(info).LibraryField(library.FrameMember); member != nil {
-		f.Method = t.Linking.MemberMethod(t.Get(info, member).Handle())
+		entry = t.Linking.MemberEntry(t.Get(info, member).Handle())
 	} else {
-		f.Method = t.VM().Classes.MethodAt(class.Address(t.Field(t.Field(info, library.FrameSubject).Handle(), library.ResolvedTarget).Int()))
+		entry = class.Address(t.Field(t.Field(info, library.FrameSubject).Handle(), library.ResolvedTarget).Int())
 	}
-	return f
+	return t.VM().PastFrame(entry, uint16(t.Field(info, library.FrameVersion)), int(t.Field(info, library.FrameBCI).Int()))
 }

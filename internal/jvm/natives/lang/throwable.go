@@ -45,7 +45,7 @@ func FillElement(t *native.Thread, element native.Handle, f vm.Frame) error {
 		field *library.Field
 		value string
 	}{
-		{library.ElementClassName, c.JavaName()}, {library.ElementMethod, f.Method.Name}, {library.ElementFile, c.File.SourceFile},
+		{library.ElementClassName, c.JavaName()}, {library.ElementMethod, f.Method.Name}, {library.ElementFile, f.SourceFile()},
 		{library.ElementModule, c.Module().Name}, {library.ElementModuleVersion, c.Module().Version},
 	} {
 		if text.value == "" {
@@ -78,11 +78,11 @@ func NewElements(t *native.Thread, frames []vm.Frame) (native.Handle, error) {
 var nullPointer = native.Class("java/lang/NullPointerException",
 	native.Func1("getExtendedNPEMessage()Ljava/lang/String;", func(t *native.Thread, this native.Handle) (native.Handle, error) {
 		frames, hiddenTop := t.Walker.Backtrace(t.Field(this, library.ThrowableBacktrace).Handle())
-		if t.VM().PlainNullMessages.Load() || hiddenTop || len(frames) == 0 || frames[0].Method.Flags.Has(classfile.Native) {
+		if t.VM().PlainNullMessages.Load() || hiddenTop || len(frames) == 0 || frames[0].BCI < 0 || frames[0].Method.Flags.Has(classfile.Native) {
 			return native.Null, nil
 		}
 		m := frames[0].Method
-		if message := bytecode.NullMessage(m.Class.File, m.Method, frames[0].BCI); message != "" {
+		if message := bytecode.NullMessage(m.Version.File, m.Method, frames[0].BCI); message != "" {
 			return t.NewString(message)
 		}
 		return native.Null, nil

@@ -13,7 +13,7 @@ import (
 
 // builtIn lists the JDK's libraries whose natives are written in Go. Of awt there
 // are none, but plain values such as Color and Rectangle ask for it.
-var builtIn = []string{"java", "jimage", "net", "nio", "zip", "extnet", "management", "management_agent", "management_ext", "prefs", "rmi", "jaas", "awt"}
+var builtIn = []string{"java", "jimage", "net", "nio", "zip", "extnet", "management", "management_agent", "management_ext", "prefs", "rmi", "jaas", "instrument", "attach", "awt"}
 
 const libraryClass = "Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;"
 

@@ -61,10 +61,10 @@ var classNatives = native.Class(classClass,
 		return symbolOrNull(t, c.File.Signature)
 	}),
 	fromFile("getRawAnnotations()[B", func(t *native.Thread, c *class.Class) (native.Handle, error) {
-		return bytesOrNull(t, c.File.Annotations)
+		return bytesOrNull(t, c.Current.Reflect(c.File.Annotations, classfile.OfDeclaration))
 	}),
 	fromFile("getRawTypeAnnotations()[B", func(t *native.Thread, c *class.Class) (native.Handle, error) {
-		return bytesOrNull(t, c.File.TypeAnnotations)
+		return bytesOrNull(t, c.Current.Reflect(c.File.TypeAnnotations, classfile.OfTypes))
 	}),
 	fromFile("getConstantPool()Ljdk/internal/reflect/ConstantPool;", newConstantPool),
 	native.Leaf1("desiredAssertionStatus0(Ljava/lang/Class;)Z", func(l native.Leaf, mirror object.Ref) bool {

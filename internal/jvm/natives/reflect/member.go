@@ -36,13 +36,15 @@ var memberNatives = native.Class(classClass,
 var executableNatives = native.Class("java/lang/reflect/Executable",
 	native.Func1("getParameters0()[Ljava/lang/reflect/Parameter;", parameters),
 	native.Func1("getTypeAnnotationBytes0()[B", func(t *native.Thread, this native.Handle) (native.Handle, error) {
-		return bytesOrNull(t, MethodOf(t, this).TypeAnnotations())
+		m := MethodOf(t, this)
+		return bytesOrNull(t, m.Version.Reflect(m.TypeAnnotations(), classfile.OfTypes))
 	}),
 )
 
 var fieldNatives = native.Class(fieldClass,
 	native.Func1("getTypeAnnotationBytes0()[B", func(t *native.Thread, this native.Handle) (native.Handle, error) {
-		return bytesOrNull(t, FieldOf(t, this).TypeAnnotations)
+		f := FieldOf(t, this)
+		return bytesOrNull(t, f.Class.Current.Reflect(f.TypeAnnotations, classfile.OfTypes))
 	}),
 )
 
@@ -85,7 +87,7 @@ func newField(t *native.Thread, f *class.Field) (native.Handle, error) {
 	b.symbol(library.ReflectedName, f.Name)
 	b.typeOf(library.ReflectedType, f.Class, f.Descriptor)
 	b.symbol(library.ReflectedSignature, f.Signature)
-	b.bytes(library.ReflectedAnnotations, f.Annotations)
+	b.bytes(library.ReflectedAnnotations, f.Class.Current.Reflect(f.Annotations, classfile.OfDeclaration))
 	return b.object, b.err
 }
 
@@ -125,16 +127,16 @@ func newExecutable(t *native.Thread, m *class.Method) (native.Handle, error) {
 	})
 	b.make(library.ExecutableExceptions, func() (native.Handle, error) {
 		return arrayOf(t, classClass, m.Exceptions(), func(t *native.Thread, i uint16) (native.Handle, error) {
-			return poolMirror(t, m.Class, i)
+			return poolMirror(t, m.Version, i)
 		})
 	})
 	b.symbol(library.ReflectedSignature, m.Signature())
-	b.bytes(library.ReflectedAnnotations, m.Annotations())
-	b.bytes(library.ExecutableParameterAnnotations, m.ParameterAnnotations())
+	b.bytes(library.ReflectedAnnotations, m.Version.Reflect(m.Annotations(), classfile.OfDeclaration))
+	b.bytes(library.ExecutableParameterAnnotations, m.Version.Reflect(m.ParameterAnnotations(), classfile.OfParameters))
 	if !m.IsConstructor() {
 		b.symbol(library.ReflectedName, m.Name)
 		b.typeOf(library.MethodResult, m.Class, result)
-		b.bytes(library.MethodDefault, m.AnnotationDefault())
+		b.bytes(library.MethodDefault, m.Version.Reflect(m.AnnotationDefault(), classfile.OfDefault))
 	}
 	return b.object, b.err
 }
@@ -143,7 +145,8 @@ func recordComponents(t *native.Thread, c *class.Class) (native.Handle, error) {
 	if !c.File.IsRecord {
 		return native.Null, nil
 	}
-	return arrayOf(t, componentClass, c.File.Components, func(t *native.Thread, r classfile.Component) (native.Handle, error) {
+	v := c.Current
+	return arrayOf(t, componentClass, v.File.Components, func(t *native.Thread, r classfile.Component) (native.Handle, error) {
 		b := build(t, componentClass)
 		b.set(library.ReflectedClass, t.Mirror(c).Value())
 		b.symbol(library.ReflectedName, r.Name)
@@ -152,8 +155,8 @@ func recordComponents(t *native.Thread, c *class.Class) (native.Handle, error) {
 			b.make(library.ComponentAccessor, func() (native.Handle, error) { return newExecutable(t, accessor) })
 		}
 		b.symbol(library.ReflectedSignature, r.Signature)
-		b.bytes(library.ReflectedAnnotations, r.Annotations)
-		b.bytes(library.ComponentTypeAnnotations, r.TypeAnnotations)
+		b.bytes(library.ReflectedAnnotations, v.Reflect(r.Annotations, classfile.OfDeclaration))
+		b.bytes(library.ComponentTypeAnnotations, v.Reflect(r.TypeAnnotations, classfile.OfTypes))
 		return b.object, b.err
 	})
 }
@@ -168,7 +171,7 @@ func parameters(t *native.Thread, executable native.Handle) (native.Handle, erro
 	if err != nil {
 		return native.Null, err
 	}
-	pool := &m.Class.File.Pool
+	pool := &m.Version.File.Pool
 	return t.BuildArray(c, len(list), func(i int) (native.Handle, error) {
 		b := build(t, parameterClass)
 		if name := list[i].Name; name != 0 {

@@ -32,7 +32,7 @@ var nestingNatives = native.Class(classClass,
 		if c.File.PermittedSubclasses == nil {
 			return native.Null, nil
 		}
-		permitted, err := loadable(t, c, c.File.PermittedSubclasses)
+		permitted, err := loadable(t, c.Current, c.File.PermittedSubclasses)
 		if err != nil {
 			return native.Null, err
 		}
@@ -55,7 +55,7 @@ func declaringClass(t *native.Thread, c *class.Class) (native.Handle, error) {
 	if entry == nil || entry.Outer == 0 {
 		return native.Null, nil
 	}
-	outer, err := t.Linking.ResolveClass(c, entry.Outer)
+	outer, err := t.Linking.ResolveClass(c.Current, entry.Outer)
 	if err != nil {
 		return native.Null, err
 	}
@@ -63,14 +63,15 @@ func declaringClass(t *native.Thread, c *class.Class) (native.Handle, error) {
 }
 
 func enclosingMethod(t *native.Thread, c *class.Class) (native.Handle, error) {
-	if c.File.EnclosingClass == 0 {
+	v := c.Current
+	if v.File.EnclosingClass == 0 {
 		return native.Null, nil
 	}
-	name, descriptor := c.File.Pool.NameAndType(c.File.EnclosingMethod)
+	name, descriptor := v.File.Pool.NameAndType(v.File.EnclosingMethod)
 	texts := []string{name, descriptor}
 	return t.BuildArray(t.VM().ObjectClass(), 1+len(texts), func(i int) (native.Handle, error) {
 		if i == 0 {
-			return poolMirror(t, c, c.File.EnclosingClass)
+			return poolMirror(t, v, v.File.EnclosingClass)
 		}
 		return symbolOrNull(t, texts[i-1])
 	})
@@ -82,11 +83,12 @@ func declaredClasses(t *native.Thread, this native.Handle) (native.Handle, error
 		return t.Mirrors(nil)
 	}
 	var members []*class.Class
-	for _, entry := range c.File.InnerClasses {
-		if entry.Inner == 0 || c.File.Pool.ClassName(entry.Outer) != c.Name {
+	v := c.Current
+	for _, entry := range v.File.InnerClasses {
+		if entry.Inner == 0 || v.File.Pool.ClassName(entry.Outer) != c.Name {
 			continue
 		}
-		inner, err := t.Linking.ResolveClass(c, entry.Inner)
+		inner, err := t.Linking.ResolveClass(v, entry.Inner)
 		if err != nil {
 			return native.Null, err
 		}
@@ -96,7 +98,7 @@ func declaredClasses(t *native.Thread, this native.Handle) (native.Handle, error
 }
 
 // loadable resolves classes of c's pool, and leaves out those that fail to link.
-func loadable(t *native.Thread, c *class.Class, indexes []uint16) ([]*class.Class, error) {
+func loadable(t *native.Thread, c *class.Version, indexes []uint16) ([]*class.Class, error) {
 	var classes []*class.Class
 	for _, index := range indexes {
 		d, err := t.Linking.ResolveClass(c, index)
@@ -116,7 +118,7 @@ func nestMembers(t *native.Thread, c *class.Class) (native.Handle, error) {
 	if err != nil {
 		return native.Null, err
 	}
-	listed, err := loadable(t, host, host.File.NestMembers)
+	listed, err := loadable(t, host.Current, host.File.NestMembers)
 	if err != nil {
 		return native.Null, err
 	}

@@ -22,7 +22,8 @@ var (
 
 var poolNatives = native.Class(poolClass,
 	native.Leaf2("getSize0(Ljava/lang/Object;)I", func(l native.Leaf, _, mirror object.Ref) int32 {
-		return int32(l.FromMirror(mirror).File.Pool.Len())
+		pool, _ := l.FromMirror(mirror).ReflectedPool()
+		return int32(pool.Len())
 	}),
 	reader("getTagAt0", "B", func(e entry) (int8, error) { return int8(e.pool.Tag(e.index)), nil }),
 	reader("getIntAt0", "I", func(e entry) (int32, error) { return e.value().Int(), nil }, classfile.TagInteger),
@@ -75,18 +76,18 @@ func checkEntry(pool *classfile.Pool, index int32, tags ...classfile.Tag) error 
 // An entry is a checked index into a class's pool.
 type entry struct {
 	t     *native.Thread
-	owner *class.Class
+	owner *class.Version
 	pool  *classfile.Pool
 	index uint16
 }
 
 func reader[R native.Safe](name, result string, read func(entry) (R, error), tags ...classfile.Tag) native.Method {
 	return native.Func3(name+"(Ljava/lang/Object;I)"+result, func(t *native.Thread, _, mirror native.Handle, index int32) (none R, _ error) {
-		c := t.FromMirror(mirror)
-		if err := checkEntry(&c.File.Pool, index, tags...); err != nil {
+		pool, owner := t.FromMirror(mirror).ReflectedPool()
+		if err := checkEntry(pool, index, tags...); err != nil {
 			return none, err
 		}
-		return read(entry{t, c, &c.File.Pool, uint16(index)})
+		return read(entry{t, owner, pool, uint16(index)})
 	})
 }
 

@@ -97,7 +97,7 @@ func typeMirror(t *native.Thread, from *class.Class, descriptor string) (native.
 	return t.Mirror(c), nil
 }
 
-func poolMirror(t *native.Thread, from *class.Class, index uint16) (native.Handle, error) {
+func poolMirror(t *native.Thread, from *class.Version, index uint16) (native.Handle, error) {
 	c, err := t.Linking.ResolveClass(from, index)
 	if err != nil {
 		return native.Null, err

@@ -52,6 +52,9 @@ const (
 	Calling
 	// Waiting: the frame at FP is at the exit Address, its registers saved.
 	Waiting
+	// Diverted: the callee at FP has returned Value to a call that [Target.Diversion]
+	// follows. Address is [DiversionSize] past the exit.
+	Diverted
 )
 
 // A Context is what Go and machine code tell each other.
@@ -92,6 +95,7 @@ type Target struct {
 	WayOut        uintptr // the return address of a frame whose caller is interpreted
 	Interpret     uintptr // what an entry without machine code leads to
 	wait          uintptr
+	diverted      uintptr
 	claim         uintptr
 	lookup        uintptr
 	lock, unlock  uintptr
@@ -128,4 +132,14 @@ func (t *Target) Start(c *Context, fp unsafe.Pointer, address uintptr) {
 func (t *Target) Resume(c *Context, fp unsafe.Pointer, address uintptr, result uint64, saved unsafe.Pointer) {
 	c.FP, c.Address, c.Value, c.saved = uintptr(fp), address, result, uintptr(saved)
 	enter(c, t.resume)
+}
+
+// DiversionSize is less than the code that follows any call, up to the next exit.
+const DiversionSize = 5
+
+// Diversion returns what to write at the return address of a call, so that returning there stops for Go.
+func (t *Target) Diversion(address uintptr) []byte {
+	var a x64.Assembler
+	a.CallAddress(t.diverted)
+	return a.Link(address)
 }

@@ -58,6 +58,12 @@ func (t *Target) assembleStubs(a *x64.Assembler) (offsets []*uintptr) {
 	a.Op(x64.Store, 8, resolvedEntry, x64.At(context, contextResolved))
 	stop(Calling)
 
+	mark(&t.diverted)
+	a.Op(x64.Load, 8, context, x64.At(x64.SP, 8+atContext))
+	a.Unary(x64.Pop, 4, x64.At(context, contextAddress))
+	a.Op(x64.Store, 8, ax, x64.At(context, contextValue))
+	stop(Diverted)
+
 	mark(&t.wait) // DX is where to save the registers
 	transferRegisters(a, x64.Store, x64.StoreScalar)
 	a.Op(x64.Load, 8, context, x64.At(x64.SP, 8+atContext))
