@@ -106,6 +106,7 @@ func (g *gate) judge(rec *recording.Recording, r *report.Report, own []string) {
 	if rec.Derived {
 		g.cannotFind(needsExcesses, "the release that made the recording did not look for that; record the run again")
 	}
+	g.judgeUndecided(r)
 	if g.maxLive != "" {
 		g.judgeLive(r)
 	}
@@ -115,6 +116,14 @@ func (g *gate) judge(rec *recording.Recording, r *report.Report, own []string) {
 func (g *gate) cannotFind(lacks func(word string) bool, reason string) {
 	if blind := slices.DeleteFunc(slices.Clone(g.failOn), func(word string) bool { return !lacks(word) }); len(blind) > 0 {
 		g.fail("--fail-on %s cannot be checked: %s", strings.Join(blind, ","), reason)
+	}
+}
+
+func (g *gate) judgeUndecided(r *report.Report) {
+	if i := slices.IndexFunc(r.Holders, func(h report.Holder) bool { return h.Undecided }); i >= 0 {
+		g.cannotFind(func(word string) bool { return word == report.Growing }, fmt.Sprintf(
+			"%s rose to %s, and the run ended before enough measurements could tell whether it would stop. Run it for longer, or use --max-live",
+			r.Holders[i].Name, report.Size(r.Holders[i].Peak)))
 	}
 }
 

@@ -53,6 +53,16 @@ func TestAGateFailsOnWhatTheRecorderDidNotLookFor(t *testing.T) {
 	}
 }
 
+func TestAGateFailsOnARiseThatItCannotJudge(t *testing.T) {
+	r := &report.Report{Holders: []report.Holder{{Holder: recording.Holder{Name: "Demo.items"}, Peak: 2 << 20, Undecided: true}}}
+	for word, fails := range map[string]bool{report.Growing: true, report.LoaderLeak: false} {
+		g := gate{failOn: []string{word}}
+		if said := complaints(t, func() { g.judgeUndecided(r) }); g.failed != fails || strings.Contains(said, "cannot be checked: Demo.items rose to 2048K") != fails {
+			t.Errorf("--fail-on %s: failed is %v, with %q", word, g.failed, said)
+		}
+	}
+}
+
 func TestMaxLiveGivesNoFigureOfThePeak(t *testing.T) {
 	r := &report.Report{Summary: report.Summary{Held: 2 << 20}, Holders: []report.Holder{{
 		Holder: recording.Holder{Name: "Demo.items"}, Now: 2 << 20, Peak: 50 << 20, Direct: 50 << 20,

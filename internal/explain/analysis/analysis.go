@@ -41,6 +41,7 @@ type analysis struct {
 	options       Options
 	recorded      *recording.Recording
 	collections   []*recording.Collection
+	clocks        []uint64                   // the bytes born before each of them
 	traces        []*recording.Trace         // without those that were not taken
 	libraryFields map[*recording.Path]string // see markLibraryField
 	measurements  []*measurement
@@ -125,6 +126,7 @@ func siteName(i int, s recording.Site) string {
 func (a *analysis) addCollection(gc *recording.Collection) {
 	a.collections = append(a.collections, gc)
 	a.collect(gc)
+	a.clocks = append(a.clocks, a.clock)
 	row := report.Collection{
 		ID: gc.ID, Kind: gc.Kind, Word: gc.Word, Site: gc.Site, At: gc.At, Pause: gc.Pause, Span: gc.Span, LongestStep: gc.LongestStep,
 		Ages: gc.Ages, Metaspace: gc.Areas.MetaspaceUsed, Direct: gc.Areas.Direct.Bytes,

@@ -11,7 +11,7 @@ import (
 func (a *analysis) holderWithMost(moment int, weight func(holding int) uint64) []string {
 	sums := map[int]uint64{}
 	for holder, b := range a.holders {
-		for _, i := range b.stakes[moment].holdings {
+		for _, i := range a.stakeAt(b, moment).holdings {
 			if w := weight(i); w > 0 {
 				sums[holder] += w
 			}

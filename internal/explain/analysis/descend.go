@@ -32,7 +32,7 @@ func (a *analysis) whyHeld(target string, at int) (found bool) {
 			continue
 		}
 		whole := a.wholeBook(holder)
-		s := whole.telling()
+		s := a.telling(whole)
 		if at != AtEnd {
 			// A look comes between two collections, and a trace just before one.
 			distance := func(s stake) int { return 2*max(s.collection-at, at-s.collection) + count(s.trace == nil) }
@@ -44,11 +44,11 @@ func (a *analysis) whyHeld(target string, at int) (found bool) {
 		d := a.draft("", "")
 		d.say("%s held %s %s.", h.Name, size(s.bytes), s.when())
 		if b := a.holders[holder]; b != nil {
-			if charged := b.stakes[slices.Index(a.measurements, s.measurement)].bytes; charged < s.bytes-s.bytes/noiseShare {
+			if charged := a.stakeAt(b, s.moment).bytes; charged < s.bytes-s.bytes/noiseShare {
 				d.say("That is with the holders below it. The table of holders charges it with %s.", size(charged))
 			}
 		}
-		d.say("It is %s. Over the whole run: %s. The most was %s, %s.", whole.trend, history(whole.series.spaced()), size(whole.peak().bytes), whole.peak().when())
+		d.say("It is %s. Over the whole run: %s. The most was %s, %s.", whole.trend, history(whole.series.spaced()), size(whole.peak().bytes), a.measurements[whole.peak().moment].when())
 		if whole.trend == report.Varying {
 			d.say("It has fallen by as much as %s.", size(whole.series.largestFall()))
 		}
@@ -67,8 +67,8 @@ func (a *analysis) whyHeld(target string, at int) (found bool) {
 
 // wholeBook charges a holder with all that is below it.
 func (a *analysis) wholeBook(holder int) *holderBook {
-	b := &holderBook{holder: holder, series: a.emptySeries()}
-	for n, m := range a.measurements {
+	b := &holderBook{holder: holder}
+	for _, m := range a.measurements {
 		s, below := stake{measurement: m}, make([]bool, len(m.Holdings))
 		for i := 1; i < len(m.Holdings); i++ {
 			if below[i] = below[m.Holdings[i].Parent]; !below[i] && m.Holdings[i].Holder == holder {
@@ -78,7 +78,7 @@ func (a *analysis) wholeBook(holder int) *holderBook {
 				s.holdings, s.bytes = append(s.holdings, i), s.bytes+m.bytes[i]
 			}
 		}
-		b.stakes, b.series[n].bytes = append(b.stakes, s), s.bytes
+		b.stakes, b.series = append(b.stakes, s), append(b.series, m.point(s.bytes))
 	}
 	b.trend, b.leak = a.trendOf(b.series)
 	return b

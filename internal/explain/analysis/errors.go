@@ -155,11 +155,11 @@ func (a *analysis) blameHolders(d *draft, m *measurement, request uint64) {
 	if n < 0 {
 		return
 	}
-	holders := ranked(a.holders, func(b *holderBook) uint64 { return b.stakes[n].bytes })
+	holders := ranked(a.holders, func(b *holderBook) uint64 { return a.stakeAt(b, n).bytes })
 	for _, holder := range first(holders, maxAlike) {
-		s := a.holders[holder].stakes[n]
+		s := a.stakeAt(a.holders[holder], n)
 		contents := a.contents(s)
-		if s.bytes < max(a.holders[holders[0]].stakes[n].bytes, request)/20 || len(contents) == 0 {
+		if s.bytes < max(a.stakeAt(a.holders[holders[0]], n).bytes, request)/20 || len(contents) == 0 {
 			break
 		}
 		d.say("Held by %s: %s, of which %s is %s", a.holderName(holder), size(s.bytes), size(contents[0].Bytes), a.Content(contents[0].Group, contents[0].Objects))

@@ -17,7 +17,7 @@ func (a *analysis) growing() {
 		if b.leak == nil || told[holder] {
 			continue
 		}
-		s := b.stakes[slices.IndexFunc(b.series, func(p point) bool { return p == b.leak.last() })]
+		s := a.stakeAt(b, b.leak.last().moment)
 		if cause := a.knownCause(s, a.holderName(holder)); cause != nil {
 			if cause.Grows = true; !slices.Contains(cause.Holders, a.holderName(holder)) {
 				cause.Holders = append(cause.Holders, a.holderName(holder))

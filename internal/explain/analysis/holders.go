@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -19,13 +20,23 @@ type stake struct {
 	bytes          uint64
 }
 
-// A book of holders has a stake for each at each measurement.
+// A holderBook has a holder's stakes, at the measurements that list it. So the books
+// take as much memory as the recording, however many holders come and go.
 type holderBook struct {
-	holder int
-	stakes []stake
-	series series
-	trend  string
-	leak   series
+	holder    int
+	stakes    []stake
+	series    series
+	trend     string
+	leak      series
+	undecided bool
+}
+
+// stakeAt returns a holder's stake at a measurement, which may be empty.
+func (a *analysis) stakeAt(b *holderBook, moment int) stake {
+	if i, listed := slices.BinarySearchFunc(b.stakes, moment, func(s stake, moment int) int { return s.moment - moment }); listed {
+		return b.stakes[i]
+	}
+	return stake{measurement: a.measurements[moment]}
 }
 
 // chargeHolders fills in the table of holders.
@@ -35,6 +46,7 @@ func (a *analysis) chargeHolders() {
 	}
 	gathers := a.gatheringFields()
 	a.holders = a.keepBooks(func(holder int) bool { return gathers[holder] })
+	a.judgeHolders()
 	for _, holder := range ranked(a.holders, (*holderBook).weight) {
 		if b := a.holders[holder]; b.peak().bytes > 0 {
 			a.Holders = append(a.Holders, a.row(b))
@@ -58,7 +70,7 @@ func (a *analysis) trendOf(s series) (word string, leak series) {
 	if len(a.failures) == 0 {
 		return s.trend()
 	}
-	before, after := s[:a.failures[0]+1], s[a.failures[len(a.failures)-1]+1:]
+	before, after := s.upTo(a.failures[0]), s[len(s.upTo(a.failures[len(a.failures)-1])):]
 	if word, leak = before.trend(); leak == nil && len(after) > 0 {
 		if later, laterLeak := after.trend(); laterLeak != nil || before[before.peak()].bytes == 0 {
 			return later, laterLeak
@@ -73,11 +85,11 @@ func (a *analysis) gatheringFields() map[int]bool {
 	for n, m := range a.measurements {
 		for i := 1; i < len(m.Holdings); i++ {
 			h := m.Holdings[i]
-			if all[h.Holder] == nil {
-				all[h.Holder] = a.emptySeries()
+			if s := all[h.Holder]; s == nil || s.last().moment != n {
+				all[h.Holder] = append(s, m.point(0))
 			}
 			// A field of a class that serves several holders, such as a cache, names none of them.
-			p := &all[h.Holder][n]
+			p := &all[h.Holder][len(all[h.Holder])-1]
 			ambiguous[h.Holder] = ambiguous[h.Holder] || min(p.bytes, m.total[i]) >= min(much, max(p.bytes, m.total[i])/8+1)
 			p.bytes, p.slots = p.bytes+m.total[i], p.slots+h.Slots
 		}
@@ -85,15 +97,30 @@ func (a *analysis) gatheringFields() map[int]bool {
 	gathers := map[int]bool{}
 	for holder, s := range all {
 		single := !slices.ContainsFunc(s, func(p point) bool { return p.slots > 1 })
-		gathers[holder] = !ambiguous[holder] && a.ownsHolder(holder) && (single || a.eachGrows(s))
+		gathers[holder] = !ambiguous[holder] && a.ownsHolder(holder) && (single || a.eachGrows(a.withZeros(s)))
 	}
 	return gathers
 }
 
-func (a *analysis) emptySeries() series {
-	s := make(series, len(a.measurements))
-	for n, m := range a.measurements {
-		s[n].clock = m.Allocated
+// withZeros adds to the points at which a holder was listed enough of the others to
+// give the same trend: the ends of each gap, and the last before a point that [series.spaced] keeps.
+func (a *analysis) withZeros(listed series) series {
+	moments := []int{0, len(a.measurements) - 1}
+	if len(a.failures) > 0 {
+		moments = append(moments, a.failures[0], a.failures[len(a.failures)-1]+1)
+	}
+	for _, p := range listed {
+		near := sort.Search(p.moment, func(n int) bool { return !a.measurements[n].point(0).isApartFrom(p) })
+		moments = append(moments, near-1, p.moment-1, p.moment, p.moment+1)
+	}
+	slices.Sort(moments)
+	var s series
+	for _, n := range slices.Compact(moments) {
+		if len(listed) > 0 && listed[0].moment == n {
+			s, listed = append(s, listed[0]), listed[1:]
+		} else if n >= 0 && n < len(a.measurements) {
+			s = append(s, a.measurements[n].point(0))
+		}
 	}
 	return s
 }
@@ -113,15 +140,19 @@ func (a *analysis) eachGrows(s series) bool {
 // is a root or passes a test.
 func (a *analysis) keepBooks(charged func(holder int) bool) map[int]*holderBook {
 	books := map[int]*holderBook{}
-	for n, m := range a.measurements {
-		chargedTo := make([]*stake, len(m.Holdings))
+	for _, m := range a.measurements {
+		chargedTo := make([]*stake, len(m.Holdings)) // each is the last of its book until the next measurement
 		for i := 1; i < len(m.Holdings); i++ {
 			h := m.Holdings[i]
 			if chargedTo[i] = chargedTo[h.Parent]; h.Parent == 0 || charged(h.Holder) {
 				if books[h.Holder] == nil {
-					books[h.Holder] = &holderBook{holder: h.Holder, stakes: make([]stake, len(a.measurements)), series: a.emptySeries()}
+					books[h.Holder] = &holderBook{holder: h.Holder}
 				}
-				chargedTo[i] = &books[h.Holder].stakes[n]
+				b := books[h.Holder]
+				if len(b.stakes) == 0 || b.stakes[len(b.stakes)-1].measurement != m {
+					b.stakes = append(b.stakes, stake{measurement: m})
+				}
+				chargedTo[i] = &b.stakes[len(b.stakes)-1]
 				chargedTo[i].tops = append(chargedTo[i].tops, i)
 			}
 			s := chargedTo[i]
@@ -129,34 +160,29 @@ func (a *analysis) keepBooks(charged func(holder int) bool) map[int]*holderBook 
 		}
 	}
 	for _, b := range books {
-		for n, m := range a.measurements {
-			b.stakes[n].measurement, b.series[n].bytes = m, b.stakes[n].bytes
+		for _, s := range b.stakes {
+			b.series = append(b.series, s.point(s.bytes))
 		}
-		// A library's frames hold its work for as long as that takes.
-		if b.trend, b.leak = a.trendOf(b.series); b.trend == report.Released && !a.ownsHolder(b.holder) {
-			b.leak = nil
-		}
-		if a.recorded.Holders[b.holder].Lingering() && b.leak != nil { // a collection can take that back
-			b.trend, b.leak = report.Rising, nil
-		}
+		b.series = a.withZeros(b.series)
+		b.trend, b.leak = a.trendOf(b.series)
 	}
 	return books
 }
 
-func (b *holderBook) now() stake  { return b.stakes[len(b.stakes)-1] }
-func (b *holderBook) peak() stake { return b.stakes[b.series.peak()] }
+func (b *holderBook) now() point  { return b.series.last() }
+func (b *holderBook) peak() point { return b.series[b.series.peak()] }
 
 // weight puts a leak before what is merely large.
 func (b *holderBook) weight() uint64 {
 	return b.peak().bytes + b.now().bytes + uint64(count(b.leak != nil))<<50
 }
 
-// telling returns the stake that shows best what the holder has: the last, unless that is far below the peak.
-func (b *holderBook) telling() stake {
+// telling returns the stake that shows best what a holder has: the last, unless that is far below the peak.
+func (a *analysis) telling(b *holderBook) stake {
 	if b.now().bytes >= b.peak().bytes/2 && b.now().bytes > 0 {
-		return b.now()
+		return a.stakeAt(b, b.now().moment)
 	}
-	return b.peak()
+	return a.stakeAt(b, b.peak().moment)
 }
 
 // contents merges the groups of a stake that are the program's, the largest first.
@@ -219,18 +245,18 @@ func (a *analysis) shared(s stake) map[int]uint64 {
 }
 
 func (a *analysis) row(b *holderBook) report.Holder {
-	s := b.telling()
+	s := a.telling(b)
 	h := report.Holder{
-		Holder: a.recorded.Holders[b.holder], Now: b.now().bytes, Peak: b.peak().bytes, Trend: b.trend, Direct: s.direct(), Path: s.path(),
+		Holder: a.recorded.Holders[b.holder], Now: b.now().bytes, Peak: b.peak().bytes, Trend: b.trend, Undecided: b.undecided, Direct: s.direct(), Path: s.path(),
 	}
 	h.Own = a.ownsHolder(b.holder)
 	for _, t := range first(a.contents(s), largestGroups) {
 		h.Contents = append(h.Contents, report.Content{Group: t.Group, Amount: t.Amount})
 	}
 	h.Allocates, h.Inserts = a.allocators(s), a.inserters(s)
-	for _, x := range b.stakes {
+	for _, x := range b.series {
 		if n := len(h.History); n == 0 || h.History[n-1].Bytes != x.bytes {
-			h.History = append(h.History, report.Sample{At: x.at, Bytes: x.bytes})
+			h.History = append(h.History, report.Sample{At: a.measurements[x.moment].at, Bytes: x.bytes})
 		}
 	}
 	return h

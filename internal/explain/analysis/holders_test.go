@@ -1,8 +1,10 @@
 package analysis_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -165,5 +167,75 @@ func TestPathsFoldOnlyLibraries(t *testing.T) {
 		if got := r.Route(*r.Holders[0].Path); got != want {
 			t.Errorf("with All %v:\n got %s\nwant %s", all, got, want)
 		}
+	}
+}
+
+func TestWorkingDataIsNoLeak(t *testing.T) {
+	const local = 3
+	for _, tt := range []struct {
+		name, method string
+		outOfScope   []int
+		leaks        bool
+	}{
+		{"its method filled it and finished", "Demo.main", []int{local}, false},
+		{"it was only set to null", "Demo.main", nil, true},
+		{"another method filled it", "Demo.serve", []int{local}, true},
+	} {
+		r := newRun()
+		r.Holders = append(r.Holders, own(recording.ByLocal, "local `rows` in "+tt.method))
+		for n := range uint64(12) {
+			r.look(holding(local, 0, 1, (n+1)*mb))
+		}
+		end := recording.Account{Allocated: items(13 * 16 * mb).Total(), Holdings: make([]recording.Holding, 1)}
+		r.trace(recording.Trace{Moment: recording.AtEnd, Account: end, OutOfScope: tt.outOfScope})
+		if got := analysis.Analyze(&r.Recording, analysis.Options{}); (len(got.Notes) > 0) != tt.leaks || got.Holders[0].Undecided {
+			t.Errorf("%s: got %+v and %+v", tt.name, got.Notes, got.Holders[0])
+		}
+	}
+}
+
+func TestARiseWithTooFewMeasurementsIsUndecided(t *testing.T) {
+	const half = mb / 2
+	for _, tt := range []struct {
+		name      string
+		sizes     []uint64
+		undecided bool
+	}{
+		{"measured once", []uint64{3 * half}, true},
+		{"measured four times", []uint64{mb, 2 * mb, 3 * mb, 4 * mb}, true},
+		{"let go at the end", []uint64{mb, 2 * mb, 3 * mb, 0}, true},
+		{"late, and over three steps", []uint64{0, 0, 0, 0, 0, 0, mb, 2 * mb, 3 * mb}, true},
+		{"measured five times, and so growing", []uint64{mb, 2 * mb, 3 * mb, 4 * mb, 5 * mb}, false},
+		{"too small for a leak", []uint64{half / 2, half}, false},
+		{"seen to stop", []uint64{mb, 4 * mb, 4 * mb}, false},
+		{"one result at the end", []uint64{0, 0, 0, 0, 0, 0, 8 * mb}, false},
+	} {
+		if got := analysis.Analyze(&newRun().measure(tt.sizes...).Recording, analysis.Options{}).Holders[0]; got.Undecided != tt.undecided {
+			t.Errorf("%s: got %+v", tt.name, got)
+		}
+	}
+}
+
+func TestHoldersThatComeAndGoCostWhatTheyFill(t *testing.T) {
+	const looks, each = 2000, 10
+	r := newRun()
+	for n := range looks {
+		holdings := []recording.Holding{holding(0, 0, 1, uint64(n)*mb)}
+		for range each {
+			holdings = append(holdings, holding(len(r.Holders), 0, 1, 64<<10))
+			r.Holders = append(r.Holders, own(recording.ByStatic, fmt.Sprint("Demo.field", len(r.Holders))))
+		}
+		r.look(holdings...)
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	got := analysis.Analyze(&r.Recording, analysis.Options{})
+	runtime.ReadMemStats(&after)
+	if len(got.Holders) != looks*each+1 || len(got.Notes) != 1 || len(got.Holders[5].History) > 3 {
+		t.Errorf("%d holders and %d notes", len(got.Holders), len(got.Notes))
+	}
+	// A point for each holder at each measurement would come to 80,000 bytes a holding.
+	if perHolding := (after.TotalAlloc - before.TotalAlloc) / (looks * each); perHolding > 8000 {
+		t.Errorf("%d bytes were allocated for each holding", perHolding)
 	}
 }

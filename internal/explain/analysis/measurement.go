@@ -14,6 +14,7 @@ type measurement struct {
 	trace      *recording.Trace // nil for a look
 	collection int              // the one that comes next
 	at         time.Duration
+	moment     int // its place among the measurements
 
 	// By holding.
 	own   []bool   // it is the program's holder, or lies below one
@@ -26,7 +27,7 @@ func (a *analysis) measure(account *recording.Account, trace *recording.Trace, c
 	if n == 0 {
 		return
 	}
-	m := &measurement{account, trace, collection, at, make([]bool, n), make([]uint64, n), make([]uint64, n)}
+	m := &measurement{account, trace, collection, at, len(a.measurements), make([]bool, n), make([]uint64, n), make([]uint64, n)}
 	for i, h := range m.Holdings {
 		if h.Path != nil {
 			a.markLibraryField(h)
@@ -61,6 +62,10 @@ const directBuffer = "java.nio.DirectByteBuffer"
 func (a *analysis) ownsHolder(holder int) bool {
 	h := a.recorded.Holders[holder]
 	return h.Own && a.options.include(h.Package, h.Class)
+}
+
+func (m *measurement) point(bytes uint64) point {
+	return point{moment: m.moment, clock: m.Allocated, bytes: bytes}
 }
 
 func (m *measurement) when() string {

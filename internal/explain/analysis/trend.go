@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -9,15 +10,28 @@ import (
 
 // A point is a holder's size at a measurement.
 type point struct {
-	clock recording.Amount // all that the run had allocated
-	bytes uint64
-	slots uint64
+	moment int              // the measurement's
+	clock  recording.Amount // all that the run had allocated
+	bytes  uint64
+	slots  uint64
 }
 
-// A series is in the order of time.
+func (p point) isApartFrom(later point) bool {
+	return p.clock.Bytes+p.clock.Bytes/100 < later.clock.Bytes
+}
+
+// A series is in the order of time. It may leave out points between two of no size.
 type series []point
 
 func (s series) last() point { return s[len(s)-1] }
+
+// upTo returns the points as far as a measurement.
+func (s series) upTo(moment int) series {
+	return s[:sort.Search(len(s), func(i int) bool { return s[i].moment > moment })]
+}
+
+// peakIsLate reports whether the peak was in the last quarter of the run.
+func (s series) peakIsLate() bool { return s[s.peak()].clock.Bytes >= s.last().clock.Bytes/4*3 }
 
 // peak returns the index of the last of the highest points.
 func (s series) peak() (top int) {
@@ -56,7 +70,7 @@ func (s series) rates(from, to float64) (perByte, perObject float64) {
 func (s series) spaced() (kept series) {
 	for i, p := range slices.Backward(s) {
 		missed := p.bytes == 0 && i > 0 && kept != nil && s[i-1].bytes > 0 && kept.last().bytes > s[i-1].bytes
-		if kept == nil || !missed && p.clock.Bytes+p.clock.Bytes/100 < kept.last().clock.Bytes {
+		if kept == nil || !missed && p.isApartFrom(kept.last()) {
 			kept = append(kept, p)
 		}
 	}
@@ -125,6 +139,21 @@ func (s series) leak() series {
 	return r
 }
 
+// briefRise returns the last stretch if it has all that a leak needs but enough steps, or nil.
+func (s series) briefRise() series {
+	r := s.rise()
+	gain, span := r.last().bytes-min(r[0].bytes, r.last().bytes), r.last().clock.Bytes-r[0].clock.Bytes
+	if gain < much || len(r) > risingSteps+count(r[0].moment < 0) || span < s.last().clock.Bytes/risingShare || s.largestFall() >= gain/4 {
+		return nil
+	}
+	// The most that the later half can have gained.
+	halfway := r[slices.IndexFunc(r, func(p point) bool { return p.clock.Bytes >= r[0].clock.Bytes+span/2 && p != r[0] })-1]
+	if r.last().bytes < halfway.bytes+much/2 || r.last().bytes <= r[len(r)-2].bytes+gain/noiseShare {
+		return nil
+	}
+	return r
+}
+
 // trend judges a holder. It also returns the stretch that shows a leak, even one
 // that is let go as the run ends.
 func (s series) trend() (word string, leak series) {
@@ -132,7 +161,7 @@ func (s series) trend() (word string, leak series) {
 	top, now := s.peak(), s.last()
 	switch peak := s[top]; {
 	case now.bytes < peak.bytes/4:
-		if peak.clock.Bytes >= now.clock.Bytes/4*3 {
+		if s.peakIsLate() {
 			leak = s[:top+1].spaced().leak()
 		}
 		return report.Released, leak

@@ -17,6 +17,8 @@ type Holder struct {
 	Peak    uint64   `json:"peak"` // at the highest
 	Trend   string   `json:"trend"`
 	History []Sample `json:"history"` // where it changed
+	// Undecided says that it rose enough to be growing, but was measured too seldom to tell.
+	Undecided bool `json:"undecided,omitempty"`
 
 	// The rest is of now, or of the peak if that was over twice as much.
 	Direct    uint64          `json:"direct,omitempty"`

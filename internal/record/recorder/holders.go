@@ -20,6 +20,7 @@ type holderTable struct {
 	holders       []recording.Holder // by graph.Field, from 1
 	fields        map[recording.Holder]graph.Field
 	holderNumbers map[graph.Field]int
+	scopes        map[graph.Field]scope // of those that are locals
 	// What has been worked out of classes that are never unloaded.
 	permanent classFacts
 }
@@ -127,7 +128,10 @@ func (t *tracer) holderOfRoot(x *root) graph.Holder {
 	case x.wave == finalizing:
 		return t.topHolder(recording.Finalization())
 	case x.wave == ownFrames || x.wave == staleSlots:
-		return t.walk.Under(0, t.holderIn(x.frame.Method.Class, recording.ByLocal, t.describeSlot(x, " in "+methodName(x.frame.Method))))
+		s := scope{methodName(x.frame.Method), x.variable(), x.wave == staleSlots}
+		f := t.holderIn(x.frame.Method.Class, recording.ByLocal, t.describeSlot(x, " in "+s.method))
+		t.scopes[f] = s
+		return t.walk.Under(0, f)
 	case x.thread != nil:
 		return t.topHolder(recording.Holder{Kind: recording.ByThread, Name: fmt.Sprintf("thread %q", withoutNumbers(x.thread.name))})
 	}

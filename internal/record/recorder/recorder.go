@@ -83,6 +83,7 @@ func New(o Options, cfg *vm.Config) *Recorder {
 	}
 	r.sites, r.numbers = make([]recording.Site, 1), map[recording.Site]uint32{}
 	r.fields, r.holderNumbers, r.permanent = map[recording.Holder]graph.Field{}, map[graph.Field]int{}, newClassFacts()
+	r.scopes = map[graph.Field]scope{}
 	r.young.Ages, r.promoted.Ages = true, true
 	r.findProgram()
 	cfg.Hooks.Code.Sites, cfg.Hooks.Observer, cfg.Hooks.Escapes, cfg.Heap.Watcher = r, r, r, r

@@ -126,7 +126,9 @@ func (t *tracer) run() bool {
 	t.Live, t.LiveOld = t.tallies(nil, t.live...), t.tallies(func(k census.Key) bool { return k&census.InOld != 0 }, t.live...)
 	t.findPaths(live)
 	t.Account = t.account(t.Moment != recording.AtCollection)
-	t.findResurrected()
+	if t.findResurrected(); t.Moment == recording.AtEnd {
+		t.OutOfScope = t.endedScopes()
+	}
 	t.Roots, t.Threads = t.countRoots(), t.threads()
 	dead := func(r object.Ref) bool { return !t.walk.Seen(r) }
 	if t.Moment == recording.AtCollection {

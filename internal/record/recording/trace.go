@@ -30,6 +30,8 @@ type Trace struct {
 	Finalizing Tallies `json:"finalizing,omitempty"` // reachable only from objects that are due for finalize()
 
 	Account
+	// OutOfScope has, at the end, the holders that are locals whose block or method has finished.
+	OutOfScope []int `json:"outOfScope,omitempty"`
 
 	Paths     []Path      `json:"paths,omitempty"`     // to a typical object of each of the largest groups
 	Retainers []Retainer  `json:"retainers,omitempty"` // in a trace without an Account; [Read] makes one of them

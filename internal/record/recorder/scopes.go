@@ -1,0 +1,49 @@
+package recorder
+
+import (
+	"slices"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// A scope is where a local that is a holder can be seen.
+type scope struct {
+	method   string
+	variable string // "" if it has no name, and so lasts as long as its method
+	stale    bool
+}
+
+// endedScopes returns the numbers of the recorded holders that are locals, and that
+// no running method can see. A variable that was only set to null is not among them.
+func (t *tracer) endedScopes() (holders []int) {
+	type place struct {
+		method *class.Method
+		bci    int
+	}
+	open, asked := map[scope]bool{}, map[place]bool{}
+	for _, s := range t.stacks {
+		for f := range s.Walker.Frames() {
+			if at := (place{f.Method, f.BCI}); !asked[at] && t.owns(f.Method.Class) {
+				asked[at] = true
+				addScopes(open, f)
+			}
+		}
+	}
+	for field, s := range t.scopes {
+		if number, recorded := t.holderNumbers[field]; recorded && !open[s] {
+			holders = append(holders, number)
+		}
+	}
+	slices.Sort(holders)
+	return holders
+}
+
+func addScopes(open map[scope]bool, f vm.Frame) {
+	method := methodName(f.Method)
+	open[scope{method: method}] = true
+	for slot := range int(f.Method.Code.MaxLocals) {
+		name, _ := f.Method.Code.LocalName(slot, f.BCI)
+		open[scope{method: method, variable: name}] = true
+	}
+}
