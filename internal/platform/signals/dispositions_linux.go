@@ -54,7 +54,21 @@ func Catch(c chan<- os.Signal, s Signal) {
 }
 
 // restoreHandler gives a signal Go's handler, which is the same for all.
-func restoreHandler(s Signal) { swap(s, new(swap(unix.SIGSEGV, nil))) }
+func restoreHandler(s Signal) { swap(s, new(swap(unix.SIGURG, nil))) }
+
+// Interpose puts a handler in machine code ahead of a signal's own, whose address it first
+// stores, unless the signal is ignored. If there is none, it serves only once.
+func Interpose(s Signal, handler uintptr, previous *uintptr) {
+	const resetAtEntry = 0x80000000
+	before, ours := swap(s, nil), swap(unix.SIGURG, nil) // on the stack for signals, as Go's must be
+	if before.handler == ignoring {
+		return
+	}
+	if *previous, ours.handler = uintptr(before.handler), uint64(handler); before.handler == byDefault {
+		ours.flags |= resetAtEntry
+	}
+	swap(s, &ours)
+}
 
 // passOn gives a signal the outcome that it had when the process started. Go does not
 // say which that was; but that is what its handler does with a signal that it has given up.
