@@ -90,9 +90,16 @@ type Config struct {
 	// same Java thread. The context ends with the call's, and at [VM.Close].
 	Natives map[string]any
 
+	// NativeCode lets Java load JNI libraries and call foreign functions. Package
+	// [github.com/tenure/tenure/jni] has its value. By default it can do neither.
+	NativeCode NativeCode
+
 	// OnEvent is told of each collection, while Java is stopped. It must not use the VM.
 	OnEvent func(heap.Event)
 }
+
+// NativeCode is a VM's means to run C. Its methods are not for use.
+type NativeCode interface{ vm.NativeCode }
 
 const (
 	defaultMaxHeap = 256 << 20
@@ -165,7 +172,7 @@ func (cfg *Config) translate(v *VM) (inner vm.Config, err error) {
 		return inner, fmt.Errorf("the ClassPath entry %q is empty or has a colon: give each folder or jar by itself", cfg.ClassPath[i])
 	}
 	inner = vm.Config{
-		JavaHome: library.Home, Heap: world.DefaultConfig(),
+		JavaHome: library.Home, Heap: world.DefaultConfig(), NativeCode: cfg.NativeCode,
 		Classes: vm.ClassConfig{Metaspace: class.DefaultMetaspace()},
 		Threads: vm.ThreadConfig{StackSize: cfg.StackSize, Max: cfg.MaxThreads},
 		Library: vm.LibraryConfig{PreferUTF8: true},

@@ -32,7 +32,9 @@ func ways() []way {
 		{"stress", []string{"-XX:StressGC=997"}, coreLang},
 		{"stress-always", []string{"-XX:StressGC=1"}, func(c *suite.Case) bool { return c.Name == "lang/Hello" }},
 		{"interpreted", []string{"-Xint"}, coreLang},
-		{"compiled", []string{"-Xcomp", "-XX:+VerifyCompiler", "-XX:+VerifyAfterGC", "-XX:StressGC=20011"}, coreLang},
+		{"compiled", []string{"-Xcomp", "-XX:+VerifyCompiler", "-XX:+VerifyAfterGC", "-XX:StressGC=20011"}, func(c *suite.Case) bool {
+			return coreLang(c) || strings.HasPrefix(c.Name, "interop/") && c.Name != "interop/JdkImages"
+		}},
 		{"deoptimized", []string{"-Xcomp", "-XX:+DeoptimizeALot"}, coreLang},
 		{"general-linking", []string{"-XX:-LinkShortcuts"}, coreLang},
 	}
@@ -40,7 +42,7 @@ func ways() []way {
 		flags := []string{"-XX:Collector=" + name, "-XX:+VerifyAfterGC"}
 		all = append(all,
 			way{name, flags, func(c *suite.Case) bool {
-				return strings.HasPrefix(c.Name, "gc/") && !c.Tagged("generational") && (core(c) || slices.Contains(beyondCore, c.Name))
+				return !c.Tagged("generational") && (strings.HasPrefix(c.Name, "gc/") && core(c) || slices.Contains(beyondCore, c.Name))
 			}},
 			way{name + "-stress", append(flags, "-XX:StressGC=997"), func(c *suite.Case) bool { return c.Name == "gc/HiddenByEveryRoute" }})
 	}
@@ -48,12 +50,15 @@ func ways() []way {
 }
 
 // beyondCore lists the further cases that every collector runs.
-var beyondCore = []string{"gc/ClassUnloading", "gc/MonitorsAcrossMoves", "gc/ReferenceOrder", "gc/ThreadsAllocate", "gc/WeakMap"}
+var beyondCore = []string{
+	"gc/ClassUnloading", "gc/MonitorsAcrossMoves", "gc/ReferenceOrder", "gc/ThreadsAllocate", "gc/WeakMap",
+	"interop/JniRoots", "interop/JniThreads", "interop/JniUnload",
+}
 
 // TestCases runs the Java programs of testdata, and holds each to what HotSpot did.
 func TestCases(t *testing.T) {
 	t.Parallel()
-	runCases(t, ways(), readPending, "gc/*", "lang/*", "apps/*")
+	runCases(t, ways(), readPending, "gc/*", "lang/*", "apps/*", "interop/[FJ]*", "interop/Sqlite*")
 }
 
 // runCases takes the plain way first, and may be told how to find the cases that are pending.

@@ -20,6 +20,7 @@ import (
 const example = "tenure run -Xmx20m -Xlog:gc Demo.java"
 
 func main() {
+	launch.FitProcess()
 	deferFirstGoCollection()
 	signals.Adopt()
 	// A Java thread that blocks in a system call holds a thread of the system's,

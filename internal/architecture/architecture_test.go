@@ -106,7 +106,9 @@ func TestSeamsHold(t *testing.T) {
 	for _, seam := range []struct{ behind, users string }{
 		{"syscall golang.org/x/sys/unix golang.org/x/sys/windows", "platform/* jvm/natives/linux/*"},
 		{"jvm/natives/linux", "jvm/natives jvm/natives/linux/*"},
-		{"jvm/natives", "jvm jvm/natives/*"},
+		{"jvm/natives", "jvm jvm/jni jvm/natives/*"},
+		{"platform/cabi", "jvm/jni"},
+		{"jvm/jni", "jni launch"},
 		{"jvm/jit/backend", "jvm/jit jvm/jit/backend/*"},
 		{"gc/collector", "gc/core gc/collector/*"},
 	} {

@@ -159,6 +159,7 @@ func (l *launcher) runVM(main vm.Main) (status int, err error) {
 		defer file.Close()
 	}
 	s.config.Hooks.Code.KeepsLocals = recorder.KeepsLocals
+	s.config.NativeCode = nativeCode()
 	s.offerFlags()
 	counters := s.newCounters()
 	machine, err := jvm.New(s.config, s.jit)

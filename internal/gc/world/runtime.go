@@ -55,11 +55,14 @@ const (
 	RootHandle
 	RootMonitor
 	RootVM
+	RootJNILocal
+	RootJNIGlobal
+	RootJNIWeak // only counted: it keeps nothing alive
 	RootCard
 )
 
 func (k RootKind) String() string {
-	return [...]string{"frame", "static", "constant", "handle", "monitor", "VM", "card"}[k]
+	return [...]string{"frame", "static", "constant", "handle", "monitor", "VM", "JNI local", "JNI global", "JNI weak global", "card"}[k]
 }
 
 func (r Root) String() string {

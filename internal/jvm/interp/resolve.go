@@ -221,8 +221,21 @@ func (s *step) resolvePrimitive(m *class.Method, descriptor string) error {
 	case "linkToVirtual", "linkToInterface":
 		op = ir.LinkToVirtual
 	default:
-		return class.Errorf("UnsatisfiedLinkError", "'%s'", m)
+		return s.resolveDowncall(m, descriptor)
 	}
 	params, _ := class.AppendKinds(nil, descriptor)
 	return s.quickenCall(op, uint32(s.PC.Argument(len(params)-1)))
+}
+
+// resolveDowncall links the primitive that calls a foreign function.
+func (s *step) resolveDowncall(m *class.Method, descriptor string) error {
+	code := s.in.vm.NativeCode()
+	if code == nil || m.Name != "linkToNative" {
+		return class.Errorf("UnsatisfiedLinkError", "'%s'", m)
+	}
+	target, err := code.Downcall(s.t, descriptor)
+	if err != nil {
+		return err
+	}
+	return s.quickenCall(ir.CallStatic, uint32(target.Entry))
 }

@@ -27,6 +27,8 @@ const (
 	member         = "java/lang/invoke/MemberName"
 	resolvedMethod = "java/lang/invoke/ResolvedMethodName"
 	methodType     = "java/lang/invoke/MethodType"
+	upcall         = "jdk/internal/foreign/abi/UpcallLinker$CallRegs"
+	storage        = "jdk/internal/foreign/abi/VMStorage"
 	system         = "java/lang/System"
 	launcher       = "sun/launcher/LauncherHelper"
 	constants      = "jdk/internal/misc/UnsafeConstants"
@@ -103,7 +105,7 @@ var (
 	CompactStrings  = field("COMPACT_STRINGS", str)
 	BoxValue        = field("value", boxes...)
 	BufferAddress   = field("address", "java/nio/Buffer")
-	BufferCapacity  = field("capacity", "java/nio/Buffer").forTools()
+	BufferCapacity  = field("capacity", "java/nio/Buffer")
 	BufferCleaner   = field("cleaner", "java/nio/DirectByteBuffer").forTools()
 	BufferFile      = field("fd", "java/nio/MappedByteBuffer").forTools()
 	CleanerNext     = field("next", "jdk/internal/ref/Cleaner").forTools() // itself, once it has run
@@ -210,6 +212,17 @@ var (
 	FormEntry             = field("vmentry", "java/lang/invoke/LambdaForm")
 	CallSiteTarget        = field("target", "java/lang/invoke/CallSite")
 	LambdaCounter         = field("counter", "java/lang/invoke/InnerClassLambdaMetafactory").only(17)
+)
+
+// Foreign functions.
+var (
+	RawLibraryHandle = field("handle", "jdk/internal/loader/RawNativeLibraries$RawNativeLibraryImpl").only(21, 25)
+	DowncallStub     = field("downcallStubAddress", "jdk/internal/foreign/abi/NativeEntryPoint").only(21, 25)
+	UpcallArguments  = field("argRegs", upcall).only(21, 25)
+	UpcallResults    = field("retRegs", upcall).only(21, 25)
+	StorageType      = field("type", storage).only(21, 25)
+	StorageSize      = field("segmentMaskOrSize", storage).only(21, 25)
+	StorageIndex     = field("indexOrOffset", storage).only(21, 25)
 )
 
 // The launcher, the machine and the beans.

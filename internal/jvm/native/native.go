@@ -156,11 +156,15 @@ func (r *Registry) Find(className string, m *classfile.Method) *Method {
 			return candidate
 		}
 	}
-	// These two only prepare C code for its work.
-	if m.Flags.Has(classfile.Native) && m.Descriptor == "()V" && (m.Name == "registerNatives" || m.Name == "initIDs") {
+	if IsSetUp(m) {
 		return &r.setUp
 	}
 	return nil
+}
+
+// IsSetUp reports whether a method of the JDK only prepares C code for its work.
+func IsSetUp(m *classfile.Method) bool {
+	return m.Flags.Has(classfile.Native) && m.Descriptor == "()V" && (m.Name == "registerNatives" || m.Name == "initIDs")
 }
 
 // Lookup implements [vm.Natives].

@@ -65,7 +65,7 @@ func (vm *VM) bodyOf(m *class.Method) *body {
 
 func (vm *VM) goCode(m *class.Method) *Native {
 	if m.Class.Loader.Privileged {
-		if n := vm.parts.Natives.Lookup(m); n != nil && (n.Wanted == nil || n.Wanted(vm)) {
+		if n := vm.libraryNative(m); n != nil && (n.Wanted == nil || n.Wanted(vm)) {
 			return n
 		}
 	} else if vm.config.Hooks.Natives != nil && m.Flags.Has(classfile.Native) {
@@ -74,7 +74,7 @@ func (vm *VM) goCode(m *class.Method) *Native {
 	return nil
 }
 
-// Bind gives Go code to a native method of a generated class, before its first call.
+// Bind gives Go code to a native method, from its next call on.
 func (vm *VM) Bind(m *class.Method, code *Native) {
 	vm.bodySlot(m.Latest()).Store(&body{traits: m.Traits(), native: code})
 }
@@ -100,6 +100,12 @@ func (s *Stack) Enter() error {
 		m = m.Latest()
 	}
 	b := vm.bodyOf(m)
+	if b.native == nil && m.Flags.Has(classfile.Native) {
+		var err error
+		if b, err = s.Thread.linkNative(m); err != nil {
+			return err
+		}
+	}
 	if b.native != nil {
 		if err := s.runNative(m, b); err != ErrDeclined {
 			return err

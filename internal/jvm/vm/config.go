@@ -18,6 +18,7 @@ type Config struct {
 	Library     LibraryConfig
 	Streams     Streams
 	Hooks       Hooks
+	NativeCode  NativeCode // nil if the VM cannot run C
 }
 
 // ClassConfig governs loading and linking.

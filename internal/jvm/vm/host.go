@@ -119,6 +119,7 @@ func (t *Thread) serve(ctx context.Context, work func(*Thread) error) (err error
 		err = t.watching(ctx, work)
 	}
 	t.Release(1)
+	t.untie(false)
 	// A thread that was interrupted or lost its frames is not fit for another call.
 	if !t.adopted || t.watch.noticed() || len(t.stack.Locks) > 0 || !t.vm.giveBack(t) {
 		t.dismiss()

@@ -64,8 +64,11 @@ func (l Leaf) GoString(s object.Ref) string {
 // ThreadOfRoot returns the thread whose root, outside its frames, this is, or
 // nil. Each thread's roots are visited together, and its Thread object first.
 func ThreadOfRoot(root world.Root) *Thread {
-	if names, ok := root.Source.(*threadRoots); ok {
-		return names.t
+	switch source := root.Source.(type) {
+	case *threadRoots:
+		return source.t
+	case *NativeRefs:
+		return source.t
 	}
 	return nil
 }

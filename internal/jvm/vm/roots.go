@@ -18,6 +18,7 @@ func (h heapRuntime) Roots(visit world.RootVisitor) {
 	for _, t := range h.vm.Threads() {
 		t.visitRoots(visit)
 	}
+	h.vm.globalRefs.visit(visit)
 }
 
 // threadRoots names the roots of a thread that are not in frames.
@@ -65,6 +66,8 @@ func (t *Thread) visitRoots(visit world.RootVisitor) {
 	root(&t.scoped, world.RootVM, "the scoped values")
 	root(&t.stopWith, world.RootVM, "the exception that stops it")
 	root(&t.Monitors.blockedOn, world.RootMonitor, "the awaited monitor")
+	root(&t.Refs.pending, world.RootVM, "the exception that is pending in C")
+	t.Refs.visit(visit)
 	for i := range t.handles {
 		root(&t.handles[i], world.RootHandle, "a handle")
 	}
@@ -107,6 +110,7 @@ func (vm *VM) visitFrame(p Position, f *Frame, visit world.RootVisitor) {
 }
 
 func (h heapRuntime) WeakRoots(visit func(*object.Ref)) {
+	h.vm.weakRefs.visitWeak(visit)
 	table := &h.vm.loaders
 	for id, l := range table.loaders {
 		if visit(&l.Object); l.Object == object.Null {

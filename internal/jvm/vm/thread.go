@@ -27,6 +27,8 @@ type Thread struct {
 	Linking  Linking
 	Monitors Monitors
 	Walker   Walker
+	Refs     NativeRefs
+	Tie      Tie // nil until it calls C
 
 	// Cause is the Go error behind the exception that the host's code last threw here.
 	Cause Cause
@@ -161,7 +163,7 @@ func (vm *VM) addThread(size uintptr, daemon bool) (*Thread, error) {
 		return nil, threadRefused()
 	}
 	t := &Thread{Daemon: daemon, vm: vm, memory: memory, handles: make([]object.Ref, 1, 16), wake: make(chan struct{}, 1)}
-	t.Loading.t, t.Linking.t, t.Monitors.t, t.Walker.t = t, t, t, t
+	t.Loading.t, t.Linking.t, t.Monitors.t, t.Walker.t, t.Refs.t = t, t, t, t, t
 	t.share.turns = State[turns](vm)
 	t.stack = Stack{
 		Limit: unsafe.Add(memory.Base(), size), Countdown: pollInterval, Locks: make([]Lock, 0, 8),
@@ -212,6 +214,7 @@ func (t *Thread) crash(cause any) {
 func (t *Thread) retire() {
 	t.rest()
 	t.stack.Mutator.Unblock()
+	t.untie(true)
 	l := &t.vm.threads
 	l.mu.Lock()
 	i, _ := l.index(t.ID)
@@ -348,7 +351,11 @@ func (t *Thread) adopt(name string, group *world.Global) error {
 	t.Set(object, k.threadID, Long(t.ID))
 	t.SetFieldIfDeclared(object, library.ThreadPriority, Int(normalPriority))
 	g := t.Local(group)
-	if _, err := t.CallLibrary(k.thread.Name, "<init>(Ljava/lang/ThreadGroup;Ljava/lang/String;)V", object.Value(), g.Value(), text.Value()); err != nil {
+	constructor := "<init>(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"
+	if name == "" { // the library numbers it
+		constructor, text = "<init>(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V", Null
+	}
+	if _, err := t.CallLibrary(k.thread.Name, constructor, object.Value(), g.Value(), text.Value()); err != nil {
 		return err
 	}
 	t.setStatus(statusRunnable)

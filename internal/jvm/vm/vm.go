@@ -71,6 +71,8 @@ type VM struct {
 	errors   preallocated
 	agents   agents
 
+	globalRefs, weakRefs refTable // C's
+
 	classVersion uint16 // of the JDK's own classes, and so the highest
 	initMu       sync.Mutex
 	constantsMu  sync.Mutex

@@ -89,7 +89,7 @@ func (d *dump) writeRoots() {
 			root(rootMonitor)
 		case thread != nil && hasObject:
 			root(rootHandle, current.serial, 0)
-		case thread == nil && where.Kind == world.RootHandle:
+		case thread == nil && (where.Kind == world.RootHandle || where.Kind == world.RootJNIGlobal):
 			root(rootGlobal)
 			d.u8(0) // the handle has no address
 		default:

@@ -125,6 +125,8 @@ func (t *tracer) holderOfRoot(x *root) graph.Holder {
 	switch {
 	case x.kind == world.RootStatic:
 		return 0 // each of its statics has its own
+	case x.native != nil:
+		return t.walk.Under(0, x.native.field)
 	case x.wave == finalizing:
 		return t.topHolder(recording.Finalization())
 	case x.wave == ownFrames || x.wave == staleSlots:

@@ -34,10 +34,11 @@ type root struct {
 	// landmark is a class, thread or built-in loader, which paths start from and never pass through.
 	landmark bool
 
-	thread *stack    // nil if it belongs to none
-	frame  *vm.Frame // of a frame root
-	slot   int       // in that frame; negative for its class
-	name   string    // of any other
+	thread *stack        // nil if it belongs to none
+	frame  *vm.Frame     // of a frame root
+	slot   int           // in that frame; negative for its class
+	native *nativeHolder // of a JNI reference
+	name   string        // of any other
 }
 
 // A stack is a thread and its roots.
@@ -61,6 +62,7 @@ const (
 func (t *tracer) gatherRoots() {
 	var thread *stack
 	var frame *vm.Frame
+	natives := map[nativeOrigin]*nativeHolder{}
 	t.vm.Heap.Roots(func(slot *object.Ref, where world.Root) {
 		x := root{object: *slot, kind: where.Kind, wave: otherRoots}
 		if owner := vm.ThreadOfRoot(where); owner != nil {
@@ -85,6 +87,8 @@ func (t *tracer) gatherRoots() {
 				thread.slots[*f] = append(thread.slots[*f], len(t.roots))
 			}
 			x.wave = t.waveOf(&x)
+		case isNative(where.Kind):
+			x.native = t.nativeHolderOf(where, natives)
 		case where.Kind == world.RootStatic:
 			if x.landmark = true; t.owns(t.vm.Classes.ByID(object.TypeID(where.Index))) {
 				x.wave = ownStatics
@@ -146,6 +150,8 @@ func (x *root) variable() string {
 func (t *tracer) describe(x *root) string {
 	if x.frame == nil {
 		switch {
+		case x.native != nil:
+			return x.native.name
 		case x.thread == nil:
 			return "the VM (" + x.name + ")"
 		case x.wave == threadLocals:
@@ -200,8 +206,11 @@ func (t *tracer) countRoots() (counts []recording.RootCount) {
 			t.walk.Slots(constants, func(uintptr, object.Ref) bool { byKind[world.RootConstant]++; return true })
 		}
 	}
+	byKind[world.RootJNIWeak] = t.vm.WeakNativeRefs()
 	for kind, n := range byKind {
-		counts = append(counts, recording.RootCount{Kind: world.RootKind(kind).String(), Count: n})
+		if n > 0 || world.RootKind(kind) < world.RootJNILocal {
+			counts = append(counts, recording.RootCount{Kind: world.RootKind(kind).String(), Count: n})
+		}
 	}
 	return counts
 }

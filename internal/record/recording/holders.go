@@ -9,6 +9,7 @@ const (
 	ByLocal  = "local"
 	ByThread = "thread" // its Thread object, and its frames in libraries
 	ByVM     = "vm"
+	ByNative = "jni" // the local or the global references that one call has made
 	// These two keep objects that are not strongly reachable.
 	BySoftReference = "soft"
 	ByFinalization  = "finalization"

@@ -19,33 +19,40 @@ const libraryClass = "Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;"
 
 // A built-in library has no symbols to find, and nothing to release.
 var libraries = native.Class("jdk/internal/loader/NativeLibraries",
-	native.Func1("findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;", func(t *native.Thread, file native.Handle) (native.Handle, error) {
-		if name := strings.TrimSuffix(strings.TrimPrefix(t.GoString(file), "lib"), ".so"); slices.Contains(builtIn, name) {
-			return t.NewString(name)
-		}
-		return native.Null, nil
-	}),
+	native.Func1("findBuiltinLib(Ljava/lang/String;)Ljava/lang/String;", FindBuiltIn),
 	native.Func4("load("+libraryClass+"Ljava/lang/String;ZZ)Z", func(t *native.Thread, lib, name native.Handle, isBuiltIn, _ bool) (bool, error) {
-		return loadLibrary(t, lib, name, isBuiltIn)
+		return LoadBuiltIn(t, lib, name, isBuiltIn)
 	}),
 	native.Func5("load("+libraryClass+"Ljava/lang/String;ZZZ)Z", func(t *native.Thread, lib, name native.Handle, isBuiltIn, _, _ bool) (bool, error) {
-		return loadLibrary(t, lib, name, isBuiltIn)
+		return LoadBuiltIn(t, lib, name, isBuiltIn)
 	}),
 	native.Constant("findEntry0("+libraryClass+"Ljava/lang/String;)J", vm.Long(0)),
 ).With(native.Nothing("unload(Ljava/lang/String;ZZJ)V").Also("unload(Ljava/lang/String;ZJ)V"))
 
 var nativeLibrary = native.Class("jdk/internal/loader/NativeLibrary", native.Constant("findEntry0(JLjava/lang/String;)J", vm.Long(0)))
 
-func loadLibrary(t *native.Thread, lib, name native.Handle, isBuiltIn bool) (bool, error) {
+// FindBuiltIn returns the name of the built-in library that a file stands for, or Null.
+func FindBuiltIn(t *native.Thread, file native.Handle) (native.Handle, error) {
+	if name := strings.TrimSuffix(strings.TrimPrefix(t.GoString(file), "lib"), ".so"); slices.Contains(builtIn, name) {
+		return t.NewString(name)
+	}
+	return native.Null, nil
+}
+
+// BuiltInHandle is the handle of every built-in library.
+const BuiltInHandle = -1
+
+// LoadBuiltIn loads a library if it is built in. It refuses any other, unless that does not exist.
+func LoadBuiltIn(t *native.Thread, lib, name native.Handle, isBuiltIn bool) (bool, error) {
 	if !isBuiltIn {
 		path := t.GoString(name)
 		if _, err := os.Stat(path); err != nil {
 			return false, nil // the library goes on searching, and words the error
 		}
-		return false, class.Errorf("UnsatisfiedLinkError", "%s: Tenure cannot load native libraries", path)
+		return false, class.Errorf("UnsatisfiedLinkError", "%s: this build of Tenure cannot load native libraries; that takes the command for glibc, or Config.NativeCode in a Go program", path)
 	}
 	const jniVersion = 0x10008
 	t.SetField(lib, library.NativeLibraryVersion, vm.Int(jniVersion))
-	t.SetField(lib, library.NativeLibraryHandle, vm.Long(-1))
+	t.SetField(lib, library.NativeLibraryHandle, vm.Long(BuiltInHandle))
 	return true, nil
 }

@@ -18,9 +18,9 @@ const rawProperties = "jdk/internal/util/SystemProps$Raw"
 // Properties returns the natives that give Java its system properties. An operating
 // system supplies java.library.path, and its own values under the library's names
 // for them, such as os_name.
-func Properties(libraryPath func() string, platform func(*vm.VM) (map[string]string, error)) native.Set {
+func Properties(libraryPath func(javaHome string) string, platform func(*vm.VM) (map[string]string, error)) native.Set {
 	return native.Class(rawProperties,
-		native.Func0("vmProperties()[Ljava/lang/String;", func(t *native.Thread) (native.Handle, error) { return vmProperties(t, libraryPath()) }),
+		native.Func0("vmProperties()[Ljava/lang/String;", func(t *native.Thread) (native.Handle, error) { return vmProperties(t, libraryPath(t.VM().JavaHome())) }),
 		native.Func0("platformProperties()[Ljava/lang/String;", func(t *native.Thread) (native.Handle, error) {
 			values, err := platform(t.VM())
 			if err != nil {

@@ -138,6 +138,11 @@ func Reallocate(machine *vm.VM, address, n int64) int64 {
 
 // NewDirectBuffer returns a ByteBuffer over mapped memory, which it does not own.
 func NewDirectBuffer(t *native.Thread, memory []byte) (native.Handle, error) {
+	return NewDirectBufferAt(t, native.Address(unsafe.Pointer(unsafe.SliceData(memory))), int64(len(memory)))
+}
+
+// NewDirectBufferAt is the same for memory that is known by its address.
+func NewDirectBufferAt(t *native.Thread, address, capacity int64) (native.Handle, error) {
 	const name = "java/nio/DirectByteBuffer"
 	c, err := t.Loading.BootClass(name)
 	if err != nil {
@@ -147,5 +152,5 @@ func NewDirectBuffer(t *native.Thread, memory []byte) (native.Handle, error) {
 	if c.DeclaredMethod("<init>", descriptor) == nil {
 		descriptor = "(JJ)V"
 	}
-	return t.Construct(name, descriptor, vm.Long(native.Address(unsafe.Pointer(unsafe.SliceData(memory)))), vm.Int(len(memory)))
+	return t.Construct(name, descriptor, vm.Long(address), vm.Long(capacity))
 }

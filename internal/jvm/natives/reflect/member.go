@@ -75,10 +75,11 @@ func declaredFields(t *native.Thread, this native.Handle, publicOnly bool) (nati
 			fields = append(fields, f)
 		}
 	}
-	return arrayOf(t, fieldClass, fields, newField)
+	return arrayOf(t, fieldClass, fields, NewField)
 }
 
-func newField(t *native.Thread, f *class.Field) (native.Handle, error) {
+// NewField returns a new java.lang.reflect.Field.
+func NewField(t *native.Thread, f *class.Field) (native.Handle, error) {
 	b := build(t, fieldClass)
 	b.set(library.ReflectedClass, t.Mirror(f.Class).Value())
 	b.set(library.ReflectedSlot, vm.Int(f.Index))
@@ -112,11 +113,12 @@ func declaredExecutables(className string) func(*native.Thread, native.Handle, b
 				methods = append(methods, m)
 			}
 		}
-		return arrayOf(t, className, methods, newExecutable)
+		return arrayOf(t, className, methods, NewExecutable)
 	}
 }
 
-func newExecutable(t *native.Thread, m *class.Method) (native.Handle, error) {
+// NewExecutable returns a new Method or Constructor.
+func NewExecutable(t *native.Thread, m *class.Method) (native.Handle, error) {
 	params, result := classfile.SplitMethod(m.Descriptor)
 	b := build(t, executableClass(m))
 	b.set(library.ReflectedClass, t.Mirror(m.Class).Value())
@@ -152,7 +154,7 @@ func recordComponents(t *native.Thread, c *class.Class) (native.Handle, error) {
 		b.symbol(library.ReflectedName, r.Name)
 		b.typeOf(library.ReflectedType, c, r.Descriptor)
 		if accessor := c.FindMethod(r.Name, "()"+r.Descriptor); accessor != nil {
-			b.make(library.ComponentAccessor, func() (native.Handle, error) { return newExecutable(t, accessor) })
+			b.make(library.ComponentAccessor, func() (native.Handle, error) { return NewExecutable(t, accessor) })
 		}
 		b.symbol(library.ReflectedSignature, r.Signature)
 		b.bytes(library.ReflectedAnnotations, v.Reflect(r.Annotations, classfile.OfDeclaration))

@@ -113,10 +113,10 @@ func (e entry) member() (native.Handle, error) {
 	if e.pool.Tag(e.index) == classfile.TagFieldref {
 		noun = "field"
 		if f := c.FindField(name, descriptor); f != nil {
-			return newField(e.t, f)
+			return NewField(e.t, f)
 		}
 	} else if m := c.FindMethod(name, descriptor); m != nil {
-		return newExecutable(e.t, m)
+		return NewExecutable(e.t, m)
 	}
 	return native.Null, class.Errorf("RuntimeException", "Unable to look up %s in target class", noun)
 }

@@ -9,7 +9,8 @@
 // Invariants:
 //
 //  1. Java reaches only the descriptors in its VM's table. They are closed on
-//     exec, and when the VM halts.
+//     exec, and when the VM halts. Once the process's own VM has run C, which
+//     may hand Java a descriptor, any open one joins the table as it is used.
 //  2. The system's descriptor is closed only once no call is using it, so a
 //     number that the system reuses never reaches the wrong file.
 //  3. A system call that may take time is made in the blocked state, and on
@@ -47,13 +48,15 @@ type descriptor struct {
 
 // A table holds a VM's descriptors, and the threads that wait on them.
 type table struct {
-	output *atomic.Uint64
-	once   sync.Once
-	done   <-chan struct{}
-	mu     sync.Mutex
-	open   map[int32]*descriptor // nil once the VM has halted
-	waits  map[int64]*wait       // by thread; nil until the first
-	wakers []int                 // event counters that are not in use
+	code    vm.NativeCode // may be nil
+	output  *atomic.Uint64
+	once    sync.Once
+	done    <-chan struct{}
+	mu      sync.Mutex
+	open    map[int32]*descriptor // nil once the VM has halted
+	closing map[int]int           // counts, by the system's number, those that have left and are not closed yet
+	waits   map[int64]*wait       // by thread; nil until the first
+	wakers  []int                 // event counters that are not in use
 }
 
 func tableOf(v *vm.VM) *table {
@@ -61,6 +64,7 @@ func tableOf(v *vm.VM) *table {
 	tb.once.Do(func() {
 		tb.mu.Lock()
 		defer tb.mu.Unlock()
+		tb.code, tb.closing = v.NativeCode(), map[int]int{}
 		tb.output, tb.done, tb.open = v.OutputUses(), v.Done(), map[int32]*descriptor{}
 		for fd, f := range []*os.File{v.Streams().Stdin, v.Streams().Stdout, v.Streams().Stderr} {
 			if f != nil {
@@ -93,21 +97,37 @@ func (tb *table) Close() error {
 func (tb *table) acquire(fd int32) *descriptor {
 	tb.mu.Lock()
 	defer tb.mu.Unlock()
-	d := tb.open[fd]
+	d := tb.find(fd)
 	if d != nil {
 		d.users++
 	}
 	return d
 }
 
+func (tb *table) find(fd int32) *descriptor {
+	if tb.open[fd] == nil && tb.open != nil && fd >= Standard && tb.code != nil && tb.code.SharesProcess() && tb.closing[int(fd)] == 0 {
+		if _, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0); err == nil {
+			tb.open[fd] = &descriptor{host: int(fd), users: 1}
+		}
+	}
+	return tb.open[fd]
+}
+
 func (tb *table) release(d *descriptor) error {
 	tb.mu.Lock()
 	d.users--
-	last := d.users == 0
+	last := d.users == 0 && !d.borrowed
 	tb.mu.Unlock()
-	if !last || d.borrowed {
+	if !last {
 		return nil
 	}
+	defer func() {
+		tb.mu.Lock()
+		defer tb.mu.Unlock()
+		if tb.closing[d.host]--; tb.closing[d.host] <= 0 {
+			delete(tb.closing, d.host)
+		}
+	}()
 	if err := unix.Close(d.host); err != unix.EINTR { // Linux has closed it all the same
 		return err
 	}
@@ -119,6 +139,14 @@ func (tb *table) release(d *descriptor) error {
 func (tb *table) replace(fd int32, host int) error {
 	tb.mu.Lock()
 	old := tb.open[fd]
+	if host < 0 {
+		old = tb.find(fd)
+	} else if old != nil && old.host == host { // C has closed it, and the number is another file's
+		old = nil
+	}
+	if old != nil && !old.borrowed {
+		tb.closing[old.host]++
+	}
 	switch {
 	case host < 0:
 		delete(tb.open, fd)

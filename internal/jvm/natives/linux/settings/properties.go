@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"os"
 	"os/user"
+	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -18,9 +20,17 @@ import (
 
 const ascii = "ANSI_X3.4-1968"
 
-// LibraryPath returns java.library.path.
-func LibraryPath() string {
+// debianRelease matches the release file of a JDK that Debian or Ubuntu has built.
+const debianRelease = `(?m)^IMPLEMENTOR="(Debian|Ubuntu|Private Build)"`
+
+// LibraryPath returns java.library.path, as the JDK's own java has it.
+func LibraryPath(javaHome string) string {
 	path := "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"
+	release, _ := os.ReadFile(filepath.Join(javaHome, "release")) // without one it is not Debian's
+	if regexp.MustCompile(debianRelease).Match(release) {
+		arch := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH] + "-linux-gnu"
+		path = "/usr/java/packages/lib:/usr/lib/" + arch + "/jni:/lib/" + arch + ":/usr/lib/" + arch + ":/usr/lib/jni:/lib:/usr/lib"
+	}
 	if extra := os.Getenv("LD_LIBRARY_PATH"); extra != "" {
 		path = extra + ":" + path
 	}
