@@ -37,6 +37,9 @@ type transcript struct {
 func TestTourDocs(t *testing.T) {
 	t.Parallel()
 	classes := compileInto(t, "../../internal/cli/tour/programs/*.java")
+	if output, err := findJDK(t).BuildLibrary(t.Context(), "../../internal/cli/tour/programs/Native.c", classes).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
 	transcripts := map[string]transcript{}
 	for _, topic := range tour.Topics() {
 		transcripts[topic.Name] = transcribe(t, topic, classes)
@@ -83,7 +86,7 @@ func compileInto(t *testing.T, pattern string) string {
 func transcribe(t *testing.T, topic tour.Topic, classes string) transcript {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "report.json")
-	args := strings.Fields(strings.Replace(topic.Command, ".java", "", 1))
+	args := strings.Fields(strings.NewReplacer(".java", "", "path=.", "path="+classes).Replace(topic.Command))
 	output, explanation := succeed(t, append([]string{"explain", "--all", "--json", file, "-cp", classes}, args...)...)
 	var r report.Report
 	if data, err := os.ReadFile(file); err != nil || json.Unmarshal(data, &r) != nil {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -38,8 +39,18 @@ func tourCommand(status *int) *cobra.Command {
 				if err != nil {
 					return escaped(err)
 				}
+				if err := t.Lacks(); err != nil {
+					return escaped(fmt.Errorf("%s: %w", t.Name, err))
+				}
 				topics = []tour.Topic{t}
 			}
+			topics = slices.DeleteFunc(topics, func(t tour.Topic) bool {
+				lack := t.Lacks()
+				if lack != nil {
+					fmt.Fprintf(os.Stderr, "The topic %s is left out: %s.\n", t.Name, text.Escape(lack.Error()))
+				}
+				return lack != nil
+			})
 			ctx, stop := launch.Interruptible()
 			err := takeTour(ctx, topics, folder)
 			if caught := stop(); caught != 0 {

@@ -42,6 +42,9 @@ func memoryTopics() []Topic {
 		topic("roots", "Each kind of root", generations+"Roots.java", "",
 			"An object lives if a path leads to it from a root: a frame's slot, a static field, a resolved constant, a held monitor, or the VM's own handles.",
 			"The string pool is no root: a literal lives because a class has resolved it. Two objects that only point at each other have no path, and go. On the page, step to GC(0) to see each path."),
+		topic("jni", "Roots in native code", small+"-Djava.library.path=. Native.java", "out-of-memory",
+			"C holds objects through JNI references. A local one is a root until its native method returns, a global one until C deletes it, and a weak global one never.",
+			"So a global reference that is not deleted is a leak that no Java field shows. The explanation names the native method that made it, and the line that called that. The tour builds `Native.c` with the system's C compiler."),
 	}
 }
 

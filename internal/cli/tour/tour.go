@@ -109,21 +109,23 @@ func Prepare(ctx context.Context, topics []Topic, folder string) (*Guide, error)
 func (g *Guide) compile(ctx context.Context, j jdk.JDK, topics []Topic, folder string) error {
 	javac := exec.CommandContext(ctx, j.Tool("javac"), "-g", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData")
 	javac.Dir = g.scratch.Path
+	sources, err := fs.Sub(programs, "programs")
+	if err != nil {
+		return err
+	}
 	for _, t := range topics {
-		name := t.Source()
-		source, err := programs.ReadFile("programs/" + name)
-		if err != nil {
+		if err := place(sources, t.Source(), g.scratch.Path, folder); err != nil {
 			return err
 		}
-		for _, dir := range []string{g.scratch.Path, folder} {
-			if _, err = os.Lstat(filepath.Join(dir, name)); errors.Is(err, fs.ErrNotExist) {
-				err = os.WriteFile(filepath.Join(dir, name), source, 0o666)
+		if name := t.Library(); name != "" {
+			if err = place(sources, name, g.scratch.Path, folder); err == nil {
+				err = g.buildLibrary(ctx, j, name, folder)
 			}
 			if err != nil {
 				return err
 			}
 		}
-		javac.Args = append(javac.Args, name)
+		javac.Args = append(javac.Args, t.Source())
 	}
 	var output bytes.Buffer
 	javac.Stdout, javac.Stderr = &output, &output
@@ -134,12 +136,29 @@ func (g *Guide) compile(ctx context.Context, j jdk.JDK, topics []Topic, folder s
 	return nil
 }
 
+// place copies a file to each folder that has none of that name.
+func place(from fs.FS, name string, folders ...string) error {
+	data, err := fs.ReadFile(from, name)
+	for _, dir := range folders {
+		if err != nil {
+			break
+		}
+		if _, err = os.Lstat(filepath.Join(dir, name)); errors.Is(err, fs.ErrNotExist) {
+			err = os.WriteFile(filepath.Join(dir, name), data, 0o666)
+		}
+	}
+	return err
+}
+
 // Close removes the compiled examples.
 func (g *Guide) Close() { g.scratch.Remove() }
 
 // Run runs one of the topics, without the options that the environment would add.
 func (g *Guide) Run(ctx context.Context, t Topic) (*page.Lesson, *report.Report, error) {
 	options, source, args := t.parts()
+	if t.Library() != "" {
+		options = append(slices.Clip(options), "-Djava.library.path="+g.scratch.Path) // the later one wins
+	}
 	var output bytes.Buffer
 	result, err := child.Run(ctx, child.Request{
 		Options: options, Program: append([]string{"-cp", g.scratch.Path, strings.TrimSuffix(source, ".java")}, args...),

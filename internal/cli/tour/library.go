@@ -1,0 +1,50 @@
+package tour
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/tenure/tenure/internal/launch"
+	"github.com/tenure/tenure/internal/launch/jdk"
+	"github.com/tenure/tenure/internal/platform/process"
+)
+
+// Library returns the name of the topic's source file in C, or "" if it has none.
+func (t Topic) Library() string {
+	name := strings.TrimSuffix(t.Source(), ".java") + ".c"
+	if _, err := fs.Stat(programs, "programs/"+name); err != nil {
+		return ""
+	}
+	return name
+}
+
+// Lacks returns what the topic needs and this machine does not have, or nil.
+func (t Topic) Lacks() error {
+	if t.Library() == "" {
+		return nil
+	} else if !launch.RunsNativeCode {
+		return errors.New("the static command cannot load native libraries")
+	} else if _, err := exec.LookPath(jdk.CCompiler()); err != nil {
+		return fmt.Errorf("it needs a C compiler, and there is no %s", jdk.CCompiler())
+	}
+	return nil
+}
+
+// buildLibrary leaves the library beside the classes, and beside the source unless one is there.
+func (g *Guide) buildLibrary(ctx context.Context, j jdk.JDK, source, folder string) error {
+	cc := j.BuildLibrary(ctx, filepath.Join(g.scratch.Path, source), g.scratch.Path)
+	var output bytes.Buffer
+	cc.Stdout, cc.Stderr = &output, &output
+	g.scratch.Share(cc)
+	if err := process.RunTied(cc); err != nil {
+		return fmt.Errorf("cannot compile %s: %w\n%s", source, err, &output)
+	}
+	return place(os.DirFS(g.scratch.Path), "lib"+strings.TrimSuffix(source, ".c")+".so", folder)
+}
