@@ -38,7 +38,7 @@ func main() {
 	binary := flag.String("tenure", "./tenure", "the `binary` to time")
 	runs := flag.Int("runs", 3, "runs of each case; start-up gets five times as many")
 	against := flag.String("against", "Serial", "HotSpot's `collectors`, such as Serial,Parallel,G1")
-	only := flag.String("only", "", "one `group`: heap, latency, engine, interpreter, start or waits; or, only on request, apps, interpreted-apps, recording, tallies or collectors")
+	only := flag.String("only", "", "one `group`: heap, latency, engine, interpreter, start, waits or native; or, only on request, apps, interpreted-apps, recording, tallies or collectors")
 	flag.Parse()
 
 	with := func(tag string) func(*suite.Case) bool { return func(c *suite.Case) bool { return c.Tagged(tag) } }
@@ -51,6 +51,7 @@ func main() {
 		{"interpreter", "The interpreter (-Xint on both)", with("engine"), []string{"-Xint"}, serial, *runs, false},
 		{"start", "Start-up", func(c *suite.Case) bool { return c.Name == "lang/Hello" }, nil, serial, 5 * *runs, false},
 		{"waits", "Short waits", with("waits"), nil, serial, *runs, false},
+		{"native", "Calls of native code", with("native"), nil, serial, *runs, false},
 		{"apps", "Real programs", isApp, nil, serial, *runs, true},
 		{"interpreted-apps", "Real programs (-Xint on both)", isApp, []string{"-Xint"}, serial, *runs, true},
 		{"recording", "Recording", with("heap"), []string{"-XX:Record=recording"}, nil, *runs, true},
@@ -105,8 +106,8 @@ func run(binary string, groups []group) error {
 			yardsticks, contenders = []string{"plain"}, append(contenders, contender{name: "plain", vm: []string{binary, "run"}})
 		}
 		fmt.Printf("\n%s (runs: %d)\n", g.title, g.runs)
-		if g.name == "waits" {
-			if err := compareWaits(os.Stdout, suite.Runner{JDK: j, Classes: classes}, tagged(cases, "waits")[0], contenders[0], contenders[1], g.runs); err != nil {
+		if g.name == "waits" || g.name == "native" {
+			if err := compareTimings(os.Stdout, suite.Runner{JDK: j, Classes: classes}, tagged(cases, g.name)[0], contenders[0], contenders[1], g.runs); err != nil {
 				return err
 			}
 			continue

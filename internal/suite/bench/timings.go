@@ -10,21 +10,22 @@ import (
 	"github.com/tenure/tenure/internal/suite"
 )
 
-var waitLine = regexp.MustCompile(`(?m)^wait (\S+) (\d+\.\d+)us$`)
+var timingLine = regexp.MustCompile(`(?m)^(?:wait|call) (\S+) (\d+\.\d+)([un]s)$`)
 
-// waits holds each run's mean for each kind of wait, in microseconds.
-type waits struct {
+// timings holds each run's mean for each kind of wait or call that a case times itself.
+type timings struct {
+	unit  string
 	kinds []string // in the order of their first report
 	means map[string][]float64
 }
 
-func (w *waits) add(stderr string) {
+func (w *timings) add(stderr string) {
 	if w.means == nil {
 		w.means = map[string][]float64{}
 	}
-	for _, match := range waitLine.FindAllStringSubmatch(stderr, -1) {
+	for _, match := range timingLine.FindAllStringSubmatch(stderr, -1) {
 		kind := match[1]
-		if w.means[kind] == nil {
+		if w.unit = match[3]; w.means[kind] == nil {
 			w.kinds = append(w.kinds, kind)
 		}
 		mean, _ := strconv.ParseFloat(match[2], 64) // the pattern admits only numbers
@@ -32,9 +33,9 @@ func (w *waits) add(stderr string) {
 	}
 }
 
-// compareWaits prints how long a case's waits take on Tenure and on HotSpot.
-func compareWaits(w io.Writer, runner suite.Runner, c *suite.Case, ours, theirs contender, runs int) error {
-	var seen [2]waits
+// compareTimings prints how long a case's waits or calls take on Tenure and on HotSpot.
+func compareTimings(w io.Writer, runner suite.Runner, c *suite.Case, ours, theirs contender, runs int) error {
+	var seen [2]timings
 	for range runs {
 		for i, who := range []contender{ours, theirs} {
 			result, err := runner.Run(context.Background(), c, who.vm, "")
@@ -47,12 +48,12 @@ func compareWaits(w io.Writer, runner suite.Runner, c *suite.Case, ours, theirs 
 			seen[i].add(result.Stderr)
 		}
 	}
-	printWaits(w, seen[0], seen[1])
+	printTimings(w, seen[0], seen[1])
 	return nil
 }
 
-func printWaits(w io.Writer, ours, theirs waits) {
-	fmt.Fprintf(w, "%-26s %10s %10s\n", "", "Tenure us", "HotSpot us")
+func printTimings(w io.Writer, ours, theirs timings) {
+	fmt.Fprintf(w, "%-26s %10s %10s\n", "", "Tenure "+ours.unit, "HotSpot "+theirs.unit)
 	for _, kind := range ours.kinds {
 		a, b := middle(ours.means[kind]), middle(theirs.means[kind])
 		fmt.Fprintf(w, "%-26s %10.1f %10.1f  %.2fx\n", kind, a, b, a/b)
