@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"math"
 	"slices"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -134,10 +133,10 @@ func (w *Walk) takeWhole(i Index, p *piece) {
 
 // edgesTo takes up to a batch of elements. It has no branch to mispredict in a sparse table.
 func (w *Walk) edgesTo(elements []object.Ref, from Index, link uint32) []edge {
-	n := uint64(0)
+	n := uint32(0)
 	for _, to := range elements {
 		w.whole[n%edgeBatch] = edge{from, to, link}
-		n += (uint64(to) + math.MaxUint32) >> 32
+		n += isSome(to)
 	}
 	return w.whole[:n]
 }

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -111,25 +112,30 @@ func (s *scanner) gather(p *piece, lo, hi int) {
 		switch {
 		case plan.way == byFields || plan.way == asEntry && !mayKeepKey(s.Memory, s.shapes, r, plan):
 			for l, last := plan.self+1, plan.last; l <= last; l++ {
-				if to := s.Load(r, uintptr(at(s.links, l).offset)); to != object.Null {
-					*at(edges, n) = edge{i, to, l}
-					n++
-				}
+				*at(edges, n) = edge{i, s.Load(r, uintptr(at(s.links, l).offset)), l}
+				n++
 			}
 		case plan.way == byElements && s.Length(r) <= mostPlain:
 			for slot := range uintptr(s.Length(r)) {
-				if to := s.Load(r, object.ElementsOffset+slot*object.RefSize); to != object.Null {
-					*at(edges, n) = edge{i, to, plan.self}
-					n++
-				}
+				*at(edges, n) = edge{i, s.Load(r, object.ElementsOffset+slot*object.RefSize), plan.self}
+				n++
 			}
 		default:
 			*at(edges, n) = edge{i, r, wholeObject}
 			n++
 		}
 	}
-	p.edges = edges[:n]
+	// Which fields are Null is hard to predict, so those are dropped without a branch.
+	kept := uint32(len(p.edges))
+	for _, e := range edges[kept:n] {
+		*at(edges, kept) = e
+		kept += isSome(e.to)
+	}
+	p.edges = edges[:kept]
 }
+
+// isSome is 0 for Null, and otherwise 1.
+func isSome(r object.Ref) uint32 { return uint32((uint64(r) + math.MaxUint32) >> 32) }
 
 // mayKeepKey reports whether an entry's value is its key, or can refer to anything.
 func mayKeepKey(m object.Memory, shapes *object.Shapes, entry object.Ref, p *plan) bool {

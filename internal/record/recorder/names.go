@@ -90,6 +90,10 @@ func (r *Recorder) site(n uint32) int {
 
 // group does the same for a group. The key's type must still be loaded.
 func (r *Recorder) group(k census.Key) int {
+	k = census.KeyFor(k.Site(), k.Type())
+	if number, known := r.lastingGroups[k]; known {
+		return number
+	}
 	c := r.vm.Classes.ByID(k.Type())
 	key := groupKey{k.Site(), c.Name}
 	if c.Element().Hidden {
@@ -101,6 +105,9 @@ func (r *Recorder) group(k census.Key) int {
 		r.groupNumbers[key] = number
 		loader := c.Extends("java/lang/ClassLoader") && !c.Extends("jdk/internal/reflect/DelegatingClassLoader")
 		r.out.Add(recording.Record{Group: &recording.Group{Site: r.site(k.Site()), Class: className(c), Loader: loader}})
+	}
+	if !r.heap.Types.Lookup(k.Type()).Unloadable {
+		r.lastingGroups[k] = number
 	}
 	return number
 }

@@ -1,6 +1,6 @@
 // Package recorder watches a VM and writes its recording.
 //
-// Births are counted from each mutator's buffer as it is used up, and survivors
+// Births are counted by the allocations themselves, for each mutator, and survivors
 // from the runs that the collector says it kept, so the tallies are exact and no
 // tracer has a hook in its loops. What holds an object comes from a read-only
 // trace, at some collections, at an OutOfMemoryError, at the end, and whenever the
@@ -61,6 +61,8 @@ type Recorder struct {
 	failed       bool
 	siteNumbers  map[uint32]int
 	groupNumbers map[groupKey]int
+	// lastingGroups is a quicker way to those whose type is never unloaded.
+	lastingGroups map[census.Key]int
 	holderTable
 	tallying
 	schedule
@@ -83,7 +85,7 @@ func New(o Options, cfg *vm.Config) *Recorder {
 	}
 	r.sites, r.numbers = make([]recording.Site, 1), map[recording.Site]uint32{}
 	r.fields, r.holderNumbers, r.permanent = map[recording.Holder]graph.Field{}, map[graph.Field]int{}, newClassFacts()
-	r.scopes = map[graph.Field]scope{}
+	r.scopes, r.lastingGroups = map[graph.Field]scope{}, map[census.Key]int{}
 	r.young.Ages, r.promoted.Ages = true, true
 	r.findProgram()
 	cfg.Hooks.Code.Sites, cfg.Hooks.Observer, cfg.Hooks.Escapes, cfg.Heap.Watcher = r, r, r, r

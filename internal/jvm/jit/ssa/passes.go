@@ -16,6 +16,7 @@ var passes = []struct {
 	{"hoist", (*Func).hoist},              // after escape, which leaves fewer stores in loops
 	{"prove", (*Func).prove},              // after all that moves code
 	{"divide", (*Func).expandDivisions},
+	{"sites", (*Func).trimSites},
 	{"unused", (*Func).dropUnused},
 }
 

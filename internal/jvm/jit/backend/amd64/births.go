@@ -44,7 +44,9 @@ func (e *emitter) countBirth(v *ssa.Value, done x64.Label) {
 		e.JumpIf(x64.Always, done)
 	}))
 	e.Unary(x64.Increment, 8, counter(counterObjects))
-	if v.Class.IsArray() {
+	if v.Class.IsArray() && v.Args[0].IsConst() {
+		e.ArithConst(x64.Add, 8, counter(counterBytes), constantArraySize(v))
+	} else if v.Class.IsArray() {
 		e.Op(x64.Load, 8, dx, x64.At(mutator, mutatorCursor))
 		e.Arith(x64.Sub, 8, dx, x64.R(ax))
 		e.Arith(x64.Add, 8, dx, counter(counterBytes))

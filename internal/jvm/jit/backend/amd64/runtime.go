@@ -35,6 +35,10 @@ func (e *emitter) runtime(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 	}
 }
 
+func constantArraySize(v *ssa.Value) int32 {
+	return int32(vm.ElementOffset(v.Class.Component.Kind, int(v.Args[0].Aux))+7) &^ 7
+}
+
 // allocate bumps through the buffer, which is zeroed, and leaves the object in AX.
 func (e *emitter) allocate(v *ssa.Value, args []x64.Reg) {
 	c, done := v.Class, e.NewLabel()
@@ -43,7 +47,7 @@ func (e *emitter) allocate(v *ssa.Value, args []x64.Reg) {
 	case !c.IsArray():
 		e.Op(x64.Lea, 8, dx, x64.At(ax, int32(c.Size)))
 	case v.Args[0].IsConst():
-		e.Op(x64.Lea, 8, dx, x64.At(ax, int32(vm.ElementOffset(c.Component.Kind, int(v.Args[0].Aux))+7)&^7))
+		e.Op(x64.Lea, 8, dx, x64.At(ax, constantArraySize(v)))
 	default:
 		e.Op(x64.Lea, 8, dx, x64.Indexed(ax, args[0], c.Component.Kind.Size(), object.ElementsOffset+7))
 		e.ArithConst(x64.And, 8, x64.R(dx), ^7)
