@@ -16,6 +16,7 @@ import (
 //
 //   - While busy threads have all of Go's processors, each gives way at the end of its turn.
 //   - A busy thread that finds a short wait overdue wakes the waiter, and gives way at once.
+//   - One that unparks another while they have all the processors gives way at once.
 //   - An alarm rouses an idle processor when the first short wait ends.
 //
 // All of this only hastens: every wait has a timer of Go's as well.
@@ -75,6 +76,13 @@ func (t *Thread) takeTurns() {
 		runtime.Gosched()
 		t.stack.Mutator.Unblock()
 		mine.turnEnds = 0
+	}
+}
+
+// MakeWay follows the waking of another thread, which Go has queued behind this one.
+func (t *Thread) MakeWay() {
+	if mine := &t.share; mine.busy && int(mine.turns.busy.Load()) >= runtime.GOMAXPROCS(0) {
+		mine.turnEnds, t.stack.Countdown = 1, 0
 	}
 }
 

@@ -70,6 +70,7 @@ func Unpark(t *native.Thread, object native.Handle) error {
 	}
 	if other := t.ThreadOf(object); other != nil {
 		other.Unpark()
+		t.MakeWay()
 	}
 	return nil
 }
