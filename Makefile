@@ -30,7 +30,8 @@ test-jdks:
 	for jdk in jdk21 jdk25; do \
 		JAVA_HOME=$$(scripts/need $$jdk) && export JAVA_HOME && \
 		go test -count 1 ./internal/jvm/natives/... ./internal/jvm/library ./internal/jvm/intrinsic && \
-		go test -count 1 ./cmd/tenure -run 'TestCases/plain/lang/^($(LATER_CASES))$$' || exit; \
+		go test -count 1 ./cmd/tenure -run 'TestCases/plain/lang/^($(LATER_CASES))$$' && \
+		go test -count 1 ./cmd/tenure -run 'TestAgents/plain' || exit; \
 	done
 
 # Released libraries and frameworks, from Maven Central.

@@ -47,6 +47,9 @@ func (r Runner) Run(ctx context.Context, c *Case, vm []string, log string) (Resu
 	if log != "" {
 		vm = append(slices.Clip(vm), "-Xlog:"+log+":file=gc.log::filecount=0")
 	}
+	if c.isAgent {
+		vm = append(slices.Clip(vm), "-javaagent:"+c.agentJar(r.Classes))
+	}
 	if c.library != "" {
 		vm = append(slices.Clip(vm), "-Djava.library.path="+r.Classes)
 	}

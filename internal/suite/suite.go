@@ -28,6 +28,7 @@ type Case struct {
 	tags, jdks  []string
 	jars        []string // their paths
 	exit        int
+	isAgent     bool
 	stderr      []*regexp.Regexp
 	tenure      []string // options that only Tenure takes
 	says, never [][]string
@@ -142,6 +143,10 @@ func (c *Case) direct(key, value string) (err error) {
 		}
 		return err
 	}
+	if key == "agent" {
+		c.isAgent = true
+		return nil
+	}
 	if key != "exit" {
 		return errors.New("unknown directive")
 	}
@@ -157,6 +162,11 @@ func Compile(j jdk.JDK, cases []*Case, classes string) error {
 	path := []string{classes}
 	for _, c := range cases {
 		javac.Args, path = append(javac.Args, c.source), append(path, c.jars...)
+		if c.isAgent {
+			if err := c.writeAgentJar(classes); err != nil {
+				return err
+			}
+		}
 		if c.library != "" {
 			if output, err := j.BuildLibrary(context.Background(), c.library, classes).CombinedOutput(); err != nil {
 				return fmt.Errorf("%s: %w\n%s", c.library, err, output)

@@ -124,6 +124,11 @@ func PackageOf(name string) string { return name[:max(strings.LastIndexByte(name
 // Module returns the module that c belongs to.
 func (c *Class) Module() *Module { return c.module }
 
+// IsJDKTool reports whether c is in one of the JDK's modules that the application's loader defines.
+func (c *Class) IsJDKTool() bool {
+	return c.Loader.Permanent && !c.Loader.Privileged && strings.HasPrefix(c.module.Location, "jrt:/jdk.")
+}
+
 // SamePackage reports whether two classes share a run-time package.
 func (c *Class) SamePackage(d *Class) bool { return c.Loader == d.Loader && c.pkg == d.pkg }
 

@@ -58,6 +58,6 @@ func sameKin(a, b *classfile.File) bool {
 		slices.Equal(names(a, a.NestMembers), names(b, b.NestMembers)) &&
 		slices.Equal(names(a, a.PermittedSubclasses), names(b, b.PermittedSubclasses)) &&
 		a.IsRecord == b.IsRecord && slices.EqualFunc(a.Components, b.Components, func(x, y classfile.Component) bool {
-		return x.Name == y.Name && x.Descriptor == y.Descriptor
+		return x.Name == y.Name && x.Descriptor == y.Descriptor && x.Signature == y.Signature
 	})
 }

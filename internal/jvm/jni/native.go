@@ -79,7 +79,7 @@ func registerNatives(e *env, f *cabi.Frame) (uint64, error) {
 	c := e.class(f.Int[1])
 	for _, entry := range cabi.Slice[struct{ name, descriptor, function uint64 }](f.Int[2], max(int(int32(f.Int[3])), 0)) {
 		name, descriptor := cabi.String(entry.name), cabi.String(entry.descriptor)
-		switch m := findMethod(c, name, descriptor); {
+		switch m := e.t.VM().Unwrapped(findMethod(c, name, descriptor)); {
 		case m == nil:
 			return failure, class.Errorf("NoSuchMethodError", "Method %s.%s%s not found", c.JavaName(), name, descriptor)
 		case !m.Flags.Has(classfile.Native):

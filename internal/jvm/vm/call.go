@@ -64,7 +64,7 @@ func (vm *VM) bodyOf(m *class.Method) *body {
 }
 
 func (vm *VM) goCode(m *class.Method) *Native {
-	if m.Class.Loader.Privileged {
+	if m.Class.Loader.Privileged || m.Class.IsJDKTool() {
 		if n := vm.libraryNative(m); n != nil && (n.Wanted == nil || n.Wanted(vm)) {
 			return n
 		}

@@ -94,6 +94,18 @@ func (vm *VM) Unprefixed(m *class.Method) *class.Method {
 	return &class.Method{Method: &declared, Class: m.Class, Version: m.Version, Index: m.Index, Entry: m.Entry}
 }
 
+// Unwrapped returns the native method that agents have wrapped in m, or else m, which may be nil.
+func (vm *VM) Unwrapped(m *class.Method) *class.Method {
+	for i := 0; m != nil && !m.Flags.Has(classfile.Native) && i < len(m.Class.Methods); i++ {
+		if inner := &m.Class.Methods[i]; inner.Flags.Has(classfile.Native) && inner.Descriptor == m.Descriptor {
+			if plain := vm.Unprefixed(inner); plain != nil && plain.Name == m.Name {
+				return inner
+			}
+		}
+	}
+	return m
+}
+
 // LoadedClasses returns the classes and array types that pass a filter, as a Class[].
 func (t *Thread) LoadedClasses(wanted func(*class.Class) bool) (Handle, error) {
 	var mirrors []Handle // all are held before anything is allocated
