@@ -19,6 +19,9 @@ import (
 
 const example = "tenure run -Xmx20m -Xlog:gc Demo.java"
 
+// The process's first thread cannot end, so C's thread-locals would outlive a Java thread that got it.
+func init() { runtime.LockOSThread() }
+
 func main() {
 	launch.FitProcess()
 	deferFirstGoCollection()
