@@ -1,6 +1,6 @@
 // A loop in C that never deletes its local references keeps all that it has been given until it returns.
 // @flags -Xms32m -Xmx32m
-// @says out-of-memory {row} JNI local {drain}
+// @says out-of-memory {row} JNI local {drain} DeleteLocalRef
 public class JniLocalLeak {
     static native void drain();
 

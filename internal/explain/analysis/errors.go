@@ -167,11 +167,11 @@ func (a *analysis) blameHolders(d *draft, m *measurement, request uint64) {
 			d.say("  %s", a.Route(*p))
 			d.Paths = append(d.Paths, *p)
 		}
+		if d.Holders == nil {
+			d.Cure = cmp.Or(a.nativeCure(holder), fmt.Sprintf("Let go of what %s no longer needs; if it needs all, the heap is too small.", a.holderName(holder)))
+		}
 		d.Holders = append(d.Holders, a.holderName(holder))
 		d.about(a.Groups[contents[0].Group].Site)
-	}
-	if d.Holders != nil {
-		d.Cure = fmt.Sprintf("Let go of what %s no longer needs; if it needs all, the heap is too small.", d.Holders[0])
 	}
 }
 

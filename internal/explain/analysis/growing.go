@@ -1,11 +1,13 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 // growing writes a note for each holder that leaks. Two that leak the same
@@ -47,8 +49,20 @@ func (a *analysis) growing() {
 			d.say("They gather in %s, a field of a library's.", field)
 			d.Cure = fmt.Sprintf("Have the library let go of them, by closing or removing each or by a limit or a timeout for %s.", field)
 		}
+		d.Cure = cmp.Or(a.nativeCure(holder), d.Cure)
 		d.publish()
 	}
+}
+
+// nativeCure returns what to do about a holder that is in C, or "".
+func (a *analysis) nativeCure(holder int) string {
+	switch a.recorded.Holders[holder].Kind {
+	case recording.ByJNIGlobal:
+		return "Have the native code call DeleteGlobalRef on each when it is done. In a library, closing what it gave you usually does."
+	case recording.ByJNILocal:
+		return "Have the native code call DeleteLocalRef in its loop, or PushLocalFrame and PopLocalFrame around each round."
+	}
+	return ""
 }
 
 // knownCause returns the finding that already says why a stake's objects stay, or nil.

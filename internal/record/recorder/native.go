@@ -40,10 +40,14 @@ func (t *tracer) nativeHolderOf(where world.Root, known map[nativeOrigin]*native
 	if site := t.siteTable.at(o.Site); site.Line > 0 {
 		h.name += fmt.Sprintf(" at %s:%d", site.File, site.Line)
 	}
+	kind := recording.ByJNIGlobal
+	if o.kind == world.RootJNILocal {
+		kind = recording.ByJNILocal
+	}
 	if o.Method != nil {
-		h.field = t.holderIn(o.Method.Class, recording.ByNative, h.name)
+		h.field = t.holderIn(o.Method.Class, kind, h.name)
 	} else {
-		h.field = t.fieldFor(recording.Holder{Kind: recording.ByNative, Name: h.name})
+		h.field = t.fieldFor(recording.Holder{Kind: kind, Name: h.name})
 	}
 	known[o] = h
 	return h

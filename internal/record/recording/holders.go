@@ -9,7 +9,9 @@ const (
 	ByLocal  = "local"
 	ByThread = "thread" // its Thread object, and its frames in libraries
 	ByVM     = "vm"
-	ByNative = "jni" // the local or the global references that one call has made
+	// These two are the references that one call of native code has made.
+	ByJNILocal  = "jni-local"
+	ByJNIGlobal = "jni-global"
 	// These two keep objects that are not strongly reachable.
 	BySoftReference = "soft"
 	ByFinalization  = "finalization"
