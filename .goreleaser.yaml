@@ -3,18 +3,31 @@ version: 2
 project_name: tenure
 
 builds:
-  - main: ./cmd/tenure
+  # For glibc, which native code needs.
+  - &command
+    id: glibc
+    main: ./cmd/tenure
     env: [CGO_ENABLED=0]
     goos: [linux]
     goarch: [amd64, arm64]
     flags: [-trimpath, -buildvcs=true]
     ldflags: [-s -w]
     mod_timestamp: "{{ .CommitTimestamp }}"
+  - <<: *command
+    id: static
+    tags: [static]
 
 archives:
-  - formats: [tar.gz]
+  - &archive
+    id: glibc
+    ids: [glibc]
+    formats: [tar.gz]
     name_template: "{{ .ProjectName }}_{{ .Os }}_{{ .Arch }}"
     files: [README*, LICENSE*, CHANGELOG*, docs/*, examples/*.java]
+  - <<: *archive
+    id: static
+    ids: [static]
+    name_template: "{{ .ProjectName }}_{{ .Os }}_{{ .Arch }}_static"
 
 checksum:
   name_template: checksums.txt

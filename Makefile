@@ -29,8 +29,8 @@ test-jdks:
 	scripts/need apps
 	for jdk in jdk21 jdk25; do \
 		JAVA_HOME=$$(scripts/need $$jdk) && export JAVA_HOME && \
-		go test -count 1 ./internal/jvm/natives/... ./internal/jvm/library ./internal/jvm/intrinsic && \
-		go test -count 1 ./cmd/tenure -run 'TestCases/plain/lang/^($(LATER_CASES))$$' && \
+		go test -count 1 ./internal/jvm/natives/... ./internal/jvm/jni ./internal/jvm/library ./internal/jvm/intrinsic && \
+		go test -count 1 ./cmd/tenure -run 'TestCases/plain/lang/^($(LATER_CASES))$$|TestCases/(plain|compiled)/interop' && \
 		go test -count 1 ./cmd/tenure -run 'TestAgents/plain' || exit; \
 	done
 
@@ -55,6 +55,8 @@ lint:
 	linter=$$(scripts/need golangci-lint) && "$$linter" run
 	shellcheck=$$(scripts/need shellcheck) && "$$shellcheck" .ci/run scripts/*
 	go vet ./...
+	go vet -tags static ./cmd/tenure ./internal/launch
+	GOARCH=arm64 go vet ./internal/platform/cabi
 	for target in windows/amd64 darwin/arm64; do \
 		GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./heap/... ./examples/lisp ./internal/gc/... ./internal/platform/mem || exit; \
 	done

@@ -3,11 +3,13 @@
 package ship
 
 import (
+	"debug/elf"
 	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -93,7 +95,23 @@ func TestShipping(t *testing.T) {
 		return filepath.Join(dir, "tenure")
 	}
 	t.Run("archive", func(t *testing.T) { explains(t, unpack(t, runtime.GOARCH)) })
-	t.Run("arm64", func(t *testing.T) { runCases(t, *qemu, unpack(t, "arm64"), "run") })
+	t.Run("static", func(t *testing.T) {
+		explains(t, unpack(t, runtime.GOARCH+"_static"))
+		for _, arch := range []string{"amd64", "arm64"} {
+			file, err := elf.Open(unpack(t, arch+"_static"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer file.Close()
+			if slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }) {
+				t.Errorf("the static command for %s needs a loader", arch)
+			}
+		}
+	})
+	t.Run("arm64", func(t *testing.T) {
+		t.Setenv("CC", "aarch64-linux-gnu-gcc")
+		runCases(t, *qemu, "-L", "/usr/aarch64-linux-gnu", unpack(t, "arm64"), "run")
+	})
 }
 
 func runCases(t *testing.T, vm ...string) {
@@ -101,12 +119,13 @@ func runCases(t *testing.T, vm ...string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cases, err := suite.Load(filepath.Join(checkout, "testdata"), "lang/Hello", "lang/Floats", "lang/Integers", "lang/Dispatch", "lang/Exceptions")
+	cases, err := suite.Load(filepath.Join(checkout, "testdata"), "lang/Hello", "lang/Floats", "lang/Integers", "lang/Dispatch", "lang/Exceptions",
+		"interop/JniCalls", "interop/JniTable", "interop/JniThreads")
 	runner := suite.Runner{JDK: library, Classes: t.TempDir()}
 	if err == nil {
 		err = suite.Compile(library, cases, runner.Classes)
 	}
-	if err != nil || len(cases) != 5 {
+	if err != nil || len(cases) != 8 {
 		t.Fatalf("%d cases: %v", len(cases), err)
 	}
 	for _, c := range cases {
