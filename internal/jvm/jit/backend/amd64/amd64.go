@@ -100,7 +100,7 @@ type Target struct {
 	lookup        uintptr
 	lock, unlock  uintptr
 
-	allocations atomic.Uint32 // that have been given a counter of births
+	allocations *atomic.Uint32 // that have been given a counter of births
 }
 
 // An Installer places assembled code, and returns its address.
@@ -110,6 +110,7 @@ type Installer func(*x64.Assembler) (uintptr, error)
 func NewTarget(machine *vm.VM, install Installer) (*Target, error) {
 	t := &Target{
 		vm: machine, space: uintptr(machine.Classes.Space.Base()), owners: uintptr(machine.Heap.Owners()), barrier: machine.Heap.Barrier(),
+		allocations: new(atomic.Uint32),
 	}
 	var a x64.Assembler
 	stubs := t.assembleStubs(&a)
