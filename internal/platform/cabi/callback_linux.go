@@ -30,7 +30,7 @@ var callbacks struct {
 	free   []uint32 // longest unused first, so that a late call seldom finds another function
 }
 
-// dispatcher is read by the assembly.
+//nolint:unused // the assembly reads it
 var dispatcher = func(f *Frame) {
 	f.Out, f.OutFloat = [2]uint64{}, [4]uint64{}
 	handler := (*callbacks.blocks.Load())[f.Target/blockThunks].handlers[f.Target%blockThunks].Load()

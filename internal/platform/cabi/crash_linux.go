@@ -44,7 +44,7 @@ const (
 	raisedByThread        = -6    // SI_TKILL; a code above 0 is the processor's
 	// goroutineThread is where the runtime's record of a goroutine points to that of its
 	// thread, whose first word points to the one that stands for the system's stack.
-	goroutineThread = 48
+	goroutineThread = 48 //nolint:unused // only the assembly does
 
 	sysWrite, sysFutex, sysKill = unix.SYS_WRITE, unix.SYS_FUTEX, unix.SYS_KILL
 	futexWake                   = 1
