@@ -41,7 +41,7 @@ func explainCommand(status *int) *cobra.Command {
 		Example:            "  tenure explain -Xmx20m -Xmn10m Demo.java\n  tenure explain --fail-on growing -jar app.jar",
 		DisableFlagParsing: true,
 		RunE: withJavaArgs(func(java []string) error {
-			if err := o.check(nil); err != nil {
+			if err := o.check(nil, 1); err != nil {
 				return err
 			}
 			var err error
@@ -130,17 +130,18 @@ func reportCommand(status *int) *cobra.Command {
 		Example: "  tenure report --max-live 50m target/*.tenure",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, names []string) error {
-			if err := o.check(names); err != nil {
+			runs := input.Runs(names)
+			if err := o.check(names, len(runs)); err != nil {
 				return err
 			}
 			var failures error
-			for i, name := range names {
+			for i, run := range runs {
 				part := 0
-				if len(names) > 1 {
+				if len(runs) > 1 {
 					part = i + 1
-					fmt.Printf("%s==> %s <==\n", strings.Repeat("\n", min(i, 1)), text.Escape(name))
+					fmt.Printf("%s==> %s <==\n", strings.Repeat("\n", min(i, 1)), text.Escape(strings.Join(run.Names(), " ")))
 				}
-				r, err := read(name)
+				r, err := withProgress(o.Own, run.Read)
 				if err == nil {
 					err = o.deliver(r, os.Stdout, "", part)
 				}
@@ -156,20 +157,17 @@ func reportCommand(status *int) *cobra.Command {
 	return c
 }
 
-func read(name string) (*recording.Recording, error) {
-	return input.Read(name, func(bytes int64) { fmt.Fprintf(os.Stderr, "Reading %s (%d MB)...\n", text.Escape(name), bytes>>20) })
-}
-
 func whyCommand() *cobra.Command {
 	var all bool
 	var at uint
+	var own []string
 	c := &cobra.Command{
 		Use:     "why RECORDING TARGET [--at N]",
 		Short:   "Tell what a field holds, or what became of the objects of one line or class",
 		Example: "  tenure why run.tenure Shop.sessions\n  tenure why run.tenure Demo.java:12\n  tenure why run.tenure HashMap.Node --at 3",
-		Args:    cobra.ExactArgs(2),
+		Args:    cobra.MinimumNArgs(2),
 		RunE: func(c *cobra.Command, args []string) error {
-			r, err := read(args[0])
+			r, err := read(args[:len(args)-1], own)
 			if err != nil {
 				return err
 			}
@@ -177,7 +175,7 @@ func whyCommand() *cobra.Command {
 			if c.Flags().Changed("at") {
 				collection = int(min(at, 1<<31))
 			}
-			notes, err := analysis.Why(r, args[1], collection, analysis.Options{All: all})
+			notes, err := analysis.Why(r, args[len(args)-1], collection, analysis.Options{All: all, Own: own})
 			if err != nil {
 				return errors.New(text.Escape(err.Error()))
 			}
@@ -187,6 +185,7 @@ func whyCommand() *cobra.Command {
 		},
 	}
 	c.Flags().UintVar(&at, "at", 0, "show the paths of the traced collection nearest GC(`N`), not those at the end")
+	c.Flags().StringSliceVar(&own, "own", nil, "the `PACKAGES` that are the program, as for report")
 	c.Flags().BoolVar(&all, "all", false, "leave nothing out")
 	return c
 }

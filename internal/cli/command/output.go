@@ -37,7 +37,7 @@ func (o *reportOptions) define(flags *pflag.FlagSet) {
 }
 
 // check refuses bad options before any program has run, or any of the recordings is read.
-func (o *reportOptions) check(recordings []string) error {
+func (o *reportOptions) check(recordings []string, runs int) error {
 	if err := o.gate.check(o.flags); err != nil {
 		return err
 	}
@@ -46,10 +46,11 @@ func (o *reportOptions) check(recordings []string) error {
 	// after --html *.tenure, the first recording would go unjudged.
 	outputs := o.outputs(0)
 	var inputs []outfile.Use
-	for i, name := range recordings {
-		if inputs = append(inputs, outfile.Use{Role: "a recording to be read", Name: name}); len(recordings) > 1 {
-			outputs = append(outputs, o.outputs(i+1)...)
-		}
+	for _, name := range recordings {
+		inputs = append(inputs, outfile.Use{Role: "a recording to be read", Name: name})
+	}
+	for part := 1; runs > 1 && part <= runs; part++ {
+		outputs = append(outputs, o.outputs(part)...)
 	}
 	return outfile.Check(outputs, inputs)
 }

@@ -1,22 +1,99 @@
 // Package input turns the files that users bring into recordings, which is all
-// that the analysis reads. Tenure's own is the only format: the reader of another
-// belongs in a folder under this one, for [Read] to choose.
+// that the analysis reads. A file's content tells its kind, and never its name.
+// The reader of each kind but Tenure's own is in a folder under this one, and
+// says in [recording.Evidence] what its files can tell.
 package input
 
 import (
-	"os"
+	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
-// slowSize is that from which reading a file takes about a second.
-const slowSize = 32 << 20
+// Options are the choices that reading leaves open.
+type Options struct {
+	Own []string // the program's packages, where a file does not say which they are
+	// Progress is told now and then, of a long step, what it is and how far it has come.
+	Progress func(step string, percent int)
+}
 
-// Read reads a file, and first tells announce its size if that will take a while.
-// Its errors name the file.
-func Read(name string, announce func(bytes int64)) (*recording.Recording, error) {
-	if info, err := os.Stat(name); err == nil && info.Size() >= slowSize {
-		announce(info.Size())
+// A Run is the files that make one report.
+type Run []*File
+
+// Runs sorts files into runs, in the order of their first files. A recording is
+// a run, and so is a dump. All logs are one run, which includes the dump if there is only one.
+func Runs(names []string) (runs []Run) {
+	files, dumps := make([]*File, len(names)), 0
+	for i, name := range names {
+		if files[i] = identify(name); files[i].kind == recording.HeapDump {
+			dumps++
+		}
 	}
-	return recording.ReadFile(name)
+	joint := -1
+	for _, f := range files {
+		joins := f.kind == recording.GCLog || f.kind == recording.HeapDump && dumps == 1
+		if joins && joint >= 0 {
+			runs[joint] = append(runs[joint], f)
+			continue
+		}
+		if joins {
+			joint = len(runs)
+		}
+		runs = append(runs, Run{f})
+	}
+	return runs
+}
+
+// Names returns those of the files.
+func (r Run) Names() (names []string) {
+	for _, f := range r {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+func (r Run) ofKind(kind string) Run {
+	return slices.DeleteFunc(slices.Clone(r), func(f *File) bool { return f.kind != kind })
+}
+
+// Read reads the files of a run. Its errors name the file.
+func (r Run) Read(o Options) (*recording.Recording, error) {
+	for _, f := range r {
+		if f.progress = o.Progress; f.err != nil {
+			return nil, f.err
+		}
+	}
+	if logs := r.ofKind(recording.GCLog); len(logs) > 0 {
+		return readRecording(logs[0]) // which refuses it
+	}
+	if dumps := r.ofKind(recording.HeapDump); len(dumps) > 0 {
+		return nil, dumps[0].blame(errors.New("it is a heap dump, not a recording"))
+	}
+	return readRecording(r[0])
+}
+
+// Read reads files that must make one run.
+func Read(names []string, o Options) (*recording.Recording, error) {
+	runs := Runs(names)
+	if len(runs) > 1 {
+		for _, f := range slices.Concat(runs...) {
+			if f.err != nil {
+				return nil, f.err
+			}
+		}
+		return nil, fmt.Errorf("%s and %s are of different runs: give one recording, or one heap dump, GC logs or both", runs[0][0].Name, runs[1][0].Name)
+	}
+	return runs[0].Read(o)
+}
+
+func readRecording(f *File) (*recording.Recording, error) {
+	content, err := f.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	r, err := recording.Read(content)
+	return r, f.blame(err)
 }
