@@ -67,7 +67,8 @@ type Stats = summary.Stats
 // The heap can go on.
 var ErrOutOfMemory = core.ErrOutOfMemory
 
-// Collectors returns the collectors' names, the default first.
+// Collectors returns the collectors' names, the default first. Config.Collector also takes that of
+// HotSpot's Epsilon in lower case, which never collects.
 func Collectors() []string { return core.Collectors() }
 
 // A Heap holds objects. Its methods are safe for concurrent use.

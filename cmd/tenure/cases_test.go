@@ -58,7 +58,7 @@ var beyondCore = []string{
 // TestCases runs the Java programs of testdata, and holds each to what HotSpot did.
 func TestCases(t *testing.T) {
 	t.Parallel()
-	runCases(t, ways(), readPending, "gc/*", "lang/*", "apps/*", "interop/[FJ]*", "interop/Sqlite*")
+	runCases(t, ways(), readPending, "gc/*", "lang/*", "apps/*", "policies/*", "interop/[FJ]*", "interop/Sqlite*")
 }
 
 // runCases takes the plain way first, and may be told how to find the cases that are pending.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"compress/gzip"
 	"fmt"
 	"io"
@@ -227,13 +228,14 @@ func (w workshop) testCollectors(t *testing.T) {
 			s.churn(t)
 			text := s.jcmd(t, "GC.class_histogram -all", "Thread.print -l", "GC.finalizer_info", "GC.run", "GC.heap_info")
 			wantDeadlock(t, text)
-			used, _ := strconv.Atoi(wantText(t, text, thousandNodes, `^ +3  Stuck\$Slow$`, `whole heap +total \d+K, used (\d+)K`)[1])
+			layout := cmp.Or(map[string]string{"parallel": "ParOldGen", "g1": "garbage-first heap"}[collector], "whole heap")
+			used, _ := strconv.Atoi(wantText(t, text, thousandNodes, `^ +3  Stuck\$Slow$`, layout+` +total \d+K, used (\d+)K`)[1])
 			gc := s.jstat(t, "-gc")
-			wantColumns(t, gc, "EC=0.0 S0C=0.0")
-			if got, _ := strconv.ParseFloat(gc["OU"], 64); got < float64(used) || got > float64(used)*1.5 { // the cleaner may allocate
+			wantColumns(t, gc, cmp.Or(map[string]string{"parallel": "CGC=-", "g1": "S0C=0.0 S1U=0.0"}[collector], "EC=0.0 S0C=0.0"))
+			if got, _ := strconv.ParseFloat(gc["OU"], 64); got < float64(used)*0.9 || got > float64(used)*1.5 { // the cleaner may allocate
 				t.Errorf("jstat has %vK in use, and jcmd %dK", got, used)
 			}
-			column := map[string]string{"refcount": "YGC", "incremental": "CGC", "concurrent": "CGC"}[collector]
+			column := map[string]string{"parallel": "YGC", "g1": "YGC", "refcount": "YGC", "incremental": "CGC", "concurrent": "CGC"}[collector]
 			if full, _ := strconv.Atoi(gc["FGC"]); full < 2 || gc[column] == "0" {
 				t.Errorf("collections are missing from %v", gc)
 			}

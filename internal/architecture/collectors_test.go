@@ -19,7 +19,7 @@ import (
 
 // poolNames returns those of every collector, but for a whole heap's, which is a plain word.
 func poolNames(t *testing.T) (names []string) {
-	for _, collector := range core.Collectors() {
+	for _, collector := range core.Names() {
 		for _, p := range gctest.New(t, gctest.Under(collector, 4<<20)).Usage().Pools {
 			if p.Role != world.WholePool {
 				names = append(names, p.Name)
@@ -32,7 +32,7 @@ func poolNames(t *testing.T) (names []string) {
 func TestNothingOutsideACollectorKnowsItsName(t *testing.T) {
 	const root, collectors = "../..", "internal/gc/collector"
 	withExamples := []string{"internal/cli/tour/topics.go", "internal/launch/about.go"} // of command lines, for people
-	names, pools, files, checked := core.Collectors(), poolNames(t), token.NewFileSet(), 0
+	names, pools, files, checked := core.Names(), poolNames(t), token.NewFileSet(), 0
 	knows := func(text string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return text == name || strings.Contains(text, "Collector="+name) }) ||
 			slices.ContainsFunc(pools, func(name string) bool { return strings.Contains(text, name) })
@@ -68,7 +68,7 @@ func TestNothingOutsideACollectorKnowsItsName(t *testing.T) {
 }
 
 func TestTheHelpOffersEveryCollector(t *testing.T) {
-	for _, name := range core.Collectors() {
+	for _, name := range core.Names() {
 		if !strings.Contains(launch.Usage, " "+name) {
 			t.Errorf("the help in internal/launch/about.go does not offer %s", name)
 		}

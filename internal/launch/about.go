@@ -31,8 +31,9 @@ Program:
 Memory:
   -Xms20m, -Xmx20m            the heap's initial and maximum size
   -Xmn10m                     the young generation's size
-  -XX:Collector=NAME          generational (the default), semispace, marksweep, markcompact,
-                              refcount, incremental or concurrent
+  -XX:Collector=NAME          generational (the default), parallel, g1, semispace, marksweep,
+                              markcompact, refcount, incremental, concurrent or epsilon
+  -XX:+UseG1GC                the same as -XX:Collector=g1; so too Serial, Parallel and Epsilon
   -Xss1m                      each thread's stack
   -XX:SurvivorRatio=8         eden against one survivor space
   -XX:MaxTenuringThreshold=15 how often an object is copied before it is promoted

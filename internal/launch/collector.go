@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tenure/tenure/internal/platform/mem"
+
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/world"
 )
@@ -33,7 +35,7 @@ func (s *settings) settleCollector() error {
 	if named {
 		var known bool
 		if chosen, known = core.Describe(s.config.Heap.Collector); !known {
-			return badOption("Unknown collector '%s'. Choose one of: %s", s.config.Heap.Collector, strings.Join(core.Collectors(), ", "))
+			return badOption("Unknown collector '%s'. Choose one of: %s", s.config.Heap.Collector, strings.Join(core.Names(), ", "))
 		}
 	}
 	byFlag, selected := collectorsByFlag(all), ""
@@ -52,25 +54,48 @@ func (s *settings) settleCollector() error {
 		return badOption("MaxTenuringThreshold (%[2]d) must be greater than or equal to InitialTenuringThreshold (%[1]s)\n"+
 			"InitialTenuringThreshold (%[1]s) must be less than or equal to MaxTenuringThreshold (%[2]d)", format(initial.value), most)
 	}
-	disabled := func(name string) bool { return s.flag(name).given() }
-	if selected == "" && !named && disabled(chosen.Flag) && !slices.ContainsFunc(chosen.StandsInFor, func(name string) bool { return !disabled(name) }) {
-		return badStart("Garbage collector not selected (default collector explicitly disabled)")
+	if selected == "" && !named && s.flag(chosen.Flag).given() { // it was turned off
+		i := slices.IndexFunc(all, func(d world.Description) bool { return d.ServerDefault && !s.flag(d.Flag).given() })
+		if i < 0 {
+			return badStart("Garbage collector not selected (default collector explicitly disabled)")
+		}
+		chosen, selected = all[i], all[i].Flag
+	}
+	if threads := s.flag("ParallelGCThreads"); chosen.CopiesInParallel && threads.given() && s.config.Heap.ParallelGCThreads == 0 {
+		return badStart(fmt.Sprintf("The flag -XX:+%s can not be combined with -XX:ParallelGCThreads=0", chosen.Flag))
+	}
+	if !s.flag("ExitOnOutOfMemoryError").given() && chosen.Motion == world.Never {
+		s.config.OutOfMemory.Exit = true // nothing that the program lets go of would help
+	}
+	if !s.flag("SegmentedCodeCache").given() { // the order in which the beans list a heap's pools depends on the number of the others
+		s.config.Library.SegmentedCodeCache = chosen.Flag != "" && chosen.Name != all[0].Name
 	}
 	if soft := s.flag("SoftMaxHeapSize"); soft.given() && chosen.Flag == "" {
 		s.warn("-XX:SoftMaxHeapSize="+format(soft.value), noEffect)
 	}
-	instead := fmt.Sprintf("Tenure runs its %s collector instead (see -XX:Collector)", chosen.Name)
-	switch {
-	case selected != "" && selected != chosen.Flag:
-		s.warn("-XX:+"+selected, instead)
-	case selected == "" && !named && s.flag(chosen.Flag).origin != "":
-		s.warn("-XX:-"+chosen.Flag, instead)
+	if selected != "" && selected != chosen.Flag {
+		s.warn("-XX:+"+selected, fmt.Sprintf("Tenure runs its %s collector instead (see -XX:Collector)", chosen.Name))
+		s.record.standsInFor = selected
+	} else if selected == "" && !named {
+		s.record.javaChooses = javaWouldChoose(all, &s.config.Heap)
 	}
 	s.config.Heap.Collector = chosen.Name
 	for name := range byFlag {
 		*s.flag(name).value.(*bool) = name == chosen.Flag
 	}
 	return nil
+}
+
+// serverMemory is the least memory, with two processors, that makes a machine a server to java.
+const serverMemory = 1792 << 20
+
+// javaWouldChoose returns the flag of the collector that java runs on this machine if none is chosen, or "" if that is Tenure's too.
+func javaWouldChoose(all []world.Description, cfg *world.Config) string {
+	i := slices.IndexFunc(all, func(d world.Description) bool { return d.ServerDefault })
+	if cfg.Processors() < 2 || mem.Physical() < serverMemory {
+		return ""
+	}
+	return all[i].Flag
 }
 
 // collectorAfter returns the option that succeeds one of a collector that is gone, or "".

@@ -39,6 +39,19 @@ type flag struct {
 // given reports whether the user set the flag.
 func (f *flag) given() bool { return f.origin != vm.ByDefault && f.origin != vm.ByErgonomics }
 
+func number(name, kind string, value *uint64, least, most uint64) flag {
+	return flag{name: name, kind: kind, value: value, min: least, max: most}
+}
+
+func size(name string, value *uint64) flag    { return number(name, "size_t", value, 0, math.MaxUint64) }
+func percent(name string, value *uint64) flag { return number(name, "uintx", value, 0, 100) }
+func toggle(name string, value *bool) flag    { return flag{name: name, kind: "bool", value: value} }
+
+func managed(f flag) flag {
+	f.managed = true
+	return f
+}
+
 // defineFlags binds each flag to its setting, which holds its default.
 func (s *settings) defineFlags() {
 	c, h := &s.config, &s.config.Heap
@@ -50,17 +63,10 @@ func (s *settings) defineFlags() {
 	s.linkShortcuts, s.verify, s.record.traces = true, true, true
 	s.tools.perfData, c.Hooks.Dumper = true, dumper
 
-	number := func(name, kind string, value *uint64, least, most uint64) flag {
-		return flag{name: name, kind: kind, value: value, min: least, max: most}
-	}
-	size := func(name string, value *uint64) flag { return number(name, "size_t", value, 0, math.MaxUint64) }
-	percent := func(name string, value *uint64) flag { return number(name, "uintx", value, 0, 100) }
 	share := func(name string, value *float64) flag {
 		return flag{name: name, kind: "double", value: value, max: 100}
 	}
 	fraction := func(name string, value uint64) flag { return number(name, "uintx", &value, 1, math.MaxUint64) }
-	managed := func(f flag) flag { f.managed = true; return f }
-	toggle := func(name string, value *bool) flag { return flag{name: name, kind: "bool", value: value} }
 	fixed := func(name string, value bool, why string) flag {
 		return flag{name: name, kind: "bool", value: &value, fixed: why}
 	}
@@ -84,7 +90,6 @@ func (s *settings) defineFlags() {
 		number("NewRatio", "uintx", &h.NewRatio, 0, math.MaxUint64-1),
 		number("SurvivorRatio", "uintx", &h.SurvivorRatio, 1, math.MaxUint64-2),
 		number("MaxTenuringThreshold", "uintx", &h.MaxTenuringThreshold, 0, 16),
-		number("InitialTenuringThreshold", "uintx", new(uint64(7)), 0, 16), // Serial does not read it
 		toggle("AlwaysTenure", new(false)),
 		toggle("NeverTenure", new(false)),
 		percent("TargetSurvivorRatio", &h.TargetSurvivorRatio),
@@ -102,6 +107,7 @@ func (s *settings) defineFlags() {
 		number("MinTLABSize", "size_t", &h.MinTLABSize, 1, math.MaxInt64),
 		{name: "ActiveProcessorCount", kind: "int", value: &h.ActiveProcessorCount},
 		number("ParallelGCThreads", "uint", &h.ParallelGCThreads, 0, 1024),
+		toggle("AlwaysPreTouch", &h.AlwaysPreTouch),
 		toggle("ClassUnloading", &h.ClassUnloading),
 		toggle("DisableExplicitGC", &c.Library.DisableExplicitGC),
 		{name: "Collector", kind: "ccstr", value: &h.Collector},
@@ -148,6 +154,7 @@ func (s *settings) defineFlags() {
 
 		toggle("DoEscapeAnalysis", &s.escapeAnalysis),
 		size("ReservedCodeCacheSize", &s.jit.ReservedCodeCache),
+		toggle("SegmentedCodeCache", &c.Library.SegmentedCodeCache),
 		toggle("PrintCompilation", &s.jit.PrintCompilation),
 		toggle("VerifyCompiler", &s.jit.Verify),
 		toggle("DeoptimizeALot", &s.jit.DeoptimizeALot),
@@ -180,6 +187,7 @@ func (s *settings) defineFlags() {
 		fixed("OmitStackTraceInFastThrow", false, "every exception has its stack trace"),
 		fixed("UseContainerSupport", true, noEffect),
 	}
+	s.flags = append(s.flags, tuningFlags(h)...)
 	collectors := core.Descriptions()
 	for _, name := range slices.Sorted(maps.Keys(collectorsByFlag(collectors))) {
 		s.flags = append(s.flags, toggle(name, new(name == collectors[0].Flag)))
@@ -249,8 +257,8 @@ func (f *flag) set(on bool, text string) (changed bool, err error) {
 		n, err := strconv.ParseFloat(text, 64)
 		if err != nil || math.IsNaN(n) {
 			return false, badOption("%s", improper)
-		} else if n < 0 || n > float64(f.max) {
-			return false, outside(n, 0.0, float64(f.max))
+		} else if n < float64(f.min) || n > float64(f.max) {
+			return false, outside(n, float64(f.min), float64(f.max))
 		}
 		return store(f, value, n), nil
 	case *int64:

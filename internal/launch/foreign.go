@@ -33,7 +33,8 @@ var removed = []struct{ names, hint string }{
 	{"PrintReferenceGC PrintAdaptiveSizePolicy PrintPromotionFailure PrintTLAB", "Use -Xlog:gc*."},
 	{"UseGCLogFileRotation NumberOfGCLogFiles GCLogFileSize", "Use -Xlog:gc:file=gc.log::filecount=5,filesize=20M."},
 	{"TraceClassLoading TraceClassUnloading", "Use -Xlog:class+load,class+unload."},
-	{"UseParNewGC UseConcMarkSweepGC UseParallelOldGC -Xincgc -Xconcgc", "That collector's flag is gone. Use -XX:+UseSerialGC."},
+	{"UseParNewGC UseConcMarkSweepGC -Xincgc -Xconcgc", "That collector's flag is gone. Use -XX:+UseSerialGC."},
+	{"UseParallelOldGC", "-XX:+UseParallelGC now includes it."},
 	{"CMSInitiatingOccupancyFraction UseCMSInitiatingOccupancyOnly UseCMSCompactAtFullCollection CMSFullGCsBeforeCompaction " +
 		"CMSClassUnloadingEnabled CMSParallelRemarkEnabled CMSScavengeBeforeRemark CMSIncrementalMode",
 		"The CMS collector is gone. Leave it out, and use -XX:+UseSerialGC."},

@@ -38,8 +38,14 @@ func (s *settings) settleHeap() {
 			*percentage.value.(*float64) = 100 / float64(*fraction.value.(*uint64))
 		}
 	}
-	if initial, most := s.flag("InitialTenuringThreshold"), s.config.Heap.MaxTenuringThreshold; !initial.given() && *initial.value.(*uint64) > most {
-		*initial.value.(*uint64), initial.origin = most, vm.ByErgonomics
+	h := &s.config.Heap
+	if initial := s.flag("InitialTenuringThreshold"); !initial.given() && h.InitialTenuringThreshold > h.MaxTenuringThreshold {
+		h.InitialTenuringThreshold, initial.origin = h.MaxTenuringThreshold, vm.ByErgonomics
+	}
+	for i := range s.flags {
+		if s.flags[i].given() {
+			h.Given = append(h.Given, s.flags[i].name)
+		}
 	}
 }
 
@@ -65,6 +71,9 @@ func (s *settings) sizesHeap() bool {
 func (s *settings) adoptSizes(resolved world.Config) error {
 	s.config.Heap, s.softMaxHeap = resolved, cmp.Or(s.softMaxHeap, resolved.MaxHeapSize)
 	s.computed("MaxHeapSize", "InitialHeapSize", "MinHeapSize", "SoftMaxHeapSize", "NewSize", "MaxNewSize", "OldSize")
+	if s.machine.Heap.RegionSize() != 0 {
+		s.computed("G1HeapRegionSize")
+	}
 	return s.checkConstraints()
 }
 

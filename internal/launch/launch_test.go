@@ -201,8 +201,8 @@ func TestBadOptions(t *testing.T) {
 
 func TestOnlyWhatIsNotHonouredGetsAWarning(t *testing.T) {
 	for want, line := range []string{
-		"-Xint -server -XX:+UseSerialGC -XX:-DoEscapeAnalysis -XX:+UseCompressedOops -XX:InitialTenuringThreshold=3 -XX:+IgnoreUnrecognizedVMOptions -XX:+Nonsense",
-		"-XX:+UseG1GC -XX:MaxGCPauseMillis=9 -XX:+UseNUMA -XX:-UseCompressedOops -XX:ObjectAlignmentInBytes=16 -XX:-UseSerialGC -verbose:jni",
+		"-Xint -server -XX:+UseSerialGC -XX:-DoEscapeAnalysis -XX:+UseCompressedOops -XX:InitialTenuringThreshold=3 -XX:+UseG1GC -XX:MaxGCPauseMillis=9 -XX:+IgnoreUnrecognizedVMOptions -XX:+Nonsense",
+		"-XX:+UseZGC -XX:ConcGCThreads=9 -XX:+UseNUMA -XX:-UseCompressedOops -XX:ObjectAlignmentInBytes=16 -verbose:jni",
 	} {
 		for option := range strings.FieldsSeq(line) {
 			_, s, err := parse("-XX:+IgnoreUnrecognizedVMOptions "+option, nil)
@@ -217,7 +217,9 @@ func TestCollectorIsChosenByFlags(t *testing.T) {
 	for _, tt := range []struct{ line, collector, warning, refusal string }{
 		{"", "generational", "", ""},
 		{"-XX:Collector=refcount -XX:-CollectCycles -Xmn8m", "refcount", "", ""},
-		{"-XX:+UseG1GC", "generational", "-XX:+UseG1GC: Tenure runs its generational collector", ""},
+		{"-XX:+UseG1GC", "g1", "", ""},
+		{"-XX:-UseSerialGC", "g1", "", ""},
+		{"-XX:+UseParallelGC -XX:ParallelGCThreads=0", "", "", "can not be combined"},
 		{"-XX:+UseZGC -XX:+UseZGC", "concurrent", "-XX:+UseZGC: Tenure runs its concurrent collector", ""},
 		{"-XX:+UseZGC -XX:-UseZGC", "generational", "", ""},
 		{"-XX:-UseSerialGC -XX:+UseShenandoahGC", "concurrent", "concurrent", ""},
@@ -225,8 +227,8 @@ func TestCollectorIsChosenByFlags(t *testing.T) {
 		{"-XX:+UseZGC -XX:+UseG1GC", "", "", "Multiple garbage collectors"},
 		{"-XX:-UseSerialGC -XX:-UseParallelGC -XX:-UseG1GC", "", "", "Garbage collector not selected"},
 		{"-XX:+UseParallelGC -XX:InitialTenuringThreshold=16", "", "", "MaxTenuringThreshold (15) must be greater than or equal to InitialTenuringThreshold (16)"},
-		{"-XX:-PrintWarnings -XX:+UseG1GC", "generational", "", ""},
-		{"-XX:Collector=g1", "", "", "Unknown collector 'g1'. Choose one of: generational, semispace, marksweep,"},
+		{"-XX:-PrintWarnings -XX:+UseZGC", "concurrent", "", ""},
+		{"-XX:Collector=z", "", "", "Unknown collector 'z'. Choose one of: generational, parallel, g1, semispace,"},
 	} {
 		_, s, err := parse(tt.line, nil)
 		if tt.refusal != "" {

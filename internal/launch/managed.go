@@ -58,13 +58,17 @@ func (s *settings) Set(name, text string, by vm.Origin) error {
 			return errors.New("flag value must be a boolean (1/0 or true/false)")
 		}
 		*value = on
+	case *float64:
+		if _, err := f.set(false, text); err != nil {
+			return fmt.Errorf("%s error: must be a number from %d up", f.name, f.min)
+		}
 	case *uint64:
 		if err := s.setNumber(f, value, text); err != nil {
 			return err
 		}
 	}
 	f.origin = by
-	s.machine.Heap.SetFreeRatios(s.config.Heap.MinHeapFreeRatio, s.config.Heap.MaxHeapFreeRatio)
+	s.machine.Heap.Manage(&s.config.Heap)
 	s.machine.PlainNullMessages.Store(!s.nullMessages)
 	return nil
 }

@@ -64,9 +64,9 @@ type action func(s *settings, word, value string) error
 // options is searched in order.
 var options = []option{
 	{"-D*", (*settings).property},
-	{"-Xmx* -XX:MaxHeapSize=*", size("maximum heap", 1, "MaxHeapSize")},
-	{"-Xms*", size("initial heap", 0, "InitialHeapSize", "MinHeapSize")},
-	{"-Xmn*", size("initial young generation", 1, "NewSize", "MaxNewSize")},
+	{"-Xmx* -XX:MaxHeapSize=*", sizeOption("maximum heap", 1, "MaxHeapSize")},
+	{"-Xms*", sizeOption("initial heap", 0, "InitialHeapSize", "MinHeapSize")},
+	{"-Xmn*", sizeOption("initial young generation", 1, "NewSize", "MaxNewSize")},
 	{"-Xss*", (*settings).stackSize},
 	{"-XX:PrintPasses=*", func(s *settings, _, method string) error {
 		s.jit.PrintPasses = method
@@ -76,7 +76,7 @@ var options = []option{
 	{"-XX:*", func(s *settings, _, value string) error { return s.setFlag(value) }},
 	{"-Xminf*", freeRatio("min", "MinHeapFreeRatio")},
 	{"-Xmaxf*", freeRatio("max", "MaxHeapFreeRatio")},
-	{"-Xmaxjitcodesize*", size("maximum code cache", 1, "ReservedCodeCacheSize")},
+	{"-Xmaxjitcodesize*", sizeOption("maximum code cache", 1, "ReservedCodeCacheSize")},
 	{"-Xnoclassgc", means("-ClassUnloading")},
 	{"-Xrs", means("+ReduceSignalUsage")},
 	{"-Xverify:remote", means("+BytecodeVerificationRemote", "-BytecodeVerificationLocal")},
@@ -265,7 +265,7 @@ func means(flags ...string) action {
 	}
 }
 
-func size(what string, least uint64, flags ...string) action {
+func sizeOption(what string, least uint64, flags ...string) action {
 	return func(s *settings, word, value string) error {
 		n, ok := bytesize.Parse(value)
 		if !ok || n < least {

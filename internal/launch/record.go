@@ -24,8 +24,9 @@ type Extras struct {
 
 // recordFlags are the settings of -XX:Record and its kin.
 type recordFlags struct {
-	file, own string
-	traces    bool
+	file, own                string
+	traces                   bool
+	standsInFor, javaChooses string // as in a recording.Start
 }
 
 // A recordFile never fails, so that another reader of the recording loses nothing.
@@ -68,7 +69,7 @@ func (l *launcher) newRecorder(main vm.Main) (*recorder.Recorder, io.Closer, err
 	}
 	o := recorder.Options{
 		To: io.MultiWriter(to...), Warn: warnOfRecording, TalliesOnly: !s.record.traces,
-		Start:   recording.Start{Tenure: Version(), JDK: l.jdk.Version, Program: c.main.What},
+		Start:   recording.Start{Tenure: Version(), JDK: l.jdk.Version, Program: c.main.What, StandsInFor: s.record.standsInFor, JavaChooses: s.record.javaChooses},
 		Program: recorder.Program{Packages: l.extras.Own, ClassPath: c.classPath, MainClass: main.What},
 	}
 	if o.Program.Packages == nil {

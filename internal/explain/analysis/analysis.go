@@ -90,6 +90,8 @@ func replay(r *recording.Recording, o Options) *analysis {
 	for _, e := range r.Events {
 		if e.Collection != nil {
 			a.addCollection(e.Collection)
+		} else if e.CycleStep != nil {
+			a.births(&e.CycleStep.Births)
 		} else if e.Trace != nil {
 			a.addTrace(e.Trace)
 		} else if l := e.Look; l != nil {

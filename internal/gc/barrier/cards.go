@@ -1,9 +1,7 @@
 package barrier
 
 import (
-	"bytes"
 	"slices"
-	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/platform/mem"
@@ -16,7 +14,7 @@ import (
 // lists that instead, and the next collection need not search a whole card for
 // it. Once the list is full, the collector dirties cards too.
 type Remembered struct {
-	cards []byte
+	cards Table
 	slots []uintptr // its capacity is the limit
 	spare []uintptr
 	dirty []object.Ref
@@ -26,7 +24,7 @@ type Remembered struct {
 // room to list the given number of slots.
 func NewRemembered(tables *mem.Group, limit, slots uintptr) *Remembered {
 	return &Remembered{
-		cards: mem.Table[byte](tables, limit>>CardShift+1),
+		cards: NewTable(tables, limit),
 		slots: mem.Table[uintptr](tables, slots)[:0],
 		spare: mem.Table[uintptr](tables, slots)[:0],
 		dirty: mem.Table[object.Ref](tables, limit>>CardShift+1),
@@ -34,9 +32,7 @@ func NewRemembered(tables *mem.Group, limit, slots uintptr) *Remembered {
 }
 
 // Barrier describes what mutators must do.
-func (r *Remembered) Barrier() Barrier {
-	return Barrier{Cards: unsafe.Pointer(unsafe.SliceData(r.cards))}
-}
+func (r *Remembered) Barrier() Barrier { return r.cards.Barrier() }
 
 // Add remembers the slot at a byte offset from the heap's base.
 func (r *Remembered) Add(slot uintptr) {
@@ -44,7 +40,7 @@ func (r *Remembered) Add(slot uintptr) {
 		r.slots = r.slots[:n+1]
 		r.slots[n] = slot
 	} else {
-		r.cards[slot>>CardShift] = DirtyCard
+		r.cards.Mark(slot)
 	}
 }
 
@@ -59,24 +55,11 @@ func (r *Remembered) Take(lo, hi uintptr) (slots []uintptr, cards []object.Ref) 
 	slots, r.slots, r.spare = r.slots, r.spare[:0], r.slots
 	if len(slots) <= fewSlots {
 		for _, slot := range slots {
-			r.cards[slot>>CardShift] = DirtyCard
+			r.cards.Mark(slot)
 		}
 		slots = nil
 	}
-	cards = r.dirty[:0]
-	table := r.cards[:(hi+CardSize-1)>>CardShift]
-	for i := int(lo >> CardShift); i < len(table); i++ {
-		if table[i] == CleanCard {
-			// The library searches with the widest vectors that the processor has.
-			clean := bytes.IndexByte(table[i:], DirtyCard)
-			if clean < 0 {
-				break
-			}
-			i += clean
-		}
-		table[i] = CleanCard
-		cards = append(cards, object.At(uintptr(i)<<CardShift))
-	}
+	cards = r.cards.Take(r.dirty[:0], lo, hi)
 	reverseRuns(cards)
 	return slots, cards
 }
@@ -98,11 +81,11 @@ func reverseRuns(cards []object.Ref) {
 // Clear forgets every listed slot and cleans the cards of [lo, hi).
 func (r *Remembered) Clear(lo, hi uintptr) {
 	r.slots = r.slots[:0]
-	clear(r.cards[lo>>CardShift : (hi+CardSize-1)>>CardShift])
+	r.cards.Clean(lo, hi)
 }
 
 // Listed returns the slots that are remembered without a dirty card.
 func (r *Remembered) Listed() []uintptr { return r.slots }
 
 // Dirty reports whether a slot lies on a dirty card.
-func (r *Remembered) Dirty(slot uintptr) bool { return r.cards[slot>>CardShift] == DirtyCard }
+func (r *Remembered) Dirty(slot uintptr) bool { return r.cards.Dirty(slot) }

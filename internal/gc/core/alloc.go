@@ -2,6 +2,7 @@ package core
 
 import (
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -11,6 +12,9 @@ import (
 // ErrOutOfMemory says that a request does not fit, even after a collection that
 // cleared every soft reference.
 var ErrOutOfMemory = errors.New("out of memory")
+
+// ErrOverheadLimit is the ErrOutOfMemory of a collector that gives up because it takes nearly all the time.
+var ErrOverheadLimit = fmt.Errorf("%w: GC overhead limit exceeded", ErrOutOfMemory)
 
 // TryAlloc takes size zeroed bytes, a multiple of 8, from [Cursor, Limit), or
 // returns Null. The caller writes the type id and length.
@@ -27,8 +31,8 @@ func (m *Mutator) TryAlloc(size uintptr) object.Ref {
 }
 
 // Alloc returns a new, zeroed object, and may collect. The length is that of an
-// array, or the size in bytes of a tail; other types ignore it. The only error
-// is ErrOutOfMemory.
+// array, or the size in bytes of a tail; other types ignore it. Every error
+// is an ErrOutOfMemory.
 func (m *Mutator) Alloc(id object.TypeID, length int32) (object.Ref, error) {
 	shape := m.heap.types.Shapes().Of(id)
 	size := shape.SizeWith(uint32(length))
@@ -40,8 +44,9 @@ func (m *Mutator) Alloc(id object.TypeID, length int32) (object.Ref, error) {
 	}
 	r := m.TryAlloc(size)
 	if r == object.Null {
-		if r = m.allocSlow(world.Request{Type: id, Size: uint64(size), Site: uint32(m.Site >> object.SiteShift), Length: length}); r == object.Null {
-			return object.Null, ErrOutOfMemory
+		var err error
+		if r, err = m.allocSlow(world.Request{Type: id, Size: uint64(size), Site: uint32(m.Site >> object.SiteShift), Length: length}); err != nil {
+			return object.Null, err
 		}
 	}
 	*m.memory.Mark(r) = m.Site
@@ -54,7 +59,7 @@ func (m *Mutator) Alloc(id object.TypeID, length int32) (object.Ref, error) {
 	return r, nil
 }
 
-func (m *Mutator) allocSlow(r world.Request) object.Ref {
+func (m *Mutator) allocSlow(r world.Request) (object.Ref, error) {
 	h, size := m.heap, uintptr(r.Size)
 	cfg := &h.world.Config
 	m.reportBirths()
@@ -62,9 +67,10 @@ func (m *Mutator) allocSlow(r world.Request) object.Ref {
 		m.keepingOwner(r.Type, func() { m.thread.TryStop(w.Look) })
 	}
 	if h.pacer != nil {
+		m.barrier.Flush(&m.Log) // so that the work that the pacer sees does not depend on the marker's timing
 		if pause := h.pacer.Pace(r); pause != nil {
 			// After another thread's pause, the pacer asks again if it still needs one.
-			m.keepingOwner(r.Type, func() { m.thread.TryStop(func() { m.collect("MarkCycleStep", pause) }) })
+			m.keepingOwner(r.Type, func() { m.thread.TryStop(func() { m.collect(h.world.Description.Operations.Step, pause) }) })
 		}
 	}
 	if cfg.StressGC != 0 {
@@ -74,16 +80,18 @@ func (m *Mutator) allocSlow(r world.Request) object.Ref {
 			m.keepingOwner(r.Type, func() { m.Stopped(func() { m.collect("Stress", h.collector.Stress) }) })
 		}
 	} else if cfg.UseTLAB && m.openBuffer(size) {
-		return m.TryAlloc(size)
+		return m.TryAlloc(size), nil
 	}
 
-	at := h.collector.Allocate(r)
+	at, overhead := h.collector.Allocate(r), false
 	if at == 0 {
-		m.keepingOwner(r.Type, func() { at = m.collectFor(r) })
+		m.keepingOwner(r.Type, func() { at, overhead = m.collectFor(r) })
 	}
 	if at == 0 {
-		h.world.Publish(world.OutOfMemory{Request: r})
-		return object.Null
+		if h.world.Publish(world.OutOfMemory{Request: r, Overhead: overhead}); overhead {
+			return object.Null, ErrOverheadLimit
+		}
+		return object.Null, ErrOutOfMemory
 	}
 	clear(m.memory.Words(at, at+size))
 	m.buffer.countOutside(size)
@@ -91,19 +99,23 @@ func (m *Mutator) allocSlow(r world.Request) object.Ref {
 	if cfg.Watcher != nil {
 		cfg.Watcher.BornAlone(m.number, at, r)
 	}
-	return object.At(at)
+	return object.At(at), nil
 }
 
 // collectFor takes its memory before the world resumes, so that other threads
 // cannot use up what the collection freed.
-func (m *Mutator) collectFor(r world.Request) (at uintptr) {
+func (m *Mutator) collectFor(r world.Request) (at uintptr, overhead bool) {
 	h := m.heap
-	for !m.thread.TryStop(func() { m.collect("GenCollectForAllocation", func() { at = h.collector.CollectFor(r) }) }) {
+	collect := func() {
+		at = h.collector.CollectFor(r)
+		overhead, h.world.Overhead = h.world.Overhead, false
+	}
+	for !m.thread.TryStop(func() { m.collect(h.world.Description.Operations.ForAllocation, collect) }) {
 		if at = h.collector.Allocate(r); at != 0 {
 			break
 		}
 	}
-	return at
+	return at, overhead
 }
 
 // keepingOwner keeps a type loaded while its instance does not exist yet.

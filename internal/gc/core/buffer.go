@@ -15,7 +15,6 @@ const (
 	wasteFraction  = 64 // of a buffer, that may be thrown away to take a new one
 	wasteIncrement = 32 // bytes added to that limit each time it keeps a buffer
 	bufferReserve  = 16 // bytes at a buffer's end that are never used
-	maxBuffer      = 8 << 30
 )
 
 // smallWaste is how much may be thrown away where buffers are small.
@@ -31,6 +30,7 @@ type buffer struct {
 	end        uintptr
 	reported   uintptr // the Watcher has seen the objects below this
 	desired    uintptr // the size of the next one; 0 until the first is taken
+	largest    uintptr // so far
 	wasteLimit uintptr
 	refilled   bool          // since the last collection
 	share      world.Average // of all allocation between collections
@@ -84,12 +84,17 @@ func (m *Mutator) refill(size uintptr) bool {
 	if h.world.SmallBuffers {
 		least, reserve, waste = size, 0, smallWaste
 	}
-	start, end := h.collector.Buffer(least, min(b.desired+size, maxBuffer))
+	most := b.desired + size
+	if growth := h.world.BufferGrowth; growth != 0 {
+		most = min(most, max(least, mem.AlignDown(uintptr(float64(b.largest)*growth), object.WordSize)))
+		waste = min(waste, most/wasteFraction)
+	}
+	start, end := h.collector.Buffer(least, min(most, h.world.MaxBuffer))
 	if start == 0 {
 		return false
 	}
 	m.setBuffer(start, end-reserve)
-	b.wasteLimit, b.refilled = waste, true
+	b.wasteLimit, b.largest, b.refilled = waste, max(b.largest, end-start), true
 	return true
 }
 
@@ -129,8 +134,8 @@ func (h *Heap) sizeFirstBuffer(b *buffer) {
 }
 
 func (h *Heap) boundBuffer(size uintptr) uintptr {
-	least := uintptr(min(h.world.Config.MinTLABSize, maxBuffer)) + bufferReserve
-	return mem.AlignDown(min(max(size, least), maxBuffer), object.WordSize)
+	least := uintptr(min(h.world.Config.MinTLABSize, uint64(h.world.MaxBuffer))) + bufferReserve
+	return mem.AlignDown(min(max(size, least), h.world.MaxBuffer), object.WordSize)
 }
 
 // retireBuffers ends every buffer before a collection, and samples each

@@ -12,6 +12,7 @@ import (
 func TestHeapGrowsWithLiveDataAndShrinksAfter(t *testing.T) {
 	cfg := gctest.Config(64*M, 0)
 	cfg.InitialHeapSize, cfg.ShrinkHeapInSteps = 4*M, false
+	cfg.UseAdaptiveSizePolicyWithSystemGC, cfg.Given = true, []string{"MinHeapFreeRatio", "MaxHeapFreeRatio"}
 	gctest.EachCollector(t, "20M", cfg, func(t *testing.T, h *gctest.Heap) {
 		for range 20 {
 			h.Keep(h.NewBlock(M))
@@ -46,7 +47,7 @@ func TestOutOfMemoryFollowsALastResortAndPasses(t *testing.T) {
 }
 
 func TestUnknownCollectorIsRefused(t *testing.T) {
-	_, err := core.New(gctest.Under("g1", 4*M), nil)
+	_, err := core.New(gctest.Under("shenandoah", 4*M), nil)
 	if err == nil || !strings.Contains(err.Error(), strings.Join(core.Collectors(), ", ")) {
 		t.Errorf("got %v, want the list of collectors", err)
 	}

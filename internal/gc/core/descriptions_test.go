@@ -30,6 +30,8 @@ func TestDescriptionsAreWholeAndDistinct(t *testing.T) {
 
 func TestRolesAreDistinctAndFitTheDescription(t *testing.T) {
 	gctest.EachCollector(t, "new", gctest.Config(4*M, 0), func(t *testing.T, h *gctest.Heap) {
+		h.NewList(1)
+		h.Minor()
 		u, generational := h.Usage(), h.Description().Generational
 		if u.Has(world.OldPool) != generational || u.Has(world.WholePool) == generational {
 			t.Errorf("generational is %v, with the pools %+v", generational, u.Pools)

@@ -35,6 +35,7 @@ type Heap struct {
 	types     *object.Types
 
 	allocations atomic.Uint64 // counted only under StressGC
+	closing     sync.RWMutex  // shared by interrupts
 
 	mu            sync.Mutex // guards the rest, and is never held while waiting
 	mutators      []*Mutator
@@ -60,7 +61,7 @@ func New(cfg world.Config, rt world.Runtime) (*Heap, error) {
 	}
 	processors := cfg.Processors()
 	if cfg.ParallelGCThreads == 0 {
-		cfg.ParallelGCThreads = uint64(min(processors, runtime.GOMAXPROCS(0))) // more could not run at once
+		cfg.ParallelGCThreads = uint64(min(processors, 8+max(0, processors-8)*5/8, runtime.GOMAXPROCS(0))) // as HotSpot, but for those that could not run at once
 	}
 	types, err := object.NewTypes()
 	if err != nil {
@@ -68,16 +69,21 @@ func New(cfg world.Config, rt world.Runtime) (*Heap, error) {
 	}
 	w := world.New(cfg, types, rt)
 	w.Description, w.SizeGiven = description, sizeGiven
+	h := &Heap{world: w, types: types, allocators: world.Average{Weight: bufferWeight}}
+	w.Interrupt = h.interrupt
+	h.closing.Lock() // an interrupt waits for a whole heap
+	defer h.closing.Unlock()
 	if w.Collector, err = description.New(w); err != nil {
 		_ = types.Close()
 		return nil, err
 	}
-	h := &Heap{world: w, collector: w.Collector, types: types, allocators: world.Average{Weight: bufferWeight}}
+	h.collector = w.Collector
 	h.pacer, _ = w.Collector.(world.Pacer)
 	h.allocators.Add(1)
 	w.Publish(world.Initialized{
 		Collector: description.Title, CPUs: runtime.NumCPU(), AvailableCPUs: processors, Memory: memory,
 		MinCapacity: w.Config.MinHeapSize, InitialCapacity: w.Config.InitialHeapSize, MaxCapacity: w.Config.MaxHeapSize,
+		RegionSize: h.RegionSize(), Facts: w.Facts,
 	})
 	return h, nil
 }
@@ -89,11 +95,26 @@ func (h *Heap) Finish() { h.world.Publish(h.Layout()) }
 // Layout describes the heap as the Finished event would now.
 func (h *Heap) Layout() world.Finished {
 	usage, generations := h.world.Layout()
-	return world.Finished{Usage: usage, Generations: generations, Metaspace: h.world.Runtime.Metaspace(), Dialect: h.world.Description.Dialect}
+	return world.Finished{
+		Usage: usage, Generations: generations, RegionSize: h.RegionSize(), Metaspace: h.world.Runtime.Metaspace(), Dialect: h.world.Description.Dialect,
+	}
 }
 
 // Close unmaps the heap. No mutator may run, then or afterwards.
-func (h *Heap) Close() error { return errors.Join(h.collector.Close(), h.types.Close()) }
+func (h *Heap) Close() error {
+	h.world.Safepoints.Close()
+	h.closing.Lock()
+	defer h.closing.Unlock()
+	return errors.Join(h.collector.Close(), h.types.Close())
+}
+
+// RegionSize returns the size of a region, or 0 if the heap has none.
+func (h *Heap) RegionSize() uint64 {
+	if !h.world.Description.Regions {
+		return 0
+	}
+	return h.world.Config.G1HeapRegionSize
+}
 
 // Memory returns the view through which objects are read.
 func (h *Heap) Memory() object.Memory { return h.world.Memory }
@@ -108,11 +129,11 @@ func (h *Heap) Config() world.Config {
 	return h.world.Config
 }
 
-// SetFreeRatios changes MinHeapFreeRatio and MaxHeapFreeRatio. The world must be stopped.
-func (h *Heap) SetFreeRatios(least, most uint64) {
+// Manage takes over the settings that may change while the program runs. The world must be stopped.
+func (h *Heap) Manage(from *world.Config) {
 	h.world.Lock()
 	defer h.world.Unlock()
-	h.world.Config.MinHeapFreeRatio, h.world.Config.MaxHeapFreeRatio = least, most
+	h.world.Config.Manage(from)
 }
 
 // Barrier describes what must follow a reference write.

@@ -32,3 +32,6 @@ func (h *Heap) Limit() uintptr { return world.HeapBottom + uintptr(h.world.Confi
 
 // HasStopped reports whether it is this mutator that has stopped the world.
 func (m *Mutator) HasStopped() bool { return m.thread.HasStopped() }
+
+// DeadAreReadable reports whether the dead objects of old can be walked. The world must be stopped.
+func (h *Heap) DeadAreReadable() bool { return !h.world.DeadUnreadable }

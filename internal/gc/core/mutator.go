@@ -83,13 +83,40 @@ func (m *Mutator) Stopped(work func()) {
 // NamePause tells the log what the work of [Mutator.Stopped] is. The first name stands.
 func (m *Mutator) NamePause(operation string) { m.thread.NamePause(operation) }
 
-// Collect collects the whole heap.
+// Collect collects the whole heap, in a pause or, with some collectors and causes, in a cycle.
 func (m *Mutator) Collect(cause world.Cause) {
-	operation := "GenCollectFull"
-	if cause == world.CauseMetadataThreshold || cause == world.CauseMetadataClearSoft {
+	h := m.heap
+	operation := h.world.Description.Operations.Requested
+	if cause == world.CauseMetadataThreshold || cause == world.CauseMetadataClearSoft || cause == world.CauseMetadataCycle {
 		operation = "CollectForMetadataAllocation"
 	}
-	m.Stopped(func() { m.collect(operation, func() { m.heap.collector.Collect(cause) }) })
+	if cycler, ok := h.collector.(world.Cycler); ok && cycler.Awaits(cause) {
+		m.finishCycle(cycler) // one that began earlier would keep what has died since
+		defer m.finishCycle(cycler)
+	}
+	m.Stopped(func() { m.collect(operation, func() { h.collector.Collect(cause) }) })
+}
+
+// finishCycle sees the cycle in progress, if there is one, through its two pauses.
+func (m *Mutator) finishCycle(cycler world.Cycler) {
+	for range 2 {
+		m.Block()
+		pause := cycler.Hurry()
+		if m.Unblock(); pause != nil {
+			m.Stopped(func() { m.collect(m.heap.world.Description.Operations.Step, pause) })
+		}
+	}
+}
+
+// interrupt implements World.Interrupt. Its mutator has no number, so that others' identity hashes do not depend on when it runs.
+func (h *Heap) interrupt(operation string, pause func()) {
+	h.closing.RLock()
+	defer h.closing.RUnlock()
+	m := &Mutator{heap: h}
+	h.world.Join(&m.thread)
+	defer m.thread.Leave()
+	m.Unblock()
+	m.Stopped(func() { m.collect(operation, pause) })
 }
 
 // Verify checks the heap, and panics if it is damaged.

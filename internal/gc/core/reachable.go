@@ -46,7 +46,7 @@ func (h *Heap) EachReachable(visit func(object.Ref)) {
 // told from free memory: where buffers have a reserve, so that a filler covers
 // what is left of each. An object refers only to others that are visited.
 func (h *Heap) EachObject(visit func(object.Ref)) {
-	if h.world.SmallBuffers {
+	if h.world.SmallBuffers || h.world.DeadUnreadable {
 		h.EachReachable(visit)
 		return
 	}

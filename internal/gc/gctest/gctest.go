@@ -70,6 +70,7 @@ func Config(heap, young uint64) world.Config {
 	cfg.InitialHeapSize, cfg.MaxHeapSize = heap, heap
 	cfg.NewSize, cfg.MaxNewSize = young, young
 	cfg.VerifyBeforeGC, cfg.VerifyAfterGC = true, true
+	cfg.ScavengeBeforeFullGC = false // so that Full is one collection
 	return cfg
 }
 

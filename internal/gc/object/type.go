@@ -50,6 +50,9 @@ type Type struct {
 	Strength   Strength
 	Reference  ReferenceLayout // when Strength is not Strong
 	Tail       TailLayout
+	// SharedArray, unless 0, is the offset of a reference to an array of primitives that
+	// never changes, and that a collector may replace with an equal one.
+	SharedArray uint32
 	// Unloadable says that a full collection keeps the type's owner only while
 	// an instance or another reference does.
 	Unloadable bool
@@ -70,6 +73,8 @@ func (t *Type) validate() error {
 		return fmt.Errorf("unknown strength %d", t.Strength)
 	case t.Strength != Strong && t.HasTail():
 		return errors.New("a reference object cannot have a tail")
+	case t.SharedArray != 0 && !slices.Contains(t.RefOffsets, t.SharedArray):
+		return errors.New("a shared array must be among the references")
 	case t.Strength == Final && !slices.Contains(t.RefOffsets, t.Reference.Next):
 		return errors.New("a final reference's next field must be among its references")
 	}
@@ -129,6 +134,7 @@ type Shape struct {
 	Fixed    uint32 // the size without elements or tail
 	ElemSize uint8
 	Traits   Traits
+	Slots    uint8 // the bits of RefMap
 }
 
 // SizeWith returns the size of an instance or array. The length of an instance
@@ -158,6 +164,7 @@ func (t *Type) shape() Shape {
 	if s.Traits&Wide == 0 {
 		for _, off := range t.RefOffsets {
 			s.RefMap |= 1 << (off / RefSize)
+			s.Slots++
 		}
 	}
 	return s

@@ -19,13 +19,10 @@ func NewContiguous(warmer *Warmer, bottom, max uintptr) *Contiguous {
 
 // Buffer returns between least and most bytes, or 0.
 func (c *Contiguous) Buffer(least, most uintptr) (start, end uintptr) {
-	size := min(most, c.Free())
-	if size < least {
-		return 0, 0
+	if start, end = c.Take(least, most); start != 0 {
+		c.area.warmer.Follow(c.Bump, end-start)
 	}
-	start = c.Allocate(size)
-	c.area.warmer.Follow(c.Bump, size)
-	return start, start + size
+	return start, end
 }
 
 // Max returns the bytes reserved.

@@ -24,6 +24,25 @@ func (b *Bump) Allocate(size uintptr) uintptr {
 	return b.Top - size
 }
 
+// Take returns between least and most bytes, or 0.
+func (b *Bump) Take(least, most uintptr) (start, end uintptr) {
+	size := min(most, b.Free())
+	if size < least {
+		return 0, 0
+	}
+	start = b.Allocate(size)
+	return start, start + size
+}
+
+// Return takes back [lo, hi) if it is the last that was handed out.
+func (b *Bump) Return(lo, hi uintptr) bool {
+	last := hi == b.Top && lo >= b.Bottom
+	if last {
+		b.Top = lo
+	}
+	return last
+}
+
 // Used returns the bytes handed out.
 func (b *Bump) Used() uintptr { return b.Top - b.Bottom }
 
@@ -66,12 +85,11 @@ func (a *Area) Resize(size uintptr) error {
 	end := a.Bottom + size
 	needed := min(mem.AlignUp(end+Overread, mem.HugePage), a.Limit)
 	if needed > a.committed {
-		if err := a.warmer.region.Commit(a.committed, needed-a.committed); err != nil {
+		if err := a.warmer.Commit(a.committed, needed); err != nil {
 			return err
 		}
 	} else if needed < a.committed {
-		a.warmer.region.Release(needed, a.committed-needed)
-		a.warmer.forget(needed, a.committed)
+		a.warmer.Release(needed, a.committed)
 	}
 	a.End, a.committed = end, needed
 	return nil

@@ -1,6 +1,7 @@
 package space
 
 import (
+	"fmt"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/barrier"
@@ -36,5 +37,15 @@ func (s Starts) Record(lo, hi uintptr) {
 
 // RecordLast notes an object no larger than a card, with nothing above it yet.
 // It needs no branch: the object claims the next card, and if it does not reach
-// that far, its successor takes the claim over.
+// that far, its successor takes the claim over. It also serves for one that does reach it.
 func (s Starts) RecordLast(lo uintptr) { *s.entry(lo + barrier.CardSize - 1) = object.At(lo) }
+
+// Check reports an error unless the object that occupies [lo, hi) is on record.
+func (s Starts) Check(lo, hi uintptr) error {
+	for card := mem.AlignUp(lo, barrier.CardSize); card < hi; card += barrier.CardSize {
+		if start := s.Covering(card); start != lo {
+			return fmt.Errorf("the card at %#x is said to begin in an object at %#x", card, start)
+		}
+	}
+	return nil
+}

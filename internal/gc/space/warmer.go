@@ -20,6 +20,8 @@ const Cold = 2 * mem.HugePage
 type Warmer struct {
 	region *mem.Region
 	gentle bool
+	// PreTouch has memory faulted in as soon as it is committed.
+	PreTouch bool
 
 	mu      sync.Mutex
 	asked   []bool    // for each huge page
@@ -98,6 +100,21 @@ func (w *Warmer) work() {
 		w.mu.Lock()
 	}
 	w.working = false
+}
+
+// Commit makes a range accessible.
+func (w *Warmer) Commit(lo, hi uintptr) error {
+	err := w.region.Commit(lo, hi-lo)
+	if err == nil && w.PreTouch {
+		w.region.Populate(lo, hi-lo)
+	}
+	return err
+}
+
+// Release gives the pages of a range back to the system.
+func (w *Warmer) Release(lo, hi uintptr) {
+	w.region.Release(lo, hi-lo)
+	w.forget(lo, hi)
 }
 
 // forget notes that the pages of a range have gone back to the system.

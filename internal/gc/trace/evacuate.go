@@ -58,7 +58,7 @@ type Evacuator struct {
 	warmAt          uintptr       // the top of Old at which the warmer is next told
 	stranded        []stranded
 	strandedScanned int
-	ages            [object.MaxAge + 1]uint64
+	ages            world.Ages
 
 	// The queue of slots that hold young references.
 	queued  int
@@ -83,7 +83,7 @@ func (e *Evacuator) Begin(c *world.Collection, plan Evacuation) {
 	e.lastYoung = object.At(plan.Old.Bottom) - 1
 	e.toScan, e.oldScan, e.oldTop = plan.To.Top, plan.Old.Top, plan.Old.Top
 	e.warmAt = e.oldTop + space.Lead/8
-	e.ages = [object.MaxAge + 1]uint64{}
+	e.ages = world.Ages{}
 	e.unusual = irregular | object.Unloadable*object.Traits(bit(plan.Unloading))
 	e.open(c.Soft)
 }
@@ -120,7 +120,7 @@ func (e *Evacuator) Drain() {
 // WeakRefs processes reference objects, and then the weak roots.
 func (e *Evacuator) WeakRefs() {
 	e.processReferences(e.collection, &e.discovery, e)
-	e.world.YoungWeakRoots(e.lastYoung+1, func(slot *object.Ref) { *slot = e.survivor(*slot) })
+	e.world.YoungWeakRoots(func(r object.Ref) bool { return r <= e.lastYoung }, func(slot *object.Ref) { *slot = e.survivor(*slot) })
 }
 
 // DeadTypes updates the owners of types. It returns the types whose owners were
@@ -129,7 +129,7 @@ func (e *Evacuator) DeadTypes() []object.TypeID { return e.deadTypes(e) }
 
 // An Outcome is what an evacuation did.
 type Outcome struct {
-	Ages     [object.MaxAge + 1]uint64 // bytes in To
+	Ages     world.Ages // bytes in To
 	Promoted uintptr
 	// Stranded is the first object that fitted nowhere. If there is one, the
 	// condemned spaces still hold live objects.

@@ -3,6 +3,7 @@ package trace
 import (
 	"math/bits"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -42,6 +43,9 @@ type Marker struct {
 	pool       workPool
 	sorted     []object.Ref
 	precleaned [object.Strengths]int // how much of each list of discovered references
+
+	journalMu sync.Mutex
+	journal   []object.Ref // logged by mutators, and not marked at the time
 }
 
 // NewMarker maps the tables for a heap that ends at the offset limit.
@@ -70,12 +74,12 @@ func (m *Marker) prepare(c *world.Collection, workers int) {
 	}
 	for _, w := range m.workers {
 		w.open(c.Soft)
-		w.marked = 0
+		w.marked, w.slots = 0, 0
 	}
 }
 
 func (m *Marker) begin(c *world.Collection) {
-	m.prepare(c, int(max(1, min(m.world.Config.ParallelGCThreads, c.Before.Used/bytesPerWorker))))
+	m.prepare(c, m.Workers(c))
 	m.world.Roots(m.unloading, func(slot *object.Ref, _ world.Root) { m.workers[0].push(*slot) })
 }
 
@@ -84,10 +88,7 @@ func (m *Marker) Finish() {
 	m.Drain()
 	first := m.workers[0]
 	for _, w := range m.workers[1:] {
-		w.closed = true
-		for strength, found := range w.found {
-			first.found[strength] = append(first.found[strength], found...)
-		}
+		first.adopt(&w.discovery)
 	}
 	m.processReferences(m.collection, &first.discovery, m)
 }
@@ -159,6 +160,7 @@ type markWorker struct {
 	work
 	discovery
 	marked uintptr // bytes
+	slots  uintptr // in those
 	batch  [markBatch]object.Ref
 }
 
@@ -259,6 +261,7 @@ objects:
 			}
 		}
 		w.marked += size
+		w.slots += uintptr(shape.Slots)
 		for fields := shape.RefMap; fields != 0; fields &= fields - 1 {
 			r := *slotAt(base, at+uintptr(bits.TrailingZeros64(fields))*object.RefSize)
 			*slotAt(stack, uintptr(n)*object.RefSize) = r
@@ -281,6 +284,7 @@ func (w *markWorker) markAny(at uintptr) {
 		return
 	}
 	w.marked += o.size
+	w.slots += uintptr(len(o.RefOffsets)) + (o.hi-o.lo)/object.RefSize
 	w.live.setRest(blockEnd, end)
 	for chunk := at/ChunkSize + 1; chunk*ChunkSize < end; chunk++ {
 		w.overhang[chunk] = uint32((end - chunk*ChunkSize) / object.WordSize)

@@ -44,7 +44,7 @@ func TestSnapshotKeepsWhatWasReachableAtItsStart(t *testing.T) {
 				if offsets := r.Offsets(ref); len(offsets) > 0 {
 					off := offsets[random.IntN(len(offsets))]
 					if old := r.Memory.Load(ref, off); old != object.Null {
-						m.Shade(m.Unmarked(nil, []object.Ref{old}))
+						m.Log([]object.Ref{old})
 					}
 					r.Set(ref, off, live[random.IntN(len(live))])
 				}

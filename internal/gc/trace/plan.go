@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"iter"
 	"math"
 	"math/bits"
 	"unsafe"
@@ -34,7 +35,8 @@ type Slider struct {
 	starts space.Starts
 	ranks  blockRanks
 
-	dense densePrefix
+	regional bool // objects that stay may have been young, so their starts are not on record
+	dense    densePrefix
 	// segments has an entry for each space that receives objects.
 	segments       []segment
 	tops           []uintptr // of the spaces, afterwards
@@ -58,6 +60,7 @@ type segment struct{ end, shift uint32 }
 type piece struct {
 	lo, hi uintptr
 	to     uintptr // 0 if they stay
+	bytes  uintptr // that move
 	space  int     // the index of the one that it lies in
 	after  int     // how many of the first moves must be over before this one
 	moved  uint32  // a flag of progress
@@ -100,6 +103,9 @@ func (m *Marker) Live(s *space.Bump) uintptr {
 	for _, w := range m.live.span(s.Bottom, s.Top) {
 		words += bits.OnesCount64(w)
 	}
+	if bitIndex(s.Top) != 0 { // what lies above may be black
+		words -= bits.OnesCount64(*m.live.word(s.Top) >> bitIndex(s.Top))
+	}
 	return uintptr(words) * object.WordSize
 }
 
@@ -131,21 +137,31 @@ func (s *Slider) Plan(c Compaction) {
 	s.segments = append(s.segments[:0], segment{math.MaxUint32, uint32(object.At(to))})
 	s.tops = append(s.tops[:0], to)
 	for i, from := range c.Spaces {
-		for chunk := from.Bottom; chunk < from.Top; chunk += ChunkSize {
-			chunkEnd := min(chunk+ChunkSize, from.Top)
-			lo := s.live.nextLive(s.pastOverhang(chunk), chunkEnd)
-			if lo == chunkEnd {
-				continue
-			}
-			hi := chunkEnd
-			if hi < from.Top {
-				hi = s.pastOverhang(hi)
-			}
+		for lo, hi := range s.chunks(from) {
 			if i == 0 && lo < denseEnd {
 				s.staying = append(s.staying, piece{lo: lo, hi: min(hi, denseEnd)})
 				lo = s.live.nextLive(denseEnd, hi)
 			}
 			s.place(i, lo, hi)
+		}
+	}
+}
+
+// chunks yields, for each chunk of a space in which live objects start, the start of the first and a bound for the last.
+func (s *Slider) chunks(in *space.Bump) iter.Seq2[uintptr, uintptr] {
+	return func(yield func(lo, hi uintptr) bool) {
+		for chunk := in.Bottom; chunk < in.Top; chunk += ChunkSize {
+			hi := min(chunk+ChunkSize, in.Top)
+			lo := s.live.nextLive(s.pastOverhang(chunk), hi)
+			if lo == hi {
+				continue
+			}
+			if hi < in.Top {
+				hi = s.pastOverhang(hi)
+			}
+			if !yield(lo, hi) {
+				return
+			}
 		}
 	}
 }
@@ -164,18 +180,19 @@ func (s *Slider) keepDensePrefix(in *space.Bump) uintptr {
 		if at == end || end-at > budget {
 			return at
 		}
-		s.fill(at, end)
+		s.Cover(s.starts, at, end)
 		budget -= end - at
 		at = end
 	}
 }
 
-func (s *Slider) fill(lo, hi uintptr) {
-	if s.world.Config.StressGC != 0 {
-		s.Poison(lo, hi)
+// Cover turns dead objects into a filler that a walk from any card can step over.
+func (m *Marker) Cover(starts space.Starts, lo, hi uintptr) {
+	if m.world.Config.StressGC != 0 {
+		m.Poison(lo, hi)
 	}
-	s.Fill(lo, hi)
-	s.starts.Record(lo, hi)
+	m.Fill(lo, hi)
+	starts.Record(lo, hi)
 }
 
 func (s *Slider) countRanks(denseEnd uintptr) {
@@ -239,8 +256,8 @@ func (s *Slider) firstMisfit(at, hi, room uintptr) uintptr {
 // addMove appends a piece, which must wait for the earlier pieces that lie
 // where it goes.
 func (s *Slider) addMove(p piece, target int) {
-	p.to = s.tops[target]
-	s.tops[target] += s.liveBytes(p.lo, p.hi)
+	p.to, p.bytes = s.tops[target], s.liveBytes(p.lo, p.hi)
+	s.tops[target] += p.bytes
 	if n := len(s.moves); n > 0 {
 		p.after = s.moves[n-1].after
 	}

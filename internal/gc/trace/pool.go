@@ -8,16 +8,17 @@ import (
 	"github.com/tenure/tenure/internal/gc/object"
 )
 
-// work is what a marking worker has still to look at.
+// work is what a worker has still to look at.
 type work struct {
 	stack []object.Ref
 	runs  []run
+	spans []run // of whole objects, for a copying worker
 }
 
 // A run is the slots in [lo, hi).
 type run struct{ lo, hi uintptr }
 
-func (w *work) empty() bool { return len(w.stack) == 0 && len(w.runs) == 0 }
+func (w *work) empty() bool { return len(w.stack) == 0 && len(w.runs) == 0 && len(w.spans) == 0 }
 
 // minShare is the shortest stack worth splitting.
 const minShare = 32
@@ -25,7 +26,9 @@ const minShare = 32
 // split removes about half of the work. It takes the oldest entries, which
 // tend to lead to the most objects.
 func (w *work) split() (half work) {
-	if n := len(w.runs); n > 1 {
+	if n := len(w.spans); n > 0 { // even the only one: a copying worker has its open buffers besides
+		half.spans, w.spans = slices.Clone(w.spans[n/2:]), w.spans[:n/2]
+	} else if n := len(w.runs); n > 1 {
 		half.runs = slices.Clone(w.runs[:n/2])
 		w.runs = slices.Delete(w.runs, 0, n/2)
 	} else if n == 1 && w.runs[0].hi-w.runs[0].lo > 2*runStep {
@@ -55,6 +58,17 @@ func (p *workPool) init() { p.changed.L = &p.mu }
 
 // reset prepares for a drain in which one worker starts out busy.
 func (p *workPool) reset() { p.busy = 1 }
+
+// enlist makes a worker that has just started busy, unless the work is over.
+func (p *workPool) enlist() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.busy == 0 && len(p.offers) == 0 {
+		return false
+	}
+	p.busy++
+	return true
+}
 
 // offer gives part of a busy worker's work to an idle one.
 func (p *workPool) offer(w *work) {
@@ -92,6 +106,7 @@ func (p *workPool) take(w *work) bool {
 	if last >= 0 {
 		w.stack = append(w.stack, p.offers[last].stack...)
 		w.runs = append(w.runs, p.offers[last].runs...)
+		w.spans = append(w.spans, p.offers[last].spans...)
 		p.offers = slices.Delete(p.offers, last, last+1)
 		p.busy++
 	}

@@ -19,6 +19,14 @@ func (d *discovery) open(policy world.SoftPolicy) {
 	}
 }
 
+// adopt takes over another worker's lists. That worker discovers no more.
+func (d *discovery) adopt(other *discovery) {
+	other.closed = true
+	for strength, found := range other.found {
+		d.found[strength] = append(d.found[strength], found...)
+	}
+}
+
 // discover lists a reference object that has a referent, unless the referent
 // must be followed now.
 func (d *discovery) discover(m object.Memory, r object.Ref, t *object.Type) bool {

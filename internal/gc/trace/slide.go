@@ -14,7 +14,7 @@ import (
 func (s *Slider) Adjust() {
 	s.world.Roots(false, func(slot *object.Ref, _ world.Root) { *slot = s.destination(*slot) })
 	s.world.WeakRoots(func(slot *object.Ref) { *slot = s.destination(s.survivor(*slot)) })
-	if len(s.moves) > 0 {
+	if len(s.moves) > 0 || s.regional {
 		s.share(s.staying, (*adjuster).adjustPiece)
 	}
 }
@@ -24,7 +24,7 @@ func (s *Slider) Adjust() {
 func (s *Slider) Move() {
 	s.share(s.moves, (*adjuster).slidePiece)
 	if first := s.Spaces[0]; s.Lift && !first.Empty() {
-		s.fill(first.Bottom, first.Top)
+		s.Cover(s.starts, first.Bottom, first.Top)
 	}
 	for i, in := range s.Spaces {
 		s.Forget(in.Bottom, in.Top)

@@ -6,7 +6,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/world"
 )
 
-// This file has what a collector that moves nothing needs of a Marker.
+// This file has what a Marker needs to mark beside the program, and to leave objects where they are.
 
 // Snapshot takes the roots for a marking that goes on beside the program. Until
 // Finish, one thread at a time may call Shade and Advance.
@@ -15,14 +15,50 @@ func (m *Marker) Snapshot(c *world.Collection) {
 	m.shared, m.precleaned = true, [object.Strengths]int{}
 }
 
-// Unmarked appends to dst the references that are not marked yet. Any thread may call it.
-func (m *Marker) Unmarked(dst, refs []object.Ref) []object.Ref {
+// Log takes references that a mutator has overwritten, for the next Advance. It returns
+// how many are waiting. Any thread may call it.
+func (m *Marker) Log(refs []object.Ref) (waiting int) {
+	m.journalMu.Lock()
+	defer m.journalMu.Unlock()
 	for _, r := range refs {
 		if !m.live.isSet(r.Offset()) {
-			dst = append(dst, r)
+			m.journal = append(m.journal, r)
 		}
 	}
-	return dst
+	return len(m.journal)
+}
+
+// Abandon drops the work of a marking that will not be finished. The marks stay.
+func (m *Marker) Abandon() { m.workers[0].work, m.journal = work{}, nil }
+
+// Resume names the collection in which a marking is finished.
+func (m *Marker) Resume(c *world.Collection) { m.collection = c }
+
+// ShadeFrom adds to the work all that the objects in [lo, hi) refer to, however weakly.
+func (m *Marker) ShadeFrom(lo, hi uintptr) {
+	w, types := m.workers[0], m.world.Types
+	shade := func(r object.Ref) {
+		if !m.live.isSet(r.Offset()) {
+			w.push(r)
+		}
+	}
+	for ; lo < hi; lo += m.sizeOf(lo) {
+		r := object.At(lo)
+		t := types.Lookup(m.TypeOf(r))
+		if t == nil {
+			continue // a filler
+		}
+		for _, to := range m.Slots(r, t) {
+			shade(to)
+		}
+		if t.Strength != object.Strong {
+			shade(m.Load(r, uintptr(t.Reference.Referent)))
+			shade(m.Load(r, uintptr(t.Reference.Discovered)))
+		}
+		if t.Unloadable {
+			shade(types.OwnerTable()[m.TypeOf(r)])
+		}
+	}
 }
 
 // Blacken marks [lo, hi), so that the objects that will lie there are live and
@@ -42,10 +78,23 @@ func (m *Marker) ShadeThreads() {
 	})
 }
 
+// ShadeOwners adds every type's owner to the work, so that none is unloaded.
+func (m *Marker) ShadeOwners() {
+	for _, owner := range m.world.Types.Owners() {
+		m.workers[0].push(owner)
+	}
+}
+
+// Drained reports whether nothing is left to mark.
+func (m *Marker) Drained() bool { return m.workers[0].empty() }
+
 // Advance follows about so many references, and reports whether the work ran
 // out. A long array is taken in pieces.
 func (m *Marker) Advance(references int) (done bool) {
 	w := m.workers[0]
+	m.journalMu.Lock()
+	w.stack, m.journal = append(w.stack, m.journal...), m.journal[:0]
+	m.journalMu.Unlock()
 	for references > 0 && !w.empty() {
 		if len(w.runs) > 0 && len(w.stack) < markBatch {
 			references -= markBatch // even if the elements are null
@@ -86,11 +135,24 @@ func (m *Marker) Marked() (bytes uintptr) {
 	return bytes
 }
 
+// MarkedSlots returns how many references the objects that have been reached can hold. It measures the marking's work.
+func (m *Marker) MarkedSlots() (slots uintptr) {
+	for _, w := range m.workers {
+		slots += w.slots
+	}
+	return slots
+}
+
+// ClearWeakRoots clears the weak roots of unmarked objects.
+func (m *Marker) ClearWeakRoots() {
+	m.world.WeakRoots(func(slot *object.Ref) { *slot = m.survivor(*slot) })
+}
+
 // FreeUnmarked ends a marking, in which some bytes were blackened. It clears the
 // weak roots of unmarked objects, gives their memory to the space, and returns
 // the types that died.
 func (m *Marker) FreeUnmarked(gaps *space.Gaps, black uintptr) []object.TypeID {
-	m.world.WeakRoots(func(slot *object.Ref) { *slot = m.survivor(*slot) })
+	m.ClearWeakRoots()
 	gaps.Reset(m, m.Marked()+black)
 	return m.DeadTypes()
 }

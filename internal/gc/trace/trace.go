@@ -1,8 +1,8 @@
 // Package trace holds the per-object loops that collectors are built from: an
-// Evacuator that copies, a Marker, a Slider that compacts what was marked, a
+// Evacuator that copies and a Copier that does so in parallel, a Marker, a Slider that compacts what was marked, a
 // Counter of references, and the processing of reference objects after each.
 //
-// All but a Marker's Advance run with the world stopped. None recurses, and no
+// All but a Refiner and a Marker's Advance run with the world stopped. None recurses, and no
 // trace walks dead objects, except on dirty cards.
 //
 // Tracing is bound by cache misses, so each
@@ -109,6 +109,11 @@ func bit(b bool) int {
 		return 1
 	}
 	return 0
+}
+
+// Workers returns how many workers a collection may use.
+func (h *heap) Workers(c *world.Collection) int {
+	return int(max(1, min(h.world.Config.ParallelGCThreads, c.Before.Used/bytesPerWorker)))
 }
 
 // together runs work on the caller and on workers-1 other goroutines.

@@ -8,8 +8,11 @@
 package verify
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
+	"sort"
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
@@ -47,6 +50,7 @@ func Heap(w *world.World, spaces []Space) error {
 		words := (s.Top-s.Bottom)/object.WordSize/64 + 1
 		v.regions = append(v.regions, region{s, make([]uint64, words), make([]uint64, words)})
 	}
+	slices.SortFunc(v.regions, func(a, b region) int { return cmp.Or(cmp.Compare(a.Top, b.Top), cmp.Compare(a.Bottom, b.Bottom)) })
 	for i := range v.regions {
 		if err := v.walk(&v.regions[i]); err != nil {
 			return err
@@ -110,12 +114,11 @@ func (v *verifier) drain() error {
 }
 
 func (v *verifier) regionOf(at uintptr) *region {
-	for i := range v.regions {
-		if in := &v.regions[i]; in.Bottom <= at && at < in.Top {
-			return in
-		}
+	i := sort.Search(len(v.regions), func(i int) bool { return at < v.regions[i].Top })
+	if i == len(v.regions) || at < v.regions[i].Bottom {
+		return nil
 	}
-	return nil
+	return &v.regions[i]
 }
 
 // reach checks a reference, and queues its object if it is new.

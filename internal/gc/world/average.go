@@ -25,3 +25,23 @@ func (a *Average) Blend(value, sample float32) float32 {
 	// The conversions forbid fused operations, which would round differently.
 	return float32((100-weight)*value)/100 + float32(weight*sample)/100
 }
+
+// A PaddedAverage is an average plus some mean deviations, so that few samples exceed it.
+type PaddedAverage struct {
+	Average
+	Padding float32
+	// SkipsZero keeps a sample of 0 from counting as a deviation.
+	SkipsZero bool
+	deviation float32
+}
+
+// Add takes a sample.
+func (p *PaddedAverage) Add(sample float32) {
+	p.Average.Add(sample)
+	if distance := sample - p.Value(); sample != 0 || !p.SkipsZero {
+		p.deviation = p.Blend(p.deviation, max(distance, -distance))
+	}
+}
+
+// Padded returns the estimate.
+func (p *PaddedAverage) Padded() float32 { return p.Value() + float32(p.Padding*p.deviation) }

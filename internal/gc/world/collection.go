@@ -13,8 +13,12 @@ import (
 // A Collection is one numbered, logged collection in progress.
 type Collection struct {
 	CollectionStarted
-	Soft   SoftPolicy
-	Survey Survey // for the Watcher; the collector may set it before End
+	Soft SoftPolicy
+	// The collector may set these before End.
+	Survey    Survey // for the Watcher
+	Figures   Figures
+	LeavesOld bool // although its collector lists that pool
+	Unloading bool // it has looked for dead types, although it is not Full
 
 	w            *World
 	collector    int // its index in Usage
@@ -41,14 +45,15 @@ func (p SoftPolicy) Keeps(timestamp int64) bool {
 }
 
 // Begin opens a collection by the one of Usage's Collectors that has the role.
-// It fills in the ID and Before of what it publishes.
+// It fills in the Before of what it publishes, and the ID unless it is a step.
 func (w *World) Begin(by CollectorRole, started CollectionStarted) *Collection {
-	c := &Collection{CollectionStarted: started, w: w, start: w.uncounted}
+	c := &Collection{CollectionStarted: started, Figures: Figures{}, w: w, start: w.uncounted}
 	c.user, c.system = mem.CPUTime()
-	c.ID, c.Before = w.nextID, w.remeasure()
+	if c.Before = w.remeasure(); c.Kind != KindStep {
+		c.ID = w.NextID()
+	}
 	c.collector = c.Before.indexOf(by)
 	c.step, c.used = StepInitialMark, c.Before.Used
-	w.nextID++
 	w.LastResort = c.LastResort
 	c.Soft = SoftPolicy{Clock: w.softClock, IdleLimit: -1}
 	if !c.LastResort && c.Cause != CauseMetadataClearSoft {
@@ -65,13 +70,26 @@ func (w *World) Begin(by CollectorRole, started CollectionStarted) *Collection {
 	return c
 }
 
+// NextID takes the next number, for a collection or a cycle.
+func (w *World) NextID() int {
+	w.nextID++
+	return w.nextID - 1
+}
+
 // Phase runs and publishes the next phase.
 func (c *Collection) Phase(name string, work func()) {
 	c.phases++
-	c.w.Publish(PhaseStarted{ID: c.ID, Number: c.phases, Name: name})
+	c.phase(c.phases, name, work)
+}
+
+// Stage is Phase where the log does not number them.
+func (c *Collection) Stage(name string, work func()) { c.phase(0, name, work) }
+
+func (c *Collection) phase(number int, name string, work func()) {
+	c.w.Publish(PhaseStarted{ID: c.ID, Number: number, Name: name})
 	start := time.Now()
 	work()
-	c.w.Publish(PhaseEnded{ID: c.ID, Number: c.phases, Name: name, Duration: time.Since(start)})
+	c.w.Publish(PhaseEnded{ID: c.ID, Number: number, Name: name, Duration: time.Since(start)})
 }
 
 // Slice runs a part of a cycle on a running mutator, holding the lock that
@@ -130,7 +148,9 @@ func (c *Collection) End(since *Baseline) {
 	totals := &w.usage.Collectors[c.collector]
 	totals.Count++
 	for _, i := range totals.Pools {
-		w.usage.Pools[i].AfterCollection = w.usage.Pools[i].MemoryUsage
+		if pool := &w.usage.Pools[i]; pool.Role != OldPool || !c.LeavesOld {
+			pool.AfterCollection = pool.MemoryUsage
+		}
 	}
 	w.usedAfter = w.usage.Used
 	w.Unlock()
@@ -138,7 +158,7 @@ func (c *Collection) End(since *Baseline) {
 	// The clock always advances, so that what a policy of 0 ms clears does not
 	// depend on how quickly collections follow each other.
 	w.softClock = max(w.softClock+1, time.Since(w.born).Milliseconds())
-	w.Runtime.Collected(Collected{Full: c.Full, SoftClock: w.softClock, Pending: w.Pending() != object.Null})
+	w.Runtime.Collected(Collected{Full: c.Full, Unloading: c.Full || c.Unloading, SoftClock: w.softClock, Pending: w.Pending() != object.Null})
 	if c.Full && w.Config.AroundFull != nil {
 		w.Config.AroundFull(true)
 	}
@@ -167,7 +187,7 @@ func (c *Collection) End(since *Baseline) {
 		c.watching, w.uncounted = c.watching+surveyed.Sub(w.uncounted), surveyed
 	}
 	w.Publish(CollectionEnded{
-		ID: c.ID, Kind: c.Kind, Full: c.Full, Cause: c.Cause, Before: c.Before, After: w.Usage(),
+		ID: c.ID, Kind: c.Kind, Full: c.Full, Cause: c.Cause, Variant: c.Variant, Figures: c.Figures, Before: c.Before, After: w.Usage(),
 		Start: c.start, Pause: pause, User: user - c.user, System: system - c.system, Watching: c.watching,
 	})
 }

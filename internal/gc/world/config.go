@@ -3,6 +3,7 @@ package world
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tenure/tenure/internal/platform/mem"
 )
@@ -34,7 +35,7 @@ type Config struct {
 	MarkSweepDeadRatio                 uint64
 	MarkSweepAlwaysCompactCount        uint64
 	SoftRefLRUPolicyMSPerMB            uint64
-	ParallelGCThreads                  uint64 // workers in a full collection; 0 is one per processor
+	ParallelGCThreads                  uint64 // workers in a pause; 0 is one per processor
 	StressGC                           uint64 // collect at every Nth allocation; 0 is off
 
 	ActiveProcessorCount int64 // unless it is positive, the system is asked
@@ -45,6 +46,15 @@ type Config struct {
 	CollectCycles                 bool // reference counting has a backup trace
 	VerifyBeforeGC, VerifyAfterGC bool
 	VerifyGCStartAt               uint64 // the collections before the one with this number, from 1, are not verified
+	AlwaysPreTouch                bool
+
+	Goals
+	Adaptive
+	Regions
+	Elastic
+
+	// Given names the flags that the user set. Collectors differ in their defaults for some.
+	Given []string
 
 	Listeners []Listener
 	Watcher   Watcher  // nil unless the run is recorded
@@ -77,7 +87,27 @@ func DefaultConfig() Config {
 		ResizeTLAB:                  true,
 		ClassUnloading:              true,
 		CollectCycles:               true,
+		Goals:                       defaultGoals(),
+		Adaptive:                    defaultAdaptive(),
+		Regions:                     defaultRegions(),
+		Elastic:                     defaultElastic(),
 	}
+}
+
+// Default sets a setting, unless the user has given the flag of that name.
+func (c *Config) Default(flag string, setting *uint64, value uint64) {
+	if !c.IsGiven(flag) {
+		*setting = value
+	}
+}
+
+// IsGiven reports whether the user set a flag.
+func (c *Config) IsGiven(flag string) bool { return slices.Contains(c.Given, flag) }
+
+// Manage takes over the settings that may change while the program runs.
+func (c *Config) Manage(from *Config) {
+	c.MinHeapFreeRatio, c.MaxHeapFreeRatio = from.MinHeapFreeRatio, from.MaxHeapFreeRatio
+	c.G1PeriodicGCInterval, c.G1PeriodicGCSystemLoadThreshold = from.G1PeriodicGCInterval, from.G1PeriodicGCSystemLoadThreshold
 }
 
 // Processors returns how many processors the program is to count on just now.

@@ -18,9 +18,19 @@ type Description struct {
 	Generational bool
 	// HalfIdle says that objects get only half of the heap, so that a fair comparison doubles it.
 	HalfIdle bool
-	Motion   Motion
+	// Regions says that the heap is cut into equal regions, each an Extent, and that
+	// a cycle can unload classes while young collections go on.
+	Regions bool
+	// CopiesInParallel says that young collections too have several workers.
+	CopiesInParallel bool
+	// LimitsOverhead says that it may fail a request because collections take too much of the time.
+	LimitsOverhead bool
+	// ServerDefault says that java chooses it on a machine with two processors and about 2G of memory.
+	ServerDefault bool
+	Motion        Motion
 
-	Dialect Dialect
+	Dialect    Dialect
+	Operations Operations
 	// Policy is its name in the counter file, if that is not its Title.
 	Policy string
 	// CycleCounters says that the counter file has jstat's third collector, CGC, even if it stays at 0.
@@ -30,6 +40,9 @@ type Description struct {
 	New func(*World) (Collector, error)
 }
 
+// Operations are the names of a collector's pauses in the safepoint log. Those left out are Serial's.
+type Operations struct{ ForAllocation, Requested, Step string }
+
 // Motion says what a full collection does with the survivors.
 type Motion string
 
@@ -38,12 +51,13 @@ const (
 	Stays  Motion = "stays"
 	Slides Motion = "slides" // to one end, in their order
 	Flips  Motion = "flips"  // to the other half
+	Never  Motion = "never"  // there is no collection
 )
 
 // A Dialect words the lines in which collectors' logs differ. It reads nothing
 // but the event, and prints one line with each call of printf.
 type Dialect interface {
-	// Change says what a collection did to the pools.
+	// Change says what a collection did to the pools, unless the collector has said so itself.
 	Change(e HeapChanged, printf Printf)
 	// Layout says where the spaces lie, at the exit and for the JDK's tools.
 	Layout(e Finished, printf Printf)

@@ -19,6 +19,9 @@ import (
 // collector has to report, any Resized, HeapChanged and CollectionEnded. The
 // program runs in the middle of a KindCycle, which publishes a Paused each time
 // that it holds the program up. It starts and ends with the world stopped.
+//
+// In a heap of regions, young collections go on during a cycle. Such a cycle publishes
+// CycleStarted, and each of its pauses is a collection of KindStep with the cycle's ID.
 type Event interface{ event() }
 
 // A Listener observes events, one at a time, on the goroutine that caused them
@@ -41,6 +44,13 @@ const (
 	CauseStress
 	CauseOccupancy  // starts incremental marking
 	CauseConcurrent // starts concurrent marking
+	CauseErgonomics
+	CauseEvacuation
+	CauseHumongous
+	CausePreventive
+	CauseCompaction
+	CausePeriodic
+	CauseMetadataCycle // starts a cycle, where a collector can unload classes in one
 )
 
 // String returns the cause as HotSpot logs it.
@@ -48,8 +58,13 @@ func (c Cause) String() string {
 	return [...]string{
 		"Allocation Failure", "System.gc()", "Metadata GC Threshold", "Metadata GC Clear Soft References",
 		"Diagnostic Command", "Heap Inspection Initiated GC", "Heap Dump Initiated GC", "Stress", "Occupancy", "GC_CONCURRENT",
+		"Ergonomics", "G1 Evacuation Pause", "G1 Humongous Allocation", "G1 Preventive Collection", "G1 Compaction Pause",
+		"G1 Periodic Collection", "Metadata GC Threshold",
 	}[c]
 }
+
+// ByUser reports whether the program or its operator asked for the collection as such.
+func (c Cause) ByUser() bool { return c == CauseExplicit || c == CauseDiagnosticCommand }
 
 // Kind says how a collection finds garbage.
 type Kind uint8
@@ -59,6 +74,7 @@ const (
 	KindTrace Kind = iota // one pause that traces young, or everything if Full
 	KindCount             // one pause that updates reference counts
 	KindCycle             // marking while the program runs
+	KindStep              // one pause of a cycle that CycleStarted opened
 )
 
 // A Step names a part of a KindCycle that holds up the program.
@@ -85,6 +101,12 @@ const (
 	ReasonLastResort       Reason = "last-resort"
 	ReasonHeapFull         Reason = "heap-full"
 	ReasonOccupancy        Reason = "occupancy" // see OccupancyReached
+	ReasonErgonomics       Reason = "ergonomics"
+	ReasonMixed            Reason = "mixed"
+	ReasonPreventive       Reason = "preventive"
+	ReasonEvacuationFailed Reason = "evacuation-failed"
+	ReasonPeriodic         Reason = "periodic"
+	ReasonHumongous        Reason = "humongous" // also why an object is in old
 )
 
 // Why an object was allocated in old.
@@ -92,6 +114,7 @@ const (
 	ReasonPretenured     Reason = "pretenured"
 	ReasonLargerThanEden Reason = "larger-than-eden"
 	ReasonNoRoomInEden   Reason = "no-room-in-eden"
+	ReasonHalfOfEden     Reason = "half-of-eden"
 )
 
 // A Request is an allocation. Its Size is 0 when there is none.
@@ -111,6 +134,23 @@ type Initialized struct {
 	CPUs, AvailableCPUs                       int
 	Memory                                    uint64
 	MinCapacity, InitialCapacity, MaxCapacity uint64
+	RegionSize                                uint64   // 0 without regions
+	Facts                                     []string // the collector's own lines
+}
+
+// CycleStarted opens a cycle during which other collections go on.
+type CycleStarted struct {
+	ID      int
+	Cause   Cause
+	Reason  Reason
+	Request Request
+	Figures Figures
+}
+
+// CycleEnded closes it. An aborted one has freed nothing since its last pause.
+type CycleEnded struct {
+	ID      int
+	Aborted bool
 }
 
 // CollectionStarted opens a collection.
@@ -123,6 +163,7 @@ type CollectionStarted struct {
 	LastResort bool // only an out-of-memory error can follow if this one fails
 	Request    Request
 	Spared     uint64 // free bytes that were kept from the request, for larger objects
+	Variant    string // of a young collection or a step, as in "Pause Young (Mixed)" and "Pause Remark"
 	Before     Usage
 }
 
@@ -138,7 +179,7 @@ type GuaranteeChecked struct {
 // the next minor collection.
 type AgesComputed struct {
 	ID                      int
-	Bytes                   [object.MaxAge + 1]uint64
+	Bytes                   Ages
 	DesiredSurvivorSize     uint64
 	Threshold, MaxThreshold int
 	Promoted                uint64
@@ -160,7 +201,7 @@ type FullChosen struct {
 	EdenFree, OldFree, MinOldFree, OldGrowth uint64
 }
 
-// PhaseStarted opens a phase of a full collection. Number counts from 1.
+// PhaseStarted opens a phase of a full collection. Number counts from 1, or is 0 if the log has none.
 type PhaseStarted struct {
 	ID, Number int
 	Name       string
@@ -207,6 +248,8 @@ type CollectionEnded struct {
 	Kind                Kind
 	Full                bool
 	Cause               Cause
+	Variant             string
+	Figures             Figures
 	Before, After       Usage
 	Start               time.Time
 	Pause, User, System time.Duration
@@ -216,7 +259,7 @@ type CollectionEnded struct {
 }
 
 // AllocatedInOld reports an object that skipped eden. Limit is what its size
-// was compared with: the threshold, eden's capacity or eden's free space.
+// was compared with: the threshold, eden's capacity or half of it, eden's free space, or half a region.
 type AllocatedInOld struct {
 	Reason  Reason
 	Request Request
@@ -257,14 +300,18 @@ type BackupChosen struct {
 }
 
 // Fragmented reports a request that failed after a full collection although
-// enough bytes were free.
+// enough bytes, or regions, were free.
 type Fragmented struct {
 	Request          Request
 	Free, LargestGap uint64
 }
 
-// OutOfMemory reports a request that the last resort could not meet.
-type OutOfMemory struct{ Request Request }
+// OutOfMemory reports a request that the last resort could not meet, or that
+// was refused because collections take nearly all the time and free almost nothing.
+type OutOfMemory struct {
+	Request  Request
+	Overhead bool
+}
 
 // VerifyStarted comes before a check of the heap, before or after a collection.
 type VerifyStarted struct {
@@ -285,12 +332,15 @@ type Verified struct {
 type Finished struct {
 	Usage       Usage
 	Generations []Generation // young, then old; or the whole heap
+	RegionSize  uint64
 	Metaspace   MetaspaceUsage
 	Dialect     Dialect
 }
 
 func (Warning) event()             {}
 func (Initialized) event()         {}
+func (CycleStarted) event()        {}
+func (CycleEnded) event()          {}
 func (CollectionStarted) event()   {}
 func (GuaranteeChecked) event()    {}
 func (AgesComputed) event()        {}

@@ -43,11 +43,11 @@ func (w *World) WeakRoots(visit func(slot *object.Ref)) {
 }
 
 // YoungWeakRoots is WeakRoots for a minor collection: it may skip slots that
-// have been seen to hold a reference from youngEnd up.
-func (w *World) YoungWeakRoots(youngEnd object.Ref, visit func(slot *object.Ref)) {
+// have been seen to hold an object that no minor collection can move or free.
+func (w *World) YoungWeakRoots(mortal func(object.Ref) bool, visit func(slot *object.Ref)) {
 	w.Runtime.WeakRoots(visit)
 	for _, t := range w.tables() {
-		t.visitYoung(youngEnd, visit)
+		t.visitYoung(mortal, visit)
 	}
 }
 

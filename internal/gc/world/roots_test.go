@@ -97,7 +97,7 @@ func TestWeakTableAgreesWithAMap(t *testing.T) {
 			if full {
 				h.WeakRoots(collect)
 			} else {
-				h.YoungWeakRoots(youngEnd, collect)
+				h.YoungWeakRoots(func(r object.Ref) bool { return r < youngEnd }, collect)
 			}
 			if len(due) > 0 {
 				t.Fatalf("round %d missed %d entries", round, len(due))
@@ -120,7 +120,7 @@ func TestMinorCollectionsSkipOldEntries(t *testing.T) {
 		}
 	}
 	visits := func() (n int) {
-		h.YoungWeakRoots(1000, func(*object.Ref) { n++ })
+		h.YoungWeakRoots(func(r object.Ref) bool { return r < 1000 }, func(*object.Ref) { n++ })
 		return n
 	}
 	intern(1000, 1200)

@@ -3,7 +3,7 @@ package world
 import "github.com/tenure/tenure/internal/gc/object"
 
 // Runtime is what the heap needs from the program that lives in it. Its methods
-// are called with the world stopped, except Metaspace at the very end.
+// are called with the world stopped, except Metaspace.
 type Runtime interface {
 	// Roots visits the strong roots of every thread and of the runtime, each
 	// once. A pause may call it several times.
@@ -26,6 +26,7 @@ type Runtime interface {
 // Collected is what a runtime learns from a collection.
 type Collected struct {
 	Full      bool
+	Unloading bool  // it has looked for dead types
 	SoftClock int64 // ms, from 0 at the heap's creation; what soft references' timestamps copy
 	Pending   bool  // the list of pending references is not empty
 }

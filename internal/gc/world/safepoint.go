@@ -25,6 +25,7 @@ type Safepoints struct {
 	threads []*Thread
 	stopper *Thread
 	depth   int // of nested stops by the stopper
+	closed  bool
 
 	log       PauseLog // may be nil; only the stopper uses it, and the following
 	operation string
@@ -139,26 +140,39 @@ func (t *Thread) TryStop(work func()) bool {
 		s.stopAndLog(t, work)
 		return true
 	}
-	s.awaitOthers(t)
 	defer s.resume()
-	work()
+	if s.awaitOthers(t) {
+		work()
+	}
 	return true
 }
 
-// awaitOthers stops the other threads, and unlocks mu.
-func (s *Safepoints) awaitOthers(t *Thread) {
+// Close makes every stop that has not begun its work return without it. A heap
+// may be closed while a mutator that will never poll again counts as running.
+func (s *Safepoints) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	s.stopped.Broadcast()
+}
+
+// awaitOthers stops the other threads, and unlocks mu. It fails only after Close.
+func (s *Safepoints) awaitOthers(t *Thread) bool {
+	defer s.mu.Unlock()
 	s.requested.Store(true)
-	for s.othersRun(t) {
+	for !s.closed && s.othersRun(t) {
 		s.stopped.Wait()
 	}
-	s.mu.Unlock()
+	return !s.closed
 }
 
 func (s *Safepoints) stopAndLog(t *Thread, work func()) {
 	s.log.Stopping(len(s.threads))
 	start := time.Now()
-	s.awaitOthers(t)
 	defer s.resume()
+	if !s.awaitOthers(t) {
+		return
+	}
 	reached := time.Now()
 	s.operation = ""
 	work()

@@ -2,12 +2,16 @@ package world
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"time"
 )
 
 // MemoryUsage measures a heap or one of its pools, in bytes.
 type MemoryUsage struct{ Initial, Used, Committed, Max uint64 }
+
+// NoMax is the Max of a pool that has no limit of its own. Java reads it as -1.
+const NoMax = math.MaxUint64
 
 // Usage is a snapshot of the heap. Committed and Max are Java's totalMemory
 // and maxMemory: they leave out the empty survivor space.
@@ -48,6 +52,7 @@ const (
 	FullCollector
 	CountCollector // see KindCount
 	CycleCollector // see KindCycle
+	StepCollector  // see KindStep; it has no bean
 )
 
 // Has reports whether a pool has this role.
@@ -82,6 +87,7 @@ type PoolUsage struct {
 	Name string
 	Role PoolRole
 	MemoryUsage
+	Spare           uint64 // the capacity of the empty survivor space
 	Peak            MemoryUsage
 	AfterCollection MemoryUsage // after the last collection that covered the pool
 }
@@ -125,7 +131,17 @@ type Extent struct {
 	Name             string
 	Role             PoolRole // of its pool, whose occupied space is listed first
 	Bottom, Top, End uint64
+
+	// Of a region:
+	Garbage uint64 // the dead bytes that the last marking found
+	Chosen  bool   // the collection in progress empties it
 }
+
+// The names of regions, besides those of the roles. A humongous object's regions are one extent.
+const (
+	FreeRegion      = "free"
+	HumongousRegion = "humongous"
+)
 
 // Generation is a reservation, which ends at the address Limit, and its spaces.
 type Generation struct {

@@ -36,8 +36,13 @@ type Survey struct {
 	// Threshold is the age from which a minor collection promoted. A promoted
 	// object keeps its age, so a younger one overflowed the survivor space.
 	Threshold int
+	// Adaptive says that the threshold moves by the costs of the collections, and not by the ages of the survivors.
+	Adaptive bool
 	// Each visits runs of objects that lie end to end. Fillers may be among them.
 	Each func(visit func(lo, hi uintptr, p Place))
+	// Emptied, if not nil, visits the ranges whose objects have all died or are among Each.
+	// Without it, AllYoung means that those are eden and the survivor spaces.
+	Emptied func(visit func(lo, hi uintptr))
 	// Keeps stands in for Each after a cycle, whose black memory cannot be walked.
 	Keeps func(object.Ref) bool
 	// Count returns an object's reference count, if the collector keeps any.
@@ -52,4 +57,6 @@ const (
 	Stayed   Place = iota // in old, or in a heap without generations
 	Young                 // outside old
 	Promoted              // newly in old
+	Moved                 // from one part of old to another, in a collection that does not cover all of old
+	Stranded              // young, but there was nowhere to copy it, so its region has become old
 )

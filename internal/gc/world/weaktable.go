@@ -123,12 +123,12 @@ func (t *WeakTable) visitAll(visit func(*object.Ref)) {
 	}
 }
 
-func (t *WeakTable) visitYoung(youngEnd object.Ref, visit func(*object.Ref)) {
+func (t *WeakTable) visitYoung(mortal func(object.Ref) bool, visit func(*object.Ref)) {
 	still := t.young[:0]
 	for _, i := range t.young {
 		slot := &t.entries[i].ref
 		visit(slot)
-		if *slot != object.Null && *slot < youngEnd {
+		if *slot != object.Null && mortal(*slot) {
 			still = append(still, i)
 		}
 	}

@@ -59,6 +59,15 @@ type Pacer interface {
 	Pace(r Request) (pause func())
 }
 
+// A Cycler is a Collector that can answer a request with a cycle beside the program.
+type Cycler interface {
+	// Awaits reports whether a thread that asks for a collection with this cause waits for a whole cycle.
+	Awaits(Cause) bool
+	// Hurry is called by a blocked mutator. It does the work of the cycle in progress up
+	// to its next pause, and returns that. It returns nil if there is no cycle.
+	Hurry() (pause func())
+}
+
 // A World is one heap's shared state.
 type World struct {
 	sync.Mutex // see invariant 2
@@ -75,6 +84,18 @@ type World struct {
 	// SmallBuffers is set by a collector whose free memory comes in small pieces.
 	// A buffer may then be as small as the request, and is used to its last byte.
 	SmallBuffers bool
+	// MaxBuffer bounds a buffer. If BufferGrowth is not 0, a mutator's buffers start small, and grow by that factor.
+	MaxBuffer    uintptr
+	BufferGrowth float64
+	// DeadUnreadable says that some dead objects must not be read: their types may be gone.
+	DeadUnreadable bool
+	// Facts are the collector's own lines at the start of the log.
+	Facts []string
+	// Interrupt stops the world from a goroutine of the collector's own, for a pause that no allocation
+	// asks for. Once the heap is closing it does nothing.
+	Interrupt func(operation string, pause func())
+	// Overhead says that the last request failed for the time that collections take.
+	Overhead bool
 	// Filled, if the collector sets it, is told of each range of bytes that a
 	// mutator has filled with objects, by the next pause. Any mutator may call it.
 	Filled func(lo, hi uintptr)
@@ -98,9 +119,12 @@ type World struct {
 	frozen     bool  // a collector is at work, so usage cannot be measured
 }
 
+// maxBuffer is the longest that a filler can cover, with room to spare.
+const maxBuffer = 8 << 30
+
 // New returns a world that still needs its Memory, Collector and Description.
 func New(cfg Config, types *object.Types, rt Runtime) *World {
-	w := &World{Config: cfg, Types: types, Runtime: rt, born: time.Now()}
+	w := &World{Config: cfg, Types: types, Runtime: rt, MaxBuffer: maxBuffer, born: time.Now()}
 	w.Safepoints.init()
 	w.Safepoints.log, w.Safepoints.lastEnd = cfg.Pauses, w.born
 	return w

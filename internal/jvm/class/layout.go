@@ -167,6 +167,8 @@ func (c *Class) heapType() object.Type {
 			r.Timestamp = offset(library.SoftTimestamp)
 		}
 		t.RefOffsets = slices.DeleteFunc(slices.Clone(t.RefOffsets), func(o uint32) bool { return o == r.Referent || o == r.Discovered })
+	case c.Name == "java/lang/String" && c.Loader.IsBoot():
+		t.SharedArray = offset(library.StringValue)
 	case c.Name == "java/lang/Class" && c.Loader.IsBoot():
 		t.Tail = object.TailLayout{SizeOffset: offset(library.ClassSize), RefCountOffset: offset(library.ClassStaticRefs)}
 	}

@@ -30,6 +30,7 @@ type cache struct {
 	next   int
 	free   []span // in order, none touching another
 	used   atomic.Int64
+	stubs  atomic.Int64 // the part of used that belongs to no unit, and is never freed
 	high   atomic.Int64
 	pages  []atomic.Pointer[[pageGranules]atomic.Pointer[unit]]
 }
@@ -68,7 +69,9 @@ func (c *cache) install(a *x64.Assembler, u *unit) (uintptr, error) {
 		c.next = s.end
 		c.high.Store(int64(s.end))
 	}
-	c.used.Add(int64(size))
+	if c.used.Add(int64(size)); u == nil {
+		c.stubs.Add(int64(size))
+	}
 	address := c.base + uintptr(s.start)
 	if err := c.code.Write(s.start, a.Link(address)); err != nil {
 		c.release(s)

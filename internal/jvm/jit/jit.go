@@ -143,9 +143,9 @@ func (c *Compiler) Eager() bool { return c.config.CompileAll }
 
 // Usage implements [vm.Compiler].
 func (c *Compiler) Usage() vm.CodeUsage {
-	used := c.cache.used.Load() // first, so that it is never above the high-water mark
+	stubs, used := c.cache.stubs.Load(), c.cache.used.Load() // in this order, so that neither is above the next
 	return vm.CodeUsage{
-		Used: uint64(used), Committed: uint64(c.cache.high.Load()), Max: uint64(len(c.cache.memory)),
+		Used: uint64(used), Stubs: uint64(stubs), Committed: uint64(c.cache.high.Load()), Max: uint64(len(c.cache.memory)),
 		Compiling: time.Duration(c.spent.Load()),
 	}
 }

@@ -78,6 +78,7 @@ const NoWord = math.MaxUint16
 // CodeUsage is the code cache's size in bytes, and the time spent on filling it.
 type CodeUsage struct {
 	Used, Committed, Max uint64
+	Stubs                uint64 // the part of Used that is no method's
 	Compiling            time.Duration
 }
 

@@ -61,9 +61,10 @@ type LibraryConfig struct {
 	Assertions       []Assertion // in order
 	SystemAssertions bool
 
-	DisableExplicitGC bool
-	HandleSignals     bool
-	PreferUTF8        bool // for file names and arguments in any locale, and for all text in the C locale
+	SegmentedCodeCache bool // the beans show three pools of code
+	DisableExplicitGC  bool
+	HandleSignals      bool
+	PreferUTF8         bool // for file names and arguments in any locale, and for all text in the C locale
 }
 
 // Streams are the program's standard streams.

@@ -12,7 +12,7 @@ import (
 )
 
 // chargeMetaspace collects at the threshold, and once more, clearing soft
-// references, at the limit.
+// references, at the limit. A collector that can unload classes in a cycle first only starts one.
 func (ld *Loading) chargeMetaspace(f class.Footprint) error {
 	if f == (class.Footprint{}) {
 		return nil
@@ -20,7 +20,11 @@ func (ld *Loading) chargeMetaspace(f class.Footprint) error {
 	t := ld.t
 	space := t.vm.Metaspace
 	area := space.Charge(f, !t.vm.threads.booted.Load())
-	for _, cause := range []world.Cause{world.CauseMetadataThreshold, world.CauseMetadataClearSoft} {
+	causes := []world.Cause{world.CauseMetadataCycle, world.CauseMetadataThreshold, world.CauseMetadataClearSoft}
+	if !t.vm.Heap.Description().Regions {
+		causes = causes[1:]
+	}
+	for _, cause := range causes {
 		if area == "" {
 			break
 		}

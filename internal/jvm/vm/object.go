@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tenure/tenure/internal/gc/core"
+
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
@@ -18,7 +20,9 @@ func (t *Thread) leaf() Leaf { return Leaf{t} }
 func (t *Thread) allocate(c *class.Class, length int32) (Handle, error) {
 	r, err := t.stack.Mutator.Alloc(c.ID, length)
 	t.hurry()
-	if err != nil {
+	if err == core.ErrOverheadLimit {
+		return Null, t.outOfMemory(OverheadLimit)
+	} else if err != nil {
 		return Null, t.outOfMemory(heapSpace)
 	}
 	return t.handle(r), nil

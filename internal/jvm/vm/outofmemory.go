@@ -10,8 +10,9 @@ import (
 
 // The messages of the OutOfMemoryErrors that the VM throws.
 const (
-	heapSpace = "Java heap space"
-	arraySize = "Requested array size exceeds VM limit"
+	heapSpace     = "Java heap space"
+	OverheadLimit = "GC overhead limit exceeded"
+	arraySize     = "Requested array size exceeds VM limit"
 )
 
 // tracedErrors is how many OutOfMemoryErrors get a stack trace, as on HotSpot.
@@ -31,7 +32,11 @@ func (t *Thread) preallocateErrors() error {
 		return err
 	}
 	p, shared := &t.vm.errors, map[string]*world.Global{}
-	for _, message := range []string{heapSpace, arraySize, "Metaspace", "Compressed class space"} {
+	messages := []string{heapSpace, arraySize, "Metaspace", "Compressed class space"}
+	if t.vm.Heap.Description().LimitsOverhead {
+		messages = append(messages, OverheadLimit)
+	}
+	for _, message := range messages {
 		e, err := t.New(c)
 		if err != nil {
 			return err

@@ -149,7 +149,7 @@ func (h heapRuntime) Collected(c world.Collected) {
 	if vm.compiler != nil {
 		vm.compiler.Sweep()
 	}
-	if c.Full {
+	if c.Unloading {
 		vm.Metaspace.MoveThreshold()
 	}
 	if clock := vm.known.softClock; clock != nil {

@@ -12,9 +12,9 @@ import (
 const Help = `Usage: -Xlog[:[selections][:[output][:[decorators][:file options]]]]
 
 selections    tag[+tag...][*][=level], separated by commas. * also takes the sets with further tags; "all" takes every set.
-tag sets      gc, gc+age, gc+cause, gc+cpu, gc+ergo, gc+ergo+heap, gc+heap, gc+heap+exit, gc+init, gc+metaspace,
-              gc+phases, gc+phases+start, gc+promotion, gc+record, gc+start, gc+verify, gc+verify+start,
-              class+load, class+unload, exceptions, safepoint, logging
+tag sets      gc, gc+age, gc+cause, gc+cpu, gc+ergo, gc+ergo+heap, gc+heap, gc+heap+exit, gc+init, gc+marking,
+              gc+metaspace, gc+phases, gc+phases+start, gc+promotion, gc+record, gc+start, gc+task, gc+verify,
+              gc+verify+start, class+load, class+unload, exceptions, safepoint, stringdedup, logging
 levels        trace, debug, info (the default), warning, error, off
 output        stdout (the default), stderr or file=NAME. In NAME, %p is the process id and %t the time of the start.
 decorators    time, utctime, uptime, timemillis, uptimemillis, timenanos, uptimenanos, hostname, pid, tid, level, tags,

@@ -17,16 +17,17 @@ func (l *Log) Observe(event world.Event) {
 	case world.Initialized:
 		l.initialized(e)
 	case world.CollectionStarted:
-		l.printf(info, tagStart, "GC(%d) %s (%v)", e.ID, collectionName(e.Kind, e.Full), e.Cause)
-		l.printf(debug, tagCause, "GC(%d) %s", e.ID, dalvikCause(e))
-	case world.AgesComputed:
-		l.ages(e)
+		if l.printf(info, tagStart, "GC(%d) %s", e.ID, title(e.Kind, e.Full, e.Variant, e.Cause)); e.Kind != world.KindStep {
+			l.printf(debug, tagCause, "GC(%d) %s", e.ID, dalvikCause(e))
+		}
+	case world.Line:
+		l.collectorLine(e)
 	case world.PromotionFailed:
 		l.printf(info, tagPromotion, "GC(%d) Promotion failed", e.ID)
 	case world.PhaseStarted:
-		l.printf(info, tagPhaseStart, "GC(%d) Phase %d: %s", e.ID, e.Number, e.Name)
+		l.printf(info, tagPhaseStart, "GC(%d) %s", e.ID, phaseName(e.Number, e.Name))
 	case world.PhaseEnded:
-		l.printf(info, tagPhases, "GC(%d) Phase %d: %s %.3fms", e.ID, e.Number, e.Name, millis(e.Duration))
+		l.printf(info, tagPhases, "GC(%d) %s %.3fms", e.ID, phaseName(e.Number, e.Name), millis(e.Duration))
 	case world.HeapChanged:
 		l.heapChanged(e)
 	case world.CollectionEnded:
@@ -70,7 +71,7 @@ func (l *Log) ended(e world.CollectionEnded) {
 	if e.Kind == world.KindCycle {
 		took = time.Since(e.Start)
 	}
-	l.printf(info, tagGC, "GC(%d) %s (%v) %dM->%dM(%dM) %.3fms", e.ID, collectionName(e.Kind, e.Full), e.Cause,
+	l.printf(info, tagGC, "GC(%d) %s %dM->%dM(%dM) %.3fms", e.ID, title(e.Kind, e.Full, e.Variant, e.Cause),
 		e.Before.Used>>20, e.After.Used>>20, e.After.Committed>>20, millis(took))
 	l.printf(info, tagCPU, "GC(%d) User=%.2fs Sys=%.2fs Real=%.2fs", e.ID, e.User.Seconds(), e.System.Seconds(), took.Seconds())
 	if e.Watching > 0 {
@@ -78,16 +79,49 @@ func (l *Log) ended(e world.CollectionEnded) {
 	}
 }
 
-func collectionName(kind world.Kind, full bool) string {
+func title(kind world.Kind, full bool, variant string, cause world.Cause) string {
+	name := "Pause Young"
 	switch {
 	case full:
-		return "Pause Full"
+		name = "Pause Full"
+	case kind == world.KindStep:
+		return "Pause " + variant
 	case kind == world.KindCount:
-		return "Pause Count"
+		name = "Pause Count"
 	case kind == world.KindCycle:
-		return "Mark Cycle"
+		name = "Mark Cycle"
+	case variant != "":
+		name += " (" + variant + ")"
 	}
-	return "Pause Young"
+	return name + " (" + cause.String() + ")"
+}
+
+func phaseName(number int, name string) string {
+	if number == 0 {
+		return name
+	}
+	return fmt.Sprintf("Phase %d: %s", number, name)
+}
+
+var topics = [world.Topics]struct {
+	level
+	tagSet
+}{
+	world.TopicGC: {info, tagGC}, world.TopicTask: {info, tagTask}, world.TopicPhases: {info, tagPhases}, world.TopicMarking: {info, tagMarking},
+	world.TopicHeap: {info, tagHeap}, world.TopicMetaspace: {info, tagMetaspace}, world.TopicErgo: {info, tagErgo},
+	world.TopicErgoWarning: {warning, tagErgo}, world.TopicInitWarning: {warning, tagInit},
+	world.TopicThreshold: {debug, tagAge}, world.TopicAges: {trace, tagAge}, world.TopicDeduplication: {info, tagDeduplication},
+}
+
+// collectorLine prints what a collector has worded itself. Its background may go on after the heap's last lines.
+func (l *Log) collectorLine(e world.Line) {
+	switch t := topics[e.Topic]; {
+	case l.finished || !l.enabled(t.level, t.tagSet):
+	case e.ID == world.NoCollection:
+		l.printf(t.level, t.tagSet, "%s", e.Text())
+	default:
+		l.printf(t.level, t.tagSet, "GC(%d) %s", e.ID, e.Text())
+	}
 }
 
 func verifying(e world.VerifyStarted) string {
@@ -114,7 +148,8 @@ func dalvikCause(e world.CollectionStarted) string {
 	switch {
 	case e.LastResort || e.Cause == world.CauseMetadataClearSoft:
 		return "GC_BEFORE_OOM"
-	case e.Cause == world.CauseAllocationFailure || e.Cause == world.CauseMetadataThreshold:
+	case e.Request.Size != 0 && e.Reason != world.ReasonOccupancy || e.Cause == world.CauseAllocationFailure ||
+		e.Cause == world.CauseMetadataThreshold || e.Cause == world.CauseMetadataCycle:
 		return "GC_FOR_MALLOC"
 	case e.Reason == world.ReasonOccupancy:
 		return "GC_CONCURRENT"
@@ -126,29 +161,14 @@ func (l *Log) initialized(e world.Initialized) {
 	l.printf(info, tagGC, "Using %s", e.Collector)
 	l.printf(info, tagInit, "CPUs: %d total, %d available", e.CPUs, e.AvailableCPUs)
 	l.printf(info, tagInit, "Memory: %dM", e.Memory>>20)
-	l.printf(info, tagInit, "Heap Min Capacity: %s", exactSize(e.MinCapacity))
-	l.printf(info, tagInit, "Heap Initial Capacity: %s", exactSize(e.InitialCapacity))
-	l.printf(info, tagInit, "Heap Max Capacity: %s", exactSize(e.MaxCapacity))
-}
-
-// exactSize uses the largest unit that divides the size.
-func exactSize(size uint64) string {
-	unit := 0
-	for ; unit < 3 && size != 0 && size%1024 == 0; unit++ {
-		size /= 1024
+	if e.RegionSize != 0 {
+		l.printf(info, tagInit, "Heap Region Size: %s", world.ExactSize(e.RegionSize))
 	}
-	return fmt.Sprintf("%d%c", size, "BKMG"[unit])
-}
-
-func (l *Log) ages(e world.AgesComputed) {
-	l.printf(debug, tagAge, "GC(%d) Desired survivor size %d bytes, new threshold %d (max threshold %d)",
-		e.ID, e.DesiredSurvivorSize, e.Threshold, e.MaxThreshold)
-	l.printf(trace, tagAge, "GC(%d) Age table with threshold %d (max threshold %d)", e.ID, e.Threshold, e.MaxThreshold)
-	var total uint64
-	for age, bytes := range e.Bytes {
-		if total += bytes; bytes > 0 {
-			l.printf(trace, tagAge, "GC(%d) - age %3d: %10d bytes, %10d total", e.ID, age, bytes, total)
-		}
+	l.printf(info, tagInit, "Heap Min Capacity: %s", world.ExactSize(e.MinCapacity))
+	l.printf(info, tagInit, "Heap Initial Capacity: %s", world.ExactSize(e.InitialCapacity))
+	l.printf(info, tagInit, "Heap Max Capacity: %s", world.ExactSize(e.MaxCapacity))
+	for _, fact := range e.Facts {
+		l.printf(info, tagInit, "%s", fact)
 	}
 }
 

@@ -47,11 +47,11 @@ func usage(edenK, fromK, oldK uint64) world.Usage {
 func TestLines(t *testing.T) {
 	before, after := usage(8191, 0, 448), usage(0, 9, 448)
 	meta := world.MetaspaceUsage{Used: 131 << 10, Committed: 320 << 10, Reserved: 1088 << 20, ClassUsed: 4 << 10, ClassCommitted: 128 << 10, ClassReserved: 1 << 30}
-	ages := world.AgesComputed{ID: 1, DesiredSurvivorSize: 524288, Threshold: 3, MaxThreshold: 15}
-	ages.Bytes[1], ages.Bytes[3] = 10072, 8
 	got, _, _ := logOf("-Xlog:gc*,gc+age=trace::level,tags",
 		world.Initialized{Collector: "Serial", CPUs: 4, AvailableCPUs: 2, Memory: 2 << 30, MinCapacity: 1536 << 10, InitialCapacity: 20 << 20, MaxCapacity: 1 << 30},
-		world.CollectionStarted{ID: 1}, ages, world.PromotionFailed{ID: 1},
+		world.CollectionStarted{ID: 1},
+		world.Line{Topic: world.TopicThreshold, ID: 1, Format: "Desired survivor size %d bytes", Args: []any{524288}},
+		world.Line{Topic: world.TopicAges, ID: 1, Format: "Age table"}, world.PromotionFailed{ID: 1},
 		world.HeapChanged{ID: 1, Dialect: dialect("generational"), Before: before, After: after, MetaspaceBefore: meta, MetaspaceAfter: meta},
 		world.CollectionEnded{ID: 1, Before: before, After: after, Pause: 15678 * time.Microsecond, User: 10 * time.Millisecond},
 		world.CollectionStarted{ID: 2, Full: true, Cause: world.CauseExplicit},
@@ -70,10 +70,8 @@ func TestLines(t *testing.T) {
 [info][gc,init] Heap Initial Capacity: 20M
 [info][gc,init] Heap Max Capacity: 1G
 [info][gc,start] GC(1) Pause Young (Allocation Failure)
-[debug][gc,age  ] GC(1) Desired survivor size 524288 bytes, new threshold 3 (max threshold 15)
-[trace][gc,age  ] GC(1) Age table with threshold 3 (max threshold 15)
-[trace][gc,age  ] GC(1) - age   1:      10072 bytes,      10072 total
-[trace][gc,age  ] GC(1) - age   3:          8 bytes,      10080 total
+[debug][gc,age  ] GC(1) Desired survivor size 524288 bytes
+[trace][gc,age  ] GC(1) Age table
 [info ][gc,promotion] GC(1) Promotion failed
 [info ][gc,heap     ] GC(1) DefNew: 8191K(9216K)->9K(9216K) Eden: 8191K(8192K)->0K(8192K) From: 0K(1024K)->9K(1024K)
 [info ][gc,heap     ] GC(1) Tenured: 448K(10240K)->448K(10240K)

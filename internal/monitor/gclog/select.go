@@ -40,6 +40,9 @@ const (
 	tagVerify
 	tagVerifyStart
 	tagResize
+	tagTask
+	tagMarking
+	tagDeduplication
 	tagSafepoint
 	tagExceptions
 	tagLoad
@@ -53,6 +56,7 @@ var tagSetNames = [tagSetCount]string{
 	tagHeap: "gc,heap", tagInit: "gc,init", tagMetaspace: "gc,metaspace", tagPhases: "gc,phases",
 	tagPhaseStart: "gc,phases,start", tagPromotion: "gc,promotion", tagRecord: "gc,record", tagStart: "gc,start", tagLogging: "logging",
 	tagVerify: "gc,verify", tagVerifyStart: "gc,verify,start", tagResize: "gc,ergo,heap", tagSafepoint: "safepoint", tagExceptions: "exceptions",
+	tagTask: "gc,task", tagMarking: "gc,marking", tagDeduplication: "stringdedup",
 	tagLoad: "class,load", tagUnload: "class,unload",
 }
 

@@ -76,14 +76,16 @@ func (c *Counters) note(event world.Event) {
 		h.from = 1 - h.from
 	case world.CollectionEnded:
 		collector := &h.collectors[partial]
-		if e.Kind == world.KindCycle {
+		if e.Kind == world.KindCycle || e.Kind == world.KindStep {
 			collector = &h.collectors[concurrent]
 		} else if e.Full {
 			collector = &h.collectors[full]
 		}
 		collector.Count++
 		collector.Time += e.Pause
-		h.cause, h.lastCause = "", e.Cause.String()
+		if h.cause = ""; e.Kind != world.KindStep {
+			h.lastCause = e.Cause.String()
+		}
 	}
 }
 
@@ -201,10 +203,16 @@ func (c *Counters) sample(m *image) {
 	if usage.Has(world.WholePool) {
 		old = usage.Pool(world.WholePool) // without generations, it stands as old
 	}
-	young := []world.MemoryUsage{eden, survivor, survivor}
-	young[2-h.from].Used = 0
-	generation(m, "sun.gc.generation.0", young...)
-	generation(m, "sun.gc.generation.1", old.MemoryUsage)
+	idle := world.MemoryUsage{Initial: survivor.Initial, Committed: usage.Pool(world.SurvivorPool).Spare, Max: survivor.Max}
+	young := []world.MemoryUsage{eden, survivor, idle}
+	if c.vm.Heap.Description().Regions { // which have one survivor space, and no limit but the heap's
+		eden.Max, survivor.Max = usage.Max, usage.Max
+		young = []world.MemoryUsage{eden, {}, survivor}
+	} else if h.from == 1 {
+		young[1], young[2] = idle, survivor
+	}
+	generation(m, "sun.gc.generation.0", c.vm.Heap.Config().MaxHeapSize, young...)
+	generation(m, "sun.gc.generation.1", old.Max, old.MemoryUsage)
 	for i, collector := range collectors {
 		m.number(fmt.Sprintf("sun.gc.collector.%d.invocations", i), unitEvents, growing, collector.Count)
 		m.number(fmt.Sprintf("sun.gc.collector.%d.time", i), unitTicks, growing, uint64(collector.Time))
@@ -229,11 +237,11 @@ func (c *Counters) tenuring(m *image, h *history) {
 	}
 }
 
-func generation(m *image, name string, spaces ...world.MemoryUsage) {
+func generation(m *image, name string, limit uint64, spaces ...world.MemoryUsage) {
 	var sum world.MemoryUsage
 	for i, s := range spaces {
 		area(m, fmt.Sprintf("%s.space.%d", name, i), s)
-		sum = world.MemoryUsage{Initial: sum.Initial + s.Initial, Used: sum.Used + s.Used, Committed: sum.Committed + s.Committed, Max: sum.Max + s.Max}
+		sum = world.MemoryUsage{Initial: sum.Initial + s.Initial, Used: sum.Used + s.Used, Committed: sum.Committed + s.Committed, Max: min(sum.Max+s.Max, limit)}
 	}
 	area(m, name, sum)
 }

@@ -31,6 +31,13 @@ func Processors() int {
 	return min(count, cgroupQuota(os.DirFS("/")))
 }
 
+// Load returns the average number of runnable threads over the last minute, if the system says.
+func Load() (load float64, known bool) {
+	var info unix.Sysinfo_t
+	err := unix.Sysinfo(&info)
+	return float64(info.Loads[0]) / (1 << unix.SI_LOAD_SHIFT), err == nil
+}
+
 // cgroupLimit returns the lowest memory limit of the process's control groups.
 func cgroupLimit(root fs.FS) uint64 {
 	limit := uint64(math.MaxUint64)

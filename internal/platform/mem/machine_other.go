@@ -9,3 +9,6 @@ func limits(usage) []limit { return nil }
 
 // Processors returns how many processors the process may run on.
 func Processors() int { return runtime.NumCPU() }
+
+// Load returns the average number of runnable threads over the last minute, if the system says.
+func Load() (load float64, known bool) { return 0, false }

@@ -86,7 +86,7 @@ func (w *Walk) claimPlain(edges []edge) []edge {
 			if h != l.holder && h != l.above && !w.shared.has(e.to) {
 				break
 			}
-		} else if e.to <= w.Ceiling-1 {
+		} else if !w.YoungOnly || !w.InOld(e.to) {
 			if *mark = l.mark; l.mark == wideMark {
 				*at(w.wide, uint32(e.to/2)) = l.holder
 			}

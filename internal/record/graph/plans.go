@@ -128,7 +128,7 @@ func (p *planning) reset() {
 func (w *Walk) plan(p *piece) {
 	for k, r := range p.objects {
 		id, h := w.TypeOf(r), w.HolderOf(r)
-		if key := keyFor(*w.Mark(r), id, r > w.Old-1, h); w.index.find(key).key != key {
+		if key := keyFor(*w.Mark(r), id, w.InOld(r), h); w.index.find(key).key != key {
 			if w.addPlan(key, id, h); w.Types.Lookup(id).Unloadable {
 				w.Follow(p.first+Index(k), w.Types.OwnerTable()[id], h)
 			}

@@ -45,7 +45,7 @@ func at[T any](table []T, i uint32) *T {
 type scanner struct {
 	object.Memory
 	shapes *object.Shapes
-	old    object.Ref
+	old    oldMap
 	queued []uint8
 	wide   []Holder
 	index  planIndex
@@ -54,7 +54,7 @@ type scanner struct {
 }
 
 func (w *Walk) scan(p *piece) {
-	s := scanner{w.Memory, w.Shapes, w.Old, w.queued, w.wide, w.index, w.plans, w.links}
+	s := scanner{w.Memory, w.Shapes, w.old, w.queued, w.wide, w.index, w.plans, w.links}
 	if p.edges = p.edges[:0]; len(p.objects) > 1 {
 		trace.Prefetch(s.Memory, p.objects[:min(stride, len(p.objects))])
 	}
@@ -86,7 +86,7 @@ func (s *scanner) lookUp(p *piece, lo, hi int) (ways uint) {
 		if h == wideMark-1 {
 			h = *at(s.wide, uint32(r/2))
 		}
-		number := s.index.find(keyFor(*s.Mark(r), s.TypeOf(r), r > s.old-1, h)).plan
+		number := s.index.find(keyFor(*s.Mark(r), s.TypeOf(r), s.old.has(r), h)).plan
 		plan, sized := at(s.plans, number), &p.sized[k&(pieceSize-1)]
 		sized.plan, sized.words = number, uint32(plan.shape.SizeWith(uint32(s.Length(r)))/object.WordSize)
 		ways |= 1 << (plan.way & 7)

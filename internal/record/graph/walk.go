@@ -43,10 +43,9 @@ const byRoot = 1 << 31
 // A Walk is the objects reached so far.
 type Walk struct {
 	census.Heap
-	// Old is where the old generation starts, or 0 if there is none.
-	Old object.Ref
-	// Ceiling, if not 0, leaves out the objects from there up.
-	Ceiling object.Ref
+	// YoungOnly leaves out the objects in old.
+	YoungOnly bool
+	old       oldMap
 	// OnReference is told of each soft or final reference that has a referent, and of
 	// such an [Entry]. It returns the offset of a field to leave unfollowed too, or 0.
 	OnReference func(i Index, t *object.Type) uint32
@@ -195,7 +194,7 @@ func (w *Walk) add(r object.Ref, parent Index, h Holder) {
 // Follow adds what a reached object refers to, for a Holder. It reports whether that was new.
 func (w *Walk) Follow(from Index, r object.Ref, h Holder) bool {
 	switch {
-	case r == object.Null || r > w.Ceiling-1:
+	case r == object.Null || w.YoungOnly && w.InOld(r):
 	case !w.Seen(r):
 		w.add(r, from, h)
 		return true

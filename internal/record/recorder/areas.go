@@ -2,6 +2,7 @@ package recorder
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,22 +21,22 @@ func spaces(u world.Usage) []recording.Space {
 	return list
 }
 
-// extent returns the occupied space of a pool, or one of no size.
-func (r *Recorder) extent(role world.PoolRole) world.Extent {
-	for _, e := range r.vm.Heap.Extents() {
-		if e.Role == role {
-			return e
-		}
-	}
-	return world.Extent{}
+// extents returns the spaces of a pool, the occupied ones first.
+func (r *Recorder) extents(role world.PoolRole) []world.Extent {
+	return slices.DeleteFunc(r.vm.Heap.Extents(), func(e world.Extent) bool { return e.Role != role })
 }
 
-func (r *Recorder) oldSpace() world.Extent { return r.extent(world.OldPool) }
+func (r *Recorder) oldSpaces() []world.Extent { return r.extents(world.OldPool) }
 
 // survivorRoom returns what a young collection has left free in the survivor space.
-func (r *Recorder) survivorRoom() uint64 {
-	from := r.extent(world.SurvivorPool)
-	return from.End - from.Top
+func (r *Recorder) survivorRoom() (room uint64) {
+	for _, e := range r.extents(world.SurvivorPool) {
+		if r.vm.Heap.RegionSize() == 0 {
+			return e.End - e.Top
+		}
+		room += e.End - e.Top
+	}
+	return room
 }
 
 func (r *Recorder) areas() recording.Areas {
@@ -77,8 +78,8 @@ func (r *Recorder) OutOfMemory(t *vm.Thread, message string) {
 	switch {
 	case message == "" && !r.libraryError(t, e):
 		return
-	case strings.Contains(message, "heap"):
-		e.Area, e.Request = recording.AreaHeap, r.request(r.refused)
+	case strings.Contains(message, "heap") || message == vm.OverheadLimit:
+		e.Area, e.Request, e.Overhead = recording.AreaHeap, r.request(r.refused), message == vm.OverheadLimit
 		e.Free, e.LargestGap = r.fragmented.Free, r.fragmented.LargestGap
 		r.refused, r.fragmented = world.Request{}, world.Fragmented{}
 	case strings.Contains(message, "array"):

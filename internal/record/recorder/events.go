@@ -1,6 +1,7 @@
 package recorder
 
 import (
+	"maps"
 	"math/bits"
 	"slices"
 	"time"
@@ -16,10 +17,25 @@ func (r *Recorder) Observe(event world.Event) {
 	switch e := event.(type) {
 	case world.CollectionStarted:
 		defer r.work()()
-		r.started(e)
+		if e.Kind == world.KindStep {
+			r.stepStarted(e)
+		} else {
+			r.started(e)
+		}
 	case world.CollectionEnded: // another may follow in the same pause
 		defer r.work()()
-		r.finished(e)
+		if e.Kind == world.KindStep {
+			r.stepFinished(e)
+		} else {
+			r.finished(e)
+		}
+	case world.CycleStarted:
+		defer r.work()()
+		r.cycleStarted(e)
+	case world.CycleEnded:
+		defer r.work()()
+		r.cycleEnded(e)
+	case world.Line: // perhaps from the background, which must not wait for a trace
 	default:
 		r.note(event)
 	}
@@ -90,18 +106,18 @@ func kindOf(e world.CollectionStarted) string {
 	return recording.Young
 }
 
-func wordFor(e world.CollectionStarted) string {
-	switch e.Cause {
+func wordFor(cause world.Cause, reason world.Reason) string {
+	switch cause {
 	case world.CauseExplicit, world.CauseDiagnosticCommand, world.CauseHeapInspection, world.CauseHeapDump:
 		return recording.Explicit
-	case world.CauseMetadataThreshold:
+	case world.CauseMetadataThreshold, world.CauseMetadataCycle:
 		return recording.MetaspaceThreshold
 	case world.CauseMetadataClearSoft:
 		return recording.LastResort
 	case world.CauseStress:
 		return recording.Stress
 	}
-	return string(e.Reason)
+	return string(reason)
 }
 
 // mapped reports whether a collection gets a heap map: the first 32 do, and then
@@ -113,16 +129,11 @@ func (r *Recorder) started(e world.CollectionStarted) {
 		r.figures[recording.Spared] = e.Spared
 	}
 	gc := &recording.Collection{
-		ID: e.ID, Kind: kindOf(e), Word: wordFor(e), Cause: e.Cause.String(),
+		ID: e.ID, Kind: kindOf(e), Word: wordFor(e.Cause, e.Reason), Cause: e.Cause.String(), Variant: e.Variant,
 		Request: r.request(e.Request), Before: spaces(e.Before), Areas: r.areas(), Figures: r.figures,
 	}
 	r.current, r.next, r.figures = gc, e.ID, map[string]uint64{}
-	if t := r.vm.Stopper(); t != nil {
-		gc.Site = r.site(t.Site())
-		if e.Cause == world.CauseExplicit {
-			gc.Caller = r.callerOfGC(t)
-		}
-	}
+	r.locate(gc, e.Cause)
 	gc.Births = r.births()
 	r.traced = r.due(gc.Kind)
 	if r.traced || mapped(e.ID) {
@@ -134,8 +145,19 @@ func (r *Recorder) started(e world.CollectionStarted) {
 	}
 }
 
+// locate notes where the thread stands that has stopped the world, unless the collector has done so itself.
+func (r *Recorder) locate(gc *recording.Collection, cause world.Cause) {
+	if t := r.vm.Stopper(); t != nil {
+		gc.Site = r.site(t.Site())
+		if cause == world.CauseExplicit {
+			gc.Caller = r.callerOfGC(t)
+		}
+	}
+}
+
 func (r *Recorder) finished(e world.CollectionEnded) {
 	gc := r.current
+	maps.Copy(gc.Figures, e.Figures)
 	if gc.At, gc.Pause, gc.After = r.since(e.Start), e.Pause, spaces(e.After); gc.Kind == recording.Cycle {
 		gc.Span = time.Since(e.Start)
 	}
@@ -168,6 +190,9 @@ func (r *Recorder) callerOfGC(t *vm.Thread) string {
 
 func (r *Recorder) frame(phase string, dead func(object.Ref) bool) recording.Frame {
 	extents := r.vm.Heap.Extents()
+	if size := r.vm.Heap.RegionSize(); size != 0 {
+		return r.canvas.Grid(phase, extents, size, r.site, dead)
+	}
 	slices.SortFunc(extents, func(a, b world.Extent) int { return int(a.Bottom - b.Bottom) })
 	return r.canvas.Frame(phase, extents, r.site, dead)
 }

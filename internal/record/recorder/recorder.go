@@ -100,6 +100,7 @@ func (r *Recorder) Attach(machine *vm.VM) {
 	r.canvas = census.NewCanvas(r.limit)
 	start := r.options.Start
 	start.Collector, start.MaxHeap = machine.Heap.Config().Collector, machine.Heap.Config().MaxHeapSize
+	start.RegionSize = machine.Heap.RegionSize()
 	for _, pool := range machine.Heap.Usage().Pools {
 		start.Spaces = append(start.Spaces, pool.Role.String())
 	}

@@ -172,7 +172,7 @@ func (r recorded) checkEvents(t *testing.T) {
 			if gc.ID != next {
 				t.Errorf("GC(%d) comes in place of GC(%d)", gc.ID, next)
 			}
-			if next++; gc.Word == recording.Explicit && r.isLine(gc.Site, "explicit") {
+			if next++; gc.Word == recording.Explicit && gc.Kind == recording.Full && r.isLine(gc.Site, "explicit") {
 				explicit++
 			}
 		} else if o := e.OutOfMemory; o != nil && r.isLine(o.Site, "refused") && o.Area == recording.AreaHeap && o.Request.Length == 1<<24 {

@@ -130,10 +130,13 @@ func (r *Recorder) Surveyed(s world.Survey) {
 	}
 	if s.Whole {
 		r.canvas.Erase(0, r.limit)
+	} else if s.Emptied != nil {
+		s.Emptied(r.canvas.Erase)
 	} else if s.AllYoung {
-		r.canvas.Erase(0, uintptr(r.oldSpace().Bottom))
+		r.eraseYoung()
 	}
-	tables := [...]*census.Table{world.Stayed: &r.stayed, world.Young: &r.young, world.Promoted: &r.promoted}
+	var moved, stranded census.Table
+	tables := [...]*census.Table{world.Stayed: &r.stayed, world.Young: &r.young, world.Promoted: &r.promoted, world.Moved: &moved, world.Stranded: &stranded}
 	s.Each(func(lo, hi uintptr, p world.Place) { r.canvas.Count(&r.heap, tables[p], lo, hi) })
 
 	gc := r.current
@@ -152,15 +155,27 @@ func (r *Recorder) Surveyed(s world.Survey) {
 			move.Word, move.Limit = recording.SurvivorOverflow, r.survivorRoom()
 		case uint64(age) >= r.vm.Heap.Config().MaxTenuringThreshold:
 			move.Word = recording.MaxAge
+		case s.Adaptive:
+			move.Word = recording.AdaptiveAge
 		}
 		gc.Moves = append(gc.Moves, move)
 	})
+	if ts := r.tallies(nil, &stranded); ts != nil {
+		gc.Moves = append(gc.Moves, recording.Move{Word: recording.EvacuationFailed, Tallies: ts})
+	}
 	for _, t := range tables {
 		t.Reset()
 	}
 	if r.traced && s.Count != nil && !r.vm.Heap.Config().CollectCycles {
 		r.findCycle(s)
 	}
+}
+
+// eraseYoung blanks all but old, which is one space.
+func (r *Recorder) eraseYoung() {
+	old := r.oldSpaces()[0]
+	r.canvas.Erase(0, uintptr(old.Bottom))
+	r.canvas.Erase(uintptr(old.End), r.limit)
 }
 
 func (r *Recorder) eachAge(t *census.Table, visit func(age int, ts recording.Tallies)) {

@@ -94,7 +94,10 @@ func (t *tracer) reach() bool {
 	if t.now.kept >= largeHeap {
 		t.walk.PreferHugePages()
 	}
-	t.walk.Old, t.walk.OnReference = object.At(uintptr(t.oldSpace().Bottom)), t.onReference
+	for _, e := range t.oldSpaces() {
+		t.walk.AddOld(uintptr(e.Bottom), uintptr(e.Top))
+	}
+	t.walk.OnReference = t.onReference
 	t.walk.Helpers = runtime.GOMAXPROCS(0) - 1
 	t.gatherRoots()
 	t.traceStrong()
@@ -133,7 +136,7 @@ func (t *tracer) run() bool {
 	dead := func(r object.Ref) bool { return !t.walk.Seen(r) }
 	if t.Moment == recording.AtCollection {
 		t.current.Frames = append(t.current.Frames, t.frame("marked", dead))
-		if t.current.Kind == recording.Young {
+		if t.current.Kind == recording.Young && t.vm.Heap.DeadAreReadable() {
 			t.findNepotism()
 		}
 	} else {
@@ -248,64 +251,5 @@ func (t *tracer) findPaths(live []grouped) {
 		if loader || own && len(t.Paths) < maxPaths && (t.effort < budget || len(t.Paths) < maxExamples) {
 			t.Paths = append(t.Paths, t.pathTo(g.example))
 		}
-	}
-}
-
-// findNepotism walks old for dead objects, and follows each into the young
-// generation as the coming collection will.
-func (t *tracer) findNepotism() {
-	w, old := t.walk, t.oldSpace()
-	w.Ceiling, w.OnReference = w.Old, nil
-	for i, r := range w.Objects(w.Len()) {
-		if r < w.Old || w.Shapes.Of(w.TypeOf(r)).Traits&object.Referring == 0 {
-			continue
-		}
-		// A young collection takes the referent for strong. Soft and final ones have been followed.
-		if key := t.referent(i); key < w.Old && !w.Seen(key) {
-			w.Follow(i, key, 0)
-		}
-	}
-	w.Drain(nil)
-
-	type field struct {
-		holder census.Key
-		offset uintptr
-	}
-	type favour struct {
-		example object.Ref
-		offset  uintptr
-		holders uint64
-		kept    census.Table
-	}
-	var all []*favour
-	byField := map[field]*favour{}
-	for at := uintptr(old.Bottom); at < uintptr(old.Top); at += w.SizeOf(object.At(at)) {
-		holder := object.At(at)
-		if w.Seen(holder) || w.TypeOf(holder) == object.Filler {
-			continue
-		}
-		w.Slots(holder, func(offset uintptr, to object.Ref) bool {
-			if to >= w.Old || w.Seen(to) {
-				return true
-			}
-			key := field{w.KeyOf(holder), offset}
-			if t.classOf(holder).IsArray() {
-				key.offset = 0
-			}
-			if byField[key] == nil {
-				byField[key] = &favour{example: holder, offset: offset}
-				all = append(all, byField[key])
-			}
-			byField[key].holders++
-			w.Root(to, 0, 0)
-			w.Drain(&byField[key].kept)
-			return true
-		})
-	}
-	slices.SortStableFunc(all, func(a, b *favour) int { return cmp.Compare(b.kept.Total().Bytes, a.kept.Total().Bytes) })
-	for _, f := range all[:min(len(all), maxExamples)] {
-		t.Nepotism = append(t.Nepotism, recording.Nepotism{
-			Group: t.groupOf(f.example), Field: t.slotName(f.example, f.offset), Holders: f.holders, Kept: f.kept.Total(),
-		})
 	}
 }

@@ -47,6 +47,9 @@ func (r *Recording) check(record *Record) error {
 	if record.Collection != nil {
 		c.collection(record.Collection)
 	}
+	if record.CycleStep != nil {
+		c.step(record.CycleStep)
+	}
 	if record.Trace != nil {
 		c.trace(record.Trace)
 	}
@@ -122,6 +125,9 @@ func (c *checker) collection(gc *Collection) {
 
 func (c *checker) frame(f *Frame) {
 	c.within("the number of spaces", len(f.Spaces), maxSpaces+1)
+	if f.Grid != nil {
+		c.grid(f.Grid)
+	}
 	for _, s := range f.Spaces {
 		cells := 0
 		for _, run := range s.Runs {

@@ -21,10 +21,12 @@ type Recording struct {
 	Sites   []Site
 	Groups  []Group
 	Holders []Holder
-	Events  []Record // the collections, traces, looks, errors and verdicts, in order
+	Events  []Record // the collections, their steps, traces, looks, errors and verdicts, in order
 	End     *End     // nil if the recording was cut short
 	// Derived says that the traces had no accounts, so that nothing is known of excesses.
 	Derived bool
+
+	openCycle *Collection // the last one
 }
 
 // ReachedProgram reports whether there is more to a recording than the JDK's start-up.
@@ -105,6 +107,11 @@ func (r *Recording) add(line []byte) error {
 	}
 	if err := r.check(&record); err != nil {
 		return err
+	}
+	if gc := record.Collection; gc != nil && gc.Kind == Cycle {
+		r.openCycle = gc
+	} else if record.CycleStep != nil {
+		r.addStep(record.CycleStep)
 	}
 	switch {
 	case record.Start != nil:

@@ -28,6 +28,7 @@ type Record struct {
 	Group       *Group       `json:"group,omitempty"`
 	Holder      *Holder      `json:"holder,omitempty"`
 	Collection  *Collection  `json:"collection,omitempty"`
+	CycleStep   *CycleStep   `json:"cycleStep,omitempty"`
 	Look        *Look        `json:"look,omitempty"`
 	Trace       *Trace       `json:"trace,omitempty"`
 	OutOfMemory *OutOfMemory `json:"outOfMemory,omitempty"`
@@ -44,6 +45,12 @@ type Start struct {
 	Collector string   `json:"collector"`         // as in -XX:Collector
 	Spaces    []string `json:"spaces"`            // the names for every []Space: eden, survivor and old, or others
 	MaxHeap   uint64   `json:"maxHeap"`
+	// RegionSize is 0 unless the heap has regions.
+	RegionSize uint64 `json:"regionSize,omitempty"`
+	// StandsInFor is the flag, such as UseZGC, of a collector that was asked for and that Tenure lacks.
+	StandsInFor string `json:"standsInFor,omitempty"`
+	// JavaChooses is the flag of the one that java would have run on that machine, if none was asked for and it is another.
+	JavaChooses string `json:"javaChooses,omitempty"`
 	// SourceFile is the absolute path of a program that was run from source.
 	SourceFile string `json:"sourceFile,omitempty"`
 }
@@ -120,15 +127,19 @@ type Request struct {
 
 // A Collection is one numbered collection, as in the log.
 type Collection struct {
-	ID    int           `json:"id"`
-	Kind  string        `json:"kind"`  // young, full, count or cycle
-	Word  string        `json:"word"`  // why it ran: eden-full and its kin
-	Cause string        `json:"cause"` // as in the log
-	At    time.Duration `json:"at"`
-	Pause time.Duration `json:"pause"` // without the time spent on recording
+	ID    int    `json:"id"`
+	Kind  string `json:"kind"`  // young, full, count or cycle
+	Word  string `json:"word"`  // why it ran: eden-full and its kin
+	Cause string `json:"cause"` // as in the log
+	// Variant tells young collections of regions apart, as in the log: Normal, Concurrent Start, Prepare Mixed or Mixed.
+	Variant string        `json:"variant,omitempty"`
+	At      time.Duration `json:"at"`
+	Pause   time.Duration `json:"pause"` // without the time spent on recording
 	// A cycle holds the program up several times, and its Pause is their sum.
 	LongestStep time.Duration `json:"longestStep,omitempty"`
 	Span        time.Duration `json:"span,omitempty"` // from a cycle's start to its end
+	// Steps are a cycle's own records. [Read] lists them here, and adds up their times.
+	Steps []*CycleStep `json:"-"`
 
 	Site    int      `json:"site,omitempty"`   // where the thread that started it stood
 	Caller  string   `json:"caller,omitempty"` // the library method that asked for it, if one did
@@ -137,7 +148,7 @@ type Collection struct {
 	After   []Space  `json:"after"`
 	Areas   Areas    `json:"areas"` // before it
 
-	// Figures are what the collector compared, by the names in words.go.
+	// Figures are what the collector compared, by the names in words.go and world.Figures.
 	Figures  map[string]uint64 `json:"figures,omitempty"`
 	Stranded *Request          `json:"stranded,omitempty"` // the first object that fitted nowhere
 	Ages     *Ages             `json:"ages,omitempty"`
@@ -193,8 +204,9 @@ type Ages struct {
 
 // A Frame is a picture of the heap in one phase of a collection.
 type Frame struct {
-	Phase  string     `json:"phase"`  // before, marked (in traced collections), after, or end
-	Spaces []SpaceMap `json:"spaces"` // in address order; both survivor spaces are there
+	Phase  string     `json:"phase"`          // before, marked (in traced collections), after, or end
+	Spaces []SpaceMap `json:"spaces"`         // in address order; both survivor spaces are there
+	Grid   *Grid      `json:"grid,omitempty"` // in place of Spaces, in a heap of regions
 }
 
 // A SpaceMap cuts a space into equal cells. Each shows the object at one
@@ -226,6 +238,8 @@ type OutOfMemory struct {
 	Bytes   uint64        `json:"bytes,omitempty"`   // asked of direct memory; 0 if that is not known
 	Spaces  []Space       `json:"spaces"`
 	Areas   Areas         `json:"areas"`
+	// Overhead says that the collector gave up because it took nearly all the time.
+	Overhead bool `json:"overhead,omitempty"`
 	// Free and LargestGap are set if enough bytes were free, but not together.
 	Free       uint64 `json:"free,omitempty"`
 	LargestGap uint64 `json:"largestGap,omitempty"`

@@ -23,6 +23,13 @@ const (
 	MetaspaceThreshold = "metaspace-threshold"
 	LastResort         = "last-resort"
 	Stress             = "stress"
+	Ergonomics         = "ergonomics"
+	Mixed              = "mixed"
+	Preventive         = "preventive"
+	Periodic           = "periodic"
+	// These also say why an object is in old.
+	Humongous        = "humongous"
+	EvacuationFailed = "evacuation-failed"
 )
 
 // Why an object is in old.
@@ -33,6 +40,8 @@ const (
 	Pretenured       = "pretenured"
 	LargerThanEden   = "larger-than-eden"
 	NoRoomInEden     = "no-room-in-eden"
+	HalfOfEden       = "half-of-eden"
+	AdaptiveAge      = "adaptive-age"
 	FullCollection   = "full-collection"
 )
 

@@ -29,7 +29,6 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/collector/whole"
-	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/space"
 	"github.com/tenure/tenure/internal/gc/trace"
 	"github.com/tenure/tenure/internal/gc/world"
@@ -40,7 +39,7 @@ import (
 type Collector struct {
 	*whole.Heap
 	gaps       *space.Gaps
-	background *background // nil in the incremental collector
+	background *world.Background // nil in the incremental collector
 
 	// These change only in a pause.
 	marker, swept *trace.Marker
@@ -52,12 +51,8 @@ type Collector struct {
 
 	work   sync.Mutex
 	stale  [2]space.Range // of the marker's bitmap, still to be cleared
-	taken  []object.Ref   // from the journal
 	marked atomic.Uintptr // bytes, as of the last slice
 	idle   atomic.Bool    // nothing was left to mark or, between cycles, to tidy
-
-	journalMu sync.Mutex
-	journal   []object.Ref // logged, and not marked at the time
 }
 
 // DescribeIncremental returns the description of the collector that works in slices.
@@ -84,7 +79,7 @@ func NewIncremental(w *world.World) (*Collector, error) { return reserve(w, "Inc
 func New(w *world.World) (*Collector, error) {
 	c, err := reserve(w, "ConcurrentMarkSweep")
 	if err == nil {
-		c.background, c.pacer.lenient = &background{step: c.stepInBackground}, true
+		c.background, c.pacer.lenient = &world.Background{Step: c.stepInBackground}, true
 		c.pacer.plan(0, c.gaps.Capacity(), 0)
 	}
 	return c, err
@@ -111,7 +106,7 @@ func (c *Collector) Barrier() barrier.Barrier {
 
 // Close stops the marker and unmaps the heap.
 func (c *Collector) Close() error {
-	c.background.stop()
+	c.background.Stop()
 	return c.Heap.Close()
 }
 

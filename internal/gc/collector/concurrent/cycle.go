@@ -37,35 +37,24 @@ func (c *Collector) initialMark(started world.CollectionStarted, reached *world.
 
 func (c *Collector) moreToDo() {
 	c.idle.Store(false)
-	c.background.wake()
+	c.background.Wake()
 }
 
 // Logged takes what a mutator has overwritten or read weakly. A thread that logs
 // faster than the marker takes over must mark.
 func (c *Collector) Logged(old []object.Ref, _ []uintptr) {
-	if c.cycle == nil {
-		return
-	}
-	c.journalMu.Lock()
-	c.journal = c.marker.Unmarked(c.journal, old)
-	long := len(c.journal) >= longJournal
-	c.journalMu.Unlock()
-	if long {
+	if c.cycle != nil && c.marker.Log(old) >= longJournal {
 		c.slice(2 * longJournal)
 	}
 }
 
 // slice marks on a running mutator.
 func (c *Collector) slice(references int) {
-	c.background.giveWay(func() { c.cycle.Slice(&c.work, func() { c.advance(references) }) })
+	c.background.GiveWay(func() { c.cycle.Slice(&c.work, func() { c.advance(references) }) })
 }
 
 // advance follows some references, and reports whether the work ran out.
 func (c *Collector) advance(references int) bool {
-	c.journalMu.Lock()
-	c.taken, c.journal = c.journal, c.taken[:0]
-	c.journalMu.Unlock()
-	c.marker.Shade(c.taken)
 	done := c.marker.Advance(references)
 	c.marked.Store(c.marker.Marked())
 	c.idle.Store(done)

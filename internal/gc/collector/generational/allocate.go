@@ -6,23 +6,20 @@ import "github.com/tenure/tenure/internal/gc/world"
 func (c *Collector) Buffer(least, most uintptr) (start, end uintptr) {
 	c.w.Lock()
 	defer c.w.Unlock()
-	size := min(most, c.eden.Free())
-	if size < least {
-		return 0, 0
+	if start, end = c.Eden.Take(least, most); start != 0 {
+		c.warm()
 	}
-	start = c.eden.Allocate(size)
-	c.warm()
-	return start, start + size
+	return start, end
 }
 
 // BufferSpace measures eden.
-func (c *Collector) BufferSpace() (used, capacity uintptr) { return c.eden.Used(), c.eden.Capacity() }
+func (c *Collector) BufferSpace() (used, capacity uintptr) { return c.Eden.Used(), c.Eden.Capacity() }
 
 // Allocate tries eden, and old if a minor collection could not help.
 func (c *Collector) Allocate(r world.Request) uintptr {
 	c.w.Lock()
 	at := c.allocateYoung(r)
-	if at != 0 || !(c.pretenured(r) || uintptr(r.Size) > c.eden.Capacity() || c.tight) {
+	if at != 0 || !(c.pretenured(r) || uintptr(r.Size) > c.Eden.Capacity() || c.tight) {
 		c.w.Unlock()
 		return at
 	}
@@ -48,7 +45,7 @@ func (c *Collector) allocateAnywhere(r world.Request, grow bool) uintptr {
 	if at := c.allocateYoung(r); at != 0 {
 		return at
 	}
-	if grow && uintptr(r.Size) > c.old.Free() {
+	if grow && uintptr(r.Size) > c.Old.Free() {
 		c.growOld(uintptr(r.Size))
 	}
 	at, event := c.allocateOld(r)
@@ -68,25 +65,25 @@ func (c *Collector) allocateYoung(r world.Request) uintptr {
 	if c.pretenured(r) {
 		return 0
 	}
-	at := c.eden.Allocate(uintptr(r.Size))
-	if at != 0 && at/warmStep != c.eden.Top/warmStep {
+	at := c.Eden.Allocate(uintptr(r.Size))
+	if at != 0 && at/warmStep != c.Eden.Top/warmStep {
 		c.warm()
 	}
 	if at == 0 && c.tight {
-		at = c.from.Allocate(uintptr(r.Size))
+		at = c.From.Allocate(uintptr(r.Size))
 	}
 	return at
 }
 
 func (c *Collector) allocateOld(r world.Request) (uintptr, world.AllocatedInOld) {
-	at := c.old.Allocate(uintptr(r.Size))
+	at := c.Old.Allocate(uintptr(r.Size))
 	if at != 0 {
-		c.starts.Record(at, c.old.Top)
+		c.starts.Record(at, c.Old.Top)
 	}
-	event := world.AllocatedInOld{Request: r, Reason: world.ReasonNoRoomInEden, Limit: uint64(c.eden.Free())}
+	event := world.AllocatedInOld{Request: r, Reason: world.ReasonNoRoomInEden, Limit: uint64(c.Eden.Free())}
 	if c.pretenured(r) {
 		event.Reason, event.Limit = world.ReasonPretenured, c.cfg.PretenureSizeThreshold
-	} else if capacity := uint64(c.eden.Capacity()); r.Size > capacity {
+	} else if capacity := uint64(c.Eden.Capacity()); r.Size > capacity {
 		event.Reason, event.Limit = world.ReasonLargerThanEden, capacity
 	}
 	return at, event

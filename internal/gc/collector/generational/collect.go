@@ -17,7 +17,7 @@ type pause struct {
 	oldCapacity uintptr
 }
 
-func (c *Collector) beginPause() *pause { return &pause{c.w.Baseline(), c.old.Capacity()} }
+func (c *Collector) beginPause() *pause { return &pause{c.w.Baseline(), c.Old.Capacity()} }
 
 // Collect runs a full collection, with no minor one before it.
 func (c *Collector) Collect(cause world.Cause) {
@@ -50,7 +50,7 @@ func (c *Collector) minorThenFull(started world.CollectionStarted) {
 	p := c.beginPause()
 	gc := c.w.Begin(world.YoungCollector, started)
 	trouble := c.minor(gc)
-	if trouble == "" && (uintptr(started.Request.Size) > c.eden.Free() || c.old.Free() < minOldFree || c.old.Capacity() > p.oldCapacity) {
+	if trouble == "" && (uintptr(started.Request.Size) > c.Eden.Free() || c.Old.Free() < minOldFree || c.Old.Capacity() > p.oldCapacity) {
 		trouble = world.ReasonOldFull
 	}
 	if trouble == "" {
@@ -67,7 +67,7 @@ func (c *Collector) minorThenFull(started world.CollectionStarted) {
 func (c *Collector) fullChosen(p *pause, reason world.Reason, r world.Request) world.FullChosen {
 	return world.FullChosen{
 		Reason: reason, Request: r, Pretenured: c.pretenured(r),
-		EdenFree: uint64(c.eden.Free()), OldFree: uint64(c.old.Free()), MinOldFree: minOldFree,
-		OldGrowth: uint64(c.old.Capacity() - p.oldCapacity),
+		EdenFree: uint64(c.Eden.Free()), OldFree: uint64(c.Old.Free()), MinOldFree: minOldFree,
+		OldGrowth: uint64(c.Old.Capacity() - p.oldCapacity),
 	}
 }

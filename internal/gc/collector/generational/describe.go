@@ -3,6 +3,8 @@ package generational
 import (
 	"fmt"
 
+	"github.com/tenure/tenure/internal/gc/collector/generations"
+
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/platform/mem"
@@ -12,7 +14,7 @@ import (
 func Describe() world.Description {
 	return world.Description{
 		Name: "generational", Title: "Serial", Policy: "Copy:MSC",
-		Flag: "UseSerialGC", StandsInFor: []string{"UseParallelGC", "UseG1GC"},
+		Flag:         "UseSerialGC",
 		Generational: true, Motion: world.Slides, Dialect: dialect{}, New: world.Constructor(New),
 	}
 }
@@ -26,23 +28,16 @@ func (dialect) Change(e world.HeapChanged, printf world.Printf) {
 }
 
 func (dialect) Layout(e world.Finished, printf world.Printf) {
-	generation := func(name string, g world.Generation, occupied ...world.Extent) {
-		var capacity, used uint64
-		for _, s := range occupied {
-			capacity, used = capacity+s.End-s.Bottom, used+s.Top-s.Bottom
-		}
-		printf(" %-20s total %dK, used %dK [0x%016x, 0x%016x, 0x%016x)", name, capacity>>10, used>>10, g.Bottom, g.End, g.Limit)
-	}
 	space := func(name string, s world.Extent, more string) {
 		printf("  %s space %dK, %3d%% used [0x%016x, 0x%016x, %s0x%016x)",
 			name, (s.End-s.Bottom)>>10, (s.Top-s.Bottom)*100/max(s.End-s.Bottom, 1), s.Bottom, s.Top, more, s.End)
 	}
 	young, old := e.Generations[0], e.Generations[1]
-	generation("def new generation", young, young.Spaces[:2]...)
+	generations.PrintGeneration(printf, "def new generation  ", young, young.Spaces[:2]...)
 	for i, name := range []string{"eden", "from", "to  "} {
 		space(name, young.Spaces[i], "")
 	}
-	generation("tenured generation", old, old.Spaces...)
+	generations.PrintGeneration(printf, "tenured generation  ", old, old.Spaces...)
 	// Old has a fourth address: the first card boundary at or above its top.
 	space(" the", old.Spaces[0], fmt.Sprintf("0x%016x, ", mem.AlignUp(old.Spaces[0].Top, barrier.CardSize)))
 }

@@ -12,37 +12,37 @@ func (c *Collector) full(p *pause, started world.CollectionStarted) {
 	started.Full = true
 	gc := c.w.Begin(world.FullCollector, started)
 	c.fullCount++
-	spaces := c.spaces()
+	spaces := c.InOrder()
 	tops := make([]uintptr, len(spaces))
 	for i, s := range spaces {
 		tops[i] = s.Top
 		c.slider.Warm(s)
 	}
-	c.remembered.Clear(c.old.Bottom, c.old.Top)
+	c.remembered.Clear(c.Old.Bottom, c.Old.Top)
 
 	var dead []object.TypeID
 	gc.Phase("Mark live objects", func() {
 		c.slider.Mark(gc)
 		dead = c.slider.DeadTypes()
 	})
-	gc.Survey = c.fullSurvey()
+	gc.Survey = c.FullSurvey(c.w, c.slider.Marker)
 	gc.Phase("Compute new object addresses", func() { c.slider.Plan(c.compaction(gc)) })
 	gc.Phase("Adjust pointers", c.slider.Adjust)
 	gc.Phase("Move objects", c.slider.Move)
 
 	for i, s := range spaces {
 		c.poison(s.Top, tops[i])
-		if s != &c.old {
+		if s != &c.Old {
 			c.resetAges(s)
 		}
 	}
-	if youngInUse := !c.eden.Empty() || !c.from.Empty() || !c.to.Empty(); youngInUse && !c.old.Empty() {
-		c.Barrier().WroteRange(c.old.Bottom, c.old.Top) // invariant 2
+	if youngInUse := !c.Eden.Empty() || !c.From.Empty() || !c.To.Empty(); youngInUse && !c.Old.Empty() {
+		c.Barrier().WroteRange(c.Old.Bottom, c.Old.Top) // invariant 2
 	}
 	c.w.Unload(dead) // by now every dead object is gone or inside a filler
 	c.fitOld(gc, p)
 	c.fitYoung(gc)
-	c.tight = !c.eden.Empty() && !c.guarantee().Holds
+	c.tight = !c.Eden.Empty() && !c.guarantee().Holds
 	gc.End(&p.baseline)
 }
 
@@ -58,12 +58,12 @@ func (c *Collector) resetAges(s *space.Bump) {
 }
 
 func (c *Collector) compaction(gc *world.Collection) trace.Compaction {
-	plan := trace.Compaction{Spaces: c.spaces()}
+	plan := trace.Compaction{Spaces: c.InOrder()}
 	switch {
 	case gc.Cause == world.CauseStress:
 		plan.Lift = c.canLift()
 	case !gc.LastResort && c.fullCount%c.cfg.MarkSweepAlwaysCompactCount != 0:
-		plan.DeadBudget = c.old.Capacity() * uintptr(c.cfg.MarkSweepDeadRatio) / 100
+		plan.DeadBudget = c.Old.Capacity() * uintptr(c.cfg.MarkSweepDeadRatio) / 100
 	}
 	return plan
 }
@@ -72,12 +72,12 @@ func (c *Collector) compaction(gc *world.Collection) trace.Compaction {
 // the bottom of old is dead, sliding down does that. Otherwise the objects go
 // above old's top, if there is room, and the next one slides them down again.
 func (c *Collector) canLift() bool {
-	if c.old.Empty() || !c.slider.IsLive(c.old.Bottom) {
+	if c.Old.Empty() || !c.slider.IsLive(c.Old.Bottom) {
 		return false
 	}
 	var live uintptr
-	for _, s := range c.spaces() {
+	for _, s := range c.InOrder() {
 		live += c.slider.Live(s)
 	}
-	return live <= c.old.Free() || live <= c.oldArea.Limit-c.old.Top && c.growOld(live)
+	return live <= c.Old.Free() || live <= c.OldArea.Limit-c.Old.Top && c.growOld(live)
 }

@@ -22,6 +22,8 @@ package generational
 import (
 	"errors"
 
+	"github.com/tenure/tenure/internal/gc/collector/generations"
+
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/space"
 	"github.com/tenure/tenure/internal/gc/trace"
@@ -33,20 +35,19 @@ import (
 type Collector struct {
 	w   *world.World
 	cfg *world.Config
+	generations.Spaces
 
-	region              *mem.Region
-	warmer              *space.Warmer
-	tables              mem.Group
-	sizes               sizes
-	youngArea, oldArea  space.Area
-	eden, from, to, old space.Bump
-	remembered          *barrier.Remembered
-	starts              space.Starts
-	evacuator           *trace.Evacuator
-	slider              *trace.Slider
+	region     *mem.Region
+	warmer     *space.Warmer
+	tables     mem.Group
+	sizes      sizes
+	remembered *barrier.Remembered
+	starts     space.Starts
+	evacuator  *trace.Evacuator
+	slider     *trace.Slider
 
 	tenuringAge int
-	promoted    paddedAverage
+	promoted    world.PaddedAverage // the bytes that a minor collection promotes
 	// tight says that the last full collection left eden in use and the
 	// guarantee failing, so that a minor collection would be in vain.
 	tight         bool
@@ -58,8 +59,8 @@ type Collector struct {
 // New reserves the heap, whose size w.Config must have resolved, and resolves
 // the sizes of the generations there.
 func New(w *world.World) (*Collector, error) {
-	c := &Collector{w: w, cfg: &w.Config, tenuringAge: int(w.Config.MaxTenuringThreshold), promoted: newPaddedAverage()}
-	c.sizes = sizeGenerations(c.cfg, w.SizeGiven, func(text string) { w.Publish(world.Warning{Text: text}) })
+	c := &Collector{w: w, cfg: &w.Config, tenuringAge: int(w.Config.MaxTenuringThreshold)}
+	c.sizes, c.promoted = sizeGenerations(w), world.PaddedAverage{Average: world.Average{Weight: 10}, Padding: 3, SkipsZero: true}
 	var err error
 	if c.region, err = w.Reserve(); err != nil {
 		return nil, err
@@ -67,11 +68,12 @@ func New(w *world.World) (*Collector, error) {
 	small := min(c.coldEden(), uintptr(c.cfg.MaxHeapSize))
 	c.region.PreferHugePages(world.HeapBottom+small, uintptr(c.cfg.MaxHeapSize)-small)
 	c.warmer = space.NewWarmer(c.region)
-	c.youngArea = space.NewArea(c.warmer, world.HeapBottom, c.sizes.maxYoung)
-	c.oldArea = space.NewArea(c.warmer, c.youngArea.Limit, c.sizes.maxOld)
-	c.eden, c.old = space.NewBump(c.youngArea.Bottom, 0), space.NewBump(c.oldArea.Bottom, 0)
+	c.warmer.PreTouch = c.cfg.AlwaysPreTouch
+	c.YoungArea = space.NewArea(c.warmer, world.HeapBottom, c.sizes.maxYoung)
+	c.OldArea = space.NewArea(c.warmer, c.YoungArea.Limit, c.sizes.maxOld)
+	c.Eden, c.Old = space.NewBump(c.YoungArea.Bottom, 0), space.NewBump(c.OldArea.Bottom, 0)
 
-	limit := c.oldArea.Limit
+	limit := c.OldArea.Limit
 	// A survivor seldom has more than one referrer in old.
 	c.remembered = barrier.NewRemembered(&c.tables, limit, c.sizes.survivor(c.sizes.maxYoung)/16)
 	c.starts = space.NewStarts(&c.tables, limit)
@@ -93,6 +95,3 @@ func (c *Collector) Close() error {
 	c.warmer.Stop()
 	return errors.Join(c.region.Close(), c.tables.Close())
 }
-
-// spaces lists the spaces in the order in which a full collection fills them.
-func (c *Collector) spaces() []*space.Bump { return []*space.Bump{&c.old, &c.eden, &c.from, &c.to} }

@@ -13,27 +13,27 @@ func (c *Collector) minor(gc *world.Collection) (trouble world.Reason) {
 	g.ID = gc.ID
 	c.w.Publish(g)
 	if !g.Holds {
-		c.promoted.add(0)
+		c.promoted.Add(0)
 		return world.ReasonGuaranteeRefused
 	}
 
 	e := c.evacuator
-	e.Begin(gc, trace.Evacuation{To: &c.to, Old: &c.old, Threshold: c.tenuringAge, Grow: c.growOld, Warmer: c.warmer})
+	e.Begin(gc, trace.Evacuation{To: &c.To, Old: &c.Old, Threshold: c.tenuringAge, Grow: c.growOld, Warmer: c.warmer})
 	e.Roots()
 	e.Remembered() // by invariant 2, the rest of old can be skipped
 	e.Drain()
 	e.WeakRefs()
 	out := e.End()
 
-	c.promoted.add(out.Promoted)
-	c.from, c.to = c.to, c.from
+	c.promoted.Add(float32(out.Promoted))
+	c.From, c.To = c.To, c.From
 	gc.Survey = c.minorSurvey(out)
 	if out.Stranded.Size != 0 {
 		c.w.Publish(world.PromotionFailed{ID: gc.ID, Object: out.Stranded})
 		return world.ReasonPromotionFailed // invariant 4
 	}
-	c.empty(&c.eden)
-	c.empty(&c.to)
+	c.empty(&c.Eden)
+	c.empty(&c.To)
 	c.setTenuringAge(gc, out)
 	return ""
 }
@@ -41,10 +41,10 @@ func (c *Collector) minor(gc *world.Collection) (trouble world.Reason) {
 // guarantee judges whether old can probably take what a minor collection promotes.
 func (c *Collector) guarantee() world.GuaranteeChecked {
 	g := world.GuaranteeChecked{
-		ToSpaceEmpty: c.to.Empty(),
-		Available:    uint64(c.oldArea.Limit - c.old.Top),
-		YoungUsed:    uint64(c.eden.Used() + c.from.Used()),
-		Estimate:     c.promoted.estimate(),
+		ToSpaceEmpty: c.To.Empty(),
+		Available:    uint64(c.OldArea.Limit - c.Old.Top),
+		YoungUsed:    uint64(c.YoungUsed()),
+		Estimate:     uint64(c.promoted.Padded()),
 	}
 	g.Holds = g.ToSpaceEmpty && g.Available >= min(g.YoungUsed, g.Estimate)
 	return g
@@ -64,36 +64,13 @@ func (c *Collector) poison(lo, hi uintptr) {
 // setTenuringAge takes the first age at which the survivors, counted from the
 // youngest, exceed their share of the survivor space.
 func (c *Collector) setTenuringAge(gc *world.Collection, out trace.Outcome) {
-	desired := uint64(c.to.Capacity()) / object.WordSize * c.cfg.TargetSurvivorRatio / 100 * object.WordSize
-	age, total := 1, uint64(0)
-	for ; age <= object.MaxAge; age++ {
-		if total += out.Ages[age]; total > desired {
-			break
-		}
-	}
+	desired := uint64(c.To.Capacity()) / object.WordSize * c.cfg.TargetSurvivorRatio / 100 * object.WordSize
 	most := int(c.cfg.MaxTenuringThreshold)
-	c.tenuringAge = min(age, most)
+	c.tenuringAge = out.Ages.Threshold(desired, most)
+	gc.LogThreshold(desired, c.tenuringAge)
+	gc.LogAges(&out.Ages, c.tenuringAge)
 	c.w.Publish(world.AgesComputed{
 		ID: gc.ID, Bytes: out.Ages, DesiredSurvivorSize: desired,
 		Threshold: c.tenuringAge, MaxThreshold: most, Promoted: uint64(out.Promoted),
 	})
 }
-
-// A paddedAverage estimates the bytes that a minor collection promotes: their
-// average plus three deviations. A sample of 0 leaves the deviation alone.
-type paddedAverage struct {
-	average   world.Average
-	deviation float32
-}
-
-func newPaddedAverage() paddedAverage { return paddedAverage{average: world.Average{Weight: 10}} }
-
-func (p *paddedAverage) add(bytes uintptr) {
-	sample := float32(bytes)
-	p.average.Add(sample)
-	if distance := sample - p.average.Value(); bytes != 0 {
-		p.deviation = p.average.Blend(p.deviation, max(distance, -distance))
-	}
-}
-
-func (p *paddedAverage) estimate() uint64 { return uint64(p.average.Value() + float32(3*p.deviation)) }

@@ -173,7 +173,7 @@ func TestEventsComeInOrder(t *testing.T) {
 	const full = "CollectionStarted PhaseStarted ReferencesProcessed PhaseEnded PhaseStarted PhaseEnded " +
 		"PhaseStarted PhaseEnded PhaseStarted PhaseEnded HeapChanged CollectionEnded"
 	for script, want := range map[string]string{
-		"minor": "CollectionStarted GuaranteeChecked ReferencesProcessed AgesComputed HeapChanged CollectionEnded",
+		"minor": "CollectionStarted GuaranteeChecked ReferencesProcessed Line Line AgesComputed HeapChanged CollectionEnded",
 		"full":  full,
 		"9000 +2000 minor": "AllocatedInOld CollectionStarted GuaranteeChecked ReferencesProcessed PromotionFailed " +
 			"FullChosen CollectionEnded " + full,

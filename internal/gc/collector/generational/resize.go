@@ -15,41 +15,41 @@ const oldStep = 4 << 10
 // growOld enlarges old by an object's size, and at least MinHeapDeltaBytes, or
 // else as far as it can. It reports whether the object now fits.
 func (c *Collector) growOld(size uintptr) bool {
-	if delta := uintptr(c.cfg.MinHeapDeltaBytes); delta > size && delta <= c.oldArea.Limit-c.old.End {
+	if delta := uintptr(c.cfg.MinHeapDeltaBytes); delta > size && delta <= c.OldArea.Limit-c.Old.End {
 		c.expandOld(delta)
 	} else {
 		c.expandOld(size)
 	}
-	return size <= c.old.Free()
+	return size <= c.Old.Free()
 }
 
 func (c *Collector) expandOld(by uintptr) {
-	c.resizeOld(min(c.old.Capacity()+mem.AlignUp(by, oldStep), c.oldArea.Max()))
+	c.resizeOld(min(c.Old.Capacity()+mem.AlignUp(by, oldStep), c.OldArea.Max()))
 }
 
 // resizeOld fails only if the system refuses memory. The policy then carries on
 // with what it has.
 func (c *Collector) resizeOld(size uintptr) bool {
-	err := c.oldArea.Resize(size)
-	c.old.End = c.oldArea.End
+	err := c.OldArea.Resize(size)
+	c.Old.End = c.OldArea.End
 	return err == nil
 }
 
 // resizeYoung lays out the young spaces afresh. The survivor spaces are empty.
 func (c *Collector) resizeYoung(size uintptr) bool {
-	if c.youngArea.Resize(size) != nil {
+	if c.YoungArea.Resize(size) != nil {
 		return false
 	}
-	eden, survivor := c.sizes.split(size, c.eden.Used())
-	c.eden.End = c.eden.Bottom + eden
-	c.from = space.NewBump(c.eden.End, survivor)
-	c.to = space.NewBump(c.from.End, survivor)
+	eden, survivor := c.sizes.split(size, c.Eden.Used())
+	c.Eden.End = c.Eden.Bottom + eden
+	c.From = space.NewBump(c.Eden.End, survivor)
+	c.To = space.NewBump(c.From.End, survivor)
 	return true
 }
 
 // fitOld keeps old's free share between the two ratios after a full collection.
 func (c *Collector) fitOld(gc *world.Collection, p *pause) {
-	capacity, delta := c.old.Capacity(), uintptr(c.cfg.MinHeapDeltaBytes)
+	capacity, delta := c.Old.Capacity(), uintptr(c.cfg.MinHeapDeltaBytes)
 	least, most := c.oldCapacityAt(c.cfg.MinHeapFreeRatio), c.oldCapacityAt(c.cfg.MaxHeapFreeRatio)
 	percent := c.shrinkPercent
 	c.shrinkPercent = 0
@@ -72,37 +72,37 @@ func (c *Collector) fitOld(gc *world.Collection, p *pause) {
 		}
 		if shrink >= delta {
 			c.resizeOld(capacity - mem.AlignDown(shrink, oldStep))
-			c.slider.Release(c.old.End, c.old.Bottom+capacity)
+			c.slider.Release(c.Old.End, c.Old.Bottom+capacity)
 		}
 	}
-	c.publishResize(world.Resized{ID: gc.ID}, capacity, c.old.Capacity(), c.old.Used(), least, most)
+	c.publishResize(world.Resized{ID: gc.ID}, capacity, c.Old.Capacity(), c.Old.Used(), least, most)
 }
 
 // oldCapacityAt returns the capacity of which a percentage would be free, and
 // at least the initial one.
 func (c *Collector) oldCapacityAt(percentFree uint64) uintptr {
-	if c.old.Empty() {
+	if c.Old.Empty() {
 		return c.sizes.old
 	}
-	capacity := float64(c.old.Used()) / (1 - float64(percentFree)/100)
+	capacity := float64(c.Old.Used()) / (1 - float64(percentFree)/100)
 	return max(c.sizes.old, uintptr(min(capacity, 1<<62)))
 }
 
 // fitYoung keeps young in proportion to old, when no survivor is in the way.
 func (c *Collector) fitYoung(gc *world.Collection) {
-	if !c.from.Empty() || !c.to.Empty() {
+	if !c.From.Empty() || !c.To.Empty() {
 		return
 	}
-	size := c.youngArea.Size()
+	size := c.YoungArea.Size()
 	desired := size // if the threads' share overflows
 	if over, share := bits.Mul64(uint64(c.w.Runtime.NonDaemonThreads()), c.cfg.NewSizeThreadIncrease); over == 0 && share < 1<<63 {
-		desired = c.old.Capacity()/uintptr(c.cfg.NewRatio) + uintptr(share)
+		desired = c.Old.Capacity()/uintptr(c.cfg.NewRatio) + uintptr(share)
 	}
 	desired = min(max(mem.AlignUp(desired, grain), c.sizes.young), c.sizes.maxYoung)
-	if desired > size || desired < size && c.eden.Empty() {
+	if desired > size || desired < size && c.Eden.Empty() {
 		c.resizeYoung(desired)
 	}
-	c.publishResize(world.Resized{ID: gc.ID, Young: true}, size, c.youngArea.Size(), c.eden.Used(), desired, desired)
+	c.publishResize(world.Resized{ID: gc.ID, Young: true}, size, c.YoungArea.Size(), c.Eden.Used(), desired, desired)
 }
 
 func (c *Collector) publishResize(e world.Resized, from, to, used, least, most uintptr) {

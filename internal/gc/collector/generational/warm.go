@@ -16,28 +16,28 @@ func (c *Collector) coldEden() uintptr { return max(2*mem.HugePage, c.sizes.youn
 // eden, those that the next minor collection is likely to fill. With nothing to
 // go by, it guesses an eighth of eden for old and the whole to-space.
 func (c *Collector) warm() {
-	used, capacity := c.eden.Used(), c.eden.Capacity()
+	used, capacity := c.Eden.Used(), c.Eden.Capacity()
 	if used < c.coldEden() {
 		return
 	}
-	c.warmAbove(&c.eden, space.Lead)
+	c.warmAbove(&c.Eden, space.Lead)
 	if used <= capacity/2 || !c.minorIsLikely() {
 		return
 	}
-	surviving := c.to.Capacity()
-	if !c.from.Empty() {
-		surviving = 2 * c.from.Used()
+	surviving := c.To.Capacity()
+	if !c.From.Empty() {
+		surviving = 2 * c.From.Used()
 	}
-	promoted := max(capacity/8, min(uintptr(c.promoted.estimate()), capacity))
+	promoted := max(capacity/8, min(uintptr(c.promoted.Padded()), capacity))
 	percent := min(100, (used-capacity/2)*250/capacity) // all of it when eden is 90% full
-	c.warmAbove(&c.to, surviving*percent/100)
-	c.warmAbove(&c.old, promoted*percent/100)
+	c.warmAbove(&c.To, surviving*percent/100)
+	c.warmAbove(&c.Old, promoted*percent/100)
 }
 
 // minorIsLikely applies the guarantee to eden as it will be when it is full.
 func (c *Collector) minorIsLikely() bool {
 	g := c.guarantee()
-	return g.Available >= min(g.YoungUsed+uint64(c.eden.Free()), g.Estimate)
+	return g.Available >= min(g.YoungUsed+uint64(c.Eden.Free()), g.Estimate)
 }
 
 func (c *Collector) warmAbove(s *space.Bump, size uintptr) {

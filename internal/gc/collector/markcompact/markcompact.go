@@ -27,7 +27,6 @@ type Collector struct {
 func Describe() world.Description {
 	return whole.Describe(world.Description{
 		Name: "markcompact", Title: "Mark-Compact", Motion: world.Slides, New: world.Constructor(New),
-		StandsInFor: []string{"UseEpsilonGC"}, // it is like Epsilon until the heap is full
 	})
 }
 

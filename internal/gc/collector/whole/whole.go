@@ -62,6 +62,7 @@ func Reserve(w *world.World) (*Heap, error) {
 		return nil, err
 	}
 	h := &Heap{World: w, Warmer: space.NewWarmer(region), region: region}
+	h.Warmer.PreTouch = w.Config.AlwaysPreTouch
 	cold := min(world.HeapBottom+space.Cold, h.Limit())
 	region.PreferHugePages(cold, h.Limit()-cold)
 	return h, nil

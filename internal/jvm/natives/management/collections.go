@@ -113,7 +113,7 @@ func (c *collection) info(t *native.Thread, builder native.Handle) (native.Handl
 		args = append(args, usages.Value())
 	}
 	threads := 1
-	if c.full {
+	if c.full || m.Heap.Description().CopiesInParallel {
 		threads = int(m.Heap.Config().ParallelGCThreads)
 	}
 	extra, err := arrayOf(t, "java/lang/Object", []int{threads}, func(n int) (native.Handle, error) { return t.Box(class.Int, vm.Int(n)) })

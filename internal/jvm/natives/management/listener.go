@@ -26,6 +26,10 @@ func (l *Listener) Observe(event world.Event) {
 	case world.CollectionStarted:
 		l.nonHeap = nonHeapNow(l.vm)
 	case world.CollectionEnded:
+		if e.Kind == world.KindStep { // no bean counts it
+			checkUsage(l.vm)
+			return
+		}
 		c := newCollection(e, newSurvey(e.Before, l.nonHeap), newSurvey(e.After, nonHeapNow(l.vm)))
 		checkUsage(l.vm)
 		checkCollectionUsage(l.vm, c)

@@ -58,7 +58,7 @@ var memorySets = []native.Set{
 // only in a collection, so it is enough to measure before each and when asked.
 type nonHeapPeaks struct {
 	mu    sync.Mutex
-	peaks [metaspacePools + 1]world.MemoryUsage
+	peaks [metaspacePools + mostCodePools]world.MemoryUsage
 }
 
 func nonHeapNow(m *vm.VM) []world.PoolUsage {

@@ -1,16 +1,12 @@
 package management
 
 import (
-	"math"
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
-
-// unlimited is the Max of a pool that has none. Java reads it as -1.
-const unlimited = math.MaxUint64
 
 // A pool is a part of the heap, of metaspace or of the code cache, at one moment.
 type pool struct {
@@ -37,7 +33,7 @@ type survey struct {
 
 // Outside the heap there are the pools of metaspace, of which the first includes
 // the second as in HotSpot, and then the code cache if there is a compiler.
-const metaspacePools = 2
+const metaspacePools, mostCodePools = 2, 3
 
 func measureNonHeap(machine *vm.VM) []world.PoolUsage {
 	m := machine.Metaspace
@@ -47,10 +43,24 @@ func measureNonHeap(machine *vm.VM) []world.PoolUsage {
 		{Name: "Compressed Class Space", MemoryUsage: world.MemoryUsage{Used: u.ClassUsed, Committed: u.ClassCommitted, Max: m.ClassLimit}},
 	}
 	if compiler := machine.Compiler(); compiler != nil {
-		code := compiler.Usage()
-		pools = append(pools, world.PoolUsage{Name: "CodeCache", MemoryUsage: world.MemoryUsage{Used: code.Used, Committed: code.Committed, Max: code.Max}})
+		pools = append(pools, codePools(compiler.Usage(), machine.Library().SegmentedCodeCache)...)
 	}
 	return pools
+}
+
+// codePools has HotSpot's three segments share the one cache. No compiled code gathers a profile.
+func codePools(code vm.CodeUsage, segmented bool) []world.PoolUsage {
+	pool := func(name string, used, committed, most uint64) world.PoolUsage {
+		return world.PoolUsage{Name: name, MemoryUsage: world.MemoryUsage{Used: used, Committed: committed, Max: most}}
+	}
+	if !segmented {
+		return []world.PoolUsage{pool("CodeCache", code.Used, code.Committed, code.Max)}
+	}
+	return []world.PoolUsage{
+		pool("CodeHeap 'non-nmethods'", code.Stubs, code.Stubs, code.Stubs),
+		pool("CodeHeap 'profiled nmethods'", 0, 0, 0),
+		pool("CodeHeap 'non-profiled nmethods'", code.Used-code.Stubs, code.Committed-code.Stubs, code.Max-code.Stubs),
+	}
 }
 
 func newSurvey(heap world.Usage, nonHeap []world.PoolUsage) survey {
@@ -59,7 +69,9 @@ func newSurvey(heap world.Usage, nonHeap []world.PoolUsage) survey {
 		s.pools = append(s.pools, pool{PoolUsage: p, heap: true, hasThreshold: !p.Role.Young()})
 	}
 	for _, c := range heap.Collectors {
-		s.managers = append(s.managers, manager{name: c.Name, pools: c.Pools, collector: true, count: c.Count, time: c.Time})
+		if c.Role != world.StepCollector {
+			s.managers = append(s.managers, manager{name: c.Name, pools: c.Pools, collector: true, count: c.Count, time: c.Time})
+		}
 	}
 	metaspace, code := manager{name: "Metaspace Manager"}, manager{name: "CodeCacheManager"}
 	for i, p := range nonHeap {
@@ -79,7 +91,7 @@ func newSurvey(heap world.Usage, nonHeap []world.PoolUsage) survey {
 func sumOf(pools []world.PoolUsage) (sum world.MemoryUsage) {
 	for _, p := range pools {
 		sum.Initial, sum.Used, sum.Committed = sum.Initial+p.Initial, sum.Used+p.Used, sum.Committed+p.Committed
-		sum.Max += min(p.Max, unlimited-sum.Max)
+		sum.Max += min(p.Max, world.NoMax-sum.Max)
 	}
 	return sum
 }

@@ -39,10 +39,19 @@ func (r *routine) arraycopy() {
 	r.elements(si, from, 1)
 	r.elements(di, to, 1)
 	r.Op(x64.Test, 4, x64.R11, x64.R(x64.R11))
-	if t.barrier.Logs() {
+	if t.barrier.Before == barrier.Coalescing {
 		r.JumpIf(x64.NotEqual, r.decline)
-	} else if t.barrier.MarksCards() {
-		r.Skip(x64.Equal, r.markCards)
+	} else {
+		r.Skip(x64.Equal, func() {
+			if t.barrier.Before == barrier.Snapshot {
+				r.Unary(x64.CompareByte, 4, x64.At(mutator, logMarking))
+				r.Const8(0)
+				r.JumpIf(x64.NotEqual, r.decline)
+			}
+			if t.barrier.MarksCards() {
+				r.markCards()
+			}
+		})
 	}
 	r.moveBytes()
 }

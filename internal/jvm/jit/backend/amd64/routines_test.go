@@ -59,6 +59,7 @@ type bench struct {
 	th      *vm.Thread
 	line    intrinsic.Intrinsic
 	address uintptr
+	marking bool // the snapshot barrier is on
 }
 
 func (b *bench) assemble(writes barrier.Barrier) {
@@ -85,7 +86,9 @@ func (b *bench) stack(args ...any) *vm.Stack {
 			values = append(values, vm.Value(arg.(int)))
 		}
 	}
-	return jittest.NewStack(values...)
+	s := jittest.NewStack(values...)
+	s.Mutator.Log.Marking = b.marking
+	return s
 }
 
 func (b *bench) class(name string) *class.Class { return jvmtest.Must(b.th.Loading.BootClass(name)) }
@@ -218,16 +221,22 @@ func (b *bench) arraycopy() {
 	const first, count = 130, 260
 	start := b.ref(objects).Offset() + vm.ElementOffset(class.Reference, first)
 	cards, want := make([]byte, start>>barrier.CardShift+8), make([]byte, start>>barrier.CardShift+8)
+	b.marking = true
 	for _, before := range []barrier.Logging{barrier.Snapshot, barrier.Coalescing} {
 		for _, table := range []unsafe.Pointer{nil, unsafe.Pointer(&cards[0])} {
 			b.assemble(barrier.Barrier{Before: before, Cards: table})
 			b.declines(strings, 0, objects, first, count)
 		}
 	}
-	b.assemble(barrier.Barrier{Cards: unsafe.Pointer(&cards[0])})
-	b.writes(objects, func(m []byte) { copy(m[4*first:], b.memory(strings)[:4*count]) }, strings, 0, objects, first, count)
-	if (barrier.Barrier{Cards: unsafe.Pointer(&want[0])}).WroteRange(start, start+4*count); !bytes.Equal(cards, want) {
-		b.errorf("the wrong cards are dirty")
+	b.marking = false
+	barrier.Barrier{Cards: unsafe.Pointer(&want[0])}.WroteRange(start, start+4*count)
+	for _, before := range []barrier.Logging{barrier.NoLog, barrier.Snapshot} {
+		clear(cards)
+		b.assemble(barrier.Barrier{Before: before, Cards: unsafe.Pointer(&cards[0])})
+		b.writes(objects, func(m []byte) { copy(m[4*first:], b.memory(strings)[:4*count]) }, strings, 0, objects, first, count)
+		if !bytes.Equal(cards, want) {
+			b.errorf("the wrong cards are dirty")
+		}
 	}
 }
 

@@ -1,4 +1,4 @@
-package concurrent
+package world
 
 import (
 	"runtime"
@@ -6,10 +6,10 @@ import (
 	"sync/atomic"
 )
 
-// A background repeats a step on a goroutine that lasts only while there is
+// A Background repeats a step on a goroutine that lasts only while there is
 // work. The methods of a nil one start nothing.
-type background struct {
-	step func() (more bool)
+type Background struct {
+	Step func() (more bool)
 
 	closed atomic.Bool
 	// helpers holds the goroutine back between steps. A plain mutex would be
@@ -21,7 +21,8 @@ type background struct {
 	worker         sync.WaitGroup
 }
 
-func (b *background) wake() {
+// Wake has the step run until it reports that there is no more to do.
+func (b *Background) Wake() {
 	if b == nil {
 		return
 	}
@@ -33,7 +34,7 @@ func (b *background) wake() {
 	}
 }
 
-func (b *background) run() {
+func (b *Background) run() {
 	for b.woken() {
 		for !b.closed.Load() && b.takeTurn() {
 			runtime.Gosched() // there may be no processor to spare
@@ -41,21 +42,21 @@ func (b *background) run() {
 	}
 }
 
-func (b *background) woken() bool {
+func (b *Background) woken() bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.running, b.again = b.again, false
 	return b.running
 }
 
-func (b *background) takeTurn() bool {
+func (b *Background) takeTurn() bool {
 	b.helpers.Lock()
 	defer b.helpers.Unlock()
-	return b.step()
+	return b.Step()
 }
 
-// giveWay runs a mutator's work as soon as the present step is over.
-func (b *background) giveWay(work func()) {
+// GiveWay runs a mutator's work as soon as the present step is over.
+func (b *Background) GiveWay(work func()) {
 	if b != nil {
 		b.helpers.RLock()
 		defer b.helpers.RUnlock()
@@ -63,7 +64,8 @@ func (b *background) giveWay(work func()) {
 	work()
 }
 
-func (b *background) stop() {
+// Stop ends the steps for good, and waits for the last.
+func (b *Background) Stop() {
 	if b != nil {
 		b.closed.Store(true)
 		b.worker.Wait()

@@ -1,0 +1,57 @@
+package g1
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/platform/mem"
+)
+
+// idleCheck is how often the interval of periodic collections is read while it is 0: it can be set at any time.
+const idleCheck = time.Second
+
+// watchIdleness starts a collection whenever none has run for G1PeriodicGCInterval, so that an idle program gives memory back.
+func (c *Collector) watchIdleness() {
+	interval, _ := c.periodicFlags()
+	time.AfterFunc(cmp.Or(interval, idleCheck), func() {
+		if c.closed.Load() {
+			return
+		}
+		if c.isIdle() {
+			c.w.Interrupt("G1TryInitiateConcMark", c.collectPeriodically)
+		}
+		c.watchIdleness()
+	})
+}
+
+func (c *Collector) periodicFlags() (interval time.Duration, maxLoad float64) {
+	c.w.Lock()
+	defer c.w.Unlock()
+	return time.Duration(min(c.cfg.G1PeriodicGCInterval, math.MaxInt32)) * time.Millisecond, c.cfg.G1PeriodicGCSystemLoadThreshold
+}
+
+func (c *Collector) isIdle() bool {
+	interval, maxLoad := c.periodicFlags()
+	if interval == 0 {
+		return false
+	}
+	if load, known := mem.Load(); maxLoad > 0 && (!known || load > maxLoad) {
+		return false
+	}
+	c.work.Lock()
+	defer c.work.Unlock()
+	return c.cycle == nil && time.Since(c.lastPause) >= interval
+}
+
+func (c *Collector) collectPeriodically() {
+	started := world.CollectionStarted{Cause: world.CausePeriodic, Reason: world.ReasonPeriodic}
+	c.exclusively(func() {
+		if c.cfg.G1PeriodicGCInvokesConcurrent {
+			c.demandCycle(started, nil)
+		} else {
+			c.full(started, false)
+		}
+	})
+}
