@@ -21,11 +21,11 @@ const (
 	maxExamples = 8 // of stale slots, pinned keys and the like
 )
 
-// largeHeap is the use from which huge pages save a trace more than it costs to clear them.
-const largeHeap = 32 << 20
+// largeHeap is the live size from which huge pages save a trace more than it costs to clear them.
+const largeHeap = 64 << 20
 
 // smallWalk is the most objects whose tables stay mapped between traces.
-const smallWalk = 1 << 20
+const smallWalk = 2 << 20
 
 // A tracer is one read-only trace in progress.
 type tracer struct {
@@ -91,7 +91,7 @@ func (t *tracer) reach() bool {
 		t.options.Warn(fmt.Errorf("no memory for a trace: %w", err))
 		return false
 	}
-	if t.now.kept >= largeHeap {
+	if t.isLarge() {
 		t.walk.PreferHugePages()
 	}
 	for _, e := range t.oldSpaces() {
@@ -111,9 +111,12 @@ func (t *tracer) reach() bool {
 	return true
 }
 
+// isLarge guesses that a quarter of the heap's use is alive, if the last collection kept less.
+func (t *tracer) isLarge() bool { return max(t.now.kept, t.vm.Heap.Usage().Used/4) >= largeHeap }
+
 // close keeps a small walk's memory for the next.
 func (t *tracer) close() {
-	if t.walk.Len() > smallWalk || t.now.kept >= largeHeap || t.ended {
+	if t.walk.Len() > smallWalk || t.isLarge() || t.ended {
 		t.walk.Close()
 	} else {
 		t.spareWalk = t.walk
