@@ -55,7 +55,6 @@ type Walk struct {
 	tables
 	namer     Namer
 	holdings  []*Holding
-	fields    map[object.TypeID][]Field
 	crossings []crossing
 	reserved  []object.Ref
 
