@@ -81,6 +81,9 @@ func (g *gate) judge(rec *recording.Recording, r *report.Report, own []string) {
 		}
 	}
 	switch {
+	case rec.Start.Evidence != nil:
+		g.judgeEvidence(rec.Start.Evidence, r)
+		return
 	case !r.Summary.Complete:
 		g.cannotCheck("the recording stops before the program's end")
 		return
@@ -108,6 +111,24 @@ func (g *gate) judge(rec *recording.Recording, r *report.Report, own []string) {
 	}
 	g.judgeUndecided(r)
 	if g.maxLive != "" {
+		g.judgeLive(r)
+	}
+}
+
+// judgeEvidence fails what HotSpot's files cannot tell.
+func (g *gate) judgeEvidence(e *recording.Evidence, r *report.Report) {
+	if e.Damage != "" {
+		g.cannotCheck(e.Damage)
+		return
+	}
+	for _, word := range g.failOn {
+		if reason := e.Blind(word); reason != "" {
+			g.fail("--fail-on %s cannot be checked: %s", word, reason)
+		}
+	}
+	if g.maxLive != "" && !e.Knows(recording.Objects) {
+		g.fail("--max-live cannot be checked: %s does not say whose the objects are", e.Noun())
+	} else if g.maxLive != "" {
 		g.judgeLive(r)
 	}
 }

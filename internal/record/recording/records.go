@@ -53,6 +53,8 @@ type Start struct {
 	JavaChooses string `json:"javaChooses,omitempty"`
 	// SourceFile is the absolute path of a program that was run from source.
 	SourceFile string `json:"sourceFile,omitempty"`
+	// Evidence is nil unless the recording was made from HotSpot's files.
+	Evidence *Evidence `json:"evidence,omitempty"`
 }
 
 // A Site is a line of the program that allocates, itself or in a library.
