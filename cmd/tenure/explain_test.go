@@ -97,8 +97,13 @@ func checkBooks(t *testing.T, r *recording.Recording) {
 		}
 	}
 	survivor, oldSpace := slices.Index(r.Start.Spaces, "survivor"), slices.Index(r.Start.Spaces, "old")
+	collector, _ := core.Describe(r.Start.Collector)
 	for _, e := range r.Events {
 		found := map[int]uint64{}
+		if step := e.CycleStep; step != nil {
+			add(born, step.Born)
+			add(resident, step.Born)
+		}
 		if trace := e.Trace; trace != nil {
 			add(born, trace.Born)
 			add(resident, trace.Born)
@@ -125,6 +130,10 @@ func checkBooks(t *testing.T, r *recording.Recording) {
 		case gc.Kind != recording.Young:
 			if resident = found; len(gc.After) == 1 && gc.Word != recording.Stress && old != gc.After[0].Used {
 				t.Errorf("GC(%d) kept %d bytes, and has %d in use", gc.ID, old, gc.After[0].Used)
+			}
+		case collector.CopiesInParallel: // its spaces have the ends of promotion buffers too, and a young collection may free old regions
+			if young > gc.After[survivor].Used || young+young/10+1<<20 < gc.After[survivor].Used || moved > gc.After[oldSpace].Used {
+				t.Errorf("GC(%d) copied %d bytes and promoted %d, but went from %v to %v", gc.ID, young, moved, gc.Before, gc.After)
 			}
 		case young != gc.After[survivor].Used || moved != gc.After[oldSpace].Used-gc.Before[oldSpace].Used:
 			t.Errorf("GC(%d) copied %d bytes and promoted %d, but went from %v to %v", gc.ID, young, moved, gc.Before, gc.After)

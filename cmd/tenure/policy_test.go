@@ -65,17 +65,27 @@ func TestPolicyAgainstHotSpot(t *testing.T) {
 // TestRunsRepeat holds a program with one thread to the same output and log, times aside.
 func TestRunsRepeat(t *testing.T) {
 	t.Parallel()
-	args := []string{"-Xms4m", "-Xmx16m", "-cp", classtest.Compile(t, "testdata/memory/Repeat.java"), "Repeat"}
-	var runs [2][]string
-	for i := range runs {
-		output, log := runLogged(t, findJDK(t), []string{binary(), "run"}, args)
-		if !strings.Contains(log, "Pause Young") || !strings.Contains(log, "Pause Full") {
-			t.Fatalf("the log lacks a kind of collection:\n%s", log)
-		}
-		runs[i] = slices.Collect(strings.Lines(log + output))
-	}
-	if difference := firstDifference(runs[1], runs[0]); difference != "" {
-		t.Error(difference)
+	classes := classtest.Compile(t, "testdata/memory/Repeat.java")
+	for flags, kinds := range map[string][]string{
+		"-Xms4m -Xmx16m": {"Pause Young", "Pause Full"},
+		"-Xms4m -Xmx24m -XX:+UseParallelGC -XX:ParallelGCThreads=1":                                 {"Pause Young", "Pause Full"},
+		"-Xms8m -Xmx32m -XX:+UseG1GC -XX:ParallelGCThreads=1 -XX:InitiatingHeapOccupancyPercent=10": {"Pause Remark", "(Mixed)"},
+	} {
+		t.Run(flags, func(t *testing.T) {
+			t.Parallel()
+			var runs [2][]string
+			for i := range runs {
+				output, log := runLogged(t, findJDK(t), []string{binary(), "run"}, append(strings.Fields(flags), "-cp", classes, "Repeat"))
+				if !strings.Contains(log, kinds[0]) || !strings.Contains(log, kinds[1]) {
+					t.Fatalf("the log lacks one of %q:\n%s", kinds, log)
+				}
+				// The background writes a cycle's last line when it gets there.
+				runs[i] = slices.DeleteFunc(slices.Collect(strings.Lines(log+output)), func(line string) bool { return strings.Contains(line, "Concurrent Mark Cycle") })
+			}
+			if difference := firstDifference(runs[1], runs[0]); difference != "" {
+				t.Error(difference)
+			}
+		})
 	}
 }
 

@@ -12,9 +12,10 @@ import (
 // A Workload describes a run of random mutators.
 type Workload struct {
 	Seed           uint64
-	Threads, Steps int // steps are per thread
-	Slots          int // roots per thread; the live data grows with them
-	MaxArray       int // the size of the largest array, in bytes
+	Threads, Steps int  // steps are per thread
+	Slots          int  // roots per thread; the live data grows with them
+	MaxArray       int  // the size of the largest array, in bytes
+	NoExplicit     bool // no thread asks for a collection, which would end a cycle
 }
 
 // Mutate has threads allocate, link, copy, hash, lock and drop objects of every
@@ -67,7 +68,7 @@ func (t *randomThread) run() {
 	defer t.Detach()
 	for i := 0; i < t.Steps && !t.tb.Failed(); i++ {
 		switch n := t.rand.IntN(10000); {
-		case n == 0:
+		case n == 0 && !t.NoExplicit:
 			t.Collect(world.CauseExplicit)
 		case n < 50:
 			t.Block()

@@ -14,7 +14,7 @@ const (
 	// stripeSize is how much of old a worker searches for dirty cards at a time.
 	stripeSize = 512 << 10
 	// soloEffort is how many references the first worker follows before it calls the others.
-	// That takes about as long as waking them twice.
+	// That takes about as long as waking them twice. Under stress it calls them at once.
 	soloEffort = 8 << 10
 
 	// The zones that matter to a slot in a young object, and to any other.
@@ -80,7 +80,7 @@ func (w *copyWorker) serve(crew *workPool) {
 // toil works until the worker has nothing left. The cards come first, since a stripe that is taken cannot be shared.
 func (w *copyWorker) toil() {
 	for w.searchStripe() || w.step() {
-		if w.crew == nil && w.effort > soloEffort && w.copier.active > 1 {
+		if w.crew == nil && (w.effort > soloEffort || w.world.Config.StressGC != 0) && w.copier.active > 1 {
 			w.shared = true
 			w.crew = w.copier.recruit()
 		} else if w.crew != nil && w.crew.hungry.Load() {

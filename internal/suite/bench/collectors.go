@@ -25,7 +25,8 @@ const (
 // all the heap cases, and the stalls of each beside HotSpot's.
 func compareCollectors(w io.Writer, runner suite.Runner, binary string, cases []*suite.Case, runs int) error {
 	var ours []contender
-	for _, d := range core.Descriptions() {
+	for _, name := range core.Collectors() {
+		d, _ := core.Describe(name)
 		ours = append(ours, contender{name: d.Name, vm: []string{binary, "run", "-XX:Collector=" + d.Name}, doubled: d.HalfIdle})
 	}
 	all := slices.Clone(ours)

@@ -21,6 +21,7 @@ import (
 type contender struct {
 	name    string
 	vm      []string
+	ours    bool // of a yardstick, whose vm is only options: they are for Tenure, and replace the group's
 	doubled bool // it gets twice the case's heap
 }
 
@@ -29,34 +30,52 @@ type group struct {
 	name, title string
 	has         func(*suite.Case) bool
 	flags       []string // for every JVM
-	collectors  []string // HotSpot's; with none, the yardstick is Tenure without the flags
+	yardsticks  []contender
 	runs        int
 	onRequest   bool // it runs only if it is named
+	print       func(bench, group) error
+}
+
+// A bench is what every group is run with.
+type bench struct {
+	suite.Runner
+	binary string
+	cases  []*suite.Case
 }
 
 func main() {
 	binary := flag.String("tenure", "./tenure", "the `binary` to time")
 	runs := flag.Int("runs", 3, "runs of each case; start-up gets five times as many")
 	against := flag.String("against", "Serial", "HotSpot's `collectors`, such as Serial,Parallel,G1")
-	only := flag.String("only", "", "one `group`: heap, latency, engine, interpreter, start, waits or native; or, only on request, apps, interpreted-apps, recording, tallies or collectors")
+	only := flag.String("only", "", "one `group`: heap, latency, engine, interpreter, start, waits or native; or, only on request, G1, Parallel, workers, apps, recording, tallies or collectors")
 	flag.Parse()
 
 	with := func(tag string) func(*suite.Case) bool { return func(c *suite.Case) bool { return c.Tagged(tag) } }
-	collectors, serial := strings.Split(*against, ","), []string{"Serial"}
 	isApp := func(c *suite.Case) bool { return strings.HasPrefix(c.Name, "apps/") }
+	hotSpot := func(names ...string) (list []contender) {
+		for _, name := range names {
+			list = append(list, contender{name: name, vm: []string{"-XX:+Use" + name + "GC"}})
+		}
+		return list
+	}
+	collectors, serial := hotSpot(strings.Split(*against, ",")...), hotSpot("Serial")
+	oneWorker := []contender{{name: "one worker", vm: []string{"-XX:+UseParallelGC", "-XX:ParallelGCThreads=1"}, ours: true}}
+	plain := []contender{{name: "plain", ours: true}}
 	groups := slices.DeleteFunc([]group{
-		{"heap", "The collector", with("heap"), nil, collectors, *runs, false},
-		{"latency", "Stalls as the program sees them", with("latency"), nil, collectors, *runs, false},
-		{"engine", "The compiler", with("engine"), nil, serial, *runs, false},
-		{"interpreter", "The interpreter (-Xint on both)", with("engine"), []string{"-Xint"}, serial, *runs, false},
-		{"start", "Start-up", func(c *suite.Case) bool { return c.Name == "lang/Hello" }, nil, serial, 5 * *runs, false},
-		{"waits", "Short waits", with("waits"), nil, serial, *runs, false},
-		{"native", "Calls of native code", with("native"), nil, serial, *runs, false},
-		{"apps", "Real programs", isApp, nil, serial, *runs, true},
-		{"interpreted-apps", "Real programs (-Xint on both)", isApp, []string{"-Xint"}, serial, *runs, true},
-		{"recording", "Recording", with("heap"), []string{"-XX:Record=recording"}, nil, *runs, true},
-		{"tallies", "Recording without traces", with("heap"), []string{"-XX:Record=recording", "-XX:-RecordTraces"}, nil, *runs, true},
-		{name: "collectors", has: func(c *suite.Case) bool { return c.Tagged("heap") || c.Tagged("latency") }, runs: *runs, onRequest: true},
+		{"heap", "The collector", with("heap"), nil, collectors, *runs, false, bench.table},
+		{"latency", "Stalls as the program sees them", with("latency"), nil, collectors, *runs, false, bench.table},
+		{"engine", "The compiler", with("engine"), nil, serial, *runs, false, bench.table},
+		{"interpreter", "The interpreter (-Xint on both)", with("engine"), []string{"-Xint"}, serial, *runs, false, bench.table},
+		{"start", "Start-up", func(c *suite.Case) bool { return c.Name == "lang/Hello" }, nil, serial, 5 * *runs, false, bench.table},
+		{"waits", "Short waits", with("waits"), nil, serial, *runs, false, bench.timings},
+		{"native", "Calls of native code", with("native"), nil, serial, *runs, false, bench.timings},
+		{"G1", "G1 on both", with("heap"), []string{"-XX:+UseG1GC"}, hotSpot("G1"), *runs, true, bench.table},
+		{"Parallel", "Parallel on both", with("heap"), []string{"-XX:+UseParallelGC"}, hotSpot("Parallel"), *runs, true, bench.table},
+		{"workers", "Parallel with every processor", with("heap"), []string{"-XX:+UseParallelGC"}, oneWorker, *runs, true, bench.table},
+		{"apps", "Real programs", isApp, nil, serial, *runs, true, bench.table},
+		{"recording", "Recording", with("heap"), []string{"-XX:Record=recording"}, plain, *runs, true, bench.table},
+		{"tallies", "Recording without traces", with("heap"), []string{"-XX:Record=recording", "-XX:-RecordTraces"}, plain, *runs, true, bench.table},
+		{"collectors", "Tenure's collectors", func(c *suite.Case) bool { return c.Tagged("heap") || c.Tagged("latency") }, nil, nil, *runs, true, bench.collectors},
 	}, func(g group) bool { return g.name != *only && (*only != "" || g.onRequest) })
 	if len(groups) == 0 || *runs < 1 || flag.NArg() > 0 {
 		flag.Usage()
@@ -94,38 +113,53 @@ func run(binary string, groups []group) error {
 	}
 	fmt.Printf("Tenure against HotSpot %s on %d CPUs. Medians; a ratio below 1 favours Tenure.\n", j.Version, runtime.NumCPU())
 	for _, g := range groups {
-		if g.name == "collectors" {
-			return compareCollectors(os.Stdout, suite.Runner{JDK: j, Classes: classes}, binary, cases, g.runs)
-		}
-		contenders := []contender{{name: "Tenure", vm: append([]string{binary, "run"}, g.flags...)}}
-		for _, name := range g.collectors {
-			contenders = append(contenders, contender{name: name, vm: append([]string{j.Tool("java"), "-XX:+Use" + name + "GC"}, g.flags...)})
-		}
-		yardsticks := g.collectors
-		if yardsticks == nil {
-			yardsticks, contenders = []string{"plain"}, append(contenders, contender{name: "plain", vm: []string{binary, "run"}})
-		}
 		fmt.Printf("\n%s (runs: %d)\n", g.title, g.runs)
-		if g.name == "waits" || g.name == "native" {
-			if err := compareTimings(os.Stdout, suite.Runner{JDK: j, Classes: classes}, tagged(cases, g.name)[0], contenders[0], contenders[1], g.runs); err != nil {
-				return err
-			}
-			continue
+		own := slices.DeleteFunc(slices.Clone(cases), func(c *suite.Case) bool { return !g.has(c) })
+		if err := g.print(bench{suite.Runner{JDK: j, Classes: classes}, binary, own}, g); err != nil {
+			return err
 		}
-		t := newTable(os.Stdout, yardsticks)
-		for _, c := range cases {
-			if !g.has(c) {
-				continue
-			}
-			medians, err := measure(suite.Runner{JDK: j, Classes: classes}, c, contenders, g.runs)
-			if err != nil {
-				return err
-			}
-			t.add(c.Name, medians[0], medians[1:])
-		}
-		t.finish()
 	}
 	return nil
+}
+
+// contenders returns Tenure, and then the yardsticks.
+func (b bench) contenders(g group) []contender {
+	all := []contender{{name: "Tenure", vm: append([]string{b.binary, "run"}, g.flags...)}}
+	for _, y := range g.yardsticks {
+		if y.ours {
+			y.vm = append([]string{b.binary, "run"}, y.vm...)
+		} else {
+			y.vm = slices.Concat([]string{b.JDK.Tool("java")}, y.vm, g.flags)
+		}
+		all = append(all, y)
+	}
+	return all
+}
+
+func (b bench) table(g group) error {
+	var names []string
+	for _, y := range g.yardsticks {
+		names = append(names, y.name)
+	}
+	t := newTable(os.Stdout, names)
+	for _, c := range b.cases {
+		medians, err := measure(b.Runner, c, b.contenders(g), g.runs)
+		if err != nil {
+			return err
+		}
+		t.add(c.Name, medians[0], medians[1:])
+	}
+	t.finish()
+	return nil
+}
+
+func (b bench) timings(g group) error {
+	both := b.contenders(g)
+	return compareTimings(os.Stdout, b.Runner, b.cases[0], both[0], both[1], g.runs)
+}
+
+func (b bench) collectors(g group) error {
+	return compareCollectors(os.Stdout, b.Runner, b.binary, b.cases, g.runs)
 }
 
 // measure returns each contender's median figures for a case.

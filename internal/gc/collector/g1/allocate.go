@@ -73,14 +73,24 @@ func (c *Collector) nextEden() bool {
 	if done != nil && done.Free() >= uintptr(c.cfg.MinTLABSize) && (c.spare == nil || done.Free() >= c.spare.Free()) {
 		done, c.spare = c.spare, done
 	}
-	if done != nil && done.Free() >= object.MinSize {
-		c.used[edenRegion] += done.Free()
-		c.w.Memory.Fill(done.Top, done.End)
-		done.Top = done.End
+	if done != nil {
+		c.used[edenRegion] += c.seal(done)
 	}
 	c.current, c.filled = r, append(c.filled, r)
 	c.warmAhead()
 	return true
+}
+
+// seal fills the rest of a region, which so counts as used. It returns how much that was.
+func (c *Collector) seal(r *region) (wasted uintptr) {
+	if r.Free() < object.MinSize {
+		return 0
+	}
+	if c.w.Memory.Fill(r.Top, r.End); c.kind(r) == oldRegion {
+		c.starts.Record(r.Top, r.End)
+	}
+	wasted, r.Top = r.Free(), r.End
+	return wasted
 }
 
 // handOut takes a free region, and keeps invariant 3.

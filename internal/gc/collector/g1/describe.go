@@ -34,11 +34,12 @@ func (dialect) Layout(e world.Finished, printf world.Printf) {
 	printf("  region size %dK, %d young (%dK), %d survivors (%dK)", size>>10, young, young*size>>10, survivors, survivors*size>>10)
 }
 
-// logRegions compares the regions of each kind with their number before a collection.
-func (c *Collector) logRegions(gc *world.Collection, before counts, maxSurvivors int) {
+// logRegions gives the ages, and compares the regions of each kind with their number before a collection.
+func (c *Collector) logRegions(gc *world.Collection, before counts) {
+	gc.LogAges(&c.ages, c.threshold)
 	now := c.count
 	gc.Logf(world.TopicHeap, "Eden regions: %d->%d(%d)", before[edenRegion], now[edenRegion], c.youngTarget-now[survivorRegion])
-	gc.Logf(world.TopicHeap, "Survivor regions: %d->%d(%d)", before[survivorRegion], now[survivorRegion], maxSurvivors)
+	gc.Logf(world.TopicHeap, "Survivor regions: %d->%d(%d)", before[survivorRegion], now[survivorRegion], c.maxSurvivors)
 	gc.Logf(world.TopicHeap, "Old regions: %d->%d", before[oldRegion], now[oldRegion])
 	gc.Logf(world.TopicHeap, "Archive regions: 0->0")
 	gc.Logf(world.TopicHeap, "Humongous regions: %d->%d", before.humongous(), now.humongous())

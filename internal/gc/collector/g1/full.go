@@ -61,7 +61,6 @@ func (c *Collector) full(started world.CollectionStarted, thorough bool) {
 		c.settleRegion(&c.all[was[i].index], was[i].Top)
 	}
 	c.w.Unload(dead) // by now every dead object is gone or inside a filler
-	maxSurvivors := c.survivorLimit()
 	c.eden, c.survivors, c.promoting, c.wanted = eden{}, nil, nil, nil
 	c.recount()
 	c.fit(gc)
@@ -71,7 +70,7 @@ func (c *Collector) full(started world.CollectionStarted, thorough bool) {
 	c.occupancy.humongous = c.bytes(c.count.humongous())
 	c.considerCycle()
 
-	c.logRegions(gc, before, maxSurvivors)
+	c.logRegions(gc, before)
 	gc.Survey = world.Survey{Whole: true, AllYoung: true, Each: placed}
 	gc.End(&baseline)
 	c.lastPause = time.Now()

@@ -59,14 +59,16 @@ type Collector struct {
 	strings *deduplicator // nil unless that is on
 
 	// These change only in a pause.
-	survivors  []*region
-	promoting  *region // the old region that was filled last
-	ages       world.Ages
-	stage      stage
-	candidates []*region           // for mixed pauses, the best first
-	minChosen  int                 // how many each must take
-	wanted     *world.CycleStarted // the next young pause is to start it
-	cycle      *cycle              // nil between cycles
+	survivors []*region
+	promoting *region // the old region that was filled last
+	// The last young pause had these limits, and left this table.
+	threshold, maxSurvivors int
+	ages                    world.Ages
+	stage                   stage
+	candidates              []*region           // for mixed pauses, the best first
+	minChosen               int                 // how many each must take
+	wanted                  *world.CycleStarted // the next young pause is to start it
+	cycle                   *cycle              // nil between cycles
 	sizing
 	occupancy occupancy
 	growth    growth
@@ -95,6 +97,7 @@ const (
 // New reserves the heap, whose size w.Config must have resolved, and rounds that to whole regions.
 func New(w *world.World) (*Collector, error) {
 	c := &Collector{w: w, cfg: &w.Config, workers: cost.Workers(w.Config.ParallelGCThreads), lastPause: time.Now()}
+	c.threshold = int(c.cfg.MaxTenuringThreshold)
 	if err := settle(w); err != nil {
 		return nil, err
 	}

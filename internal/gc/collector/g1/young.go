@@ -17,8 +17,6 @@ type youngPause struct {
 	gc *world.Collection
 
 	old, watched []*region
-	maxSurvivors int
-	threshold    int
 	surviving    *region   // the survivor region that is being filled
 	copies       []*region // all of them
 	emptied      []space.Range
@@ -138,6 +136,9 @@ func (p *youngPause) Claim(young bool, least, most uintptr) (lo, hi uintptr) {
 	if young && len(p.copies) >= p.maxSurvivors || p.count[freeRegion] == 0 && !p.expand(p.size) {
 		return 0, 0
 	}
+	if *filling != nil {
+		p.seal(*filling)
+	}
 	if *filling = p.handOut(k); young {
 		p.copies = append(p.copies, p.surviving)
 	}
@@ -220,8 +221,7 @@ func (p *youngPause) report(before counts, succeeded bool) {
 	for i, name := range phaseNames {
 		gc.Logf(world.TopicPhases, "  %s: %.1fms", name, p.times[i].Seconds()*1000)
 	}
-	gc.LogAges(&p.ages, p.threshold)
-	p.logRegions(gc, before, p.maxSurvivors)
+	p.logRegions(gc, before)
 	desired, most := p.desiredSurvivors(), int(p.cfg.MaxTenuringThreshold)
 	p.w.Publish(world.AgesComputed{
 		ID: gc.ID, Bytes: p.ages, DesiredSurvivorSize: desired, Threshold: p.ages.Threshold(desired, most), MaxThreshold: most, Promoted: uint64(p.copied.Promoted),

@@ -4,7 +4,7 @@
 // It has Serial's spaces, but in address order they are old, eden and the two survivor spaces, and
 // their sizes follow the program: after each collection an adaptive policy moves the boundaries
 // towards a pause goal, then a throughput goal, then a smaller heap. It does not wait for a promotion
-// to fail: a full collection runs as soon as old has less room than is usually promoted.
+// to fail: a full collection runs in place of a young one if old has less room than is usually promoted.
 //
 // Invariants:
 //

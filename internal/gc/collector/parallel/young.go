@@ -26,18 +26,15 @@ func (c *Collector) Stress() {
 	}
 }
 
-// youngOrFull runs a young collection if old is likely to take its survivors, and a
-// full one unless old is likely to take those of the next. It reports whether it did.
+// youngOrFull runs a young collection if old is likely to take its survivors. Otherwise,
+// or if old did not, it runs a full one, and reports so.
 func (c *Collector) youngOrFull(started world.CollectionStarted) (full bool) {
 	figures, reason := c.refusal(), world.ReasonErgonomics
 	if figures == nil {
-		if !c.young(started) {
-			reason = world.ReasonPromotionFailed
-		} else if c.policy.promotionEstimate() <= c.Old.Free() {
+		if c.young(started) {
 			return false
 		}
-		figures = c.promise()
-		figures[world.FigureAfterYoung] = 1
+		figures, reason = c.promise(), world.ReasonPromotionFailed
 	}
 	c.full(world.CollectionStarted{Cause: world.CauseErgonomics, Reason: reason, Request: started.Request}, figures)
 	return true
