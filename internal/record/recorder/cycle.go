@@ -50,7 +50,7 @@ func (r *Recorder) findCycle(s world.Survey) {
 	cycle.OwnClass = own >= 0
 	for i := range min(len(ring), maxCycleSteps) {
 		x := ring[(max(own, 0)+i)%len(ring)]
-		via, _ := t.via(x, ring[(max(own, 0)+i+1)%len(ring)])
+		via, _ := t.survey.Via(x, ring[(max(own, 0)+i+1)%len(ring)])
 		cycle.Steps, cycle.Counts = append(cycle.Steps, recording.Step{Group: r.groupOf(x), Via: via}), append(cycle.Counts, uint64(s.Count(x)))
 	}
 	r.current.Ring = cycle

@@ -115,7 +115,7 @@ func (r *Recorder) Look() {
 	}
 	defer t.close()
 	r.lookVisits += r.lastVisited
-	r.out.Add(recording.Record{Look: &recording.Look{Collection: r.next, At: r.since(time.Now()), Account: t.account(false)}})
+	r.out.Add(recording.Record{Look: &recording.Look{Collection: r.next, At: r.since(time.Now()), Account: t.completed(t.survey.Account(false))}})
 }
 
 // AllocatedOutside implements vm.Observer.

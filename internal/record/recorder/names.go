@@ -1,8 +1,6 @@
 package recorder
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -129,43 +127,9 @@ func (r *Recorder) request(q world.Request) *recording.Request {
 	return request
 }
 
-// A grouped is a table's entries for one group, with the example of the largest.
-type grouped struct {
-	recording.Tally
-	example uint32
-	largest uint64
-}
-
-// byGroup merges the entries whose keys pass keep, which may be nil. The largest come first.
-func (r *Recorder) byGroup(keep func(census.Key) bool, tables ...*census.Table) []grouped {
-	var list []grouped
-	index := map[int]int{}
-	for _, t := range tables {
-		for e := range t.All() {
-			if keep != nil && !keep(e.Key) {
-				continue
-			}
-			group := r.group(e.Key)
-			i, known := index[group]
-			if !known {
-				i, index[group] = len(list), len(list)
-				list = append(list, grouped{Tally: recording.Tally{Group: group}})
-			}
-			g := &list[i]
-			if g.Add(e.Amount); e.Bytes > g.largest {
-				g.example, g.largest = e.Example, e.Bytes
-			}
-		}
-	}
-	slices.SortFunc(list, func(a, b grouped) int { return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), a.Group-b.Group) })
-	return list
-}
-
-func (r *Recorder) tallies(keep func(census.Key) bool, tables ...*census.Table) (ts recording.Tallies) {
-	for _, g := range r.byGroup(keep, tables...) {
-		ts = append(ts, g.Tally)
-	}
-	return ts
+// tallies merges the entries whose keys pass keep, which may be nil.
+func (r *Recorder) tallies(keep func(census.Key) bool, tables ...*census.Table) recording.Tallies {
+	return census.Tallies(census.ByGroup(r.group, keep, tables...))
 }
 
 // field reads a reference field that the JDK declares. It passes Null on.

@@ -45,9 +45,9 @@ func (t *tracer) nativeHolderOf(where world.Root, known map[nativeOrigin]*native
 		kind = recording.ByJNILocal
 	}
 	if o.Method != nil {
-		h.field = t.holderIn(o.Method.Class, kind, h.name)
+		h.field = t.holders.In(t.surveyed(o.Method.Class), kind, h.name)
 	} else {
-		h.field = t.fieldFor(recording.Holder{Kind: kind, Name: h.name})
+		h.field = t.holders.Field(recording.Holder{Kind: kind, Name: h.name})
 	}
 	known[o] = h
 	return h

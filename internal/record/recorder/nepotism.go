@@ -20,7 +20,7 @@ func (t *tracer) findNepotism() {
 			continue
 		}
 		// A young collection takes the referent for strong. Soft and final ones have been followed.
-		if key := t.referent(i); !w.InOld(key) && !w.Seen(key) {
+		if key := t.survey.Referent(i); !w.InOld(key) && !w.Seen(key) {
 			w.Follow(i, key, 0)
 		}
 	}
@@ -60,7 +60,7 @@ func (t *tracer) findNepotism() {
 	slices.SortStableFunc(all, func(a, b *favour) int { return cmp.Compare(b.kept.Total().Bytes, a.kept.Total().Bytes) })
 	for _, f := range all[:min(len(all), maxExamples)] {
 		t.Nepotism = append(t.Nepotism, recording.Nepotism{
-			Group: t.groupOf(f.example), Field: t.slotName(f.example, f.offset), Holders: f.holders, Kept: f.kept.Total(),
+			Group: t.groupOf(f.example), Field: t.survey.SlotName(f.example, f.offset), Holders: f.holders, Kept: f.kept.Total(),
 		})
 	}
 }

@@ -27,6 +27,7 @@ import (
 	"github.com/tenure/tenure/internal/record/census"
 	"github.com/tenure/tenure/internal/record/graph"
 	"github.com/tenure/tenure/internal/record/recording"
+	"github.com/tenure/tenure/internal/record/survey"
 )
 
 // Options describe a recording.
@@ -63,7 +64,9 @@ type Recorder struct {
 	groupNumbers map[groupKey]int
 	// lastingGroups is a quicker way to those whose type is never unloaded.
 	lastingGroups map[census.Key]int
-	holderTable
+	holders       *survey.Holders
+	scopes        map[graph.Field]scope // of the holders that are locals
+	permanent     classTable
 	tallying
 	schedule
 	looking
@@ -84,7 +87,7 @@ func New(o Options, cfg *vm.Config) *Recorder {
 		siteNumbers: map[uint32]int{}, groupNumbers: map[groupKey]int{}, figures: map[string]uint64{},
 	}
 	r.sites, r.numbers = make([]recording.Site, 1), map[recording.Site]uint32{}
-	r.fields, r.holderNumbers, r.permanent = map[recording.Holder]graph.Field{}, map[graph.Field]int{}, newClassFacts()
+	r.holders, r.permanent = survey.NewHolders(func(h *recording.Holder) { r.out.Add(recording.Record{Holder: h}) }), classTable{}
 	r.scopes, r.lastingGroups = map[graph.Field]scope{}, map[census.Key]int{}
 	r.young.Ages, r.promoted.Ages = true, true
 	r.findProgram()

@@ -9,32 +9,14 @@ import (
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/record/graph"
 	"github.com/tenure/tenure/internal/record/recording"
-)
-
-// A wave is a set of roots that is traced to the end before the next. The order
-// makes paths start in the program where they can, and shows what only stale
-// slots or finalization hold.
-type wave uint8
-
-const (
-	ownStatics   wave = iota
-	threadLocals      // those that the statics have the keys of; they are no roots to the collector
-	ownFrames
-	otherRoots
-	staleSlots
-	finalizing // the frames of a thread that is running finalize()
+	"github.com/tenure/tenure/internal/record/survey"
 )
 
 // A root is a slot outside the heap that holds an object.
 type root struct {
-	object object.Ref
-	kind   world.RootKind
-	wave   wave
-	// landmark is a class, thread or built-in loader, which paths start from and never pass through.
-	landmark bool
-
-	thread *stack        // nil if it belongs to none
+	survey.Root
 	frame  *vm.Frame     // of a frame root
 	slot   int           // in that frame; negative for its class
 	native *nativeHolder // of a JNI reference
@@ -43,12 +25,9 @@ type root struct {
 
 // A stack is a thread and its roots.
 type stack struct {
-	*vm.Thread
-	object     object.Ref
-	name       string
-	finalizing bool
-	slots      map[vm.Frame][]int // indexes of roots
-	frames     [][]int            // likewise, and with their classes; innermost first
+	survey.Thread
+	running *vm.Thread
+	slots   map[vm.Frame][]int // indexes of roots
 }
 
 // How much of the stacks a trace lists.
@@ -64,36 +43,34 @@ func (t *tracer) gatherRoots() {
 	var frame *vm.Frame
 	natives := map[nativeOrigin]*nativeHolder{}
 	t.vm.Heap.Roots(func(slot *object.Ref, where world.Root) {
-		x := root{object: *slot, kind: where.Kind, wave: otherRoots}
+		x := root{Root: survey.Root{Object: *slot, Kind: where.Kind, Wave: survey.OtherRoots}}
 		if owner := vm.ThreadOfRoot(where); owner != nil {
-			if x.landmark = thread == nil || thread.Thread != owner; x.landmark {
+			if x.Landmark = thread == nil || thread.running != owner; x.Landmark {
 				thread = t.newStack(owner, *slot)
 			}
-			x.thread = thread
+			x.Thread = &thread.Thread
 		}
-		if x.object == object.Null {
+		if x.Object == object.Null {
 			return
 		}
 		switch f, inFrame := where.Source.(*vm.Frame); {
 		case inFrame:
 			if frame == nil || *frame != *f {
-				frame, thread.frames = new(*f), append(thread.frames, nil)
+				frame, thread.Frames = new(*f), append(thread.Frames, nil)
 			}
-			last := len(thread.frames) - 1
-			thread.frames[last] = append(thread.frames[last], len(t.roots))
-			x.thread, x.frame, x.slot = thread, frame, -1
+			last := len(thread.Frames) - 1
+			thread.Frames[last] = append(thread.Frames[last], len(t.roots))
+			x.Thread, x.frame, x.slot = &thread.Thread, frame, -1
 			if where.Index >= 0 {
 				x.slot = f.SlotOf(where.Index)
 				thread.slots[*f] = append(thread.slots[*f], len(t.roots))
 			}
-			x.wave = t.waveOf(&x)
+			x.Wave = t.waveOf(&x)
 		case isNative(where.Kind):
 			x.native = t.nativeHolderOf(where, natives)
 		case where.Kind == world.RootStatic:
-			if x.landmark = true; t.owns(t.vm.Classes.ByID(object.TypeID(where.Index))) {
-				x.wave = ownStatics
-			}
-		case x.thread == nil && where.Source != nil:
+			x.Root = survey.ClassRoot(x.Object, t.owns(t.vm.Classes.ByID(object.TypeID(where.Index))))
+		case x.Thread == nil && where.Source != nil:
 			x.name = where.Source.RootName(where.Index)
 		}
 		t.roots = append(t.roots, x)
@@ -106,38 +83,36 @@ func (t *tracer) gatherRoots() {
 	loaders := map[*class.Loader]bool{}
 	for c := range t.vm.Classes.All() {
 		if mirror := t.vm.Heap.Owner(c.ID); c.Loader == home && !home.Permanent && !c.Hidden && mirror != object.Null {
-			x := root{object: mirror, kind: world.RootStatic, wave: otherRoots, landmark: true}
-			if t.owns(c) {
-				x.wave = ownStatics
-			}
-			t.roots = append(t.roots, x)
+			t.roots = append(t.roots, root{Root: survey.ClassRoot(mirror, t.owns(c))})
 		}
 		if l := c.Loader; (l.Permanent || l == home) && l.Object != object.Null && !loaders[l] {
 			loaders[l] = true
-			t.roots = append(t.roots, root{object: l.Object, kind: world.RootVM, wave: otherRoots, landmark: true, name: "class loader " + l.Description})
+			x := survey.Root{Object: l.Object, Kind: world.RootVM, Wave: survey.OtherRoots, Landmark: true}
+			t.roots = append(t.roots, root{Root: x, name: "class loader " + l.Description})
 		}
+	}
+	t.survey.Roots = make([]survey.Root, len(t.roots))
+	for i, x := range t.roots {
+		t.survey.Roots[i] = x.Root
 	}
 }
 
 func (t *tracer) newStack(thread *vm.Thread, obj object.Ref) *stack {
-	s := &stack{Thread: thread, object: obj, name: t.vm.Reader().GoString(t.field(obj, library.ThreadName)), slots: map[vm.Frame][]int{}}
+	s := &stack{running: thread, slots: map[vm.Frame][]int{}}
+	s.Object, s.Name, s.StackSize = obj, t.vm.Reader().GoString(t.field(obj, library.ThreadName)), thread.StackSize()
 	for f := range thread.Walker.Frames() {
-		s.finalizing = s.finalizing || f.Method.Name == "runFinalizer" && f.Method.Class.Name == "java/lang/ref/Finalizer"
+		s.Finalizing = s.Finalizing || survey.RunsFinalizer(f.Method.Class.Name, f.Method.Name)
 	}
-	t.stacks = append(t.stacks, s)
+	t.stacks, t.survey.Threads = append(t.stacks, s), append(t.survey.Threads, &s.Thread)
 	return s
 }
 
-func (t *tracer) waveOf(x *root) wave {
-	switch {
-	case x.thread.finalizing:
-		return finalizing
-	case !t.owns(x.frame.Method.Class):
-		return otherRoots
-	case t.staleness(x).stale:
-		return staleSlots
+func (t *tracer) waveOf(x *root) survey.Wave {
+	wave := x.Thread.FrameWave(t.owns(x.frame.Method.Class))
+	if wave == survey.OwnFrames && t.staleness(x).stale {
+		return survey.StaleSlots
 	}
-	return ownFrames
+	return wave
 }
 
 // variable returns the name of the variable in a frame root, if it has one.
@@ -146,28 +121,33 @@ func (x *root) variable() string {
 	return name
 }
 
-// describe names a root, other than a class's.
-func (t *tracer) describe(x *root) string {
-	if x.frame == nil {
-		switch {
-		case x.native != nil:
-			return x.native.name
-		case x.thread == nil:
-			return "the VM (" + x.name + ")"
-		case x.wave == threadLocals:
-			return fmt.Sprintf("a value in the threadLocals of thread %q", x.thread.name)
-		case x.landmark:
-			return fmt.Sprintf("thread %q", x.thread.name)
-		case x.kind == world.RootMonitor:
-			return fmt.Sprintf("a lock of thread %q", x.thread.name)
-		}
-		return fmt.Sprintf("native code in thread %q", x.thread.name)
+// Origin implements survey.Subject.
+func (t *tracer) Origin(root int) string {
+	switch x := &t.roots[root]; {
+	case x.native != nil:
+		return x.native.name
+	case x.Thread == nil:
+		return "the VM (" + x.name + ")"
+	case x.frame == nil:
+		return ""
+	case x.Thread == &t.stacks[0].Thread:
+		return t.describeSlot(x, " in "+methodName(x.frame.Method))
+	default:
+		return t.describeSlot(x, fmt.Sprintf(" in %s (thread %q)", methodName(x.frame.Method), x.Thread.Name))
 	}
-	where := " in " + methodName(x.frame.Method)
-	if x.thread != t.stacks[0] {
-		where += fmt.Sprintf(" (thread %q)", x.thread.name)
+}
+
+// OwnHolder implements survey.Subject.
+func (t *tracer) OwnHolder(root int) (f graph.Field) {
+	switch x := &t.roots[root]; {
+	case x.native != nil:
+		f = x.native.field
+	case x.Wave == survey.OwnFrames || x.Wave == survey.StaleSlots:
+		s := scope{methodName(x.frame.Method), x.variable(), x.Wave == survey.StaleSlots}
+		f = t.holders.In(t.surveyed(x.frame.Method.Class), recording.ByLocal, t.describeSlot(x, " in "+s.method))
+		t.scopes[f] = s
 	}
-	return t.describeSlot(x, where)
+	return f
 }
 
 func (t *tracer) describeSlot(x *root, where string) string {
@@ -176,7 +156,7 @@ func (t *tracer) describeSlot(x *root, where string) string {
 		return "the running code" + where
 	case x.variable() != "":
 		return "local `" + x.variable() + "`" + where
-	case x.wave == staleSlots && t.staleness(x).name != "":
+	case x.Wave == survey.StaleSlots && t.staleness(x).name != "":
 		return "out-of-scope local `" + t.staleness(x).name + "`" + where
 	case x.slot >= int(x.frame.Method.Code.MaxLocals) && x.frame.Method.Code.Bytes != nil:
 		return "an operand" + where
@@ -188,21 +168,18 @@ func (t *tracer) describeSlot(x *root, where string) string {
 func (t *tracer) countRoots() (counts []recording.RootCount) {
 	var byKind [world.RootCard]int
 	for _, x := range t.roots {
-		if x.wave == threadLocals {
+		if x.Kind != world.RootStatic {
+			byKind[x.Kind]++
 			continue
 		}
-		if x.kind != world.RootStatic {
-			byKind[x.kind]++
-			continue
-		}
-		statics := t.heap.Types.Lookup(t.heap.TypeOf(x.object)).Size
-		t.walk.Slots(x.object, func(offset uintptr, _ object.Ref) bool {
+		statics := t.heap.Types.Lookup(t.heap.TypeOf(x.Object)).Size
+		t.walk.Slots(x.Object, func(offset uintptr, _ object.Ref) bool {
 			if offset >= statics {
 				byKind[world.RootStatic]++
 			}
 			return true
 		})
-		if constants := t.field(x.object, library.ClassConstants); constants != object.Null {
+		if constants := t.field(x.Object, library.ClassConstants); constants != object.Null {
 			t.walk.Slots(constants, func(uintptr, object.Ref) bool { byKind[world.RootConstant]++; return true })
 		}
 	}
@@ -217,8 +194,8 @@ func (t *tracer) countRoots() (counts []recording.RootCount) {
 
 func (t *tracer) threads() (threads []recording.Thread) {
 	for _, s := range t.stacks[:min(len(t.stacks), maxThreads)] {
-		thread := recording.Thread{Name: s.name}
-		for f := range s.Walker.Frames() {
+		thread := recording.Thread{Name: s.Name}
+		for f := range s.running.Walker.Frames() {
 			if len(thread.Frames) == maxFrames {
 				thread.Omitted++
 			} else if !f.Method.Traits().Hidden {
@@ -238,7 +215,7 @@ func (t *tracer) stackFrame(f vm.Frame, roots []int) recording.StackFrame {
 	}
 	for _, i := range roots[:min(len(roots), maxSlots)] {
 		x := &t.roots[i]
-		slot := recording.Slot{Index: x.slot, Name: x.variable(), Group: t.groupOf(x.object), Stale: x.wave == staleSlots}
+		slot := recording.Slot{Index: x.slot, Name: x.variable(), Group: t.groupOf(x.Object), Stale: x.Wave == survey.StaleSlots}
 		if slot.Stale {
 			slot.Name = t.staleness(x).name
 		}

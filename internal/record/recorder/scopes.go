@@ -23,7 +23,7 @@ func (t *tracer) endedScopes() (holders []int) {
 	}
 	open, asked := map[scope]bool{}, map[place]bool{}
 	for _, s := range t.stacks {
-		for f := range s.Walker.Frames() {
+		for f := range s.running.Walker.Frames() {
 			if at := (place{f.Method, f.BCI}); !asked[at] && t.owns(f.Method.Class) {
 				asked[at] = true
 				addScopes(open, f)
@@ -31,7 +31,7 @@ func (t *tracer) endedScopes() (holders []int) {
 		}
 	}
 	for field, s := range t.scopes {
-		if number, recorded := t.holderNumbers[field]; recorded && !open[s] {
+		if number, recorded := t.holders.Listed(field); recorded && !open[s] {
 			holders = append(holders, number)
 		}
 	}

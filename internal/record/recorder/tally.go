@@ -11,6 +11,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/census"
 	"github.com/tenure/tenure/internal/record/recording"
+	"github.com/tenure/tenure/internal/record/survey"
 )
 
 // nurseries is how many tables share the births, so that mutators seldom wait.
@@ -109,13 +110,11 @@ func (r *Recorder) Cleared(strength object.Strength, referent object.Ref) {
 	r.cleared[strength].Add(r.heap.KeyOf(referent), r.heap.SizeOf(referent), 0)
 }
 
-var strengthNames = [...]string{object.Soft: "soft", object.Weak: "weak", object.Final: "final", object.Phantom: "phantom"}
-
 // nameCleared must come before the collection unloads classes.
 func (r *Recorder) nameCleared() {
 	for strength := range r.cleared {
 		if ts := r.tallies(nil, &r.cleared[strength]); ts != nil && r.current != nil {
-			r.current.Cleared = append(r.current.Cleared, recording.Cleared{Strength: strengthNames[strength], Tallies: ts})
+			r.current.Cleared = append(r.current.Cleared, recording.Cleared{Strength: survey.StrengthName(object.Strength(strength)), Tallies: ts})
 		}
 		r.cleared[strength].Reset()
 	}

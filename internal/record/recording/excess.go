@@ -39,6 +39,8 @@ type Excess struct {
 	Used    uint64 `json:"used,omitempty"`    // the bytes in use beside the spare room
 	AtLeast bool   `json:"atLeast,omitempty"` // there were too many different values to remember all
 	Path    *Path  `json:"path,omitempty"`    // to one of them, in the largest excess of its kind and line
+	// Example is the value of one of the copies, if that was asked of a dump. It is never written.
+	Example string `json:"-"`
 }
 
 // Bytes returns all that an account divides.

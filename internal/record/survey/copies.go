@@ -1,14 +1,12 @@
-package recorder
+package survey
 
 import (
 	"bytes"
-	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
 	"slices"
 
 	"github.com/tenure/tenure/internal/gc/object"
-	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/record/graph"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -16,58 +14,35 @@ import (
 
 // A valueType is a class whose instances can be equal: String, a box, or an array of primitives.
 type valueType struct {
-	text, coder *class.Field // of String
-	boxed       *class.Field
-	element     uintptr // the size of one
+	text, coder *Field // of String; there is no coder before JDK 9
+	boxed       *Field
+	array       bool
 }
 
-func valueTypeOf(c *class.Class) *valueType {
-	if c.IsArray() {
-		if c.Component.Kind == class.Reference {
-			return nil
-		}
-		return &valueType{element: c.Component.Kind.Size()}
-	}
-	v := valueType{text: c.LibraryField(library.StringValue), coder: c.LibraryField(library.StringCoder), boxed: c.LibraryField(library.BoxValue)}
-	if v == (valueType{}) {
+func (s *Survey) valueTypeOf(id object.TypeID) *valueType {
+	c, layout := s.Class(id), s.Heap.Types.Lookup(id)
+	v := valueType{c.Reference(library.StringValue), c.Primitive(library.StringCoder), c.Primitive(library.BoxValue), layout.ElemSize != 0 && !layout.ElemRefs}
+	if v.text == nil && v.boxed == nil && !v.array {
 		return nil
 	}
 	return &v
 }
 
 // content returns an object's value where it lies. Two strings with the same bytes may differ in their coders.
-func (q *inquiry) content(v *valueType, r object.Ref) (content []byte, coder byte) {
+func (s *Survey) content(v *valueType, r object.Ref) (content []byte, coder uint64) {
 	switch {
 	case v.boxed != nil:
-		return q.heap.Bytes(r, v.boxed.Offset, v.boxed.Kind.Size()), 0
-	case v.text == nil:
-		return q.heap.Bytes(r, object.ElementsOffset, uintptr(q.heap.Length(r))*v.element), 0
+		return s.Heap.Bytes(r, v.boxed.Offset, v.boxed.Size), 0
+	case v.array:
+		return s.Content(r), 0
 	}
-	if array := q.heap.Load(r, v.text.Offset); array != object.Null { // or else it is under construction
-		content = q.heap.Bytes(array, object.ElementsOffset, uintptr(q.heap.Length(array)))
+	if array := s.Heap.Load(r, v.text.Offset); s.isPrimitiveArray(array) { // or else it is under construction
+		content = s.Content(array)
 	}
-	return content, q.heap.Bytes(r, v.coder.Offset, 1)[0]
+	return content, s.Number(r, v.coder)
 }
 
-// isBlank reports whether an array is a buffer that waits for its content, which
-// nobody could share: all its elements are the same, or most of it is zero.
-func isBlank(content []byte, element int) bool {
-	if len(content) == 0 {
-		return false
-	}
-	if bytes.Equal(content[element:], content[:len(content)-element]) {
-		return true
-	}
-	zeros := 0
-	for rest := content; len(rest) >= 8; rest = rest[8:] {
-		if binary.NativeEndian.Uint64(rest) == 0 {
-			zeros += 8
-		}
-	}
-	return 2*zeros > len(content)
-}
-
-// originalSlots bounds the memory of the search, at 8 bytes each.
+// originalSlots bounds the memory of the search, at 8 bytes each. A large heap may have a byte for each object instead.
 const originalSlots = 1 << 19
 
 const copyBatch = 64
@@ -138,11 +113,11 @@ func (q *inquiry) findCopies() {
 	}
 	s := copySearch{
 		inquiry: q, types: types, hopes: hopes, seed: maphash.MakeSeed(),
-		seen:    originals{slots: make([]original, min(originalSlots, 2<<bits.Len64(values)))},
-		strings: make(indexSet, q.strongEnd/64+1), copied: make(indexSet, q.strongEnd/64+1),
+		seen:    originals{slots: make([]original, min(max(originalSlots, 1<<bits.Len32(q.StrongEnd/16)), 2<<bits.Len64(values)))},
+		strings: make(indexSet, q.StrongEnd/64+1), copied: make(indexSet, q.StrongEnd/64+1),
 	}
-	for i, r := range q.walk.Objects(q.strongEnd) {
-		if v := types.of(q.heap.TypeOf(r)); v != nil {
+	for i, r := range q.Walk.Objects(q.StrongEnd) {
+		if v := types.of(q.Heap.TypeOf(r)); v != nil {
 			if s.consider(i, r, v); len(hopes) == 0 {
 				break
 			}
@@ -157,12 +132,12 @@ func (q *inquiry) findCopies() {
 
 func (s *copySearch) consider(i graph.Index, r object.Ref, v *valueType) {
 	// A string's array goes with the string that reached it.
-	if parent, root := s.walk.Parent(i); v.element == 1 && !root && s.strings.has(parent) {
+	if parent, root := s.Walk.Parent(i); v.array && !root && s.strings.has(parent) {
 		if len(s.batch) > 0 && parent >= s.batch[0].index {
 			s.compare()
 		}
-		if owner := s.walk.Object(parent); s.copied.has(parent) {
-			s.entryFor(recording.Copies, s.siteOf(owner), owner).Bytes += uint64(s.heap.SizeOf(r))
+		if owner := s.Walk.Object(parent); s.copied.has(parent) {
+			s.entryFor(recording.Copies, s.siteOf(owner), owner).Bytes += uint64(s.Heap.SizeOf(r))
 		} else {
 			s.unique(r, s.hopes[s.siteOf(r)])
 		}
@@ -171,16 +146,16 @@ func (s *copySearch) consider(i graph.Index, r object.Ref, v *valueType) {
 	if v.text != nil {
 		s.strings.add(i)
 	}
-	key := s.heap.KeyOf(r)
+	key := s.Heap.KeyOf(r)
 	hope := s.hopes[key.Site()]
 	if hope == nil {
 		return
 	}
-	content, _ := s.content(v, r)
-	if v.element != 0 && isBlank(content, int(v.element)) {
+	if v.array && s.IsBlank(r) {
 		s.unique(r, hope)
 		return
 	}
+	content, _ := s.content(v, r)
 	hash := uint32((maphash.Bytes(s.seed, content) ^ uint64(key)) * 0x9e3779b97f4a7c15 >> 32)
 	if s.batch = append(s.batch, candidate{i, original{hash, r}, hope}); len(s.batch) == copyBatch {
 		s.compare()
@@ -189,7 +164,7 @@ func (s *copySearch) consider(i graph.Index, r object.Ref, v *valueType) {
 
 func (s *copySearch) unique(r object.Ref, hope *uint64) {
 	if hope != nil {
-		if *hope -= uint64(s.heap.SizeOf(r)); *hope < s.leastWaste {
+		if *hope -= uint64(s.Heap.SizeOf(r)); *hope < s.leastWaste {
 			delete(s.hopes, s.siteOf(r))
 		}
 	}
@@ -209,16 +184,16 @@ func (s *copySearch) compare() {
 			continue
 		}
 		s.copied.add(c.index)
-		s.entryFor(recording.Copies, s.siteOf(r), r).Add(recording.Amount{Objects: 1, Bytes: uint64(s.heap.SizeOf(r))})
+		s.entryFor(recording.Copies, s.siteOf(r), r).Add(recording.Amount{Objects: 1, Bytes: uint64(s.Heap.SizeOf(r))})
 	}
 	s.batch = s.batch[:0]
 }
 
 func (s *copySearch) areEqual(a, b object.Ref) bool {
-	if s.heap.KeyOf(a) != s.heap.KeyOf(b) {
+	if s.Heap.KeyOf(a) != s.Heap.KeyOf(b) {
 		return false
 	}
-	v := s.types.of(s.heap.TypeOf(a))
+	v := s.types.of(s.Heap.TypeOf(a))
 	content, coder := s.content(v, a)
 	its, itsCoder := s.content(v, b)
 	return itsCoder == coder && bytes.Equal(its, content)
@@ -228,9 +203,9 @@ func (s *copySearch) areEqual(a, b object.Ref) bool {
 // enough of them, and how many values those have.
 func (q *inquiry) largeValues() (types byType[valueType], sites map[uint32]*uint64, values uint64) {
 	sums, counts := map[uint32]uint64{}, map[uint32]uint64{}
-	for _, table := range q.live {
+	for _, table := range q.Live {
 		for e := range table.All() {
-			if v := valueTypeOf(q.vm.Classes.ByID(e.Key.Type())); v != nil {
+			if v := q.valueTypeOf(e.Key.Type()); v != nil {
 				types.set(e.Key.Type(), v)
 				sums[e.Key.Site()] += e.Bytes
 				counts[e.Key.Site()] += e.Objects

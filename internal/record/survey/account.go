@@ -1,4 +1,4 @@
-package recorder
+package survey
 
 import (
 	"slices"
@@ -18,10 +18,10 @@ const (
 	fewContents = 8
 )
 
-// account divides what the walk has reached. A whole one has every group of each
+// Account divides what the walk has reached. A whole one has every group of each
 // holding, and hides no holder of the program's among the libraries'.
-func (t *tracer) account(whole bool) recording.Account {
-	nodes, direct := t.walk.Holdings(), t.directBytes()
+func (s *Survey) Account(whole bool) recording.Account {
+	nodes, direct := s.Walk.Holdings(), s.directBytes()
 	below := slices.Clone(direct)
 	for h := len(nodes) - 1; h >= 0; h-- {
 		if below[h] += nodes[h].Contents.Total().Bytes; h > 0 {
@@ -31,31 +31,31 @@ func (t *tracer) account(whole bool) recording.Account {
 	listed := make([]bool, len(nodes))
 	for h := len(nodes) - 1; h > 0; h-- {
 		n := nodes[h]
-		ownTop := whole && below[h] > 0 && t.holders[n.Field-1].Own && !t.isOwn(n.Parent)
-		lingering := n.Parent == 0 && below[h] > 0 && t.holders[n.Field-1].Lingering()
+		ownTop := whole && below[h] > 0 && s.Holders.at(n.Field).Own && !s.isOwn(n.Parent)
+		lingering := n.Parent == 0 && below[h] > 0 && s.Holders.at(n.Field).Lingering()
 		listed[h] = listed[h] || ownTop || lingering || below[h] >= max(leastListed, below[0]/listedShare)
 		listed[n.Parent] = listed[n.Parent] || listed[h]
 	}
 
-	a := recording.Account{Allocated: t.allocated(), Holdings: make([]recording.Holding, 1)}
+	a := recording.Account{Holdings: make([]recording.Holding, 1)}
 	place, tables := make([]int, len(nodes)), make([][]*census.Table, 1)
 	for h, n := range nodes {
 		if place[h] = place[n.Parent]; h > 0 && listed[h] {
-			a.Holdings = append(a.Holdings, recording.Holding{Holder: t.holderNumber(n.Field), Parent: place[h], Slots: n.Slots})
+			a.Holdings = append(a.Holdings, recording.Holding{Holder: s.Holders.number(n.Field), Parent: place[h], Slots: n.Slots})
 			place[h], tables = len(tables), append(tables, nil)
 		}
 		tables[place[h]] = append(tables[place[h]], &n.Contents)
 		a.Holdings[place[h]].Direct += direct[h]
 	}
 	for i := range a.Holdings {
-		t.fill(&a.Holdings[i], t.byGroup(nil, tables[i]...), whole)
+		s.fill(&a.Holdings[i], s.byGroup(tables[i]...), whole)
 	}
-	a.Shares = mergeShares(t.shares, place)
-	t.addExcesses(&a, place, whole)
+	a.Shares = mergeShares(s.shares, place)
+	s.addExcesses(&a, place, whole)
 	return a
 }
 
-func (t *tracer) fill(h *recording.Holding, groups []grouped, whole bool) {
+func (s *Survey) fill(h *recording.Holding, groups []census.Grouped, whole bool) {
 	for i, g := range groups {
 		if h.Add(g.Amount); whole || i < fewContents {
 			h.Contents = append(h.Contents, g.Tally)
@@ -64,10 +64,10 @@ func (t *tracer) fill(h *recording.Holding, groups []grouped, whole bool) {
 	// The JDK's own tables are in every account, and seldom asked about.
 	if len(groups) > 0 && (whole || h.Bytes+h.Direct >= 16*leastListed) {
 		typical := groups[0]
-		if i := slices.IndexFunc(groups, t.isDirectBuffer); i >= 0 && h.Direct > h.Bytes {
+		if i := slices.IndexFunc(groups, s.isDirectBuffer); i >= 0 && h.Direct > h.Bytes {
 			typical = groups[i]
 		}
-		h.Path = new(t.pathTo(typical.example))
+		h.Path = new(s.pathTo(typical.Example))
 	}
 }
 
@@ -85,26 +85,55 @@ func mergeShares(shares []graph.Share, place []int) (merged []recording.Share) {
 
 const directBuffer = "java/nio/DirectByteBuffer"
 
-func (t *tracer) isDirectBuffer(g grouped) bool {
-	return t.classOf(t.walk.Object(g.example)).Extends(directBuffer)
+func (s *Survey) isDirectBuffer(g census.Grouped) bool {
+	return s.ClassOf(s.Walk.Object(g.Example)).Extends(directBuffer)
 }
 
 // directBytes returns, by holder, the memory of the direct buffers that own theirs:
 // not that of a view, which holds the owner, of a mapped file, or of one that was freed.
-func (t *tracer) directBytes() []uint64 {
-	bytes := make([]uint64, len(t.walk.Holdings()))
-	c := t.vm.Classes.Boot.Find(directBuffer)
-	if c == nil || t.areas().Direct.Objects == 0 {
+func (s *Survey) directBytes() []uint64 {
+	bytes := make([]uint64, len(s.Walk.Holdings()))
+	if s.Direct.Objects == 0 {
 		return bytes
 	}
-	capacity := c.LibraryField(library.BufferCapacity)
-	for _, r := range t.walk.Objects(t.walk.Len()) {
-		if t.heap.TypeOf(r) == c.ID {
-			cleaner := t.field(r, library.BufferCleaner)
-			if cleaner != object.Null && t.field(cleaner, library.CleanerNext) != cleaner && t.field(r, library.BufferFile) == object.Null {
-				bytes[t.walk.HolderOf(r)] += uint64(t.vm.Reader().Get(r, capacity).Int())
+	id, found := s.reachedTypes().named(directBuffer)
+	if !found {
+		return bytes
+	}
+	capacity := s.Class(id).Primitive(library.BufferCapacity)
+	for _, r := range s.Walk.Objects(s.Walk.Len()) {
+		if s.Heap.TypeOf(r) == id {
+			cleaner := s.Field(r, library.BufferCleaner)
+			if cleaner != object.Null && s.Field(cleaner, library.CleanerNext) != cleaner && s.Field(r, library.BufferFile) == object.Null {
+				bytes[s.Walk.HolderOf(r)] += s.Number(r, capacity)
 			}
 		}
 	}
 	return bytes
+}
+
+// A typeCount has the objects of each type that the program's lines made, and 0 for the other types that were reached.
+type typeCount struct {
+	*Survey
+	objects map[object.TypeID]uint64
+}
+
+func (s *Survey) reachedTypes() typeCount {
+	types := typeCount{s, map[object.TypeID]uint64{}}
+	for _, h := range s.Walk.Holdings() {
+		for e := range h.Contents.All() {
+			types.objects[e.Key.Type()] += e.Objects * uint64(min(e.Key.Site(), 1))
+		}
+	}
+	return types
+}
+
+// named finds a class of the JDK.
+func (t typeCount) named(name string) (object.TypeID, bool) {
+	for id := range t.objects {
+		if c := t.Class(id); c.Name == name && c.JDK {
+			return id, true
+		}
+	}
+	return 0, false
 }

@@ -1,11 +1,10 @@
-package recorder
+package survey
 
 import (
 	"cmp"
 	"slices"
 
 	"github.com/tenure/tenure/internal/gc/object"
-	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/record/graph"
 	"github.com/tenure/tenure/internal/record/recording"
 )
@@ -16,7 +15,7 @@ const maxExcessPaths = 8
 // An inquiry looks over what a trace has reached for excesses. Each search first
 // asks the holdings' tallies whether it can find enough, and else reads no object.
 type inquiry struct {
-	*tracer
+	*Survey
 	place      []int  // the index in the account, by graph.Holder
 	leastWaste uint64 // that one line must have
 
@@ -27,7 +26,7 @@ type inquiry struct {
 type excessKey struct {
 	kind        string
 	site        uint32
-	class       *class.Class
+	class       *Class
 	holding     int
 	unreachable bool
 }
@@ -41,15 +40,13 @@ type excess struct {
 }
 
 // addExcesses completes an account. Copies are counted only for a whole one.
-func (t *tracer) addExcesses(a *recording.Account, place []int, whole bool) {
-	q := &inquiry{tracer: t, place: place, leastWaste: max(recording.LeastWaste, a.Bytes()/recording.WasteShare), byKey: map[excessKey]*excess{}}
+func (s *Survey) addExcesses(a *recording.Account, place []int, whole bool) {
+	q := &inquiry{Survey: s, place: place, leastWaste: max(recording.LeastWaste, a.Bytes()/recording.WasteShare), byKey: map[excessKey]*excess{}}
 	q.findOutside()
 	if q.findSpareRoom(); whole {
 		q.findCopies()
 	}
-	if a.Excesses = q.list(); a.Excesses != nil {
-		a.Capacity = t.vm.Heap.Usage().Committed
-	}
+	a.Excesses = q.list()
 }
 
 func (q *inquiry) entry(key excessKey) *excess {
@@ -63,14 +60,12 @@ func (q *inquiry) entry(key excessKey) *excess {
 
 // entryFor returns the excess to which a reached object belongs.
 func (q *inquiry) entryFor(kind string, site uint32, r object.Ref) *excess {
-	e := q.entry(excessKey{kind: kind, site: site, class: q.classOf(r), holding: q.place[q.walk.HolderOf(r)]})
+	e := q.entry(excessKey{kind: kind, site: site, class: q.ClassOf(r), holding: q.place[q.Walk.HolderOf(r)]})
 	if e.example == object.Null {
 		e.example = r
 	}
 	return e
 }
-
-func (q *inquiry) siteOf(r object.Ref) uint32 { return q.heap.KeyOf(r).Site() }
 
 // list returns the excesses of the program's lines that have much of a kind, the largest first.
 func (q *inquiry) list() (list []recording.Excess) {
@@ -89,13 +84,16 @@ func (q *inquiry) list() (list []recording.Excess) {
 			continue
 		}
 		x := recording.Excess{
-			Kind: e.kind, Site: q.site(e.site), Holding: e.holding, Unreachable: e.unreachable, Amount: e.Amount, Used: e.used, AtLeast: e.atLeast,
+			Kind: e.kind, Site: q.Site(e.site), Holding: e.holding, Unreachable: e.unreachable, Amount: e.Amount, Used: e.used, AtLeast: e.atLeast,
 		}
 		if e.class != nil {
-			x.Class = className(e.class)
+			x.Class = e.class.Source
 		}
 		if e.example != object.Null && !shown[l] && len(shown) < maxExcessPaths {
 			shown[l], x.Path = true, new(q.pathTo(q.indexOf(e.example)))
+			if e.kind == recording.Copies && q.Quote != nil {
+				x.Example = q.Quote(e.example)
+			}
 		}
 		list = append(list, x)
 	}
@@ -104,7 +102,7 @@ func (q *inquiry) list() (list []recording.Excess) {
 
 // indexOf finds a reached object.
 func (q *inquiry) indexOf(r object.Ref) (i graph.Index) {
-	for q.walk.Object(i) != r {
+	for q.Walk.Object(i) != r {
 		i++
 	}
 	return i

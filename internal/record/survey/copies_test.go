@@ -1,4 +1,4 @@
-package recorder
+package survey
 
 import (
 	"math/rand/v2"

@@ -1,8 +1,7 @@
-package recorder
+package survey
 
 import (
 	"github.com/tenure/tenure/internal/gc/object"
-	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/record/recording"
 )
@@ -10,15 +9,15 @@ import (
 // A container is a class of the JDK's that keeps its content in an array with room
 // for more. One of references clears the slots that it does not use; one of bytes has a count.
 type container struct {
-	array, count, coder *class.Field
+	array, count, coder *Field
 }
 
-func containerOf(c *class.Class) *container {
+func containerOf(c *Class) *container {
 	for _, storage := range [...]*library.Field{
 		library.ListElements, library.DequeElements, library.QueueElements, library.MapTable, library.BuilderValue, library.OutputBuffer,
 	} {
-		if array := c.LibraryField(storage); array != nil {
-			return &container{array, c.LibraryField(library.WrittenCount), c.LibraryField(library.BuilderCoder)}
+		if array := c.Reference(storage); array != nil {
+			return &container{array, c.Primitive(library.WrittenCount), c.Primitive(library.BuilderCoder)}
 		}
 	}
 	return nil
@@ -30,22 +29,23 @@ func (q *inquiry) findSpareRoom() {
 	if len(sites) == 0 {
 		return
 	}
-	reader := q.vm.Reader()
-	for _, r := range q.walk.Objects(q.strongEnd) {
-		c := containers.of(q.heap.TypeOf(r))
+	for _, r := range q.Walk.Objects(q.StrongEnd) {
+		c := containers.of(q.Heap.TypeOf(r))
 		if c == nil {
 			continue
 		}
-		array := q.heap.Load(r, c.array.Offset)
+		array := q.Heap.Load(r, c.array.Offset)
 		if array == object.Null || !sites[q.siteOf(array)] {
 			continue
 		}
-		room, used := uint64(q.heap.Length(array)), uint64(0)
+		room, used := uint64(q.Heap.Length(array)), uint64(0)
 		if c.count == nil {
-			room, used = room*object.RefSize, q.slotsInUse(array, room/recording.FullShare)*object.RefSize
-		} else if used = uint64(reader.Get(r, c.count).Int()); c.coder != nil {
-			used <<= reader.Get(r, c.coder).Int() & 1
+			used = q.slotsInUse(array, room/recording.FullShare)
+		} else {
+			used = q.Number(r, c.count) << (q.Number(r, c.coder) & 1)
 		}
+		element := uint64(q.Heap.Shapes.Of(q.Heap.TypeOf(array)).ElemSize)
+		room, used = room*element, used*element
 		if used*recording.FullShare < room {
 			e := q.entryFor(recording.SpareRoom, q.siteOf(array), r)
 			e.Add(recording.Amount{Objects: 1, Bytes: room - used})
@@ -56,7 +56,7 @@ func (q *inquiry) findSpareRoom() {
 
 // slotsInUse stops counting once it is past a limit.
 func (q *inquiry) slotsInUse(array object.Ref, limit uint64) (n uint64) {
-	_, slots := q.heap.Run(array, q.heap.Types.Lookup(q.heap.TypeOf(array)))
+	_, slots := q.Heap.Run(array, q.typeOf(array))
 	for _, r := range slots {
 		if r != object.Null {
 			if n++; n > limit {
@@ -71,12 +71,12 @@ func (q *inquiry) slotsInUse(array object.Ref, limit uint64) (n uint64) {
 // arrays that may be theirs: an array is in the same holding as its container.
 func (q *inquiry) largeContainers() (containers byType[container], sites map[uint32]bool) {
 	bytes, asked := map[uint32]uint64{}, map[object.TypeID]bool{}
-	for _, table := range q.live {
+	for _, table := range q.Live {
 		var ofBytes, ofReferences bool
 		for e := range table.All() {
 			id := e.Key.Type()
 			if !asked[id] {
-				if c := containerOf(q.vm.Classes.ByID(id)); c != nil {
+				if c := containerOf(q.Class(id)); c != nil {
 					containers.set(id, c)
 				}
 				asked[id] = true
@@ -86,8 +86,8 @@ func (q *inquiry) largeContainers() (containers byType[container], sites map[uin
 			}
 		}
 		for e := range table.All() {
-			c := q.vm.Classes.ByID(e.Key.Type())
-			if ofBytes && c.Name == "[B" || ofReferences && c.IsArray() && c.Component.Kind == class.Reference {
+			name := q.Class(e.Key.Type()).Name // a builder has chars before JDK 9
+			if ofBytes && (name == "[B" || name == "[C") || ofReferences && q.Heap.Types.Lookup(e.Key.Type()).ElemRefs {
 				bytes[e.Key.Site()] += e.Bytes
 			}
 		}
