@@ -4,6 +4,7 @@
 // @jar libasm-java:asm.jar
 import java.lang.annotation.*;
 import java.lang.instrument.*;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
 import java.security.ProtectionDomain;
@@ -129,10 +130,12 @@ public class AgentRules implements Opcodes {
         tools.addTransformer(marks("n"));
         tools.redefineClasses(new ClassDefinition(Layered.class, bytesOf(Layered.class)));
         System.out.println(Layered.word());
+        WeakReference<String> oldConstant = new WeakReference<>(Layered.word());
         tools.removeTransformer(again);
         tools.addTransformer(marks("s"), true);
         tools.retransformClasses(Layered.class);
-        System.out.println(Layered.word());
+        for (int i = 0; i < 3; i++) System.gc();
+        System.out.println(Layered.word() + " " + oldConstant.get());
 
         Module base = Object.class.getModule(), own = AgentRules.class.getModule();
         tools.redefineModule(base, Set.of(), Map.of(), Map.of("java.lang", Set.of(own)), Set.of(), Map.of());

@@ -47,11 +47,11 @@ func ParseJar(argument string, entry Entry) (Jar, error) {
 func ReadJar(path string, entry Entry) (Jar, error) {
 	manifest, err := classpath.ReadManifest(path)
 	if err != nil {
-		return Jar{}, fmt.Errorf("Error opening zip file or JAR manifest missing : %s\n%w", path, err) //nolint:staticcheck // java's sentence
+		return Jar{}, fmt.Errorf("Error opening zip file or JAR manifest missing : %s\n%w", path, err)
 	}
 	jar := Jar{Path: path, entry: entry, class: strings.TrimSpace(manifest.Get(string(entry))), manifest: manifest}
 	if jar.class == "" {
-		return Jar{}, fmt.Errorf("Failed to find %s manifest attribute in %s", entry, path) //nolint:staticcheck // likewise
+		return Jar{}, fmt.Errorf("Failed to find %s manifest attribute in %s", entry, path)
 	}
 	resolved, err := filepath.EvalSymlinks(path)
 	if err == nil {
