@@ -145,31 +145,36 @@ func (w *copyWorker) wantFor(at uintptr) {
 
 func (w *copyWorker) scan(lo, hi uintptr) {
 	w.wantFor(lo)
-	w.objects(lo, hi, 0, object.AddressSpace)
+	for lo < hi {
+		lo = w.objects(lo, w.walkAhead(lo, hi), 0, object.AddressSpace)
+	}
 }
 
 // forwardQueued reaches the object in each queued slot, and updates the slot.
 func (w *copyWorker) forwardQueued() {
 	targets := w.targets[:w.queued]
-	w.crossings = slices.Grow(w.crossings, len(targets)+1)
 	for i := 0; i < len(targets); i += stride {
 		w.lookAhead(targets, i)
 		end := min(i+stride, len(targets))
 		for j := w.forwardSmall(i, end); j < end; j = w.forwardSmall(j+1, end) {
-			w.update(w.slots[j], w.reach(targets[j]))
+			targets[j] = w.reach(targets[j])
 		}
 	}
+	w.update()
 	w.effort, w.queued = w.effort+len(targets), 0
 }
 
-// update writes a slot. The list of crossings has room.
-func (w *copyWorker) update(slot uintptr, r object.Ref) {
-	*w.Slot(slot) = r
-	if w.zones.Of(r)&(Young|Tracked) != 0 && w.zones.At(slot)&Young == 0 {
-		n := len(w.crossings)
-		w.crossings = w.crossings[:n+1]
-		w.crossings[n] = Crossing{cardOf(slot), r}
+// update writes the queued slots, and lists those that are crossings. It has no branch to mispredict.
+func (w *copyWorker) update() {
+	base, zones, n := w.Base(), w.zones, len(w.crossings)
+	crossings := slices.Grow(w.crossings, w.queued+1)[:n+w.queued+1]
+	for i, r := range w.targets[:w.queued] {
+		slot := w.slots[i&(queueSize-1)]
+		*slotAt(base, slot) = r
+		crossings[n] = Crossing{cardOf(slot), r}
+		n += bit(zones.Of(r)&(Young|Tracked) != 0) &^ int(zones.At(slot)&Young)
 	}
+	w.crossings = crossings[:n]
 }
 
 // destination chooses the buffer for an object, and gives its copy's mark word.
@@ -185,7 +190,7 @@ func (w *copyWorker) destination(zone Zone, mark uint64) (*promotionBuffer, uint
 }
 
 // forwardSmall is the inner loop, and does what reach does for small objects that fit their buffer. It makes
-// no calls. It returns the index of the first slot in [i, end) that needs the general path, or end.
+// no calls, and leaves the new references in the queue. It returns the index of the first slot in [i, end) that needs the general path, or end.
 func (w *copyWorker) forwardSmall(i, end int) int {
 	base := w.Base()
 	for ; i < end; i++ {
@@ -195,13 +200,12 @@ func (w *copyWorker) forwardSmall(i, end int) int {
 			if zone&Watched != 0 {
 				break
 			}
-			w.update(w.slots[i&(queueSize-1)], r)
 			continue
 		}
 		head := headerAt(base, r.Offset())
 		mark := atomic.LoadUint64(&head.mark)
 		if mark&object.LockMask == object.Forwarded {
-			w.update(w.slots[i&(queueSize-1)], forwardee(mark))
+			w.targets[i&(queueSize-1)] = forwardee(mark)
 			continue
 		}
 		shape := w.shapes.Of(head.id)
@@ -230,7 +234,7 @@ func (w *copyWorker) forwardSmall(i, end int) int {
 		}
 		*(*[2]uint64)(unsafe.Add(copied, size-object.MinSize)) = *(*[2]uint64)(unsafe.Add(from, size-object.MinSize))
 		*(*uint64)(copied) = copyMark
-		w.update(w.slots[i&(queueSize-1)], object.At(to))
+		w.targets[i&(queueSize-1)] = object.At(to)
 	}
 	return i
 }

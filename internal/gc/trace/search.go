@@ -28,8 +28,8 @@ type search struct {
 	targets [queueSize]object.Ref
 }
 
-// objects searches the objects that start in [at, limit). Of an array or a tail it takes only the slots in [lo, hi).
-func (s *search) objects(at, limit, lo, hi uintptr) {
+// objects searches the objects that start in [at, limit), and returns the end of the last. Of an array or a tail it takes only the slots in [lo, hi).
+func (s *search) objects(at, limit, lo, hi uintptr) (end uintptr) {
 	for at < limit {
 		if at = s.regular(at, limit); s.queued >= batchSize {
 			s.flush()
@@ -37,6 +37,7 @@ func (s *search) objects(at, limit, lo, hi uintptr) {
 			at += s.irregular(at, lo, hi)
 		}
 	}
+	return at
 }
 
 // regular is the inner loop. It makes no calls, so that its state stays in
@@ -45,20 +46,26 @@ func (s *search) regular(at, limit uintptr) uintptr {
 	base, shapes, zones, wanted, n := s.Base(), s.shapes, s.zones, s.wanted, s.queued
 	for at < limit && n < batchSize {
 		head := headerAt(base, at)
-		shape := shapes.Of(head.id)
+		id := head.id
+		shape := shapes.Of(id)
 		if shape.Traits&irregular != 0 {
 			break
 		}
-		for refs := shape.RefMap; refs != 0; refs &= refs - 1 {
-			slot := at + uintptr(bits.TrailingZeros64(refs))*object.RefSize
-			r := *slotAt(base, slot)
-			s.slots[n&(queueSize-1)], s.targets[n&(queueSize-1)] = slot, r
-			n += bit(zones.Of(r)&wanted != 0)
-		}
-		if shape.ElemSize == 0 { // a predicted branch, so the next header's load need not wait for the length
-			at += uintptr(shape.Fixed)
-		} else {
+		if shape.ElemSize != 0 {
 			at += shape.SizeWith(head.length)
+			continue
+		}
+		// Neighbours often share a type, and guessing so lets the processor run ahead of the loads.
+		for refMap, size := shape.RefMap, uintptr(shape.Fixed); ; {
+			for refs := refMap; refs != 0; refs &= refs - 1 {
+				slot := at + uintptr(bits.TrailingZeros64(refs))*object.RefSize
+				r := *slotAt(base, slot)
+				s.slots[n&(queueSize-1)], s.targets[n&(queueSize-1)] = slot, r
+				n += bit(zones.Of(r)&wanted != 0)
+			}
+			if at += size; at >= limit || n >= batchSize || headerAt(base, at).id != id {
+				break
+			}
 		}
 	}
 	s.queued = n

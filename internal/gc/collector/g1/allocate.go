@@ -113,7 +113,7 @@ func (c *Collector) warmAhead() {
 		return
 	}
 	surviving, survivorRoom := c.likelySurvivors(), c.bytes(c.survivorLimit())
-	c.warm(min(left, space.Lead)+min(surviving, survivorRoom), surviving-min(surviving, survivorRoom))
+	c.warm(left+min(surviving, survivorRoom), max(surviving-min(surviving, survivorRoom), survivorRoom))
 }
 
 // CollectFor takes ever stronger measures to make room for a request.
