@@ -27,6 +27,11 @@ func TestExplanations(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	policies, err := suite.Load(testdata, "policies/[^B]*")
+	if err != nil {
+		t.Fatal(err)
+	}
+	cases = append(cases, policies...)
 	e := explainer{suite.Runner{JDK: findJDK(t), Classes: t.TempDir()}, cases}
 	if err := suite.Compile(e.JDK, cases, e.Classes); err != nil {
 		t.Fatal(err)
@@ -154,7 +159,8 @@ var recordingLine = regexp.MustCompile(`.*GC\(\d+\) Recording [\d.]+ms\n`)
 func (e explainer) testTallies(t *testing.T, collector string) {
 	t.Parallel()
 	c, flag := e.named("CountedByHand"), "-XX:Collector="+collector
-	result, r := e.explain(t, c, flag)
+	const alone = "-XX:ParallelGCThreads=1" // with more workers, no two runs have the same log
+	result, r := e.explain(t, c, flag, alone)
 	explained := analysis.Analyze(r, analysis.Options{})
 	got := map[string]report.Figures{}
 	for _, g := range explained.Groups {
@@ -195,7 +201,7 @@ func (e explainer) testTallies(t *testing.T, collector string) {
 		t.Errorf("the log has the recorder's time for %d of %d collections", n, len(explained.Collections))
 	}
 	rest := recordingLine.ReplaceAllString(result.Log, "")
-	if plain := e.run(t, c, "run", flag); logTimes.ReplaceAllString(plain.Log, "") != logTimes.ReplaceAllString(rest, "") {
+	if plain := e.run(t, c, "run", flag, alone); logTimes.ReplaceAllString(plain.Log, "") != logTimes.ReplaceAllString(rest, "") {
 		t.Errorf("recording changed the log from\n%s\nto\n%s", plain.Log, result.Log)
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"unicode"
 
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
 )
@@ -48,19 +49,23 @@ type analysis struct {
 	failures      []int // the indices of those at an OutOfMemoryError
 	holders       map[int]*holderBook
 	ledger
+
+	collector world.Description                               // empty if this build lacks it
+	aborted   map[*recording.Collection]*recording.Collection // cycles, by the full collection that ended them
 }
 
 // Analyze explains a run.
 func Analyze(r *recording.Recording, o Options) *report.Report {
 	a := replay(r, o)
 	for _, notes := range []func(){
-		a.outOfMemory, a.weakKeyPinned, a.loaderLeak, a.finalizerBacklog, a.staleLocal, a.cycleLeak, a.fragmentation,
+		a.outOfMemory, a.weakKeyPinned, a.loaderLeak, a.finalizerBacklog, a.staleLocal, a.cycleLeak, a.fragmentation, a.humongousWaste,
 		a.nativeMemory, a.growing, a.thrashing, a.duplicates, a.oversized, a.nepotism, a.resurrected, a.softChurn, a.prematurePromotion,
-		a.whyCollected, a.whyPromoted, a.scalarReplaced,
+		a.whyCollected, a.whyPromoted, a.adaptiveSize, a.scalarReplaced,
 	} {
 		notes()
 	}
 	a.deferCure()
+	a.captionMaps()
 	// Start-up objects in old matter least.
 	minor := func(n report.Note) int { return count(!n.Own && n.Kind == report.KindPromotion) }
 	slices.SortStableFunc(a.Notes, func(m, n report.Note) int { return minor(m) - minor(n) })
@@ -80,6 +85,8 @@ func replay(r *recording.Recording, o Options) *analysis {
 		Version: report.Version, Run: r.Start, Summary: report.Summary{Kinds: map[string]int{}},
 		Notes: []report.Note{}, Holders: []report.Holder{}, Groups: []report.Group{}, Collections: []report.Collection{}, Maps: []report.Map{}, Snapshots: []report.Snapshot{},
 	}}
+	a.collector, _ = core.Describe(r.Start.Collector)
+	a.aborted = map[*recording.Collection]*recording.Collection{}
 	a.ledger = newLedger(len(r.Groups), !a.Generational())
 	for i, s := range r.Sites {
 		a.Sites = append(a.Sites, report.Site{Name: siteName(i, s), Site: s, Own: i > 0 && o.include(s.Package, s.Method)})
@@ -91,7 +98,7 @@ func replay(r *recording.Recording, o Options) *analysis {
 		if e.Collection != nil {
 			a.addCollection(e.Collection)
 		} else if e.CycleStep != nil {
-			a.births(&e.CycleStep.Births)
+			a.addStep(e.CycleStep)
 		} else if e.Trace != nil {
 			a.addTrace(e.Trace)
 		} else if l := e.Look; l != nil {
@@ -131,7 +138,7 @@ func (a *analysis) addCollection(gc *recording.Collection) {
 	a.clocks = append(a.clocks, a.clock)
 	row := report.Collection{
 		ID: gc.ID, Kind: gc.Kind, Word: gc.Word, Site: gc.Site, At: gc.At, Pause: gc.Pause, Span: gc.Span, LongestStep: gc.LongestStep,
-		Ages: gc.Ages, Metaspace: gc.Areas.MetaspaceUsed, Direct: gc.Areas.Direct.Bytes,
+		Variant: gc.Variant, Ages: gc.Ages, Metaspace: gc.Areas.MetaspaceUsed, Direct: gc.Areas.Direct.Bytes,
 	}
 	for i, after := range gc.After {
 		row.Before, row.After = append(row.Before, gc.Before[i].Used), append(row.After, after.Used)
@@ -140,9 +147,13 @@ func (a *analysis) addCollection(gc *recording.Collection) {
 	for _, m := range gc.Moves {
 		row.Promoted += m.Tallies.Total().Bytes
 	}
+	frames := gc.Frames
+	if gc.Steps != nil {
+		row.Steps, frames = stepsOf(gc)
+	}
 	a.Collections = append(a.Collections, row)
-	if gc.Frames != nil {
-		a.Maps = append(a.Maps, report.Map{Collection: gc.ID, Frames: gc.Frames})
+	if frames != nil {
+		a.Maps = append(a.Maps, report.Map{Collection: gc.ID, Frames: frames})
 	}
 	s := &a.Summary
 	s.Kinds[gc.Kind]++

@@ -19,7 +19,7 @@ func (a *analysis) softChurn() {
 			continue
 		}
 		group, bytes := cleared[0].Group, cleared.Total().Bytes
-		if gc.Word == recording.LastResort { // which frees nothing else
+		if gc.Word == recording.LastResort { // which frees little else
 			bytes = max(bytes, freed(gc))
 		}
 		if a.Owns(group) && bytes >= max(much, total(gc.Before).Capacity/churnShare) {
@@ -99,7 +99,11 @@ func (a *analysis) tellPremature(group int, alike []int, holders []string) {
 	d.Holders, d.Collections, d.Figures["bytes"], d.Figures["lasted"] = holders, r.collections, b.diedSoon, uint64(b.lasted)
 	d.say("%s of %s went to old, mostly by %s, and died there within %s.",
 		size(b.diedSoon), a.Objects(group, 1), word, report.Plural(b.lasted, "young collection"))
-	d.say("Only a full collection frees them there, and it takes far longer than a young one.")
+	if a.regional() {
+		d.say("Freeing them there takes a marking of the whole heap, and where that came too late, a full collection.")
+	} else {
+		d.say("Only a full collection frees them there, and it takes far longer than a young one.")
+	}
 	var others []string
 	for i, other := range alike {
 		if d.Figures["bytes"] += a.books[other].diedSoon; i < maxAlike {
@@ -114,6 +118,8 @@ func (a *analysis) tellPremature(group int, alike []int, holders []string) {
 	// Only a threshold follows from the figures: how much survives a larger eden does not.
 	if lifetime := r.move.Age + b.lasted; word == recording.MaxAge && lifetime <= object.MaxAge {
 		d.Try = fmt.Sprintf("-XX:MaxTenuringThreshold=%d", lifetime)
+	} else if word == recording.EvacuationFailed { // a larger eden would leave even less to copy into
+		d.Resize = resizeHeap
 	} else {
 		d.Resize = "-Xmn"
 	}

@@ -16,10 +16,12 @@ func (a *analysis) whyCollected() {
 	var words []string
 	byWord := map[string][]int{}
 	for i, gc := range a.collections {
-		if byWord[gc.Word] == nil {
-			words = append(words, gc.Word)
+		for _, word := range wordsOf(gc) {
+			if byWord[word] == nil {
+				words = append(words, word)
+			}
+			byWord[word] = append(byWord[word], i)
 		}
-		byWord[gc.Word] = append(byWord[gc.Word], i)
 	}
 	for _, word := range words {
 		d, starts, example := a.draft(report.KindCollection, word), map[int]uint64{}, map[int]int{}
@@ -37,7 +39,7 @@ func (a *analysis) whyCollected() {
 		i := example[sites[0]]
 		d.Example = &i
 		maps.Copy(d.Figures, a.collections[i].Figures)
-		a.giveCause(d, a.collections[i], a.collections[max(i-1, 0)])
+		a.giveCause(d, i, word)
 		var lines []string
 		for _, site := range first(sites, 3) {
 			lines = append(lines, fmt.Sprintf("%s at %s", report.Count(starts[site]), a.Sites[site].Name))
@@ -54,12 +56,31 @@ func (a *analysis) whyCollected() {
 	}
 }
 
-func (a *analysis) giveCause(d *draft, gc, previous *recording.Collection) {
+// wordsOf returns why a collection ran, and what else it did that no other note would tell.
+func wordsOf(gc *recording.Collection) []string {
+	words := []string{gc.Word}
+	if gc.Variant == recording.VariantMixed {
+		words = append(words, recording.Mixed)
+	}
+	if failedToCopy(gc) && strandedIn(gc) == nil {
+		words = append(words, recording.EvacuationFailed)
+	}
+	return slices.Compact(words)
+}
+
+// giveCause explains the collection at an index by one of its words.
+func (a *analysis) giveCause(d *draft, i int, word string) {
+	gc, previous := a.collections[i], a.pauseBefore(i)
 	f, who, asked := gc.Figures, a.who(gc.Site), a.asked(gc.Request)
 	if gc.Request != nil {
 		d.Figures["request"] = gc.Request.Bytes
 	}
-	switch gc.Word {
+	if a.regional() && a.giveRegionalCause(d, gc, previous, word) {
+		return
+	}
+	switch word {
+	case recording.Ergonomics:
+		a.ergonomics(d, gc, previous)
 	case recording.EdenFull:
 		d.Figures[recording.EdenFree] = free(a.space(gc.Before, world.EdenPool))
 		d.say("%s asked for %s, and eden had %s free.", who, asked, size(d.Figures[recording.EdenFree]))
@@ -76,8 +97,12 @@ func (a *analysis) giveCause(d *draft, gc, previous *recording.Collection) {
 			d.Figures["stranded"] = s.Bytes
 		}
 		d.say("GC(%d) found %s alive, and it fitted nowhere.", previous.ID, stranded)
-		d.say("The survivor space had %s left and old %s, so the young collection could not finish and a full one followed.",
-			size(free(a.space(previous.After, world.SurvivorPool))), size(free(a.space(previous.After, world.OldPool))))
+		if old := size(free(a.space(previous.After, world.OldPool))); a.adaptive() { // the space that it copied to is not the one that is measured
+			d.say("Old had %s left and could not grow, so the young collection could not finish and a full one followed.", old)
+		} else {
+			d.say("The survivor space had %s left and old %s, so the young collection could not finish and a full one followed.",
+				size(free(a.space(previous.After, world.SurvivorPool))), old)
+		}
 	case recording.OldFull:
 		a.oldFull(d, gc, previous)
 	case recording.Occupancy:
@@ -90,13 +115,12 @@ func (a *analysis) giveCause(d *draft, gc, previous *recording.Collection) {
 		if areas := gc.Areas; areas.ClassLimit != 0 && areas.ClassCommitted+classSpaceStep > areas.ClassLimit {
 			d.say("%s loaded a class while %s of the class space was committed, against its limit of %s (-XX:CompressedClassSpaceSize).",
 				who, size(areas.ClassCommitted), size(areas.ClassLimit))
-			d.say("Only a full collection can unload classes, so one runs however empty the heap is.")
+			d.say("%s", a.unloading(gc))
 			break
 		}
 		d.say("%s loaded a class while %s of class metadata was committed, against a threshold of %s.",
 			who, size(gc.Areas.MetaspaceCommitted), size(gc.Areas.MetaspaceThreshold))
-		d.say("Only a full collection can unload classes, so one runs however empty the heap is. " +
-			"-XX:MetaspaceSize is the first such threshold, not an initial size.")
+		d.say("%s -XX:MetaspaceSize is the first such threshold, not an initial size.", a.unloading(gc))
 	case recording.LastResort:
 		a.lastResort(d, gc)
 	case recording.Stress:
@@ -104,6 +128,18 @@ func (a *analysis) giveCause(d *draft, gc, previous *recording.Collection) {
 	default:
 		d.say("the log gives its cause as %s.", gc.Cause)
 	}
+}
+
+func (a *analysis) unloading(gc *recording.Collection) string {
+	switch {
+	case a.regional() && gc.Kind != recording.Full:
+		return "Only a marking of the whole heap can unload classes, so a young collection starts a cycle however empty the heap is."
+	case a.regional():
+		return "Metaspace could not grow, so a full collection ran to unload classes, however empty the heap was."
+	case gc.Kind == recording.Young:
+		return "Only a full collection can unload classes, so one follows this young one however empty the heap is."
+	}
+	return "Only a full collection can unload classes, so one runs however empty the heap is."
 }
 
 func (a *analysis) tellSurvivors(d *draft, gc *recording.Collection) {
@@ -122,6 +158,8 @@ func (a *analysis) tellSurvivors(d *draft, gc *recording.Collection) {
 		add(m.Tallies)
 	}
 	switch {
+	case !gc.Census && a.regional():
+		d.say("GC(%d) freed %s.", gc.ID, size(freed(gc)))
 	case !gc.Census:
 		d.say("GC(%d) could not empty eden, so GC(%d) collected the whole heap.", gc.ID, gc.ID+1)
 	case startUp == all && all > 0:
@@ -175,6 +213,8 @@ func (a *analysis) oldFull(d *draft, gc, previous *recording.Collection) {
 	f, who, asked := gc.Figures, a.who(gc.Site), a.asked(gc.Request)
 	afterYoung := previous.Kind == recording.Young
 	switch {
+	case a.adaptive():
+		d.say("%s asked for %s, which did not fit in eden even after a young collection; old had %s free.", who, asked, size(free(a.space(gc.Before, world.OldPool))))
 	case f[recording.PretenureThreshold] != 0:
 		d.say("%s asked for %s, which must be born in old, and old had %s free.", who, asked, size(f[recording.OldFree]))
 		d.say("Only a full collection frees memory in old, however empty eden is.")
@@ -193,15 +233,25 @@ func (a *analysis) oldFull(d *draft, gc, previous *recording.Collection) {
 }
 
 func (a *analysis) explicit(d *draft, gc *recording.Collection) {
+	what := "a full collection"
+	if a.regional() && gc.Kind != recording.Full {
+		what = "a collection"
+	}
 	switch {
 	case gc.Cause != "System.gc()":
-		d.say("a tool asked for a full collection (%s).", gc.Cause)
+		d.say("a tool asked for %s (%s).", what, gc.Cause)
 	case gc.Caller == recording.BySignal:
-		d.say("a signal asked for a full collection.")
+		d.say("a signal asked for %s.", what)
 	case gc.Caller != "":
 		d.say("%s called System.gc() on behalf of %s.", gc.Caller, a.who(gc.Site))
 	default:
 		d.say("%s called System.gc().", a.who(gc.Site))
+	}
+	if cycle := a.cycleOf(gc); cycle != nil && a.regional() {
+		d.say("With ExplicitGCInvokesConcurrent that is a young collection and a marking cycle, not a full collection.")
+		a.tellCycle(d, cycle)
+	} else if gc.Kind == recording.Young && a.adaptive() {
+		d.say("This collector runs a young collection first, and then the full one (ScavengeBeforeFullGC).")
 	}
 }
 
@@ -211,9 +261,12 @@ func (a *analysis) lastResort(d *draft, gc *recording.Collection) {
 		asked = a.asked(gc.Request)
 	}
 	d.say("even a full collection had not made room when %s asked for %s, so another cleared every soft reference.", a.who(gc.Site), asked)
-	// The one before freed all else.
+	// The one before freed all else, or nearly.
 	d.Figures["softCleared"] = freed(gc)
 	d.say("GC(%d) cleared %s and freed %s.", gc.ID, report.Plural(softCleared(gc).Total().Objects, "soft reference"), size(freed(gc)))
+	if a.collector.CopiesInParallel {
+		d.say("It also removes the dead objects that other full collections leave in place to save moving their neighbours.")
+	}
 }
 
 func softCleared(gc *recording.Collection) recording.Tallies {

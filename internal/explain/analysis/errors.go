@@ -43,7 +43,7 @@ func (a *analysis) outOfMemory() {
 // deferCure takes back the advice to enlarge the heap where a fault has been found.
 func (a *analysis) deferCure() {
 	faults := []string{report.WeakKeyPinned, report.LoaderLeak, report.FinalizerBacklog, report.StaleLocal, report.CycleLeak, report.Fragmentation}
-	waste := a.found(report.Duplicates, report.Oversized)
+	waste := a.found(report.Duplicates, report.Oversized, report.HumongousWaste)
 	for i := range a.Notes {
 		if n := &a.Notes[i]; n.Word == report.OutOfMemory && (a.found(faults...) || waste && n.Resize == resizeHeap) {
 			n.Cure, n.Resize = "Start with the findings that follow.", ""
@@ -137,9 +137,23 @@ func (a *analysis) heapError(d *draft, o *recording.OutOfMemory, t *recording.Tr
 	for _, s := range o.Spaces {
 		largest = max(largest, s.Capacity)
 	}
+	if a.regional() { // any region can serve
+		largest = a.Run.MaxHeap
+	}
 	d.Figures["request"], d.Figures["used"] = request, total(o.Spaces).Used
-	d.say("%s asked for %s, and the heap had no room: a full collection left %s in use, with -Xmx at %s.",
-		a.who(o.Site), a.asked(o.Request), size(total(o.Spaces).Used), size(a.Run.MaxHeap))
+	asked, used := a.who(o.Site)+" asked for "+a.asked(o.Request), fmt.Sprintf("%s in use, with -Xmx at %s", size(total(o.Spaces).Used), size(a.Run.MaxHeap))
+	switch {
+	case a.collector.Motion == world.Never:
+		if d.say("%s, and the heap had no room: it had %s, and this collector never frees anything.", asked, used); a.blameGarbage(d, o, t) {
+			return
+		}
+	case o.Overhead:
+		d.say("%s, and the collector gave up (\"GC overhead limit exceeded\"): a full collection left %s.", asked, used)
+		d.say("Five in a row had left under GCHeapFreeLimit of the heap free and taken over GCTimeLimit of the time%s. "+
+			"-XX:-UseGCOverheadLimit only puts the error off.", a.byModel())
+	default:
+		d.say("%s, and the heap had no room: a full collection left %s.", asked, used)
+	}
 	d.Cure = "Let go of what is no longer needed; if all of it is, the heap is too small."
 	d.Resize = resizeHeap
 	if request > largest && total(o.Spaces).Used < request {
@@ -147,6 +161,29 @@ func (a *analysis) heapError(d *draft, o *recording.OutOfMemory, t *recording.Tr
 		d.Cure = "Ask for less at a time, or enlarge the heap."
 	}
 	a.blameHolders(d, a.measurementOf(t), request)
+}
+
+// byModel qualifies a time that Tenure's collectors compare. HotSpot's read a clock.
+func (a *analysis) byModel() string {
+	if a.Run.Evidence != nil {
+		return ""
+	}
+	return ", by a cost model"
+}
+
+// blameGarbage explains the error of a heap that is never collected. It reports whether a collector may be all that is lacking.
+func (a *analysis) blameGarbage(d *draft, o *recording.OutOfMemory, t *recording.Trace) bool {
+	live, used := t.Live.Total().Bytes, total(o.Spaces).Used
+	if t.Live == nil {
+		d.say("No collection ever ran, so most of that may be garbage.")
+	} else {
+		d.say("No collection ever ran: %s of that is alive, and %s is garbage.", size(live), size(used-min(used, live)))
+	}
+	if live+d.Figures["request"] > a.Run.MaxHeap/2 {
+		return false
+	}
+	d.Cure, d.Try = "Use a collector that frees memory, or a heap that holds all that the program ever allocates.", "-XX:Collector="+core.Collectors()[0]
+	return true
 }
 
 // blameHolders names those that had most at a measurement.
@@ -209,8 +246,12 @@ func (a *analysis) fragmentation() {
 		d.Figures["request"], d.Figures["free"], d.Figures["largestGap"] = o.Request.Bytes, o.Free, o.LargestGap
 		d.say("%s asked for %s. A full collection left %s free, but the largest gap was %s.",
 			a.who(o.Site), a.asked(o.Request), size(o.Free), size(o.LargestGap))
-		d.say("This collector never moves an object, so it cannot join the gaps between the survivors.")
-		d.Cure, d.Try = "Allocate together what lasts, or use a collector that compacts.", "-XX:Collector="+compactor()
+		if a.regional() {
+			a.regionGaps(d, o)
+		} else {
+			d.say("This collector never moves an object, so it cannot join the gaps between the survivors.")
+			d.Cure, d.Try = "Allocate together what lasts, or use a collector that compacts.", "-XX:Collector="+compactor()
+		}
 		d.publish()
 		return
 	}

@@ -1,7 +1,10 @@
 package analysis
 
 import (
+	"slices"
+
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -13,6 +16,9 @@ type ledger struct {
 	minors     int                      // young collections that went ahead
 	last       *recording.Collection
 	lastAges   *recording.Collection // the last that set the tenuring threshold
+
+	// oldThinned says that parts of old have been freed, uncounted, since it was last counted whole.
+	oldThinned bool
 
 	flat bool // the heap has no generations, so all counts as old
 }
@@ -57,6 +63,7 @@ func episodeIn(m *map[string]*episode, name string) *episode {
 // occasion on which most did.
 type rule struct {
 	episode
+	unused   uint64 // of their last regions
 	most     recording.Amount
 	move     *recording.Move
 	gc, ages *recording.Collection // nil for objects born old
@@ -71,6 +78,7 @@ type promotion struct {
 const (
 	diedYoung   = "unreachable in a young collection"
 	unreachable = "unreachable in a trace of the whole heap"
+	inRegions   = "in old, where a cycle or a young collection may have freed them earlier"
 	countAtZero = "count at zero"
 	inCycle     = "in a cycle, or behind a stuck count, which only the backup trace finds"
 )
@@ -135,6 +143,11 @@ func (l *ledger) move(m *recording.Move, gc *recording.Collection) {
 			b.promotions = append(b.promotions, promotion{l.minors, t.Bytes})
 		}
 	}
+	for _, t := range m.Unused {
+		if r := l.books[t.Group].rules[m.Word]; r != nil {
+			r.unused += t.Bytes
+		}
+	}
 }
 
 func (l *ledger) collect(gc *recording.Collection) {
@@ -145,13 +158,18 @@ func (l *ledger) collect(gc *recording.Collection) {
 		credit(kept, gc.Old)
 		l.judgeOld(kept)
 		l.bury(gc, l.old, kept)
-		l.old, kept = kept, map[int]recording.Amount{}
+		l.old, kept, l.oldThinned = kept, map[int]recording.Amount{}, false
 	}
+	l.oldThinned = l.oldThinned || gc.Variant == recording.VariantMixed || gc.Figures[world.FigureReclaimed] > 0
 	l.minors += count(gc.Kind == recording.Young && (gc.Census || gc.Moves != nil))
 	for i := range gc.Moves {
 		l.move(&gc.Moves[i], gc)
 	}
-	for _, c := range gc.Cleared {
+	cleared := slices.Clip(gc.Cleared)
+	for _, step := range gc.Steps {
+		cleared = append(cleared, step.Cleared...)
+	}
+	for _, c := range cleared {
 		for _, t := range c.Tallies {
 			episodeIn(&l.books[t.Group].cleared, c.Strength).add(t.Amount, gc)
 		}
@@ -179,6 +197,8 @@ func (l *ledger) bury(gc *recording.Collection, resident, kept map[int]recording
 	switch {
 	case gc.Kind == recording.Young:
 		how = diedYoung
+	case l.oldThinned:
+		how = inRegions
 	case gc.Kind == recording.Count:
 		how = countAtZero
 	case gc.Word == recording.HeapFull && l.last != nil && l.last.Kind == recording.Count:

@@ -142,22 +142,47 @@ func (a *analysis) giveRule(d *draft, r *rule) {
 		d.say("The whole of eden holds %s, and %s.", size(m.Limit), needs)
 	case word == recording.NoRoomInEden:
 		d.say("Even after a collection eden had only %s free, and %s. What is alive in eden fits nowhere else.", size(m.Limit), needs)
+	case word == recording.HalfOfEden:
+		d.say("Half of eden is %s, and %s. Such a request goes to old if eden has no room for it just then, without waiting for a collection.", size(m.Limit), needs)
+	case word == recording.Humongous:
+		a.giveHumongous(d, r, needs)
 	case r.gc == nil:
+	case word == recording.EvacuationFailed:
+		tellStranding(d, r.gc)
+	case word == recording.AdaptiveAge:
+		a.giveAdaptiveAge(d, r)
+	case word == recording.FullCollection && a.regional():
+		d.say("After a full collection every region in use is old, whatever the age of its objects.")
 	case word == recording.MaxAge:
 		d.say("By then %s had survived %s, which is MaxTenuringThreshold.", they, report.Plural(m.Age, "young collection"))
 	case word == recording.FullCollection:
 		d.say("A full collection moves every live young object to old, whatever its age, as far as there is room.")
 	case word == recording.SurvivorOverflow:
-		capacity := a.space(r.gc.Before, world.SurvivorPool).Capacity
-		if each > capacity {
-			d.say("The whole survivor space holds %s, and %s. So %s went at age %d.", size(capacity), needs, size(r.most.Bytes), m.Age)
-		} else {
-			d.say("In GC(%d) other survivors left %s free of the survivor space's %s, and %s. So %s went at age %d.",
-				r.gc.ID, size(m.Limit), size(capacity), needs, size(r.most.Bytes), m.Age)
-		}
+		d.say("%s, and %s. So %s went at age %d.", a.survivorRoom(r, each), needs, size(r.most.Bytes), m.Age)
+	case word == recording.DynamicAge && r.ages != nil && a.regional() && uint64(r.ages.Ages.Threshold) != m.Limit:
+		d.say("In GC(%d) the threshold was %d: the age at which the survivors of GC(%d) add up to more than is desired, now that the young generation has been resized.",
+			r.gc.ID, m.Limit, r.ages.ID)
 	case word == recording.DynamicAge && r.ages != nil:
 		a.giveAges(d, r)
 	}
+}
+
+// survivorRoom says why the survivor space could not take an object of some size.
+func (a *analysis) survivorRoom(r *rule, each uint64) string {
+	capacity, left := a.space(r.gc.Before, world.SurvivorPool).Capacity, r.move.Limit
+	room, given := r.gc.Figures[world.FigureSurvivorRoom]
+	if given { // the space that was copied to has another size than the one that was emptied
+		capacity, left = room, room-min(room, a.space(r.gc.After, world.SurvivorPool).Used)
+	}
+	switch {
+	case a.collector.CopiesInParallel && !given:
+		return fmt.Sprintf("In GC(%d) the survivor space had no room left", r.gc.ID)
+	case each > capacity:
+		return "The whole survivor space holds " + size(capacity)
+	case given && (left >= each || !r.gc.Census): // what is left lies at the ends of regions and of the workers' buffers
+		return fmt.Sprintf("In GC(%d) other survivors left no piece of the survivor space's %s that was large enough", r.gc.ID, size(capacity))
+	}
+	return fmt.Sprintf("In GC(%d) other survivors left %s free of the survivor space's %s", r.gc.ID, size(left), size(capacity))
 }
 
 // ageRows bounds the rows of an age table. The largest ages are kept.

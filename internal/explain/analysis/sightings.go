@@ -175,7 +175,7 @@ func (a *analysis) nepotism() {
 		gc := a.collections[t.Collection]
 		copied := a.Collections[t.Collection].Promoted + a.space(gc.After, world.SurvivorPool).Used
 		for _, n := range t.Nepotism {
-			if wentAhead := gc.Census || gc.Moves != nil; wentAhead && a.Owns(n.Group) && n.Kept.Bytes >= max(much, copied/nepotismShare) {
+			if wentAhead := gc.Census || gc.Moves != nil; wentAhead && gc.Variant != recording.VariantMixed && a.Owns(n.Group) && n.Kept.Bytes >= max(much, copied/nepotismShare) {
 				if found[n.Group] == nil {
 					found[n.Group] = &favour{Nepotism: n}
 				}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -24,16 +25,19 @@ func (a *analysis) longestStreak() (longest streak) {
 		if e.Trace != nil {
 			born += e.Trace.Born.Total().Bytes
 		}
+		if e.CycleStep != nil {
+			born += e.CycleStep.Born.Total().Bytes
+		}
 		gc := e.Collection
 		if gc == nil {
 			continue
 		}
 		born += gc.Born.Total().Bytes
-		unforced := slices.Contains([]string{recording.Explicit, recording.MetaspaceThreshold, recording.Stress}, gc.Word)
-		if unforced || gc.Kind == recording.Young || gc.Kind == recording.Count {
+		unforced := slices.Contains([]string{recording.Explicit, recording.MetaspaceThreshold, recording.Stress, recording.Periodic}, gc.Word)
+		if unforced || gc.Kind == recording.Young || gc.Kind == recording.Count || gc.Kind == recording.Cycle && a.regional() {
 			continue
 		}
-		if kept := total(gc.After).Used; kept < much || max(born, freed(gc)) >= kept/futileShare {
+		if kept := total(gc.After).Used; kept < much || max(born, freed(gc)) >= kept/futileShare && !a.oldStaysFull(gc) {
 			s = streak{}
 		} else {
 			s = streak{report.Extend(s.collections, gc.ID), gc, s.count + 1, s.freed + freed(gc), s.kept + kept}
@@ -43,6 +47,12 @@ func (a *analysis) longestStreak() (longest streak) {
 		}
 	}
 	return longest
+}
+
+// oldStaysFull reports whether a full collection ran in place of a young one, right after another, and left old too full for the next.
+func (a *analysis) oldStaysFull(gc *recording.Collection) bool {
+	return gc.Word == recording.Ergonomics && a.pauseBefore(a.indexOf(gc.ID)).Kind == recording.Full &&
+		free(a.space(gc.After, world.OldPool)) <= max(gc.Figures[world.FigureEstimate], free(a.space(gc.Before, world.OldPool)))
 }
 
 // thrashing that ends in an OutOfMemoryError has the same cause, and is told there.
@@ -66,6 +76,9 @@ func (a *analysis) thrashing() {
 	d.say("%s", figures)
 	d.say("They were %s, with -Xmx at %s. Each goes through all that is alive, however little it frees.", report.Collections(s.collections), size(a.Run.MaxHeap))
 	d.Cure = "Keep less alive, or enlarge the heap."
+	if old := a.space(s.last.After, world.OldPool); a.oldStaysFull(s.last) {
+		d.say("They leave %s in old's %s, too full for a young collection to run. Old's share of the heap follows NewRatio or -Xmn.", size(old.Used), size(old.Capacity))
+	}
 	// A measurement after the last may find that the program has let go.
 	for _, m := range slices.Backward(a.measurements) {
 		if m.collection <= s.last.ID {

@@ -11,6 +11,7 @@ const (
 	nepotismShare = 4  // dead objects cause a quarter of what a young collection copies
 	backlogShare  = 8  // finalization holds an eighth of the heap's capacity
 	gapShare      = 10 // the gaps that a request could not use are a tenth of the heap
+	unusedPart    = 4  // large objects leave a quarter of their regions unused, and that is a tenth of the heap too
 	manyLoaders   = 20
 	jdkClassShare = 2 // a loader with half as many classes as the JDK has filled metaspace
 

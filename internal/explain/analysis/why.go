@@ -167,10 +167,16 @@ func (a *analysis) tellDeath(d *draft, group int) {
 	var freed recording.Amount
 	for _, how := range ranked(b.deaths, func(e *episode) uint64 { return e.Bytes }) {
 		e := b.deaths[how]
-		d.say("%s died in %s: %s.", amount(e.Amount), report.Collections(e.collections), how)
+		if how == inRegions {
+			d.say("%s were gone after %s: %s.", amount(e.Amount), report.Collections(e.collections), how)
+		} else {
+			d.say("%s died in %s: %s.", amount(e.Amount), report.Collections(e.collections), how)
+		}
 		freed.Add(e.Amount)
 	}
-	if rest := a.Groups[group].Dead.Minus(freed); rest.Objects > 0 && a.Summary.Kinds[recording.Cycle] > 0 {
+	if rest := a.Groups[group].Dead.Minus(freed); rest.Objects > 0 && a.oldThinned && a.old[group].Objects > 0 {
+		d.say("%s were freed in old, where only a full collection counts its dead by line, or were unreachable at the end.", amount(rest))
+	} else if rest.Objects > 0 && a.Summary.Kinds[recording.Cycle] > 0 && !a.regional() {
 		d.say("%s died in a marking cycle, or were unreachable at the end.", amount(rest))
 	} else if rest.Objects > 0 {
 		d.say("Unreachable at the end, and not collected yet: %s.", amount(rest))

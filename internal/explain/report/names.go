@@ -139,7 +139,7 @@ func (r *Report) Hops(steps []recording.Step) []string {
 // Words returns every word that a note can have.
 func Words() []string {
 	return append(talliedWords(),
-		Nepotism, StaleLocal, WeakKeyPinned, LoaderLeak, FinalizerBacklog, Resurrected, Growing, CycleLeak, NativeMemory, Duplicates, Oversized)
+		Nepotism, StaleLocal, WeakKeyPinned, LoaderLeak, FinalizerBacklog, Resurrected, Growing, CycleLeak, NativeMemory, Duplicates, Oversized, HumongousWaste)
 }
 
 // NeedsTraces reports whether a word cannot come from tallies alone.
@@ -151,6 +151,8 @@ func talliedWords() []string {
 		recording.Occupancy, recording.Explicit, recording.MetaspaceThreshold, recording.LastResort, recording.Stress,
 		recording.MaxAge, recording.DynamicAge, recording.SurvivorOverflow, recording.Pretenured, recording.LargerThanEden,
 		recording.NoRoomInEden, recording.FullCollection,
+		recording.Mixed, recording.Preventive, recording.Periodic, recording.Humongous, recording.EvacuationFailed,
+		recording.Ergonomics, recording.HalfOfEden, recording.AdaptiveAge, AdaptiveSize,
 		OutOfMemory, SoftChurn, PrematurePromotion, Fragmentation, Thrashing, ScalarReplaced,
 	}
 }

@@ -8,7 +8,7 @@
 // Invariants:
 //
 //  1. For every group, Born = Dead + Live + Lingering.
-//  2. A collection takes under 500 bytes of JSON. Maps and snapshots grow with the
+//  2. A pause takes under 500 bytes of JSON. Maps and snapshots grow with the
 //     logarithm of their number, so 10,000 collections stay under 10 MB.
 package report
 
@@ -117,7 +117,11 @@ const (
 	NativeMemory       = "native-memory"
 	Duplicates         = "duplicates"
 	Oversized          = "oversized"
+	HumongousWaste     = "humongous-waste"
 )
+
+// AdaptiveSize is the word for collections after which a policy resized the spaces.
+const AdaptiveSize = "adaptive-size"
 
 // ScalarReplaced is the word for a site whose objects the compiler removed.
 const ScalarReplaced = "scalar-replaced"
@@ -169,12 +173,29 @@ type Collection struct {
 	// A cycle lasts for Span, and its Pause is the sum of several.
 	Span        time.Duration `json:"span,omitempty"`
 	LongestStep time.Duration `json:"longestStep,omitempty"`
+
+	// In a heap of regions, young collections have a Variant, as in the log. Others
+	// go on during a cycle, so its spaces are those of its start, and it has Steps.
+	Variant string `json:"variant,omitempty"`
+	Steps   []Step `json:"steps,omitempty"`
+}
+
+// A Step is a pause of a cycle, or its end: recording.StepRemark and its kin.
+type Step struct {
+	Name     string        `json:"name"`
+	At       time.Duration `json:"at"`
+	Pause    time.Duration `json:"pause,omitempty"`
+	Before   []uint64      `json:"before,omitempty"`
+	After    []uint64      `json:"after,omitempty"`
+	Capacity uint64        `json:"capacity,omitempty"` // of the heap, after it
 }
 
 // A Map is the heap in each phase of one collection.
 type Map struct {
 	Collection int               `json:"collection"`
-	Frames     []recording.Frame `json:"frames"`
+	Frames     []recording.Frame `json:"frames"` // a cycle with steps has one named after each
+	// Reason says why a collection of regions ran, with its figures.
+	Reason string `json:"reason,omitempty"`
 }
 
 // A Snapshot is the whole VM at a traced moment.

@@ -113,7 +113,13 @@ func summary(r *report.Report) *paragraph {
 	case len(r.Collections) == 0:
 		title = "No collection ran in " + report.Time(s.Elapsed) + "."
 	case r.Generational():
-		title = fmt.Sprintf("%s, %s full.", report.Plural(young, "young collection"), report.Count(full))
+		if title = report.Plural(young, "young collection"); r.Mixed() > 0 {
+			title += fmt.Sprintf(" (%s mixed)", report.Count(r.Mixed()))
+		}
+		if title += fmt.Sprintf(", %s full", report.Count(full)); s.Kinds[recording.Cycle] > 0 {
+			title += ", " + report.Plural(s.Kinds[recording.Cycle], "marking cycle")
+		}
+		title += "."
 	default:
 		nouns := map[string]string{recording.Count: "counting pause", recording.Cycle: "marking cycle"}
 		var kinds []string
@@ -126,6 +132,9 @@ func summary(r *report.Report) *paragraph {
 		title += fmt.Sprintf(" Paused %s of %s.", report.Time(s.Paused), report.Time(s.Elapsed))
 	}
 	p := titled(title)
+	if standIn := r.StandIn(); standIn != "" {
+		p.body = append(titled(standIn).body, p.body...)
+	}
 	if r.End() != nil {
 		p.add("The program allocated %s in %s, and %s of that is alive at the end.",
 			report.Size(s.Own.Born.Bytes), report.Plural(s.Own.Born.Objects, "object"), report.Size(s.Own.Live.Bytes))
@@ -140,6 +149,9 @@ func summary(r *report.Report) *paragraph {
 	}
 	if !slices.ContainsFunc(r.Sites, func(s report.Site) bool { return s.Own }) {
 		p.add("No line of the program allocated. If its classes are in a jar, name their package with --own.")
+	}
+	if choice := r.JavasChoice(); choice != "" {
+		p.add("%s", choice)
 	}
 	return p
 }
@@ -222,7 +234,9 @@ func (o Options) byLine(r *report.Report) *paragraph {
 		add(report.Count(len(own)+1-len(rows))+" more (--all)", "", rest)
 	}
 	add(report.StartUp, "", r.Sites[0].Figures)
-	if r.End() == nil {
+	if r.End() == nil && r.Run.RegionSize != 0 { // only a full collection counts what old has lost
+		rows[0][4] = "left at most"
+	} else if r.End() == nil {
 		rows[0][4] = "not freed"
 	}
 	for i := range rows {

@@ -21,6 +21,9 @@ const (
 	FigureFutile       = "futile"       // full collections in a row that were over the limit of overhead
 )
 
+// FigureSurvivorRoom is how much a young collection could copy into the survivor space, where the spaces do not say.
+const FigureSurvivorRoom = "survivorRoom"
+
 // A Goal is what the adaptive size policy was last after.
 type Goal uint64
 

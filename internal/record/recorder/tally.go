@@ -37,7 +37,8 @@ type tallying struct {
 // bornOld is the objects that one rule has kept out of eden.
 type bornOld struct {
 	census.Table
-	limit uint64
+	unused census.Table // of their last regions
+	limit  uint64
 }
 
 // Born implements world.Watcher.
@@ -82,7 +83,11 @@ func (r *Recorder) allocatedInOld(e world.AllocatedInOld) {
 	}
 	rule := r.bornOld[e.Reason]
 	rule.limit = e.Limit
-	rule.Add(census.KeyFor(e.Request.Site, e.Request.Type), uintptr(e.Request.Size), 0)
+	key := census.KeyFor(e.Request.Site, e.Request.Type)
+	rule.Add(key, uintptr(e.Request.Size), 0)
+	if region := r.vm.Heap.RegionSize(); region != 0 && e.Request.Size%region != 0 {
+		rule.unused.Add(key, uintptr(region-e.Request.Size%region), 0)
+	}
 }
 
 // births returns what was born since the last call. The world must be stopped.
@@ -98,7 +103,7 @@ func (r *Recorder) births() (b recording.Births) {
 	}
 	for _, reason := range slices.Sorted(maps.Keys(r.bornOld)) {
 		rule := r.bornOld[reason]
-		b.BornOld = append(b.BornOld, recording.Move{Word: string(reason), Limit: rule.limit, Tallies: r.tallies(nil, &rule.Table)})
+		b.BornOld = append(b.BornOld, recording.Move{Word: string(reason), Limit: rule.limit, Tallies: r.tallies(nil, &rule.Table), Unused: r.tallies(nil, &rule.unused)})
 	}
 	clear(r.bornOld)
 	r.earn(b.Born.Total().Objects)

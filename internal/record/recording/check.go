@@ -91,6 +91,7 @@ func (c *checker) moves(moves []Move) {
 	for _, m := range moves {
 		c.within("age", m.Age, maxAge)
 		c.tallies(m.Tallies)
+		c.tallies(m.Unused)
 	}
 }
 

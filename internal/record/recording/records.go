@@ -127,6 +127,9 @@ type Request struct {
 	Length int    `json:"length,omitempty"` // of an array
 }
 
+// VariantMixed is the [Collection.Variant] of one that also empties old regions.
+const VariantMixed = "Mixed"
+
 // A Collection is one numbered collection, as in the log.
 type Collection struct {
 	ID    int    `json:"id"`
@@ -187,6 +190,8 @@ type Move struct {
 	// left in the survivor space or in eden, eden's capacity or PretenureSizeThreshold.
 	Limit   uint64  `json:"limit,omitempty"`
 	Tallies Tallies `json:"tallies"`
+	// Unused is what objects with regions of their own leave of the last one.
+	Unused Tallies `json:"unused,omitempty"`
 }
 
 // Cleared counts the referents of the references of one strength that a

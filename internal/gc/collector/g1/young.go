@@ -93,6 +93,7 @@ func (p *youngPause) stopwatch() {
 // evacuate returns the number of cards that the program had dirtied.
 func (p *youngPause) evacuate(chosen []*region) (pending int) {
 	p.maxSurvivors = min(p.survivorLimit(), p.count[freeRegion]+p.count[uncommitted])
+	p.gc.Figures[world.FigureSurvivorRoom] = uint64(p.bytes(p.maxSurvivors))
 	p.threshold = p.ages.Threshold(p.desiredSurvivors(), int(p.cfg.MaxTenuringThreshold))
 	for _, r := range chosen {
 		p.zones.Set(r.Bottom, r.End, p.zones.At(r.Bottom)&trace.Young|trace.Condemned)

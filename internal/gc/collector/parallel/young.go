@@ -75,6 +75,7 @@ func (c *Collector) young(started world.CollectionStarted) bool {
 	gc := c.w.Begin(world.YoungCollector, started)
 	c.zones.Set(c.YoungArea.Bottom, c.YoungArea.End, trace.Young|trace.Condemned)
 	c.zones.Set(c.To.Bottom, c.To.End, trace.Young)
+	gc.Figures[world.FigureSurvivorRoom] = uint64(c.To.Capacity())
 	oldUsed := c.Old.Used()
 	c.copier.Begin(gc, trace.Copying{
 		Room: (*room)(c), Threshold: c.tenuringAge, Old: []space.Range{{Lo: c.Old.Bottom, Hi: c.Old.Top}},

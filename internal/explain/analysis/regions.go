@@ -1,0 +1,265 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// This file gives the reasons for the pauses of a heap of regions. A log has
+// fewer figures than a recording, so each sentence depends on its own.
+
+func (a *analysis) regional() bool { return a.collector.Regions || a.Run.RegionSize != 0 }
+
+// has reports whether a collection has all of some figures.
+func has(f map[string]uint64, names ...string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool { _, ok := f[name]; return !ok })
+}
+
+func regions(n uint64) string { return report.Plural(n, "region") }
+
+// prediction sets a pause against the goal.
+func prediction(f map[string]uint64) string {
+	return fmt.Sprintf("a cost model, not a clock, put this pause at %s, against a goal of %s",
+		report.Time(time.Duration(f[world.FigurePause])), report.Time(time.Duration(f[world.FigurePauseGoal])))
+}
+
+// giveRegionalCause reports whether a word means something of its own here.
+func (a *analysis) giveRegionalCause(d *draft, gc, previous *recording.Collection, word string) bool {
+	switch word {
+	case recording.EdenFull:
+		a.edenRegionsFull(d, gc)
+	case recording.Mixed:
+		a.mixed(d, gc)
+	case recording.Preventive:
+		a.preventive(d, gc)
+	case recording.Periodic:
+		a.periodic(d, gc)
+	case recording.Humongous:
+		a.humongousRequest(d, gc)
+	case recording.Occupancy:
+		a.oldOverTrigger(d, gc)
+	case recording.EvacuationFailed:
+		a.evacuationFailed(d, gc, previous)
+	case recording.HeapFull:
+		a.regionsFull(d, gc, previous)
+	default:
+		return false
+	}
+	return true
+}
+
+// captionMaps gives each picture of regions the start of its collection's own explanation.
+func (a *analysis) captionMaps() {
+	if !a.regional() {
+		return
+	}
+	for i := range a.Maps {
+		d, at := a.draft("", ""), a.indexOf(a.Maps[i].Collection)
+		a.giveCause(d, at, a.collections[at].Word)
+		a.Maps[i].Reason = strings.Join(append([]string{d.Headline}, first(d.Details, 1)...), " ")
+	}
+}
+
+func (a *analysis) edenRegionsFull(d *draft, gc *recording.Collection) {
+	f, eden := gc.Figures, size(a.space(gc.Before, world.EdenPool).Used)
+	if has(f, world.FigureEden) {
+		eden += " in " + regions(f[world.FigureEden])
+	}
+	if has(f, world.FigureFree) && f[world.FigureFree] == 0 {
+		d.say("%s asked for %s, and no region was free; eden had %s.", a.who(gc.Site), a.asked(gc.Request), eden)
+	} else {
+		d.say("%s asked for %s, and eden had all that it was allowed: %s.", a.who(gc.Site), a.asked(gc.Request), eden)
+		tellYoungSize(d, f)
+	}
+	a.tellSurvivors(d, gc)
+	a.tellYoungSizes(d)
+}
+
+func tellYoungSize(d *draft, f map[string]uint64) {
+	young := "Eden and the survivors may have " + regions(f[world.FigureYoungLimit])
+	switch world.YoungRule(f[world.FigureYoungRule]) {
+	case world.YoungFixed:
+		d.say("%s. -Xmn or NewRatio has fixed that, so the pause goal has no say.", young)
+	case world.YoungLeast:
+		d.say("%s, the least (G1NewSizePercent or NewSize), as they do while old regions wait to be emptied or the bounds leave no choice.", young)
+	case world.YoungMost:
+		d.say("%s, the most that G1MaxNewSizePercent or MaxNewSize allows.", young)
+	case world.YoungPauseGoal:
+		d.say("%s, since more were predicted to miss MaxGCPauseMillis: %s.", young, prediction(f))
+	case world.YoungRoom:
+		d.say("%s, since more would leave too few free to copy into, beside the reserve (G1ReservePercent).", young)
+	}
+}
+
+// tellYoungSizes sums up what set the size of the young generation, if it varied.
+func (a *analysis) tellYoungSizes(d *draft) {
+	names := map[world.YoungRule]string{
+		world.YoungFixed: "a flag", world.YoungLeast: "its lower bound", world.YoungMost: "its upper bound",
+		world.YoungPauseGoal: "the pause goal", world.YoungRoom: "the free regions",
+	}
+	var sizes []uint64
+	pauses := map[string]uint64{}
+	for _, gc := range a.collections {
+		if name := names[world.YoungRule(gc.Figures[world.FigureYoungRule])]; name != "" {
+			pauses[name]++
+			sizes = append(sizes, gc.Figures[world.FigureYoungLimit])
+		}
+	}
+	if sizes == nil || slices.Min(sizes) == slices.Max(sizes) {
+		return
+	}
+	var rules []string
+	for _, name := range ranked(pauses, itself) {
+		rules = append(rules, fmt.Sprintf("by %s for %s", name, report.Plural(pauses[name], "pause")))
+	}
+	d.say("Over the run the young generation's limit lay between %s and %s, set %s.", report.Count(slices.Min(sizes)), regions(slices.Max(sizes)), report.List(rules))
+}
+
+func (a *analysis) mixed(d *draft, gc *recording.Collection) {
+	f := gc.Figures
+	if !has(f, world.FigureChosen, world.FigureCandidates) {
+		d.say("a young collection also emptied some old regions: those in which the last marking had found least alive.")
+		d.say("GC(%d) freed %s.", gc.ID, size(freed(gc)))
+		return
+	}
+	d.say("a young collection also took %s of the %s in old that waited to be emptied: those in which the last marking had found least alive.",
+		report.Count(f[world.FigureChosen]), regions(f[world.FigureCandidates]))
+	const share = "Each such pause takes at least its share (G1MixedGCCountTarget)"
+	switch world.OldRule(f[world.FigureOldRule]) {
+	case world.OldAll:
+		d.say("No limit stopped it short of the last.")
+	case world.OldLeast:
+		d.say("%s, and no more while the young generation's size is fixed.", share)
+	case world.OldMost:
+		d.say("%s, and beyond that no more than G1OldCSetRegionThresholdPercent of the heap.", share)
+	case world.OldPauseGoal:
+		d.say("%s. One more region was predicted to miss MaxGCPauseMillis: %s.", share, prediction(f))
+	}
+	if has(f, world.FigureGarbage, world.FigureLive) {
+		d.say("They held %s of garbage, and %s that had to be copied. Regions over G1MixedGCLiveThresholdPercent alive are left alone.",
+			size(f[world.FigureGarbage]), size(f[world.FigureLive]))
+	}
+	if gc.Request != nil && has(f, world.FigureNeeded) && !has(f, world.FigureLongestRun) {
+		d.say("It came early: the heap had %s free, and the copies were predicted to need %s.", regions(f[world.FigureFree]), report.Count(f[world.FigureNeeded]))
+	}
+}
+
+func (a *analysis) preventive(d *draft, gc *recording.Collection) {
+	f := gc.Figures
+	d.say("%s asked for %s, and granting that would have left too few regions to copy the survivors into, so the pause came early.",
+		a.who(gc.Site), a.asked(gc.Request))
+	if has(f, world.FigureFree, world.FigureNeeded) {
+		d.say("The heap had %s free before the request, and by what had survived so far, the copies were predicted to need %s (G1UsePreventiveGC).",
+			regions(f[world.FigureFree]), report.Count(f[world.FigureNeeded]))
+	}
+	a.tellSurvivors(d, gc)
+}
+
+func (a *analysis) periodic(d *draft, gc *recording.Collection) {
+	interval := "G1PeriodicGCInterval"
+	if has(gc.Figures, world.FigureInterval) {
+		interval += ", " + report.Time(time.Duration(gc.Figures[world.FigureInterval]))
+	}
+	d.say("no collection had run for %s, so one was started to give unused memory back.", interval)
+	after := gc.After
+	if cycle := a.cycleOf(gc); cycle != nil {
+		a.tellCycle(d, cycle)
+		if remark := stepOf(cycle, recording.StepRemark); remark != nil && remark.After != nil {
+			after = remark.After
+		}
+	}
+	if was, now := total(gc.Before).Capacity, total(after).Capacity; now < was {
+		d.say("The heap shrank from %s to %s.", size(was), size(now))
+	} else {
+		d.say("The heap did not shrink: it keeps -Xms, and up to MaxHeapFreeRatio free.")
+	}
+}
+
+// regionsFull explains a full collection that no failed copy led to.
+func (a *analysis) regionsFull(d *draft, gc, previous *recording.Collection) {
+	switch f := gc.Figures; {
+	case gc.Request == nil:
+		d.say("the young collection before it had left no room, so the whole heap was compacted.")
+	case has(f, world.FigureNeeded, world.FigureLongestRun):
+		d.say("%s asked for %s, which needs %s. Even after GC(%d), %s.", a.who(gc.Site), a.asked(gc.Request), inARow(f), previous.ID, freeRun(f))
+	default:
+		d.say("%s asked for %s, and even after GC(%d) no region could be had for it.", a.who(gc.Site), a.asked(gc.Request), previous.ID)
+	}
+	a.tellCompaction(d, gc)
+}
+
+func inARow(f map[string]uint64) string {
+	if f[world.FigureNeeded] == 1 {
+		return "a region of its own"
+	}
+	return regions(f[world.FigureNeeded]) + " in a row"
+}
+
+func freeRun(f map[string]uint64) string {
+	if f[world.FigureFree] == 0 {
+		return "no region was free"
+	}
+	return fmt.Sprintf("the heap had %s free, and at most %s in a row", regions(f[world.FigureFree]), report.Count(f[world.FigureLongestRun]))
+}
+
+// tellCompaction says whether marking could have spared a full collection.
+func (a *analysis) tellCompaction(d *draft, gc *recording.Collection) {
+	d.say("GC(%d) compacted the whole heap, freed %s and kept %s.", gc.ID, size(freed(gc)), size(total(gc.After).Used))
+	if cycle := a.aborted[gc]; cycle != nil {
+		d.say("The marking cycle GC(%d) had not finished in time, and was abandoned.", cycle.ID)
+	}
+}
+
+func failedToCopy(gc *recording.Collection) bool {
+	return gc.Kind == recording.Young && has(gc.Figures, world.FigureFailed)
+}
+
+// strandedIn returns the young objects that a collection left where they were.
+func strandedIn(gc *recording.Collection) recording.Tallies {
+	for _, m := range gc.Moves {
+		if m.Word == recording.EvacuationFailed {
+			return m.Tallies
+		}
+	}
+	return nil
+}
+
+// evacuationFailed explains the pause that failed, or the full collection after it.
+func (a *analysis) evacuationFailed(d *draft, gc, previous *recording.Collection) {
+	failed, what := gc, "survivors"
+	if gc.Kind == recording.Full {
+		failed = previous
+	}
+	if stranded := strandedIn(failed); stranded != nil {
+		most := slices.MaxFunc(stranded, func(s, t recording.Tally) int { return int(s.Bytes) - int(t.Bytes) })
+		what += fmt.Sprintf(", most of all %s (%s)", a.Objects(most.Group, most.Objects), size(most.Bytes))
+		d.about(a.Groups[most.Group].Site)
+	}
+	d.say("GC(%d) ran out of free regions to copy into, and stranded %s.", failed.ID, what)
+	tellStranding(d, failed)
+	if gc != failed {
+		d.say("That left no room when %s asked for %s.", a.who(gc.Site), a.asked(gc.Request))
+		a.tellCompaction(d, gc)
+	}
+}
+
+func tellStranding(d *draft, gc *recording.Collection) {
+	if f := gc.Figures; has(f, world.FigureFree, world.FigureEden, world.FigureStranded) {
+		d.say("GC(%d) began with %s in eden and %s free. %s found no place and stayed put, in %s that could not be freed and now count as old. "+
+			"The log calls that \"To-space exhausted\".",
+			gc.ID, regions(f[world.FigureEden]), report.Count(f[world.FigureFree]), size(f[world.FigureStranded]), regions(f[world.FigureFailed]))
+	} else {
+		d.say("What finds no place stays put, and its region becomes old with the garbage in it. The log calls that \"To-space exhausted\".")
+	}
+	if world.YoungRule(gc.Figures[world.FigureYoungRule]) == world.YoungFixed {
+		d.say("-Xmn or NewRatio has fixed the young generation's size, so it cannot shrink to leave room.")
+	} else {
+		d.say("A larger -Xmx or G1ReservePercent leaves more regions to copy into.")
+	}
+}
