@@ -48,7 +48,7 @@ func (a *analysis) resized(gc *recording.Collection) (bytes uint64) {
 
 // adaptiveSize tells how far the spaces' sizes ranged, and why the largest step was taken.
 func (a *analysis) adaptiveSize() {
-	if !a.adaptive() {
+	if !a.adaptive() || !a.Generational() { // a log may have only totals
 		return
 	}
 	d, example := a.draft(report.KindCollection, report.AdaptiveSize), -1

@@ -59,7 +59,7 @@ func Analyze(r *recording.Recording, o Options) *report.Report {
 	a := replay(r, o)
 	for _, notes := range []func(){
 		a.outOfMemory, a.weakKeyPinned, a.loaderLeak, a.finalizerBacklog, a.staleLocal, a.cycleLeak, a.fragmentation, a.humongousWaste,
-		a.nativeMemory, a.growing, a.thrashing, a.duplicates, a.oversized, a.nepotism, a.resurrected, a.softChurn, a.prematurePromotion,
+		a.nativeMemory, a.logFindings, a.growing, a.thrashing, a.duplicates, a.oversized, a.nepotism, a.resurrected, a.softChurn, a.prematurePromotion, a.loggedChurn,
 		a.whyCollected, a.whyPromoted, a.adaptiveSize, a.scalarReplaced,
 	} {
 		notes()
@@ -109,6 +109,7 @@ func replay(r *recording.Recording, o Options) *analysis {
 		a.Summary.Complete, a.Summary.Status, a.Summary.Elapsed = true, r.End.Status, r.End.At
 	}
 	a.closeBooks()
+	a.closeLog()
 	a.chargeHolders()
 	return a
 }
@@ -292,7 +293,9 @@ func (a *analysis) asked(r *recording.Request) string {
 
 // who names a site as the subject of a sentence.
 func (a *analysis) who(site int) string {
-	if site == 0 {
+	if !a.Run.Evidence.Knows(recording.Allocation) {
+		return "the program"
+	} else if site == 0 {
 		return "the JDK"
 	}
 	return a.Sites[site].Name

@@ -23,6 +23,11 @@ func (a *analysis) whyCollected() {
 			byWord[word] = append(byWord[word], i)
 		}
 	}
+	if a.recorded.Log != nil {
+		a.whyLogged(words, byWord)
+		a.whyArrived()
+		return
+	}
 	for _, word := range words {
 		d, starts, example := a.draft(report.KindCollection, word), map[int]uint64{}, map[int]int{}
 		for _, i := range slices.Backward(byWord[word]) {

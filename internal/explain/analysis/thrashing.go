@@ -33,8 +33,10 @@ func (a *analysis) longestStreak() (longest streak) {
 			continue
 		}
 		born += gc.Born.Total().Bytes
-		unforced := slices.Contains([]string{recording.Explicit, recording.MetaspaceThreshold, recording.Stress, recording.Periodic}, gc.Word)
-		if unforced || gc.Kind == recording.Young || gc.Kind == recording.Count || gc.Kind == recording.Cycle && a.regional() {
+		if gc.Logged != nil {
+			born += gc.Logged.Allocated
+		}
+		if isUnforced(gc) || gc.Kind == recording.Young || gc.Kind == recording.Count || gc.Kind == recording.Cycle && (a.regional() || gc.Logged != nil) {
 			continue
 		}
 		if kept := total(gc.After).Used; kept < much || max(born, freed(gc)) >= kept/futileShare && !a.oldStaysFull(gc) {
@@ -49,9 +51,14 @@ func (a *analysis) longestStreak() (longest streak) {
 	return longest
 }
 
+// isUnforced reports whether something other than a lack of room started a collection.
+func isUnforced(gc *recording.Collection) bool {
+	return slices.Contains([]string{recording.Explicit, recording.MetaspaceThreshold, recording.Stress, recording.Periodic}, gc.Word)
+}
+
 // oldStaysFull reports whether a full collection ran in place of a young one, right after another, and left old too full for the next.
 func (a *analysis) oldStaysFull(gc *recording.Collection) bool {
-	return gc.Word == recording.Ergonomics && a.pauseBefore(a.indexOf(gc.ID)).Kind == recording.Full &&
+	return gc.Word == recording.Ergonomics && a.Generational() && a.pauseBefore(a.indexOf(gc.ID)).Kind == recording.Full &&
 		free(a.space(gc.After, world.OldPool)) <= max(gc.Figures[world.FigureEstimate], free(a.space(gc.Before, world.OldPool)))
 }
 
@@ -74,7 +81,11 @@ func (a *analysis) thrashing() {
 	d.Own, d.Collections, d.Resize = true, s.collections, resizeHeap // whoever filled it, the program has no room
 	d.Figures["collections"], d.Figures["kept"], d.Figures["freed"] = n, s.kept/n, s.freed/n
 	d.say("%s", figures)
-	d.say("They were %s, with -Xmx at %s. Each goes through all that is alive, however little it frees.", report.Collections(s.collections), size(a.Run.MaxHeap))
+	limit := "-Xmx at " + size(a.Run.MaxHeap)
+	if a.Run.MaxHeap == 0 { // a log may lack it
+		limit = "a heap of " + size(total(s.last.After).Capacity)
+	}
+	d.say("They were %s, with %s. Each goes through all that is alive, however little it frees.", report.Collections(s.collections), limit)
 	d.Cure = "Keep less alive, or enlarge the heap."
 	if old := a.space(s.last.After, world.OldPool); a.oldStaysFull(s.last) {
 		d.say("They leave %s in old's %s, too full for a young collection to run. Old's share of the heap follows NewRatio or -Xmn.", size(old.Used), size(old.Capacity))
@@ -86,7 +97,9 @@ func (a *analysis) thrashing() {
 			break
 		}
 	}
-	d.about(s.last.Site)
-	d.say("The last was started at %s.", a.Sites[s.last.Site].Name)
+	if s.last.Logged == nil {
+		d.about(s.last.Site)
+		d.say("The last was started at %s.", a.Sites[s.last.Site].Name)
+	}
 	d.publish()
 }

@@ -26,6 +26,7 @@ type Report struct {
 	Version int             `json:"version"`
 	Run     recording.Start `json:"run"`
 	Summary Summary         `json:"summary"`
+	Log     *Log            `json:"log,omitempty"` // nil unless a GC log was read
 	// Notes are what there is to say, most important first: findings, then
 	// the reasons for collections and for objects in old.
 	Notes       []Note       `json:"notes"`
@@ -169,6 +170,9 @@ type Collection struct {
 	Ages      *recording.Ages `json:"ages,omitempty"`
 	Metaspace uint64          `json:"metaspace"` // used
 	Direct    uint64          `json:"direct,omitempty"`
+
+	// Unsplit says that a log gives only the totals here, which the spaces share as a picture.
+	Unsplit bool `json:"unsplit,omitempty"`
 
 	// A cycle lasts for Span, and its Pause is the sum of several.
 	Span        time.Duration `json:"span,omitempty"`

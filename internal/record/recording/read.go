@@ -25,6 +25,7 @@ type Recording struct {
 	End     *End     // nil if the recording was cut short
 	// Derived says that the traces had no accounts, so that nothing is known of excesses.
 	Derived bool
+	Log     *Log // nil unless it was made from a GC log
 
 	openCycle *Collection // the last one
 }

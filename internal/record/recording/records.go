@@ -158,6 +158,8 @@ type Collection struct {
 	Stranded *Request          `json:"stranded,omitempty"` // the first object that fitted nowhere
 	Ages     *Ages             `json:"ages,omitempty"`
 
+	Logged *Logged `json:"-"` // in place of what follows, if it was read from a GC log
+
 	Births
 	// Census says that Young, Old and the moves count all that the collection
 	// kept of what it covered. A young collection does not cover old.

@@ -1,0 +1,208 @@
+package analysis
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// A GC log has the spaces' sizes and no objects. So its notes are about the
+// whole heap, all of which counts as the program's. This file has its totals and findings.
+
+func (a *analysis) logDraft(kind, word string) *draft {
+	d := a.draft(kind, word)
+	d.Own = true
+	return d
+}
+
+// closeLog fills in the totals.
+func (a *analysis) closeLog() {
+	log, knows := a.recorded.Log, a.Run.Evidence.Knows
+	if log == nil {
+		return
+	}
+	a.Log, a.Summary.Elapsed = &report.Log{From: log.From, UnreadLines: log.Unread}, log.To-log.From
+	var allocated, promoted, timedAllocated, timedPromoted uint64
+	var span time.Duration
+	pauses := make([]time.Duration, 0, len(a.collections))
+	for i, gc := range a.collections {
+		row := &a.Collections[i]
+		row.Unsplit, row.Promoted = gc.Logged.Unsplit, promotedBy(gc)
+		byYoung := row.Promoted * uint64(count(gc.Kind == recording.Young))
+		if allocated, promoted = allocated+gc.Logged.Allocated, promoted+byYoung; gc.Logged.Interval > 0 {
+			timedAllocated, timedPromoted, span = timedAllocated+gc.Logged.Allocated, timedPromoted+byYoung, span+gc.Logged.Interval
+		}
+		if a.clocks[i] = allocated; !knows(recording.Rates) { // then the collections themselves are the clock
+			a.clocks[i] = uint64(i+1) * much
+		}
+		if gc.Kind != recording.Cycle {
+			pauses = append(pauses, gc.Pause)
+		}
+		for _, step := range gc.Steps {
+			if step.Name != recording.StepAbort {
+				pauses = append(pauses, step.Pause)
+			}
+		}
+	}
+	flow := func(bytes, timed uint64) *report.Flow {
+		if !knows(recording.Clock) || span < time.Millisecond {
+			return &report.Flow{Bytes: bytes}
+		}
+		return &report.Flow{Bytes: bytes, PerSecond: uint64(float64(timed) / span.Seconds())}
+	}
+	if knows(recording.Rates) && allocated > 0 {
+		if a.Log.Allocated = flow(allocated, timedAllocated); knows(recording.Generations) {
+			a.Log.Promoted = flow(promoted, timedPromoted)
+		}
+	}
+	if slices.Sort(pauses); len(pauses) > 0 {
+		rank := func(percent int) time.Duration { return pauses[(len(pauses)*percent+99)/100-1] }
+		a.Log.Pauses = &report.Percentiles{Count: len(pauses), P50: rank(50), P90: rank(90), P99: rank(99), Max: rank(100)}
+	}
+}
+
+func promotedBy(gc *recording.Collection) (bytes uint64) {
+	for _, arrival := range gc.Logged.Arrivals {
+		if !arrival.Born {
+			bytes += arrival.Bytes
+		}
+	}
+	return bytes
+}
+
+// logFindings are those that need no objects.
+func (a *analysis) logFindings() {
+	if a.recorded.Log != nil {
+		a.loggedErrors()
+		a.loggedWaste()
+		a.liveData()
+	}
+}
+
+// loggedErrors are those that the program printed among the log's lines.
+func (a *analysis) loggedErrors() {
+	if len(a.recorded.Log.Errors) == 0 {
+		return
+	}
+	o, d := a.recorded.Log.Errors[0], a.logDraft(report.KindFinding, report.OutOfMemory)
+	d.say("an OutOfMemoryError (%s) is among the log's lines.", o.Area)
+	if o.Overhead {
+		d.say("The collector gave up, because collections took nearly all the time (GCTimeLimit).")
+	}
+	for _, gc := range slices.Backward(a.collections) {
+		if o.Area == recording.AreaHeap && gc.Kind == recording.Full && gc.At <= o.At && a.Run.Evidence.Knows(recording.Clock) {
+			d.say("The full collection before it, GC(%d), left %s in use of %s.", gc.ID, size(total(gc.After).Used), size(total(gc.After).Capacity))
+			d.Collections = report.Extend(nil, gc.ID)
+			break
+		}
+	}
+	if i := slices.IndexFunc(a.Notes, func(n report.Note) bool { return n.Word == report.OutOfMemory }); i >= 0 { // a dump has said more
+		a.Notes[i].Details = append(append(a.Notes[i].Details, "Besides, "+d.Headline), d.Details...)
+		return
+	}
+	if d.Cure = "The error's own message says which limit it was."; o.Area == recording.AreaHeap {
+		d.Cure, d.Resize = "See what fills the heap: -XX:+HeapDumpOnOutOfMemoryError writes a dump to give with this log.", resizeHeap
+	}
+	d.publish()
+}
+
+// loggedWaste is sure of the waste where humongous regions alone come to more than the heap's use.
+func (a *analysis) loggedWaste() {
+	var worst *recording.Collection
+	var taken, unused uint64
+	for _, gc := range a.collections {
+		bytes := gc.Figures[recording.HumongousRegions] * a.Run.RegionSize
+		if waste := bytes - min(bytes, total(gc.After).Used+much); waste > unused {
+			worst, taken, unused = gc, bytes, waste
+		}
+	}
+	if worst == nil || unused < max(much, taken/unusedPart, max(a.Run.MaxHeap, total(worst.After).Capacity)/gapShare) {
+		return
+	}
+	d := a.logDraft(report.KindFinding, report.HumongousWaste)
+	d.Collections, d.Figures["bytes"], d.Resize = report.Extend(nil, worst.ID), unused, regionFlag
+	d.say("after GC(%d), objects of over half a region took %s of the heap, and at least %s of that lay unused in their last regions.", worst.ID, size(taken), size(unused))
+	d.Cure = "Keep the data in pieces well under " + size(a.Run.RegionSize/2) + ", or use larger regions (G1HeapRegionSize)."
+	d.publish()
+}
+
+// liveData judges the heap as one holder.
+func (a *analysis) liveData() {
+	var s series
+	for i, gc := range a.collections {
+		if gc.Logged.Live > 0 {
+			s = append(s, point{moment: i, clock: recording.Amount{Objects: a.clocks[i], Bytes: a.clocks[i]}, bytes: gc.Logged.Live})
+		}
+	}
+	var leak series
+	trend := report.Unknown
+	// What is measured only early, as by the collections for metaspace, is the start-up.
+	if len(s) > 0 && s.last().clock.Bytes >= a.clocks[len(a.clocks)-1]/3*2 && s.last().clock.Bytes > s[0].clock.Bytes {
+		trend, leak = s.trend()
+	}
+	if len(s) > 0 {
+		a.Log.Live = &report.LiveData{Trend: trend, Measurements: len(s), First: s[0].bytes, Last: s.last().bytes, Peak: s[s.peak()].bytes}
+	}
+	if leak == nil {
+		if undecided := trend == report.Unknown || trend == report.Rising && len(s.spaced()) <= risingSteps; undecided && !a.staysLevel() {
+			a.disclaim(report.Growing, "too few collections cleared old to tell whether live data grows; give a longer log")
+		}
+		return
+	}
+	d, last := a.logDraft(report.KindFinding, report.Growing), a.collections[leak.last().moment]
+	d.Collections, d.Figures["bytes"] = report.Extend(nil, last.ID), leak.last().bytes
+	d.say("live data keeps rising, and after GC(%d) it was %s.", last.ID, size(leak.last().bytes))
+	d.say("Its bytes as it rose: %s.", history(leak))
+	d.Cure = "Find what holds it: take two heap dumps some time apart, and give them to tenure diff."
+	d.publish()
+}
+
+// staysLevel reports whether the heap kept no more at the end than halfway, garbage included, so that nothing can be growing.
+func (a *analysis) staysLevel() bool {
+	n := len(a.collections)
+	return n > risingSteps && total(a.collections[n-1].After).Used < total(a.collections[n/2].After).Used+much/2
+}
+
+// disclaim takes a word from those that the report's files can show.
+func (a *analysis) disclaim(word, why string) {
+	e := *a.Run.Evidence
+	e.Shows, e.Hints = slices.DeleteFunc(slices.Clone(e.Shows), func(shown string) bool { return shown == word }), maps.Clone(e.Hints)
+	e.Hints[word], a.Run.Evidence = why, &e
+}
+
+// loggedChurn is the ledger's judgeOld for all of old at once.
+func (a *analysis) loggedChurn() {
+	if a.recorded.Log == nil || !a.Generational() || a.found(report.OutOfMemory, report.Thrashing) {
+		return
+	}
+	d := a.logDraft(report.KindFinding, report.PrematurePromotion)
+	var recent []uint64
+	var died, capacity uint64
+	for _, gc := range a.collections {
+		if gc.Kind == recording.Young && !gc.Logged.Unsplit && promotedBy(gc) == 0 && freed(gc) == 0 { // it gave up
+			continue
+		} else if gc.Kind == recording.Young {
+			recent = append(recent[max(len(recent)+1-soon, 0):], promotedBy(gc))
+		}
+		var promoted uint64
+		for _, bytes := range recent {
+			promoted += bytes
+		}
+		before, after := a.space(gc.Before, world.OldPool), a.space(gc.After, world.OldPool)
+		if gc.Kind == recording.Full && !isUnforced(gc) && len(recent) > 1 && after.Used < min(promoted, before.Used) {
+			died, capacity, d.Collections = died+before.Used-after.Used, max(capacity, before.Capacity), report.Extend(d.Collections, gc.ID)
+		}
+	}
+	if died < max(much, capacity/prematureShare) {
+		return
+	}
+	d.Figures["bytes"], d.Resize = died, "-Xmn"
+	d.say("%s went to old, and died there within %s.", size(died), report.Plural(soon, "young collection"))
+	d.say("%s left less in old than so many had promoted. Only a full collection frees it there, and that takes far longer than a young one.", report.Collections(d.Collections))
+	d.Cure = "Keep less at a time, or give it room to die young."
+	d.publish()
+}
