@@ -1,4 +1,4 @@
-// Package command holds the commands that explain a run: explain, report, why, compare and tour.
+// Package command holds the commands that explain a run: explain, report, why, diff, compare and tour.
 // docs/explain.md describes them.
 //
 // Each checks its options before it runs or reads anything, and leaves the exit
@@ -25,7 +25,7 @@ import (
 
 // All returns the commands.
 func All(status *int) []*cobra.Command {
-	commands := []*cobra.Command{explainCommand(status), reportCommand(status), whyCommand(), compareCommand(status), tourCommand(status)}
+	commands := []*cobra.Command{explainCommand(status), reportCommand(status), whyCommand(), diffCommand(status), compareCommand(status), tourCommand(status)}
 	for _, c := range commands {
 		c.DisableFlagsInUseLine = true
 		c.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return err })
@@ -124,10 +124,11 @@ func shellWords(args []string) string {
 
 func reportCommand(status *int) *cobra.Command {
 	var o reportOptions
+	var quote bool
 	c := &cobra.Command{
-		Use:     "report [REPORT-OPTIONS] RECORDING...",
-		Short:   "Explain runs that were recorded with -XX:Record=FILE",
-		Example: "  tenure report --max-live 50m target/*.tenure",
+		Use:     "report [REPORT-OPTIONS] FILE...",
+		Short:   "Explain runs that were recorded with -XX:Record=FILE, or HotSpot's heap dumps and GC logs",
+		Example: "  tenure report --max-live 50m target/*.tenure\n  tenure report java_pid4711.hprof --html dump.html",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, names []string) error {
 			runs := input.Runs(names)
@@ -141,7 +142,7 @@ func reportCommand(status *int) *cobra.Command {
 					part = i + 1
 					fmt.Printf("%s==> %s <==\n", strings.Repeat("\n", min(i, 1)), text.Escape(strings.Join(run.Names(), " ")))
 				}
-				r, err := withProgress(o.Own, run.Read)
+				r, err := withProgress(input.Options{Own: o.Own, Strings: quote}, run.Read)
 				if err == nil {
 					err = o.deliver(r, os.Stdout, "", part)
 				}
@@ -154,20 +155,27 @@ func reportCommand(status *int) *cobra.Command {
 		},
 	}
 	o.define(c.Flags())
+	defineStrings(c.Flags(), &quote)
 	return c
+}
+
+func defineStrings(flags *pflag.FlagSet, quote *bool) {
+	flags.BoolVar(quote, "strings", false, "quote a heap dump's strings, which may be secret: the names of threads, and a value that has many copies")
 }
 
 func whyCommand() *cobra.Command {
 	var all bool
 	var at uint
-	var own []string
+	var o input.Options
 	c := &cobra.Command{
-		Use:     "why RECORDING TARGET [--at N]",
+		Use:     "why FILE... TARGET [--at N]",
 		Short:   "Tell what a field holds, or what became of the objects of one line or class",
-		Example: "  tenure why run.tenure Shop.sessions\n  tenure why run.tenure Demo.java:12\n  tenure why run.tenure HashMap.Node --at 3",
+		Example: "  tenure why run.tenure Shop.sessions\n  tenure why run.tenure Demo.java:12\n  tenure why run.tenure HashMap.Node --at 3\n  tenure why heap.hprof Session",
 		Args:    cobra.MinimumNArgs(2),
 		RunE: func(c *cobra.Command, args []string) error {
-			r, err := read(args[:len(args)-1], own)
+			names, target := args[:len(args)-1], args[len(args)-1]
+			o.Wanted = func(class string) bool { return analysis.NamesClass(target, class) }
+			r, err := read(names, o)
 			if err != nil {
 				return err
 			}
@@ -175,7 +183,7 @@ func whyCommand() *cobra.Command {
 			if c.Flags().Changed("at") {
 				collection = int(min(at, 1<<31))
 			}
-			notes, err := analysis.Why(r, args[len(args)-1], collection, analysis.Options{All: all, Own: own})
+			notes, err := analysis.Why(r, target, collection, analysis.Options{All: all, Own: o.Own})
 			if err != nil {
 				return errors.New(text.Escape(err.Error()))
 			}
@@ -185,7 +193,8 @@ func whyCommand() *cobra.Command {
 		},
 	}
 	c.Flags().UintVar(&at, "at", 0, "show the paths of the traced collection nearest GC(`N`), not those at the end")
-	c.Flags().StringSliceVar(&own, "own", nil, "the `PACKAGES` that are the program, as for report")
+	defineStrings(c.Flags(), &o.Strings)
+	c.Flags().StringSliceVar(&o.Own, "own", nil, "the `PACKAGES` that are the program, as for report")
 	c.Flags().BoolVar(&all, "all", false, "leave nothing out")
 	return c
 }

@@ -29,6 +29,9 @@ func compareCommand(status *int) *cobra.Command {
 			if o.Args = java; o.Timeout <= 0 {
 				return errors.New("--timeout must be more than 0")
 			}
+			if err := pointToDiff(java); err != nil {
+				return err
+			}
 			if html.Name != "" {
 				o.Outputs = []outfile.Output{html}
 			}

@@ -3,7 +3,6 @@ package command
 import (
 	"bytes"
 	"compress/gzip"
-	"encoding/json"
 	"io"
 	"regexp"
 
@@ -25,7 +24,7 @@ func formats() []format {
 		{"html", "also write a page that works offline to `FILE`", pageKind(), page.Write},
 		{
 			"json", "also write the data to `FILE`", outfile.Kind{Name: "a report's JSON", Recognises: isReportJSON},
-			func(w io.Writer, r *report.Report) error { return json.NewEncoder(w).Encode(r) },
+			report.WriteJSON,
 		},
 		{
 			"pprof", "also write allocated, promoted and live bytes by line to `FILE`, for go tool pprof",
@@ -56,5 +55,5 @@ func isProfile(content io.Reader) bool {
 		return false
 	}
 	data, err := io.ReadAll(io.LimitReader(plain, largest))
-	return err == nil && bytes.HasPrefix(data, []byte{sampleTypeTag}) && bytes.Contains(data, []byte("\x0epromoted_space"))
+	return err == nil && bytes.HasPrefix(data, []byte{sampleTypeTag}) && bytes.Contains(data, []byte("promoted_space"))
 }

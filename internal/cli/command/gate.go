@@ -107,7 +107,7 @@ func (g *gate) judge(rec *recording.Recording, r *report.Report, own []string) {
 		return
 	}
 	if rec.Derived {
-		g.cannotFind(needsExcesses, "the release that made the recording did not look for that; record the run again")
+		g.cannotFind(report.NeedsExcesses, "the release that made the recording did not look for that; record the run again")
 	}
 	g.judgeUndecided(r)
 	if g.maxLive != "" {
@@ -167,7 +167,11 @@ func (g *gate) judgeLive(r *report.Report) {
 			largest = fmt.Sprintf(" %s is %s, held by %s", report.Size(most.Bytes), r.Content(most.Group, most.Objects), r.Route(*h.Path))
 		}
 	}
-	g.fail("--max-live %s: the program's objects hold %s at the end.%s", g.maxLive, report.Size(live), largest)
+	what := "the program's objects hold %s at the end."
+	if r.Dump() != nil {
+		what = "%s is alive in the dump."
+	}
+	g.fail("--max-live %s: %s%s", g.maxLive, fmt.Sprintf(what, report.Size(live)), largest)
 }
 
 // close gives the verdict on all the runs.
@@ -182,8 +186,4 @@ func (g *gate) close() (passed bool) {
 		g.cannotCheck("no line of " + report.List(unseen) + " was recorded; see --own and -XX:RecordOwn")
 	}
 	return !g.failed
-}
-
-func needsExcesses(word string) bool {
-	return word == report.NativeMemory || word == report.Duplicates || word == report.Oversized
 }

@@ -24,10 +24,11 @@ type progress struct {
 }
 
 // withProgress calls a reader of files, and shows its progress.
-func withProgress(own []string, read func(input.Options) (*recording.Recording, error)) (*recording.Recording, error) {
+func withProgress(o input.Options, read func(input.Options) (*recording.Recording, error)) (*recording.Recording, error) {
 	p := progress{terminal: term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"}
 	defer p.erase()
-	return read(input.Options{Own: own, Progress: p.show})
+	o.Progress = p.show
+	return read(o)
 }
 
 func (p *progress) show(step string, percent int) {
@@ -52,6 +53,6 @@ func (p *progress) erase() {
 }
 
 // read reads files that make one run.
-func read(names, own []string) (*recording.Recording, error) {
-	return withProgress(own, func(o input.Options) (*recording.Recording, error) { return input.Read(names, o) })
+func read(names []string, o input.Options) (*recording.Recording, error) {
+	return withProgress(o, func(o input.Options) (*recording.Recording, error) { return input.Read(names, o) })
 }

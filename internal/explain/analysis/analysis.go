@@ -58,7 +58,7 @@ type analysis struct {
 func Analyze(r *recording.Recording, o Options) *report.Report {
 	a := replay(r, o)
 	for _, notes := range []func(){
-		a.outOfMemory, a.weakKeyPinned, a.loaderLeak, a.finalizerBacklog, a.staleLocal, a.cycleLeak, a.fragmentation, a.humongousWaste,
+		a.outOfMemory, a.dumpError, a.weakKeyPinned, a.loaderLeak, a.finalizerBacklog, a.staleLocal, a.cycleLeak, a.fragmentation, a.humongousWaste,
 		a.nativeMemory, a.logFindings, a.growing, a.thrashing, a.duplicates, a.oversized, a.nepotism, a.resurrected, a.softChurn, a.prematurePromotion, a.loggedChurn,
 		a.whyCollected, a.whyPromoted, a.adaptiveSize, a.scalarReplaced,
 	} {
@@ -94,6 +94,7 @@ func replay(r *recording.Recording, o Options) *analysis {
 	for _, g := range r.Groups {
 		a.Groups = append(a.Groups, report.Group{Group: g, Name: nameAt(r.Sites[g.Site], g.Class)})
 	}
+	a.adoptDump()
 	for _, e := range r.Events {
 		if e.Collection != nil {
 			a.addCollection(e.Collection)
@@ -111,6 +112,7 @@ func replay(r *recording.Recording, o Options) *analysis {
 	a.closeBooks()
 	a.closeLog()
 	a.chargeHolders()
+	a.closeDump()
 	return a
 }
 
@@ -273,6 +275,8 @@ func when(t *recording.Trace) string {
 	switch t.Moment {
 	case recording.AtEnd:
 		return "at the end"
+	case recording.InDump:
+		return "in the dump"
 	case recording.AtOutOfMemory:
 		return "at the OutOfMemoryError"
 	}
@@ -342,7 +346,7 @@ func (d *draft) route(intro string, p recording.Path) {
 
 // at links the note to the collection at a trace, or to the one before any other.
 func (d *draft) at(t *recording.Trace) {
-	if id := t.Collection - count(t.Moment != recording.AtCollection); id >= 0 && id < len(d.a.collections) {
+	if id := t.Collection - count(t.Moment != recording.AtCollection); t.Moment != recording.InDump && id >= 0 && id < len(d.a.collections) {
 		d.Collections = report.Extend(d.Collections, id)
 	}
 }

@@ -17,7 +17,7 @@ func namesHolder(target string, h recording.Holder) bool {
 	switch h.Kind {
 	case recording.ByStatic, recording.ByField:
 		field := h.Name[strings.LastIndexByte(h.Name, '.')+1:]
-		return target == h.Name || strings.Contains(target, ".") && namesClass(target, h.Package+"."+h.Class+"."+field)
+		return target == h.Name || strings.Contains(target, ".") && NamesClass(target, h.Package+"."+h.Class+"."+field)
 	case recording.ByLocal:
 		return target == h.Name || strings.HasPrefix(h.Name, "local `"+target+"`")
 	}
@@ -48,7 +48,9 @@ func (a *analysis) whyHeld(target string, at int) (found bool) {
 				d.say("That is with the holders below it. The table of holders charges it with %s.", size(charged))
 			}
 		}
-		d.say("It is %s. Over the whole run: %s. The most was %s, %s.", whole.trend, history(whole.series.spaced()), size(whole.peak().bytes), a.measurements[whole.peak().moment].when())
+		if a.Knows(recording.History) {
+			d.say("It is %s. Over the whole run: %s. The most was %s, %s.", whole.trend, history(whole.series.spaced()), size(whole.peak().bytes), a.measurements[whole.peak().moment].when())
+		}
 		if whole.trend == report.Varying {
 			d.say("It has fallen by as much as %s.", size(whole.series.largestFall()))
 		}

@@ -15,6 +15,7 @@ type pile struct {
 	moment           int // the index of the measurement
 	unreachable      recording.Amount
 	holdings         map[int]uint64
+	classes          map[string]bool
 }
 
 // piles returns those of the program's lines at a measurement, by site.
@@ -26,10 +27,11 @@ func (a *analysis) piles(moment int, kind string) map[int]*pile {
 		}
 		p := piles[e.Site]
 		if p == nil {
-			p = &pile{Excess: recording.Excess{Kind: kind, Site: e.Site, Class: e.Class}, moment: moment, holdings: map[int]uint64{}}
+			p = &pile{Excess: recording.Excess{Kind: kind, Site: e.Site, Class: e.Class, Example: e.Example}, moment: moment, holdings: map[int]uint64{}, classes: map[string]bool{}}
 			piles[e.Site] = p
 		}
 		p.Add(e.Amount)
+		p.classes[e.Class] = p.classes[e.Class] || e.Bytes >= p.Bytes/20
 		p.Used, p.AtLeast, p.Path = p.Used+e.Used, p.AtLeast || e.AtLeast, cmp.Or(p.Path, e.Path)
 		if e.Unreachable {
 			p.unreachable.Add(e.Amount)
@@ -78,6 +80,11 @@ func (a *analysis) tellPileHolder(d *draft, p *pile) {
 
 // name is as in "3 × Deflater".
 func (p *pile) name() string {
+	for class, much := range p.classes {
+		if much && class != p.Class {
+			return report.Plural(p.Objects, "object") + ", above all of " + recording.ShortName(p.Class) + ","
+		}
+	}
 	if p.Objects == 1 {
 		return recording.ShortName(p.Class)
 	}
@@ -100,7 +107,7 @@ func (a *analysis) nativeMemory() {
 					many = manyMappings
 				}
 				dropped := p.unreachable.Objects >= manyBlocks && p.unreachable.Bytes >= muchOutside
-				if dropped || p.Objects >= many && p.Bytes >= max(muchOutside, m.Capacity/outsideShare) {
+				if dropped || p.Objects >= many && p.Bytes >= max(muchOutside, heapOf(m.Capacity, m.Account)/outsideShare) {
 					found.add(p)
 				}
 			}
@@ -111,8 +118,16 @@ func (a *analysis) nativeMemory() {
 	}
 }
 
+// maker names the line that made a pile's objects, where that is known.
+func (a *analysis) maker(p *pile) string {
+	if a.Knows(recording.Allocation) {
+		return a.Sites[p.Site].Name
+	}
+	return "the program"
+}
+
 func (a *analysis) tellOutside(p *pile) {
-	d, m, line := a.pileNote(report.NativeMemory, p), a.measurements[p.moment], a.Sites[p.Site].Name
+	d, m, line := a.pileNote(report.NativeMemory, p), a.measurements[p.moment], a.maker(p)
 	what, note := p.name(), ""
 	switch p.Kind {
 	case recording.ZipStreams:
@@ -130,7 +145,11 @@ func (a *analysis) tellOutside(p *pile) {
 		what, note = "the stacks of "+report.Plural(p.Objects, "thread"), "That is what is reserved: only the pages that a thread has touched take memory."
 		d.Cure = fmt.Sprintf("Give the work of %s to a pool of a fixed size, and shut down each pool that is finished with.", line)
 	}
-	d.say("%s from %s took %s outside the heap %s, beside a heap of %s.", what, line, size(p.Bytes), m.when(), size(m.Capacity))
+	if a.Knows(recording.Allocation) {
+		d.say("%s from %s took %s outside the heap %s, beside a heap of %s.", what, line, size(p.Bytes), m.when(), size(m.Capacity))
+	} else {
+		d.say("%s took %s outside the heap, beside %s reachable in it.", what, size(p.Bytes), size(m.Account.Bytes()))
+	}
 	if note != "" {
 		d.say("%s", note)
 	}
@@ -162,12 +181,18 @@ func (a *analysis) duplicates() {
 		}
 	}
 	for _, p := range found.list() {
-		d, m, line, atLeast := a.pileNote(report.Duplicates, p), a.measurements[p.moment], a.Sites[p.Site].Name, ""
+		d, m, line, atLeast := a.pileNote(report.Duplicates, p), a.measurements[p.moment], a.maker(p), ""
 		if p.AtLeast {
 			atLeast = "at least "
 		}
-		d.say("%s, %s%s from %s were equal to another from that line. The copies took %s of the %s alive.",
-			m.when(), atLeast, p.name(), line, size(p.Bytes), size(m.Account.Bytes()))
+		equal, where := "from "+line+" were equal to another from that line", "at "+line
+		if !a.Knows(recording.Allocation) {
+			equal, where = "were equal to another", "where they are made"
+		}
+		d.say("%s, %s%s %s. The copies took %s of the %s alive.", m.when(), atLeast, p.name(), equal, size(p.Bytes), size(m.Account.Bytes()))
+		if p.Example != "" {
+			d.say("One of the values is %s.", p.Example)
+		}
 		a.tellPileHolder(d, p)
 		how := "look each up in a map of those seen so far"
 		switch {
@@ -178,7 +203,7 @@ func (a *analysis) duplicates() {
 		default:
 			how = "keep primitives, or " + how
 		}
-		d.Cure = fmt.Sprintf("Let %s share one object for each value: at %s, %s.", d.holder("their holder"), line, how)
+		d.Cure = fmt.Sprintf("Let %s share one object for each value: %s, %s.", d.holder("their holder"), where, how)
 		d.publish()
 	}
 }
@@ -202,7 +227,7 @@ func (a *analysis) oversized() {
 		}
 	}
 	for _, p := range found.list() {
-		d, m, line := a.pileNote(report.Oversized, p), a.measurements[p.moment], a.Sites[p.Site].Name
+		d, m, line := a.pileNote(report.Oversized, p), a.measurements[p.moment], a.maker(p)
 		d.Figures["used"] = p.Used
 		d.say("%s, %s used %s of the %s that %s had allocated as room. The heap had %s alive.",
 			m.when(), p.name(), size(p.Used), size(p.Used+p.Bytes), line, size(m.Account.Bytes()))

@@ -46,7 +46,9 @@ func (a *analysis) chargeHolders() {
 	}
 	gathers := a.gatheringFields()
 	a.holders = a.keepBooks(func(holder int) bool { return gathers[holder] })
-	a.judgeHolders()
+	if a.Knows(recording.History) {
+		a.judgeHolders()
+	}
 	for _, holder := range ranked(a.holders, (*holderBook).weight) {
 		if b := a.holders[holder]; b.peak().bytes > 0 {
 			a.Holders = append(a.Holders, a.row(b))

@@ -8,12 +8,9 @@ import (
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
-var (
-	collectionPart = regexp.MustCompile(`^java\.lang\.Object\[\]$|^java\.util\..*(Node|Entry|\[\])$`)
-	jdkPackage     = regexp.MustCompile(`^(javax?|jdk|sun|com\.sun)\.`)
-)
+var collectionPart = regexp.MustCompile(`^java\.lang\.Object\[\]$|^java\.util\..*(Node|Entry|\[\])$`)
 
-func isJDKs(class string) bool { return jdkPackage.MatchString(class) }
+func isJDKs(class string) bool { return recording.IsJDKs(class) }
 
 // allocators returns the lines that each made a tenth of a stake.
 func (a *analysis) allocators(s stake) (sites []int) {

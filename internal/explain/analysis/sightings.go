@@ -69,7 +69,7 @@ func (a *analysis) weakKeyPinned() {
 	found := sightings[recording.PinnedKey]{}
 	for _, t := range a.traces {
 		for _, p := range t.PinnedKeys {
-			if a.Owns(p.ToValue.Target()) {
+			if a.concerns(p) {
 				found.add(p.ToValue.Target(), p, t, p.Retained.Bytes)
 			}
 		}
@@ -108,8 +108,11 @@ func (a *analysis) loaderLeak() {
 		d := a.finding(report.LoaderLeak, group)
 		d.at(x.trace)
 		d.Figures["loaders"] = x.what.Objects
-		d.say("%s were still alive %s, of %s made there. Each keeps its classes and all their statics.",
-			a.Objects(group, x.what.Objects), when(x.trace), report.Count(a.Groups[group].Born.Objects))
+		made := ""
+		if a.Knows(recording.Allocation) {
+			made = ", of " + report.Count(a.Groups[group].Born.Objects) + " made there"
+		}
+		d.say("%s were still alive %s%s. Each keeps its classes and all their statics.", a.Objects(group, x.what.Objects), when(x.trace), made)
 		if p, ok := pathTo(x.trace, group); ok {
 			d.route("One of them is held by", p)
 		}
@@ -122,7 +125,7 @@ func (a *analysis) loaderLeak() {
 func (a *analysis) finalizerBacklog() {
 	found := sightings[*recording.Backlog]{}
 	for _, t := range a.traces {
-		if b := t.Backlog; b != nil && b.Waiting.Total().Objects > 1 && b.Retained.Bytes >= max(much, total(t.Spaces).Capacity/backlogShare) {
+		if b := t.Backlog; b != nil && b.Waiting.Total().Objects > 1 && b.Retained.Bytes >= max(much, heapOf(total(t.Spaces).Capacity, &t.Account)/backlogShare) {
 			found.add(0, b, t, b.Retained.Bytes)
 		}
 	}
@@ -132,7 +135,7 @@ func (a *analysis) finalizerBacklog() {
 		d.at(x.trace)
 		d.Figures["objects"], d.Figures["bytes"] = x.what.Waiting.Total().Objects, x.bytes
 		d.say("%s, %s were unreachable but waiting for finalize(). The queue held %s of the heap's %s.",
-			when(x.trace), a.Objects(main.Group, main.Objects), size(x.bytes), size(total(x.trace.Spaces).Capacity))
+			when(x.trace), a.Objects(main.Group, main.Objects), size(x.bytes), size(heapOf(total(x.trace.Spaces).Capacity, &x.trace.Account)))
 		d.say("One thread runs every finalize() in turn, and an object can be freed only by a collection after its own has run.")
 		d.Cure = fmt.Sprintf("Remove finalize() from %s: release resources in close(), with try-with-resources.", a.Groups[main.Group].Name)
 		d.publish()

@@ -18,13 +18,16 @@ const AtEnd = -1
 // trace nearest the collection at. A first note says what the recording lacks, if anything.
 func Why(r *recording.Recording, target string, at int, o Options) ([]report.Note, error) {
 	a := replay(r, o)
+	if !a.Knows(recording.Allocation) {
+		return a.whyInDump(target, at)
+	}
 	if a.tellGaps(); a.whyHeld(target, at) {
 		return a.Notes, nil
 	}
 	matches := map[int]uint64{}
 	for group, g := range a.Groups {
 		// A group is defined before its first tally, which a cut may have taken.
-		if counted := g.Born.Objects > 0 || a.Summary.Complete; counted && (a.SiteOf(group) == target || namesClass(target, g.Class)) {
+		if counted := g.Born.Objects > 0 || a.Summary.Complete; counted && (a.SiteOf(group) == target || NamesClass(target, g.Class)) {
 			matches[group] = g.Born.Bytes
 		}
 	}
@@ -76,8 +79,8 @@ func (a *analysis) tellGaps() {
 	d.publish()
 }
 
-// namesClass accepts a class with or without its package and outer classes.
-func namesClass(target, class string) bool {
+// NamesClass accepts a class with or without its package and outer classes.
+func NamesClass(target, class string) bool {
 	return strings.HasSuffix("."+strings.ReplaceAll(class, "$", "."), "."+strings.ReplaceAll(target, "$", "."))
 }
 

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/tenure/tenure/internal/explain/input/hprof"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -63,7 +64,7 @@ func (f *File) open() (*content, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &content{Closer: file, size: -1}
+	c := &content{Closer: file, plain: file, size: -1}
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
 		c.size = info.Size()
 	}
@@ -74,9 +75,33 @@ func (f *File) open() (*content, error) {
 			file.Close()
 			return nil, f.blame(err)
 		}
-		c.Reader = bufio.NewReader(plain)
+		c.Reader, c.plain = bufio.NewReader(plain), nil
 	}
 	return c, nil
+}
+
+// Pieces calls visit with some parts of the content, which are in order and do not overlap.
+func (f *File) Pieces(pieces []hprof.Piece, visit func(i int, content []byte)) error {
+	c, err := f.open()
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	var at int64
+	for i, p := range pieces {
+		content := make([]byte, p.Length)
+		if c.plain != nil {
+			_, err = c.plain.ReadAt(content, p.Offset)
+		} else if _, err = io.CopyN(io.Discard, c, p.Offset-at); err == nil {
+			_, err = io.ReadFull(c, content)
+		}
+		if err != nil {
+			return err
+		}
+		visit(i, content)
+		at = p.Offset + int64(p.Length)
+	}
+	return nil
 }
 
 // blame adds the file's name to an error, if there is one.
@@ -90,7 +115,8 @@ func (f *File) blame(err error) error {
 type content struct {
 	*bufio.Reader
 	io.Closer
-	size int64 // as stored; -1 unless it is a regular file
+	plain io.ReaderAt // nil if it is zipped
+	size  int64       // as stored; -1 unless it is a regular file
 }
 
 // A meter reports how much of a large file has been read.

@@ -7,14 +7,23 @@ package input
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/tenure/tenure/internal/explain/input/hprof"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
 // Options are the choices that reading leaves open.
 type Options struct {
 	Own []string // the program's packages, where a file does not say which they are
+	// Strings lets a report quote a dump's strings: the names of threads, and a value that has many copies.
+	Strings bool
+	// Wanted, if set, chooses classes to which a dump must give a path, however few their objects.
+	Wanted func(class string) bool
 	// Progress is told now and then, of a long step, what it is and how far it has come.
 	Progress func(step string, percent int)
 }
@@ -69,7 +78,7 @@ func (r Run) Read(o Options) (*recording.Recording, error) {
 		return readRecording(logs[0]) // which refuses it
 	}
 	if dumps := r.ofKind(recording.HeapDump); len(dumps) > 0 {
-		return nil, dumps[0].blame(errors.New("it is a heap dump, not a recording"))
+		return readDump(dumps[0], o)
 	}
 	return readRecording(r[0])
 }
@@ -97,3 +106,27 @@ func readRecording(f *File) (*recording.Recording, error) {
 	r, err := recording.Read(content)
 	return r, f.blame(err)
 }
+
+func readDump(f *File, o Options) (*recording.Recording, error) {
+	if f.pipe != nil {
+		return nil, f.blame(errors.New("a heap dump is read twice, so it cannot come from a pipe: save it to a file, gzipped or not"))
+	}
+	r, err := hprof.Read(f, hprof.Options{Name: filepath.Base(f.Name), Own: o.Own, Strings: o.Strings, Wanted: o.Wanted, Progress: o.Progress})
+	return r, f.blame(err)
+}
+
+// IsEvidence reports whether a name is that of a recording, a dump or a log. Any text may be
+// a log, so for that, and for a file that is missing, it goes by the name.
+func IsEvidence(name string) bool {
+	if evidenceName.MatchString(name) {
+		info, err := os.Stat(name)
+		return err == nil && !info.IsDir() || !strings.Contains(name, ".log") // which could be a class
+	}
+	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return false
+	}
+	f := identify(name)
+	return f.err == nil && f.kind != recording.GCLog
+}
+
+var evidenceName = regexp.MustCompile(`^[^-].*\.(tenure|hprof|log(\.\d+)?)(\.gz)?$`)

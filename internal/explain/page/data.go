@@ -66,7 +66,7 @@ type noteData struct {
 
 func historyOf(r *report.Report) *history {
 	h := &history{Spaces: r.Run.Spaces, Elapsed: r.Summary.Elapsed, Collections: r.Collections}
-	if end := r.End(); end != nil {
+	if end := r.End(); end != nil && r.Dump() == nil {
 		h.Final, h.Elapsed = end.Spaces, end.At
 	}
 	return h
@@ -90,6 +90,9 @@ func dataOf(r *report.Report) *runData {
 			Name: s.Name, Own: s.Own, Method: s.Method, File: -1, Line: s.Line,
 			Born: s.Born.Bytes, Promoted: s.Promoted.Bytes, Live: s.Live.Bytes,
 		})
+	}
+	if !r.Knows(recording.Allocation) {
+		d.Sites[0].Name = ""
 	}
 	for _, g := range r.Groups {
 		d.Groups = append(d.Groups, groupData{g.Name, g.Site})

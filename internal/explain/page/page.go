@@ -45,7 +45,7 @@ type document struct {
 }
 
 func (d *document) write(w io.Writer, main string) error {
-	t, err := template.ParseFS(assets, "templates/frame.html", "templates/"+main+".html")
+	t, err := template.ParseFS(assets, "templates/frame.html", "templates/dump.html", "templates/"+main+".html")
 	if err != nil {
 		return err
 	}

@@ -38,6 +38,7 @@ func WriteLesson(w io.Writer, r *report.Report, lesson *Lesson) error {
 	}
 	d := document{Title: filepath.Base(r.Run.Program), Body: v}
 	d.Chips = slices.Concat([]string{r.Run.Collector, "JDK " + r.Run.JDK}, r.Run.Options)
+	d.Chips = slices.DeleteFunc(d.Chips, func(chip string) bool { return r.Run.Evidence != nil && (chip == "" || chip == "JDK ") })
 	if lesson != nil {
 		d.Title, d.Links, d.Chips = lesson.Title, lesson.Links, d.Chips[:2]
 	}
@@ -58,6 +59,9 @@ type figure struct{ Name, Value, Aside string }
 // Figures returns the totals at the top of the page.
 func (v *runView) Figures() []figure {
 	s := v.Summary
+	if !v.Knows(recording.Collections) {
+		return v.dumpFigures()
+	}
 	var kinds []string
 	for _, kind := range slices.Backward(slices.Sorted(maps.Keys(s.Kinds))) {
 		kinds = append(kinds, report.Count(s.Kinds[kind])+" "+kind)
@@ -65,21 +69,18 @@ func (v *runView) Figures() []figure {
 			kinds[0] = kind
 		}
 	}
-	objects := func(name string, a recording.Amount) figure {
-		return figure{name, report.Size(a.Bytes), report.Plural(a.Objects, "object")}
-	}
 	figures := []figure{
 		{"Collections", report.Count(len(v.Collections)), strings.Join(kinds, ", ")},
 		{"Paused", report.Time(s.Paused), "of " + report.Time(s.Elapsed)},
-		objects("The program allocated", s.Own.Born),
+		objectsFigure("The program allocated", s.Own.Born),
 	}
 	if v.Generational() {
-		figures = append(figures, objects("Reached old", s.Own.Promoted))
+		figures = append(figures, objectsFigure("Reached old", s.Own.Promoted))
 	}
 	if v.End() == nil {
-		return append(figures, objects("Not freed", s.Own.Live))
+		return append(figures, objectsFigure("Not freed", s.Own.Live))
 	}
-	return append(figures, objects("Alive at the end", s.Own.Live))
+	return append(figures, objectsFigure("Alive at the end", s.Own.Live))
 }
 
 type holderRow struct {
@@ -142,7 +143,7 @@ func (v *runView) LinksOf(note int) (links []Link) {
 	switch {
 	case len(n.Collections) > 0:
 		links = append(links, Link{"See " + report.Collections(n.Collections), fmt.Sprintf("#gc-%d", n.Collections[0][0])})
-	case n.Kind == report.KindFinding && v.End() != nil:
+	case n.Kind == report.KindFinding && v.End() != nil && v.Dump() == nil:
 		links = append(links, Link{"See the heap at the end", "#end"})
 	}
 	if len(n.Sites) > 0 && n.Sites[0] > 0 {

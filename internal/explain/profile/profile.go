@@ -4,6 +4,7 @@ package profile
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"path"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/google/pprof/profile"
 
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 // Write writes the compressed profile. Only a trace at the end tells what is in use
@@ -20,6 +22,14 @@ func Write(w io.Writer, r *report.Report) error {
 	figures := []string{"alloc", "promoted", "inuse"}
 	if r.End() == nil {
 		figures, p.Comments = figures[:2], []string{"What is in use is not known: the recording has no trace at the program's end."}
+	}
+	skipped := 0
+	if !r.Knows(recording.Allocation) {
+		if r.End() == nil {
+			return errors.New("a profile needs a recording or a heap dump")
+		}
+		figures, skipped, p.DefaultSampleType = figures[2:], 4, "inuse_space"
+		p.Comments = []string{"A heap dump has no alloc_space or promoted_space, and no lines: see the label class."}
 	}
 	for _, figure := range figures {
 		p.SampleType = append(p.SampleType,
@@ -43,7 +53,7 @@ func Write(w io.Writer, r *report.Report) error {
 			Value: []int64{
 				int64(g.Born.Objects), int64(g.Born.Bytes), int64(g.Promoted.Objects), int64(g.Promoted.Bytes),
 				int64(g.Live.Objects), int64(g.Live.Bytes),
-			}[:len(p.SampleType)],
+			}[skipped:][:len(p.SampleType)],
 		})
 	}
 	return p.Write(w)

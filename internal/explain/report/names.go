@@ -98,7 +98,10 @@ func (r *Report) Owns(group int) bool { return r.Sites[r.Groups[group].Site].Own
 
 // Objects names some objects of a group: "3 × byte[] from Demo.java:6".
 func (r *Report) Objects(group int, count uint64) string {
-	name := r.Groups[group].Name + " from " + r.SiteOf(group)
+	name := r.Groups[group].Name
+	if r.Knows(recording.Allocation) {
+		name += " from " + r.SiteOf(group)
+	}
 	if count == 1 {
 		return name
 	}

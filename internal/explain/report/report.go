@@ -7,7 +7,7 @@
 //
 // Invariants:
 //
-//  1. For every group, Born = Dead + Live + Lingering.
+//  1. For every group, Born = Dead + Live + Lingering, if Born is known: see [recording.Evidence].
 //  2. A pause takes under 500 bytes of JSON. Maps and snapshots grow with the
 //     logarithm of their number, so 10,000 collections stay under 10 MB.
 package report
@@ -30,8 +30,9 @@ type Report struct {
 	// Notes are what there is to say, most important first: findings, then
 	// the reasons for collections and for objects in old.
 	Notes       []Note       `json:"notes"`
-	Holders     []Holder     `json:"holders"` // of the program's objects: those that grow, then the largest
-	Sites       []Site       `json:"sites"`   // 0 is the JDK's start-up
+	Holders     []Holder     `json:"holders"`        // of the program's objects: those that grow, then the largest
+	Tree        []Branch     `json:"tree,omitempty"` // of a heap dump, the largest first
+	Sites       []Site       `json:"sites"`          // 0 is the JDK's start-up
 	Groups      []Group      `json:"groups"`
 	Collections []Collection `json:"collections"`
 	Maps        []Map        `json:"maps"`      // of the first 32 collections, then of 8 in each doubling
@@ -225,10 +226,10 @@ type Source struct {
 	Lines   []string `json:"lines"`
 }
 
-// End returns the snapshot at the end of the program, or nil.
+// End returns the snapshot at the end of the program, or that of a heap dump, or nil.
 func (r *Report) End() *Snapshot {
 	if n := len(r.Snapshots); n > 0 && r.Snapshots[n-1].Moment == recording.AtEnd {
 		return &r.Snapshots[n-1]
 	}
-	return nil
+	return r.Dump()
 }

@@ -61,7 +61,11 @@ func Write(w io.Writer, r *report.Report, o Options) error {
 	for i, n := range r.Notes {
 		notes[i] = o.note(r, n)
 	}
-	return o.write(w, []*paragraph{summary(r)}, notes, []*paragraph{o.holders(r), o.byLine(r)}, func(i int) string { return r.Notes[i].Word })
+	word := func(i int) string { return r.Notes[i].Word }
+	if r.Dump() != nil {
+		return o.write(w, []*paragraph{dumpSummary(r)}, notes, o.dumpTables(r), word)
+	}
+	return o.write(w, []*paragraph{summary(r)}, notes, []*paragraph{o.holders(r), o.byLine(r)}, word)
 }
 
 // WriteNotes writes notes that stand alone, as those of tenure why do.
@@ -268,10 +272,7 @@ func (o Options) holders(r *report.Report) *paragraph {
 	for _, h := range list {
 		rows = append(rows, []string{h.Name, h.Trend, r.Lines(h.Allocates[:min(len(h.Allocates), 1)]), r.Lines(h.Inserts[:min(len(h.Inserts), 1)]), report.Size(h.Now), report.Size(h.Peak)})
 	}
-	for _, row := range table(rows, 4) {
-		row.whole = true
-		p.body = append(p.body, row)
-	}
+	p.addTable(rows, 4)
 	for i, h := range list {
 		if h.Path != nil && len(h.Contents) > 0 && h.Trend != report.Growing && (o.All || i < holderPaths && h.Peak >= list[0].Peak/10) {
 			p.add("  %s: %s", r.Content(h.Path.Target(), h.ObjectsOf(h.Path.Target())), r.Route(*h.Path))

@@ -77,6 +77,12 @@ func (t *Types) Define(def Type) (TypeID, error) {
 	return id, nil
 }
 
+// Weigh makes a type's objects count at other sizes than they take. That suits only the
+// image of another VM's heap, which is traced but never stepped through by size.
+func (t *Types) Weigh(id TypeID, fixed uint32, element uint8) {
+	t.shapes[id].Fixed, t.shapes[id].ElemSize = fixed, element
+}
+
 // Drop frees an id for reuse. No object that bears it may be walked again.
 func (t *Types) Drop(id TypeID) {
 	t.mu.Lock()

@@ -1,6 +1,7 @@
 package recording
 
 import (
+	"regexp"
 	"strings"
 	"time"
 )
@@ -10,6 +11,7 @@ const (
 	AtCollection  = "collection" // just before it
 	AtOutOfMemory = "out-of-memory"
 	AtEnd         = "end"
+	InDump        = "dump" // whenever that was written
 )
 
 // A Trace is what a read-only walk from the roots found.
@@ -28,6 +30,8 @@ type Trace struct {
 	LiveOld    Tallies `json:"liveOld,omitempty"`    // the part of Live that is in old
 	Soft       Tallies `json:"soft,omitempty"`       // reachable only through soft references
 	Finalizing Tallies `json:"finalizing,omitempty"` // reachable only from objects that are due for finalize()
+	// Unreachable is the rest of a dump's objects.
+	Unreachable Tallies `json:"-"`
 
 	Account
 	// OutOfScope has, at the end, the holders that are locals whose block or method has finished.
@@ -91,6 +95,7 @@ type Thread struct {
 	Name    string       `json:"name"`
 	Frames  []StackFrame `json:"frames,omitempty"`  // innermost first
 	Omitted int          `json:"omitted,omitempty"` // outer frames that are not listed
+	Failed  bool         `json:"failed,omitempty"`  // a dump was written for its OutOfMemoryError
 }
 
 // A StackFrame is a method in progress.
@@ -168,3 +173,8 @@ func ShortName(class string) string {
 	}
 	return name
 }
+
+var jdkPackage = regexp.MustCompile(`^(javax?|jdk|sun|com\.sun)\.`)
+
+// IsJDKs reports whether a class, named as in source, is in a package of the JDK's.
+func IsJDKs(class string) bool { return jdkPackage.MatchString(class) }

@@ -29,7 +29,7 @@ function startPlayer(run, moments) {
     const traced = tracedNear(moments, index);
     timeline.point(moment);
     showAreas(run, traced);
-    showPaths(run, largestHeld(run, traced?.snapshot), traced ? whenTraced(traced) : "");
+    if (traced) showPaths(run, largestHeld(run, traced.snapshot), whenTraced(traced));
   });
   timeline.onPick(moments, (index) => player.jump(index));
   player.jump(moments.length - 1);
@@ -40,14 +40,16 @@ function startPlayer(run, moments) {
 function explainRun(run) {
   const moments = momentsOf(run);
   byId("stage").hidden = moments.length === 0;
+  const dump = run.snapshots.find((s) => s.moment === "dump");
+  showPaths(run, largestHeld(run, dump), dump ? "in the dump" : "");
   const player = moments.length > 0 ? startPlayer(run, moments) : undefined;
-  const source = new SourceView(run);
+  const source = document.getElementById("source") ? new SourceView(run) : undefined;
   const follow = () => {
     const [, key, kind, number, phase] = /^#((gc|error|site|paths)-(\d+)|end)(?:-(\w+))?$/.exec(location.hash) ?? [];
     const note = run.notes[Number(number)];
     const index = moments.findIndex((m) => m.key === key);
     if (kind === "site" && run.sites[Number(number)]) {
-      source.reveal(Number(number));
+      source?.reveal(Number(number));
     } else if (kind === "paths" && note?.paths) {
       showPaths(run, note.paths.map((path) => ({ path })), `of ${note.word}`);
       byId("paths").focus();

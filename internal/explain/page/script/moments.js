@@ -49,7 +49,7 @@ export function momentsOf(run) {
       },
     },
   }));
-  run.snapshots.filter((s) => s.moment !== "collection").forEach((snapshot, i) => {
+  run.snapshots.filter((s) => s.moment !== "collection" && s.moment !== "dump").forEach((snapshot, i) => {
     const end = snapshot.moment === "end";
     stops.push({
       order: end ? Infinity : snapshot.collection - 0.5,
