@@ -136,7 +136,7 @@ func (a *analysis) loggedOldFull(d *draft, gc, previous *recording.Collection) {
 	afterYoung := previous.Kind == recording.Young && total(previous.After).Used == total(gc.Before).Used
 	was, now := total(previous.Before).Capacity, total(previous.After).Capacity
 	switch old := a.space(gc.Before, world.OldPool); {
-	case afterYoung && now > was && a.Run.Collector == "generational":
+	case afterYoung && now > was && a.collector.Name != "" && !a.adaptive():
 		d.say("old had to grow to take what GC(%d) promoted, and growth is always followed by a full collection.", previous.ID)
 		d.say("A heap that starts large enough (-Xms) has none of these.")
 	case afterYoung:

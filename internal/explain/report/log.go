@@ -1,9 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
+	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -58,10 +60,8 @@ func (f *Flow) String() string {
 
 // CollectorTitle names the collector as HotSpot's users know it.
 func (r *Report) CollectorTitle() string {
-	if title, ok := map[string]string{"generational": "Serial", "parallel": "Parallel", "g1": "G1", "": "a collector that it does not name"}[r.Run.Collector]; ok {
-		return title
-	}
-	return r.Run.Collector
+	d, _ := core.Describe(r.Run.Collector)
+	return cmp.Or(d.Title, r.Run.Collector, "a collector that it does not name")
 }
 
 // LogSentences give the totals of a GC log.

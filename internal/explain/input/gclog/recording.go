@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
 	"github.com/tenure/tenure/internal/version"
@@ -31,6 +32,11 @@ func (r *run) recording() *recording.Recording {
 		},
 		Sites: []recording.Site{{}}, Events: make([]recording.Record, 0, len(r.events)),
 		Log: &recording.Log{Errors: r.errors, Unread: r.strange.count, Classic: r.classic},
+	}
+	for _, d := range core.Descriptions() {
+		if d.Title == r.collector {
+			rec.Start.Collector = d.Name
+		}
 	}
 	if r.collector == g1 {
 		rec.Start.RegionSize = r.regionSize

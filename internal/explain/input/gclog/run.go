@@ -9,11 +9,11 @@ import (
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
-// The collectors. Those that Tenure has go by its names.
+// HotSpot's collectors, by their titles.
 const (
-	serial     = "generational"
-	parallel   = "parallel"
-	g1         = "g1"
+	serial     = "Serial"
+	parallel   = "Parallel"
+	g1         = "G1"
 	cms        = "CMS"
 	zgc        = "ZGC"
 	shenandoah = "Shenandoah"

@@ -305,7 +305,7 @@ func collectorNamed(name string) string {
 	}
 	for _, d := range core.Descriptions() {
 		if d.Title == name {
-			return d.Name
+			return name
 		}
 	}
 	return ""
