@@ -52,7 +52,7 @@ func ways() []way {
 // beyondCore lists the further cases that every collector runs.
 var beyondCore = []string{
 	"gc/ClassUnloading", "gc/MonitorsAcrossMoves", "gc/ReferenceOrder", "gc/ThreadsAllocate", "gc/WeakMap",
-	"interop/JniRoots", "interop/JniThreads", "interop/JniUnload",
+	"interop/JniInPlace", "interop/JniRoots", "interop/JniThreads", "interop/JniUnload",
 }
 
 // TestCases runs the Java programs of testdata, and holds each to what HotSpot did.

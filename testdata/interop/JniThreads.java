@@ -40,7 +40,7 @@ public class JniThreads {
             System.out.println(attached.size() + " " + attached.stream().anyMatch(Thread::isAlive) + " " + detachHere());
         }
 
-        byte[] shared = new byte[100_003];
+        byte[] shared = new byte[10_003];
         int[] counts = new int[3];
         Thread[] threads = new Thread[counts.length];
         for (int i = 0; i < threads.length; i++) {

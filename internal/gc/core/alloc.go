@@ -110,10 +110,13 @@ func (m *Mutator) collectFor(r world.Request) (at uintptr, overhead bool) {
 		at = h.collector.CollectFor(r)
 		overhead, h.world.Overhead = h.world.Overhead, false
 	}
-	for !m.thread.TryStop(func() { m.collect(h.world.Description.Operations.ForAllocation, collect) }) {
-		if at = h.collector.Allocate(r); at != 0 {
+	for at == 0 {
+		pinned := false
+		stopped := m.thread.TryStop(func() { pinned = !m.collect(h.world.Description.Operations.ForAllocation, collect) })
+		if stopped && (!pinned || !m.awaitUnpinned()) {
 			break
 		}
+		at = h.collector.Allocate(r)
 	}
 	return at, overhead
 }

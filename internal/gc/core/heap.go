@@ -35,7 +35,10 @@ type Heap struct {
 	types     *object.Types
 
 	allocations atomic.Uint64 // counted only under StressGC
-	closing     sync.RWMutex  // shared by interrupts
+	pins        pins
+	closed      chan struct{}
+	closeOnce   sync.Once
+	closing     sync.RWMutex // shared by interrupts
 
 	mu            sync.Mutex // guards the rest, and is never held while waiting
 	mutators      []*Mutator
@@ -69,7 +72,7 @@ func New(cfg world.Config, rt world.Runtime) (*Heap, error) {
 	}
 	w := world.New(cfg, types, rt)
 	w.Description, w.SizeGiven = description, sizeGiven
-	h := &Heap{world: w, types: types, allocators: world.Average{Weight: bufferWeight}}
+	h := &Heap{world: w, types: types, closed: make(chan struct{}), allocators: world.Average{Weight: bufferWeight}}
 	w.Interrupt = h.interrupt
 	h.closing.Lock() // an interrupt waits for a whole heap
 	defer h.closing.Unlock()
@@ -103,6 +106,7 @@ func (h *Heap) Layout() world.Finished {
 // Close unmaps the heap. No mutator may run, then or afterwards.
 func (h *Heap) Close() error {
 	h.world.Safepoints.Close()
+	h.closeOnce.Do(func() { close(h.closed) })
 	h.closing.Lock()
 	defer h.closing.Unlock()
 	return errors.Join(h.collector.Close(), h.types.Close())

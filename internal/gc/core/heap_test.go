@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/gctest"
@@ -226,4 +227,33 @@ func TestStoppedExcludesRunningMutators(t *testing.T) {
 	h.Block() // a blocked mutator delays no pause
 	all.Wait()
 	h.Unblock()
+}
+
+func TestAPinHoldsUpCollections(t *testing.T) {
+	gctest.EachCollector(t, "pinned", gctest.Config(8*M, 2*M), func(t *testing.T, h *gctest.Heap) {
+		h.NewBlock(K)
+		array := h.Keep(h.NewBlock(64 * K))
+		was, unpin := h.Slots[array], h.Pin()
+		h.Full()
+		other, done := h.NewThread(), make(chan struct{})
+		go func() {
+			defer close(done)
+			other.Unblock()
+			defer other.Detach()
+			for range 400 {
+				other.NewBlock(64 * K)
+			}
+		}()
+		h.Block()
+		select {
+		case <-done: // the collector moves nothing
+		case <-time.After(50 * time.Millisecond):
+		}
+		if h.Unblock(); h.Slots[array] != was {
+			t.Error("the pinned array has moved")
+		}
+		unpin()
+		h.Block()
+		<-done
+	})
 }

@@ -28,6 +28,7 @@ type Mutator struct {
 	buffer  buffer
 	index   int    // in heap.mutators
 	number  int    // counts the mutators ever attached
+	pins    int    // guarded by heap.pins.mu
 	hashes  uint64 // the state of the generator of identity hashes
 
 	// Log belongs to the Snapshot and Coalescing barriers.
@@ -116,7 +117,10 @@ func (h *Heap) interrupt(operation string, pause func()) {
 	h.world.Join(&m.thread)
 	defer m.thread.Leave()
 	m.Unblock()
-	m.Stopped(func() { m.collect(operation, pause) })
+	for pinned := true; pinned && m.awaitUnpinned(); {
+		pinned = false
+		m.Stopped(func() { pinned = !m.collect(operation, pause) })
+	}
 }
 
 // Verify checks the heap, and panics if it is damaged.
@@ -126,10 +130,12 @@ func (m *Mutator) Verify() {
 	})
 }
 
-// collect runs a collector's work in a stopped world.
-func (m *Mutator) collect(operation string, work func()) {
+// collect runs a collector's work in a stopped world, unless objects are pinned. It reports whether it did.
+func (m *Mutator) collect(operation string, work func()) bool {
 	h := m.heap
-	m.NamePause(operation)
+	if m.NamePause(operation); h.pins.any() {
+		return false
+	}
 	h.world.Freeze(func() {
 		h.retireBuffers()
 		h.eachMutator(func(m *Mutator) { m.barrier.Flush(&m.Log) })
@@ -137,6 +143,7 @@ func (m *Mutator) collect(operation string, work func()) {
 		h.resizeBuffers()
 		h.setMarking(h.world.Marking)
 	})
+	return true
 }
 
 func (h *Heap) eachMutator(visit func(*Mutator)) {

@@ -11,24 +11,25 @@ import (
 	"github.com/tenure/tenure/internal/platform/cabi"
 )
 
-// Critical access asks for an array in place, which would hold up every pause or pin the
-// array in every collector. C gets a copy that it can hardly tell from that:
+// Critical access asks for an array in place, which holds up collections. That is worth it for a large
+// one. Of a small one, or if a collection is waiting, C gets a copy that it can hardly tell from the array:
 //
 //   - A thread that holds an array twice has one copy.
 //   - Only the bytes that C has changed go back, found by comparing the copy with a twin. So
 //     threads may work on different parts of one array.
 //   - They go back whatever C says as it releases the array.
 
+// inPlaceBytes is the size from which an array is not copied. The two copies then take a few microseconds.
+const inPlaceBytes = 32 << 10
+
 // A heldArray is an array that a thread has critical access to.
 type heldArray struct {
 	array      *world.Global
+	unpin      func() // nil unless C has the array itself
+	address    uint64
 	memory     *[]byte // Go's, which does not move
 	copy, twin []byte
 	holds      int
-}
-
-func (h *heldArray) address() uint64 {
-	return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(*h.memory))))
 }
 
 func (e *env) hold(array vm.Handle) *heldArray {
@@ -40,12 +41,18 @@ func (e *env) hold(array vm.Handle) *heldArray {
 	}
 	h := &heldArray{array: e.t.NewGlobal(array, "an array that native code has critical access to"), holds: 1}
 	e.withBytes(array, func(elements []byte) {
+		if len(elements) >= inPlaceBytes {
+			if h.unpin = e.t.PinObjects(); h.unpin != nil {
+				h.address = addressOf(elements)
+				return
+			}
+		}
 		const alignment = 64 // which also gives an empty array an address of its own
 		n, half := len(elements), len(elements)&^(alignment-1)+alignment
 		if h.memory, _ = e.bridge.copies.Get().(*[]byte); h.memory == nil || len(*h.memory) < 2*half {
 			h.memory = new(make([]byte, 2*half))
 		}
-		h.copy, h.twin = (*h.memory)[:n], (*h.memory)[half:][:n]
+		h.address, h.copy, h.twin = addressOf(*h.memory), (*h.memory)[:n], (*h.memory)[half:][:n]
 		for at := 0; at < n; at += blockBytes { // the twin comes from the copy, while that is in the cache
 			end := at + copy(h.copy[at:min(at+blockBytes, n)], elements[at:])
 			copy(h.twin[at:], h.copy[at:end])
@@ -55,12 +62,16 @@ func (e *env) hold(array vm.Handle) *heldArray {
 	return h
 }
 
+func addressOf(b []byte) uint64 { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(b)))) }
+
 // release ends one hold. With keep, the copy lasts until the native method returns.
 func (e *env) release(h *heldArray, keep bool) {
 	if h.holds--; h.holds > 0 && !keep {
 		return
 	}
-	e.withBytes(e.t.Local(h.array), func(elements []byte) { writeChanges(elements, h.copy, h.twin) })
+	if h.unpin == nil {
+		e.withBytes(e.t.Local(h.array), func(elements []byte) { writeChanges(elements, h.copy, h.twin) })
+	}
 	if !keep {
 		e.drop(h)
 	}
@@ -68,8 +79,11 @@ func (e *env) release(h *heldArray, keep bool) {
 
 func (e *env) drop(h *heldArray) {
 	e.held = slices.DeleteFunc(e.held, func(other *heldArray) bool { return other == h })
-	h.array.Release()
-	e.bridge.copies.Put(h.memory)
+	if h.array.Release(); h.unpin != nil {
+		h.unpin()
+	} else {
+		e.bridge.copies.Put(h.memory)
+	}
 }
 
 func (e *env) dropCommitted() {
@@ -112,12 +126,12 @@ func writeChanges(dst, changed, twin []byte) {
 
 func getCritical(e *env, f *cabi.Frame) (uint64, error) {
 	tellCopy(f.Int[2], false) // or C might scribble on it, and expect that to be dropped
-	return e.hold(e.primitives(f.Int[1])).address(), nil
+	return e.hold(e.primitives(f.Int[1])).address, nil
 }
 
 // releaseCritical goes by the array too, since HotSpot ignores the pointer and some libraries advance it.
 func releaseCritical(e *env, f *cabi.Frame) (uint64, error) {
-	i := slices.IndexFunc(e.held, func(h *heldArray) bool { return h.address() == f.Int[2] })
+	i := slices.IndexFunc(e.held, func(h *heldArray) bool { return h.address == f.Int[2] })
 	if i < 0 {
 		array := e.object(f.Int[1])
 		i = slices.IndexFunc(e.held, func(h *heldArray) bool { return e.t.Same(e.t.Local(h.array), array) })

@@ -170,7 +170,7 @@ func callDown(t *vm.Thread, args []vm.Value) (vm.Value, error) {
 		if i+1 < len(d.arguments) && d.arguments[i+1].area == heapOffset {
 			if word = uint64(args[i+1]); args[i].Handle() != vm.Null {
 				held = append(held, e.hold(args[i].Handle()))
-				word += held[len(held)-1].address() - object.ElementsOffset
+				word += held[len(held)-1].address - object.ElementsOffset
 			}
 		}
 		switch p.area {

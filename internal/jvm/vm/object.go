@@ -217,3 +217,6 @@ func (t *Thread) Collect(cause world.Cause) {
 	}
 	t.stack.Mutator.Collect(cause)
 }
+
+// PinObjects is [core.Mutator.Pin].
+func (t *Thread) PinObjects() (unpin func()) { return t.stack.Mutator.Pin() }

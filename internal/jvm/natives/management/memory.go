@@ -124,14 +124,17 @@ func resetPeak(t *native.Thread, this native.Handle) error {
 	return nil
 }
 
-// beanTable holds the beans of pools and managers, by name.
+// beanTable holds the beans of pools and managers, by their beanKey.
 type beanTable struct{ sync.Map }
+
+// A beanKey tells a pool from a collector of the same name.
+type beanKey struct{ kind, name string }
 
 // beanNamed returns a bean, and calls create if there is none. Of two threads
 // that race to make it, the first to finish wins.
-func beanNamed(t *native.Thread, name string, create func(name vm.Value) (vm.Value, error)) (native.Handle, error) {
+func beanNamed(t *native.Thread, kind, name string, create func(name vm.Value) (vm.Value, error)) (native.Handle, error) {
 	table := vm.State[beanTable](t.VM())
-	root, ok := table.Load(name)
+	root, ok := table.Load(beanKey{kind, name})
 	if !ok {
 		text, err := t.NewString(name)
 		if err != nil {
@@ -142,7 +145,7 @@ func beanNamed(t *native.Thread, name string, create func(name vm.Value) (vm.Val
 			return native.Null, err
 		}
 		made := t.NewGlobal(bean.Handle(), "the bean "+name)
-		if root, ok = table.LoadOrStore(name, made); ok {
+		if root, ok = table.LoadOrStore(beanKey{kind, name}, made); ok {
 			made.Release()
 		}
 	}
@@ -151,13 +154,13 @@ func beanNamed(t *native.Thread, name string, create func(name vm.Value) (vm.Val
 
 func beanOfPool(t *native.Thread, p pool) (native.Handle, error) {
 	threshold := func(supported bool) vm.Value { return vm.Long(vm.Bool(supported).Long() - 1) } // off, or unsupported
-	return beanNamed(t, p.Name, func(name vm.Value) (vm.Value, error) {
+	return beanNamed(t, poolBean, p.Name, func(name vm.Value) (vm.Value, error) {
 		return t.CallLibrary(factory, "createMemoryPool", name, vm.Bool(p.heap), threshold(p.hasThreshold), threshold(p.heap))
 	})
 }
 
 func beanOfManager(t *native.Thread, m manager) (native.Handle, error) {
-	return beanNamed(t, m.name, func(name vm.Value) (vm.Value, error) {
+	return beanNamed(t, managerBean, m.name, func(name vm.Value) (vm.Value, error) {
 		if !m.collector {
 			return t.CallLibrary(factory, "createMemoryManager", name)
 		}
