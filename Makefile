@@ -31,7 +31,7 @@ test-jdks:
 		JAVA_HOME=$$(scripts/need $$jdk) && export JAVA_HOME && \
 		go test -count 1 ./internal/jvm/natives/... ./internal/jvm/jni ./internal/jvm/library ./internal/jvm/intrinsic && \
 		go test -count 1 ./cmd/tenure -run 'TestCases/plain/lang/^($(LATER_CASES))$$|TestCases/(plain|compiled)/interop' && \
-		go test -count 1 ./cmd/tenure -run 'TestAgents/plain' || exit; \
+		go test -count 1 ./cmd/tenure -run 'TestAgents/plain|TestDumpsNameTheSameHolders/explain/Redeploy|TestDumpSizes' || exit; \
 	done
 
 # Released libraries and frameworks, from Maven Central.

@@ -77,10 +77,11 @@ func (a *analysis) dumpError() {
 	d.say("thread %q ran out of memory%s, with %s reachable.", thread.Name, placeOf(thread.Frames), size(m.Account.Bytes()))
 	d.say("A dump does not say which memory was full, or how much was asked for. The error's message does.")
 	d.Cure, d.Resize = "Let go of what is no longer needed; if all of it is, the heap is too small.", resizeHeap
-	a.blameHolders(d, m, 0)
 	if dead := t.Unreachable.Total().Bytes; dead > m.Account.Bytes() {
 		d.say("Most of the heap, %s, was garbage that had not been collected.", size(dead))
 		d.Cure, d.Resize = "See whether the collector frees anything: Epsilon does not. Otherwise the memory that was full is not the heap.", ""
+	} else {
+		a.blameHolders(d, m, 0)
 	}
 	if len(thread.Frames) > 0 && thread.Frames[0].Native && loadsClass(thread.Frames[0].Method) {
 		var classes uint64

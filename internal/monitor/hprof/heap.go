@@ -34,19 +34,19 @@ type layout struct {
 	bytes    int // of the values of all
 }
 
-func write(machine *vm.VM, to io.Writer, live bool) error {
+func write(machine *vm.VM, to io.Writer, r Request) error {
 	d := &dump{vm: machine, heap: machine.Reader(), names: map[string]uint64{}, stacks: map[*vm.Thread]*stack{}}
 	d.to, d.buffer = to, append(make([]byte, 0, 2*bufferSize), "JAVA PROFILE 1.0.2\x00"...)
 	d.u4(idSize)
 	d.u8(uint64(time.Now().UnixMilli()))
 	d.loadClasses()
-	d.writeStacks()
+	d.writeStacks(r.failed)
 	d.end()
 	for _, c := range d.classes {
 		d.writeClass(d.layouts[c.ID])
 	}
 	d.writeRoots()
-	Objects(machine.Heap, live)(d.writeObject)
+	Objects(machine.Heap, r.Live)(d.writeObject)
 	d.sizedRecord(tagEnd, 0)
 	d.flush()
 	return d.err

@@ -37,6 +37,8 @@ type Request struct {
 	Live      bool // collect first
 	GzipLevel int  // 0 for a plain file
 	Overwrite bool // replace a regular file, once the dump is complete
+
+	failed *vm.Thread // whose OutOfMemoryError it is for
 }
 
 // Write makes the dump, and returns the size of the file.
@@ -106,13 +108,13 @@ func (r Request) writeFile(machine *vm.VM, collect func()) (size int64, err erro
 
 func (r Request) stream(machine *vm.VM, to io.Writer) error {
 	if r.GzipLevel == 0 {
-		return write(machine, to, r.Live)
+		return write(machine, to, r)
 	}
 	packer, err := gzip.NewWriterLevel(to, r.GzipLevel)
 	if err != nil {
 		return err
 	}
-	return errors.Join(write(machine, packer, r.Live), packer.Close())
+	return errors.Join(write(machine, packer, r), packer.Close())
 }
 
 // Objects returns the walk that a dump or a histogram makes. After a collection
@@ -147,7 +149,9 @@ func (d *Dumper) OutOfMemory(t *vm.Thread, message string) {
 	}
 	out := t.VM().Streams().Stdout
 	fmt.Fprintf(out, "java.lang.OutOfMemoryError: %s\n", message)
-	d.next().Report(t, out)
+	r := d.next()
+	r.failed = t
+	r.Report(t, out)
 }
 
 // AroundFull runs before and after each full collection, with the world stopped.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -13,17 +14,27 @@ import (
 type stack struct {
 	serial int
 	depths map[vm.Frame]int
+	// natives has the depth of each native method's innermost call. As on HotSpot, that leaves out the frame of an error.
+	natives map[*class.Method]int
 }
 
 func (s *stack) trace() int { return noTrace + s.serial }
 
-func (d *dump) writeStacks() {
+// writeStacks marks a thread that failed as HotSpot does, with a frame of the error's constructor.
+func (d *dump) writeStacks(failed *vm.Thread) {
 	d.writeTrace(noTrace, 0, 0, 0)
 	frames := 0
 	for i, t := range d.vm.Threads() {
-		s, first := &stack{serial: i + 1, depths: map[vm.Frame]int{}}, frames+1
+		s, first := &stack{serial: i + 1, depths: map[vm.Frame]int{}, natives: map[*class.Method]int{}}, frames+1
+		if c := d.vm.Classes.Boot.Find("java/lang/OutOfMemoryError"); t == failed && c != nil {
+			frames++
+			d.writePlace(frames, c, "<init>", "()V", 0)
+		}
 		for f := range t.Walker.Frames() {
 			frames++
+			if _, met := s.natives[f.Method]; !met && f.Method.Flags.Has(classfile.Native) {
+				s.natives[f.Method] = len(s.depths)
+			}
 			s.depths[f] = frames - first
 			d.writeFrame(frames, f)
 		}
@@ -37,13 +48,17 @@ func (d *dump) writeFrame(id int, f vm.Frame) {
 	if m.Flags.Has(classfile.Native) {
 		line = -3
 	}
-	names := [...]uint64{d.name(m.Name), d.name(m.Descriptor), d.name(cmp.Or(m.Class.File.SourceFile, "Unknown Source"))}
+	d.writePlace(id, m.Class, m.Name, m.Descriptor, line)
+}
+
+func (d *dump) writePlace(id int, c *class.Class, method, descriptor string, line int) {
+	names := [...]uint64{d.name(method), d.name(descriptor), d.name(cmp.Or(c.File.SourceFile, "Unknown Source"))}
 	d.record(tagFrame)
 	d.u8(uint64(id))
 	for _, name := range names {
 		d.u8(name)
 	}
-	d.u4(int(m.Class.ID))
+	d.u4(int(c.ID))
 	d.u4(line)
 }
 
@@ -87,6 +102,8 @@ func (d *dump) writeRoots() {
 			root(rootClass)
 		case where.Kind == world.RootMonitor:
 			root(rootMonitor)
+		case thread != nil && hasObject && where.Kind == world.RootJNILocal:
+			root(rootHandle, current.serial, current.natives[vm.OriginOfRoot(where).Method])
 		case thread != nil && hasObject:
 			root(rootHandle, current.serial, 0)
 		case thread == nil && (where.Kind == world.RootHandle || where.Kind == world.RootJNIGlobal):

@@ -47,7 +47,7 @@ func main() {
 	binary := flag.String("tenure", "./tenure", "the `binary` to time")
 	runs := flag.Int("runs", 3, "runs of each case; start-up gets five times as many")
 	against := flag.String("against", "Serial", "HotSpot's `collectors`, such as Serial,Parallel,G1")
-	only := flag.String("only", "", "one `group`: heap, latency, engine, interpreter, start, waits or native; or, only on request, G1, Parallel, workers, apps, recording, tallies or collectors")
+	only := flag.String("only", "", "one `group`: heap, latency, engine, interpreter, start, waits or native; or, only on request, G1, Parallel, workers, apps, recording, tallies, collectors or dumps")
 	flag.Parse()
 
 	with := func(tag string) func(*suite.Case) bool { return func(c *suite.Case) bool { return c.Tagged(tag) } }
@@ -76,6 +76,7 @@ func main() {
 		{"recording", "Recording", with("heap"), []string{"-XX:Record=recording"}, plain, *runs, true, bench.table},
 		{"tallies", "Recording without traces", with("heap"), []string{"-XX:Record=recording", "-XX:-RecordTraces"}, plain, *runs, true, bench.table},
 		{"collectors", "Tenure's collectors", func(c *suite.Case) bool { return c.Tagged("heap") || c.Tagged("latency") }, nil, nil, *runs, true, bench.collectors},
+		{"dumps", "Reading HotSpot's heap dumps", with("dump"), nil, nil, *runs, true, bench.dumps},
 	}, func(g group) bool { return g.name != *only && (*only != "" || g.onRequest) })
 	if len(groups) == 0 || *runs < 1 || flag.NArg() > 0 {
 		flag.Usage()
