@@ -51,6 +51,18 @@ func (m *Mutator) LoadWeak(obj object.Ref, off uintptr) object.Ref {
 	return referent
 }
 
+// StoreRange writes references to consecutive slots.
+func (m *Mutator) StoreRange(dst object.Ref, off uintptr, refs []object.Ref) {
+	if len(refs) == 0 {
+		return
+	}
+	start, size := dst.Offset()+off, uintptr(len(refs))*object.RefSize
+	m.overwriting(start, size)
+	order.Keep()
+	copySlots(m.memory.Addr(dst, off), unsafe.Pointer(&refs[0]), size)
+	m.barrier.WroteRange(start, start+size)
+}
+
 // CopyRange copies count references. The ranges may overlap, and no other
 // thread sees part of a reference.
 func (m *Mutator) CopyRange(dst object.Ref, dstOff uintptr, src object.Ref, srcOff uintptr, count int) {

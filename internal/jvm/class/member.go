@@ -44,6 +44,7 @@ type Traits struct {
 	Hidden                  bool // left out of stack traces
 	CallerSensitive         bool
 	ForceInline, DontInline bool
+	ChangesThread           bool // Thread.currentThread may change while it runs
 	LambdaForm              bool // part of the plumbing of a method handle
 	Intrinsic               intrinsic.ID
 }
@@ -95,12 +96,14 @@ func (m *Method) Traits() *Traits {
 		t.Intrinsic = intrinsic.Of(m.Class.Name, m.Name, m.Descriptor).ID
 	}
 	if m.Class.Privileged {
+		t.Hidden = t.Hidden || m.Class.Name == "jdk/internal/vm/Continuation" && (m.Name == "enterSpecial" || m.Name == "doYield")
 		if raw := m.Annotations(); raw != nil {
 			pool := &m.Version.File.Pool
 			t.Hidden = t.Hidden || pool.HasAnnotation(raw, "Ljdk/internal/vm/annotation/Hidden;")
 			t.CallerSensitive = pool.HasAnnotation(raw, "Ljdk/internal/reflect/CallerSensitive;")
 			t.ForceInline = pool.HasAnnotation(raw, "Ljdk/internal/vm/annotation/ForceInline;")
 			t.DontInline = pool.HasAnnotation(raw, "Ljdk/internal/vm/annotation/DontInline;")
+			t.ChangesThread = pool.HasAnnotation(raw, "Ljdk/internal/vm/annotation/ChangesCurrentThread;")
 			t.LambdaForm = pool.HasAnnotation(raw, "Ljava/lang/invoke/LambdaForm$Compiled;")
 		}
 	}

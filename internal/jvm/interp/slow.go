@@ -97,7 +97,7 @@ func (s *step) slowPath(why reason) error {
 	case throwing:
 		return s.t.Throw(s.handle(pc.B))
 	case locking:
-		return s.finish(s.t.Monitors.Lock(s.handle(pc.B)))
+		return s.finish(s.EnterMonitor(s.handle(pc.B)))
 	}
 	return s.finish(s.t.Monitors.Unlock(s.handle(pc.B)))
 }

@@ -11,8 +11,13 @@ import (
 func TestEachLineNamesAMethodOfTheJDK(t *testing.T) {
 	image := classtest.Image(t)
 	// Not every supported JDK has these.
-	varying := []string{"getClassContext", "hasNegatives", "countPositives", "indexOfChar", "currentCarrierThread", "storeStoreFence", "setSigners"}
+	varying := []string{"getClassContext", "hasNegatives", "countPositives", "indexOfChar", "storeStoreFence", "setSigners",
+		"notifyJvmtiHideFrames", "notifyJvmtiDisableSuspend"}
+	_, virtualThreads, _ := image.Find("java.base", "java/lang/VirtualThread.class")
 	for _, line := range table {
+		if !virtualThreads && line.ID >= SetCurrentThread && line.ID <= Nothing {
+			continue
+		}
 		data, _, err := image.Find("java.base", line.Class+".class")
 		if err != nil {
 			t.Fatal(err)

@@ -38,6 +38,13 @@ const (
 	HasNegatives
 	CountPositives
 	CurrentThread
+	SetCurrentThread
+	CarrierThread
+	ScopedValues
+	SetScopedValues
+	Pin
+	Unpin
+	Nothing
 	SpinWait
 	Referent
 	RefersTo
@@ -105,13 +112,24 @@ var table = []Intrinsic{
 	{CountPositives, Routine, "java/lang/StringCoding", "countPositives", "([BII)I"},
 
 	// Threads and references.
-	{CurrentThread, Graph, "java/lang/Thread", "currentThread", ""},
-	{CurrentThread, Graph, "java/lang/Thread", "currentCarrierThread", ""},
+	{CurrentThread, Graph | Routine, "java/lang/Thread", "currentThread", "()Ljava/lang/Thread;"},
 	{SpinWait, Graph, "java/lang/Thread", "onSpinWait", ""},
 	{Referent, Graph | Go, "java/lang/ref/Reference", "get", ""},
 	{RefersTo, Graph, "java/lang/ref/Reference", "refersTo0", ""},
 	{RefersTo, Graph, "java/lang/ref/PhantomReference", "refersTo0", ""},
 	{ReachabilityFence, Graph, "java/lang/ref/Reference", "reachabilityFence", ""},
+
+	// Virtual threads: all that a switch calls, but for the switch itself.
+	{SetCurrentThread, Routine, "java/lang/Thread", "setCurrentThread", "(Ljava/lang/Thread;)V"},
+	{CarrierThread, Routine, "java/lang/Thread", "currentCarrierThread", "()Ljava/lang/Thread;"},
+	{ScopedValues, Routine, "java/lang/Thread", "scopedValueCache", "()[Ljava/lang/Object;"},
+	{SetScopedValues, Routine, "java/lang/Thread", "setScopedValueCache", "([Ljava/lang/Object;)V"},
+	{Pin, Routine, "jdk/internal/vm/Continuation", "pin", "()V"},
+	{Unpin, Routine, "jdk/internal/vm/Continuation", "unpin", "()V"},
+	{Nothing, Routine, "java/lang/VirtualThread", "notifyJvmtiMount", "(Z)V"},
+	{Nothing, Routine, "java/lang/VirtualThread", "notifyJvmtiUnmount", "(Z)V"},
+	{Nothing, Routine, "java/lang/VirtualThread", "notifyJvmtiHideFrames", "(Z)V"},
+	{Nothing, Routine, "java/lang/VirtualThread", "notifyJvmtiDisableSuspend", "(Z)V"},
 
 	// Unsafe. Its accessors are told apart by their shapes.
 	{Fence, Graph | Go, "jdk/internal/misc/Unsafe", "loadFence", ""},

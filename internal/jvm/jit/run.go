@@ -14,7 +14,7 @@ import (
 
 // Run implements [vm.Compiler].
 func (c *Compiler) Run(s *vm.Stack) error {
-	ctx := amd64.Context{Stack: s, Thread: s.ThreadObject()}
+	ctx := amd64.Context{Stack: s, Thread: s.CurrentThread()}
 	for {
 		switch {
 		case s.Jump != 0:
@@ -31,6 +31,26 @@ func (c *Compiler) Run(s *vm.Stack) error {
 		}
 	}
 }
+
+// Proceed implements [vm.Compiler].
+func (c *Compiler) Proceed(s *vm.Stack) error {
+	u, exit := c.exitAt(s.Machine)
+	if u.invalid {
+		return c.leaveInvalid(s, 0)
+	}
+	ctx := amd64.Context{Stack: s, Thread: s.CurrentThread()}
+	c.target.Resume(&ctx, s.FP, s.Machine, 0, unsafe.Add(s.FP, exit.FrameBytes))
+	if err := c.serve(s, &ctx); err != nil {
+		return err
+	}
+	return c.Run(s)
+}
+
+// WayOut implements [vm.Compiler].
+func (c *Compiler) WayOut() uintptr { return c.target.WayOut }
+
+// Room implements [vm.Compiler].
+func (c *Compiler) Room(address uintptr) uintptr { return c.cache.unitAt(address).stack }
 
 // serve does what machine code stopped for, until the position is the interpreter's.
 func (c *Compiler) serve(s *vm.Stack, ctx *amd64.Context) error {
@@ -123,7 +143,7 @@ func (w *waiting) work() (result uint64, err error) {
 	case ssa.Finalize:
 		return 0, t.RegisterFinalizer(w.handle(0))
 	case ssa.Lock:
-		return 0, t.Monitors.Lock(w.handle(0))
+		return 0, s.EnterMonitor(w.handle(0))
 	case ssa.Unlock:
 		return 0, t.Monitors.Unlock(w.handle(0))
 	case ssa.Store:

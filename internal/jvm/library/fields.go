@@ -12,6 +12,11 @@ const (
 	inflater       = "java/util/zip/Inflater"
 	thread         = "java/lang/Thread"
 	threadHolder   = "java/lang/Thread$FieldHolder"
+	virtualThread  = "java/lang/VirtualThread"
+	continuation   = "jdk/internal/vm/Continuation"
+	chunk          = "jdk/internal/vm/StackChunk"
+	snapshot       = "jdk/internal/vm/ThreadSnapshot"
+	snapshotLock   = snapshot + "$ThreadLock"
 	accessContext  = "java/security/AccessControlContext"
 	throwable      = "java/lang/Throwable"
 	element        = "java/lang/StackTraceElement"
@@ -138,6 +143,33 @@ var (
 	AccessPrivileged        = field("isPrivileged", accessContext).only(17, 21)
 	AccessPrivilegedContext = field("privilegedContext", accessContext).only(17, 21)
 	AccessAuthorized        = field("isAuthorized", accessContext).only(17, 21)
+)
+
+// Virtual threads.
+var (
+	VirtualContinuation = field("cont", virtualThread).only(21, 25)
+	VirtualState        = field("state", virtualThread).only(21, 25)
+	VirtualNotified     = field("notified", virtualThread).only(25)
+	VirtualListed       = field("onWaitingList", virtualThread).only(25)
+	VirtualNext         = field("next", virtualThread).only(25)
+	VirtualTimeout      = field("timeout", virtualThread).sometimes()
+	ContinuationScope   = field("scope", continuation).only(21, 25)
+	ContinuationTail    = field("tail", continuation).only(21, 25)
+	ChunkFrames         = field("sp", chunk).only(21, 25) // 0 tells the library that it is empty
+	ChunkLocks          = field("size", chunk).only(21, 25)
+	ChunkSite           = added("site", "I", chunk).sometimes()
+	ChunkWaiter         = added("waiter", "I", chunk).sometimes()
+	ChunkReferences     = added("references", anObject, chunk).sometimes()
+	ChunkWords          = added("words", anObject, chunk).sometimes()
+	SnapshotName        = field("name", snapshot).only(25)
+	SnapshotStatus      = field("threadStatus", snapshot).only(25)
+	SnapshotCarrier     = field("carrierThread", snapshot).only(25)
+	SnapshotTrace       = field("stackTrace", snapshot).only(25)
+	SnapshotLocks       = field("locks", snapshot).only(25)
+	SnapshotBlockerKind = field("blockerTypeOrdinal", snapshot).only(25)
+	SnapshotBlocker     = field("blockerObject", snapshot).only(25)
+	SnapshotLockDepth   = field("depth", snapshotLock).only(25)
+	SnapshotLockObject  = field("obj", snapshotLock).only(25)
 )
 
 // Exceptions and stack frames.

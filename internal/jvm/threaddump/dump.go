@@ -67,7 +67,7 @@ func (d *Dump) capture(t *vm.Thread, r Request) {
 		}
 		break
 	}
-	for f := range d.Walker.Frames() {
+	for f := range d.Walker.CarrierFrames() {
 		if len(d.Frames) == int(r.Depth) {
 			break
 		}

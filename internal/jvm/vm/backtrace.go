@@ -90,7 +90,7 @@ func (w *Walker) visibleFrames(throwable *class.Class, limit int) trace {
 	var tr trace
 	var hiddenTop uint64
 	making := "fillInStackTrace"
-	for f := range w.Frames() {
+	for f := range w.CurrentFrames() {
 		m := f.Method
 		if throwable != nil && m.IsConstructor() {
 			making = m.Name

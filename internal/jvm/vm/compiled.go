@@ -33,6 +33,12 @@ type Compiler interface {
 	// Run continues at the stack's Jump, or at an [ir.Resume], until the
 	// interpreter is needed or something is thrown.
 	Run(s *Stack) error
+	// Proceed is Run for a compiled frame on top, whose wait for a monitor is over.
+	Proceed(s *Stack) error
+	// WayOut returns the return address of a compiled frame whose caller is interpreted.
+	WayOut() uintptr
+	// Room returns the bytes of stack that a frame at a return address may come to use.
+	Room(address uintptr) uintptr
 	// SafepointAt describes a return address in machine code; it returns nil
 	// for the way out.
 	SafepointAt(address uintptr) *Safepoint
@@ -115,9 +121,6 @@ func (vm *VM) Publish(code *ir.Code) {
 	}
 }
 
-// ThreadObject returns the root that holds the thread's java.lang.Thread.
-func (s *Stack) ThreadObject() *object.Ref { return &s.Thread.object }
-
 // ReturnAddress returns the header's word for a machine address.
 func (p Position) ReturnAddress() *uintptr { return (*uintptr)(unsafe.Add(p.FP, ReturnOffset)) }
 
@@ -148,8 +151,13 @@ func (vm *VM) Caller(p Position) Position {
 }
 
 // MachineFrames yields the return address of each compiled frame of every
-// thread. The world must be stopped.
+// thread and continuation. The world must be stopped.
 func (vm *VM) MachineFrames(yield func(uintptr) bool) {
+	for p := range vm.continuations.points.all {
+		if p.position.Machine != 0 && !yield(p.position.Machine) {
+			return
+		}
+	}
 	for _, t := range vm.Threads() {
 		for p := range t.stack.positions() {
 			if p.Machine != 0 && !yield(p.Machine) {

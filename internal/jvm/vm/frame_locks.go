@@ -23,7 +23,7 @@ func (s *Stack) EnterChecked(h Handle) error {
 	if h == Null {
 		return NullPointer()
 	}
-	err := s.Thread.Monitors.Lock(h)
+	err := s.EnterMonitor(h)
 	if err == nil {
 		s.frameLocks = append(s.frameLocks, frameLock{s.FP, s.Thread.ref(h)})
 	}

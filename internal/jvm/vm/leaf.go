@@ -24,8 +24,14 @@ func (l Leaf) Ref(h Handle) object.Ref { return l.t.ref(h) }
 // Handle returns a handle for an object.
 func (l Leaf) Handle(r object.Ref) Handle { return l.t.handle(r) }
 
-// CurrentThread returns the thread's java.lang.Thread.
-func (l Leaf) CurrentThread() object.Ref { return l.t.object }
+// CurrentThread returns the virtual thread that is mounted, or else the carrier.
+func (l Leaf) CurrentThread() object.Ref { return l.t.current }
+
+// SetCurrentThread mounts a virtual thread, or with the carrier unmounts it.
+func (l Leaf) SetCurrentThread(thread object.Ref) { l.t.current = thread }
+
+// CarrierThread returns the thread's own java.lang.Thread.
+func (l Leaf) CarrierThread() object.Ref { return l.t.object }
 
 // ScopedValues returns the root in which the JDK caches the thread's scoped values.
 func (l Leaf) ScopedValues() *object.Ref { return &l.t.scoped }

@@ -32,13 +32,34 @@ type Monitors struct {
 	monitor   *monitor   // where it is queued; guarded by the wait table
 	blockedOn object.Ref // the object of that monitor; a root
 	wanted    Handle     // what it may be woken to lock, or Null
+	virtual   *unmounted // set if this is the place of a virtual thread without a carrier
 }
 
-type monitor struct{ entering, waiting []*Monitors }
+type monitor struct {
+	entering, waiting []*Monitors
+	unmounted         []*Monitors // also entering
+}
+
+// without removes one of a queue, in constant time if it is the first.
+func without(queue []*Monitors, i int) []*Monitors {
+	if i == 0 {
+		return queue[1:]
+	}
+	return slices.Delete(queue, i, i+1)
+}
+
+func (m *monitor) enqueue(ms *Monitors) {
+	if ms.virtual != nil {
+		m.unmounted = append(m.unmounted, ms)
+	} else {
+		m.entering = append(m.entering, ms)
+	}
+}
 
 type waitTable struct {
-	mu       sync.Mutex
-	monitors map[object.Ref]*monitor
+	mu        sync.Mutex
+	monitors  map[object.Ref]*monitor
+	unmounted unmountedTable
 }
 
 // lockSpins is how often a thread tries a held lock before it queues.
@@ -89,12 +110,19 @@ func (ms *Monitors) Lock(h Handle) error {
 	return err
 }
 
+func (ms *Monitors) spin(r object.Ref, spins int) (acquired bool) {
+	for range spins {
+		if ms.changeLock(r, object.Unlocked, object.Locked) {
+			return true
+		}
+	}
+	return false
+}
+
 func (ms *Monitors) acquire(h Handle, spins int) error {
 	t := ms.t
-	for range spins {
-		if ms.changeLock(t.ref(h), object.Unlocked, object.Locked) {
-			return nil
-		}
+	if ms.spin(t.ref(h), spins) {
+		return nil
 	}
 	ms.wanted = h
 	defer func() { ms.wanted = Null }()
@@ -113,13 +141,12 @@ func (ms *Monitors) acquireOrQueue(r object.Ref) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	held := uint64(object.Locked)
-	if m := w.monitors[r]; m != nil && len(m.entering) > 0 {
+	if m := w.monitors[r]; m != nil && len(m.entering)+len(m.unmounted) > 0 {
 		held = object.Inflated
 	}
 	for !ms.changeLock(r, object.Unlocked, held) {
 		if ms.changeLock(r, object.Locked, object.Inflated) || ms.lockBits(r) == object.Inflated {
-			m := w.queue(ms, r)
-			m.entering = append(m.entering, ms)
+			w.queue(ms, r).enqueue(ms)
 			return false
 		}
 	}
@@ -137,7 +164,7 @@ func (w *waitTable) queue(ms *Monitors, r object.Ref) *monitor {
 }
 
 func (w *waitTable) dequeue(ms *Monitors) {
-	if m := ms.monitor; len(m.entering)+len(m.waiting) == 0 {
+	if m := ms.monitor; len(m.entering)+len(m.waiting)+len(m.unmounted) == 0 {
 		delete(w.monitors, ms.blockedOn)
 	}
 	ms.monitor, ms.blockedOn = nil, object.Null
@@ -155,6 +182,11 @@ func (w *waitTable) rehash(threads []*Thread) {
 	for _, t := range threads {
 		if ms := &t.Monitors; ms.monitor != nil {
 			w.monitors[ms.blockedOn] = ms.monitor
+		}
+	}
+	for _, waiter := range w.unmounted.all {
+		if waiter != nil && waiter.monitor != nil {
+			w.monitors[waiter.blockedOn] = waiter.monitor
 		}
 	}
 }
@@ -210,6 +242,7 @@ func (ms *Monitors) leaveQueue(r object.Ref) {
 }
 
 func (w *waitTable) wakeNext(r object.Ref) {
+	w.wakeUnmounted(r)
 	for m := w.monitors[r]; m != nil && len(m.entering) > 0; {
 		next := m.entering[0]
 		m.entering = m.entering[1:]
@@ -296,7 +329,7 @@ func (ms *Monitors) stopWaiting() (notified bool) {
 	defer w.mu.Unlock()
 	if m := ms.monitor; m != nil {
 		if i := slices.Index(m.waiting, ms); i >= 0 {
-			m.waiting = slices.Delete(m.waiting, i, i+1)
+			m.waiting = without(m.waiting, i)
 			w.dequeue(ms)
 			return false
 		}
@@ -322,9 +355,13 @@ func (ms *Monitors) Notify(h Handle, all bool) error {
 		n = len(m.waiting)
 	}
 	for _, waiter := range m.waiting[:n] {
-		waiter.t.setStatus(statusBlocked)
+		if m.enqueue(waiter); waiter.virtual != nil {
+			waiter.virtual.notify(ms.t.leaf())
+		} else {
+			waiter.t.setStatus(statusBlocked)
+		}
 	}
-	m.entering, m.waiting = append(m.entering, m.waiting[:n]...), m.waiting[n:]
+	m.waiting = m.waiting[n:]
 	ms.changeLock(r, object.Locked, object.Inflated)
 	return nil
 }

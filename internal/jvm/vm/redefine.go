@@ -148,7 +148,7 @@ func (t *Thread) install(versions []*class.Version) error {
 		if going[f.Method.Version] && (f.code != nil || f.scope != nil) {
 			if err := vm.Classes.Keep(f.Method); err != nil {
 				return err
-			} else if f.code != nil {
+			} else if f.code != nil && f.fp != nil { // a frozen one gets its entry as it thaws
 				interpreted = append(interpreted, f)
 			}
 		}
@@ -181,8 +181,15 @@ func (t *Thread) install(versions []*class.Version) error {
 	return nil
 }
 
-// allFrames yields the frames of every thread. The world must be stopped.
+// allFrames yields the frames of every thread and continuation. The world must be stopped.
 func (vm *VM) allFrames(yield func(Frame) bool) {
+	for p := range vm.continuations.points.all {
+		for f := range p.frames {
+			if !yield(f) {
+				return
+			}
+		}
+	}
 	for _, t := range vm.Threads() {
 		for f := range t.Walker.Frames() {
 			if !yield(f) {

@@ -19,6 +19,7 @@ func (h heapRuntime) Roots(visit world.RootVisitor) {
 		t.visitRoots(visit)
 	}
 	h.vm.globalRefs.visit(visit)
+	h.vm.waits.unmounted.visit(visit)
 }
 
 // threadRoots names the roots of a thread that are not in frames.
@@ -61,7 +62,12 @@ func (t *Thread) visitRoots(visit world.RootVisitor) {
 		names.what = what
 		visit(slot, world.Root{Kind: kind, Source: names})
 	}
-	root(&t.object, world.RootVM, "the Thread object")
+	carries := t.current != t.object
+	if root(&t.object, world.RootVM, "the Thread object"); carries {
+		root(&t.current, world.RootVM, "the virtual thread")
+	} else if t.current != t.object {
+		t.current = t.object
+	}
 	root(&t.exception, world.RootVM, "the pending exception")
 	root(&t.scoped, world.RootVM, "the scoped values")
 	root(&t.stopWith, world.RootVM, "the exception that stops it")
@@ -111,6 +117,7 @@ func (vm *VM) visitFrame(p Position, f *Frame, visit world.RootVisitor) {
 
 func (h heapRuntime) WeakRoots(visit func(*object.Ref)) {
 	h.vm.weakRefs.visitWeak(visit)
+	h.vm.continuations.points.visitWeak(visit)
 	table := &h.vm.loaders
 	for id, l := range table.loaders {
 		if visit(&l.Object); l.Object == object.Null {
@@ -129,6 +136,7 @@ func (h heapRuntime) Unload(dead []object.TypeID) {
 	for i, id := range dead {
 		classes[i] = h.vm.Classes.ByID(id)
 	}
+	h.vm.continuations.points.unload(classes)
 	if h.vm.compiler != nil {
 		h.vm.compiler.Unloading(classes)
 	}

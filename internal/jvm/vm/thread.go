@@ -41,8 +41,11 @@ type Thread struct {
 	object    object.Ref
 	handles   []object.Ref
 	exception object.Ref
-	scoped    object.Ref // the JDK's cache of scoped values
 	stopWith  object.Ref // what Thread.stop has told it to throw
+
+	tenant
+	freezer
+	mounts []mount // outermost first
 
 	resumed atomic.Pointer[chan struct{}] // set while it is suspended
 
@@ -304,7 +307,7 @@ func (t *Thread) Start(object Handle) error {
 		ended()
 		return err
 	}
-	child.object = t.ref(object)
+	child.object, child.current = t.ref(object), t.ref(object)
 	t.Set(object, t.vm.known.threadID, Long(child.ID))
 	t.Set(state, t.vm.known.threadStatus, Int(statusRunnable))
 	t.launch(child, func() error {
@@ -347,7 +350,7 @@ func (t *Thread) adopt(name string, group *world.Global) error {
 		return err
 	}
 	const normalPriority = 5
-	t.object = t.ref(object)
+	t.object, t.current = t.ref(object), t.ref(object)
 	t.Set(object, k.threadID, Long(t.ID))
 	t.SetFieldIfDeclared(object, library.ThreadPriority, Int(normalPriority))
 	g := t.Local(group)

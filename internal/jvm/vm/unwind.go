@@ -3,6 +3,9 @@ package vm
 // Unwind throws err at the stack's position. It returns nil with the position
 // at a handler, or an error once the frames since the last call from Go are gone.
 func (s *Stack) Unwind(err error) error {
+	if err == errYielded { // the frames are in the heap
+		return err
+	}
 	t := s.Thread
 	defer t.Release(t.Mark())
 	throwable, err := t.Catch(err)

@@ -71,6 +71,8 @@ type VM struct {
 	errors   preallocated
 	agents   agents
 
+	continuations continuations
+
 	globalRefs, weakRefs refTable // C's
 
 	classVersion uint16 // of the JDK's own classes, and so the highest
@@ -99,7 +101,7 @@ func New(cfg Config, parts Parts) (*VM, error) {
 		Metaspace: class.NewMetaspace(cfg.Classes.Metaspace),
 	}
 	vm.threads.init()
-	vm.waits.monitors = map[object.Ref]*monitor{}
+	vm.waits.monitors, vm.waits.unmounted.wake = map[object.Ref]*monitor{}, make(chan struct{}, 1)
 	vm.loaders.loaders, vm.loaders.modules = map[int32]*class.Loader{}, map[int32]*class.Module{}
 	var err error
 	if vm.Image, err = classpath.OpenImage(filepath.Join(cfg.JavaHome, "lib", "modules")); err != nil {

@@ -90,13 +90,7 @@ func (w *Walker) Parameter(f Frame, n int) Handle {
 // FrameMonitors returns the objects whose monitors one of a thread's frames
 // holds, innermost first. It is for use within [Thread.StopOthers].
 func (w *Walker) FrameMonitors(of *Thread, f Frame) (held []Handle) {
-	code, index := f.code, f.index
-	if f.scope != nil {
-		code, index = f.scope.Code, f.scope.Index
-	} else if code == nil {
-		return nil
-	}
-	if code.ChecksLocks {
+	if f.code != nil && f.code.ChecksLocks {
 		for _, l := range slices.Backward(of.stack.frameLocks) {
 			if l.fp == f.fp {
 				held = append(held, w.t.handle(l.object))
@@ -104,17 +98,27 @@ func (w *Walker) FrameMonitors(of *Thread, f Frame) (held []Handle) {
 		}
 		return held
 	}
-	for _, register := range code.HeldLocks(index) {
-		if f.scope != nil {
-			register = f.at.Detail.WordOf(f.scope, register)
-		}
-		if register == NoWord {
-			continue
-		}
-		obj := object.Ref(*Position{FP: f.fp}.Register(register))
+	for _, word := range f.lockWords() {
+		obj := object.Ref(*Position{FP: f.fp}.Register(word))
 		if slices.ContainsFunc(of.stack.Locks, func(l Lock) bool { return l.Object == obj }) {
 			held = append(held, w.t.handle(obj))
 		}
 	}
 	return held
+}
+
+// lockWords returns the words of a frame that hold its monitors' objects, innermost first.
+func (f Frame) lockWords() (words []uint16) {
+	if f.scope == nil {
+		if f.code == nil || f.code.ChecksLocks {
+			return nil
+		}
+		return f.code.HeldLocks(f.index)
+	}
+	for _, register := range f.scope.Code.HeldLocks(f.scope.Index) {
+		if word := f.at.Detail.WordOf(f.scope, register); word != NoWord {
+			words = append(words, word)
+		}
+	}
+	return words
 }

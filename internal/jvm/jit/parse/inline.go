@@ -27,7 +27,7 @@ func (a *activation) shouldInline(code *ir.Code, count int) bool {
 		}
 	}
 	switch traits := m.Traits(); {
-	case traits.DontInline || !Compilable(code):
+	case traits.DontInline || traits.ChangesThread && !a.changesThread() || !Compilable(code):
 		return false
 	case traits.ForceInline || traits.LambdaForm:
 		return a.f.Parsed+size < forcedBudget && a.depth < deepestForce
@@ -39,6 +39,15 @@ func (a *activation) shouldInline(code *ir.Code, count int) bool {
 		return false
 	}
 	return size <= warmSize && count >= warmCalls || size <= hotSize && count >= hotCalls
+}
+
+// changesThread reports whether the method being compiled mounts or unmounts a virtual
+// thread. In any other, the current thread is a constant.
+func (a *activation) changesThread() bool {
+	for a.outer != nil {
+		a = a.outer
+	}
+	return a.code.Method.Traits().ChangesThread
 }
 
 // Compilable reports whether a method may run as machine code. The VM reads the

@@ -49,6 +49,9 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 			return a.check(a.f.NewValue(ssa.CheckBounds, class.Int, args[0], args[1]), ssa.Throwing), true
 		}
 	case intrinsic.CurrentThread:
+		if a.changesThread() {
+			break
+		}
 		v := a.op(ssa.CurrentThread, class.Reference)
 		v.NonNull = true
 		return v, true

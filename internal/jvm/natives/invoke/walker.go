@@ -37,15 +37,15 @@ type handle = native.Handle
 // Later it gives the size of the buffer, and is told that of the batch.
 var walkerNatives = native.Class(walkerClass,
 	native.Func6("callStackWalk(JI"+buffer+anObject, func(t *native.Thread, this handle, mode int64, skip, n, start int32, frames handle) (handle, error) {
-		return startWalk(t, this, mode, skip, batch{frames, start, start + n})
+		return startWalk(t, this, native.Null, mode, skip, batch{frames, start, start + n})
 	}),
 	native.Func8("callStackWalk(JI"+continuation+buffer+anObject,
-		func(t *native.Thread, this handle, mode int64, skip int32, _, _ handle, n, start int32, frames handle) (handle, error) {
-			return startWalk(t, this, mode, skip, batch{frames, start, start + n})
+		func(t *native.Thread, this handle, mode int64, skip int32, _, of handle, n, start int32, frames handle) (handle, error) {
+			return startWalk(t, this, of, mode, skip, batch{frames, start, start + n})
 		}),
 	native.Func8("callStackWalk(II"+continuation+buffer+anObject,
-		func(t *native.Thread, this handle, mode, skip int32, _, _ handle, size, start int32, frames handle) (handle, error) {
-			return startWalk(t, this, int64(mode), skip, batch{frames, start, size})
+		func(t *native.Thread, this handle, mode, skip int32, _, of handle, size, start int32, frames handle) (handle, error) {
+			return startWalk(t, this, of, int64(mode), skip, batch{frames, start, size})
 		}),
 	native.Func6("fetchStackFrames(JJ"+buffer+"I", func(t *native.Thread, _ handle, _, anchor int64, n, start int32, frames handle) (int32, error) {
 		return continueWalk(t, anchor, batch{frames, start, start + n})
@@ -55,6 +55,14 @@ var walkerNatives = native.Class(walkerClass,
 			end, err := continueWalk(t, anchor, batch{frames, start, size})
 			return end - start, err
 		}),
+	native.Proc4("setContinuation(J[Ljava/lang/Object;Ljdk/internal/vm/Continuation;)V", func(t *native.Thread, _ handle, anchor int64, _, of handle) error {
+		w, err := openWalk(t, anchor)
+		if err == nil {
+			w.stop()
+			w.next, w.stop = iter.Pull(framesToShow(t, of, w.mode, 0))
+		}
+		return err
+	}),
 )
 
 var factoryNatives = native.Class("java/lang/StackStreamFactory", native.Constant("checkStackWalkModes()Z", vm.Bool(true)))
@@ -93,6 +101,7 @@ type walk struct {
 	thread *native.Thread
 	mode   int64
 	next   func() (vm.Frame, bool)
+	stop   func()
 }
 
 // A batch is the part [start, limit) of an array of frames.
@@ -101,11 +110,27 @@ type batch struct {
 	start, limit int32
 }
 
+// framesOf returns the frames of a continuation that has yielded, or with Null the current thread's.
+func framesOf(t *native.Thread, continuation handle) iter.Seq[vm.Frame] {
+	if continuation == native.Null {
+		return t.Walker.CurrentFrames()
+	}
+	frozen, _ := t.Walker.Frozen(continuation)
+	return func(yield func(vm.Frame) bool) {
+		for _, f := range frozen {
+			if !yield(f.Frame) {
+				return
+			}
+		}
+	}
+}
+
 // framesToShow leaves out the walker's own frames, the next few, and the hidden ones.
-func framesToShow(t *native.Thread, mode int64, skip int32) iter.Seq[vm.Frame] {
+func framesToShow(t *native.Thread, continuation handle, mode int64, skip int32) iter.Seq[vm.Frame] {
+	frames := framesOf(t, continuation)
 	return func(yield func(vm.Frame) bool) {
 		inWalker := true
-		for f := range t.Walker.Frames() {
+		for f := range frames {
 			inWalker = inWalker && (f.Method.Class.Extends(walkerClass) || f.Method.Class.Extends("java/lang/StackWalker"))
 			switch {
 			case inWalker:
@@ -119,13 +144,13 @@ func framesToShow(t *native.Thread, mode int64, skip int32) iter.Seq[vm.Frame] {
 	}
 }
 
-func startWalk(t *native.Thread, walker handle, mode int64, skip int32, b batch) (handle, error) {
+func startWalk(t *native.Thread, walker, continuation handle, mode int64, skip int32, b batch) (handle, error) {
 	if mode&showsLocals != 0 {
 		return native.Null, class.Errorf("UnsupportedOperationException", "Tenure does not show the locals and operands of frames")
 	}
-	next, stop := iter.Pull(framesToShow(t, mode, skip))
-	defer stop()
-	w := &walk{t, mode, next}
+	w := &walk{thread: t, mode: mode}
+	w.next, w.stop = iter.Pull(framesToShow(t, continuation, mode, skip))
+	defer func() { w.stop() }()
 	end, err := w.fill(b)
 	if err != nil {
 		return native.Null, err
@@ -140,12 +165,20 @@ func startWalk(t *native.Thread, walker handle, mode int64, skip int32, b batch)
 	return result.Handle(), err
 }
 
-func continueWalk(t *native.Thread, anchor int64, b batch) (end int32, err error) {
+func openWalk(t *native.Thread, anchor int64) (*walk, error) {
 	found, _ := vm.State[openWalks](t.VM()).byAnchor.Load(anchor)
 	if w, ok := found.(*walk); ok && w.thread == t {
-		return w.fill(b)
+		return w, nil
 	}
-	return 0, class.Errorf("InternalError", "doStackWalk: corrupted buffers")
+	return nil, class.Errorf("InternalError", "doStackWalk: corrupted buffers")
+}
+
+func continueWalk(t *native.Thread, anchor int64, b batch) (end int32, err error) {
+	w, err := openWalk(t, anchor)
+	if err != nil {
+		return 0, err
+	}
+	return w.fill(b)
 }
 
 func (w *walk) fill(b batch) (end int32, err error) {

@@ -14,8 +14,9 @@ import (
 
 // Sets are the natives of this area.
 var Sets = []native.Set{
-	objectClass, system, runtimeClass, shutdown, thread, virtualThread, throwable, stackTraceElement, nullPointer,
+	objectClass, system, runtimeClass, shutdown, thread, throwable, stackTraceElement, nullPointer,
 	reference, phantomReference, finalizer, classLoader, bootLoader, module,
+	virtualThread, continuation, continuationSupport, threadSnapshot,
 	native.Class("java/lang/String", native.Func1("intern()Ljava/lang/String;",
 		func(t *native.Thread, s native.Handle) (native.Handle, error) { return t.InternString(s), nil })),
 	native.Class("java/lang/StringUTF16", native.Constant("isBigEndian()Z", vm.Bool(false))),
@@ -52,9 +53,9 @@ func wait(t *native.Thread, this native.Handle, millis int64) error {
 	case millis < 0:
 		return negativeTimeout()
 	case millis == 0:
-		return t.Monitors.Wait(this, vm.Forever)
+		return t.Monitors.WaitOrUnmount(this, vm.Forever)
 	}
-	return t.Monitors.Wait(this, vm.Millis(millis))
+	return t.Monitors.WaitOrUnmount(this, vm.Millis(millis))
 }
 
 var reference = native.Class("java/lang/ref/Reference",

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"iter"
 	"math"
 	"runtime"
 	"sync"
@@ -49,8 +50,10 @@ var thread = native.Class("java/lang/Thread",
 	native.Leaf0("scopedValueCache()[Ljava/lang/Object;", func(l native.Leaf) object.Ref { return *l.ScopedValues() }),
 	native.LeafProc1("setScopedValueCache([Ljava/lang/Object;)V", func(l native.Leaf, cache object.Ref) { *l.ScopedValues() = cache }),
 	native.Func0("findScopedValueBindings()Ljava/lang/Object;", findScopedValueBindings),
+	native.Leaf0("currentThread()Ljava/lang/Thread;", native.Leaf.CurrentThread),
+	native.Leaf0("currentCarrierThread()Ljava/lang/Thread;", native.Leaf.CarrierThread),
+	native.LeafProc2("setCurrentThread(Ljava/lang/Thread;)V", func(l native.Leaf, _, thread object.Ref) { l.SetCurrentThread(thread) }),
 ).With(
-	native.Leaf0("currentThread()Ljava/lang/Thread;", native.Leaf.CurrentThread).Also("currentCarrierThread()Ljava/lang/Thread;"),
 	native.Renamed(native.Proc0("yield()V", func(t *native.Thread) error {
 		t.Blocking(runtime.Gosched)
 		return nil
@@ -58,10 +61,6 @@ var thread = native.Class("java/lang/Thread",
 	native.Proc1("sleep0(J)V", func(t *native.Thread, nanos int64) error { return t.Sleep(time.Duration(nanos)) }).Also("sleepNanos0(J)V"),
 	native.Func0("getThreads()[Ljava/lang/Thread;", allThreads).Also("getAllThreads()[Ljava/lang/Thread;"),
 )
-
-// Virtual threads are ordinary ones here: the library binds each to a thread of
-// its own when it finds no continuations.
-var virtualThread = native.Class("jdk/internal/vm/ContinuationSupport", native.Constant("isSupported0()Z", vm.Bool(false)))
 
 // Unpark wakes the thread behind a java.lang.Thread, if it is alive.
 func Unpark(t *native.Thread, object native.Handle) error {
@@ -98,7 +97,7 @@ func allThreads(t *native.Thread) (native.Handle, error) {
 	var objects []native.Handle
 	t.StopFor("ThreadDump", func() {
 		for _, other := range t.VM().Threads() {
-			if object := t.Object(other); object != native.Null && t.Field(object, library.ThreadNumber) != 0 && !t.ClassOf(object).Extends("java/lang/BaseVirtualThread") {
+			if object := t.Object(other); object != native.Null && t.Field(object, library.ThreadNumber) != 0 {
 				objects = append(objects, object)
 			}
 		}
@@ -117,11 +116,11 @@ func snapshot(t *native.Thread, depth int, objects ...native.Handle) []stack {
 	stacks := make([]stack, len(objects))
 	t.StopFor("ThreadDump", func() {
 		for i, object := range objects {
-			other := t.ThreadOf(object)
+			other, frames := runningFrames(t, object)
 			if stacks[i].alive = other != nil; other == nil {
 				continue
 			}
-			for f := range other.Walker.Frames() {
+			for f := range frames {
 				if !t.Walker.Hides(f.Method) && len(stacks[i].frames) < depth {
 					t.Mirror(f.Method.Class) // keeps it loaded
 					stacks[i].frames = append(stacks[i].frames, f)
@@ -130,6 +129,17 @@ func snapshot(t *native.Thread, depth int, objects ...native.Handle) []stack {
 		}
 	})
 	return stacks
+}
+
+// runningFrames returns the frames of a platform thread, or of a virtual one that is mounted,
+// and the thread that they lie on. The world must be stopped.
+func runningFrames(t *native.Thread, object native.Handle) (*native.Thread, iter.Seq[vm.Frame]) {
+	if other := t.ThreadOf(object); other != nil {
+		return other, other.Walker.CarrierFrames()
+	} else if other = t.Carrier(object); other != nil {
+		return other, other.Walker.CurrentFrames()
+	}
+	return nil, nil
 }
 
 func (s stack) elements(t *native.Thread) (native.Handle, error) {
@@ -155,7 +165,7 @@ func dumpThreads(t *native.Thread, threads native.Handle) (native.Handle, error)
 // findScopedValueBindings recovers the bindings after a stack overflow, from
 // the innermost frame that installed some.
 func findScopedValueBindings(t *native.Thread) (native.Handle, error) {
-	for f := range t.Walker.Frames() {
+	for f := range t.Walker.CurrentFrames() {
 		if c := f.Method.Class.Name; f.Method.Name == "runWith" && (c == "java/lang/Thread" || c == "java/lang/ScopedValue$Carrier") {
 			if bindings := t.Walker.Parameter(f, 1); bindings != native.Null {
 				return bindings, nil

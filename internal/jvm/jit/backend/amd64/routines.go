@@ -4,6 +4,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/intrinsic"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
+	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 // A routine is machine code, written by hand, for an intrinsic. It is called like
@@ -30,6 +31,15 @@ var routines = map[intrinsic.ID]func(*routine){
 	intrinsic.Inflate:        (*routine).inflate,
 	intrinsic.HasNegatives:   func(r *routine) { r.countPositives(true) },
 	intrinsic.CountPositives: func(r *routine) { r.countPositives(false) },
+
+	intrinsic.CurrentThread:    threadGetter(0),
+	intrinsic.SetCurrentThread: threadSetter(0, 1),
+	intrinsic.CarrierThread:    threadGetter(vm.CarrierOffset),
+	intrinsic.ScopedValues:     threadGetter(vm.ScopedValuesOffset),
+	intrinsic.SetScopedValues:  threadSetter(vm.ScopedValuesOffset, 0),
+	intrinsic.Pin:              (*routine).pin,
+	intrinsic.Unpin:            (*routine).unpin,
+	intrinsic.Nothing:          func(r *routine) { r.Return() },
 }
 
 // AssembleRoutine returns the code for an intrinsic of the engine [intrinsic.Routine].
