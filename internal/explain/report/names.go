@@ -123,7 +123,7 @@ func (r *Report) Hops(steps []recording.Step) []string {
 			continue
 		case hop == recording.ViaClass:
 			hop = "the class of " + name
-		case !strings.HasPrefix(hop, "[") && !strings.HasPrefix(hop, "static "):
+		case !strings.HasPrefix(hop, "[") && !strings.HasPrefix(hop, "static ") && !strings.HasSuffix(hop, recording.ViaParked):
 			hop = name + "." + hop
 		}
 		if s.Strength != "" {

@@ -1,6 +1,7 @@
 package threaddump
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -25,6 +26,7 @@ type Dump struct {
 	Monitors        []vm.Handle
 	Depths          []int32 // of the frame that entered each monitor; -1 if that is not among the frames
 	Synchronizers   []vm.Handle
+	Carried         vm.Handle // the virtual thread that is mounted on it, or Null
 }
 
 // Take returns a dump for each id, or for each thread.
@@ -48,14 +50,14 @@ func (r Request) capture(l *locks) []*Dump {
 	dumps := make([]*Dump, len(threads))
 	for i, other := range threads {
 		if other != nil {
-			dumps[i] = &Dump{Thread: other, Wait: l.waitOf(other), Synchronizers: owned[other]}
-			dumps[i].capture(l.t, r)
+			dumps[i] = &Dump{Thread: other, Wait: l.waitOf(other), Synchronizers: owned[other], Carried: l.t.Carried(other.Thread)}
+			dumps[i].capture(l.t, r, other.Walker.CarrierFrames())
 		}
 	}
 	return dumps
 }
 
-func (d *Dump) capture(t *vm.Thread, r Request) {
+func (d *Dump) capture(t *vm.Thread, r Request, frames iter.Seq[vm.Frame]) {
 	const suspended, inNative = 0x100000, 0x400000
 	if d.Suspended() {
 		d.Wait.Status |= suspended
@@ -67,7 +69,7 @@ func (d *Dump) capture(t *vm.Thread, r Request) {
 		}
 		break
 	}
-	for f := range d.Walker.CarrierFrames() {
+	for f := range frames {
 		if len(d.Frames) == int(r.Depth) {
 			break
 		}
@@ -84,7 +86,7 @@ func (d *Dump) capture(t *vm.Thread, r Request) {
 		}
 		d.Frames = append(d.Frames, f)
 	}
-	if r.Monitors {
+	if r.Monitors && t.Carried(d.Thread.Thread) == vm.Null { // or else they are the other thread's
 		held, _ := t.Monitors.Held(d.Thread.Thread)
 		for _, object := range slices.Backward(held) {
 			if !slices.ContainsFunc(d.Monitors, func(h vm.Handle) bool { return t.Same(h, object) }) {

@@ -94,10 +94,28 @@ func (p printer) heading(d *Dump) {
 	}
 	p.line("%s #%d%s prio=%d os_prio=0 tid=0x%016x nid=0x%x %s",
 		p.name(d.Thread), d.JavaID, daemon, p.t.Field(p.t.ThreadState(d.Object), library.ThreadPriority).Int(), d.ID, d.ID, activity)
-	p.line("   java.lang.Thread.State: %s", state)
+	if d.Carried != vm.Null {
+		p.line("   Carrying virtual thread #%d", p.t.Field(d.Carried, library.ThreadID).Long())
+	} else {
+		p.line("   java.lang.Thread.State: %s", state)
+	}
 }
 
+// stack shows a carrier's frames, and then those of its virtual thread.
 func (p printer) stack(d *Dump) {
+	if d.Carried == vm.Null || p.t.Carrier(d.Carried) == nil {
+		p.frames(d)
+		return
+	}
+	carrier, mounted := *d, Dump{Thread: d.Thread, Wait: d.Wait}
+	carrier.Wait = Wait{}
+	p.frames(&carrier)
+	p.line("   Mounted virtual thread #%d", p.t.Field(d.Carried, library.ThreadID).Long())
+	mounted.capture(p.t, Request{Depth: int32(p.t.VM().TraceDepth()), Monitors: true}, d.Walker.CurrentFrames())
+	p.frames(&mounted)
+}
+
+func (p printer) frames(d *Dump) {
 	next := 0 // the monitors come in the order of their frames, and then those of none
 	for depth, f := range d.Frames {
 		p.line("\tat %s.%s(%s)", f.Method.Class.JavaName(), f.Method.Name, sourceOf(f))

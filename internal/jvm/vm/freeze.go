@@ -17,6 +17,7 @@ import (
 //	words        for each frame: its other words
 //	             then for each monitor: its count, or frameLockBit and its frame's offset
 //
+// The first is a StackChunk[], whatever it holds: Java never sees it, and a tool can tell it.
 // Headers are not kept, since the points of a frame and its caller say what they hold.
 // A continuation keeps its chunk, emptied, for the next time.
 
@@ -74,7 +75,7 @@ type freezer struct {
 }
 
 type frozenAt struct {
-	*resumePoint
+	*ResumePoint
 	fp unsafe.Pointer
 }
 
@@ -95,7 +96,7 @@ func (t *Thread) freeze() (*chunk, error) {
 			return nil, err
 		}
 		t.frozen = append(t.frozen, frozenAt{p, at.FP})
-		slots, words = slots+p.slots(), words+len(p.plain)
+		slots, words = slots+p.Slots(), words+len(p.plain)
 	}
 	if err := t.provideChunk(m.continuation, slots, words); err != nil {
 		return nil, err
@@ -149,7 +150,7 @@ func (t *Thread) provideChunk(continuation Handle, slots, words int) error {
 		}
 		return err
 	}
-	if err := provide(c.layout.references, t.vm.known.object, slots); err != nil {
+	if err := provide(c.layout.references, c.chunk, slots); err != nil {
 		return err
 	}
 	if err := provide(c.layout.words, t.vm.Primitive(class.Long), words); err != nil {
@@ -188,7 +189,7 @@ func (t *Thread) restoreFrames(c *chunk) (top Position, fits bool) {
 		for i, word := range p.plain {
 			*top.Register(word) = values[t.wordsRead+i]
 		}
-		c.used, t.wordsRead = c.used+p.slots(), t.wordsRead+len(p.plain)
+		c.used, t.wordsRead = c.used+p.Slots(), t.wordsRead+len(p.plain)
 		caller, size = top, p.size
 	}
 	return top, true

@@ -77,7 +77,7 @@ func (w *Walker) Frozen(continuation Handle) (frames []FrozenFrame, awaited Hand
 	slots := c.slots()
 	for range *c.int(c.frames) {
 		p, first := t.vm.continuations.points.named(c.l, slots[0]), len(frames)
-		for f := range p.frames {
+		for f := range p.Frames {
 			frozen := FrozenFrame{Frame: f}
 			for _, word := range f.lockWords() {
 				if i := slices.Index(p.references, word); i >= 0 {
@@ -87,44 +87,40 @@ func (w *Walker) Frozen(continuation Handle) (frames []FrozenFrame, awaited Hand
 			frames = append(frames, frozen)
 		}
 		slices.Reverse(frames[first:])
-		slots = slots[p.slots():]
+		slots = slots[p.Slots():]
 	}
 	slices.Reverse(frames)
 	return frames, awaited
 }
 
-// FrozenSlot says what an element of an array is, if the array holds the references of
-// a frozen stack: a register of a frame, or with a negative register the frame's code.
-func (l Leaf) FrozenSlot(array object.Ref, index int) (f Frame, register int, ok bool) {
-	vm := l.t.vm
-	table := vm.continuations.points.byNumber.Load()
-	if table == nil || l.ClassOf(array).Component != vm.known.object {
-		return f, 0, false
-	}
-	for start := 0; start <= index; {
-		token := l.Load(array, ElementOffset(class.Reference, start))
-		if token == object.Null || l.ClassOf(token).Component != vm.Primitive(class.Int) || l.Length(token) != 1 {
-			break
-		}
-		number := uint32(Elements[int32](l, token)[0])
-		if int(number) >= len(*table) {
-			break
-		}
-		p := (*table)[number].Load()
-		if p == nil || p.token != token {
-			break
-		}
-		i := index - start - 1
-		switch start += p.slots(); {
-		case start <= index:
-		case i < 0 || i >= len(p.references):
-			return p.frame, -1, true
-		case p.frame.at == nil:
-			return p.frame, int(p.references[i]), true
-		default:
-			scope, register := p.frame.at.variable(p.references[i])
-			return p.frame.at.frame(p.position, scope), register, true
+// IsFrozenStack reports whether c is the class of the arrays that hold frozen frames' references.
+func (vm *VM) IsFrozenStack(c *class.Class) bool {
+	return c.Component != nil && c.Component == vm.continuations.chunk
+}
+
+// ResumePoints yields the point of each frame in such an array, outermost first. Each
+// takes its [ResumePoint.Slots]; any references after those are monitors.
+func (l Leaf) ResumePoints(array object.Ref) iter.Seq[*ResumePoint] {
+	return func(yield func(*ResumePoint) bool) {
+		for start := 0; start < int(l.Length(array)); {
+			p := l.t.vm.continuations.points.withToken(l, l.Load(array, ElementOffset(class.Reference, start)))
+			if p == nil || !yield(p) {
+				return
+			}
+			start += p.Slots()
 		}
 	}
-	return f, 0, false
+}
+
+// Slot says what one of a frozen frame's slots is: a register of a method or, if that is
+// negative, something that keeps its code.
+func (p *ResumePoint) Slot(index int) (f Frame, register int) {
+	switch index--; {
+	case index < 0 || index >= len(p.references):
+		return p.frame, -1
+	case p.frame.at == nil:
+		return p.frame, int(p.references[index])
+	}
+	scope, register := p.frame.at.variable(p.references[index])
+	return p.frame.at.frame(p.position, scope), register
 }

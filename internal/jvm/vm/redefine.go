@@ -184,7 +184,7 @@ func (t *Thread) install(versions []*class.Version) error {
 // allFrames yields the frames of every thread and continuation. The world must be stopped.
 func (vm *VM) allFrames(yield func(Frame) bool) {
 	for p := range vm.continuations.points.all {
-		for f := range p.frames {
+		for f := range p.Frames {
 			if !yield(f) {
 				return
 			}

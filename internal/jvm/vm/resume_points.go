@@ -11,13 +11,13 @@ import (
 	"github.com/tenure/tenure/internal/jvm/ir"
 )
 
-// A resumePoint is a place in code at which frozen frames stand.
+// A ResumePoint is a place in code at which frozen frames stand.
 //
 // A frozen frame names its point by a token: an int[] that holds the point's
 // number, and that the table holds weakly. So the table has every point that a
 // reachable frame is at, and whoever frees or changes code looks there, and never
 // at the heap.
-type resumePoint struct {
+type ResumePoint struct {
 	key    uintptr
 	number int32
 	token  object.Ref // Null once the point is forgotten
@@ -31,22 +31,22 @@ type resumePoint struct {
 	room              uintptr        // of stack that it may come to use
 }
 
-// slots returns the references that a frame takes in a chunk: the token, its own, and its classes.
-func (p *resumePoint) slots() int { return 1 + len(p.references) + len(p.classes) }
+// Slots returns the references that a frame takes in a chunk: the token, its own, and its classes.
+func (p *ResumePoint) Slots() int { return 1 + len(p.references) + len(p.classes) }
 
 type resumePoints struct {
-	byNumber atomic.Pointer[[]atomic.Pointer[resumePoint]]
+	byNumber atomic.Pointer[[]atomic.Pointer[ResumePoint]]
 
 	mu    sync.Mutex
-	byKey map[uintptr]*resumePoint
+	byKey map[uintptr]*ResumePoint
 	free  []int32
 }
 
 // A pointCache spares a carrier the table's lock.
-type pointCache [256]*resumePoint
+type pointCache [256]*ResumePoint
 
 // all yields the points. The world must be stopped.
-func (ps *resumePoints) all(yield func(*resumePoint) bool) {
+func (ps *resumePoints) all(yield func(*ResumePoint) bool) {
 	if table := ps.byNumber.Load(); table != nil {
 		for i := range *table {
 			if p := (*table)[i].Load(); p != nil && !yield(p) {
@@ -56,18 +56,31 @@ func (ps *resumePoints) all(yield func(*resumePoint) bool) {
 	}
 }
 
-func (ps *resumePoints) named(l Leaf, token object.Ref) *resumePoint {
+func (ps *resumePoints) named(l Leaf, token object.Ref) *ResumePoint {
 	return (*ps.byNumber.Load())[*(*int32)(l.Addr(token, object.ElementsOffset))].Load()
 }
 
-func (ps *resumePoints) find(key uintptr) *resumePoint {
+// withToken is named for an object that need not be a token.
+func (ps *resumePoints) withToken(l Leaf, r object.Ref) *ResumePoint {
+	if r == object.Null || l.ClassOf(r).Component != l.t.vm.Primitive(class.Int) || l.Length(r) != 1 {
+		return nil
+	}
+	if table, number := *ps.byNumber.Load(), uint32(Elements[int32](l, r)[0]); int(number) < len(table) {
+		if p := table[number].Load(); p != nil && p.token == r {
+			return p
+		}
+	}
+	return nil
+}
+
+func (ps *resumePoints) find(key uintptr) *ResumePoint {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
 	return ps.byKey[key]
 }
 
 // add returns p, or the point that another thread has added for its key.
-func (ps *resumePoints) add(l Leaf, p *resumePoint) *resumePoint {
+func (ps *resumePoints) add(l Leaf, p *ResumePoint) *ResumePoint {
 	ps.mu.Lock()
 	defer ps.mu.Unlock()
 	if other := ps.byKey[p.key]; other != nil {
@@ -85,10 +98,10 @@ func (ps *resumePoints) add(l Leaf, p *resumePoint) *resumePoint {
 
 func (ps *resumePoints) grow() {
 	if ps.byKey == nil {
-		ps.byKey = map[uintptr]*resumePoint{}
+		ps.byKey = map[uintptr]*ResumePoint{}
 	}
 	used := len(ps.byKey)
-	table := make([]atomic.Pointer[resumePoint], max(2*used, 64))
+	table := make([]atomic.Pointer[ResumePoint], max(2*used, 64))
 	for _, p := range ps.byKey {
 		table[p.number].Store(p)
 	}
@@ -99,7 +112,7 @@ func (ps *resumePoints) grow() {
 }
 
 // forget needs the world stopped.
-func (ps *resumePoints) forget(p *resumePoint) {
+func (ps *resumePoints) forget(p *ResumePoint) {
 	p.token, ps.free = object.Null, append(ps.free, p.number)
 	delete(ps.byKey, p.key)
 	(*ps.byNumber.Load())[p.number].Store(nil)
@@ -123,7 +136,7 @@ func (ps *resumePoints) unload(dead []*class.Class) {
 }
 
 // resumePoint returns the point of a frame, and keeps its token in a handle.
-func (t *Thread) resumePoint(at Position) (*resumePoint, error) {
+func (t *Thread) resumePoint(at Position) (*ResumePoint, error) {
 	key := at.Machine
 	if key == 0 {
 		if key = uintptr(unsafe.Pointer(at.PC)); at.PC == t.vm.stubs.native {
@@ -149,8 +162,8 @@ func (t *Thread) resumePoint(at Position) (*resumePoint, error) {
 	return p, nil
 }
 
-func (vm *VM) describePoint(at Position, top bool) *resumePoint {
-	p := &resumePoint{position: at, frame: vm.frameAt(at)}
+func (vm *VM) describePoint(at Position, top bool) *ResumePoint {
+	p := &ResumePoint{position: at, frame: vm.frameAt(at)}
 	p.position.FP, p.frame.fp = nil, nil
 	var kept uintptr
 	if safepoint, code := p.frame.at, p.frame.code; safepoint != nil {
@@ -181,8 +194,8 @@ func (vm *VM) describePoint(at Position, top bool) *resumePoint {
 	return p
 }
 
-// frames yields the methods at a point, innermost first.
-func (p *resumePoint) frames(yield func(Frame) bool) {
+// Frames yields the methods at a point, innermost first.
+func (p *ResumePoint) Frames(yield func(Frame) bool) {
 	if p.frame.at == nil {
 		yield(p.frame)
 		return

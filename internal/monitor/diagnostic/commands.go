@@ -48,6 +48,11 @@ func commands() []command {
 		{name: "JVMTI.agent_load", about: "Starts a Java agent.", operand: "library path", second: "agent option", run: request.loadAgentCommand},
 		{name: "ManagementAgent.start_local", about: "Lets this user's JMX clients connect.", run: request.startLocalManagement},
 		{
+			name: "Thread.dump_to_file", about: "Writes the stacks of all threads, virtual ones too, to a new file.", operand: "filepath",
+			options: []option{{"-overwrite", "", "replace the file"}, {"-format", "format", "plain or json"}},
+			run:     request.dumpThreadsCommand,
+		},
+		{
 			name: "Thread.print", about: "Shows each thread's stack and locks, and the deadlocks.",
 			options: []option{{"-l", "", "also list the locks of java.util.concurrent"}, {"-e", "", "accepted; there is no more to show"}},
 			run:     func(r request, a arguments) error { r.printThreads(a.on("-l")); return nil },

@@ -169,6 +169,28 @@ func asOption(f vm.Flag) string {
 }
 
 // printProperties has a method of the library write them.
+// dumpThreadsCommand leaves the work to the library, which alone knows the virtual threads.
+func (r request) dumpThreadsCommand(a arguments) error {
+	if r.VM.JavaVersion() < 21 {
+		return illegal("Thread.dump_to_file needs JDK 21 or later; use Thread.print")
+	}
+	method := "dumpThreads"
+	if a.options["-format"] == "json" {
+		method += "ToJson"
+	}
+	return r.t.AsService(listenerName, func() error {
+		path, err := r.t.NewString(a.operand)
+		if err != nil {
+			return err
+		}
+		reply, err := r.t.CallLibrary("jdk/internal/vm/ThreadDumper", method+"(Ljava/lang/String;Z)[B", path.Value(), vm.Bool(a.on("-overwrite")))
+		if err == nil {
+			r.out.Write(vm.CopyOut[byte](r.t, reply.Handle()))
+		}
+		return err
+	})
+}
+
 func (r request) printProperties(method string) error {
 	return r.t.AsService(listenerName, func() error {
 		text, err := r.t.CallLibrary("jdk/internal/vm/VMSupport", method+"()[B")

@@ -125,6 +125,9 @@ func (w *Walk) takeWhole(i Index, p *piece) {
 			w.followStatics(i, run, statics)
 			return
 		}
+	} else if t.ElemRefs && w.types[w.TypeOf(r)].stack {
+		w.followStatics(i, run, w.namer.LocalsOf(r))
+		return
 	}
 	for part := range slices.Chunk(run, edgeBatch) {
 		w.claim(w.edgesTo(part, i, plan.self), nil)

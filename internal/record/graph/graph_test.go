@@ -40,6 +40,8 @@ const (
 
 func (firstField) FieldsOf(object.TypeID) []graph.Field             { return []graph.Field{byFirst, 0, 0} }
 func (firstField) EntryOf(object.TypeID) graph.Entry                { return graph.Entry{} }
+func (firstField) IsStack(object.TypeID) bool                       { return false }
+func (firstField) LocalsOf(object.Ref) []graph.Field                { return nil }
 func (firstField) StaticsOf(object.Ref, graph.Holder) []graph.Field { return nil }
 
 // reachable is the plain model: what some roots reach.

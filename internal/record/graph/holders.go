@@ -43,6 +43,10 @@ type Namer interface {
 	FieldsOf(id object.TypeID) []Field
 	// StaticsOf returns the Field for each reference in an object's tail, or nil.
 	StaticsOf(r object.Ref, h Holder) []Field
+	// IsStack reports whether a type's arrays hold the locals of frames, and LocalsOf
+	// returns the Field, or 0, for each element of one.
+	IsStack(id object.TypeID) bool
+	LocalsOf(stack object.Ref) []Field
 	// EntryOf describes a type of weak reference.
 	EntryOf(id object.TypeID) Entry
 }

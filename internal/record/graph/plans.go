@@ -113,6 +113,7 @@ type planning struct {
 type typeFacts struct {
 	fields []Field
 	entry  Entry
+	stack  bool
 }
 
 func (p *planning) reset() {
@@ -150,7 +151,7 @@ func (w *Walk) addPlan(key planKey, id object.TypeID, h Holder) {
 	}
 	*w.index.find(key) = place{key, uint32(len(w.plans))}
 
-	p := plan{shape: *w.Shapes.Of(id), self: uint32(len(w.links)), referent: t.Reference.Referent, value: facts.entry.Value, way: wayFor(t, facts.entry)}
+	p := plan{shape: *w.Shapes.Of(id), self: uint32(len(w.links)), referent: t.Reference.Referent, value: facts.entry.Value, way: wayFor(t, facts)}
 	self := link{holder: h, above: h, mark: markFor(h), slots: w.nowhere}
 	w.links = append(w.links, self)
 	for n, offset := range t.RefOffsets {
@@ -168,9 +169,9 @@ func (w *Walk) addPlan(key planKey, id object.TypeID, h Holder) {
 	w.plans, w.tallies = append(w.plans, p), append(w.tallies, tally{key: key})
 }
 
-func wayFor(t *object.Type, e Entry) way {
-	switch {
-	case t.HasTail() || len(t.RefOffsets) >= mostPlain || t.Strength == object.Soft || t.Strength == object.Final || e.Always:
+func wayFor(t *object.Type, facts typeFacts) way {
+	switch e := facts.entry; {
+	case t.HasTail() || len(t.RefOffsets) >= mostPlain || t.Strength == object.Soft || t.Strength == object.Final || e.Always || facts.stack:
 		return byTaker
 	case t.ElemRefs:
 		return byElements
@@ -186,6 +187,7 @@ func (w *Walk) factsOf(id object.TypeID) typeFacts {
 		if facts.fields = w.namer.FieldsOf(id); w.Types.Lookup(id).Strength == object.Weak {
 			facts.entry = w.namer.EntryOf(id)
 		}
+		facts.stack = w.namer.IsStack(id)
 		w.types[id] = facts
 	}
 	return facts

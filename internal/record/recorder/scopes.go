@@ -1,6 +1,7 @@
 package recorder
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/tenure/tenure/internal/jvm/class"
@@ -15,20 +16,26 @@ type scope struct {
 }
 
 // endedScopes returns the numbers of the recorded holders that are locals, and that
-// no running method can see. A variable that was only set to null is not among them.
+// no method in progress can see. A variable that was only set to null is not among them.
 func (t *tracer) endedScopes() (holders []int) {
 	type place struct {
 		method *class.Method
 		bci    int
 	}
 	open, asked := map[scope]bool{}, map[place]bool{}
-	for _, s := range t.stacks {
-		for f := range s.running.Walker.Frames() {
+	add := func(frames iter.Seq[vm.Frame]) {
+		for f := range frames {
 			if at := (place{f.Method, f.BCI}); !asked[at] && t.owns(f.Method.Class) {
 				asked[at] = true
 				addScopes(open, f)
 			}
 		}
+	}
+	for _, s := range t.stacks {
+		add(s.running.Walker.Frames())
+	}
+	for p := range t.frozen.holders {
+		add(p.Frames)
 	}
 	for field, s := range t.scopes {
 		if number, recorded := t.holders.Listed(field); recorded && !open[s] {

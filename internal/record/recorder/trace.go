@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/record/census"
 	"github.com/tenure/tenure/internal/record/graph"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -31,6 +32,7 @@ type tracer struct {
 
 	roots      []root // as in the survey, which adds some of its own
 	stacks     []*stack
+	frozen     frozenStacks
 	unloadable classTable
 	stale      map[slotAt]staleness
 }
@@ -63,7 +65,9 @@ func (r *Recorder) trace(moment string) {
 
 func (r *Recorder) newTracer(record *recording.Trace) *tracer {
 	t := &tracer{Recorder: r, Trace: record, unloadable: classTable{}, stale: map[slotAt]staleness{}}
+	t.frozen = frozenStacks{t: t, holders: map[*vm.ResumePoint][]graph.Field{}}
 	t.survey = survey.Survey{
+		Stacks:  &t.frozen,
 		Subject: t, Heap: r.heap, Holders: r.holders, Trace: record, Direct: r.areas().Direct, Blocks: r.blocks.snapshot(), OnStale: t.noteStale,
 	}
 	return t

@@ -60,11 +60,15 @@ type Path struct {
 // Target returns the group of the object that the path leads to.
 func (p Path) Target() int { return p.Steps[len(p.Steps)-1].Group }
 
+// ViaParked ends the name of a step through a frame of a virtual thread that is not running.
+const ViaParked = " (parked)"
+
 // A Step is an object on a path, and the way on from it.
 type Step struct {
 	Group int `json:"group"`
 	// Via is a field (next), an element ([3]), a static of a Class object
-	// (static Plugin.TABLE) or the object's class (<class>). The last step has none.
+	// (static Plugin.TABLE), the object's class (<class>), or a slot of a frame in the
+	// heap, which ends in [ViaParked]. The last step has none.
 	Via      string `json:"via,omitempty"`
 	Strength string `json:"strength,omitempty"` // of Via, unless it is strong
 	// Minor says that Via is not the program's, or has been on the path before.

@@ -96,6 +96,12 @@ func (s *Survey) StaticsOf(mirror object.Ref, h graph.Holder) []graph.Field {
 	return c.statics
 }
 
+// IsStack implements graph.Namer.
+func (s *Survey) IsStack(id object.TypeID) bool { return s.Stacks != nil && s.Stacks.IsStack(id) }
+
+// LocalsOf implements graph.Namer.
+func (s *Survey) LocalsOf(stack object.Ref) []graph.Field { return s.Stacks.LocalsOf(stack) }
+
 // fieldName leaves out the classes around the field's own, unless that has no name.
 func fieldName(c *Class, f Field) string {
 	name := c.ShortName()

@@ -64,6 +64,10 @@ func (s *Survey) steps(chain []graph.Index) (steps []recording.Step) {
 			}
 			hop := [2]string{c.Name, step.Via}
 			step.Minor, passed[hop] = !c.Own || passed[hop], true
+			if s.IsStack(s.Heap.TypeOf(object)) && step.Via != recording.ViaClass {
+				_, own := s.localAt(object, s.Walk.SlotOf(object, s.Walk.Object(chain[n+1])))
+				step.Minor = !own
+			}
 		}
 		last := len(steps) - 1
 		if last >= 0 && steps[last].Via == step.Via && steps[last].Skipped == 0 && s.sameClass(chain[n-1], chain[n]) {
@@ -103,7 +107,10 @@ func StrengthName(strength object.Strength) string {
 // SlotName names a field, an element or a static.
 func (s *Survey) SlotName(obj object.Ref, offset uintptr) string {
 	c, static, prefix := s.ClassOf(obj), false, ""
-	if layout := s.typeOf(obj); layout.ElemRefs {
+	if s.IsStack(s.Heap.TypeOf(obj)) {
+		name, _ := s.localAt(obj, offset)
+		return name + recording.ViaParked
+	} else if layout := s.typeOf(obj); layout.ElemRefs {
 		return fmt.Sprintf("[%d]", (offset-object.ElementsOffset)/object.RefSize)
 	} else if offset >= layout.Size {
 		c, static = s.Mirrored(obj), true
@@ -117,6 +124,10 @@ func (s *Survey) SlotName(obj object.Ref, offset uintptr) string {
 		}
 	}
 	return fmt.Sprintf("<offset %d>", offset)
+}
+
+func (s *Survey) localAt(stack object.Ref, offset uintptr) (name string, own bool) {
+	return s.Stacks.LocalName(stack, int(offset-object.ElementsOffset)/object.RefSize)
 }
 
 // Largest returns the first groups of a table whose examples are indexes, each with a path.

@@ -51,6 +51,15 @@ type Subject interface {
 	OwnHolder(root int) graph.Field
 }
 
+// Stacks knows the arrays that hold the references of parked virtual threads' frames.
+type Stacks interface {
+	IsStack(id object.TypeID) bool
+	// LocalsOf returns the holder, or 0, for each element. It is good until the next call.
+	LocalsOf(stack object.Ref) []graph.Field
+	// LocalName names an element, and says whether its frame is the program's.
+	LocalName(stack object.Ref, index int) (name string, own bool)
+}
+
 // A Survey is one trace of a heap. Its owner sets the first fields, and calls
 // [Survey.Reach] before anything else.
 type Survey struct {
@@ -60,6 +69,7 @@ type Survey struct {
 	Trace   *recording.Trace // what is found is added to it
 	Roots   []Root
 	Threads []*Thread
+	Stacks  Stacks // may be nil
 	// Direct is at least the direct buffers that there are. If it is little, no time is spent on them.
 	Direct recording.Amount
 	// Blocks is the memory from Unsafe, by site.

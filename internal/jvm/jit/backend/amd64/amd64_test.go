@@ -22,6 +22,7 @@ import (
 
 // A processor runs code up to its first stop, with no compiler to serve it.
 type processor struct {
+	thread *vm.Stack // whose thread the routines see, or nil
 	*amd64.Target
 	pages *code.Pages
 	used  int
@@ -61,6 +62,9 @@ func (p *processor) compile(f *ssa.Func, m *class.Method) uintptr {
 
 func (p *processor) run(address uintptr, s *vm.Stack) (vm.Value, amd64.Stop) {
 	c := &amd64.Context{Stack: s}
+	if p.thread != nil {
+		c.Thread = p.thread.CurrentThread()
+	}
 	*s.ReturnAddress() = p.WayOut
 	p.Start(c, s.FP, address)
 	return vm.Value(c.Value), c.Stop

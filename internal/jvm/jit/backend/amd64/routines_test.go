@@ -25,6 +25,38 @@ var routineTests = map[intrinsic.ID]func(*bench){
 	intrinsic.EqualBytes: (*bench).equalBytes, intrinsic.IndexOfByte: (*bench).indexOfByte, intrinsic.Inflate: (*bench).inflate,
 	intrinsic.HasNegatives:   positives(func(count, length int) int { return min(length-count, 1) }),
 	intrinsic.CountPositives: positives(func(count, _ int) int { return count }),
+
+	intrinsic.CurrentThread: reads(0), intrinsic.CarrierThread: reads(vm.CarrierOffset), intrinsic.ScopedValues: reads(vm.ScopedValuesOffset),
+	intrinsic.SetCurrentThread: changes(0, 5, 9, 7, 9), intrinsic.SetScopedValues: changes(vm.ScopedValuesOffset, 5, 7, 7),
+	intrinsic.Pin: changes(vm.PinsOffset, 5, 6), intrinsic.Unpin: (*bench).unpin, intrinsic.Nothing: changes(0, 5, 5, 7, 9),
+}
+
+func (b *bench) threadWord(offset int32) *object.Ref {
+	return (*object.Ref)(unsafe.Add(unsafe.Pointer(b.thread.CurrentThread()), offset))
+}
+
+func reads(offset int32) func(*bench) {
+	return func(b *bench) {
+		b.thread = &vm.Stack{Thread: new(vm.Thread)}
+		*b.threadWord(offset) = 42
+		b.returns(42)
+	}
+}
+
+// changes checks a word of the thread after a call.
+func changes(offset int32, before, after object.Ref, args ...any) func(*bench) {
+	return func(b *bench) {
+		b.thread = &vm.Stack{Thread: new(vm.Thread)}
+		*b.threadWord(offset) = before
+		if _, stop := b.run(b.address, b.stack(args...)); stop != amd64.Returned || *b.threadWord(offset) != after {
+			b.errorf("gives the stop %d and leaves %d, want %d", stop, *b.threadWord(offset), after)
+		}
+	}
+}
+
+func (b *bench) unpin() {
+	changes(vm.PinsOffset, 1, 0)(b)
+	b.declines()
 }
 
 // lengths lie round each size of move, and the multiples of a vector.
