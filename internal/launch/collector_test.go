@@ -14,3 +14,21 @@ func TestACollectorsOwnFlagWinsOverAStandIn(t *testing.T) {
 		}
 	}
 }
+
+func TestAggressiveHeap(t *testing.T) {
+	for line, want := range map[string][3]uint64{ // as java gives them
+		"-XX:+AggressiveHeap -Xmx1g Main":         {1 << 30, 384 << 20, 384 << 20},
+		"-Xmn10m -Xmx1g -XX:+AggressiveHeap Main": {1 << 30, 10 << 20, 10 << 20},
+	} {
+		_, s, err := parse(line, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if h := s.config.Heap; h.Collector != "parallel" || h.ScavengeBeforeFullGC || [3]uint64{h.MaxHeapSize, h.NewSize, h.MaxNewSize} != want {
+			t.Errorf("%s: got %+v", line, h)
+		}
+	}
+	if _, _, err := parse("-XX:+AggressiveHeap -XX:+UseSerialGC Main", nil); err == nil {
+		t.Error("two collectors were accepted")
+	}
+}

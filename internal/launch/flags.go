@@ -16,6 +16,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/jit"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 const (
@@ -107,6 +108,7 @@ func (s *settings) defineFlags() {
 		number("MinTLABSize", "size_t", &h.MinTLABSize, 1, math.MaxInt64),
 		{name: "ActiveProcessorCount", kind: "int", value: &h.ActiveProcessorCount},
 		number("ParallelGCThreads", "uint", &h.ParallelGCThreads, 0, 1024),
+		toggle("AggressiveHeap", new(false)),
 		toggle("AlwaysPreTouch", &h.AlwaysPreTouch),
 		toggle("ClassUnloading", &h.ClassUnloading),
 		toggle("DisableExplicitGC", &c.Library.DisableExplicitGC),
@@ -320,6 +322,9 @@ func format(value any) string {
 // settleFlags checks the flags against each other, and completes the VM's configuration.
 func (s *settings) settleFlags() error {
 	c := &s.config
+	if err := s.followAggressiveHeap(mem.Physical()); err != nil {
+		return err
+	}
 	if err := s.settleCollector(); err != nil {
 		return err
 	}

@@ -25,6 +25,35 @@ func (s *settings) followTenuring(set *flag) {
 	threshold.origin, always.origin, never.origin = set.origin, set.origin, set.origin
 }
 
+// followAggressiveHeap sets the flags that -XX:+AggressiveHeap stands for, on a machine with that much memory.
+func (s *settings) followAggressiveHeap(memory uint64) error {
+	aggressive, h := s.flag("AggressiveHeap"), &s.config.Heap
+	if !*aggressive.value.(*bool) {
+		return nil
+	}
+	if memory < 256<<20 {
+		return badStart("You need at least 256mb of memory to use -XX:+AggressiveHeap")
+	}
+	set := func(names ...string) {
+		for _, name := range names {
+			s.flag(name).origin = aggressive.origin
+		}
+	}
+	if !s.flag("MaxHeapSize").given() {
+		size := min(memory/2, memory-160<<20)
+		h.MaxHeapSize, h.InitialHeapSize, h.MinHeapSize = size, size, size
+		set("MaxHeapSize", "InitialHeapSize", "MinHeapSize")
+	}
+	if !s.flag("NewSize").given() {
+		h.NewSize, h.MaxNewSize = h.MaxHeapSize/8*3, h.MaxHeapSize/8*3
+		set("NewSize", "MaxNewSize")
+	}
+	h.ResizeTLAB, h.TLABSize, h.ScavengeBeforeFullGC = false, 256<<10, false
+	*s.flag("UseParallelGC").value.(*bool) = true
+	set("ResizeTLAB", "TLABSize", "ScavengeBeforeFullGC", "UseParallelGC")
+	return nil
+}
+
 // settleHeap turns the older flags into the heap's own.
 func (s *settings) settleHeap() {
 	for _, size := range []string{"Max", "Min", "Initial"} {
