@@ -155,8 +155,11 @@ var (
 	VirtualTimeout      = field("timeout", virtualThread).sometimes()
 	ContinuationScope   = field("scope", continuation).only(21, 25)
 	ContinuationTail    = field("tail", continuation).only(21, 25)
-	ChunkFrames         = field("sp", chunk).only(21, 25) // 0 tells the library that it is empty
+	ChunkSlotsUsed      = field("sp", chunk).only(21, 25) // 0 tells the library that it is empty
 	ChunkLocks          = field("size", chunk).only(21, 25)
+	ChunkWordsUsed      = added("wordsUsed", "I", chunk).sometimes()
+	ChunkExtent         = added("extent", "I", chunk).sometimes()
+	ChunkReach          = added("reach", "I", chunk).sometimes()
 	ChunkSite           = added("site", "I", chunk).sometimes()
 	ChunkWaiter         = added("waiter", "I", chunk).sometimes()
 	ChunkReferences     = added("references", anObject, chunk).sometimes()
@@ -274,6 +277,8 @@ var (
 	SupportsMonitorUsage      = field("objectMonitorUsageSupport", management)
 	SupportsSynchronizerUsage = field("synchronizerUsageSupport", management)
 	SupportsAllocatedMemory   = field("threadAllocatedMemorySupport", management)
+	SupportsOwnCPUTime        = field("currentThreadCpuTimeSupport", management)
+	SupportsCPUTime           = field("otherThreadCpuTimeSupport", management)
 	SupportsNotifications     = field("gcNotificationSupport", management)
 	SupportsCompileTime       = field("compTimeMonitoringSupport", management)
 	BeanName                  = field("name", "sun/management/MemoryPoolImpl", "sun/management/MemoryManagerImpl")

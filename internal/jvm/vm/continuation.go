@@ -76,7 +76,8 @@ type continuations struct {
 	chunk         *class.Class
 	tail          uintptr // in a Continuation
 	layout        chunkLayout
-	monitorsMove  bool // a virtual thread takes its monitors along, and unmounts to wait for one
+	wayOut        uintptr // see [Compiler.WayOut]
+	monitorsMove  bool    // a virtual thread takes its monitors along, and unmounts to wait for one
 	virtualFields virtualFields
 }
 
@@ -85,14 +86,16 @@ func (c *continuations) init(vm *VM) {
 	continuation := boot.Find("jdk/internal/vm/Continuation")
 	c.enter, c.tail = continuation.MethodNamed("enter"), continuation.LibraryField(library.ContinuationTail).Offset
 	c.chunk = boot.Find("jdk/internal/vm/StackChunk")
-	c.layout = chunkLayoutOf(c.chunk)
+	if c.layout = chunkLayoutOf(c.chunk); vm.compiler != nil {
+		c.wayOut = vm.compiler.WayOut()
+	}
 	virtual := boot.Find("java/lang/VirtualThread") // which Continuation.run has asked for its scope
 	if c.monitorsMove = virtual.LibraryField(library.VirtualNotified) != nil; c.monitorsMove {
 		c.virtualFields = virtualFieldsOf(virtual)
 	}
 }
 
-// RunContinuation starts or resumes a continuation, and returns when that ends or yields.
+// RunContinuation is Continuation.enterSpecial: it starts or resumes one, and returns when that ends or yields.
 func (t *Thread) RunContinuation(continuation Handle, resume, virtual bool) (err error) {
 	s, c := &t.stack, &t.vm.continuations
 	c.once.Do(func() { c.init(t.vm) })
@@ -100,7 +103,8 @@ func (t *Thread) RunContinuation(continuation Handle, resume, virtual bool) (err
 	if t.pins = 0; len(t.mounts) == 0 {
 		s.Limit = unsafe.Add(s.Limit, -mountSlack)
 	}
-	t.mounts = append(t.mounts, mount{continuation, virtual, s.end(), len(s.upcalls), len(s.Locks), len(s.frameLocks)})
+	const parameters = 3 // of the native, which is the top frame
+	t.mounts = append(t.mounts, mount{continuation, virtual, unsafe.Pointer(s.Register(parameters)), len(s.upcalls), len(s.Locks), len(s.frameLocks)})
 	if resume {
 		err = t.resume()
 	} else {
@@ -117,32 +121,24 @@ func (t *Thread) RunContinuation(continuation Handle, resume, virtual bool) (err
 func (t *Thread) innermost() *mount { return &t.mounts[len(t.mounts)-1] }
 
 func (t *Thread) resume() error {
-	s := &t.stack
-	chunk := t.chunkOf(t.ref(t.innermost().continuation))
-	top, fits := t.restoreFrames(chunk)
-	if !fits {
+	s, c := &t.stack, t.chunkOf(t.innermost().continuation)
+	if !t.makeRoom(c) {
 		return t.stackOverflow()
 	}
-	waiter := t.vm.waits.waiterOf(chunk)
+	waiter := t.vm.waits.waiterOf(c)
 	if waiter != nil && !waiter.retry(t) {
 		return errYielded
 	}
-	t.restoreLocks(chunk)
-	s.Mutator.Site = uint64(*chunk.int(chunk.site)) << object.SiteShift
-	chunk.empty()
-	s.upcalls, s.Position = append(s.upcalls, s.Position), top
+	s.upcalls, s.Mutator.Site = append(s.upcalls, s.Position), uint64(*c.int(c.site))<<object.SiteShift
+	t.thawLocks(c)
+	t.thaw(c, firstThaw)
 	var err error
 	if waiter != nil {
 		err = waiter.proceed(t)
 	} else {
 		s.Return(notPinned)
 	}
-	if err != nil {
-		err = s.Unwind(err)
-	}
-	if err == nil {
-		err = s.run()
-	}
+	err = t.runThawed(err)
 	s.Position, s.upcalls = s.upcalls[len(s.upcalls)-1], s.upcalls[:len(s.upcalls)-1]
 	return err
 }

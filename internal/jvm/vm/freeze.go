@@ -6,72 +6,23 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
-	"github.com/tenure/tenure/internal/jvm/library"
 )
 
-// A frozen stack is a StackChunk with two ordinary arrays, which are written through
-// the barrier. So no collector knows of frames.
-//
-//	references   for each frame, outermost first: its token, its references, its classes
-//	             then the object of each monitor that the continuation holds
-//	words        for each frame: its other words
-//	             then for each monitor: its count, or frameLockBit and its frame's offset
-//
-// The first is a StackChunk[], whatever it holds: Java never sees it, and a tool can tell it.
-// Headers are not kept, since the points of a frame and its caller say what they hold.
-// A continuation keeps its chunk, emptied, for the next time.
+// A continuation thaws only its top few frames, each to the place that it would have if all
+// did. The lowest is made to return to Go, which then thaws more. A freeze adds what is on
+// the stack to what has stayed in the chunk. So a switch costs the same at any depth.
 
-const frameLockBit = 1 << 63
-
-// chunkLayout has the offsets of a StackChunk's fields.
-type chunkLayout struct{ references, words, frames, locks, site, waiter uintptr }
-
-func chunkLayoutOf(c *class.Class) chunkLayout {
-	of := func(f *library.Field) uintptr { return c.LibraryField(f).Offset }
-	return chunkLayout{
-		of(library.ChunkReferences), of(library.ChunkWords), of(library.ChunkFrames),
-		of(library.ChunkLocks), of(library.ChunkSite), of(library.ChunkWaiter),
-	}
-}
-
-// A chunk is a view of a StackChunk, good until the next safepoint.
-type chunk struct {
-	*chunkLayout
-	l    Leaf
-	ref  object.Ref
-	used int // of its references, once they have been read or written
-}
-
-func (t *Thread) chunkOf(continuation object.Ref) *chunk {
-	c := &t.vm.continuations
-	return &chunk{chunkLayout: &c.layout, l: t.leaf(), ref: t.leaf().Load(continuation, c.tail)}
-}
-
-func (c *chunk) int(offset uintptr) *uint32 { return (*uint32)(c.l.Addr(c.ref, offset)) }
-
-// slots is for reading.
-func (c *chunk) slots() []object.Ref {
-	array := c.l.Load(c.ref, c.references)
-	return unsafe.Slice((*object.Ref)(c.l.Addr(array, object.ElementsOffset)), c.l.Length(array))
-}
-
-func (c *chunk) values() []Value { return Elements[Value](c.l, c.l.Load(c.ref, c.words)) }
-
-func (c *chunk) empty() {
-	t := c.l.t
-	t.spare = slices.Grow(t.spare[:0], c.used)[:c.used]
-	clear(t.spare)
-	t.stack.Mutator.StoreRange(c.l.Load(c.ref, c.references), object.ElementsOffset, t.spare)
-	*c.int(c.frames), *c.int(c.locks), *c.int(c.waiter) = 0, 0, 0
-}
+// A thaw takes so many frames at first, and twice as many each time that they run out.
+const (
+	firstThaw   = 4
+	largestThaw = 256
+)
 
 // freezer is a carrier's working memory.
 type freezer struct {
 	points *pointCache
 	frozen []frozenAt // innermost first
 	spare  []object.Ref
-	// How far restoreFrames has read.
-	wordsRead int
 }
 
 type frozenAt struct {
@@ -79,9 +30,9 @@ type frozenAt struct {
 	fp unsafe.Pointer
 }
 
-// freeze copies the innermost continuation's frames and monitors to its chunk. It
+// freeze adds the innermost continuation's frames and monitors to its chunk. It
 // leaves the stack as it is.
-func (t *Thread) freeze() (*chunk, error) {
+func (t *Thread) freeze() (chunk, error) {
 	s, m := &t.stack, t.innermost()
 	defer t.Release(t.Mark())
 	if t.points == nil {
@@ -93,117 +44,142 @@ func (t *Thread) freeze() (*chunk, error) {
 	for at := s.Position; at.PC != t.vm.stubs.upcall; at = t.vm.Caller(at) {
 		p, err := t.resumePoint(at)
 		if err != nil {
-			return nil, err
+			return chunk{}, err
 		}
 		t.frozen = append(t.frozen, frozenAt{p, at.FP})
 		slots, words = slots+p.Slots(), words+len(p.plain)
 	}
 	if err := t.provideChunk(m.continuation, slots, words); err != nil {
-		return nil, err
+		return chunk{}, err
 	}
-	c := t.chunkOf(t.ref(m.continuation))
-	refs, values := t.spare[:0], c.values()[:0]
+	c := t.chunkOf(m.continuation)
+	below, reach := c.end(), uintptr(0)
+	if len(below.slots) > 0 {
+		reach = 8 * uintptr(*c.int(c.reach))
+	}
+	refs, values := t.spare[:0], below.values
 	for _, f := range slices.Backward(t.frozen) {
-		frame := Position{FP: f.fp}
-		refs = append(refs, f.token)
-		for _, word := range f.references {
-			refs = append(refs, object.Ref(*frame.Register(word)))
-		}
-		for _, k := range f.classes {
-			refs = append(refs, c.l.Mirror(k))
-		}
-		for _, word := range f.plain {
-			values = append(values, *frame.Register(word))
-		}
+		refs, values = f.write(c.l, refs, values)
+		reach = max(reach, m.offsetOf(f.fp)+f.room)
 	}
 	for _, l := range s.Locks[m.locks:] {
 		refs, values = append(refs, l.Object), append(values, Value(l.Count))
 	}
 	for _, l := range s.frameLocks[m.frameLocks:] {
-		refs, values = append(refs, l.object), append(values, frameLockBit|Value(uintptr(l.fp)-uintptr(m.base)))
+		refs, values = append(refs, l.object), append(values, frameLockBit|Value(m.offsetOf(l.fp)))
 	}
-	s.Mutator.StoreRange(c.l.Load(c.ref, c.references), object.ElementsOffset, refs)
-	*c.int(c.frames), *c.int(c.locks), *c.int(c.site) = uint32(len(t.frozen)), uint32(locks), t.Site()
-	t.spare, c.used = refs, slots
+	s.Mutator.StoreRange(c.l.Load(c.ref, c.references), ElementOffset(class.Reference, len(below.slots)), refs)
+	c.setUsed(len(below.slots)+slots, len(values), m.offsetOf(s.FP)+t.frozen[0].size)
+	*c.int(c.reach), *c.int(c.locks), *c.int(c.site) = uint32((reach+7)/8), uint32(locks), t.Site()
+	t.spare = refs
 	return c, nil
 }
 
-// provideChunk gives a continuation a chunk with enough room, and not far too much.
-func (t *Thread) provideChunk(continuation Handle, slots, words int) error {
-	c, l := &t.vm.continuations, t.leaf()
-	chunk := t.handle(l.Load(t.ref(continuation), c.tail))
-	if chunk == Null {
-		var err error
-		if chunk, err = t.allocate(c.chunk, 0); err != nil {
-			return err
-		}
+func (m *mount) offsetOf(fp unsafe.Pointer) uintptr { return uintptr(fp) - uintptr(m.base) }
+
+// write appends a frame. The values must have room.
+func (f frozenAt) write(l Leaf, refs []object.Ref, values []Value) ([]object.Ref, []Value) {
+	fp, plain := f.fp, values[len(values):][:len(f.plain)]
+	for i, word := range f.plain {
+		plain[i] = *(*Value)(unsafe.Add(fp, 8*uintptr(word)))
 	}
-	provide := func(field uintptr, component *class.Class, need int) error {
-		if array := l.Load(t.ref(chunk), field); array != object.Null {
-			if have := int(l.Length(array)); need <= have && have <= 4*need+64 {
-				return nil
-			}
-		}
-		array, err := t.NewArray(component, need)
-		if err == nil {
-			l.Store(t.ref(chunk), field, t.ref(array))
-		}
-		return err
+	for _, word := range f.references {
+		refs = append(refs, *(*object.Ref)(unsafe.Add(fp, 8*uintptr(word))))
 	}
-	if err := provide(c.layout.references, c.chunk, slots); err != nil {
-		return err
+	for _, k := range f.classes {
+		refs = append(refs, l.Mirror(k))
 	}
-	if err := provide(c.layout.words, t.vm.Primitive(class.Long), words); err != nil {
-		return err
-	}
-	if l.Load(t.ref(continuation), c.tail) == object.Null {
-		l.Store(t.ref(continuation), c.tail, t.ref(chunk))
-	}
-	return nil
+	return append(refs, f.token), values[:len(values)+len(plain)]
 }
 
-// restoreFrames writes a chunk's frames above the stack's position, if they fit, and
-// returns the top one's. It leaves the chunk as it is.
-func (t *Thread) restoreFrames(c *chunk) (top Position, fits bool) {
-	s, vm := &t.stack, t.vm
-	end := uintptr(t.memory.Base()) + uintptr(t.StackSize())
-	slots, values := c.slots(), c.values()
-	c.used, t.wordsRead = 0, 0
-	caller, size := Position{FP: t.innermost().base, PC: vm.stubs.upcall}, uintptr(8*upcallRegisters)
-	for range *c.int(c.frames) {
-		p := vm.continuations.points.named(c.l, slots[c.used])
-		top = p.position
-		if reach := uintptr(caller.FP) + size + p.room; reach > end {
-			return top, false
-		} else if reach > uintptr(s.Limit) {
-			s.Limit = unsafe.Add(caller.FP, size+p.room)
-		}
-		top.FP = unsafe.Add(caller.FP, size)
-		if *top.ReturnAddress() = caller.Machine; caller.Machine == 0 && top.Machine != 0 {
-			*top.ReturnAddress() = vm.compiler.WayOut()
-		}
-		vm.Link(top, caller.PC, p.frame.Method.FrameEntry())
-		for i, word := range p.references {
-			*top.Register(word) = Value(slots[c.used+1+i])
-		}
-		for i, word := range p.plain {
-			*top.Register(word) = values[t.wordsRead+i]
-		}
-		c.used, t.wordsRead = c.used+p.Slots(), t.wordsRead+len(p.plain)
-		caller, size = top, p.size
+// unfreeze takes back the last freeze.
+func (t *Thread) unfreeze(c chunk) {
+	at := c.lastFrame()
+	for range t.frozen {
+		at.pop(c.l)
 	}
-	return top, true
+	c.truncate(at)
 }
 
-// restoreLocks follows restoreFrames.
-func (t *Thread) restoreLocks(c *chunk) {
-	s := &t.stack
-	for i := range int(*c.int(c.locks)) {
-		held, word := c.slots()[c.used], c.values()[t.wordsRead+i]
-		if c.used++; word&frameLockBit != 0 {
+// makeRoom reports whether a chunk's frames fit the stack, and lets them have the slack if they need it.
+func (t *Thread) makeRoom(c chunk) bool {
+	base, reach := t.innermost().base, 8*uintptr(*c.int(c.reach))
+	if uintptr(base)+reach > uintptr(t.memory.Base())+uintptr(t.StackSize()) {
+		return false
+	} else if uintptr(base)+reach > uintptr(t.stack.Limit) {
+		t.stack.Limit = unsafe.Add(base, reach)
+	}
+	return true
+}
+
+// thawLocks gives the thread a chunk's monitors, which the next thaw drops.
+func (t *Thread) thawLocks(c chunk) {
+	s, locks := &t.stack, int(*c.int(c.locks))
+	if locks == 0 {
+		return
+	}
+	end := c.end()
+	for i := locks; i > 0; i-- {
+		if held, word := end.slots[len(end.slots)-i], end.values[len(end.values)-i]; word&frameLockBit != 0 {
 			s.frameLocks = append(s.frameLocks, frameLock{unsafe.Add(t.innermost().base, word&^frameLockBit), held})
 		} else {
 			s.Locks = append(s.Locks, Lock{held, uint32(word)})
 		}
+	}
+}
+
+// thaw moves up to so many frames from a chunk that has some, and stands in the top one.
+// It returns where that one's callee would be.
+func (t *Thread) thaw(c chunk, frames int) (callee Position) {
+	at, base := c.lastFrame(), t.innermost().base
+	callee.FP = unsafe.Add(base, at.extent)
+	p, frame := at.thaw(c.l, base)
+	t.stack.Position = frame
+	for ; frames > 1 && len(at.slots) > 0; frames-- {
+		below, caller := at.thaw(c.l, base)
+		t.vm.relink(frame, caller, p.frame.Method.FrameEntry())
+		p, frame = below, caller
+	}
+	t.vm.relink(frame, Position{PC: t.vm.stubs.upcall}, p.frame.Method.FrameEntry())
+	c.truncate(at)
+	return callee
+}
+
+// relink writes the whole header of a frame.
+func (vm *VM) relink(frame, caller Position, entry class.Address) {
+	if *frame.ReturnAddress() = caller.Machine; caller.Machine == 0 && frame.Machine != 0 {
+		*frame.ReturnAddress() = vm.continuations.wayOut
+	}
+	vm.Link(frame, caller.PC, entry)
+}
+
+// runThawed runs the innermost continuation from the stack's position, or throws err
+// there, until it ends or yields.
+func (t *Thread) runThawed(err error) error {
+	s := &t.stack
+	for frames := firstThaw; ; frames = min(2*frames, largestThaw) {
+		if err != nil {
+			err = s.Unwind(err)
+		}
+		if err == nil {
+			err = s.run()
+		}
+		if err == errYielded {
+			return err
+		}
+		c := t.chunkOf(t.innermost().continuation)
+		if c.isEmpty() {
+			return err
+		}
+		if err != nil {
+			t.thaw(c, frames)
+			continue
+		}
+		// The lowest frame has left its result where a call from Go would have it.
+		result := *s.Register(0)
+		callee := t.thaw(c, frames)
+		t.vm.relink(callee, s.Position, 0)
+		s.Position = callee
+		s.Return(result)
 	}
 }

@@ -21,9 +21,9 @@ func (t *Thread) virtualBase() unsafe.Pointer {
 
 // CurrentFrames is [Walker.Frames] for the current Java thread: a virtual one's end above its carrier's.
 func (w *Walker) CurrentFrames() iter.Seq[Frame] {
-	base := uintptr(w.t.virtualBase())
+	base, frames := uintptr(w.t.virtualBase()), w.Frames()
 	return func(yield func(Frame) bool) {
-		for f := range w.Frames() {
+		for f := range frames {
 			if uintptr(f.fp) < base || !yield(f) {
 				return
 			}
@@ -67,30 +67,45 @@ func (w *Walker) Frozen(continuation Handle) (frames []FrozenFrame, awaited Hand
 	if t.vm.continuations.chunk == nil { // none has ever run
 		return nil, Null
 	}
-	c := t.chunkOf(t.ref(continuation))
-	if c.ref == object.Null {
+	c := t.chunkOf(continuation)
+	if c.isEmpty() {
 		return nil, Null
 	}
 	if waiter := t.vm.waits.waiterOf(c); waiter != nil {
 		awaited = t.handle(waiter.object)
 	}
-	slots := c.slots()
-	for range *c.int(c.frames) {
-		p, first := t.vm.continuations.points.named(c.l, slots[0]), len(frames)
+	for at := c.lastFrame(); len(at.slots) > 0; {
+		p, references := at.pop(c.l)
 		for f := range p.Frames {
 			frozen := FrozenFrame{Frame: f}
 			for _, word := range f.lockWords() {
 				if i := slices.Index(p.references, word); i >= 0 {
-					frozen.Monitors = append(frozen.Monitors, t.handle(slots[1+i]))
+					frozen.Monitors = append(frozen.Monitors, t.handle(references[i]))
 				}
 			}
 			frames = append(frames, frozen)
 		}
-		slices.Reverse(frames[first:])
-		slots = slots[p.Slots():]
 	}
-	slices.Reverse(frames)
 	return frames, awaited
+}
+
+// unthawed yields the frames that a running continuation still has in its chunk, if its
+// call from Go is the nth. Each is copied to its place, so that its registers can be read
+// until the next safepoint; yield must not come to one.
+func (t *Thread) unthawed(upcall int, yield func(Frame) bool) bool {
+	for _, m := range t.mounts {
+		if c := t.chunkOf(m.continuation); m.upcalls == upcall && !c.isEmpty() {
+			for at := c.lastFrame(); len(at.slots) > 0; {
+				p, position := at.thaw(c.l, m.base)
+				for f := range p.Frames {
+					if f.fp = position.FP; !yield(f) {
+						return false
+					}
+				}
+			}
+		}
+	}
+	return true
 }
 
 // IsFrozenStack reports whether c is the class of the arrays that hold frozen frames' references.
@@ -98,25 +113,23 @@ func (vm *VM) IsFrozenStack(c *class.Class) bool {
 	return c.Component != nil && c.Component == vm.continuations.chunk
 }
 
-// ResumePoints yields the point of each frame in such an array, outermost first. Each
+// ResumePoints returns the point of each frame in such an array, outermost first. Each
 // takes its [ResumePoint.Slots]; any references after those are monitors.
-func (l Leaf) ResumePoints(array object.Ref) iter.Seq[*ResumePoint] {
-	return func(yield func(*ResumePoint) bool) {
-		for start := 0; start < int(l.Length(array)); {
-			p := l.t.vm.continuations.points.withToken(l, l.Load(array, ElementOffset(class.Reference, start)))
-			if p == nil || !yield(p) {
-				return
-			}
-			start += p.Slots()
+func (l Leaf) ResumePoints(array object.Ref, points []*ResumePoint) []*ResumePoint {
+	for end := int(l.Length(array)); end > 0; end-- {
+		if p := l.t.vm.continuations.points.withToken(l, l.Load(array, ElementOffset(class.Reference, end-1))); p != nil {
+			points, end = append(points, p), end-p.Slots()+1
 		}
 	}
+	slices.Reverse(points)
+	return points
 }
 
 // Slot says what one of a frozen frame's slots is: a register of a method or, if that is
 // negative, something that keeps its code.
 func (p *ResumePoint) Slot(index int) (f Frame, register int) {
-	switch index--; {
-	case index < 0 || index >= len(p.references):
+	switch {
+	case index >= len(p.references):
 		return p.frame, -1
 	case p.frame.at == nil:
 		return p.frame, int(p.references[index])

@@ -102,7 +102,7 @@ func (u *unmountedTable) visit(visit world.RootVisitor) {
 	}
 }
 
-func (w *waitTable) newWaiter(t *Thread, c *chunk, r object.Ref) *unmounted {
+func (w *waitTable) newWaiter(t *Thread, c chunk, r object.Ref) *unmounted {
 	waiter := &unmounted{thread: t.current, object: r}
 	waiter.t, waiter.virtual = t, waiter
 	w.mu.Lock()
@@ -117,7 +117,7 @@ func (w *waitTable) newWaiter(t *Thread, c *chunk, r object.Ref) *unmounted {
 	return waiter
 }
 
-func (w *waitTable) waiterOf(c *chunk) *unmounted {
+func (w *waitTable) waiterOf(c chunk) *unmounted {
 	number := *c.int(c.waiter)
 	if number == 0 {
 		return nil
@@ -175,8 +175,8 @@ func (t *Thread) mayUnmount() bool {
 		t.pinnedSince(len(t.mounts)-1) == notPinned && t.leaf().virtualState(t.current).Load() == virtualRunning
 }
 
-// tryFreeze returns nil if the heap has no room, and the thread so waits on its carrier.
-func (t *Thread) tryFreeze() (*chunk, error) {
+// tryFreeze returns Null if the heap has no room, and the thread so waits on its carrier.
+func (t *Thread) tryFreeze() (chunk, error) {
 	c, err := t.freeze()
 	return c, t.ignoreException(err)
 }
@@ -191,13 +191,13 @@ func (s *Stack) EnterMonitor(h Handle) error {
 		c, err := t.tryFreeze()
 		if err != nil {
 			return err
-		} else if c == nil {
+		} else if c.ref == object.Null {
 			return ms.Lock(h)
 		}
 		if !t.vm.waits.newWaiter(t, c, t.ref(h)).retry(t) {
 			return t.unmount()
 		}
-		c.empty()
+		t.unfreeze(c)
 	}
 	s.Locks = append(s.Locks, Lock{t.ref(h), 1})
 	return nil
@@ -212,7 +212,7 @@ func (ms *Monitors) WaitOrUnmount(h Handle, timeout time.Duration) error {
 	c, err := t.tryFreeze()
 	if err != nil {
 		return err
-	} else if c == nil {
+	} else if c.ref == object.Null {
 		return ms.Wait(h, timeout)
 	}
 	l, fields, state := t.leaf(), &t.vm.continuations.virtualFields, int32(virtualWaiting)

@@ -32,6 +32,7 @@ type Tie interface {
 }
 
 func (t *Thread) untie(ending bool) {
+	t.meter.untie()
 	if tie := t.Tie; tie != nil {
 		t.Tie = nil
 		tie.Untie(ending)

@@ -31,7 +31,7 @@ type ResumePoint struct {
 	room              uintptr        // of stack that it may come to use
 }
 
-// Slots returns the references that a frame takes in a chunk: the token, its own, and its classes.
+// Slots returns the references that a frame takes in a chunk: its own, its classes and its token.
 func (p *ResumePoint) Slots() int { return 1 + len(p.references) + len(p.classes) }
 
 type resumePoints struct {

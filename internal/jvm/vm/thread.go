@@ -54,6 +54,7 @@ type Thread struct {
 	settled chan struct{} // closed when a thread held back during boot first waits
 	clock   waitClock
 	share   share
+	meter   meter
 
 	watch   watch // of the host's call
 	adopted bool  // it serves the host, and has its java.lang.Thread
@@ -195,6 +196,7 @@ func (t *Thread) drive(work func() error) {
 		}
 	}()
 	t.stack.Mutator.Unblock()
+	t.meter.startPiece(t.vm.uptime())
 	if !t.vm.halted.Load() {
 		if err := work(); err != nil && !errors.Is(err, ErrHalted) {
 			t.vm.halt(0, err)

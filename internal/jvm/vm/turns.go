@@ -62,6 +62,7 @@ func (t *Thread) takeTurns() {
 	giveWay := overdue != 0 && now >= overdue && s.wakeOverdue(now)
 	if now >= mine.turnEnds {
 		if mine.turnEnds != 0 {
+			t.meter.endTurn(now)
 			if !mine.busy {
 				mine.busy = true
 				s.busy.Add(1)
@@ -72,9 +73,11 @@ func (t *Thread) takeTurns() {
 		mine.turnEnds = now + turn
 	}
 	if giveWay {
+		t.meter.endPiece(now)
 		t.stack.Mutator.Block()
 		runtime.Gosched()
 		t.stack.Mutator.Unblock()
+		t.meter.startPiece(t.vm.uptime())
 		mine.turnEnds = 0
 	}
 }

@@ -14,7 +14,7 @@ import (
 // stack traces of them.
 type Walker struct{ t *Thread }
 
-// positions yields the Java frames, innermost first.
+// positions yields the Java frames that are on the stack, innermost first.
 func (s *Stack) positions() iter.Seq[Position] {
 	return func(yield func(Position) bool) {
 		upcalls := s.upcalls
@@ -58,25 +58,33 @@ func (vm *VM) frameAt(p Position) Frame {
 	return f
 }
 
-// Frames yields the thread's frames, innermost first, hidden ones included.
-// In a native, the first is the native's own. Another thread's frames may be
-// read only within [Thread.StopOthers].
+// Frames yields the frames that the thread has now, innermost first, hidden ones
+// included. In a native, the first is the native's own. Another thread's frames may be
+// read only within [Thread.StopOthers]. The loop's body must not come to a safepoint.
 func (w *Walker) Frames() iter.Seq[Frame] {
-	t := w.t
+	t, top, depth := w.t, w.t.stack.Position, len(w.t.stack.upcalls)
 	return func(yield func(Frame) bool) {
-		for p := range t.stack.positions() {
-			if p.Machine == 0 {
+		for p, upcall := top, depth; p.FP != nil; {
+			switch {
+			case p.PC == t.vm.stubs.upcall:
+				if upcall--; !t.unthawed(upcall, yield) {
+					return
+				}
+				p = t.stack.upcalls[upcall]
+				continue
+			case p.Machine == 0:
 				if !yield(t.vm.frameAt(p)) {
 					return
 				}
-				continue
-			}
-			at := t.vm.compiler.SafepointAt(p.Machine)
-			for scope := at.Scope; scope != nil; scope = scope.Caller {
-				if !yield(at.frame(p, scope)) {
-					return
+			default:
+				at := t.vm.compiler.SafepointAt(p.Machine)
+				for scope := at.Scope; scope != nil; scope = scope.Caller {
+					if !yield(at.frame(p, scope)) {
+						return
+					}
 				}
 			}
+			p = t.vm.Caller(p)
 		}
 	}
 }

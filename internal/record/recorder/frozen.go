@@ -13,6 +13,7 @@ type frozenStacks struct {
 	t       *tracer
 	holders map[*vm.ResumePoint][]graph.Field // of the points that this trace has met
 	fields  []graph.Field
+	points  []*vm.ResumePoint
 }
 
 // IsStack implements survey.Stacks.
@@ -24,7 +25,8 @@ func (s *frozenStacks) IsStack(id object.TypeID) bool {
 func (s *frozenStacks) LocalsOf(stack object.Ref) []graph.Field {
 	l := s.t.vm.Reader()
 	s.fields = s.fields[:0]
-	for p := range l.ResumePoints(stack) {
+	s.points = l.ResumePoints(stack, s.points[:0])
+	for _, p := range s.points {
 		s.fields = append(s.fields, s.holdersAt(p)...)
 	}
 	return append(s.fields, make([]graph.Field, int(l.Length(stack))-len(s.fields))...)
@@ -48,7 +50,7 @@ func (s *frozenStacks) holdersAt(p *vm.ResumePoint) []graph.Field {
 
 // LocalName implements survey.Stacks.
 func (s *frozenStacks) LocalName(stack object.Ref, index int) (name string, own bool) {
-	for p := range s.t.vm.Reader().ResumePoints(stack) {
+	for _, p := range s.t.vm.Reader().ResumePoints(stack, nil) {
 		if index < p.Slots() {
 			x := frozenRoot(p, index)
 			return s.t.describeSlot(x, " in "+methodName(x.frame.Method)), s.t.owns(x.frame.Method.Class)

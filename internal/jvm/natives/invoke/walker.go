@@ -58,8 +58,7 @@ var walkerNatives = native.Class(walkerClass,
 	native.Proc4("setContinuation(J[Ljava/lang/Object;Ljdk/internal/vm/Continuation;)V", func(t *native.Thread, _ handle, anchor int64, _, of handle) error {
 		w, err := openWalk(t, anchor)
 		if err == nil {
-			w.stop()
-			w.next, w.stop = iter.Pull(framesToShow(t, of, w.mode, 0))
+			w.cursor = cursor{frames: framesToShow(t, of, w.mode, 0)}
 		}
 		return err
 	}),
@@ -100,8 +99,34 @@ type openWalks struct {
 type walk struct {
 	thread *native.Thread
 	mode   int64
-	next   func() (vm.Frame, bool)
-	stop   func()
+	cursor
+}
+
+// A cursor reads frames ahead, and walks them again for twice as many when it runs out.
+// [iter.Pull] would be fatal if the walker's callback tied the thread to one of the system's.
+type cursor struct {
+	frames iter.Seq[vm.Frame]
+	ahead  []vm.Frame
+	read   int
+	ended  bool
+}
+
+func (c *cursor) next() (f vm.Frame, ok bool) {
+	if len(c.ahead) == 0 && !c.ended {
+		skip, want := c.read, max(c.read, 8)
+		for f := range c.frames {
+			if skip--; skip < 0 {
+				if c.ahead = append(c.ahead, f); len(c.ahead) == want {
+					break
+				}
+			}
+		}
+		c.read, c.ended = c.read+len(c.ahead), len(c.ahead) < want
+	}
+	if ok = len(c.ahead) > 0; ok {
+		f, c.ahead = c.ahead[0], c.ahead[1:]
+	}
+	return f, ok
 }
 
 // A batch is the part [start, limit) of an array of frames.
@@ -129,7 +154,7 @@ func framesOf(t *native.Thread, continuation handle) iter.Seq[vm.Frame] {
 func framesToShow(t *native.Thread, continuation handle, mode int64, skip int32) iter.Seq[vm.Frame] {
 	frames := framesOf(t, continuation)
 	return func(yield func(vm.Frame) bool) {
-		inWalker := true
+		inWalker, skip := true, skip
 		for f := range frames {
 			inWalker = inWalker && (f.Method.Class.Extends(walkerClass) || f.Method.Class.Extends("java/lang/StackWalker"))
 			switch {
@@ -148,9 +173,7 @@ func startWalk(t *native.Thread, walker, continuation handle, mode int64, skip i
 	if mode&showsLocals != 0 {
 		return native.Null, class.Errorf("UnsupportedOperationException", "Tenure does not show the locals and operands of frames")
 	}
-	w := &walk{thread: t, mode: mode}
-	w.next, w.stop = iter.Pull(framesToShow(t, continuation, mode, skip))
-	defer func() { w.stop() }()
+	w := &walk{t, mode, cursor{frames: framesToShow(t, continuation, mode, skip)}}
 	end, err := w.fill(b)
 	if err != nil {
 		return native.Null, err

@@ -98,6 +98,7 @@ func declareSupport(t *native.Thread) error {
 	for _, feature := range [...]*library.Field{
 		library.SupportsContention, library.SupportsMonitorUsage, library.SupportsSynchronizerUsage,
 		library.SupportsAllocatedMemory, library.SupportsNotifications, library.SupportsCompileTime,
+		library.SupportsOwnCPUTime, library.SupportsCPUTime,
 	} {
 		t.Set(native.Null, c.LibraryField(feature), vm.Bool(true))
 	}

@@ -22,7 +22,7 @@ var threadSets = []native.Set{
 		threadCounter("getDaemonThreadCount()I", func(other *vm.Thread) bool { return other.Daemon }),
 		getter("isThreadContentionMonitoringEnabled()Z", func(m *vm.VM) bool { return vm.State[threadOptions](m).showTimes.Load() }),
 		getter("isThreadAllocatedMemoryEnabled()Z", func(m *vm.VM) bool { return !vm.State[threadOptions](m).hideBytes.Load() }),
-		native.Constant("isThreadCpuTimeEnabled()Z", vm.Bool(false)),
+		getter("isThreadCpuTimeEnabled()Z", func(m *vm.VM) bool { return !vm.State[threadOptions](m).hideCPU.Load() }),
 	),
 	native.Class("sun/management/ThreadImpl",
 		native.Func0("getThreads()[Ljava/lang/Thread;", func(t *native.Thread) (native.Handle, error) {
@@ -50,24 +50,18 @@ var threadSets = []native.Set{
 			vm.State[threadOptions](l.VM()).hideBytes.Store(!on)
 		}),
 		native.Leaf0("getTotalThreadAllocatedMemory()J", func(l native.Leaf) int64 { return int64(l.VM().Heap.AllocatedBytes()) }),
-		native.Func1("getThreadAllocatedMemory0(J)J", func(t *native.Thread, id int64) (int64, error) {
-			if id == 0 {
-				return int64(t.AllocatedBytes()), nil
-			}
-			return allocatedBytes(threaddump.WithIDs(threaddump.Live(t), []int64{id})[0]), nil
+		native.LeafProc1("setThreadCpuTimeEnabled0(Z)V", func(l native.Leaf, on bool) {
+			vm.State[threadOptions](l.VM()).hideCPU.Store(!on)
 		}),
-		native.Proc2("getThreadAllocatedMemory1([J[J)V", func(t *native.Thread, idArray, result native.Handle) error {
-			ids, err := readIDs(t, idArray, result)
-			for i, other := range threaddump.WithIDs(threaddump.Live(t), ids) {
-				t.SetElement(result, i, vm.Long(allocatedBytes(other)))
-			}
-			return err
-		}),
+	).With(
+		threadFigure("getThreadAllocatedMemory", func(_, of *vm.Thread) int64 { return int64(of.AllocatedBytes()) }),
+		threadFigure("getThreadTotalCpuTime", func(t, of *vm.Thread) int64 { total, _ := t.CPUTime(of); return int64(total) }),
+		threadFigure("getThreadUserCpuTime", func(t, of *vm.Thread) int64 { _, user := t.CPUTime(of); return int64(user) }),
 	),
 }
 
-// threadOptions say what the bean reports. The VM always keeps both figures.
-type threadOptions struct{ showTimes, hideBytes atomic.Bool }
+// threadOptions say what the bean reports. The VM always keeps the figures.
+type threadOptions struct{ showTimes, hideBytes, hideCPU atomic.Bool }
 
 // readIDs returns the ids that a native is asked about, if it has room for the answers.
 func readIDs(t *native.Thread, ids, result native.Handle) ([]int64, error) {
@@ -80,11 +74,30 @@ func readIDs(t *native.Thread, ids, result native.Handle) ([]int64, error) {
 	return vm.CopyOut[int64](t, ids), nil
 }
 
-func allocatedBytes(other *threaddump.Thread) int64 {
-	if other == nil {
-		return -1
+// threadFigure declares the natives that give a figure for one thread and for several. The
+// id 0 stands for the current thread, and the figure -1 for one that is not alive.
+func threadFigure(name string, figure func(t, of *vm.Thread) int64) []native.Method {
+	orNone := func(t *native.Thread, of *threaddump.Thread) int64 {
+		if of == nil {
+			return -1
+		}
+		return figure(t, of.Thread)
 	}
-	return int64(other.AllocatedBytes())
+	return []native.Method{
+		native.Func1(name+"0(J)J", func(t *native.Thread, id int64) (int64, error) {
+			if id == 0 {
+				return figure(t, t), nil
+			}
+			return orNone(t, threaddump.WithIDs(threaddump.Live(t), []int64{id})[0]), nil
+		}),
+		native.Proc2(name+"1([J[J)V", func(t *native.Thread, idArray, result native.Handle) error {
+			ids, err := readIDs(t, idArray, result)
+			for i, other := range threaddump.WithIDs(threaddump.Live(t), ids) {
+				t.SetElement(result, i, vm.Long(orNone(t, other)))
+			}
+			return err
+		}),
+	}
 }
 
 func threadCounter(signature string, counts func(*vm.Thread) bool) native.Method {
