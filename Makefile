@@ -24,13 +24,14 @@ test:
 		$(WITH_JDK) go test -count 1 ./internal/ship -goreleaser "$$goreleaser" -qemu "$$qemu"
 
 # What differs most between JDKs, on the later ones.
-LATER_CASES = Dates|FileSystem|Handles|Modules|PlatformBeans|Processes|Reflection|SharedArenas|Sockets|Virtual.*|Walker
+LATER_CASES = Dates|FileSystem|Handles|Modules|PlatformBeans|Processes|Reflection|SharedArenas|Sockets|ThreadTimes|VirtualPinning|Walker
 test-jdks:
 	scripts/need apps
 	for jdk in jdk21 jdk25; do \
 		JAVA_HOME=$$(scripts/need $$jdk) && export JAVA_HOME && \
 		go test -count 1 ./internal/jvm/natives/... ./internal/jvm/jni ./internal/jvm/library ./internal/jvm/intrinsic && \
 		go test -count 1 ./cmd/tenure -run 'TestCases/plain/lang/^($(LATER_CASES))$$|TestCases/(plain|compiled)/interop' && \
+		go test -count 1 ./cmd/tenure -run 'TestVirtualThreads|TestTourOfLaterJDKs' && \
 		go test -count 1 ./cmd/tenure -run 'TestAgents/plain|TestDumpsNameTheSameHolders/explain/Redeploy|TestDumpSizes' || exit; \
 	done
 

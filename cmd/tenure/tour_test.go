@@ -36,22 +36,45 @@ type transcript struct {
 // With -update it writes the output anew, and the English lessons too.
 func TestTourDocs(t *testing.T) {
 	t.Parallel()
-	classes := compileInto(t, "../../internal/cli/tour/programs/*.java")
-	if output, err := findJDK(t).BuildLibrary(t.Context(), "../../internal/cli/tour/programs/Native.c", classes).CombinedOutput(); err != nil {
+	var claims [][]string
+	docs, transcripts := checkTour(t, func(topic tour.Topic) bool { return topic.JDK == 0 })
+	for _, doc := range docs {
+		claims = append(claims, checkClaims(t, doc, transcripts))
+	}
+	if len(claims[0]) == 0 || !slices.Equal(claims[0], claims[1]) {
+		t.Errorf("the pages must quote the same evidence:\n%q\n%q", claims[0], claims[1])
+	}
+}
+
+// TestTourOfLaterJDKs does the same for the topics that JDK 17 cannot run.
+func TestTourOfLaterJDKs(t *testing.T) {
+	needVirtualThreads(t)
+	checkTour(t, func(topic tour.Topic) bool { return topic.JDK != 0 })
+}
+
+// checkTour checks the sections of some topics, and returns both pages and what the topics printed.
+func checkTour(t *testing.T, wanted func(tour.Topic) bool) (docs []string, transcripts map[string]transcript) {
+	const programs = "../../internal/cli/tour/programs/"
+	topics := slices.DeleteFunc(tour.Topics(), func(topic tour.Topic) bool { return !wanted(topic) })
+	var sources []string
+	for _, topic := range topics {
+		sources = append(sources, programs+topic.Source())
+	}
+	classes := newWorkshop(t, sources...).classes
+	if output, err := findJDK(t).BuildLibrary(t.Context(), programs+"Native.c", classes).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	transcripts := map[string]transcript{}
-	for _, topic := range tour.Topics() {
+	transcripts = map[string]transcript{}
+	for _, topic := range topics {
 		transcripts[topic.Name] = transcribe(t, topic, classes)
 	}
-	var claims [][]string
 	for _, name := range []string{"../../docs/tour.md", "../../docs/tour.zh.md"} {
 		data, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)
 		}
 		doc := string(data)
-		for _, topic := range tour.Topics() {
+		for _, topic := range topics {
 			lead := ""
 			if !strings.HasSuffix(name, ".zh.md") {
 				lead = topic.Title + ". " + strings.ReplaceAll(topic.Text, "\n", " ")
@@ -63,11 +86,9 @@ func TestTourDocs(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		claims = append(claims, checkClaims(t, doc, transcripts))
+		docs = append(docs, doc)
 	}
-	if len(claims[0]) == 0 || !slices.Equal(claims[0], claims[1]) {
-		t.Errorf("the pages must quote the same evidence:\n%q\n%q", claims[0], claims[1])
-	}
+	return docs, transcripts
 }
 
 // compileInto compiles the files that match a pattern, and returns the folder of their classes.

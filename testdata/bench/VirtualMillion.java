@@ -1,7 +1,7 @@
 // A million virtual threads are parked at once. With an argument, it also prints the heap that each takes.
 // @flags -Xmx2g
 // @jdk 21 25
-// @tags heap
+// @tags virtual
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.LongAdder;
 

@@ -1,7 +1,7 @@
 // Virtual threads on one carrier give way to each other, ten million times.
 // @flags -Xmx256m -Djdk.virtualThreadScheduler.parallelism=1
 // @jdk 21 25
-// @tags engine
+// @tags virtual
 import java.util.concurrent.atomic.LongAdder;
 
 public class VirtualSwitch {

@@ -27,6 +27,11 @@ func (t Topic) Library() string {
 
 // Lacks returns what the topic needs and this machine does not have, or nil.
 func (t Topic) Lacks() error {
+	if t.JDK != 0 {
+		if j, err := jdk.Find(); err == nil && j.Feature < t.JDK {
+			return fmt.Errorf("it needs JDK %d or later", t.JDK)
+		}
+	}
 	if t.Library() == "" {
 		return nil
 	} else if !launch.RunsNativeCode {

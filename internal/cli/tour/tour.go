@@ -45,6 +45,7 @@ type Topic struct {
 	Command              string   // java's options, the source file, and its arguments
 	Words                []string // those of the explanation that it is there to show
 	Text                 string   // paragraphs, one to a line; the first is also its summary
+	JDK                  int      // the first release that can run it, or 0 for any
 }
 
 // Find returns the topic with a name.

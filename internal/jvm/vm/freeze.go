@@ -41,13 +41,14 @@ func (t *Thread) freeze() (chunk, error) {
 	locks := len(s.Locks) - m.locks + len(s.frameLocks) - m.frameLocks
 	slots, words := locks, locks
 	t.frozen = t.frozen[:0]
-	for at := s.Position; at.PC != t.vm.stubs.upcall; at = t.vm.Caller(at) {
-		p, err := t.resumePoint(at)
+	for at := (Position{FP: s.FP, PC: s.PC, Calling: s.Calling, Machine: s.Machine}); at.PC != t.vm.stubs.upcall; {
+		p, err := t.resumePoint(&at)
 		if err != nil {
 			return chunk{}, err
 		}
 		t.frozen = append(t.frozen, frozenAt{p, at.FP})
-		slots, words = slots+p.Slots(), words+len(p.plain)
+		slots, words = slots+p.slots, words+len(p.plain)
+		at = t.vm.Caller(at)
 	}
 	if err := t.provideChunk(m.continuation, slots, words); err != nil {
 		return chunk{}, err

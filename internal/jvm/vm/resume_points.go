@@ -27,12 +27,13 @@ type ResumePoint struct {
 
 	references, plain []uint16       // the frame's words
 	classes           []*class.Class // that the frame keeps loaded
+	slots             int            // see Slots
 	size              uintptr        // from the frame to its callee's
 	room              uintptr        // of stack that it may come to use
 }
 
 // Slots returns the references that a frame takes in a chunk: its own, its classes and its token.
-func (p *ResumePoint) Slots() int { return 1 + len(p.references) + len(p.classes) }
+func (p *ResumePoint) Slots() int { return p.slots }
 
 type resumePoints struct {
 	byNumber atomic.Pointer[[]atomic.Pointer[ResumePoint]]
@@ -136,7 +137,7 @@ func (ps *resumePoints) unload(dead []*class.Class) {
 }
 
 // resumePoint returns the point of a frame, and keeps its token in a handle.
-func (t *Thread) resumePoint(at Position) (*ResumePoint, error) {
+func (t *Thread) resumePoint(at *Position) (*ResumePoint, error) {
 	key := at.Machine
 	if key == 0 {
 		if key = uintptr(unsafe.Pointer(at.PC)); at.PC == t.vm.stubs.native {
@@ -151,7 +152,7 @@ func (t *Thread) resumePoint(at Position) (*ResumePoint, error) {
 			if err != nil {
 				return nil, err
 			}
-			p = t.vm.describePoint(at, at.FP == t.stack.FP)
+			p = t.vm.describePoint(*at, at.FP == t.stack.FP)
 			p.key, p.token = key, t.ref(token)
 			p = points.add(t.leaf(), p)
 		}
@@ -179,7 +180,7 @@ func (vm *VM) describePoint(at Position, top bool) *ResumePoint {
 		}
 		p.size, kept, p.room = 8*uintptr(at.PC.B), code.FrameBytes, code.FrameBytes
 	}
-	if !top {
+	if p.slots = len(p.references) + len(p.classes) + 1; !top {
 		kept = p.size - 8*ir.HeaderRegisters
 	}
 	isReference := make([]bool, kept/8)

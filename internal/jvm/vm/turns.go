@@ -91,6 +91,12 @@ func (t *Thread) MakeWay() {
 
 // rest notes that the thread is about to leave its processor.
 func (t *Thread) rest() {
+	if m := &t.meter; !m.isTied() {
+		if m.endPiece(t.vm.uptime()); t.Tie != nil { // it keeps a thread of the system's anyway
+			m.wanted.Store(true)
+		}
+		m.tieIfWanted()
+	}
 	if t.share.turnEnds = 0; t.share.busy {
 		t.share.busy = false
 		t.share.turns.busy.Add(-1)

@@ -47,7 +47,7 @@ func main() {
 	binary := flag.String("tenure", "./tenure", "the `binary` to time")
 	runs := flag.Int("runs", 3, "runs of each case; start-up gets five times as many")
 	against := flag.String("against", "Serial", "HotSpot's `collectors`, such as Serial,Parallel,G1")
-	only := flag.String("only", "", "one `group`: heap, latency, engine, interpreter, start, waits or native; or, only on request, G1, Parallel, workers, apps, recording, tallies, collectors or dumps")
+	only := flag.String("only", "", "one `group`: heap, latency, engine, interpreter, start, waits or native; or, only on request, virtual, G1, Parallel, workers, apps, recording, tallies, collectors or dumps")
 	flag.Parse()
 
 	with := func(tag string) func(*suite.Case) bool { return func(c *suite.Case) bool { return c.Tagged(tag) } }
@@ -69,6 +69,7 @@ func main() {
 		{"start", "Start-up", func(c *suite.Case) bool { return c.Name == "lang/Hello" }, nil, serial, 5 * *runs, false, bench.table},
 		{"waits", "Short waits", with("waits"), nil, serial, *runs, false, bench.timings},
 		{"native", "Calls of native code", with("native"), nil, serial, *runs, false, bench.timings},
+		{"virtual", "Virtual threads, on JDK 21 or later", with("virtual"), nil, serial, *runs, true, bench.table},
 		{"G1", "G1 on both", with("heap"), []string{"-XX:+UseG1GC"}, hotSpot("G1"), *runs, true, bench.table},
 		{"Parallel", "Parallel on both", with("heap"), []string{"-XX:+UseParallelGC"}, hotSpot("Parallel"), *runs, true, bench.table},
 		{"workers", "Parallel with every processor", with("heap"), []string{"-XX:+UseParallelGC"}, oneWorker, *runs, true, bench.table},
@@ -104,6 +105,9 @@ func run(binary string, groups []group) error {
 	cases = slices.DeleteFunc(cases, func(c *suite.Case) bool {
 		return !slices.ContainsFunc(groups, func(g group) bool { return g.has(c) })
 	})
+	if i := slices.IndexFunc(cases, func(c *suite.Case) bool { return !c.RunsOn(j) }); i >= 0 {
+		return fmt.Errorf("%s does not run on JDK %d", cases[i].Name, j.Feature)
+	}
 	classes, err := os.MkdirTemp("", "tenure-bench")
 	if err != nil {
 		return err
