@@ -6,9 +6,9 @@ const AGES = { width: 420, left: 6, top: 22, floor: 112, height: 132, columns: 1
 
 /**
  * Shows the table that the last young collection up to a moment left.
- * @type {(moments: Moment[], index: number) => void}
+ * @type {(run: Run, moments: Moment[], index: number) => void}
  */
-export function showAges(moments, index) {
+export function showAges(run, moments, index) {
   const gc = moments.findLast((m, i) => i <= index && m.gc?.ages)?.gc;
   byId("ages-card").hidden = !moments.some((m) => m.gc?.ages);
   byId("ages-when").textContent = gc ? `after GC(${gc.id})` : "";
@@ -29,7 +29,9 @@ export function showAges(moments, index) {
   const rule = threshold < maxThreshold
     ? `The running total passes the desired ${size(desired)} at age ${threshold}. That age and older go to old next time.`
     : `The threshold stays at its maximum, ${maxThreshold}: no younger age takes the running total past the desired ${size(desired)}.`;
-  byId("ages-rule").textContent = rule;
+  byId("ages-rule").textContent = run.adaptive
+    ? `The threshold is ${threshold}. This collector moves it by what collections cost, and by overflow; the table plays no part.`
+    : rule;
   replace(byId("ages"), [svg("svg", { viewBox: `0 0 ${AGES.width} ${AGES.height}`, role: "img", "aria-label": bytes.map((n, i) => `age ${i + 1}: ${size(n)}`).join("; ") || "No survivors" },
     svg("rect", { class: "promoted", x: x(threshold), y: 4, width: AGES.width - AGES.left - x(threshold), height: AGES.floor - 4 }),
     ...bytes.flatMap((n, i) => [
@@ -39,7 +41,7 @@ export function showAges(moments, index) {
     ]),
     svg("path", { class: "grid", d: `M${AGES.left} ${AGES.floor}H${AGES.width - AGES.left}` }),
     svg("path", { class: "capacity", d: `M${AGES.left} ${y(desired)}H${AGES.width - AGES.left}` }),
-    svg("text", { x: late ? x(threshold) - 6 : AGES.width - 12, y: y(desired) + 14, "text-anchor": "end" }, `desired ${size(desired)}`),
+    svg("text", { x: late ? x(threshold) - 6 : AGES.width - 12, y: y(desired) + 14, "text-anchor": "end" }, `${run.adaptive ? "survivor space" : "desired"} ${size(desired)}`),
     svg("path", { class: "threshold", d: `M${x(threshold)} 4V${AGES.floor}` }),
     svg("text", { class: "threshold", x: x(threshold) + (late ? -6 : 6), y: 15, "text-anchor": late ? "end" : "start" }, `threshold ${threshold}`),
     ...Array.from({ length: 15 }, (_, i) => svg("text", { x: x(i + 1) + pitch / 2, y: AGES.floor + 15, "text-anchor": "middle" }, String(i + 1))),

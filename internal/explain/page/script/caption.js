@@ -1,6 +1,7 @@
 // The words above the heap map: why this collection ran, and what its phase shows.
 import { byId, html, replace } from "./dom.js";
 import { size, sum, time } from "./format.js";
+import { cycleOutcome, regionOutcome } from "./regionwords.js";
 import { siteLink } from "./sites.js";
 
 /** @type {Record<string, string>} */
@@ -14,12 +15,30 @@ const REASONS = {
   explicit: "A collection was asked for.",
   "metaspace-threshold": "Class metadata has passed its threshold.",
   "last-resort": "Nothing else made room, so all soft references are cleared before giving up.",
+  ergonomics: "Old has less room than a young collection is expected to promote.",
+  mixed: "Eden is collected, and with it the old regions that have least alive.",
+  preventive: "Any more allocation would leave too few regions to copy the survivors into.",
+  humongous: "An object of over half a region was asked for.",
+  periodic: "No collection has run for a while.",
+  "evacuation-failed": "A young collection ran out of regions to copy into.",
 };
 
-/** @type {(motion: Run["motion"], gc: Collection) => string} */
-function outcome(motion, gc) {
+/**
+ * Says which spaces a collection gave another size. A survivor space is known by its place, since the two change roles.
+ * @param {Frame[]} frames
+ */
+function resizing(frames) {
+  const [before, after] = [frames[0].spaces ?? [], frames.at(-1)?.spaces ?? []];
+  const changes = after.filter((space, i) => before[i] && before[i].capacity !== space.capacity).map((space) => `${space.name} to ${size(space.capacity)}`);
+  return changes.length > 0 ? ` Resized: ${changes.join(", ")}.` : "";
+}
+
+/** @type {(run: Run, gc: Collection, frames: Frame[]) => string} */
+function outcome({ motion, regionSize, history }, gc, frames) {
   const freed = `${size(Math.max(0, sum(gc.before) - sum(gc.after)))} was freed`;
   const promoted = gc.promoted ? `, and ${size(gc.promoted)} reached old` : "";
+  if (regionSize) return regionOutcome(gc, frames, `${freed}${promoted}.`);
+  if (gc.kind === "young" && gc.after[history.spaces.indexOf("eden")] > 0) return "A survivor fitted nowhere, so eden could not be emptied, and a full collection follows.";
   if (gc.kind === "young") return `Survivors are copied out, and the dead are simply left behind. ${freed}${promoted}.`;
   if (gc.kind === "cycle") return "What was dead when marking began is swept where it lies. What the program made meanwhile stays until the next cycle.";
   if (gc.kind === "count") return `Objects whose count is zero are freed where they lie. ${freed}.`;
@@ -29,12 +48,15 @@ function outcome(motion, gc) {
 }
 
 /** @type {(run: Run, moment: Moment, phase: string) => import("./dom.js").Child[]} */
-function sentence(run, { gc, snapshot, key }, phase) {
+function sentence(run, { gc, snapshot, key, frames, mapped }, phase) {
   const live = snapshot ? `${size(snapshot.live.bytes)} of the ${size(sum(snapshot.spaces.map((s) => s.used)))} in use is strongly reachable.` : "";
   if (!gc) return [key === "end" ? `The heap as the program left it. ${live}` : `The heap when the error was thrown. ${live}`];
-  if (phase === "after") return [outcome(run.motion, gc)];
+  if (run.regionSize && gc.kind === "cycle" && phase !== "before") return [cycleOutcome(gc, phase)];
+  if (phase === "after") return [outcome(run, gc, frames), mapped && resizing(frames)];
   if (phase === "marked" && gc.kind === "count") return [`Counting does not trace. This trace was made for the page, and shows what is really dead. ${live}`];
   if (phase === "marked") return [`Following references from the roots tells the living from the dead. ${live}`];
+  const reason = run.maps.find((m) => m.collection === gc.id)?.reason;
+  if (reason) return [reason.replace(/^[a-z](?=[a-z']* )/, (letter) => letter.toUpperCase())];
   return [REASONS[gc.word], ...(gc.site ? [" The program stands at ", siteLink(run, gc.site), "."] : [])];
 }
 
@@ -50,7 +72,7 @@ export function showCaption(run, moment, phase) {
   });
   replace(byId("moment"), [
     html("strong", {}, moment.title),
-    gc && html("span", { class: "aside" }, gc.span ? `a cycle of ${time(gc.span)}, paused for ${time(gc.pause)} in all` : `${gc.kind}, ${time(gc.pause)}`),
+    gc && html("span", { class: "aside" }, gc.span ? `a cycle of ${time(gc.span)}, paused for ${time(gc.pause)} in all` : `${gc.kind}${gc.variant ? ` (${gc.variant})` : ""}, ${time(gc.pause)}`),
     gc && !links.has(gc.word) && html("span", { class: "word" }, gc.word),
     ...links.values(),
   ]);

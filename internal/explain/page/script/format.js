@@ -34,3 +34,9 @@ export function ticks(limit, n) {
   const step = power * ([1, 2, 5].find((m) => m * power >= limit / n) ?? 10);
   return Array.from({ length: Math.floor(limit / step) + 1 }, (_, i) => Number((i * step).toPrecision(6)));
 }
+
+/**
+ * Makes a motion start and end gently.
+ * @param {number} t
+ */
+export const eased = (t) => (t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t));

@@ -1,18 +1,18 @@
 // The heap map: a canvas of cells coloured by allocation site, and its legend.
 import { keepOldDead, layOut, origins } from "./cells.js";
 import { byId, html, onWidth, replace } from "./dom.js";
-import { size, sum } from "./format.js";
+import { eased, size, sum } from "./format.js";
+import { keepUnchosenDead, layOutGrid } from "./grid.js";
 import { DEAD, FREE } from "./moments.js";
-import { colourName, siteLink, swatch, UNKNOWN_SITE } from "./sites.js";
+import { RegionMap } from "./regionmap.js";
+import { colourName, siteKey, siteLink, UNKNOWN_SITE } from "./sites.js";
 import { colour, onTheme } from "./theme.js";
 
 /** @import {Cell, Picture} from "./cells.js" */
+/** @import {Board} from "./grid.js" */
 
 const MOTION_MS = 900;
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
-
-/** @param {number} t */
-const eased = (t) => (t <= 0 ? 0 : t >= 1 ? 1 : t * t * (3 - 2 * t));
 
 export class HeapMap {
   /** @param {Run} run */
@@ -25,8 +25,9 @@ export class HeapMap {
     this.colours = new Map();
     this.width = 0;
     this.animation = 0;
-    /** @type {{moment: Moment, phase: number, picture: Picture} | undefined} */
+    /** @type {{moment: Moment, phase: number, picture?: Picture, board?: Board} | undefined} */
     this.shown = undefined;
+    this.regions = new RegionMap(run, this.pen, (name) => this.ink(name), this.font);
     const again = () => this.shown && this.show(this.shown.moment, this.shown.phase, false);
     onWidth(byId("map-box"), (width) => {
       this.width = width;
@@ -37,20 +38,26 @@ export class HeapMap {
       again();
     });
     this.canvas.addEventListener("pointermove", (event) => {
-      const cell = this.cellAt(event);
-      this.canvas.title = cell ? `${run.sites[cell.site].name}${cell.state === DEAD ? " (unreachable)" : ""}` : "";
-      this.canvas.style.cursor = cell?.site ? "pointer" : "";
+      const { site, title = "" } = this.pointedAt(event) ?? {};
+      this.canvas.title = title;
+      this.canvas.style.cursor = site ? "pointer" : "";
     });
     this.canvas.addEventListener("click", (event) => {
-      const cell = this.cellAt(event);
-      if (cell?.site) siteLink(run, cell.site).click();
+      const site = this.pointedAt(event)?.site;
+      if (site) siteLink(run, site).click();
     });
   }
 
   /** @param {MouseEvent} event */
-  cellAt({ offsetX: x, offsetY: y }) {
-    const { cells = [], pitch = 0 } = this.shown?.picture ?? {};
-    return cells.find((c) => c.state !== FREE && c.site !== UNKNOWN_SITE && x >= c.x && x < c.x + pitch && y >= c.y && y < c.y + pitch);
+  pointedAt({ offsetX: x, offsetY: y }) {
+    const { picture, board } = this.shown ?? {};
+    const pitch = (picture ?? board)?.pitch ?? 0;
+    /** @param {{x: number, y: number}} c */
+    const under = (c) => x >= c.x && x < c.x + pitch && y >= c.y && y < c.y + pitch;
+    const region = board?.regions.find(under);
+    if (region) return { site: region.site, title: this.regions.tell(region) };
+    const cell = picture?.cells.find((c) => c.state !== FREE && c.site !== UNKNOWN_SITE && under(c));
+    return cell && { site: cell.site, title: `${this.run.sites[cell.site].name}${cell.state === DEAD ? " (unreachable)" : ""}` };
   }
 
   /**
@@ -61,6 +68,7 @@ export class HeapMap {
   show(moment, phase, animate) {
     cancelAnimationFrame(this.animation);
     const frames = moment.frames;
+    if (frames[phase].grid) return this.showGrid(moment, phase, animate);
     const picture = layOut(frames[phase], this.width);
     const earlier = phase > 0 ? layOut(frames[phase - 1], this.width) : undefined;
     const young = moment.gc?.kind === "young";
@@ -73,12 +81,38 @@ export class HeapMap {
       return;
     }
     const from = frames[phase].phase === "after" ? origins(earlier, picture, this.run.motion !== "stays", young) : undefined;
+    this.animate((t) => (from ? this.paintMove(earlier, picture, from, t) : this.paintMarking(earlier, picture, t)), () => this.paint(picture));
+  }
+
+  /**
+   * @param {Moment} moment
+   * @param {number} phase
+   * @param {boolean} animate
+   */
+  showGrid(moment, phase, animate) {
+    const { frames, gc } = moment;
+    const board = layOutGrid(frames, phase, this.width);
+    const earlier = phase > 0 ? layOutGrid(frames, phase - 1, this.width) : undefined;
+    const copying = frames[phase].phase === "after" ? (gc?.kind ?? "") : "";
+    if (earlier && copying === "young") keepUnchosenDead(earlier, board);
+    this.shown = { moment, phase, board };
+    this.resize(board.height);
+    this.regions.describe(board);
+    const rest = () => this.regions.paint(board);
+    if (earlier && animate && !stillness.matches) this.animate(this.regions.transition(earlier, board, copying), rest);
+    else rest();
+  }
+
+  /**
+   * @param {(t: number) => void} move draws a time from 0 to 1
+   * @param {() => void} rest draws the end
+   */
+  animate(move, rest) {
     const began = performance.now();
     const tick = () => {
       const t = (performance.now() - began) / MOTION_MS;
-      if (t >= 1) return this.paint(picture);
-      if (from) this.paintMove(earlier, picture, from, t);
-      else this.paintMarking(earlier, picture, t);
+      if (t >= 1) return rest();
+      move(t);
       this.animation = requestAnimationFrame(tick);
     };
     tick();
@@ -212,15 +246,9 @@ export class HeapMap {
    * @param {Picture} picture
    */
   describe({ blocks, cells }) {
-    const run = this.run;
-    const present = Map.groupBy(cells.filter((c) => c.state !== FREE), (c) => colourName(run, c.site));
-    const entries = [...present].sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, [{ site }]]) => {
-      const label = { "site-other": "other lines", "site-unknown": "in use" }[name] ?? siteLink(run, site);
-      return html("li", {}, swatch(run, site), label);
-    });
     const dead = cells.some((c) => c.state === DEAD);
     replace(byId("map-key"), [
-      ...entries,
+      ...siteKey(this.run, cells.filter((c) => c.state !== FREE)),
       dead && html("li", {}, html("span", { class: "swatch dead" }), "unreachable"),
       html("li", {}, html("span", { class: "swatch free" }), "free"),
       html("li", { class: "aside" }, `cell ≈ ${size(Math.round(sum(blocks.map((b) => b.map.capacity)) / (cells.length || 1)))}`),

@@ -19,3 +19,14 @@ export const swatch = (run, site) =>
 export function siteLink(run, site, text = run.sites[site].name) {
   return run.sites[site].file < 0 ? html("span", {}, text) : html("a", { href: `#site-${site}` }, text);
 }
+
+/**
+ * Returns a legend's entry for each colour among some cells.
+ * @type {(run: Run, cells: {site: number}[]) => HTMLElement[]}
+ */
+export function siteKey(run, cells) {
+  return [...Map.groupBy(cells, (c) => colourName(run, c.site))].sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, [{ site }]]) => {
+    const label = { "site-other": "other lines", "site-unknown": "in use" }[name] ?? siteLink(run, site);
+    return html("li", {}, swatch(run, site), label);
+  });
+}

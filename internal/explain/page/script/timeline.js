@@ -11,15 +11,37 @@ const MEGABYTE = 2 ** 20;
 /** @param {Collection} gc */
 const longestPause = (gc) => gc.longestStep ?? gc.pause;
 
-/** @param {Collection} gc */
-const pauseClass = (gc) => ({ full: "pause-full", cycle: "cycle" })[gc.kind] ?? "pause";
+/** @typedef {{name: string, look: string, at: number, length: number, pause: number}} Bar */
+
+/**
+ * Lists what the lane shows. A cycle whose pauses are known lies low behind them.
+ * @type {(history: RunHistory) => Bar[]}
+ */
+function barsOf({ collections }) {
+  return collections.flatMap((gc) => {
+    const bar = { at: gc.at, length: gc.span ?? gc.pause, pause: longestPause(gc) };
+    if (gc.steps) {
+      const pauses = gc.steps.flatMap(({ at, pause }) => (pause ? [{ name: "Remark or Cleanup", look: "pause-step", at, length: pause, pause }] : []));
+      return [{ ...bar, name: "marking cycle", look: "cycle", pause: 0 }, ...pauses];
+    }
+    if (gc.kind === "cycle") return { ...bar, name: gc.pause ? "marking cycle, as high as its longest pause" : "marking cycle", look: "cycle" };
+    if (gc.variant === "Mixed") return { ...bar, name: "mixed pause", look: "pause-mixed" };
+    return { ...bar, name: `${gc.kind} pause`, look: gc.kind === "full" ? "pause-full" : "pause" };
+  });
+}
 
 /** @param {RunHistory} history */
 function samplesOf({ collections, final, spaces, elapsed }) {
-  const samples = collections.flatMap((gc) => [
-    { at: gc.at, used: gc.before, capacity: sum(gc.capacity) },
-    { at: gc.at + (gc.span ?? gc.pause), used: gc.after, capacity: sum(gc.capacity) },
-  ]);
+  const samples = collections.flatMap((gc) => {
+    if (gc.steps) { // other collections go on between them
+      return gc.steps.flatMap(({ at, pause = 0, before, after, capacity = 0 }) =>
+        (before && after ? [{ at, used: before, capacity }, { at: at + pause, used: after, capacity }] : []));
+    }
+    return [
+      { at: gc.at, used: gc.before, capacity: sum(gc.capacity) },
+      { at: gc.at + (gc.span ?? gc.pause), used: gc.after, capacity: sum(gc.capacity) },
+    ];
+  }).sort((a, b) => a.at - b.at);
   if (final) samples.push({ at: elapsed, used: final.map((s) => s.used), capacity: sum(final.map((s) => s.capacity)) });
   return [{ at: 0, used: spaces.map(() => 0), capacity: samples[0]?.capacity ?? 0 }, ...samples];
 }
@@ -49,11 +71,11 @@ const shade = (history, space) => `layer-${history.spaces.length === 1 ? 1 : Mat
 function timelineKey(history) {
   /** @type {(mark: string, text: string) => HTMLElement} */
   const entry = (mark, text) => html("li", {}, html("span", { class: `mark ${mark}` }), text);
-  const kinds = [...Map.groupBy(history.collections, (gc) => gc.kind)];
+  const kinds = [...Map.groupBy(barsOf(history), (bar) => bar.name)];
   return html("ul", { class: "key" },
     ...history.spaces.map((name, i) => entry(shade(history, i), name)),
     entry("capacity", "capacity"),
-    ...kinds.map(([kind, [gc]]) => entry(pauseClass(gc), kind === "cycle" ? "marking cycle, as high as its longest pause" : `${kind} pause`)));
+    ...kinds.map(([name, [bar]]) => entry(bar.look, name)));
 }
 
 export class Timeline {
@@ -121,13 +143,15 @@ export class Timeline {
   }
 
   pauses() {
-    return [...Map.groupBy(this.history.collections, pauseClass)].map(([look, collections]) => {
-      const bars = collections.map((gc) => {
-        const width = Math.max(2, this.x(gc.span ?? gc.pause) - PLOT.left);
-        const height = 3 + ((PLOT.lane - 9) * longestPause(gc)) / this.scale.pause;
-        // A diamond tells a full collection by shape as well as by colour.
-        const diamond = gc.kind === "full" ? `m${width / 2} ${-height - 9}l4 4l-4 4l-4 -4z` : "";
-        return `M${this.x(gc.at).toFixed(1)} ${this.base}h${width.toFixed(1)}v${-height.toFixed(1)}h${-width.toFixed(1)}z${diamond}`;
+    const looks = [...Map.groupBy(barsOf(this.history), (bar) => bar.look)].sort(([a], [b]) => (a < b ? -1 : 1)); // cycles lie behind
+    return looks.map(([look, list]) => {
+      const bars = list.map(({ at, length, pause }) => {
+        const width = Math.max(2, this.x(length) - PLOT.left);
+        const height = 3 + ((PLOT.lane - 9) * pause) / this.scale.pause;
+        // A shape on top tells these apart as well as their colours do: a diamond, a square or a triangle.
+        const shape = { "pause-full": "l4 4l-4 4l-4 -4z", "pause-mixed": "m-2 3h4v4h-4z", "pause-step": "m-3.5 2h7l-3.5 6z" }[look];
+        const top = shape ? `m${width / 2} ${-height - 9}${shape}` : "";
+        return `M${this.x(at).toFixed(1)} ${this.base}h${width.toFixed(1)}v${-height.toFixed(1)}h${-width.toFixed(1)}z${top}`;
       });
       return svg("path", { class: look, d: bars.join("") });
     });
