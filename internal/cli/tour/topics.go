@@ -9,6 +9,10 @@ import (
 const (
 	small       = "-Xms16m -Xmx16m "
 	generations = "-Xms48m -Xmx48m -Xmn24m -XX:SurvivorRatio=4 " // eden 16M, two survivor spaces of 4M, old 24M
+
+	// With one worker, every run is the same.
+	g1       = "-XX:+UseG1GC -XX:ParallelGCThreads=1 -Xms64m -Xmx64m "
+	parallel = "-XX:+UseParallelGC -XX:ParallelGCThreads=1 "
 )
 
 // Topics returns the tour, in order.
@@ -17,6 +21,8 @@ func Topics() []Topic {
 		chapter("Memory and roots", memoryTopics()),
 		chapter("Ways to collect", algorithmTopics()),
 		chapter("Generations", generationTopics()),
+		chapter("G1", regionTopics()),
+		chapter("Parallel", throughputTopics()),
 		chapter("References and finalization", referenceTopics()),
 		chapter("Beside the heap", besideTopics()),
 		chapter("OutOfMemoryError", errorTopics()),
@@ -109,6 +115,37 @@ func generationTopics() []Topic {
 		topic("nepotism", "References from old to young", generations+"Nepotism.java", "nepotism",
 			"A young collection takes every reference from old as a root, without asking whether the old object is alive.",
 			"So a dead object in old keeps its young targets, until a full collection."),
+	}
+}
+
+func regionTopics() []Topic {
+	return []Topic{
+		topic("regions", "Regions and the pause goal", g1+"Window.java 2000", "eden-full",
+			"G1, which java chooses on most machines, cuts the heap into equal regions. Any of them can be eden, survivor or old, so the young generation's size is only a number.",
+			"G1 sets that number after each pause, to the most that it predicts will meet `MaxGCPauseMillis` and leave room to copy into. On the page, play a collection: the outlined regions are emptied into free ones."),
+		topic("mixed", "Marking and mixed collections", g1+"-Xmn8m Replace.java", "occupancy mixed",
+			"Once old passes a trigger, G1 marks the whole heap while the program runs. That frees only the regions with nothing alive, but tells how much is alive in the others.",
+			"The young collections that follow each empty a few of the old regions that have least alive: garbage first. So old is cleaned with no full collection."),
+		topic("humongous", "Humongous objects", g1+"Buffers.java", "humongous-waste humongous",
+			"An object of over half a region is born in old, in whole regions of its own, and never moves.",
+			"An array of exactly 1 MB has a header too, so it takes two regions of 1M. `-XX:G1HeapRegionSize=4m` makes it an ordinary object."),
+		topic("evacuation-failed", "Nowhere to copy to", g1+"-Xmn40m -XX:+UnlockDiagnosticVMOptions -XX:-G1UsePreventiveGC Window.java 36000", "evacuation-failed",
+			"A young collection needs free regions for its survivors. When they run out, the rest stay where they are, and their regions become old with all their garbage.",
+			"G1 usually avoids that by shrinking eden or by pausing early. The flags here forbid both."),
+	}
+}
+
+func throughputTopics() []Topic {
+	return []Topic{
+		topic("adaptive-size", "Spaces that change size", parallel+"-Xms48m -Xmx48m -Xmn16m Window.java 200", "adaptive-size",
+			"Parallel, the default of JDK 8, has Serial's spaces and several workers. After each collection it resizes the spaces by what survived and by what collections cost.",
+			"So the survivor spaces are not what `SurvivorRatio` says, and the tenuring threshold follows no age table."),
+		topic("ergonomics", "Full GC (Ergonomics)", parallel+"-Xms60m -Xmx60m -Xmn20m Window.java 20000", "ergonomics",
+			"Parallel looks ahead after each young collection. If old has less room than the next is expected to promote, a full collection follows at once.",
+			"Nothing has failed to fit. Here the window of live arrays is larger than a survivor space, so they pass through old."),
+		topic("half-of-eden", "Into old: half of eden", parallel+"-Xms20m -Xmx20m -Xmn10m -XX:SurvivorRatio=8 Textbook.java", "half-of-eden",
+			"A request that does not fit in eden, and is half of its size or more, goes to old without a collection.",
+			"Under Serial the same program has a young collection, which promotes the three arrays before it."),
 	}
 }
 

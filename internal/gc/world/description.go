@@ -40,6 +40,9 @@ type Description struct {
 	New func(*World) (Collector, error)
 }
 
+// Adaptive reports whether a policy sizes its spaces, and sets its tenuring threshold, by what collections cost.
+func (d Description) Adaptive() bool { return d.CopiesInParallel && !d.Regions }
+
 // Operations are the names of a collector's pauses in the safepoint log. Those left out are Serial's.
 type Operations struct{ ForAllocation, Requested, Step string }
 
