@@ -141,7 +141,7 @@ func throughputTopics() []Topic {
 			"Parallel, the default of JDK 8, has Serial's spaces and several workers. After each collection it resizes the spaces by what survived and by what collections cost.",
 			"So the survivor spaces are not what `SurvivorRatio` says, and the tenuring threshold follows no age table."),
 		topic("ergonomics", "Full GC (Ergonomics)", parallel+"-Xms60m -Xmx60m -Xmn20m Window.java 20000", "ergonomics",
-			"Parallel looks ahead after each young collection. If old has less room than the next is expected to promote, a full collection follows at once.",
+			"Parallel looks ahead before each young collection. If old has less room than one is expected to promote, a full collection runs in its place.",
 			"Nothing has failed to fit. Here the window of live arrays is larger than a survivor space, so they pass through old."),
 		topic("half-of-eden", "Into old: half of eden", parallel+"-Xms20m -Xmx20m -Xmn10m -XX:SurvivorRatio=8 Textbook.java", "half-of-eden",
 			"A request that does not fit in eden, and is half of its size or more, goes to old without a collection.",

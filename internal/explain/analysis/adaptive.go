@@ -13,7 +13,7 @@ import (
 
 // This file is about generations that a policy sizes by what collections cost.
 
-func (a *analysis) adaptive() bool { return a.collector.CopiesInParallel && !a.regional() }
+func (a *analysis) adaptive() bool { return a.collector.Adaptive() }
 
 func (a *analysis) ergonomics(d *draft, gc, previous *recording.Collection) {
 	f := gc.Figures
@@ -25,7 +25,7 @@ func (a *analysis) ergonomics(d *draft, gc, previous *recording.Collection) {
 	case f[world.FigureToSpace] != 0:
 		d.say("a full collection ran in place of a young one, because the last left both survivor spaces in use.")
 		return
-	case f[world.FigureAfterYoung] != 0 || !has(f, world.FigureEstimate) && previous.Kind == recording.Young:
+	case f[world.FigureAfterYoung] != 0: // as some releases of HotSpot do
 		d.say("GC(%d) left %s free in old, less than %s the next young collection is expected to promote, so a full one followed at once.", previous.ID, size(room), estimate)
 	default:
 		d.say("old had %s free, no more than %s a young collection is expected to promote, so a full one ran in its place.", size(room), estimate)

@@ -92,7 +92,7 @@ func (c *Canvas) Frame(phase string, spaces []world.Extent, site func(uint32) in
 	}
 	frame := recording.Frame{Phase: phase}
 	for _, s := range spaces {
-		m := recording.SpaceMap{Name: s.Name, Space: recording.Space{Used: s.Top - s.Bottom, Capacity: s.End - s.Bottom}}
+		m := recording.SpaceMap{Name: s.Name, Old: s.Role == world.OldPool, Space: recording.Space{Used: s.Top - s.Bottom, Capacity: s.End - s.Bottom}}
 		cells := max(minCells, m.Capacity*frameCells/max(total, 1))
 		for i := range cells {
 			cell := recording.Run{1, 0, recording.CellFree}

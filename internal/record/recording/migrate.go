@@ -91,3 +91,17 @@ func (h *Holding) add(t Tally) {
 	h.Add(t.Amount)
 	h.Contents = append(h.Contents, t)
 }
+
+// markOld serves recordings whose maps tell old only by the name that it had then.
+func (r *Recording) markOld() {
+	for _, e := range r.Events {
+		if e.Collection == nil {
+			continue
+		}
+		for _, f := range e.Collection.Frames {
+			for i := range f.Spaces {
+				f.Spaces[i].Old = f.Spaces[i].Old || f.Spaces[i].Name == "old"
+			}
+		}
+	}
+}

@@ -76,6 +76,7 @@ func Read(from io.Reader) (*Recording, error) {
 		return nil, errors.New("the recording stops before the program starts")
 	}
 	r.deriveAccounts()
+	r.markOld()
 	return r, nil
 }
 

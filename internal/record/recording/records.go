@@ -222,6 +222,7 @@ type Frame struct {
 // address within it, so the map is a picture and not a count.
 type SpaceMap struct {
 	Name string `json:"name"`
+	Old  bool   `json:"old,omitempty"` // a young collection moves nothing in it
 	Space
 	Runs []Run `json:"runs"`
 }

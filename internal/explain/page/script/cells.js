@@ -57,7 +57,7 @@ function sameAddress(picture, cell) {
 }
 
 /** @type {(picture: Picture, cell: Cell) => boolean} */
-const inOld = (picture, cell) => picture.blocks[cell.space].map.name === "old";
+const inOld = (picture, cell) => Boolean(picture.blocks[cell.space].map.old);
 
 /**
  * A young collection leaves old's dead objects where they were. This shows them so.
