@@ -29,8 +29,8 @@ const REASONS = {
  */
 function resizing(frames) {
   const [before, after] = [frames[0].spaces ?? [], frames.at(-1)?.spaces ?? []];
-  const changes = after.filter((space, i) => before[i] && before[i].capacity !== space.capacity).map((space) => `${space.name} to ${size(space.capacity)}`);
-  return changes.length > 0 ? ` Resized: ${changes.join(", ")}.` : "";
+  const changes = after.filter((space, i) => before[i] && before[i].capacity !== space.capacity).map((space) => `“${space.name}” has ${size(space.capacity)}`);
+  return changes.length > 0 ? ` The spaces are resized: ${changes.join(", ")}.` : "";
 }
 
 /** @type {(run: Run, gc: Collection, frames: Frame[]) => string} */

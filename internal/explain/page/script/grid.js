@@ -3,6 +3,7 @@
 // A grid has no objects, so a copy goes from a region that was emptied to one that
 // gained, and the copies share what was gained by what their regions had alive.
 import { sum } from "./format.js";
+import { UNKNOWN_SITE } from "./sites.js";
 
 const WIDEST_PITCH = 56;
 const MOST_COPIES = 400;
@@ -23,7 +24,7 @@ export const regionsOfKind = (grid, kinds) => [...grid.kinds].filter((kind) => k
  */
 export function layOutGrid(frames, phase, width) {
   const count = Math.max(1, ...frames.map((f) => f.grid?.kinds.length ?? 0));
-  const height = Math.ceil(Math.max(200, width / 4));
+  const height = Math.ceil(Math.max(200, width / 3.4));
   let pitch = WIDEST_PITCH;
   while (pitch > 1 && Math.floor(width / pitch) * Math.floor(height / pitch) < count) pitch -= pitch > 8 ? 1 : 0.125;
   const columns = Math.max(1, Math.floor(width / pitch));
@@ -35,7 +36,8 @@ export function layOutGrid(frames, phase, width) {
     kind: kinds[i],
     chosen: emptied.has(i),
     joined: kinds[i + 1] === "C" && (i + 1) % columns !== 0,
-    used, dead, site,
+    site: site === 0 && 2 * dead > used ? UNKNOWN_SITE : site, // 0 also stands for samples that met nothing alive
+    used, dead,
   }));
   return { pitch, height, regions };
 }

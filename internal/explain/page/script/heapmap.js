@@ -28,6 +28,7 @@ export class HeapMap {
     /** @type {{moment: Moment, phase: number, picture?: Picture, board?: Board} | undefined} */
     this.shown = undefined;
     this.regions = new RegionMap(run, this.pen, (name) => this.ink(name), this.font);
+    byId("heap-card").classList.toggle("regional", Boolean(run.regionSize));
     const again = () => this.shown && this.show(this.shown.moment, this.shown.phase, false);
     onWidth(byId("map-box"), (width) => {
       this.width = width;
@@ -55,7 +56,7 @@ export class HeapMap {
     /** @param {{x: number, y: number}} c */
     const under = (c) => x >= c.x && x < c.x + pitch && y >= c.y && y < c.y + pitch;
     const region = board?.regions.find(under);
-    if (region) return { site: region.site, title: this.regions.tell(region) };
+    if (region) return { site: Math.max(0, region.site), title: this.regions.tell(region) };
     const cell = picture?.cells.find((c) => c.state !== FREE && c.site !== UNKNOWN_SITE && under(c));
     return cell && { site: cell.site, title: `${this.run.sites[cell.site].name}${cell.state === DEAD ? " (unreachable)" : ""}` };
   }

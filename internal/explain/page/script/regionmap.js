@@ -2,7 +2,7 @@
 import { byId, html, replace } from "./dom.js";
 import { count, eased, size } from "./format.js";
 import { copiesBetween, REGION_NAMES } from "./grid.js";
-import { colourName, siteKey } from "./sites.js";
+import { colourName, siteKey, UNKNOWN_SITE } from "./sites.js";
 
 /** @import {Board, Region} from "./grid.js" */
 
@@ -93,7 +93,7 @@ export class RegionMap {
         pen.lineTo(x + side - 1, floor - all + 1);
       }
       pen.stroke();
-      pen.fillStyle = this.ink(colourName(this.run, site));
+      pen.fillStyle = this.ink(site === UNKNOWN_SITE ? "free" : colourName(this.run, site));
       pen.fillRect(x, floor, width, stripe);
     }
     if (chosen) {
@@ -102,9 +102,14 @@ export class RegionMap {
       pen.strokeRect(x + pen.lineWidth / 2, y + pen.lineWidth / 2, side - pen.lineWidth, side - pen.lineWidth);
     }
     if (pitch >= LETTER_PITCH && kind !== "C") {
-      pen.fillStyle = this.ink(alive > 0.6 * (side - stripe) ? inks[1] : "ink");
+      // A rim in the kind's colour keeps the letter clear wherever the level stands.
+      pen.fillStyle = this.ink(inks[1]);
+      pen.strokeStyle = this.ink(inks[0]);
+      pen.lineWidth = 4;
+      pen.lineJoin = "round";
       pen.font = `600 ${Math.min(15, side * 0.5)}px ${this.font}`;
       pen.textAlign = "center";
+      pen.strokeText(kind, x + side / 2, floor - (side - stripe) * 0.25);
       pen.fillText(kind, x + side / 2, floor - (side - stripe) * 0.25);
     }
   }
@@ -115,7 +120,8 @@ export class RegionMap {
    */
   tell({ kind, used, dead, site }) {
     if (!REGION_INKS[kind]) return REGION_NAMES[kind];
-    return `${REGION_NAMES[kind]}: ${used}% used${dead ? `, ${dead}% dead` : ""}; mostly ${this.run.sites[site].name}`;
+    const line = site === UNKNOWN_SITE ? "" : `; mostly ${this.run.sites[site].name}`;
+    return `${REGION_NAMES[kind]}: ${used}% used${dead ? `, ${dead}% dead` : ""}${line}`;
   }
 
   /**
@@ -140,7 +146,7 @@ export class RegionMap {
       chosen > 0 && entry("chosen", `${count(chosen)} to be emptied`),
       occupied.some((r) => r.dead > 0) && entry("dead", "dead"),
       html("li", { class: "aside" }, `region = ${size(this.run.regionSize ?? 0)}`),
-      ...(pitch >= STRIPE_PITCH ? [html("li", { class: "stripes" }, "the stripe is the line with most in it:"), ...siteKey(this.run, occupied)] : []),
+      ...(pitch >= STRIPE_PITCH ? [html("li", { class: "stripes" }, "the stripe is the line with most in it:"), ...siteKey(this.run, occupied.filter((r) => r.site !== UNKNOWN_SITE))] : []),
     ]);
     this.pen.canvas.setAttribute("aria-label", `regions: ${kinds.map((k) => k.text).join(", ")}`);
   }
