@@ -44,6 +44,7 @@ func TestPagesOfG1AndParallel(t *testing.T) {
 			b.await(mapLabel+`.includes("eden")`, "false")
 		}},
 		{"shows a cycle's pauses", func(b browser) {
+			open(b, "-XX:+UseG1GC", "-Xms64m", "-Xmx64m", "-Xmn8m", "Replace")
 			b.shows("#timeline .key", "Remark or Cleanup")
 			b.shows("#timeline .key", "mixed pause")
 			b.await(`document.querySelector("#timeline path.pause-step").getAttribute("d").split("M").length > 2`, "true")
@@ -73,10 +74,6 @@ func TestPagesOfG1AndParallel(t *testing.T) {
 			b.shows("#ages-rule", "the table plays no part")
 		}},
 	} {
-		t.Run(tt.name, func(t *testing.T) {
-			b := b
-			b.t = t
-			tt.test(b)
-		})
+		t.Run(tt.name, func(t *testing.T) { tt.test(browser{t, b.ctx}) })
 	}
 }
