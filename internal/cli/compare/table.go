@@ -28,8 +28,15 @@ func columns() []column {
 		{"time", func(r *report.Report) (uint64, string) { return span(r.Summary.Elapsed) }},
 		{"collections", func(r *report.Report) (uint64, string) {
 			text := report.Count(len(r.Collections))
+			var among []string
 			if full := r.Summary.Kinds[recording.Full]; full > 0 && full < len(r.Collections) {
-				text = fmt.Sprintf("(%s full) %s", report.Count(full), text)
+				among = append(among, report.Count(full)+" full")
+			}
+			if cycles := r.Summary.Kinds[recording.Cycle]; cycles > 0 && r.Generational() {
+				among = append(among, report.Plural(cycles, "cycle"))
+			}
+			if among != nil {
+				text = fmt.Sprintf("(%s) %s", strings.Join(among, ", "), text)
 			}
 			return uint64(len(r.Collections)), text
 		}},

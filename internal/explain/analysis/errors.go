@@ -154,6 +154,9 @@ func (a *analysis) heapError(d *draft, o *recording.OutOfMemory, t *recording.Tr
 	default:
 		d.say("%s, and the heap had no room: a full collection left %s.", asked, used)
 	}
+	if usable := a.space(o.Spaces, world.EdenPool).Capacity + a.space(o.Spaces, world.OldPool).Capacity; a.adaptive() && usable > 0 && usable < a.Run.MaxHeap-a.Run.MaxHeap/gapShare {
+		d.say("Eden and old have %s of that. The rest is the young generation's, for its survivor spaces, and serves no request.", size(usable))
+	}
 	d.Cure = "Let go of what is no longer needed; if all of it is, the heap is too small."
 	d.Resize = resizeHeap
 	if request > largest && total(o.Spaces).Used < request {

@@ -25,7 +25,7 @@ func regions(n uint64) string { return report.Plural(n, "region") }
 
 // prediction sets a pause against the goal.
 func prediction(f map[string]uint64) string {
-	return fmt.Sprintf("a cost model, not a clock, put this pause at %s, against a goal of %s",
+	return fmt.Sprintf("a cost model that starts out cautious, not a clock, put this pause at %s, against a goal of %s",
 		report.Time(time.Duration(f[world.FigurePause])), report.Time(time.Duration(f[world.FigurePauseGoal])))
 }
 
@@ -91,7 +91,11 @@ func tellYoungSize(d *draft, f map[string]uint64) {
 	case world.YoungMost:
 		d.say("%s, the most that G1MaxNewSizePercent or MaxNewSize allows.", young)
 	case world.YoungPauseGoal:
-		d.say("%s, since more were predicted to miss MaxGCPauseMillis: %s.", young, prediction(f))
+		which := "more were"
+		if f[world.FigurePause] > f[world.FigurePauseGoal] {
+			which = "even so few were"
+		}
+		d.say("%s, since %s predicted to miss MaxGCPauseMillis: %s.", young, which, prediction(f))
 	case world.YoungRoom:
 		d.say("%s, since more would leave too few free to copy into, beside the reserve (G1ReservePercent).", young)
 	}
