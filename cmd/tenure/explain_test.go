@@ -27,7 +27,7 @@ func TestExplanations(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	policies, err := suite.Load(testdata, "policies/[^B]*")
+	policies, err := suite.Load(testdata, "policies/*")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,7 @@ package vm
 import (
 	"cmp"
 	"math"
+	"slices"
 	"sync/atomic"
 	"time"
 	"unsafe"
@@ -171,17 +172,27 @@ func (at *Safepoint) frame(p Position, scope *Scope) Frame {
 	return Frame{Method: scope.Code.Method, BCI: scope.Code.BCI(scope.Index), fp: p.FP, at: at, scope: scope}
 }
 
-// variable returns the register that a word holds, in some scope. For a
+// variable returns the register that a word holds, in the outermost scope that has it. For a
 // temporary of the compiler's, it is one past the innermost method's own.
 func (at *Safepoint) variable(word uint16) (*Scope, int) {
-	for scope := at.Scope; scope != nil; scope = scope.Caller {
-		for _, register := range scope.Live {
-			if at.Detail.WordOf(scope, register) == word {
-				return scope, int(register)
-			}
+	scope, register, named := at.Scope, int(at.Scope.Code.FrameBytes/8), false
+	at.variables(at.Scope, word, func(s *Scope, r int) {
+		if !named {
+			scope, register, named = s, r, true
 		}
+	})
+	return scope, register
+}
+
+// variables yields each scope that has a word in a register, from the outermost inwards, with that register.
+func (at *Safepoint) variables(scope *Scope, word uint16, yield func(*Scope, int)) {
+	if scope == nil {
+		return
 	}
-	return at.Scope, int(at.Scope.Code.FrameBytes / 8)
+	at.variables(scope.Caller, word, yield)
+	if i := slices.IndexFunc(scope.Live, func(register uint16) bool { return at.Detail.WordOf(scope, register) == word }); i >= 0 {
+		yield(scope, int(scope.Live[i]))
+	}
 }
 
 func (vm *VM) visitCompiled(p Position, f *Frame, visit world.RootVisitor) {
@@ -192,12 +203,20 @@ func (vm *VM) visitCompiled(p Position, f *Frame, visit world.RootVisitor) {
 		visit(&mirror, world.Root{Kind: world.RootFrame, Source: f, Index: -1})
 	}
 	for _, word := range at.References {
+		slot := (*object.Ref)(unsafe.Pointer(p.Register(word)))
+		// A temporary of the compiler's is one past the innermost method's own registers.
 		root := world.Root{Kind: world.RootFrame, Source: f, Index: int(at.Scope.Code.FrameBytes / 8)}
 		if vm.config.Hooks.Code.Sites != nil { // only a recording reads names often enough to pay for them
-			var scope *Scope
-			scope, root.Index = at.variable(word)
-			*f = at.frame(p, scope)
+			named := false
+			*f = at.frame(p, at.Scope)
+			// Inlined methods share a word. Each has it as a root, as if interpreted, and all but the last get a copy.
+			at.variables(at.Scope, word, func(scope *Scope, register int) {
+				if named {
+					visit(new(*slot), root)
+				}
+				*f, root.Index, named = at.frame(p, scope), register, true
+			})
 		}
-		visit((*object.Ref)(unsafe.Pointer(p.Register(word))), root)
+		visit(slot, root)
 	}
 }
