@@ -31,8 +31,8 @@ func TestExplanations(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cases = append(cases, policies...)
-	e := explainer{suite.Runner{JDK: findJDK(t), Classes: t.TempDir()}, cases}
+	e := explainer{suite.Runner{JDK: findJDK(t), Classes: t.TempDir()}, append(cases, policies...)}
+	cases = slices.DeleteFunc(slices.Clone(e.cases), func(c *suite.Case) bool { return !c.RunsOn(e.JDK) })
 	if err := suite.Compile(e.JDK, cases, e.Classes); err != nil {
 		t.Fatal(err)
 	}
