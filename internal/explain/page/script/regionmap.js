@@ -146,7 +146,8 @@ export class RegionMap {
       chosen > 0 && entry("chosen", `${count(chosen)} to be emptied`),
       occupied.some((r) => r.dead > 0) && entry("dead", "dead"),
       html("li", { class: "aside" }, `region = ${size(this.run.regionSize ?? 0)}`),
-      ...(pitch >= STRIPE_PITCH ? [html("li", { class: "stripes" }, "the stripe is the line with most in it:"), ...siteKey(this.run, occupied.filter((r) => r.site !== UNKNOWN_SITE))] : []),
+      pitch >= STRIPE_PITCH && html("li", { class: "stripes" }, "the stripe is the line with most in it:",
+        html("ul", { class: "key" }, ...siteKey(this.run, occupied.filter((r) => r.site !== UNKNOWN_SITE)))),
     ]);
     this.pen.canvas.setAttribute("aria-label", `regions: ${kinds.map((k) => k.text).join(", ")}`);
   }
