@@ -35,8 +35,9 @@ type document struct {
 	Links []Link
 	Body  any // for the template "main"
 	Data  struct {
-		Run       *runData   `json:"run,omitempty"`
-		Histories []*history `json:"histories,omitempty"`
+		Run       *runData       `json:"run,omitempty"`
+		Collector *collectorData `json:"collector,omitempty"`
+		Histories []*history     `json:"histories,omitempty"`
 	}
 
 	Style      template.CSS
@@ -56,6 +57,9 @@ func (d *document) write(w io.Writer, main string) error {
 	modules, err := join("script/*.js")
 	if err != nil {
 		return err
+	}
+	if run, ok := d.Body.(*runView); ok {
+		d.Data.Collector = collectorOf(run)
 	}
 	script := bundle(modules) + "start();\n"
 	hash := sha256.Sum256([]byte(script))

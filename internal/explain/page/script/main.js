@@ -3,7 +3,7 @@
 import { showAges } from "./ages.js";
 import { showAreas } from "./areas.js";
 import { showCaption } from "./caption.js";
-import { byId } from "./dom.js";
+import { byId, html } from "./dom.js";
 import { HeapMap } from "./heapmap.js";
 import { momentsOf, tracedNear, whenTraced } from "./moments.js";
 import { largestHeld, showPaths } from "./paths.js";
@@ -23,7 +23,7 @@ function startPlayer(run, moments) {
     map.show(moment, phase, animate);
     showCaption(run, moment, phase);
     // Until a collection ends, the table of the one before it is in force.
-    showAges(moments, moment.frames[phase].phase === "after" ? index : index - 1);
+    showAges(run, moments, moment.frames[phase].phase === "after" ? index : index - 1);
     if (moment === shown) return;
     shown = moment;
     const traced = tracedNear(moments, index);
@@ -39,6 +39,7 @@ function startPlayer(run, moments) {
 /** @param {Run} run */
 function explainRun(run) {
   const moments = momentsOf(run);
+  if (run.otherCollector) byId("stage").before(html("p", { class: "card", id: "other-collector" }, run.otherCollector));
   byId("stage").hidden = moments.length === 0;
   const dump = run.snapshots.find((s) => s.moment === "dump");
   showPaths(run, largestHeld(run, dump), dump ? "in the dump" : "");
@@ -77,6 +78,6 @@ function compareRuns(histories) {
 export function start() {
   offerThemes();
   const data = JSON.parse(byId("data").textContent ?? "");
-  if (data.run) explainRun(data.run);
+  if (data.run) explainRun({ ...data.run, ...data.collector });
   if (data.histories) compareRuns(data.histories);
 }

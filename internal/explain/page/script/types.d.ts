@@ -14,10 +14,16 @@ interface RunHistory {
 
 interface Run {
   motion: "stays" | "slides" | "flips";
+  /** Set if the heap has regions. */
+  regionSize?: number;
+  /** The tenuring threshold follows the cost of collections, not the age table. */
+  adaptive?: boolean;
+  /** Says that another collector was asked for, or that java would have chosen one. */
+  otherCollector?: string;
   history: RunHistory;
   sites: Site[];
   groups: Group[];
-  maps: { collection: number; frames: Frame[] }[];
+  maps: { collection: number; frames: Frame[]; reason?: string }[];
   snapshots: Snapshot[];
   files: SourceFile[];
   notes: Note[];
@@ -62,12 +68,18 @@ interface Collection {
   capacity: number[];
   promoted?: number;
   ages?: Ages;
+  variant?: string;
+  /** Of a cycle during which other collections go on. */
+  steps?: CycleStep[];
 }
+
+interface CycleStep { name: string; at: number; pause?: number; before?: number[]; after?: number[]; capacity?: number }
 
 interface Ages { bytes: number[] | null; desired: number; threshold: number; maxThreshold: number }
 
-interface Frame { phase: string; spaces: SpaceMap[] | null }
-interface SpaceMap extends Space { name: string; runs: [cells: number, site: number, state: number][] | null }
+interface Frame { phase: string; spaces: SpaceMap[] | null; grid?: Grid }
+interface Grid { kinds: string; cells: [used: number, dead: number, site: number][] | null; chosen?: number[] }
+interface SpaceMap extends Space { name: string; old?: boolean; runs: [cells: number, site: number, state: number][] | null }
 
 interface Snapshot {
   moment: string;
