@@ -17,6 +17,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tenure/tenure/internal/explain/input"
 	"github.com/tenure/tenure/internal/platform/files"
 	"github.com/tenure/tenure/internal/platform/process"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -28,6 +29,7 @@ const grace = 5 * time.Second
 // A Request is a command line for tenure run, and the program's streams, which may be nil.
 type Request struct {
 	Options, Program []string
+	Java             string   // if set, the java that runs it in Tenure's place; the recording is then that of its GC log
 	Without          []string // the environment variables to leave out
 
 	Stdin          io.Reader
@@ -52,7 +54,12 @@ func Run(ctx context.Context, r Request) (Result, error) {
 	}
 	defer dir.Remove()
 	file := filepath.Join(dir.Path, "recording")
-	cmd := exec.CommandContext(ctx, self, slices.Concat([]string{"run"}, r.Options, []string{"-XX:Record=" + file}, r.Program)...)
+	args, read := slices.Concat([]string{self, "run"}, r.Options, []string{"-XX:Record=" + file}, r.Program), recording.ReadFile
+	if r.Java != "" {
+		args = slices.Concat([]string{r.Java}, r.Options, []string{`-Xlog:gc*:file="` + file + `"::filecount=0`}, r.Program)
+		read = func(name string) (*recording.Recording, error) { return input.Read([]string{name}, input.Options{}) }
+	}
+	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = r.Stdin, r.Stdout, r.Stderr
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
@@ -63,7 +70,7 @@ func Run(ctx context.Context, r Request) (Result, error) {
 		return Result{}, err
 	}
 	result := Result{Status: process.Status(cmd.ProcessState)}
-	switch rec, err := recording.ReadFile(file); {
+	switch rec, err := read(file); {
 	case err != nil && result.Status == 0 && !errors.Is(err, os.ErrNotExist):
 		return result, err
 	case err == nil && (result.Status != 1 || rec.ReachedProgram()): // a launch fails with 1

@@ -1,4 +1,4 @@
-// Package command holds the commands that explain a run: explain, report, why, diff, compare and tour.
+// Package command holds the commands that explain a run: explain, report, why, diff, compare, tune and tour.
 // docs/explain.md describes them.
 //
 // Each checks its options before it runs or reads anything, and leaves the exit
@@ -25,7 +25,7 @@ import (
 
 // All returns the commands.
 func All(status *int) []*cobra.Command {
-	commands := []*cobra.Command{explainCommand(status), reportCommand(status), whyCommand(), diffCommand(status), compareCommand(status), tourCommand(status)}
+	commands := []*cobra.Command{explainCommand(status), reportCommand(status), whyCommand(), diffCommand(status), compareCommand(status), tuneCommand(status), tourCommand(status)}
 	for _, c := range commands {
 		c.DisableFlagsInUseLine = true
 		c.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return err })
@@ -128,7 +128,7 @@ func reportCommand(status *int) *cobra.Command {
 	c := &cobra.Command{
 		Use:     "report [REPORT-OPTIONS] FILE...",
 		Short:   "Explain runs that were recorded with -XX:Record=FILE, or HotSpot's heap dumps and GC logs",
-		Example: "  tenure report --max-live 50m target/*.tenure\n  tenure report java_pid4711.hprof --html dump.html",
+		Example: "  tenure report --max-live 50m target/*.tenure\n  tenure report java_pid4711.hprof --html dump.html\n  tenure report gc.log*",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, names []string) error {
 			runs := input.Runs(names)
@@ -144,7 +144,7 @@ func reportCommand(status *int) *cobra.Command {
 				}
 				r, err := withProgress(input.Options{Own: o.Own, Strings: quote}, run.Read)
 				if err == nil {
-					err = o.deliver(r, os.Stdout, "", part)
+					err = errors.Join(o.deliverEarlier(r, part), o.deliver(r, os.Stdout, "", part))
 				}
 				failures = errors.Join(failures, err)
 			}
@@ -170,7 +170,7 @@ func whyCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:     "why FILE... TARGET [--at N]",
 		Short:   "Tell what a field holds, or what became of the objects of one line or class",
-		Example: "  tenure why run.tenure Shop.sessions\n  tenure why run.tenure Demo.java:12\n  tenure why run.tenure HashMap.Node --at 3\n  tenure why heap.hprof Session",
+		Example: "  tenure why run.tenure Shop.sessions\n  tenure why run.tenure Demo.java:12\n  tenure why run.tenure HashMap.Node --at 3\n  tenure why heap.hprof Session\n  tenure why gc.log 'GC(12)'",
 		Args:    cobra.MinimumNArgs(2),
 		RunE: func(c *cobra.Command, args []string) error {
 			names, target := args[:len(args)-1], args[len(args)-1]

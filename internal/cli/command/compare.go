@@ -21,7 +21,7 @@ func compareCommand(status *int) *cobra.Command {
 	o := compare.Options{Notify: func(notice string) { fmt.Fprintln(os.Stderr, text.Escape(notice)) }}
 	html := outfile.Output{Option: "--html", Kind: pageKind()}
 	c := &cobra.Command{
-		Use:                "compare [--with 'OPTIONS']... [--timeout D] JAVA-ARGS...",
+		Use:                "compare [--with 'OPTIONS']... [--drive COMMAND] [--timeout D] JAVA-ARGS...",
 		Short:              "Run a program with every collector, or with sets of options, and compare the runs",
 		Example:            "  tenure compare Demo.java\n  tenure compare --with -Xmn8m --with '-Xmn32m -XX:SurvivorRatio=2' -Xmx64m -jar app.jar",
 		DisableFlagParsing: true,
@@ -52,6 +52,7 @@ func compareCommand(status *int) *cobra.Command {
 		}),
 	}
 	c.Flags().StringArrayVar(&o.With, "with", nil, "make one run with these `OPTIONS` added (default: one run for each collector)")
+	c.Flags().StringVar(&o.Drive, "drive", "", driveUsage)
 	c.Flags().DurationVar(&o.Timeout, "timeout", 10*time.Minute, "stop a run after `D`, such as 30s")
 	c.Flags().StringVar(&html.Name, "html", "", "also write a page that works offline to `FILE`")
 	c.Flags().StringSliceVar(&o.Own, "own", nil, "the `PACKAGES` that are the program, as for explain")

@@ -82,7 +82,7 @@ func (g *gate) judge(rec *recording.Recording, r *report.Report, own []string) {
 	}
 	switch {
 	case rec.Start.Evidence != nil:
-		g.judgeEvidence(rec.Start.Evidence, r)
+		g.judgeEvidence(r.Run.Evidence, r)
 		return
 	case !r.Summary.Complete:
 		g.cannotCheck("the recording stops before the program's end")

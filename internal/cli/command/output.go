@@ -75,6 +75,29 @@ func (o *reportOptions) outputs(part int) (list []outfile.Output) {
 	return list
 }
 
+// deliverEarlier is for a log of several runs. The last has the files as they were named, and the others FILE-run1 and so on.
+func (o *reportOptions) deliverEarlier(last *recording.Recording, part int) (err error) {
+	if last.Log == nil {
+		return nil
+	}
+	for i, rec := range last.Log.Earlier {
+		earlier := *o
+		earlier.files = map[string]*string{}
+		for flag, name := range o.files {
+			if earlier.files[flag] = new(""); *name != "" && flag != "pprof" && !(outfile.Output{Name: *name}).IsStream() {
+				earlier.files[flag] = new(fmt.Sprintf("%s-run%d%s", strings.TrimSuffix(*name, filepath.Ext(*name)), i+1, filepath.Ext(*name)))
+			}
+		}
+		if refusal := outfile.Check(earlier.outputs(part), nil); refusal != nil {
+			return refusal
+		}
+		err = errors.Join(err, earlier.deliver(rec, os.Stdout, "", part))
+		o.gate = earlier.gate
+		fmt.Println()
+	}
+	return err
+}
+
 // deliver writes the report of a recording everywhere that it is wanted, and shows it to the gate.
 func (o *reportOptions) deliver(rec *recording.Recording, to *os.File, args string, part int) error {
 	r := analysis.Analyze(rec, o.Options)

@@ -8,14 +8,10 @@
 package compare
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -36,6 +32,7 @@ const usualHeap = 256 << 20
 type Options struct {
 	Args    []string // java's
 	With    []string // one set of options for each run; if none, every collector
+	Drive   string   // a command that makes the load
 	Timeout time.Duration
 	Own     []string
 	Outputs []outfile.Output // that the caller will write
@@ -47,11 +44,9 @@ type trial struct {
 	name string
 	launch.Variant
 
-	status   int
-	stopped  string // why the run was cut short, if it was
-	report   *report.Report
-	output   []byte // a digest of its standard output
-	messages head   // of both its streams
+	child.Trial
+	stopped string // why the run was cut short, if it was
+	report  *report.Report
 }
 
 // started is false only if the run ended by itself before it reached the program.
@@ -75,7 +70,7 @@ func Run(ctx context.Context, o Options) (report.Comparison, error) {
 		}
 	}
 	if !slices.ContainsFunc(trials, (*trial).started) {
-		return report.Comparison{}, errors.New("the program did not start:\n" + trials[0].messages.text())
+		return report.Comparison{}, errors.New("the program did not start:\n" + trials[0].Messages)
 	}
 	return tabulate(trials), nil
 }
@@ -122,16 +117,8 @@ func (o Options) plan() (trials []*trial, err error) {
 func (o Options) try(ctx context.Context, t *trial) error {
 	limited, cancel := context.WithTimeout(ctx, o.Timeout)
 	defer cancel()
-	digest := sha256.New()
-	var stdout head
-	request := child.Request{
-		Options: t.Options, Program: t.Program, Without: []string{"JDK_JAVA_OPTIONS"},
-		Stdout: io.MultiWriter(digest, &stdout), Stderr: &t.messages,
-	}
-	if info, err := os.Stdin.Stat(); err == nil && info.Mode().IsRegular() {
-		request.Stdin = io.NewSectionReader(os.Stdin, 0, info.Size())
-	}
-	result, err := child.Run(limited, request)
+	var err error
+	t.Trial, err = child.Try(limited, child.Request{Options: t.Options, Program: t.Program}, o.Drive)
 	switch {
 	case ctx.Err() != nil:
 		t.stopped = "interrupted"
@@ -139,23 +126,11 @@ func (o Options) try(ctx context.Context, t *trial) error {
 		t.stopped = "stopped after " + o.Timeout.String() + " (--timeout)"
 	case err != nil:
 		return err
+	case t.Recording != nil || t.Status == 0: // or else the program's own message is the cause
+		t.stopped = t.Fault
 	}
-	t.status, t.output = result.Status, digest.Sum(nil)
-	if result.Recording != nil {
-		t.report = analysis.Analyze(result.Recording, analysis.Options{Own: o.Own})
-	} else {
-		t.messages = append(t.messages, stdout...) // where the VM says why it cannot start
+	if t.Recording != nil {
+		t.report = analysis.Analyze(t.Recording, analysis.Options{Own: o.Own})
 	}
 	return nil
 }
-
-// A head keeps the beginning of a stream.
-type head []byte
-
-func (h *head) Write(data []byte) (int, error) {
-	const limit = 8 << 10
-	*h = append(*h, data[:min(len(data), max(limit-len(*h), 0))]...)
-	return len(data), nil
-}
-
-func (h head) text() string { return string(bytes.TrimSpace(h)) }

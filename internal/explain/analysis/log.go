@@ -110,13 +110,13 @@ func (a *analysis) loggedErrors() {
 	d.publish()
 }
 
-// loggedWaste is sure of the waste where humongous regions alone come to more than the heap's use.
+// loggedWaste looks for the collection after which humongous objects left most of their regions unused.
 func (a *analysis) loggedWaste() {
 	var worst *recording.Collection
 	var taken, unused uint64
 	for _, gc := range a.collections {
 		bytes := gc.Figures[recording.HumongousRegions] * a.Run.RegionSize
-		if waste := bytes - min(bytes, total(gc.After).Used+much); waste > unused {
+		if waste := min(bytes, gc.Figures[recording.HumongousUnused]); waste > unused {
 			worst, taken, unused = gc, bytes, waste
 		}
 	}
@@ -125,7 +125,7 @@ func (a *analysis) loggedWaste() {
 	}
 	d := a.logDraft(report.KindFinding, report.HumongousWaste)
 	d.Collections, d.Figures["bytes"], d.Resize = report.Extend(nil, worst.ID), unused, regionFlag
-	d.say("after GC(%d), objects of over half a region took %s of the heap, and at least %s of that lay unused in their last regions.", worst.ID, size(taken), size(unused))
+	d.say("after GC(%d), objects of over half a region took %s of the heap, and %s of that lay unused in their last regions.", worst.ID, size(taken), size(unused))
 	d.Cure = "Keep the data in pieces well under " + size(a.Run.RegionSize/2) + ", or use larger regions (G1HeapRegionSize)."
 	d.publish()
 }
@@ -180,28 +180,34 @@ func (a *analysis) loggedChurn() {
 		return
 	}
 	d := a.logDraft(report.KindFinding, report.PrematurePromotion)
-	var recent []uint64
-	var died, capacity uint64
+	var recent []*recording.Collection
+	var died, capacity, rounds uint64
 	for _, gc := range a.collections {
-		if gc.Kind == recording.Young && !gc.Logged.Unsplit && promotedBy(gc) == 0 && freed(gc) == 0 { // it gave up
+		if gc.Word == recording.LastResort { // then it is the effect of a full heap
+			return
+		}
+		if gc.Kind == recording.Young && promotedBy(gc) > 0 {
+			recent = append(recent[max(len(recent)+1-soon, 0):], gc)
+		}
+		recent = slices.DeleteFunc(recent, func(young *recording.Collection) bool { return gc.ID-young.ID > soon })
+		if gc.Kind != recording.Full {
 			continue
-		} else if gc.Kind == recording.Young {
-			recent = append(recent[max(len(recent)+1-soon, 0):], promotedBy(gc))
 		}
 		var promoted uint64
-		for _, bytes := range recent {
-			promoted += bytes
+		for _, young := range recent {
+			promoted += promotedBy(young)
 		}
-		before, after := a.space(gc.Before, world.OldPool), a.space(gc.After, world.OldPool)
-		if gc.Kind == recording.Full && !isUnforced(gc) && len(recent) > 1 && after.Used < min(promoted, before.Used) {
-			died, capacity, d.Collections = died+before.Used-after.Used, max(capacity, before.Capacity), report.Extend(d.Collections, gc.ID)
+		if old := a.space(gc.After, world.OldPool); !isUnforced(gc) && old.Used < promoted {
+			died, capacity, rounds = died+promoted-old.Used, max(capacity, old.Capacity), rounds+1
+			d.Collections = report.Extend(d.Collections, gc.ID)
 		}
+		recent = nil
 	}
-	if died < max(much, capacity/prematureShare) {
+	if rounds < 2 || died < max(much, capacity/prematureShare) {
 		return
 	}
 	d.Figures["bytes"], d.Resize = died, "-Xmn"
-	d.say("%s went to old, and died there within %s.", size(died), report.Plural(soon, "young collection"))
+	d.say("at least %s went to old, and died there within %s.", size(died), report.Plural(soon, "young collection"))
 	d.say("%s left less in old than so many had promoted. Only a full collection frees it there, and that takes far longer than a young one.", report.Collections(d.Collections))
 	d.Cure = "Keep less at a time, or give it room to die young."
 	d.publish()

@@ -12,7 +12,11 @@ import (
 
 // whyLogged writes a note for each reason, around the collection for which the log has most figures.
 func (a *analysis) whyLogged(words []string, byWord map[string][]int) {
-	detail := func(i int) int { return 2*len(a.collections[i].Figures) + count(!a.collections[i].Logged.Unsplit) }
+	detail := func(i int) int {
+		gc := a.collections[i]
+		decisive := gc.Word != recording.EdenFull && (has(gc.Figures, world.FigureTrigger) || has(gc.Figures, world.FigureEstimate) || has(gc.Figures, world.FigureNeeded))
+		return 2*count(decisive) + count(!gc.Logged.Unsplit)
+	}
 	for _, word := range words {
 		d, example := a.logDraft(report.KindCollection, word), byWord[word][0]
 		for _, i := range byWord[word] {

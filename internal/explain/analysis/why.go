@@ -18,6 +18,11 @@ const AtEnd = -1
 // trace nearest the collection at. A first note says what the recording lacks, if anything.
 func Why(r *recording.Recording, target string, at int, o Options) ([]report.Note, error) {
 	a := replay(r, o)
+	if r.Log != nil {
+		if notes, err := a.whyInLog(target); notes != nil || a.dump() == nil {
+			return notes, err
+		}
+	}
 	if !a.Knows(recording.Allocation) {
 		return a.whyInDump(target, at)
 	}

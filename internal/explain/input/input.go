@@ -74,13 +74,22 @@ func (r Run) Read(o Options) (*recording.Recording, error) {
 			return nil, f.err
 		}
 	}
-	if logs := r.ofKind(recording.GCLog); len(logs) > 0 {
-		return readRecording(logs[0]) // which refuses it
-	}
-	if dumps := r.ofKind(recording.HeapDump); len(dumps) > 0 {
+	logs, dumps := r.ofKind(recording.GCLog), r.ofKind(recording.HeapDump)
+	switch {
+	case len(logs) == 0 && len(dumps) == 0:
+		return readRecording(r[0])
+	case len(logs) == 0:
 		return readDump(dumps[0], o)
 	}
-	return readRecording(r[0])
+	log, err := readLogs(logs)
+	if err != nil || len(dumps) == 0 {
+		return log, err
+	}
+	dump, err := readDump(dumps[0], o)
+	if err != nil {
+		return nil, err
+	}
+	return join(log, dump), nil
 }
 
 // Read reads files that must make one run.

@@ -69,6 +69,16 @@ func historyOf(r *report.Report) *history {
 	if end := r.End(); end != nil && r.Dump() == nil {
 		h.Final, h.Elapsed = end.Spaces, end.At
 	}
+	if r.Log != nil && r.Log.From > 0 { // the chart begins where the log does
+		h.Collections = slices.Clone(r.Collections)
+		for i := range h.Collections {
+			gc := &h.Collections[i]
+			gc.At, gc.Steps = gc.At-r.Log.From, slices.Clone(gc.Steps)
+			for j := range gc.Steps {
+				gc.Steps[j].At -= r.Log.From
+			}
+		}
+	}
 	return h
 }
 

@@ -74,6 +74,9 @@ func (v *runView) Figures() []figure {
 		{"Paused", report.Time(s.Paused), "of " + report.Time(s.Elapsed)},
 		objectsFigure("The program allocated", s.Own.Born),
 	}
+	if v.Log != nil {
+		return v.logFigures(figures[0], figures[1])
+	}
 	if v.Generational() {
 		figures = append(figures, objectsFigure("Reached old", s.Own.Promoted))
 	}

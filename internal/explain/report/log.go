@@ -64,6 +64,14 @@ func (r *Report) CollectorTitle() string {
 	return cmp.Or(d.Title, r.Run.Collector, "a collector that it does not name")
 }
 
+// brief is Time for pauses, which may be far under a millisecond.
+func brief(d time.Duration) string {
+	if d < time.Millisecond {
+		return fmt.Sprintf("%.3f ms", d.Seconds()*1000)
+	}
+	return Time(d)
+}
+
 // LogSentences give the totals of a GC log.
 func (r *Report) LogSentences() (sentences []string) {
 	l := r.Log
@@ -80,7 +88,7 @@ func (r *Report) LogSentences() (sentences []string) {
 	}
 	say("%s.", about)
 	if p := l.Pauses; p != nil {
-		say("Of %s, the median took %s, the 90th percentile %s, the 99th %s and the worst %s.", Plural(p.Count, "pause"), Time(p.P50), Time(p.P90), Time(p.P99), Time(p.Max))
+		say("Of %s, the median took %s, the 90th percentile %s, the 99th %s and the worst %s.", Plural(p.Count, "pause"), brief(p.P50), brief(p.P90), brief(p.P99), brief(p.Max))
 	}
 	if l.Allocated != nil && l.Promoted != nil {
 		say("The program allocated %s, and young collections promoted %s.", l.Allocated, l.Promoted)

@@ -62,7 +62,12 @@ func Write(w io.Writer, r *report.Report, o Options) error {
 		notes[i] = o.note(r, n)
 	}
 	word := func(i int) string { return r.Notes[i].Word }
-	if r.Dump() != nil {
+	switch {
+	case r.Log != nil && r.Dump() != nil:
+		return o.write(w, []*paragraph{logSummary(r), dumpSummary(r)}, notes, o.dumpTables(r), word)
+	case r.Log != nil:
+		return o.write(w, []*paragraph{logSummary(r)}, notes, nil, word)
+	case r.Dump() != nil:
 		return o.write(w, []*paragraph{dumpSummary(r)}, notes, o.dumpTables(r), word)
 	}
 	return o.write(w, []*paragraph{summary(r)}, notes, []*paragraph{o.holders(r), o.byLine(r)}, word)
@@ -110,13 +115,10 @@ func (o Options) write(w io.Writer, head, optional, tail []*paragraph, name func
 	return err
 }
 
-func summary(r *report.Report) *paragraph {
+func collectionCounts(r *report.Report) (title string) {
 	s := r.Summary
-	var title string
 	switch young, full := s.Kinds[recording.Young], s.Kinds[recording.Full]; {
-	case len(r.Collections) == 0:
-		title = "No collection ran in " + report.Time(s.Elapsed) + "."
-	case r.Generational():
+	case r.Generational() || young > 0: // a log may lack the generations' figures
 		if title = report.Plural(young, "young collection"); r.Mixed() > 0 {
 			title += fmt.Sprintf(" (%s mixed)", report.Count(r.Mixed()))
 		}
@@ -130,10 +132,19 @@ func summary(r *report.Report) *paragraph {
 		for _, kind := range slices.Sorted(maps.Keys(s.Kinds)) {
 			kinds = append(kinds, report.Plural(s.Kinds[kind], cmp.Or(nouns[kind], kind+" collection")))
 		}
-		title = report.List(kinds) + " (" + r.Run.Collector + ")."
+		if title = report.List(kinds); r.Log == nil {
+			title += " (" + r.Run.Collector + ")"
+		}
+		title += "."
 	}
+	return title
+}
+
+func summary(r *report.Report) *paragraph {
+	s := r.Summary
+	title := "No collection ran in " + report.Time(s.Elapsed) + "."
 	if len(r.Collections) > 0 {
-		title += fmt.Sprintf(" Paused %s of %s.", report.Time(s.Paused), report.Time(s.Elapsed))
+		title = collectionCounts(r) + fmt.Sprintf(" Paused %s of %s.", report.Time(s.Paused), report.Time(s.Elapsed))
 	}
 	p := titled(title)
 	if standIn := r.StandIn(); standIn != "" {
@@ -185,7 +196,7 @@ func (o Options) note(r *report.Report, n report.Note) *paragraph {
 		})
 	} else if n.Resize != "" {
 		p.closing = append(p.closing, line{
-			text: fmt.Sprintf("  Try some sizes: tenure compare --with '' --with %sSIZE %s", n.Resize, cmp.Or(o.Args, "…")), strong: "Try some sizes:", colour: green, whole: true,
+			text: fmt.Sprintf("  Try some sizes: %s %s", r.Resizing(n.Resize), cmp.Or(o.Args, "…")), strong: "Try some sizes:", colour: green, whole: true,
 		})
 	}
 	return p
@@ -193,6 +204,9 @@ func (o Options) note(r *report.Report, n report.Note) *paragraph {
 
 // bars draws each space: solid what a collection left, shaded what it took away.
 func (o Options) bars(r *report.Report, gc report.Collection) []line {
+	if gc.Unsplit || slices.Max(gc.Capacity) == 0 {
+		return nil
+	}
 	cells := min(barCells, max(o.Width-45, 0))
 	var rows [][]string
 	for i, name := range r.Run.Spaces {

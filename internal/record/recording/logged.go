@@ -17,6 +17,7 @@ const Unknown = "unknown"
 // The names in [Collection.Figures] that only a log has.
 const (
 	HumongousRegions = "humongousRegions" // after the collection
+	HumongousUnused  = "humongousUnused"  // the bytes that their objects leave of them
 )
 
 // Logged is what a GC log tells of a collection in place of tallies.

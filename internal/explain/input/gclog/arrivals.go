@@ -1,6 +1,7 @@
 package gclog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,8 +11,10 @@ import (
 const (
 	// archived bounds the objects that JDK 18 and later load into old as they start.
 	archived = 2 << 20
-	// A survivor space with less than this share free may have turned objects away.
-	fullShare = 16
+	// roundedOff is the error of a difference of figures in K.
+	roundedOff = 2 << 10
+	// The ends of buffers take up to this share of a space.
+	fullShare = 8
 )
 
 type arrivals []recording.Arrival
@@ -35,14 +38,19 @@ func (r *run) bornInOld(previous *event, old uint64) (list arrivals) {
 	tight := previous != nil && previous.kind == recording.Full && previous.split() && previous.young.after > 0
 	switch {
 	case tight:
-	case r.collector == parallel:
+	case r.collector == parallel && (previous == nil || a.Bytes >= leastEden(previous)/2):
 		a.Word = recording.HalfOfEden
 	case slices.ContainsFunc(r.flags, func(flag string) bool { return strings.HasPrefix(flag, "-XX:PretenureSizeThreshold=") }):
 		a.Word = recording.Pretenured
 	}
-	list.add(a)
+	if a.Bytes > roundedOff {
+		list.add(a)
+	}
 	return list
 }
+
+// leastEden bounds eden's capacity after a collection: a survivor space is never larger.
+func leastEden(e *event) uint64 { return cmp.Or(e.eden.capacity, e.young.capacity/2) }
 
 // arrivals returns what reached old in a collection, and since the one before. Ages are the last that were logged.
 func (r *run) arrivals(e, previous *event, ages *recording.Ages) (list arrivals) {
@@ -78,6 +86,17 @@ func (r *run) arrivals(e, previous *event, ages *recording.Ages) (list arrivals)
 	return list
 }
 
+// mayHaveOverflowed reports whether a young collection left the survivor space nearly full.
+func (r *run) mayHaveOverflowed(e *event, ages *recording.Ages) bool {
+	room := e.survivor.capacity
+	if r.classic || room == 0 {
+		if room = ages.Desired; r.collector != parallel { // which desires all of it
+			room *= 2
+		}
+	}
+	return e.young.after >= room-room/fullShare
+}
+
 // tenured divides what a young collection promoted. Only what was in the survivor
 // space has an age, so all beyond that has overflowed.
 func (r *run) tenured(e, previous *event, promoted uint64, ages *recording.Ages) (list arrivals) {
@@ -108,6 +127,8 @@ func (r *run) tenured(e, previous *event, promoted uint64, ages *recording.Ages)
 			for _, bytes := range ages.Bytes[min(threshold.Threshold-1, len(ages.Bytes)):] {
 				aged += bytes
 			}
+		} else if threshold.Threshold > 0 && r.mayHaveOverflowed(e, threshold) {
+			byAge.Word = recording.Unknown
 		}
 	}
 	// Buffers that are not filled count as promoted, and G1's figures are whole regions.

@@ -34,11 +34,11 @@ type bracket struct {
 func (s *stream) classicLine(line string) bool {
 	b := &s.brackets
 	if len(b.open) == 0 {
-		if s.classicHeader(line) || s.afterword(line) {
+		if s.classicHeader(line) || s.afterword(unstamped(line)) {
 			return true
 		}
 		if !strings.Contains(line, "[") || !holdsRecord(line) {
-			return s.classic && s.aside(line) || s.heapLine(line) && strings.Contains(line, "Heap ")
+			return s.aside(line)
 		}
 	} else if !strings.Contains(line, "]") && !holdsRecord(line) && s.aside(line) {
 		return true
@@ -136,8 +136,7 @@ func (s *stream) afterword(line string) bool {
 	return (text[0] == '[' || len(line)-len(text) >= tableIndent && s.collector == g1) && !holdsRecord(text) || strings.HasPrefix(text, "[GC Worker")
 }
 
-// aside reads a line that is no part of a pause's brackets.
-func (s *stream) aside(line string) bool {
+func unstamped(line string) string {
 	for isDate(line) || line != "" && (isDigit(line[0]) || line[0] == '#') {
 		word, rest, ok := strings.Cut(line, ": ")
 		if !ok || strings.Contains(word, " ") {
@@ -145,6 +144,12 @@ func (s *stream) aside(line string) bool {
 		}
 		line = rest
 	}
+	return line
+}
+
+// aside reads a line that is no part of a pause's brackets, or one of a unified log without decorators.
+func (s *stream) aside(line string) bool {
+	line = unstamped(line)
 	return s.unnumbered(line) || s.collector == shenandoah && isStatistic(line)
 }
 
@@ -195,7 +200,7 @@ func (s *stream) openBracket(at stamp, rest string) (known bool) {
 		next.pause = b.open[len(b.open)-1].pause
 		for _, name := range [...]string{"DefNew", "ParNew", "PSYoungGen", "Tenured", "ParOldGen", "PSOldGen", "Metaspace", "CMS Perm", "CMS"} {
 			if strings.HasPrefix(title, name) && next.name == "" && next.pause != nil {
-				next.name = name
+				next.name, known = name, true
 			}
 		}
 		if next.pause != nil && (strings.HasPrefix(title, "YG occupancy") || strings.Contains(title, "CMS-remark")) {

@@ -33,10 +33,10 @@ func (s *stream) policy(message string, of func() *event) bool {
 		if ages := of().details().ages; ages != nil && age <= object.MaxAge && int(age) > len(ages.Bytes) {
 			ages.Bytes = append(append(ages.Bytes, make([]uint64, int(age)-1-len(ages.Bytes))...), bytes)
 		}
-	case strings.HasPrefix(message, "Tenured: promo attempt is not safe"): // of the full collection that follows
-		take(&s.pending, recording.OldAvailable, "available(")
-		take(&s.pending, recording.Estimate, "av_promo(")
-		take(&s.pending, recording.YoungUsed, "max_promo(")
+	case strings.HasPrefix(message, "Tenured: promo attempt is not safe"):
+		take(of(), recording.OldAvailable, "available(")
+		take(of(), recording.Estimate, "av_promo(")
+		take(of(), recording.YoungUsed, "max_promo(")
 	case hasAnyPrefix(message, "avg_promoted_padded_avg: ", "  avg_survived_padded_avg: "):
 		take(of(), world.FigureEstimate, "avg_promoted_padded_avg: ")
 	case hasAnyPrefix(message, "Request concurrent cycle initiation (occupancy", "G1Ergonomics (Concurrent Cycles) request concurrent cycle initiation, reason: occupancy"):
@@ -49,6 +49,14 @@ func (s *stream) policy(message string, of func() *event) bool {
 	case strings.HasPrefix(message, "Preventive GC"):
 		take(of(), world.FigureNeeded, "Predicted need ")
 		take(of(), world.FigureFree, " Free ")
+	case hasAnyPrefix(message, "Humongous region ", "Live humongous region ", "Reclaimed humongous region ") && s.regionSize != 0:
+		bytes, _ := amountAfter(message, "object size ")
+		e, unused := of(), (s.regionSize-bytes%s.regionSize)%s.regionSize
+		if sum := e.details().figures[recording.HumongousUnused]; message[0] == 'R' {
+			e.note(recording.HumongousUnused, minus(sum, unused))
+		} else {
+			e.note(recording.HumongousUnused, sum+unused)
+		}
 	case strings.HasPrefix(message, "Minimum heap "):
 		s.header()
 		s.maxHeap, _ = amountAfter(message, "Maximum heap ")
@@ -70,12 +78,14 @@ func (s *stream) heapLine(line string) bool {
 		if s.exit.printed && !s.exit.ofCollection {
 			s.exit.old, _ = amountAfter(line, "used ")
 		}
+	case line == "Shenandoah Heap":
+		s.recognise(shenandoah)
 	case strings.HasPrefix(line, "region size "):
 		s.regionSize, _ = amountAfter(line, "size ")
 	default:
 		return line == "" || hasAnyPrefix(line, "def new generation", "DefNew ", "par new generation", "PSYoungGen ", "PSPermGen ", "garbage-first heap", "concurrent mark-sweep",
 			"concurrent-mark-sweep", "compacting perm gen", "eden space", "from space", "to   space", "the space", "the  space", "object space", "ro space", "rw space",
-			"Metaspace ", "class space", "data space", "No shared spaces", "ZHeap ", "Shenandoah Heap", "[0x")
+			"Metaspace ", "class space", "data space", "No shared spaces", "ZHeap ", "[0x")
 	}
 	return true
 }
@@ -94,7 +104,8 @@ func isChatter(line string) bool {
 		// CMS's statistics.
 		"CMSCollector", "CMS: ", "time_until_cms", "free=", "contiguous_available=", "promotion_rate=", "cms_allocation_rate=", "occupancy=", "initiating", "Before GC:", "After GC:",
 		"Statistics for ", "------", "Total Free Space", "Max   Chunk", "Number of Blocks", "Av.  Block", "Tree      Height", "size[", "demand: ",
-		// G1, ZGC and Shenandoah.
+		// G1, ZGC, Shenandoah and Epsilon.
+		"Heap: ", "GC request for", "Resizeable heap", "Non-resizeable heap", "Using TLAB", "Elastic TLABs",
 		"Mark stack is full", "Setting abort in", "Relocation Stall", "Heuristics ", "Cancel", "Failed to allocate", "Concurrent uncommit", "Soft Max ", "Cannot finish degeneration",
 		"Degenerated GC upgrading", "Free: ", "Pacer for ", "Adaptive CSet", "Collectable Garbage", "Good progress", "Bad progress", "Immediate Garbage", "Evacuation Reserve",
 		"Uncommitted ", "Consider -XX", "Min heap equals", "Shenandoah ", "Initialize Shenandoah", "Regions: ", "Humongous object threshold", "Max TLAB size", "GC threads: ", "Reference processing: ",

@@ -111,7 +111,11 @@ func (r *run) carryFigures(e, previous *event) {
 	switch {
 	case e.word == recording.Ergonomics:
 		carry(world.FigureEstimate)
-	case e.variant == concurrentStart && (e.detail == nil || e.figures[world.FigureTrigger] == 0):
+	case e.word == recording.GuaranteeRefused && previous.kind == recording.Young:
+		carry(recording.OldAvailable)
+		carry(recording.YoungUsed)
+		carry(recording.Estimate)
+	case e.variant == concurrentStart && !e.has(world.FigureTrigger):
 		carry(world.FigureUsed)
 		carry(world.FigureTrigger)
 	}
@@ -129,7 +133,7 @@ func (r *run) addSteps(gc *recording.Collection, e *event, h *history) {
 		gc.Steps = append(gc.Steps, &recording.CycleStep{Cycle: e.id, Name: recording.StepAbort, At: e.at + e.span})
 	}
 	if p := h.previous; p != nil && p.variant == concurrentStart && p.id == e.id-1 {
-		if gc.Cause = p.cause; p.detail != nil && p.figures[world.FigureTrigger] != 0 {
+		if gc.Cause = p.cause; p.has(world.FigureTrigger) {
 			e.note(world.FigureUsed, p.figures[world.FigureUsed])
 			e.note(world.FigureTrigger, p.figures[world.FigureTrigger])
 		}
@@ -246,7 +250,7 @@ func (r *run) option(unified, classic string) string {
 // claimWords lists those that no collection of an unknown reason may hide.
 func (r *run) claimWords(e *recording.Evidence, rec *recording.Recording) {
 	unknown := map[string]bool{} // by kind
-	var unknownRule, unknownBirth, reclaimsOld bool
+	var unknownRule, unknownBirth, reclaimsOld, humongous, sized bool
 	noteUnknown := func(list []recording.Arrival) {
 		for _, a := range list {
 			unknownRule, unknownBirth = unknownRule || a.Word == recording.Unknown && !a.Born, unknownBirth || a.Word == recording.Unknown && a.Born
@@ -259,6 +263,8 @@ func (r *run) claimWords(e *recording.Evidence, rec *recording.Recording) {
 				unknown[gc.Kind], unknown["cause"] = true, unknown["cause"] || gc.Cause == "" && gc.Kind != recording.Cycle
 			}
 			noteUnknown(gc.Logged.Arrivals)
+			_, hasSizes := gc.Figures[recording.HumongousUnused]
+			humongous, sized = humongous || gc.Figures[recording.HumongousRegions] > 0, sized || hasSizes
 			reclaimsOld = reclaimsOld || gc.Kind != recording.Young && gc.Word != recording.Explicit && gc.Word != recording.MetaspaceThreshold
 		}
 	}
@@ -280,7 +286,9 @@ func (r *run) claimWords(e *recording.Evidence, rec *recording.Recording) {
 	claim(e.Knows(recording.Rates), "this collector's log does not say how much a cycle freed", report.Thrashing)
 	claim(split || r.collector != parallel && r.collector != "", details, report.AdaptiveSize)
 	claim(split && !unknownBirth && r.collector != cms, "the log does not say why objects were born in old", recording.HalfOfEden)
-	claim(split && (!r.classic || r.collector != g1), "only -Xlog:gc* counts humongous regions", recording.Humongous)
+	counted := split && (!r.classic || r.collector != g1)
+	claim(counted, "the log does not count humongous regions; -Xlog:gc* does, at each collection", recording.Humongous)
+	claim(counted && (sized || !humongous), "the log lacks the sizes of humongous objects; -Xlog:gc*,gc+humongous=debug has them", report.HumongousWaste)
 	claim(split && !unknownRule, "the log lacks the survivors' ages; "+r.option("-Xlog:gc*,gc+age=trace", "-XX:+PrintTenuringDistribution")+" has them",
 		recording.MaxAge, recording.DynamicAge, recording.AdaptiveAge, recording.SurvivorOverflow)
 	claim(!reclaimsOld, "a log shows that only where old keeps little else; record a run with -XX:Record=FILE", report.PrematurePromotion)

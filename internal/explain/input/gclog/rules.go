@@ -135,13 +135,10 @@ func parallelFull(e, previous *event) string {
 // refused reports whether a young collection gave up before it began: it changed nothing, in next to no time.
 func refused(young, full *event) bool {
 	const quicker = 10
-	return young.heap.before == young.heap.after && (young.split() && !young.rough || young.took < full.took/quicker)
+	return young.has(recording.Estimate) || young.heap.before == young.heap.after && (young.split() && !young.rough || young.took < full.took/quicker)
 }
 
 func (r *run) serialFull(e, previous *event) string {
-	if e.detail != nil && e.figures[recording.OldAvailable]+e.figures[recording.YoungUsed] > 0 {
-		return recording.GuaranteeRefused
-	}
 	switch adjacent := follows(e, previous); {
 	case previous == nil:
 		return recording.Unknown
@@ -155,7 +152,7 @@ func (r *run) serialFull(e, previous *event) string {
 		return recording.OldFull
 	case previous.kind == recording.Full && previous.split() && previous.young.after > 0, r.jdk() > 0 && r.jdk() < skipsYoung:
 		return recording.OldFull
-	case r.jdk() >= skipsYoung:
+	case r.jdk() >= skipsYoung || e.has(recording.Estimate):
 		return recording.GuaranteeRefused
 	}
 	return recording.Unknown

@@ -65,6 +65,14 @@ func (e *event) details() *detail {
 // split reports whether the log says what each generation held.
 func (e *event) split() bool { return e.detail != nil && e.young.known && e.old.known }
 
+func (e *event) has(figure string) bool {
+	if e.detail == nil {
+		return false
+	}
+	_, ok := e.figures[figure]
+	return ok
+}
+
 func (e *event) note(figure string, value uint64) {
 	if e.details().figures == nil {
 		e.figures = map[string]uint64{}
@@ -140,12 +148,13 @@ type exitHeap struct {
 // A stream is the lines of one container, or of none.
 type stream struct {
 	*run
-	source   string
-	place    *place
-	runs     []*run // that have ended
-	names    map[string]string
-	brackets brackets
-	rotated  bool // JDK 8 has said that this file continues another
+	source             string
+	place              *place
+	runs               []*run // that have ended
+	names              map[string]string
+	brackets           brackets
+	decorated, verbose bool // it has had such lines; the last was one
+	rotated            bool // JDK 8 has said that this file continues another
 }
 
 // line reports whether the text was a log's.
@@ -155,8 +164,14 @@ func (s *stream) line(text string) bool {
 	}
 	d, isUnified := undecorate(text)
 	known := isUnified && s.unified(d)
-	if !known && !d.sure {
-		known = s.classicLine(text) || !isUnified && s.unified(d)
+	switch {
+	case known || d.sure:
+		s.decorated, s.verbose = s.decorated || known && d.sure, d.verbose
+	case s.decorated: // then a line without is the program's, or the rest of a long message
+		known = s.verbose && text[0] == ' ' || strings.HasPrefix(text, "[  ") || s.classicHeader(text)
+		s.decorated = s.decorated && !s.classic
+	default:
+		known = s.classicLine(text)
 	}
 	if !known {
 		if !s.outOfMemory(text) {

@@ -39,10 +39,10 @@ func (r *run) deduceRegionSize() {
 	if r.regionSize != 0 {
 		return
 	}
-	const least, roundedOff = 1 << 20, 2 // the archive's regions are not counted
+	const least, archive = 1 << 20, 2 // regions that some JDKs leave out
 	for _, e := range r.events {
 		if e.detail != nil && e.inRegions {
-			regions := e.eden.before + e.survivor.before + e.old.before + e.humongous.before + roundedOff
+			regions := e.eden.before + e.survivor.before + e.old.before + e.humongous.before + archive
 			r.regionSize = max(r.regionSize, least, 1<<bits.Len64(minus(e.heap.before/regions, 1)))
 		}
 	}
@@ -73,7 +73,7 @@ func sharePause(young, full *event) {
 		}
 		return c
 	}
-	gaveUp := !young.failed && (refused(young, full) || full.figures[recording.YoungUsed] > 0)
+	gaveUp := !young.failed && refused(young, full)
 	d := young.details()
 	d.young, d.eden, d.survivor, d.old = same(full.young), same(full.eden), same(full.survivor), same(full.old)
 	young.heap.before = d.young.before + d.old.before

@@ -261,7 +261,7 @@ func (s *stream) unnumbered(message string) bool {
 			s.endRun()
 		}
 		s.collector, s.started = collectorNamed(message[len("Using "):]), true
-	case name == "Version" && isSize && strings.HasSuffix(value, ")"):
+	case name == "Version" && isSize && (strings.HasSuffix(value, "(release)") || strings.HasSuffix(value, "debug)")):
 		s.header()
 		s.version, _, _ = strings.Cut(value, " ")
 	case (name == "Heap Max Capacity" || name == "Max Capacity") && isSize:

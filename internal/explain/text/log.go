@@ -1,0 +1,30 @@
+package text
+
+import (
+	"fmt"
+
+	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+func logSummary(r *report.Report) *paragraph {
+	title := "The log has no collection."
+	if len(r.Collections) > 0 {
+		title = collectionCounts(r)
+	}
+	switch s := r.Summary; {
+	case len(r.Collections) == 0 || !r.Knows(recording.Pauses):
+	case r.Knows(recording.Clock):
+		title += fmt.Sprintf(" Paused %s of %s.", report.Time(s.Paused), report.Time(s.Elapsed))
+	default:
+		title += fmt.Sprintf(" Paused %s.", report.Time(s.Paused))
+	}
+	p, sentences := titled(title), r.LogSentences()
+	if r.Dump() == nil { // whose summary has them
+		sentences = append(sentences, r.Caveats()...)
+	}
+	for _, sentence := range sentences {
+		p.add("%s", sentence)
+	}
+	return p
+}
