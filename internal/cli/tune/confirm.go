@@ -83,7 +83,7 @@ func (s *search) duel(ctx context.Context, candidate *run) (d duel, err error) {
 				return d, err
 			}
 			if r := pair[i]; ctx.Err() != nil {
-				d.objection = "The time ran out."
+				d.objection = "The time ran out; see --budget."
 				return d, nil
 			} else if r.fault != "" {
 				d.objection = fmt.Sprintf("On java, the run %s %s. %s", f.since(s.given), r.fault, strings.Join(strings.Fields(r.Messages), " "))

@@ -113,7 +113,7 @@ func (s *search) run(interrupted context.Context) (report.Tuning, error) {
 	if err := s.baseline(ctx); err != nil {
 		return report.Tuning{}, err
 	}
-	// Java needs three rounds of two runs at the least, and is seldom slower than Tenure.
+	// Java gets what its rounds would take on Tenure, but at most half.
 	trials, cancel := context.WithDeadline(ctx, s.deadline.Add(-min(2*mostRounds*s.first.Took, time.Until(s.deadline)/2)))
 	defer cancel()
 	find := s.climb
@@ -184,7 +184,7 @@ func (s *search) baseline(ctx context.Context) error {
 // measure makes one run.
 func (s *search) measure(ctx context.Context, f flags, onJava bool) (*run, error) {
 	limited := ctx
-	if s.first != nil {
+	if s.first != nil && !onJava { // which may be far slower with poor flags
 		var cancel context.CancelFunc
 		limited, cancel = context.WithTimeout(ctx, patience*s.first.Took+10*time.Second)
 		defer cancel()

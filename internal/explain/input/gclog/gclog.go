@@ -175,7 +175,16 @@ func (r *reader) read(p *part) error {
 
 func (r *reader) line(text string) {
 	r.place.line++
+	for piece := range strings.SplitSeq(text, "\r") { // a terminal's line may have several
+		r.piece(piece)
+	}
+}
+
+func (r *reader) piece(text string) {
 	source, text := unwrap(text)
+	if text == "" {
+		return
+	}
 	i := slices.IndexFunc(r.streams, func(s *stream) bool { return s.source == source })
 	if i < 0 && len(r.streams) < maxStreams {
 		i, r.streams = len(r.streams), append(r.streams, &stream{source: source, place: &r.place, run: new(run), names: map[string]string{}})

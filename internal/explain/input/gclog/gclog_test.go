@@ -105,6 +105,8 @@ func TestLogsAsPeopleHaveThem(t *testing.T) {
 	prefix := func(p string) func(string) string { return each(func(line string) string { return p + line }) }
 	for name, change := range map[string]func(string) string{
 		"CRLF":             func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+		"CR":               func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
+		"trailing blanks":  func(s string) string { return strings.ReplaceAll(s, "\n", " \t\n") },
 		"no final newline": strings.TrimSpace,
 		"BOM":              func(s string) string { return "\ufeff" + s },
 		"UTF-16": func(s string) string {

@@ -2,9 +2,12 @@ package gclog
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 	"time"
 )
+
+var colours = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 // unwrap takes from a line what Docker, Kubernetes or syslog put around it.
 // The source is the container's name, where several share a file.
@@ -15,7 +18,10 @@ func unwrap(line string) (source, text string) {
 			line = entry.Log + entry.Message
 		}
 	}
-	for line != "" && (line[len(line)-1] == '\n' || line[len(line)-1] == '\r') {
+	if strings.IndexByte(line, '\x1b') >= 0 {
+		line = colours.ReplaceAllString(line, "")
+	}
+	for line != "" && line[len(line)-1] <= ' ' {
 		line = line[:len(line)-1]
 	}
 	line = strings.TrimLeft(line, "\x00") // the hole that logrotate's copytruncate leaves
@@ -24,7 +30,7 @@ func unwrap(line string) (source, text string) {
 	}
 	first, rest, _ := strings.Cut(line, " ")
 	if bar, named := strings.CutPrefix(strings.TrimLeft(rest, " "), "|"); named && first != "" && !strings.HasPrefix(first, "GC(") && first[0] != '[' {
-		source, line = first, strings.TrimPrefix(strings.TrimPrefix(bar, "\x1b[0m"), " ")
+		source, line = first, strings.TrimPrefix(bar, " ")
 	} else if strings.HasPrefix(first, "[pod/") {
 		source, line = first, rest
 	}

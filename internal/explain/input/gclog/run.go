@@ -159,9 +159,6 @@ type stream struct {
 
 // line reports whether the text was a log's.
 func (s *stream) line(text string) bool {
-	if strings.TrimSpace(text) == "" {
-		return false
-	}
 	d, isUnified := undecorate(text)
 	known := isUnified && s.unified(d)
 	switch {
