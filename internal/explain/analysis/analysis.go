@@ -83,7 +83,8 @@ func count(b bool) int {
 func replay(r *recording.Recording, o Options) *analysis {
 	a := &analysis{options: o, libraryFields: map[*recording.Path]string{}, recorded: r, Report: &report.Report{
 		Version: report.Version, Run: r.Start, Summary: report.Summary{Kinds: map[string]int{}},
-		Notes: []report.Note{}, Holders: []report.Holder{}, Groups: []report.Group{}, Collections: []report.Collection{}, Maps: []report.Map{}, Snapshots: []report.Snapshot{},
+		Notes: []report.Note{}, Holders: []report.Holder{}, Groups: []report.Group{}, Collections: make([]report.Collection, 0, len(r.Events)),
+		Maps: []report.Map{}, Snapshots: []report.Snapshot{},
 	}}
 	a.collector, _ = core.Describe(r.Start.Collector)
 	a.aborted = map[*recording.Collection]*recording.Collection{}
@@ -143,9 +144,11 @@ func (a *analysis) addCollection(gc *recording.Collection) {
 		ID: gc.ID, Kind: gc.Kind, Word: gc.Word, Site: gc.Site, At: gc.At, Pause: gc.Pause, Span: gc.Span, LongestStep: gc.LongestStep,
 		Variant: gc.Variant, Ages: gc.Ages, Metaspace: gc.Areas.MetaspaceUsed, Direct: gc.Areas.Direct.Bytes,
 	}
+	n := len(gc.After)
+	figures := make([]uint64, 3*n) // together, since a log may have millions
+	row.Before, row.After, row.Capacity = figures[:n:n], figures[n:2*n:2*n], figures[2*n:]
 	for i, after := range gc.After {
-		row.Before, row.After = append(row.Before, gc.Before[i].Used), append(row.After, after.Used)
-		row.Capacity = append(row.Capacity, after.Capacity)
+		row.Before[i], row.After[i], row.Capacity[i] = gc.Before[i].Used, after.Used, after.Capacity
 	}
 	for _, m := range gc.Moves {
 		row.Promoted += m.Tallies.Total().Bytes

@@ -132,9 +132,10 @@ func timeAtEnd(s string) (took time.Duration, head string, ok bool) {
 func parenthesis(s string) (inside, rest string) {
 	start, depth := strings.IndexByte(s, '('), 0
 	for i := start; start >= 0 && i < len(s); i++ {
-		if s[i] == '(' {
+		switch s[i] {
+		case '(':
 			depth++
-		} else if s[i] == ')' {
+		case ')':
 			if depth--; depth == 0 {
 				return s[start+1 : i], s[i+1:]
 			}

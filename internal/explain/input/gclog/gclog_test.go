@@ -288,9 +288,9 @@ func FuzzRead(f *testing.F) {
 	})
 }
 
-// BenchmarkRead reads and explains a log of G1 with -Xlog:gc*.
+// BenchmarkRead reads and explains logs of G1 with -Xlog:gc* and -Xlog:gc, and of JDK 8.
 func BenchmarkRead(b *testing.B) {
-	const collection = `[T][info][gc,start    ] GC(N) Pause Young (Normal) (G1 Evacuation Pause)
+	const detailed = `[T][info][gc,start    ] GC(N) Pause Young (Normal) (G1 Evacuation Pause)
 [T][info][gc,task     ] GC(N) Using 2 workers of 2 for evacuation
 [T][info][gc,phases   ] GC(N)   Pre Evacuate Collection Set: 0.1ms
 [T][info][gc,phases   ] GC(N)   Merge Heap Roots: 0.0ms
@@ -306,16 +306,24 @@ func BenchmarkRead(b *testing.B) {
 [T][info][gc          ] GC(N) Pause Young (Normal) (G1 Evacuation Pause) 40M->10M(64M) 7.749ms
 [T][info][gc,cpu      ] GC(N) User=0.01s Sys=0.00s Real=0.01s
 `
-	for _, megabytes := range []int{20, 200} {
-		b.Run(fmt.Sprintf("%dMB", megabytes), func(b *testing.B) {
-			var log strings.Builder
-			for id := 0; log.Len() < megabytes*1e6; id++ {
-				log.WriteString(strings.ReplaceAll(strings.ReplaceAll(collection, "[T]", fmt.Sprintf("[%d.250s]", id)), "(N)", fmt.Sprintf("(%d)", id)))
-			}
-			b.SetBytes(int64(log.Len()))
-			for b.Loop() {
-				explain(b, log.String())
-			}
-		})
+	for _, form := range [][2]string{
+		{"detailed", detailed},
+		{"terse", "[T][info][gc] GC(N) Pause Young (Normal) (G1 Evacuation Pause) 40M->10M(64M) 7.749ms\n"},
+		{"classic", "2022-08-17T16:20:47.680+0800: T: [GC (Allocation Failure) [PSYoungGen: 707788K->22570K(825753K)] 707788K->22586K(930611K), 0.0543713 secs] " +
+			"[Times: user=0.19 sys=0.02, real=0.05 secs] \n"},
+	} {
+		for _, megabytes := range []int{10, 100} {
+			b.Run(fmt.Sprintf("%s/%dMB", form[0], megabytes), func(b *testing.B) {
+				var log strings.Builder
+				for id := 0; log.Len() < megabytes*1e6; id++ {
+					text := strings.ReplaceAll(form[1], "[T]", fmt.Sprintf("[%d.250s]", id))
+					log.WriteString(strings.ReplaceAll(strings.Replace(text, " T:", fmt.Sprintf(" %d.250:", id), 1), "(N)", fmt.Sprintf("(%d)", id)))
+				}
+				b.SetBytes(int64(log.Len()))
+				for b.Loop() {
+					explain(b, log.String())
+				}
+			})
+		}
 	}
 }
