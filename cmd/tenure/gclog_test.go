@@ -10,6 +10,7 @@ import (
 	"github.com/tenure/tenure/internal/explain/analysis"
 	"github.com/tenure/tenure/internal/explain/input/gclog"
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/launch/jdk"
 	"github.com/tenure/tenure/internal/record/recording"
 	"github.com/tenure/tenure/internal/suite"
 )
@@ -39,12 +40,15 @@ func TestGCLogs(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		if len(log) == 0 && !c.RunsOn(r.JDK) {
+			t.Skip("this JDK refuses the case's flags")
+		}
 		return explainLog(t, string(log))
 	}
 	for _, c := range cases {
 		t.Run("hotspot/"+c.Name, func(t *testing.T) {
 			t.Parallel()
-			if log := logged(t, c, r.JDK.Tool("java")); c.RunsOn(r.JDK) {
+			if log := logged(t, c, r.JDK.Tool("java")); r.JDK.Feature == jdk.Oldest { // whose policies the cases describe
 				checkLoggedWords(t, c, log)
 			}
 		})

@@ -43,7 +43,7 @@ func (a *analysis) closeLog() {
 			pauses = append(pauses, gc.Pause)
 		}
 		for _, step := range gc.Steps {
-			if step.Name != recording.StepAbort {
+			if step.Name != recording.StepAbort && step.Name != recording.StepEnd {
 				pauses = append(pauses, step.Pause)
 			}
 		}

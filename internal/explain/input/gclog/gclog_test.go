@@ -93,6 +93,12 @@ func TestEveryFormGivesTheSameFigures(t *testing.T) {
 	}
 }
 
+func TestARefusalNeedsNoClock(t *testing.T) {
+	if got := reasons(explain(t, strings.Replace(serialLog, "0.020ms", "20.000ms", 1))); got != "eden-full eden-full guarantee-refused" {
+		t.Errorf("a slow refusal gives %q", got)
+	}
+}
+
 func TestLogsAsPeopleHaveThem(t *testing.T) {
 	each := func(change func(string) string) func(string) string {
 		return func(log string) (changed string) {
@@ -212,6 +218,7 @@ func TestReasons(t *testing.T) {
 			"G1", "Pause Young (Mixed) (G1 Evacuation Pause) (Evacuation Failure: Allocation) 18M->19M(19M) 9ms;Pause Full (G1 Compaction Pause) 19M->18M(19M) 9ms;" +
 				"Pause Full (G1 Compaction Pause) 18M->18M(19M) 9ms", "mixed evacuation-failed last-resort",
 		},
+		{"G1", "Pause Young (Concurrent Start) (G1 Evacuation Pause) 19M->19M(19M) 9ms;Pause Full (G1 Compaction Pause) 19M->8M(19M) 9ms;Concurrent Mark Cycle", "eden-full heap-full occupancy"},
 		{"The Z Garbage Collector", "Garbage Collection (Warmup) 22M(34%)->36M(56%);Major Collection (System.gc()) 38M(59%)->26M(41%) 0.024s", "unknown explicit"},
 		{"Shenandoah", "Pause Init Mark 0.1ms;Pause Degenerated GC (Mark) 60M->57M(63M) 9ms", "unknown heap-full"},
 	} {

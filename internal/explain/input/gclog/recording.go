@@ -16,6 +16,7 @@ import (
 // A history is what one collection's record needs of those before it.
 type history struct {
 	previous *event // young or full
+	starter  *event // the pause that has asked for a cycle
 	marked   *event // a cycle whose effect on old has not been seen
 	ages     *recording.Ages
 	spaces   []recording.Space
@@ -64,7 +65,7 @@ func (r *run) collection(i int, h *history) *recording.Collection {
 	if h.last != nil && e.id > h.last.ID+1 {
 		h.missing, h.previous = h.missing+e.id-h.last.ID-1, nil
 	}
-	e.word = r.word(e, h.previous)
+	e.word = r.word(e, h.previous, h.starter)
 	// Together, since a long log has millions.
 	both := &struct {
 		recording.Collection
@@ -86,7 +87,9 @@ func (r *run) collection(i int, h *history) *recording.Collection {
 		r.addBirths(logged, e, h.previous)
 		logged.Arrivals = r.arrivals(e, h.previous, h.ages)
 		r.carryFigures(e, h.previous)
-		h.previous = e
+		if h.previous = e; e.variant == concurrentStart {
+			h.starter = e
+		}
 	}
 	if e.detail != nil {
 		gc.Figures, gc.Ages, h.ages = e.figures, e.ages, cmp.Or(e.ages, h.ages)
@@ -132,7 +135,18 @@ func (r *run) addSteps(gc *recording.Collection, e *event, h *history) {
 	if e.aborted {
 		gc.Steps = append(gc.Steps, &recording.CycleStep{Cycle: e.id, Name: recording.StepAbort, At: e.at + e.span})
 	}
-	if p := h.previous; p != nil && p.variant == concurrentStart && p.id == e.id-1 {
+	if r.collector == g1 || r.collector == cms { // others go on meanwhile, so its spaces are those of its start
+		if h.last != nil {
+			gc.Before, gc.After = h.spaces, h.spaces
+		}
+		if !e.aborted && (e.has(world.FigureUndone) || e.hasStep(remark)) {
+			gc.Steps = append(gc.Steps, &recording.CycleStep{Cycle: e.id, Name: recording.StepEnd, At: e.at + e.span})
+		}
+	} else if gc.Steps != nil && e.heap.known { // only the cycle as a whole has figures
+		gc.Steps = append(gc.Steps, &recording.CycleStep{Cycle: e.id, Name: recording.StepEnd, At: e.at + e.span, Before: gc.Before, After: gc.After})
+	}
+	if p := h.starter; p != nil {
+		h.starter = nil
 		if gc.Cause = p.cause; p.has(world.FigureTrigger) {
 			e.note(world.FigureUsed, p.figures[world.FigureUsed])
 			e.note(world.FigureTrigger, p.figures[world.FigureTrigger])

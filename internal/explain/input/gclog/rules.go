@@ -48,14 +48,15 @@ func lacksRoom(cause string) bool {
 	return cause == allocationFailure || cause == "Ergonomics" || cause == "GCLocker Initiated GC" || strings.HasPrefix(cause, "G1 ")
 }
 
-// word says why a collection ran. Previous is the young or full one before it, or nil.
-func (r *run) word(e, previous *event) string {
+// word says why a collection ran. Previous is the young or full one before it, and starter the one that
+// asked for a cycle that has not begun. Either may be nil.
+func (r *run) word(e, previous, starter *event) string {
 	if word := wordOfCause(e.cause); word != "" {
 		return word
 	}
 	switch {
 	case e.kind == recording.Cycle:
-		return r.cycleWord(e, previous)
+		return cycleWord(starter)
 	case e.kind == recording.Young && e.cause == "G1 Humongous Allocation":
 		return recording.Humongous
 	case e.variant == mixed:
@@ -85,14 +86,14 @@ func (r *run) word(e, previous *event) string {
 	return recording.HeapFull
 }
 
-func (r *run) cycleWord(e, previous *event) string {
+func cycleWord(starter *event) string {
 	switch {
-	case r.collector != g1 || previous == nil || previous.variant != concurrentStart || previous.id != e.id-1:
+	case starter == nil:
 		return recording.Unknown
-	case previous.word == recording.EdenFull || previous.word == recording.Preventive:
+	case starter.word == recording.EdenFull || starter.word == recording.Preventive:
 		return recording.Occupancy
 	}
-	return previous.word
+	return starter.word
 }
 
 // follows reports whether the figures show no allocation between two collections.
@@ -164,12 +165,16 @@ func afterSerialYoung(e, young *event) string {
 		return recording.PromotionFailed
 	case refused(young, e):
 		return recording.GuaranteeRefused
-	case e.split() || young.heap.after < young.heap.before: // the log would have told of a failure, or eden was emptied
+	case young.heap.after < young.heap.before || e.split() && (young.heap.after > young.heap.before || oldGrew(young, e)): // a failure would have been told
 		return recording.OldFull
 	case young.heap.after > young.heap.before:
 		return recording.PromotionFailed
 	}
 	return recording.Unknown
+}
+
+func oldGrew(young, full *event) bool {
+	return full.old.oldCapacity == 0 || young.heap.capacity > full.young.oldCapacity+full.old.oldCapacity
 }
 
 // jdk returns the release, such as 8 or 21, or 0.

@@ -1,6 +1,7 @@
 package gclog
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
 
@@ -73,7 +74,11 @@ func sharePause(young, full *event) {
 		}
 		return c
 	}
-	gaveUp := !young.failed && refused(young, full)
+	// It has freed nothing. Had it run, old would have taken all but a survivor space.
+	const rounding = 2 << 20
+	kept := full.young.before + full.old.before - min(full.young.before, cmp.Or(full.survivor.oldCapacity, full.young.capacity/2))
+	impossible := young.heap.before == young.heap.after && kept > minus(young.heap.capacity, same(full.young).capacity)+rounding
+	gaveUp := !young.failed && (refused(young, full) || impossible)
 	d := young.details()
 	d.young, d.eden, d.survivor, d.old = same(full.young), same(full.eden), same(full.survivor), same(full.old)
 	young.heap.before = d.young.before + d.old.before
