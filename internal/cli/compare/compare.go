@@ -44,9 +44,11 @@ type trial struct {
 	name string
 	launch.Variant
 
-	child.Trial
-	stopped string // why the run was cut short, if it was
-	report  *report.Report
+	status   int
+	output   []byte // a digest of its standard output
+	messages messages
+	stopped  string // why the run was cut short, if it was
+	report   *report.Report
 }
 
 // started is false only if the run ended by itself before it reached the program.
@@ -70,7 +72,7 @@ func Run(ctx context.Context, o Options) (report.Comparison, error) {
 		}
 	}
 	if !slices.ContainsFunc(trials, (*trial).started) {
-		return report.Comparison{}, errors.New("the program did not start:\n" + trials[0].Messages)
+		return report.Comparison{}, errors.New("the program did not start:\n" + trials[0].messages.text())
 	}
 	return tabulate(trials), nil
 }
@@ -117,8 +119,7 @@ func (o Options) plan() (trials []*trial, err error) {
 func (o Options) try(ctx context.Context, t *trial) error {
 	limited, cancel := context.WithTimeout(ctx, o.Timeout)
 	defer cancel()
-	var err error
-	t.Trial, err = child.Try(limited, child.Request{Options: t.Options, Program: t.Program}, o.Drive)
+	result, err := child.Try(limited, child.Request{Options: t.Options, Program: t.Program}, o.Drive)
 	switch {
 	case ctx.Err() != nil:
 		t.stopped = "interrupted"
@@ -126,11 +127,17 @@ func (o Options) try(ctx context.Context, t *trial) error {
 		t.stopped = "stopped after " + o.Timeout.String() + " (--timeout)"
 	case err != nil:
 		return err
-	case t.Recording != nil || t.Status == 0: // or else the program's own message is the cause
-		t.stopped = t.Fault
+	case result.Recording != nil || result.Status == 0: // or else the program's own message is the cause
+		t.stopped = result.Fault
 	}
-	if t.Recording != nil {
-		t.report = analysis.Analyze(t.Recording, analysis.Options{Own: o.Own})
+	t.status, t.output, t.messages = result.Status, result.Output[:], messages(result.Messages)
+	if result.Recording != nil {
+		t.report = analysis.Analyze(result.Recording, analysis.Options{Own: o.Own})
 	}
 	return nil
 }
+
+// messages are the beginning of what a run wrote.
+type messages string
+
+func (m messages) text() string { return string(m) }

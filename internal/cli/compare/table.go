@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"bytes"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -55,7 +56,7 @@ func columns() []column {
 func tabulate(trials []*trial) (c report.Comparison) {
 	var model *trial // the first that ran to its end
 	for _, t := range trials {
-		if model == nil && t.report != nil && t.stopped == "" && t.Status == 0 {
+		if model == nil && t.report != nil && t.stopped == "" && t.status == 0 {
 			model = t
 		}
 		run := report.ComparedRun{Name: t.name, Report: t.report, Outcome: t.outcome(model)}
@@ -90,10 +91,10 @@ func (t *trial) outcome(model *trial) string {
 	case t.stopped != "":
 		return t.stopped
 	case t.report == nil:
-		return "did not start: " + strings.TrimSuffix(strings.Join(strings.Fields(t.Messages), " "), ".")
-	case t.Status != 0:
-		return fmt.Sprintf("failed with status %d", t.Status)
-	case t.Output != model.Output:
+		return "did not start: " + strings.TrimSuffix(strings.Join(strings.Fields(t.messages.text()), " "), ".")
+	case t.status != 0:
+		return fmt.Sprintf("failed with status %d", t.status)
+	case !bytes.Equal(t.output, model.output):
 		return "finished, with other output than " + model.name
 	}
 	return "finished"
