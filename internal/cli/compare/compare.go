@@ -46,7 +46,7 @@ type trial struct {
 
 	status   int
 	output   []byte // a digest of its standard output
-	messages messages
+	messages string
 	stopped  string // why the run was cut short, if it was
 	report   *report.Report
 }
@@ -72,7 +72,7 @@ func Run(ctx context.Context, o Options) (report.Comparison, error) {
 		}
 	}
 	if !slices.ContainsFunc(trials, (*trial).started) {
-		return report.Comparison{}, errors.New("the program did not start:\n" + trials[0].messages.text())
+		return report.Comparison{}, errors.New("the program did not start:\n" + trials[0].messages)
 	}
 	return tabulate(trials), nil
 }
@@ -130,14 +130,9 @@ func (o Options) try(ctx context.Context, t *trial) error {
 	case result.Recording != nil || result.Status == 0: // or else the program's own message is the cause
 		t.stopped = result.Fault
 	}
-	t.status, t.output, t.messages = result.Status, result.Output[:], messages(result.Messages)
+	t.status, t.output, t.messages = result.Status, result.Output[:], result.Messages
 	if result.Recording != nil {
 		t.report = analysis.Analyze(result.Recording, analysis.Options{Own: o.Own})
 	}
 	return nil
 }
-
-// messages are the beginning of what a run wrote.
-type messages string
-
-func (m messages) text() string { return string(m) }

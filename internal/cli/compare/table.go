@@ -91,7 +91,7 @@ func (t *trial) outcome(model *trial) string {
 	case t.stopped != "":
 		return t.stopped
 	case t.report == nil:
-		return "did not start: " + strings.TrimSuffix(strings.Join(strings.Fields(t.messages.text()), " "), ".")
+		return "did not start: " + strings.TrimSuffix(strings.Join(strings.Fields(t.messages), " "), ".")
 	case t.status != 0:
 		return fmt.Sprintf("failed with status %d", t.status)
 	case !bytes.Equal(t.output, model.output):
