@@ -16,13 +16,16 @@ import (
 // or the heap's use has changed by that share; but none is while collections
 // leave the same. The share is a finestShare at first, and grows as the looks use
 // up their visits. Past those, one is taken only if the heap's use has doubled,
-// which costs at most twice the last.
+// which costs at most twice the last; or if it has risen by a quarter in a run that makes
+// churn objects for each that lives. A framework uses up the visits as it starts, and
+// its service's leak comes after that.
 const (
 	leastStep   = 2 << 20
 	leastChange = 256 << 10
 	finestShare = 12
 	blindShare  = 4 // if neither a collection nor the last look has shown a change
 	lookVisits  = 2_000_000
+	churn       = 16
 )
 
 type looking struct {
@@ -77,6 +80,8 @@ func (l *looking) lookDue(visits, born uint64) bool {
 	case step < leastStep || collected && change < leastChange:
 		return false
 	case now.kept >= 2*max(l.mostSeen, leastStep):
+		return true
+	case l.lookVisits+visits > budget/2 && born >= churn*visits && now.kept >= max(l.mostSeen, leastStep)*5/4:
 		return true
 	case l.lookVisits+visits > budget:
 		return false

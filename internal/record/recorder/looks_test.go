@@ -41,6 +41,16 @@ func TestALeakThatStartsLateIsSeen(t *testing.T) {
 	}
 }
 
+func TestALeakAfterACostlyStartIsSeen(t *testing.T) {
+	const steps, start = 400, 240
+	looks, _ := simulate(steps, 4<<20, func(step int) uint64 {
+		return 8<<20 + uint64(min(step, start))*(64<<10) + uint64(max(0, step-start))*(400<<10)
+	})
+	if late := slices.DeleteFunc(looks, func(clock uint64) bool { return clock <= start*4<<20 }); len(late) < 4 {
+		t.Errorf("%d looks at a leak that follows a framework's start", len(late))
+	}
+}
+
 func TestLooksCostABoundedShare(t *testing.T) {
 	for seed := range uint64(50) {
 		random := rand.New(rand.NewPCG(seed, 0))

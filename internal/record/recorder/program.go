@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,11 @@ type Program struct {
 	MainJar   string // as given to -jar
 	MainClass string // its jar is the main one, if the class path has no folder
 }
+
+// A jar or war of Spring Boot's has the framework's launcher at its top, and the program in a folder.
+const springLauncher = "org/springframework/boot/loader/"
+
+var nestedClasses = regexp.MustCompile(`!/?(BOOT|WEB)-INF/classes/?!/$`)
 
 // SetsSites implements ir.Sites.
 func (r *Recorder) SetsSites(m *class.Method) bool { return !isGenerated(m) && r.Owns(m.Class) }
@@ -61,6 +67,8 @@ func (r *Recorder) Owns(c *class.Class) bool {
 		})
 	case strings.HasSuffix(origin, "/"):
 		return true
+	case strings.HasPrefix(c.Name, springLauncher):
+		return false
 	default:
 		if len(r.folders) == 0 && class.Dotted(c.Name) == r.program.MainClass {
 			r.mainJar.CompareAndSwap(nil, &origin)
@@ -74,11 +82,12 @@ func (r *Recorder) Owns(c *class.Class) bool {
 func (r *Recorder) originOf(c *class.Class) string {
 	location := r.field(r.field(r.field(r.vm.Heap.Owner(c.ID), library.ClassDomain), library.DomainCodeSource), library.CodeSourceLocation)
 	reader := r.vm.Reader()
-	if reader.GoString(r.field(location, library.URLProtocol)) != "file" {
-		return ""
-	}
 	path, _ := url.PathUnescape(reader.GoString(r.field(location, library.URLPath))) // a bad escape gives ""
-	return path
+	switch protocol := reader.GoString(r.field(location, library.URLProtocol)); {
+	case protocol == "file", protocol == "jar" && nestedClasses.MatchString(path):
+		return path
+	}
+	return ""
 }
 
 func (r *Recorder) findProgram() {
