@@ -167,10 +167,10 @@ func TestPage(t *testing.T) {
 func TestTourPages(t *testing.T) {
 	t.Parallel()
 	b, folder := startBrowser(t), t.TempDir()
-	succeed(t, "tour", "--out", folder)
+	_, notes := succeed(t, "tour", "--out", folder)
 	b.open(filepath.Join(folder, "index.html"))
 	pages := strings.Split(b.eval(`[...document.querySelectorAll(".topics a")].map((a) => a.getAttribute("href"))`), ",")
-	if list, _ := succeed(t, "tour", "--list"); len(pages) != strings.Count(list, "\n") {
+	if list, _ := succeed(t, "tour", "--list"); len(pages)+strings.Count(notes, "it needs JDK") != strings.Count(list, "\n") {
 		t.Errorf("the index links to %q, but the topics are:\n%s", pages, list)
 	}
 	for _, name := range pages {

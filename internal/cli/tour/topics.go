@@ -40,6 +40,11 @@ func topic(name, title, command, words string, paragraphs ...string) Topic {
 	return Topic{Name: name, Title: title, Command: command, Words: strings.Fields(words), Text: strings.Join(paragraphs, "\n")}
 }
 
+func (t Topic) since(jdk int) Topic {
+	t.JDK = jdk
+	return t
+}
+
 func memoryTopics() []Topic {
 	return []Topic{
 		topic("areas", "The run-time data areas", small+"Areas.java", "",
@@ -51,6 +56,10 @@ func memoryTopics() []Topic {
 		topic("jni", "Roots in native code", small+"-Djava.library.path=. Native.java", "out-of-memory",
 			"C holds objects through JNI references. A local one is a root until its native method returns, a global one until C deletes it, and a weak global one never.",
 			"So a global reference that is not deleted is a leak that no Java field shows. The explanation names the native method that made it, and the line that called that. The tour builds `Native.c` with the system's C compiler."),
+		topic("virtual-threads", "The stacks of virtual threads", "-Xms64m -Xmx64m Parked.java", "growing",
+			"A virtual thread that waits has no stack of its own: its frames are objects in the heap, and count against `-Xmx`.",
+			"So its locals are not roots. They live as long as the thread can be reached, and the JDK keeps a set of all that have not ended. A thread that is never woken is a leak, with all that its locals hold. This topic needs JDK 21 or later.",
+		).since(21),
 	}
 }
 
