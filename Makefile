@@ -32,7 +32,7 @@ test-jdks:
 		go test -count 1 ./internal/jvm/natives/... ./internal/jvm/jni ./internal/jvm/library ./internal/jvm/intrinsic && \
 		go test -count 1 ./cmd/tenure -run 'TestCases/plain/lang/^($(LATER_CASES))$$|TestCases/(plain|compiled)/interop' && \
 		go test -count 1 ./cmd/tenure -run 'TestVirtualThreads|TestTourOfLaterJDKs' && \
-		go test -count 1 ./cmd/tenure -run 'TestAgents/plain|TestDumpsNameTheSameHolders/explain/Redeploy|TestDumpSizes' || exit; \
+		go test -count 1 ./cmd/tenure -run 'TestAgents/plain|TestDumpsNameTheSameHolders/explain/Redeploy|TestDumpSizes|TestGCLogs/hotspot' || exit; \
 	done
 
 # Released libraries and frameworks, from Maven Central.
