@@ -13,6 +13,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"strings"
 
 	"github.com/tenure/tenure/internal/platform/files"
@@ -35,6 +37,10 @@ type Image struct {
 	length uint32 // of the hash table
 
 	redirects, offsets, locations, strings, resources []byte
+
+	// An image that is not mapped has only its index in memory, and reads each resource.
+	file   fs.File
+	unread *io.SectionReader
 }
 
 // OpenImage maps the image at path.
@@ -48,6 +54,56 @@ func OpenImage(path string) (*Image, error) {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), files.Unmap(data))
 	}
 	return image, nil
+}
+
+// OpenImageIn opens the image at path, which may lie in a mount.
+func OpenImageIn(mount *files.Mount, path string) (*Image, error) {
+	name, mounted := mount.Name(path)
+	if !mounted {
+		return OpenImage(path)
+	}
+	file, err := mount.FS.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	image, err := readImage(name, file)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("%s: %w", name, err), file.Close())
+	}
+	return image, nil
+}
+
+func readImage(name string, file fs.File) (*Image, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	size := info.Size()
+	source, ok := file.(io.ReaderAt)
+	if !ok {
+		data, err := io.ReadAll(file)
+		if err != nil {
+			return nil, err
+		}
+		source = bytes.NewReader(data)
+	}
+	header := make([]byte, imageHeaderSize)
+	if _, err := source.ReadAt(header, 0); err != nil {
+		return nil, errDamaged
+	}
+	m := &Image{order: binary.LittleEndian}
+	if binary.BigEndian.Uint32(header) == imageMagic {
+		m.order = binary.BigEndian
+	}
+	index := make([]byte, min(size, imageHeaderSize+8*int64(m.word(header, 4))+int64(m.word(header, 5))+int64(m.word(header, 6))))
+	if n, err := source.ReadAt(index, 0); n < len(index) {
+		return nil, err
+	}
+	if m, err = newImage(name, index); err != nil {
+		return nil, err
+	}
+	m.whole, m.file, m.unread = nil, file, io.NewSectionReader(source, int64(len(index)), size-int64(len(index)))
+	return m, nil
 }
 
 func newImage(path string, data []byte) (*Image, error) {
@@ -85,12 +141,14 @@ func newImage(path string, data []byte) (*Image, error) {
 
 // Close unmaps the image. Nothing that it returned may be used afterwards.
 func (m *Image) Close() error {
-	data := m.whole
-	*m = Image{path: m.path}
+	data, file := m.whole, m.file
+	if *m = (Image{path: m.path}); file != nil {
+		return file.Close()
+	}
 	return files.Unmap(data)
 }
 
-// Bytes is the whole image, read-only.
+// Bytes is the whole image, read-only, or nil if it is not mapped.
 func (m *Image) Bytes() []byte { return m.whole }
 
 // Find returns a module's resource, such as java/lang/Object.class of
@@ -156,16 +214,30 @@ func (m *Image) resource(module, name string) ([]byte, bool, error) {
 	if compressed {
 		size = loc[attributeCompressedSize]
 	}
-	if total := uint64(len(m.resources)); start > total || size > total-start {
-		return nil, false, errDamaged
-	}
-	content := m.resources[start : start+size : start+size]
-	if compressed {
+	content, err := m.stored(start, size)
+	if compressed && err == nil {
 		if content, err = m.expand(content); err == nil && uint64(len(content)) != loc[attributeSize] {
 			err = errDamaged
 		}
 	}
 	return content, err == nil, err
+}
+
+func (m *Image) stored(start, size uint64) ([]byte, error) {
+	total := uint64(len(m.resources))
+	if m.unread != nil {
+		total = uint64(m.unread.Size())
+	}
+	if start > total || size > total-start {
+		return nil, errDamaged
+	} else if m.unread == nil {
+		return m.resources[start : start+size : start+size], nil
+	}
+	content := make([]byte, size)
+	if n, err := m.unread.ReadAt(content, int64(start)); n < len(content) {
+		return nil, err
+	}
+	return content, nil
 }
 
 func hash(path []byte, seed uint32) uint32 {

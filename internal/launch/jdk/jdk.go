@@ -10,15 +10,22 @@ package jdk
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/tenure/tenure/internal/platform/files"
 )
 
 // Oldest is the first feature release whose class library Tenure can boot.
 const Oldest = 17
+
+// BundleList is the file in which a bundle lists its class path, an entry a line.
+const BundleList = "tenure-classpath"
 
 const advice = "Install JDK 17 (on Debian or Ubuntu: sudo apt-get install openjdk-17-jdk-headless), or set JAVA_HOME to one."
 
@@ -28,6 +35,7 @@ type JDK struct {
 	Version string // such as "17.0.15"
 	Date    string // the release date, or ""
 	Feature int    // the first number of Version
+	Bundled string // the class path that tenure bundle has put in it, or ""
 }
 
 // Find returns the JDK that the environment names.
@@ -64,9 +72,21 @@ func Open(home string) (JDK, error) {
 	if err != nil {
 		return JDK{}, errors.New("does not exist")
 	}
-	release, err := os.ReadFile(filepath.Join(home, "release"))
+	return read(os.DirFS(home), ".", home)
+}
+
+// OpenMounted is [Open] for a folder in the tree of a [files.Mount].
+func OpenMounted(tree fs.FS, folder string) (JDK, error) {
+	if _, err := fs.Stat(tree, folder); err != nil {
+		return JDK{}, errors.New("does not exist")
+	}
+	return read(tree, folder, files.Mounted(folder))
+}
+
+func read(tree fs.FS, folder, home string) (JDK, error) {
+	release, err := fs.ReadFile(tree, path.Join(folder, "release"))
 	if err != nil {
-		if _, err := os.Stat(filepath.Join(home, "lib", "rt.jar")); err == nil {
+		if _, err := fs.Stat(tree, path.Join(folder, "lib", "rt.jar")); err == nil {
 			return JDK{}, fmt.Errorf("is Java 8 or older, and Tenure needs %d or later", Oldest)
 		}
 		return JDK{}, errors.New("is not a JDK: it has no readable release file")
@@ -88,8 +108,14 @@ func Open(home string) (JDK, error) {
 	if j.Feature < Oldest {
 		return JDK{}, fmt.Errorf("is Java %s, and Tenure needs %d or later", j.Version, Oldest)
 	}
-	if _, err := os.Stat(filepath.Join(home, "lib", "modules")); err != nil {
+	if _, err := fs.Stat(tree, path.Join(folder, "lib", "modules")); err != nil {
 		return JDK{}, errors.New("has no class library: lib/modules is missing")
 	}
+	list, _ := fs.ReadFile(tree, path.Join(folder, BundleList)) // only a bundle has one
+	var bundled []string
+	for line := range strings.Lines(string(list)) {
+		bundled = append(bundled, filepath.Join(home, strings.TrimRight(line, "\r\n")))
+	}
+	j.Bundled = strings.Join(bundled, string(os.PathListSeparator))
 	return j, nil
 }

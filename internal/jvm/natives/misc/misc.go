@@ -33,7 +33,7 @@ var Sets = []native.Set{
 
 // imageBuffer shares the VM's mapping of its own image; Java maps any other itself.
 func imageBuffer(t *native.Thread, path native.Handle) (native.Handle, error) {
-	if t.GoString(path) != filepath.Join(t.VM().JavaHome(), "lib", "modules") {
+	if t.GoString(path) != filepath.Join(t.VM().JavaHome(), "lib", "modules") || t.VM().Image.Bytes() == nil {
 		return native.Null, nil
 	}
 	return offheap.NewDirectBuffer(t, t.VM().Image.Bytes())

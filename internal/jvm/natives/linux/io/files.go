@@ -50,7 +50,7 @@ func succeeds(t *native.Thread, file native.Handle, call func(path string) error
 
 // stat returns zeros for a file that cannot be found.
 func stat(t *native.Thread, file native.Handle) (st unix.Stat_t, err error) {
-	_, err = succeeds(t, file, func(path string) error { return unix.Stat(path, &st) })
+	_, err = succeeds(t, file, func(path string) error { return posix.Stat(t, path, &st) })
 	return st, err
 }
 
@@ -108,7 +108,7 @@ func fileLength(t *native.Thread, _, file native.Handle) (int64, error) {
 
 // checkAccess relies on the library's bits for reading, writing and executing being the system's.
 func checkAccess(t *native.Thread, _, file native.Handle, access int32) (bool, error) {
-	return succeeds(t, file, func(path string) error { return unix.Access(path, uint32(access)) })
+	return succeeds(t, file, func(path string) error { return posix.Access(t, path, uint32(access)) })
 }
 
 func remove(t *native.Thread, _, file native.Handle) (bool, error) {
@@ -148,7 +148,7 @@ func createFile(t *native.Thread, _, name native.Handle) (bool, error) {
 func list(t *native.Thread, _, file native.Handle) (native.Handle, error) {
 	var names []string
 	ok, err := succeeds(t, file, func(path string) error {
-		host, err := unix.Open(path, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+		host, err := posix.OpenHost(t, unix.AT_FDCWD, path, unix.O_RDONLY|unix.O_DIRECTORY, 0)
 		if err != nil {
 			return err
 		}

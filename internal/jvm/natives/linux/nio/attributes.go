@@ -71,8 +71,9 @@ var attributes = native.Class(unixNatives,
 // stat fills a UnixFileAttributes, or returns the system's error.
 func stat(t *native.Thread, dir int32, path string, flags int, into native.Handle) error {
 	var st unix.Statx_t
-	err := posix.At(t, dir, func(_ posix.File, dir int) error {
-		return unix.Statx(dir, path, flags, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &st)
+	err := posix.At(t, dir, func(_ posix.File, dir int) (err error) {
+		st, err = posix.Statx(t, dir, path, flags)
+		return err
 	})
 	if err != nil {
 		return err
@@ -107,7 +108,7 @@ func statAt(t *native.Thread, dir int32, path int64, flags int32, into native.Ha
 // modeOf returns 0 for a file that cannot be found.
 func modeOf(t *native.Thread, path int64) (int32, error) {
 	var st unix.Stat_t
-	if posix.Do(t, func() error { return unix.Stat(posix.CString(path), &st) }) != nil {
+	if posix.Do(t, func() error { return posix.Stat(t, posix.CString(path), &st) }) != nil {
 		return 0, nil
 	}
 	return int32(st.Mode), nil

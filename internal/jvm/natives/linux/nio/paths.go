@@ -42,7 +42,7 @@ var paths = native.Class(unixNatives,
 		return bytesOf(t, func() (string, error) { return os.Readlink(posix.CString(path)) })
 	}),
 	native.Func1("realpath0(J)[B", func(t *native.Thread, path int64) (native.Handle, error) {
-		return bytesOf(t, func() (string, error) { return posix.RealPath(posix.CString(path)) })
+		return bytesOf(t, func() (string, error) { return posix.Resolve(t, posix.CString(path)) })
 	}),
 	native.Proc2("access0(JI)V", func(t *native.Thread, path int64, mode int32) error {
 		return unixException(t, access(t, path, mode))
@@ -87,7 +87,7 @@ func unlinkAt(t *native.Thread, dir int32, path int64, flags int32) error {
 }
 
 func access(t *native.Thread, path int64, mode int32) error {
-	return posix.Do(t, func() error { return unix.Access(posix.CString(path), uint32(mode)) })
+	return posix.Do(t, func() error { return posix.Access(t, posix.CString(path), uint32(mode)) })
 }
 
 var directories = native.Class(unixNatives,

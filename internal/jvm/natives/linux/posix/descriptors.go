@@ -289,7 +289,9 @@ func (f File) Format() uint32 {
 	if format == 0 {
 		var st unix.Stat_t
 		if unix.Fstat(f.Host, &st) == nil {
-			format = st.Mode & unix.S_IFMT
+			if format = st.Mode & unix.S_IFMT; isListing(&st) {
+				format = unix.S_IFDIR
+			}
 			f.d.sink.Store(format == unix.S_IFCHR && unix.Major(st.Rdev) == memoryDevices)
 			f.d.format.Store(format)
 		}

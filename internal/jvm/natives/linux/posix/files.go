@@ -35,7 +35,7 @@ func At(t *native.Thread, dir int32, call func(f File, dir int) error) error {
 }
 
 func openAt(t *native.Thread, dir int, path string, flags int, mode uint32) (int32, error) {
-	open := func() (int, error) { return unix.Openat(dir, path, flags|unix.O_CLOEXEC, mode) }
+	open := func() (int, error) { return OpenHost(t, dir, path, flags, mode) }
 	var st unix.Stat_t
 	if Do(t, func() error { return unix.Fstatat(dir, path, &st, 0) }) != nil || st.Mode&unix.S_IFMT != unix.S_IFIFO {
 		return Create(t, open)
@@ -102,7 +102,9 @@ func ReadNames(host int) (names []string, _ error) {
 	var buffer [8192]byte
 	for len(names) == 0 {
 		n, err := Restart(func() (int, error) { return unix.Getdents(host, buffer[:]) })
-		if n <= 0 {
+		if err == unix.ENOTDIR {
+			return readListing(host)
+		} else if n <= 0 {
 			if err == unix.ENOENT { // the directory has been removed
 				err = nil
 			}
