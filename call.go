@@ -2,11 +2,8 @@ package tenure
 
 import (
 	"context"
-	"runtime"
 	"strings"
-	"sync/atomic"
 
-	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -15,9 +12,8 @@ import (
 // a name, for which the arguments choose among overloads, or a name with its
 // descriptor, such as "max(JJ)J". Variable arguments are passed as a slice.
 //
-// If ctx ends, the call is interrupted and, failing that, unwound, and its error
-// is the context's. The other errors are [*Exception], [*ExitError],
-// [ErrArgument] and [ErrClosed].
+// If ctx ends, the call is interrupted and, failing that, made to throw, and its error
+// is the context's. The other errors are [*Exception], [ErrArgument] and that of [VM.Err].
 func (v *VM) Call(ctx context.Context, class, method string, args ...any) (any, error) {
 	m, err := v.Method(ctx, class, method)
 	if err != nil {
@@ -54,9 +50,14 @@ func (v *VM) Method(ctx context.Context, class, method string) (*Method, error) 
 }
 
 // Call is [VM.Call] without the look-up.
-func (m *Method) Call(ctx context.Context, args ...any) (result any, err error) {
-	err = m.vm.enter(ctx, func(t *vm.Thread) (err error) {
-		result, err = m.vm.invoke(t, m.overloads, vm.Null, args)
+func (m *Method) Call(ctx context.Context, args ...any) (any, error) {
+	return m.vm.result(ctx, func(t *vm.Thread) (any, error) { return m.vm.invoke(t, m.overloads, vm.Null, args) })
+}
+
+// result is enter for work that has one.
+func (v *VM) result(ctx context.Context, work func(*vm.Thread) (any, error)) (result any, err error) {
+	err = v.enter(ctx, func(t *vm.Thread) (err error) {
+		result, err = work(t)
 		return err
 	})
 	if err != nil {
@@ -92,74 +93,6 @@ func (v *VM) NewObject(ctx context.Context, class string, args ...any) (*Object,
 	return object, nil
 }
 
-// An Object holds a Java object, and keeps it alive until it is released or Go
-// collects the Object. It is safe for concurrent use.
-type Object struct {
-	vm      *VM
-	root    *world.Global
-	class   string
-	cleanup runtime.Cleanup
-	kept    atomic.Bool
-}
-
-func (v *VM) hold(t *vm.Thread, h vm.Handle) *Object {
-	o := &Object{vm: v, root: t.NewGlobal(h, "an Object of the Go program"), class: strings.Clone(t.ClassOf(h).JavaName())}
-	o.cleanup = runtime.AddCleanup(o, (*world.Global).Release, o.root)
-	return o
-}
-
-// Class returns the name of the object's class.
-func (o *Object) Class() string { return o.class }
-
-// Call calls an instance method, named as for [VM.Call].
-func (o *Object) Call(ctx context.Context, method string, args ...any) (result any, err error) {
-	if o == nil {
-		return nil, badCall("%s is called on a nil Object", method)
-	}
-	err = o.vm.enter(ctx, func(t *vm.Thread) error {
-		receiver, err := o.handle(t)
-		if err != nil {
-			return err
-		}
-		if strings.HasPrefix(method, "<") {
-			return badCall("%s is no method", method)
-		}
-		methods, err := o.vm.members(t, t.ClassOf(receiver), method)
-		if err == nil {
-			result, err = o.vm.invoke(t, methods, receiver, args)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return result, nil
-}
-
-// Release lets Java collect the object. Go's collector cannot see how large that
-// is, so a program that makes many should not wait for it.
-func (o *Object) Release() {
-	if o != nil {
-		o.cleanup.Stop()
-		o.root.Release()
-	}
-}
-
-// Keep is for an argument of a native, which is otherwise released when that returns.
-func (o *Object) Keep() { o.kept.Store(true) }
-
-func (o *Object) handle(t *vm.Thread) (vm.Handle, error) {
-	if o.vm == nil || o.vm.machine != t.VM() {
-		return vm.Null, badCall("the %s belongs to another VM", o.class)
-	}
-	h := t.Local(o.root)
-	if h == vm.Null {
-		return vm.Null, badCall("the %s has been released", o.class)
-	}
-	runtime.KeepAlive(o)
-	return h, nil
-}
-
 // enter runs work as a Java thread, and turns its error into one of the package's.
 func (v *VM) enter(ctx context.Context, work func(*vm.Thread) error) error {
 	if err := ctx.Err(); err != nil {
@@ -172,7 +105,7 @@ func (v *VM) enter(ctx context.Context, work func(*vm.Thread) error) error {
 		return nil
 	}
 	var err error
-	if caller, _ := ctx.Value(v).(*nativeCall); caller != nil && caller.lent.TryLock() {
+	if caller, _ := ctx.Value(v).(*loan); caller != nil && caller.lent.TryLock() {
 		defer caller.lent.Unlock()
 		err = caller.thread.Reenter(ctx, caught)
 	} else {
@@ -186,9 +119,6 @@ func (v *VM) enter(ctx context.Context, work func(*vm.Thread) error) error {
 	}
 	if err == nil {
 		return nil
-	}
-	if e, ok := err.(*vm.Exception); ok { // there was no thread to throw it on
-		return &Exception{Class: class.Dotted(e.Class), Message: e.Message}
 	}
 	return v.outcome(err)
 }

@@ -1,10 +1,12 @@
 package tenure
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -12,6 +14,9 @@ import (
 var (
 	// ErrClosed is the error of every call after [VM.Close].
 	ErrClosed = vm.ErrStopped
+	// ErrBroken is wrapped by the error of every call after one that was cancelled and
+	// did not end within [Config.Grace], or left a lock held. The text says where.
+	ErrBroken = vm.ErrBroken
 	// ErrArgument is wrapped by the error of a call that never started, since no
 	// method has that name or takes those values.
 	ErrArgument = errors.New("tenure: bad call")
@@ -75,9 +80,22 @@ func (e *Exception) StackTrace() string {
 	return text.String()
 }
 
+// Err returns nil while the VM can take calls, and then why not: an [*ExitError],
+// [ErrBroken] or [ErrClosed].
+func (v *VM) Err() error {
+	select {
+	case <-v.machine.Done():
+		return v.outcome(vm.ErrHalted)
+	default:
+		return nil
+	}
+}
+
 // outcome replaces the error that unwinds a halted VM with the reason for it.
 func (v *VM) outcome(err error) error {
-	if !errors.Is(err, vm.ErrHalted) {
+	if e, ok := err.(*vm.Exception); ok { // there was no thread to throw it on
+		return &Exception{Class: class.Dotted(e.Class), Message: e.Message}
+	} else if !errors.Is(err, vm.ErrHalted) {
 		return err
 	}
 	status, failure := v.machine.Outcome()
@@ -90,7 +108,7 @@ func (v *VM) outcome(err error) error {
 // catch turns what a thread is throwing into an [Exception].
 func (v *VM) catch(t *vm.Thread, err error) error {
 	throwable, err := t.Catch(err)
-	if err != nil {
+	if err = cmp.Or(err, t.Context().Err()); err != nil {
 		return err
 	}
 	return v.exceptionOf(t, throwable)

@@ -46,6 +46,29 @@ func Example() {
 	// <nil> context deadline exceeded
 }
 
+func ExampleVM_Do() {
+	ctx := context.Background()
+	vm, err := tenure.New(ctx, tenure.Config{Budget: 1 << 20})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer vm.Close()
+
+	words := []string{"three", "a", "to"}
+	err = vm.Do(ctx, func(ctx context.Context) error {
+		list, err := vm.NewObject(ctx, "java.util.ArrayList", words) // released when Do returns
+		if err != nil {
+			return err
+		}
+		if _, err := list.Call(ctx, "sort", func(a, b string) int { return len(a) - len(b) }); err != nil {
+			return err
+		}
+		return list.Decode(ctx, &words)
+	})
+	fmt.Println(words, err)
+	// Output: [a to three] <nil>
+}
+
 // The folder classes holds what javac made of testdata/embed/Greeter.java.
 func ExampleVM_RunMain() {
 	ctx := context.Background()

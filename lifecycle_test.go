@@ -19,7 +19,7 @@ import (
 )
 
 // endless are the methods of Guest that never return.
-var endless = []string{"spin", "swallow", "chatter", "allocate", "sleep", "sleepOn", "await", "take", "read", "accept", "enter"}
+var endless = []string{"spin", "chatter", "allocate", "sleep", "sleepOn", "await", "take", "read", "accept", "enter"}
 
 // silence returns an input that stays empty.
 func silence(tb testing.TB) io.Reader {
@@ -83,7 +83,7 @@ func TestCloseEndsCalls(t *testing.T) {
 		},
 	}})
 	var calls sync.WaitGroup
-	for _, method := range append([]string{"unbound"}, endless...) {
+	for _, method := range append([]string{"unbound", "swallow"}, endless...) {
 		calls.Go(func() {
 			if _, err := vm.Call(t.Context(), "Guest", method); !errors.Is(err, tenure.ErrClosed) {
 				t.Errorf("%s: error = %v, want ErrClosed", method, err)

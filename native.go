@@ -1,7 +1,6 @@
 package tenure
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
@@ -17,13 +15,20 @@ import (
 )
 
 // natives are the functions of [Config.Natives], by their keys.
-type natives map[string]*native
+type natives map[string]boundNative
 
+type boundNative struct {
+	*native
+	function reflect.Value
+}
+
+// A native is how Java calls Go functions of one type.
 type native struct {
 	vm           *VM
 	name         string
-	function     reflect.Value
+	signature    reflect.Type
 	params       []reflect.Type // without the context
+	skipped      int            // 1 if the receiver is not passed
 	takesContext bool
 	hasResult    bool
 	hasError     bool
@@ -36,50 +41,76 @@ func bindNatives(v *VM, functions map[string]any) (natives, error) {
 		if method, _, _ := strings.Cut(name, "("); !strings.Contains(method, ".") {
 			return nil, fmt.Errorf("the native %q is not named as Class.method", name)
 		}
-		if f.Kind() != reflect.Func || f.IsNil() || f.Type().IsVariadic() {
-			return nil, fmt.Errorf("the native %s is %T, not a function with fixed parameters", name, function)
+		if f.Kind() != reflect.Func || f.IsNil() {
+			return nil, fmt.Errorf("the native %s is %T, not a function", name, function)
 		}
-		n := &native{vm: v, name: name, function: f, params: slices.Collect(f.Type().Ins())}
-		if n.takesContext = len(n.params) > 0 && n.params[0] == reflect.TypeFor[context.Context](); n.takesContext {
-			n.params = n.params[1:]
+		n, err := newNative(v, name, f.Type())
+		if err != nil {
+			return nil, err
 		}
-		results := f.Type().NumOut()
-		if n.hasError = results > 0 && f.Type().Out(results-1) == reflect.TypeFor[error](); n.hasError {
-			results--
-		}
-		if n.hasResult = results == 1; results > 1 {
-			return nil, fmt.Errorf("the native %s returns more than a value and an error", name)
-		}
-		bound[name] = n
+		bound[name] = boundNative{n, f}
 	}
 	return bound, nil
+}
+
+func newNative(v *VM, name string, signature reflect.Type) (*native, error) {
+	if signature.IsVariadic() {
+		return nil, fmt.Errorf("the native %s is %s, not a function with fixed parameters", name, signature)
+	}
+	n := &native{vm: v, name: name, signature: signature, params: slices.Collect(signature.Ins())}
+	if n.takesContext = len(n.params) > 0 && n.params[0] == reflect.TypeFor[context.Context](); n.takesContext {
+		n.params = n.params[1:]
+	}
+	results := signature.NumOut()
+	if n.hasError = results > 0 && signature.Out(results-1) == reflect.TypeFor[error](); n.hasError {
+		results--
+	}
+	if n.hasResult = results == 1; results > 1 {
+		return nil, fmt.Errorf("the native %s returns more than a value and an error", name)
+	}
+	return n, nil
 }
 
 // Lookup implements [vm.Natives].
 func (all natives) Lookup(m *class.Method) *vm.Native {
 	name := m.Class.JavaName() + "." + m.Name
-	n := cmp.Or(all[name+m.Descriptor], all[name])
-	if n == nil {
-		return nil
+	n, found := all[name+m.Descriptor]
+	if !found {
+		if n, found = all[name]; !found {
+			return nil
+		}
 	}
-	return &vm.Native{Func: func(t *vm.Thread, args []vm.Value) (vm.Value, error) { return n.run(t, m, args) }}
+	return &vm.Native{Func: func(t *vm.Thread, args []vm.Value) (vm.Value, error) { return n.run(t, m, n.function, args) }}
+}
+
+func (n *native) suits(m *class.Method) bool {
+	return len(m.Traits().Params) == n.skipped+len(n.params) && n.hasResult == (m.Traits().Result != class.Void)
 }
 
 func (n *native) mismatch(m *class.Method, why string) error {
-	return class.Errorf("UnsatisfiedLinkError", "'%s' is bound to a %s: %s", m, n.function.Type(), why)
+	return class.Errorf("UnsatisfiedLinkError", "'%s' is bound to a %s: %s", m, n.signature, why)
 }
 
-func (n *native) run(t *vm.Thread, m *class.Method, args []vm.Value) (vm.Value, error) {
-	traits := m.Traits()
-	if len(args) != len(n.params) || n.hasResult != (traits.Result != class.Void) {
+func (n *native) run(t *vm.Thread, m *class.Method, function reflect.Value, args []vm.Value) (vm.Value, error) {
+	if !n.suits(m) {
 		return 0, n.mismatch(m, "the parameters or results differ in number")
 	}
+	args = args[n.skipped:]
 	in := make([]reflect.Value, 1, 1+len(args))
-	for i, k := range traits.Params {
+	for i, k := range m.Traits().Params[n.skipped:] {
 		var arg any
-		if n.params[i] == reflect.TypeFor[*Object]() && k == class.Reference && args[i].Handle() != vm.Null {
-			arg = n.vm.hold(t, args[i].Handle())
-		} else {
+		switch to, h := n.params[i], args[i].Handle(); {
+		case k == class.Reference && h != vm.Null && to == reflect.TypeFor[*Object]():
+			arg = n.vm.hold(t, h)
+		case k == class.Reference && (to.Kind() == reflect.Slice || to.Kind() == reflect.Map) && isCollection(t, h):
+			decoded, err := n.vm.decode(t, k, args[i], to, 0)
+			if errors.Is(err, ErrArgument) {
+				return 0, class.Errorf("ClassCastException", "argument %d of %s: %v", i+1, n.name, err)
+			} else if err != nil {
+				return 0, err
+			}
+			arg = decoded.Interface()
+		default:
 			arg = n.vm.toGo(t, k, args[i])
 		}
 		defer releaseUnkept(arg)
@@ -91,7 +122,7 @@ func (n *native) run(t *vm.Thread, m *class.Method, args []vm.Value) (vm.Value, 
 		}
 		in = append(in, value)
 	}
-	out, err := n.call(t, in)
+	out, err := n.call(t, function, in)
 	if err != nil {
 		return 0, n.throw(t, m, err)
 	}
@@ -117,10 +148,14 @@ func (n *native) result(t *vm.Thread, m *class.Method, result any) (vm.Value, er
 func releaseUnkept(arg any) {
 	switch arg := arg.(type) {
 	case *Object:
-		if !arg.kept.Load() {
+		if arg != nil && !arg.kept.Load() {
 			arg.Release()
 		}
 	case []any:
+		for _, element := range arg {
+			releaseUnkept(element)
+		}
+	case map[string]any:
 		for _, element := range arg {
 			releaseUnkept(element)
 		}
@@ -132,7 +167,7 @@ func assign(arg any, to reflect.Type) (_ reflect.Value, ok bool) {
 	x, result := reflect.ValueOf(arg), reflect.New(to).Elem()
 	switch {
 	case arg == nil:
-		return result, to.Kind() == reflect.Pointer || to.Kind() == reflect.Interface || to.Kind() == reflect.Slice
+		return result, to.Kind() == reflect.Pointer || to.Kind() == reflect.Interface || to.Kind() == reflect.Slice || to.Kind() == reflect.Map
 	case x.Type().AssignableTo(to):
 		return x, true
 	case x.Kind() == reflect.Slice && to.Kind() == reflect.Slice:
@@ -148,16 +183,11 @@ func assign(arg any, to reflect.Type) (_ reflect.Value, ok bool) {
 	case x.Kind() == reflect.Int8 && to.Kind() == reflect.Uint8,
 		x.Kind() == to.Kind() && x.CanConvert(to),
 		result.CanInt() && (x.CanInt() && to.Size() >= x.Type().Size() || x.CanUint() && to.Size() > x.Type().Size()),
-		result.CanFloat() && x.Kind() == reflect.Float32:
+		result.CanFloat() && x.Kind() == reflect.Float32,
+		to.Kind() == reflect.Float64 && x.CanInt() && x.Type().Size() <= 4:
 		return x.Convert(to), true
 	}
 	return result, false
-}
-
-// A nativeCall travels in a native's context, to lend its thread to calls into Java.
-type nativeCall struct {
-	thread *vm.Thread
-	lent   sync.Mutex // also locked for good once the native has returned
 }
 
 // A nativePanic is the error of a native that panicked.
@@ -170,12 +200,11 @@ func (p *nativePanic) Error() string { return fmt.Sprintf("panic: %v\n\n%s", p.v
 
 // call runs the function in the blocked state, so that it holds up no
 // collection. in[0] is left for the context.
-func (n *native) call(t *vm.Thread, in []reflect.Value) (out []reflect.Value, err error) {
-	caller := &nativeCall{thread: t}
+func (n *native) call(t *vm.Thread, function reflect.Value, in []reflect.Value) (out []reflect.Value, err error) {
+	caller := &loan{thread: t}
 	if n.takesContext {
-		ctx, cancel := context.WithCancel(context.WithValue(t.Context(), n.vm, caller))
-		defer cancel()
-		defer context.AfterFunc(n.vm.closing, cancel)()
+		ctx, end := caller.context(t.Context(), n.vm)
+		defer end()
 		in[0] = reflect.ValueOf(ctx)
 	} else {
 		in = in[1:]
@@ -187,7 +216,7 @@ func (n *native) call(t *vm.Thread, in []reflect.Value) (out []reflect.Value, er
 				err = &nativePanic{value, debug.Stack()}
 			}
 		}()
-		if out = n.function.Call(in); n.hasError {
+		if out = function.Call(in); n.hasError {
 			err, _ = out[len(out)-1].Interface().(error)
 		}
 	})
@@ -227,7 +256,7 @@ func (n *native) throw(t *vm.Thread, m *class.Method, cause error) error {
 	if err != nil {
 		return err
 	}
-	text, err := t.NewString(strings.ToValidUTF8(message, "\uFFFD"))
+	text, err := newString(t, message)
 	if err == nil {
 		_, err = t.Call(constructor, throwable.Value(), text.Value())
 	}

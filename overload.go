@@ -49,10 +49,7 @@ func findOverloads(t *vm.Thread, c *class.Class, signature string, static bool) 
 	found := &overloads{name: c.JavaName() + "." + name}
 	declarers := []*class.Class{c}
 	if name != "<init>" {
-		for super := c.Super; super != nil; super = super.Super {
-			declarers = append(declarers, super)
-		}
-		if !static {
+		if declarers = superclasses(c); !static {
 			declarers = append(declarers, c.Superinterfaces()...)
 		}
 	}
@@ -69,13 +66,24 @@ func findOverloads(t *vm.Thread, c *class.Class, signature string, static bool) 
 		}
 	}
 	if len(found.methods) == 0 {
-		kind := "instance"
-		if static {
-			kind = "static"
-		}
-		return nil, badCall("%s has no %s method %s", c.JavaName(), kind, signature)
+		return nil, badCall("%s has no %s method %s", c.JavaName(), memberKind(static), signature)
 	}
 	return found, nil
+}
+
+// superclasses begins with c.
+func superclasses(c *class.Class) (all []*class.Class) {
+	for ; c != nil; c = c.Super {
+		all = append(all, c)
+	}
+	return all
+}
+
+func memberKind(static bool) string {
+	if static {
+		return "static"
+	}
+	return "instance"
 }
 
 func callable(m *class.Method) bool {

@@ -1,6 +1,6 @@
 // Package tenure runs Java inside a Go program, without cgo.
 //
-// [New] boots a [VM] on the class library of an installed JDK. The VM has its
+// [New] boots a [VM] on a JDK's class library, installed or embedded. The VM has its
 // own heap, threads, descriptors and standard streams; a process can hold many.
 // A call into Java runs on the goroutine that makes it, and any number of
 // goroutines may call at once.
@@ -19,99 +19,39 @@
 //	                                            null, void              nil
 //	                                            anything else           *Object
 //
-// A number or bool is boxed where the parameter is an object.
+// A number or bool is boxed where the parameter is an object. A slice is also copied to
+// a List or Set, and a map to a Map; [Object.Decode] copies them back. A function, or a
+// value with methods, implements an interface: see [VM.Implement].
+//
+// [VM.Do] keeps one Java thread over several calls, [Func2] and its kin make typed calls,
+// and a [Pool] keeps callers from harming each other.
 //
 // This is no sandbox. Java code can do whatever the process can: read its files,
 // open sockets, start programs, and through sun.misc.Unsafe write its memory.
 package tenure
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"maps"
-	"os"
-	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/tenure/tenure/heap"
 	"github.com/tenure/tenure/internal/gc/summary"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm"
-	"github.com/tenure/tenure/internal/jvm/class"
-	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit"
 	"github.com/tenure/tenure/internal/jvm/vm"
-	"github.com/tenure/tenure/internal/launch/jdk"
-	"github.com/tenure/tenure/internal/monitor/hprof"
-	"github.com/tenure/tenure/internal/record/recorder"
-)
-
-// Config describes a VM. The zero value is a VM with only the JDK's classes.
-// Sizes are in bytes.
-type Config struct {
-	// JavaHome is a JDK, 17 or later. The default is JAVA_HOME, or else the
-	// home of the java on PATH.
-	JavaHome string
-	// ClassPath lists folders and jars.
-	ClassPath []string
-	// Properties are added to the system properties. They cannot change the VM's name, version or vendor.
-	Properties map[string]string
-
-	// Collector is one of [heap.Collectors]. The default is "generational".
-	Collector string
-	// MaxHeap defaults to 256 MiB, and MaxDirectMemory to the heap's limit.
-	MaxHeap, MaxDirectMemory uint64
-	// MaxMetaspace limits the classes that are loaded. The default is no limit.
-	MaxMetaspace uint64
-	// StackSize is each thread's. The default is 1 MiB.
-	StackSize uint64
-	// MaxThreads limits the live threads that Java code has started. The default is no limit.
-	MaxThreads int
-
-	// Stdin, Stdout and Stderr default to the null device. An [*os.File] is used
-	// directly, and never closed. What a call prints has been written when it returns.
-	Stdin          io.Reader
-	Stdout, Stderr io.Writer
-
-	// Natives implements the native methods of classes on the class path. A key
-	// is "com.example.Host.log", or for one overload "com.example.Host.log(I)V".
-	//
-	// A value is a function. Its parameters are a context.Context if it wants
-	// one, the receiver unless the method is static, and then Java's. Its
-	// results are Java's, if there is one, and an error if it wants one.
-	// An error or a panic is thrown in Java; see [Exception].
-	//
-	// It may block, and call Java. Calls that pass on its context run on the
-	// same Java thread. The context ends with the call's, and at [VM.Close].
-	Natives map[string]any
-
-	// NativeCode lets Java load JNI libraries and call foreign functions. Package
-	// [github.com/tenure/tenure/jni] has its value. By default it can do neither.
-	NativeCode NativeCode
-
-	// OnEvent is told of each collection, while Java is stopped. It must not use the VM.
-	OnEvent func(heap.Event)
-}
-
-// NativeCode is a VM's means to run C. Its methods are not for use.
-type NativeCode interface{ vm.NativeCode }
-
-const (
-	defaultMaxHeap = 256 << 20
-	initialHeap    = 32 << 20
 )
 
 // A VM is a Java virtual machine. Its methods are safe for concurrent use.
 type VM struct {
-	machine *vm.VM
-	streams streams
-	methods sync.Map        // methodKey → *Method
-	closing context.Context // ends at Close
+	machine   *vm.VM
+	streams   streams
+	methods   sync.Map        // methodKey → *Method
+	closing   context.Context // ends at Close
+	stop      func()
+	recording *recordingState // may be nil
 
 	close      func() error
 	unmappedMu sync.RWMutex
@@ -135,15 +75,23 @@ func New(ctx context.Context, cfg Config) (*VM, error) {
 		return nil, fmt.Errorf("tenure: %w", errors.Join(err, v.streams.close()))
 	}
 	v.streams.uses = v.machine.OutputUses()
+	all := vm.State[implementations](v.machine)
+	all.vm, all.values = v, map[int64]implementer{}
+	if v.recording != nil {
+		v.recording.Attach(v.machine)
+	}
 	var stopNatives context.CancelFunc
 	v.closing, stopNatives = context.WithCancel(context.Background())
-	v.close = sync.OnceValue(func() error {
+	v.stop = func() {
 		v.machine.Stop()
 		stopNatives()
+	}
+	v.close = sync.OnceValue(func() error {
+		v.stop()
 		v.unmappedMu.Lock()
 		v.unmapped = true
 		v.unmappedMu.Unlock()
-		return errors.Join(v.machine.Close(), v.streams.close())
+		return errors.Join(v.machine.Close(), v.streams.close(), v.recording.err())
 	})
 	stop := context.AfterFunc(ctx, v.machine.Stop)
 	if err = v.machine.Boot(); !stop() {
@@ -153,52 +101,6 @@ func New(ctx context.Context, cfg Config) (*VM, error) {
 		return nil, fmt.Errorf("tenure: booting Java: %w", errors.Join(v.outcome(err), v.Close()))
 	}
 	return v, nil
-}
-
-func (cfg *Config) translate(v *VM) (inner vm.Config, err error) {
-	var library jdk.JDK
-	if cfg.JavaHome == "" {
-		library, err = jdk.Find()
-	} else if library, err = jdk.Open(cfg.JavaHome); err != nil {
-		err = fmt.Errorf("JavaHome, %s, %w", cfg.JavaHome, err)
-	}
-	if err != nil {
-		return inner, err
-	}
-	if cfg.MaxThreads < 0 {
-		return inner, fmt.Errorf("MaxThreads is %d", cfg.MaxThreads)
-	}
-	if i := slices.IndexFunc(cfg.ClassPath, func(entry string) bool { return entry == "" || strings.ContainsRune(entry, os.PathListSeparator) }); i >= 0 {
-		return inner, fmt.Errorf("the ClassPath entry %q is empty or has a colon: give each folder or jar by itself", cfg.ClassPath[i])
-	}
-	inner = vm.Config{
-		JavaHome: library.Home, Heap: world.DefaultConfig(), NativeCode: cfg.NativeCode,
-		Classes: vm.ClassConfig{Metaspace: class.DefaultMetaspace()},
-		Threads: vm.ThreadConfig{StackSize: cfg.StackSize, Max: cfg.MaxThreads},
-		Library: vm.LibraryConfig{PreferUTF8: true},
-		Hooks:   vm.Hooks{Dumper: new(hprof.Dumper), Code: ir.Hooks{KeepsLocals: recorder.KeepsLocals}},
-	}
-	if inner.Hooks.Natives, err = bindNatives(v, cfg.Natives); err != nil {
-		return inner, err
-	}
-	inner.Classes.Metaspace.MaxMetaspaceSize = cmp.Or(cfg.MaxMetaspace, inner.Classes.Metaspace.MaxMetaspaceSize)
-	inner.Heap.Collector, inner.Heap.MaxHeapSize = cfg.Collector, cmp.Or(cfg.MaxHeap, defaultMaxHeap)
-	inner.Heap.InitialHeapSize = min(inner.Heap.MaxHeapSize, initialHeap)
-	if cfg.OnEvent != nil {
-		inner.Heap.Listeners = []world.Listener{summary.Listener(cfg.OnEvent)}
-	}
-	properties := map[string]string{
-		"java.class.path":    cmp.Or(strings.Join(cfg.ClassPath, string(os.PathListSeparator)), os.DevNull), // an empty one is the working directory
-		"jdk.io.useMonitors": "true",                                                                        // JDK 21's streams otherwise take locks that cancelling cannot release
-	}
-	if cfg.MaxDirectMemory != 0 {
-		properties["sun.nio.MaxDirectMemorySize"] = strconv.FormatUint(cfg.MaxDirectMemory, 10)
-	}
-	maps.Copy(properties, cfg.Properties)
-	for _, key := range slices.Sorted(maps.Keys(properties)) {
-		inner.Library.Properties = append(inner.Library.Properties, vm.Property{Key: key, Value: properties[key]})
-	}
-	return inner, nil
 }
 
 // RunMain runs a program as java does: its main method, then until its
@@ -254,5 +156,5 @@ func (v *VM) Stats() heap.Stats {
 // Close stops every Java thread, without running shutdown hooks, and gives back
 // the VM's memory, descriptors and goroutines. Calls in progress fail with
 // [ErrClosed]. It waits for natives to return, so a native must not call it.
-// The error includes the first that Stdout or Stderr gave.
+// The error includes the first that Stdout, Stderr or Record gave.
 func (v *VM) Close() error { return v.close() }

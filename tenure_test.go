@@ -29,7 +29,8 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(classes)
-	javac := exec.Command(library.Tool("javac"), "-J-XX:TieredStopAtLevel=1", "-d", classes, "testdata/embed/Guest.java", "testdata/embed/Greeter.java")
+	javac := exec.Command(library.Tool("javac"), "-J-XX:TieredStopAtLevel=1", "-d", classes, "testdata/embed/Guest.java", "testdata/embed/Greeter.java",
+		"testdata/embed/Guarded.java", "testdata/embed/Shapes.java")
 	if output, err := javac.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("javac: %v\n%s", err, output))
 	}
@@ -287,5 +288,27 @@ func BenchmarkCall(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func BenchmarkTypedCall(b *testing.B) {
+	ctx := b.Context()
+	add := must(tenure.Func2[int32, int32, int32](ctx, boot(b, tenure.Config{}), "Guest", "add"))
+	b.ReportAllocs()
+	for i := int32(0); b.Loop(); i++ {
+		if sum, err := add(ctx, i, 1000); sum != i+1000 {
+			b.Fatal(sum, err)
+		}
+	}
+}
+
+func BenchmarkNew(b *testing.B) {
+	for b.Loop() {
+		vm := must(tenure.New(b.Context(), tenure.Config{}))
+		b.StopTimer()
+		if err := vm.Close(); err != nil {
+			b.Fatal(err)
+		}
+		b.StartTimer()
 	}
 }

@@ -134,13 +134,23 @@ func distance(t *vm.Thread, arg any, to *class.Class, depth int) (int, error) {
 		}
 	case x.Kind() == reflect.String:
 		fits = t.VM().Classes.Boot.Find("java/lang/String").IsSubtypeOf(to)
-	case x.Kind() == reflect.Slice && depth < deepest:
-		return sliceDistance(t, x, to, depth)
+	case x.Kind() == reflect.Slice && depth < deepest, x.Kind() == reflect.Map:
+		if c, err := collectionFor(t, x.Kind(), to); c != nil || err != nil {
+			return boxing + 1, err // converting checks the elements
+		} else if x.Kind() == reflect.Slice {
+			if d, err := sliceDistance(t, x, to, depth); d < misfit || err != nil {
+				return d, err
+			}
+		}
 	}
-	if !fits {
-		return misfit, nil
+	if fits {
+		return 0, nil
+	} else if _, isObject := arg.(*Object); !isObject && mayImplement(x, to) {
+		if _, err := bind(vm.State[implementations](t.VM()).vm, x.Type(), to); err == nil {
+			return 0, nil
+		}
 	}
-	return 0, nil
+	return misfit, nil
 }
 
 func sliceDistance(t *vm.Thread, x reflect.Value, to *class.Class, depth int) (int, error) {
@@ -192,9 +202,15 @@ func toJava(t *vm.Thread, arg any, to *class.Class, depth int) (vm.Value, error)
 	case isObject:
 		h, err = o.handle(t)
 	case x.Kind() == reflect.String:
-		h, err = t.NewString(strings.ToValidUTF8(x.String(), "\uFFFD"))
-	case x.Kind() == reflect.Slice && depth < deepest:
-		h, err = newArray(t, x, to, depth)
+		h, err = newString(t, x.String())
+	case (x.Kind() == reflect.Slice || x.Kind() == reflect.Map) && depth < deepest:
+		if c, failure := collectionFor(t, x.Kind(), to); failure != nil {
+			return 0, failure
+		} else if c != nil {
+			h, err = newCollection(t, x, c, depth)
+		} else if x.Kind() == reflect.Slice {
+			h, err = newArray(t, x, to, depth)
+		}
 	case kindOf(x.Kind()) != class.Reference:
 		if k := boxKind(t, x, to); k != class.Reference {
 			value, _ := primitive(x, k)
@@ -204,7 +220,14 @@ func toJava(t *vm.Thread, arg any, to *class.Class, depth int) (vm.Value, error)
 	if err == nil && !t.IsInstance(h, to) {
 		err = errMisfit
 	}
+	if _, isObject := arg.(*Object); err == errMisfit && !isObject && mayImplement(x, to) {
+		h, err = implement(t, x, to)
+	}
 	return h.Value(), err
+}
+
+func newString(t *vm.Thread, s string) (vm.Handle, error) {
+	return t.NewString(strings.ToValidUTF8(s, "\uFFFD"))
 }
 
 func newArray(t *vm.Thread, x reflect.Value, to *class.Class, depth int) (vm.Handle, error) {

@@ -54,11 +54,13 @@ func (a *analysis) growing() {
 	}
 }
 
-// nativeCure returns what to do about a holder that is in C, or "".
+// nativeCure returns what to do about a holder that is in C or Go, or "".
 func (a *analysis) nativeCure(holder int) string {
 	switch a.recorded.Holders[holder].Kind {
 	case recording.ByJNIGlobal:
 		return "Have the native code call DeleteGlobalRef on each when it is done. In a library, closing what it gave you usually does."
+	case recording.ByGo:
+		return "Have the Go program call Release on each Object when it is done, or make the calls within VM.Do."
 	case recording.ByJNILocal:
 		return "Have the native code call DeleteLocalRef in its loop, or PushLocalFrame and PopLocalFrame around each round."
 	}

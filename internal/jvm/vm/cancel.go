@@ -1,44 +1,56 @@
 package vm
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"strings"
 	"time"
+
+	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
-// A call whose context has ended is stopped in three stages, so that Java gets
-// the chance to leave its data whole.
-//
-//  1. The thread is interrupted, and its waits for descriptors throw. Code that
-//     heeds this unwinds by itself, through its finally blocks.
-//  2. After politeTime, [ErrCancelled] unwinds it from any wait, and from the
-//     program's own code, where the library is rarely holding a lock.
-//  3. Once it has run for patientTime more, it unwinds from the library too, but
-//     not from one of its initializers, which are not written to run twice.
+// A call whose context has ended is stopped in stages. Java either unwinds through
+// its own handlers, or the VM ends: no frame is ever dropped from a VM that goes on.
 //
 // The thread does all this itself, so a call that is not cancelled pays nothing.
+type stage uint8
+
 const (
-	politeTime  = 10 * time.Millisecond
-	patientTime = 10 * time.Millisecond
-	longestStep = time.Millisecond // a longer one may have been spent waiting for a processor
+	calm stage = iota
+	// The thread is interrupted, and its waits for descriptors throw.
+	interrupted
+	// After politeTime, it looks for a place where an Error does no harm (see cancel_place.go).
+	pressed
+	// It has thrown one. This stage and the last may each take the grace, and then the VM ends.
+	thrown
 )
 
-// ErrCancelled unwinds a thread whose context has ended. Java cannot catch it.
-var ErrCancelled = errors.New("the call was cancelled")
+const (
+	politeTime   = 10 * time.Millisecond
+	defaultGrace = 100 * time.Millisecond
+	longestStep  = time.Millisecond // a longer one may have been spent waiting for a processor
+)
+
+// ErrBroken is wrapped by the outcome of a VM that cancelling could not leave whole.
+var ErrBroken = errors.New("cancelling a call has ended the virtual machine")
 
 // A watch follows the context of the host's call.
 type watch struct {
-	ctx   context.Context
-	alarm <-chan struct{} // closed when the next stage is due; nil if none can come
-	since time.Time       // of the last step; zero before the first stage
-	spent time.Duration   // running in the second stage
+	ctx     context.Context
+	alarm   <-chan struct{} // closed when the next step is due; nil if none can come
+	since   time.Time       // of the last step
+	spent   time.Duration   // in this stage
+	stage   stage
+	worst   stage // that the calls within this one have come to
+	account account
 }
 
-func (w *watch) noticed() bool { return !w.since.IsZero() }
-
 func (w *watch) due() bool {
-	if w.alarm == nil {
-		return false
+	if w.alarm == nil || w.stage >= pressed {
+		return w.alarm != nil
 	}
 	select {
 	case <-w.alarm:
@@ -46,6 +58,12 @@ func (w *watch) due() bool {
 	default:
 		return false
 	}
+}
+
+func (w *watch) setAlarm(after time.Duration) {
+	alarm := make(chan struct{})
+	w.alarm = alarm
+	time.AfterFunc(after, func() { close(alarm) })
 }
 
 // Context returns the context of the host's call that the thread is serving.
@@ -58,19 +76,19 @@ func (t *Thread) Context() context.Context {
 
 // watching runs work under a context, in place of the thread's present one.
 func (t *Thread) watching(ctx context.Context, work func(*Thread) error) error {
-	outer, locks := t.watch, len(t.stack.Locks)
-	t.watch = watch{ctx: ctx, alarm: ctx.Done()}
+	if t.watch.ctx != nil {
+		t.openAccount()
+	}
+	outer := t.watch
+	t.watch = watch{ctx: ctx, alarm: ctx.Done(), account: outer.account}
+	t.watch.account.inherited = true
 	err := work(t)
-	if t.watch.noticed() {
-		for len(t.stack.Locks) > locks { // of synchronized blocks, whose handlers did not run
-			t.Monitors.unlock(t.stack.Locks[locks].Object)
-		}
-		if outer.ctx == nil && t.stack.FP == nil {
-			return err // the watch stays, to tell that the thread was cancelled
-		}
-		if !outer.noticed() {
-			t.leaf().Set(t.object, t.vm.known.threadInterrupted, Bool(false))
-		}
+	if t.watch.stage != calm && outer.stage == calm {
+		t.setInterrupted(false)
+	}
+	outer.worst, outer.account.enrolled = max(outer.worst, t.watch.worst, t.watch.stage), t.watch.account.enrolled
+	if t.watch.account.budget == outer.account.budget {
+		outer.account.limit = t.watch.account.limit
 	}
 	t.watch = outer
 	return err
@@ -83,30 +101,124 @@ func (t *Thread) hurry() {
 	}
 }
 
-// nextStage is for when the watch is due.
-func (t *Thread) nextStage(waiting bool) error {
-	w := &t.watch
-	if !w.noticed() {
-		alarm := make(chan struct{})
-		w.alarm, w.since = alarm, time.Now()
-		time.AfterFunc(politeTime, func() { close(alarm) })
-		t.leaf().Set(t.object, t.vm.known.threadInterrupted, Bool(true))
+func (t *Thread) setInterrupted(on bool) {
+	if t.leaf().Set(t.object, t.vm.known.threadInterrupted, Bool(on)); on {
 		t.Unpark()
+	}
+}
+
+func (vm *VM) grace() time.Duration { return cmp.Or(vm.config.Calls.Grace, defaultGrace) }
+
+// nextStage is for when the watch is due. Only a wait can get an error that Java may catch.
+func (t *Thread) nextStage(waiting bool) error {
+	w, now := &t.watch, time.Now()
+	switch w.stage {
+	case calm:
+		w.stage = interrupted
+		w.setAlarm(politeTime)
+		t.setInterrupted(true)
 		return nil
+	case interrupted:
+		w.stage, w.since = pressed, now
 	}
-	if waiting {
-		return ErrCancelled
+	at := t.place()
+	if awaited := t.Linking.awaited; (waiting || !at.linking) && (awaited == nil || !awaited.Loader.Privileged) {
+		w.spent += min(now.Sub(w.since), longestStep)
 	}
-	now := time.Now()
-	w.spent, w.since = w.spent+min(now.Sub(w.since), longestStep), now
-	if t.stack.Top().Method.Class.Loader.Privileged && w.spent < patientTime {
-		t.stack.Countdown = 1
-		return nil
-	}
-	for f := range t.Walker.Frames() {
-		if f.Method.Name == "<clinit>" && f.Method.Class.Loader.Privileged {
-			return nil
+	w.since = now
+	switch {
+	case w.spent > t.vm.grace():
+		return t.abandon(fmt.Errorf("%w: the call had not ended after a grace of %v, and stood %s", ErrBroken, t.vm.grace(), t.whereabouts()))
+	case !waiting:
+		if w.stage == pressed {
+			t.stack.Countdown = 1
+		}
+	case w.stage == pressed && at.allowsLeavingWait() && (!at.queued || t.leaveSynchronizer()):
+		return t.throwCancellation()
+	default:
+		if w.setAlarm(longestStep); w.stage == pressed && at.inObjectWait { // to bring it back to the program's code
+			t.setInterrupted(true)
 		}
 	}
-	return ErrCancelled
+	return nil
+}
+
+// press throws the Error of a cancelled call, if this is the place for it.
+func (t *Thread) press() error {
+	if t.watch.stage == pressed && t.place().allowsThrow(t.watch.spent, t.vm.grace()) {
+		return t.throwCancellation()
+	}
+	return nil
+}
+
+func (t *Thread) throwCancellation() error {
+	t.watch.stage, t.watch.spent = thrown, 0
+	t.setInterrupted(false) // or a finally block could not wait for anything
+	return t.throwPlain("java/lang/Error", "the call was cancelled")
+}
+
+// throwPlain throws an error of the JDK's without running Java, and outside the call's budget.
+func (t *Thread) throwPlain(className, message string) error {
+	t.watch.account.paused = true
+	defer func() { t.watch.account.paused = false }()
+	defer t.Release(t.Mark())
+	throwable, err := t.allocate(t.vm.Classes.Boot.Find(className), 0)
+	if err != nil {
+		return err
+	}
+	text, err := t.NewString(message)
+	if err != nil {
+		return err
+	}
+	t.SetField(throwable, library.ThrowableMessage, text.Value())
+	if err := t.Walker.FillInStackTrace(throwable); err != nil {
+		return err
+	}
+	return t.Throw(throwable)
+}
+
+func (t *Thread) whereabouts() string {
+	const mostFrames = 4
+	var places []string
+	for f := range t.Walker.Frames() {
+		if places = append(places, fmt.Sprint("at ", f)); len(places) == mostFrames {
+			break
+		}
+	}
+	return strings.Join(places, ", ")
+}
+
+// auditLocks ends the VM if the thread, which is about to end, owns a lock of
+// java.util.concurrent. Only a lock knows its owner, so that takes a walk over the heap.
+func (t *Thread) auditLocks() {
+	ownable := t.vm.Classes.Boot.Find(locksPackage + "AbstractOwnableSynchronizer")
+	if ownable == nil || t.vm.halted.Load() {
+		return
+	}
+	held, owner, l := "", ownable.LibraryField(library.SynchronizerOwner), t.leaf()
+	t.StopOthers(func() {
+		t.vm.Heap.EachReachable(func(r object.Ref) {
+			if c := l.ClassOf(r); c.IsSubtypeOf(ownable) && l.Load(r, owner.Offset) == t.object {
+				held, _, _ = strings.Cut(c.JavaName(), "$")
+			}
+		})
+		if held != "" {
+			_ = t.abandon(fmt.Errorf("%w: the call left a %s locked", ErrBroken, held)) // there are no frames to unwind
+		}
+	})
+}
+
+// abandon halts the VM with a failure, as an observer would want it ended.
+func (t *Thread) abandon(failure error) error {
+	t.StopOthers(func() {
+		if o := t.vm.config.Hooks.Observer; o != nil && !t.vm.halted.Load() {
+			status := 1
+			if failure == ErrStopped {
+				status = 0
+			}
+			o.Halting(status)
+		}
+		t.vm.halt(0, failure)
+	})
+	return ErrHalted
 }

@@ -2,18 +2,22 @@ package vm
 
 import (
 	"os"
+	"time"
 
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/platform/files"
 )
 
 // Config describes a VM, with a value for each part that reads one. Sizes are in
 // bytes, and zero means the default. A VM keeps its own copy, which never changes.
 type Config struct {
 	JavaHome    string
+	Mount       *files.Mount // nil if all files are the system's
 	Heap        world.Config
 	Classes     ClassConfig
 	Threads     ThreadConfig
+	Calls       CallConfig
 	OutOfMemory OutOfMemoryConfig
 	Library     LibraryConfig
 	Streams     Streams
@@ -43,6 +47,13 @@ type ThreadConfig struct {
 	TraceDepth int  // the most frames in a throwable's stack trace; negative for no limit
 	NoTraces   bool // throwables have none
 	ShowHidden bool // traces include the frames of lambdas' and handles' hidden methods
+}
+
+// CallConfig governs the calls of a host.
+type CallConfig struct {
+	Grace    time.Duration // for a cancelled one to unwind
+	Budget   uint64        // that each may allocate, or 0 for no limit
+	Governor *Governor     // may be nil
 }
 
 // OutOfMemoryConfig says what the first OutOfMemoryError does.
@@ -98,6 +109,9 @@ func (c LibraryConfig) Property(key string) (value string, ok bool) {
 
 // JavaHome returns the folder of the JDK.
 func (vm *VM) JavaHome() string { return vm.config.JavaHome }
+
+// Mount returns the files that only this VM sees, or nil.
+func (vm *VM) Mount() *files.Mount { return vm.config.Mount }
 
 // ClassConfig returns the settings for loading and linking.
 func (vm *VM) ClassConfig() ClassConfig { return vm.config.Classes }

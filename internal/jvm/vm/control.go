@@ -36,7 +36,12 @@ func (t *Thread) orStop(err error) error {
 }
 
 // Notice is [Stack.Poll] at a position where any exception may be thrown.
-func (s *Stack) Notice() error { return s.Thread.orStop(s.Poll()) }
+func (s *Stack) Notice() error {
+	if err := s.Thread.orStop(s.Poll()); err != nil {
+		return err
+	}
+	return s.Thread.press()
+}
 
 // stillborn reports whether the thread was stopped before it was started.
 func (t *Thread) stillborn() bool {

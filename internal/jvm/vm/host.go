@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
@@ -19,6 +20,7 @@ import (
 const spareThreads = 16
 
 type threadPool struct {
+	last  atomic.Pointer[Thread] // one more, which a single caller gets without the lock
 	mu    sync.Mutex
 	spare []*Thread // not added to once the VM has halted
 }
@@ -56,8 +58,35 @@ func (vm *VM) Enter(ctx context.Context, work func(*Thread) error) error {
 	return t.serve(ctx, work)
 }
 
-// Reenter is [VM.Enter] on a thread that is within [Thread.Blocking].
+// Lend returns a blocked thread for calls of [Thread.Reenter], which share the
+// context's budget. It must be given to [Thread.Return].
+func (vm *VM) Lend(ctx context.Context) (*Thread, error) {
+	t, err := vm.borrow()
+	if err != nil {
+		return nil, err
+	}
+	if !t.adopted {
+		if err := t.Reenter(context.Background(), (*Thread).adoptForHost); err != nil {
+			t.Return()
+			return nil, err
+		}
+	}
+	t.watch.ctx = ctx
+	return t, nil
+}
+
+// Return ends [VM.Lend].
+func (t *Thread) Return() {
+	t.stack.Mutator.Unblock()
+	if t.Context().Err() != nil { // the calls that would have cleaned up were refused
+		t.watch.worst = thrown
+	}
+	t.endCall()
+}
+
+// Reenter is [VM.Enter] on a thread that is lent, or within [Thread.Blocking].
 func (t *Thread) Reenter(ctx context.Context, work func(*Thread) error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	t.stack.Mutator.Unblock()
 	defer t.stack.Mutator.Block()
 	defer t.rest()
@@ -76,6 +105,11 @@ func (t *Thread) Reenter(ctx context.Context, work func(*Thread) error) (err err
 
 func (vm *VM) borrow() (*Thread, error) {
 	p := &vm.pool
+	if !vm.halted.Load() {
+		if t := p.last.Swap(nil); t != nil {
+			return t, nil
+		}
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if vm.halted.Load() {
@@ -92,13 +126,21 @@ func (vm *VM) borrow() (*Thread, error) {
 
 func (vm *VM) giveBack(t *Thread) (kept bool) {
 	p := &vm.pool
-	p.mu.Lock()
-	if kept = !vm.halted.Load() && len(p.spare) < spareThreads; kept {
-		t.rest()
-		t.stack.Mutator.Block()
-		p.spare = append(p.spare, t)
+	t.rest()
+	t.stack.Mutator.Block()
+	if p.last.CompareAndSwap(nil, t) {
+		// Close may have looked there already. Whoever takes the thread out retires it.
+		kept = !vm.halted.Load() || !p.last.CompareAndSwap(t, nil)
+	} else {
+		p.mu.Lock()
+		if kept = !vm.halted.Load() && len(p.spare) < spareThreads; kept {
+			p.spare = append(p.spare, t)
+		}
+		p.mu.Unlock()
 	}
-	p.mu.Unlock()
+	if !kept {
+		t.stack.Mutator.Unblock()
+	}
 	return kept
 }
 
@@ -116,16 +158,28 @@ func (t *Thread) serve(ctx context.Context, work func(*Thread) error) (err error
 		err = t.adoptForHost()
 	}
 	if err == nil {
-		err = t.watching(ctx, work)
+		t.watch.ctx, t.watch.alarm = ctx, ctx.Done()
+		err = work(t)
 	}
-	t.Release(1)
-	t.untie(false)
-	// A thread that was interrupted or lost its frames is not fit for another call.
-	if !t.adopted || t.watch.noticed() || len(t.stack.Locks) > 0 || !t.vm.giveBack(t) {
-		t.dismiss()
-	}
+	t.endCall()
 	returned = true
 	return err
+}
+
+// endCall gives the thread back, unless it was cancelled: its thread-locals may be half changed.
+func (t *Thread) endCall() {
+	t.Release(1)
+	t.untie(false)
+	if t.watch.account.enrolled != nil {
+		t.vm.config.Calls.Governor.discharge(t)
+	}
+	worst := max(t.watch.stage, t.watch.worst)
+	if t.watch = (watch{}); worst == thrown {
+		t.auditLocks()
+	}
+	if !t.adopted || worst != calm || len(t.stack.Locks) > 0 || !t.vm.giveBack(t) {
+		t.dismiss()
+	}
 }
 
 // adoptForHost makes the thread look like the one that runs a main method.
@@ -148,7 +202,7 @@ func (t *Thread) adoptForHost() error {
 }
 
 func (t *Thread) dismiss() {
-	if t.watch = (watch{}); t.adopted && !t.vm.halted.Load() {
+	if t.adopted && !t.vm.halted.Load() {
 		_ = t.exit(nil) // it fails only if the VM halts
 	}
 	t.retire()
@@ -193,7 +247,15 @@ func (t *Thread) RunMain(m Main, uncaught func(throwable Handle)) error {
 var ErrStopped = errors.New("the virtual machine is closed")
 
 // Stop halts the VM from outside, without running shutdown hooks.
-func (vm *VM) Stop() { vm.halt(0, ErrStopped) }
+func (vm *VM) Stop() {
+	if vm.config.Hooks.Observer != nil && vm.Booted() { // which takes its last look from a thread
+		if t, err := vm.borrow(); err == nil {
+			_ = t.Reenter(context.Background(), func(t *Thread) error { return t.abandon(ErrStopped) }) // that is ErrHalted
+			t.retire()
+		}
+	}
+	vm.halt(0, ErrStopped)
+}
 
 // Outcome waits for the VM to halt, and returns its exit status or why it has none.
 func (vm *VM) Outcome() (status int, failure error) {
@@ -213,6 +275,9 @@ func (vm *VM) Close() (err error) {
 	spare := vm.pool.spare
 	vm.pool.spare = nil
 	vm.pool.mu.Unlock()
+	if t := vm.pool.last.Swap(nil); t != nil {
+		spare = append(spare, t)
+	}
 	for _, t := range spare {
 		t.retire()
 	}

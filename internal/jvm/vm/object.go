@@ -18,7 +18,15 @@ const maxArrayLength = math.MaxInt32 - 2
 func (t *Thread) leaf() Leaf { return Leaf{t} }
 
 func (t *Thread) allocate(c *class.Class, length int32) (Handle, error) {
+	if t.watch.ctx != nil {
+		if err := t.charge(c, length); err != nil {
+			return Null, err
+		}
+	}
 	r, err := t.stack.Mutator.Alloc(c.ID, length)
+	if err != nil && t.outlastCulprit() {
+		r, err = t.stack.Mutator.Alloc(c.ID, length)
+	}
 	t.hurry()
 	if err == core.ErrOverheadLimit {
 		return Null, t.outOfMemory(OverheadLimit)

@@ -92,7 +92,10 @@ func (t *Thread) MakeWay() {
 // rest notes that the thread is about to leave its processor.
 func (t *Thread) rest() {
 	if m := &t.meter; !m.isTied() {
-		if m.endPiece(t.vm.uptime()); t.Tie != nil { // it keeps a thread of the system's anyway
+		if m.started != 0 { // the clock would cost a short call of the host's a third of its time
+			m.endPiece(t.vm.uptime())
+		}
+		if t.Tie != nil { // it keeps a thread of the system's anyway
 			m.wanted.Store(true)
 		}
 		m.tieIfWanted()

@@ -104,7 +104,7 @@ func New(cfg Config, parts Parts) (*VM, error) {
 	vm.waits.monitors, vm.waits.unmounted.wake = map[object.Ref]*monitor{}, make(chan struct{}, 1)
 	vm.loaders.loaders, vm.loaders.modules = map[int32]*class.Loader{}, map[int32]*class.Module{}
 	var err error
-	if vm.Image, err = classpath.OpenImage(filepath.Join(cfg.JavaHome, "lib", "modules")); err != nil {
+	if vm.Image, err = classpath.OpenImageIn(cfg.Mount, filepath.Join(cfg.JavaHome, "lib", "modules")); err != nil {
 		return nil, fmt.Errorf("cannot read the JDK's class library: %w", err)
 	}
 	appended, _ := cfg.Library.Property(AppendedProperty)

@@ -52,3 +52,13 @@ func (t *tracer) nativeHolderOf(where world.Root, known map[nativeOrigin]*native
 	known[o] = h
 	return h
 }
+
+// HeldFromGo begins the name of a root that the Go program holds. Those of one name have one holder.
+const HeldFromGo = "the set of objects held from Go"
+
+func (t *tracer) goHolderOf(name string, known map[string]*nativeHolder) *nativeHolder {
+	if known[name] == nil {
+		known[name] = &nativeHolder{name, t.holders.Field(recording.Holder{Kind: recording.ByGo, Name: name, Own: true})}
+	}
+	return known[name]
+}

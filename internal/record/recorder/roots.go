@@ -2,6 +2,7 @@ package recorder
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
@@ -19,7 +20,7 @@ type root struct {
 	survey.Root
 	frame  *vm.Frame     // of a frame root
 	slot   int           // in that frame; negative for its class
-	native *nativeHolder // of a JNI reference
+	native *nativeHolder // of a JNI reference, or a Go program's
 	name   string        // of any other
 }
 
@@ -41,7 +42,7 @@ const (
 func (t *tracer) gatherRoots() {
 	var thread *stack
 	var frame *vm.Frame
-	natives := map[nativeOrigin]*nativeHolder{}
+	natives, heldFromGo := map[nativeOrigin]*nativeHolder{}, map[string]*nativeHolder{}
 	t.vm.Heap.Roots(func(slot *object.Ref, where world.Root) {
 		x := root{Root: survey.Root{Object: *slot, Kind: where.Kind, Wave: survey.OtherRoots}}
 		if owner := vm.ThreadOfRoot(where); owner != nil {
@@ -68,6 +69,8 @@ func (t *tracer) gatherRoots() {
 			x.Wave = t.waveOf(&x)
 		case isNative(where.Kind):
 			x.native = t.nativeHolderOf(where, natives)
+		case where.Kind == world.RootHandle && strings.HasPrefix(where.Source.RootName(where.Index), HeldFromGo):
+			x.native = t.goHolderOf(where.Source.RootName(where.Index), heldFromGo)
 		case where.Kind == world.RootStatic:
 			x.Root = survey.ClassRoot(x.Object, t.owns(t.vm.Classes.ByID(object.TypeID(where.Index))))
 		case x.Thread == nil && where.Source != nil:

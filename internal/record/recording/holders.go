@@ -12,6 +12,8 @@ const (
 	// These two are the references that one call of native code has made.
 	ByJNILocal  = "jni-local"
 	ByJNIGlobal = "jni-global"
+	// ByGo is the objects that one line of a Go program has got from its VM.
+	ByGo = "go"
 	// These two keep objects that are not strongly reachable.
 	BySoftReference = "soft"
 	ByFinalization  = "finalization"

@@ -1,0 +1,48 @@
+import java.util.*;
+import java.util.concurrent.locks.*;
+
+/** What the tests of cancelling and of budgets call. */
+public class Guarded {
+    static final ReentrantLock lock = new ReentrantLock();
+    static volatile int turns, open;
+    static volatile boolean holding;
+
+    static void spinLocked() {
+        lock.lock();
+        try { for (open++; ; ) turns++; } finally { open = 0; lock.unlock(); }
+    }
+    static long recurse(int n) { return n == 0 ? 1 : recurse(n - 1) + recurse(n - 1); }
+    static void recurseLocked() {
+        lock.lock();
+        try { recurse(100); } finally { lock.unlock(); }
+    }
+    static void backtrack() {
+        lock.lock();
+        try { "a".repeat(64).matches("(.*a){40}\\1b"); } finally { lock.unlock(); }
+    }
+    static void waitOn() {
+        synchronized (Guarded.class) { for (;;) try { Guarded.class.wait(); } catch (InterruptedException e) { turns++; } }
+    }
+    static void queue() { lock.lock(); lock.unlock(); }
+    static void forgetLock() { lock.lock(); for (;;) turns++; }
+    static void spinInFinally() { try { for (;;) turns++; } finally { for (;;) turns++; } }
+    static boolean whole() { queue(); return open == 0 && !lock.hasQueuedThreads(); }
+
+    static int allocate(int kilobytes) {
+        for (int i = 0; i < kilobytes; i++) garbage = new byte[1008];
+        return kilobytes;
+    }
+    static volatile Object garbage;
+    static class Table { static final int size = allocate(2000); }
+    static int initialize() { return Table.size; }
+
+    /** Keeps one in eight of what it allocates, so that the heap fills slowly. */
+    static void hoard() {
+        Object[] kept = null;
+        for (int i = 0; ; i++) {
+            Object[] node = {kept, null};
+            garbage = new Object[2];
+            if (i % 8 == 0) kept = node;
+        }
+    }
+}
