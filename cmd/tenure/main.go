@@ -29,6 +29,7 @@ func main() {
 	// A Java thread that blocks in a system call holds a thread of the system's,
 	// and Go ends the process at 10,000 of them.
 	debug.SetMaxThreads(math.MaxInt32)
+	runOwnBundle()
 	if jdk.OwnHome() != "" {
 		os.Exit(launch.Run(os.Args[1:]))
 	}
@@ -49,7 +50,7 @@ func main() {
 		Run:                func(_ *cobra.Command, args []string) { status = launch.Run(args) },
 	}
 	run.SetHelpFunc(func(*cobra.Command, []string) { fmt.Print(launch.Usage) })
-	root.AddCommand(linkCommand(&status), run)
+	root.AddCommand(bundleCommand(), linkCommand(&status), run)
 	root.AddCommand(command.All(&status)...)
 	addAboutCommands(root)
 	if failed, err := root.ExecuteC(); err != nil {

@@ -22,6 +22,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/launch/jdk"
 	"github.com/tenure/tenure/internal/monitor/gclog"
+	"github.com/tenure/tenure/internal/platform/files"
 	"github.com/tenure/tenure/internal/record/recorder"
 )
 
@@ -33,7 +34,7 @@ const pathSeparator = string(os.PathListSeparator)
 // Run does what java would do with args in this process, and returns the exit status.
 func Run(args []string) int { return RunWith(args, Extras{}) }
 
-// RunWith is [Run] for tenure explain.
+// RunWith is [Run] with more than java's options.
 func RunWith(args []string, extras Extras) int {
 	l := launcher{start: time.Now(), extras: extras}
 	status, err := l.run(args)
@@ -95,12 +96,13 @@ func (l *launcher) run(args []string) (status int, err error) {
 		return 0, nil
 	case c.query != "":
 		c.main = vm.Main{}
+	case l.extras.Bundle != nil: // its jar was checked when it was made
 	case c.version == "" || c.main.Mode != 0:
 		if err := c.checkProgram(); err != nil {
 			return 0, err
 		}
 	}
-	if l.jdk, err = jdk.Find(); err != nil {
+	if err := l.findJDK(); err != nil {
 		return 0, refuse("%v", err)
 	}
 	s.config.JavaHome, s.config.Streams = l.jdk.Home, vm.Streams{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
@@ -112,6 +114,18 @@ func (l *launcher) run(args []string) (status int, err error) {
 		return l.runSource()
 	}
 	return l.runVM(c.main)
+}
+
+func (l *launcher) findJDK() (err error) {
+	if l.extras.Bundle == nil {
+		l.jdk, err = jdk.Find()
+		return err
+	}
+	l.settings.config.Mount = &files.Mount{FS: l.extras.Bundle}
+	if l.jdk, err = jdk.OpenMounted(l.extras.Bundle, "."); err != nil {
+		return fmt.Errorf("the bundle in this program %w", err)
+	}
+	return nil
 }
 
 func (l *launcher) chooseClassPath() {

@@ -3,6 +3,7 @@ package launch
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,11 +15,12 @@ import (
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
-// Extras are what tenure explain asks of a launch, beyond java's options.
+// Extras are what tenure explain or a bundle asks of a launch, beyond java's options.
 type Extras struct {
 	Recording io.Writer        // gets a recording, as the file of -XX:Record does
 	Own       []string         // wins over -XX:RecordOwn
 	BookFlags bool             // take the options of JDK 8 that java refuses
+	Bundle    fs.FS            // the Java home and the program, for an executable of tenure bundle
 	Outputs   []outfile.Output // that the caller will write; they must not collide with the launch's files
 }
 
