@@ -35,6 +35,7 @@ func (a *analysis) closeDump() {
 	if t == nil {
 		return
 	}
+	a.Dump().Largest = nil // a class has too many holders for one path to be typical
 	for _, dead := range t.Unreachable {
 		for _, f := range []*report.Figures{&a.Groups[dead.Group].Figures, &a.Sites[0].Figures, &a.Summary.All, &a.Summary.Own} {
 			f.Dead.Add(dead.Amount)

@@ -8,8 +8,8 @@ import (
 )
 
 // A Branch is a holder in the tree of a dump: a root, or a field of the program's as reached
-// through the branches above. Its Amount includes the branches below. Without its
-// Shared bytes, that is what it dominates, and so what would be freed with it.
+// through the branches above. Its Amount includes the branches below. Where
+// nothing is shared, that is what it dominates, and so what would be freed with it.
 type Branch struct {
 	recording.Holder
 	recording.Amount

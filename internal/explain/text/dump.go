@@ -80,7 +80,7 @@ func (p *paragraph) addTable(rows [][]string, numeric int) {
 
 // tree is nil if it would only repeat the holders.
 func (o Options) tree(r *report.Report) *paragraph {
-	rows, adds := [][]string{{"root or field", "instances", "shared", "retains"}}, false
+	rows, adds := [][]string{{"root or field", "instances", "shared", "holds"}}, false
 	var list func(branches []report.Branch, indent string)
 	list = func(branches []report.Branch, indent string) {
 		for _, b := range branches {
