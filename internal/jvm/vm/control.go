@@ -73,6 +73,7 @@ func (t *Thread) Resume(object Handle) error {
 // Suspended reports whether the thread is suspended. Any thread may ask.
 func (t *Thread) Suspended() bool { return t.resumed.Load() != nil }
 
+// obeySuspension comes whenever the thread goes on after a wait or a poll.
 func (t *Thread) obeySuspension() {
 	for resumed := t.resumed.Load(); resumed != nil && !t.vm.halted.Load(); resumed = t.resumed.Load() {
 		t.Monitors.passTurn()
@@ -83,5 +84,8 @@ func (t *Thread) obeySuspension() {
 		case <-t.vm.done:
 		}
 		t.stack.Mutator.Unblock()
+	}
+	if m := &t.meter; m.started == 0 && !m.isTied() {
+		m.startPiece(t.vm.uptime())
 	}
 }
