@@ -39,6 +39,7 @@ test-jdks:
 test-apps:
 	scripts/need artifacts
 	$(WITH_JDK) go test -count 1 -timeout 30m ./cmd/tenure -run Projects -projects
+	$(WITH_JDK) go test -count 1 ./examples/scripts -projects
 	JAVA_HOME=$$(scripts/need jdk25) && export JAVA_HOME && go test -count 1 ./cmd/tenure -run ProjectsSpringBoot/virtual=true -projects
 
 # The share of each package's statements that the tests run, themselves or through the built command.
