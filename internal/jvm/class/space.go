@@ -203,6 +203,16 @@ func (s *Space) RememberSubtype(c, d *Class) error {
 	return s.remember(c, d.serial, NotSubtype)
 }
 
+// AskSubtype reports whether c is a subtype of d, and notes that for machine code while c's
+// table is small: a framework may ask of every pair of its classes.
+func (s *Space) AskSubtype(c, d *Class) bool {
+	const mostSlots = 64
+	if s.Record(d.ID).Depth == DisplayDepth && len(s.table(atomic.LoadUint64(&s.Record(c.ID).Table))) < mostSlots {
+		_ = s.RememberSubtype(c, d) // without room, it is only asked again
+	}
+	return c.IsSubtypeOf(d)
+}
+
 func (s *Space) table(word uint64) []uint64 {
 	return unsafe.Slice((*uint64)(s.At(Address(word>>32))), uint32(word)+1)
 }

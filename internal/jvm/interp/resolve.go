@@ -53,10 +53,19 @@ func (s *step) replace(f vm.Frame, in bytecode.Instruction) error {
 	if c.Flags.Has(classfile.Abstract | classfile.Interface) {
 		return class.Errorf("InstantiationError", "%s", c.JavaName())
 	}
-	if c.IsInitialized() && c.Name != "java/lang/Class" {
+	if err := s.t.Linking.Initialize(c); err != nil {
+		return err
+	}
+	if isReadyFor(f.Method, c) && c.Name != "java/lang/Class" {
 		return s.quicken(ir.New, c.Size, c)
 	}
 	return s.produceObject(s.t.New(c))
+}
+
+// isReadyFor reports whether no thread that runs m will have to wait for c's initializer. That holds
+// even while it runs, if m is a static method of c: no other thread can have entered one.
+func isReadyFor(m *class.Method, c *class.Class) bool {
+	return c.IsInitialized() || m.Class == c && m.IsStatic()
 }
 
 func (s *step) quicken(op ir.Op, x uintptr, c *class.Class) error {
@@ -117,7 +126,7 @@ func (s *step) resolveField(m *class.Method, index uint16, code bytecode.Op) err
 	if err != nil {
 		return err
 	}
-	if f.IsStatic() && !f.Class.IsInitialized() {
+	if f.IsStatic() && !isReadyFor(m, f.Class) {
 		if code == bytecode.Getstatic {
 			defer order.Keep()
 			return s.produce(s.Leaf().Get(object.Null, f))
@@ -165,7 +174,7 @@ func (s *step) resolveCall(f vm.Frame, index uint16, code bytecode.Op) error {
 		if err := s.t.Linking.Initialize(m.Class); err != nil {
 			return err
 		}
-		if !m.Class.IsInitialized() {
+		if !isReadyFor(f.Method, m.Class) {
 			s.Push(m)
 			return nil
 		}

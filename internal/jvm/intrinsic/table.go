@@ -10,6 +10,10 @@ const (
 	IsArray
 	IsPrimitive
 	IsInterface
+	IsHidden
+	Modifiers
+	Superclass
+	IsAssignableFrom
 	IsInstance
 	Cast
 	ComponentType
@@ -20,6 +24,7 @@ const (
 	Max
 	Abs
 	MultiplyHigh
+	MultiplyAdd
 	SameBits
 	BitCount
 	LeadingZeros
@@ -69,7 +74,10 @@ var table = []Intrinsic{
 	{IsInstance, Graph | Routine, "java/lang/Class", "isInstance", "(Ljava/lang/Object;)Z"},
 	{Cast, Graph, "java/lang/Class", "cast", ""},
 	{ComponentType, Graph, "java/lang/Class", "getComponentType", ""},
-	{None, Go, "java/lang/Class", "getModifiers", ""},
+	{IsHidden, Graph, "java/lang/Class", "isHidden", ""},
+	{Modifiers, Graph | Go, "java/lang/Class", "getModifiers", ""},
+	{Superclass, Graph, "java/lang/Class", "getSuperclass", ""},
+	{IsAssignableFrom, Graph | Routine, "java/lang/Class", "isAssignableFrom", "(Ljava/lang/Class;)Z"},
 	{None, Go, "java/lang/Class", "getSigners", ""},
 	{None, Go, "java/lang/Class", "setSigners", ""},
 	{CallerClass, Graph, "jdk/internal/reflect/Reflection", "getCallerClass", ""},
@@ -84,6 +92,7 @@ var table = []Intrinsic{
 	{Max, Graph, "java/lang/Math", "max", ""},
 	{Abs, Graph, "java/lang/Math", "abs", ""},
 	{MultiplyHigh, Graph, "java/lang/Math", "multiplyHigh", ""},
+	{MultiplyAdd, Graph, "java/lang/Math", "fma", ""},
 	{SameBits, Graph, "java/lang/Float", "floatToRawIntBits", ""},
 	{SameBits, Graph, "java/lang/Float", "intBitsToFloat", ""},
 	{SameBits, Graph, "java/lang/Double", "doubleToRawLongBits", ""},
@@ -110,6 +119,20 @@ var table = []Intrinsic{
 	{Inflate, Routine, "java/lang/StringLatin1", "inflate", "([BI[CII)V"},
 	{HasNegatives, Routine, "java/lang/StringCoding", "hasNegatives", "([BII)Z"},
 	{CountPositives, Routine, "java/lang/StringCoding", "countPositives", "([BII)I"},
+
+	// Checksums, digests and ciphers.
+	{None, Go, "java/util/zip/CRC32C", "updateBytes", ""},
+	{None, Go, "java/util/zip/CRC32C", "updateDirectByteBuffer", ""},
+	{None, Go, "sun/security/provider/DigestBase", "implCompressMultiBlock0", ""},
+	{None, Go, "sun/security/provider/MD5", "implCompress0", ""},
+	{None, Go, "sun/security/provider/SHA", "implCompress0", ""},
+	{None, Go, "sun/security/provider/SHA2", "implCompress0", ""},
+	{None, Go, "sun/security/provider/SHA5", "implCompress0", ""},
+	{None, Go, "com/sun/crypto/provider/CounterMode", "implCrypt", ""},
+	{None, Go, "com/sun/crypto/provider/CipherBlockChaining", "implEncrypt", ""},
+	{None, Go, "com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", ""},
+	{None, Go, "com/sun/crypto/provider/GHASH", "processBlocks", ""},
+	{None, Go, "java/math/BigInteger", "oddModPow", ""},
 
 	// Threads and references.
 	{CurrentThread, Graph | Routine, "java/lang/Thread", "currentThread", "()Ljava/lang/Thread;"},

@@ -56,7 +56,9 @@ var boxes = []string{
 
 // The fields that the VM adds. They are laid out in this order.
 var (
-	_ = added("spare", "J", class) // brings a Class object to HotSpot's size
+	// These two also bring a Class object to HotSpot's size.
+	ClassTraits = added("traits", "I", class)
+	ClassSuper  = added("super", "I", class)
 
 	ID              = added("id", "I", class, loader, module) // the key of the VM's record
 	ClassSize       = added("size", "I", class)               // of the Class object with its statics

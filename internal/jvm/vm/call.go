@@ -16,7 +16,7 @@ import (
 // A Native is a method written in Go. Exactly one function is set, and it gets
 // one value for each parameter, the receiver first.
 //
-// Bound to a method that has bytecode, it is an intrinsic. A leaf intrinsic
+// Bound to a method that has bytecode, it is an intrinsic. An intrinsic
 // may return [ErrDeclined] before it changes anything, and the bytecode runs.
 type Native struct {
 	Leaf func(Leaf, []Value) (Value, error)
@@ -219,6 +219,12 @@ func (t *Thread) runWithHandles(m *class.Method, b *body, args []Value) (Value, 
 		defer func() { _ = t.Monitors.Unlock(lock) }() // a native cannot have released it
 	}
 	result, err := b.native.Func(t, args)
+	if err == ErrDeclined {
+		for i, k := range b.traits.Params {
+			args[i] = t.unwrap(k, args[i])
+		}
+		return 0, err
+	}
 	if err = t.orStop(err); err != nil {
 		return 0, err
 	}

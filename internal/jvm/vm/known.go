@@ -16,6 +16,7 @@ type known struct {
 	boxes                         [len(boxNames)]*class.Class
 
 	classID, classStaticRefs, classLoader, classModule *class.Field
+	classTraits, classSuper                            *class.Field
 	stringValue, stringCoder                           *class.Field
 	loaderID, loaderKept                               *class.Field
 	threadID, threadStatus, threadInterrupted          *class.Field
@@ -31,6 +32,8 @@ type known struct {
 type Offsets struct {
 	Constants uintptr // in a Class object: its array of constants
 	ClassID   uintptr // in a Class object: the id of the class
+	Traits    uintptr // in a Class object: see [ModifierTraits]
+	Super     uintptr // in a Class object: the id of what getSuperclass returns, or 0
 	Array     uintptr // in a Class object: that of its array type, or null
 	Referent  uintptr // in a Reference
 
@@ -84,6 +87,7 @@ func (t *Thread) loadKnown() error {
 	const mirror = "java/lang/Class"
 	k.object = b.class("java/lang/Object")
 	k.classID, k.classStaticRefs = b.fieldOf(mirror, library.ID), b.field(library.ClassStaticRefs)
+	k.classTraits, k.classSuper = b.field(library.ClassTraits), b.field(library.ClassSuper)
 	k.classLoader, k.classModule = b.field(library.ClassLoader), b.field(library.ClassModule)
 	if k.class = b.class(mirror); b.err != nil {
 		return b.err
@@ -111,6 +115,8 @@ func (t *Thread) loadKnown() error {
 	k.offsets = Offsets{
 		Constants: b.field(library.ClassConstants).Offset,
 		ClassID:   k.classID.Offset,
+		Traits:    k.classTraits.Offset,
+		Super:     k.classSuper.Offset,
 		Array:     b.field(library.ClassArray).Offset,
 		Referent:  b.field(library.Referent).Offset,
 		Form:      b.field(library.HandleForm).Offset,

@@ -5,6 +5,20 @@ import (
 	"github.com/tenure/tenure/internal/jvm/library"
 )
 
+// The bits of a Class object's traits, from which compiled code answers its questions.
+const (
+	ModifierTraits = ArrayTrait - 1
+	ArrayTrait     = 1 << (iota + 15)
+	PrimitiveTrait
+	InterfaceTrait
+	HiddenTrait
+)
+
+func traitsOf(c *class.Class) Value {
+	return Value(c.Modifiers()) | Bool(c.IsArray())*ArrayTrait | Bool(c.IsPrimitive())*PrimitiveTrait |
+		Bool(c.IsInterface())*InterfaceTrait | Bool(c.Hidden && !c.IsArray())*HiddenTrait
+}
+
 // Mirror returns the Class object of a class, which also keeps it loaded.
 func (t *Thread) Mirror(c *class.Class) Handle { return t.handle(t.leaf().Mirror(c)) }
 
@@ -35,6 +49,10 @@ func (t *Thread) newMirror(c *class.Class, domain, data Handle) (Handle, error) 
 	defer t.Release(t.Mark())
 	t.Set(mirror, k.classStaticRefs, Int(c.StaticRefs))
 	t.Set(mirror, k.classID, Int(int32(c.ID)))
+	t.Set(mirror, k.classTraits, traitsOf(c))
+	if c.Super != nil && !c.IsInterface() {
+		t.Set(mirror, k.classSuper, Int(int32(c.Super.ID)))
+	}
 	t.Set(mirror, k.classModule, t.Loading.ModuleObject(c.Module()).Value())
 	t.Set(mirror, k.classLoader, t.Loading.LoaderObject(c.Loader).Value())
 	if c.IsArray() {

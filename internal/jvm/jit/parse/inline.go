@@ -35,7 +35,7 @@ func (a *activation) shouldInline(code *ir.Code, count int) bool {
 		return false
 	case size <= trivialSize:
 		return a.f.Parsed < forcedBudget
-	case a.depth >= deepest || a.f.Parsed+size > budget || a.Outlined(m) || m.Class.Extends("java/lang/Throwable"):
+	case a.depth >= deepest || a.f.Parsed+size > budget || a.Outlined(m) || count < hotCalls && m.Class.Extends("java/lang/Throwable"):
 		return false
 	}
 	return size <= warmSize && count >= warmCalls || size <= hotSize && count >= hotCalls

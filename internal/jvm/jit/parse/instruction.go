@@ -152,6 +152,8 @@ func (a *activation) other(i ir.Instr, kind class.Kind) *ssa.Value {
 		a.op(ssa.StoreSite, class.Void, a.registers[i.B])
 	case ir.SetSite:
 		a.op(ssa.StoreSite, class.Void, a.f.Const(class.Long, int64(i.Y)<<object.SiteShift))
+	case ir.Throw:
+		a.throw(a.registers[i.B])
 	case ir.Return:
 		a.returns, a.block = append(a.returns, edge{a.block, []*ssa.Value{a.registers[i.B]}}), nil
 	case ir.ReturnVoid:

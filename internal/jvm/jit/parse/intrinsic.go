@@ -13,7 +13,7 @@ import (
 var operations = map[intrinsic.ID]ssa.Op{
 	intrinsic.Min: ssa.Min, intrinsic.Max: ssa.Max, intrinsic.Abs: ssa.Abs, intrinsic.MultiplyHigh: ssa.MulHigh,
 	intrinsic.SameBits: ssa.Bits, intrinsic.BitCount: ssa.PopCount, intrinsic.ReverseBytes: ssa.ReverseBytes,
-	intrinsic.LeadingZeros: ssa.LeadingZeros, intrinsic.TrailingZeros: ssa.TrailingZeros,
+	intrinsic.LeadingZeros: ssa.LeadingZeros, intrinsic.TrailingZeros: ssa.TrailingZeros, intrinsic.MultiplyAdd: ssa.MulAdd,
 }
 
 // intrinsic parses a call of the JDK as operations, if it knows how.
@@ -41,7 +41,8 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 				return a.mirror(caller.Class), true
 			}
 		}
-	case intrinsic.IsArray, intrinsic.IsPrimitive, intrinsic.IsInterface, intrinsic.IsInstance, intrinsic.Cast, intrinsic.ComponentType:
+	case intrinsic.IsArray, intrinsic.IsPrimitive, intrinsic.IsInterface, intrinsic.IsHidden, intrinsic.Modifiers, intrinsic.Superclass,
+		intrinsic.IsAssignableFrom, intrinsic.IsInstance, intrinsic.Cast, intrinsic.ComponentType:
 		return a.reflection(id, args)
 	case intrinsic.CheckIndex:
 		if args[0].Kind == class.Int {
@@ -104,35 +105,6 @@ func (a *activation) clone(x *ssa.Value) (*ssa.Value, bool) {
 		}
 	}
 	return dup, true
-}
-
-// mirrored returns the class whose Class object the first value is known to be, or nil.
-func (a *activation) mirrored(values []*ssa.Value) *class.Class {
-	if len(values) == 0 || values[0].Object == object.Null || values[0].Type.Name != "java/lang/Class" {
-		return nil
-	}
-	return a.Leaf.FromMirror(values[0].Object)
-}
-
-func (a *activation) reflection(id intrinsic.ID, args []*ssa.Value) (*ssa.Value, bool) {
-	c := a.mirrored(args)
-	switch {
-	case c == nil:
-	case id == intrinsic.IsArray:
-		return a.f.Bool(c.IsArray()), true
-	case id == intrinsic.IsPrimitive:
-		return a.f.Bool(c.IsPrimitive()), true
-	case id == intrinsic.IsInterface:
-		return a.f.Bool(c.IsInterface()), true
-	case c.IsPrimitive():
-	case id == intrinsic.IsInstance:
-		return a.add(a.withClass(ssa.InstanceOf, class.Int, c, args[1])), true
-	case id == intrinsic.Cast:
-		return a.cast(args[1], c), true
-	case id == intrinsic.ComponentType && c.IsArray():
-		return a.mirror(c.Component), true
-	}
-	return nil, false
 }
 
 // referent is read as volatile, since any safepoint may clear it.

@@ -105,7 +105,7 @@ func (a *activation) declare(v *ssa.Value, in *class.Class, descriptor string) {
 	v.Exact = v.Type != nil
 }
 
-// isConstant reports whether a field of an initialised object never changes.
+// isConstant reports whether a field of an initialised object or class never changes.
 // Reflection can change an ordinary final instance field, an old class file any
 // of its own, and the JDK the standard streams, a call site's target and a
 // method handle's form.
@@ -115,7 +115,7 @@ func isConstant(f *class.Field) bool {
 	case !f.Flags.Has(classfile.Final), f.IsReassigned(), c.Name == "java/lang/invoke/MethodHandle" && f.Name == "form":
 		return false
 	case f.IsStatic():
-		return c.Name != "java/lang/System" || f.Name != "in" && f.Name != "out" && f.Name != "err"
+		return c.IsInitialized() && (c.Name != "java/lang/System" || f.Name != "in" && f.Name != "out" && f.Name != "err")
 	}
 	return f.IsTrustedFinal() || c.Loader.IsBoot() && c.Name != "java/lang/invoke/CallSite" &&
 		(c.Package() == "java/lang/invoke" || c.Package() == "jdk/internal/reflect" || strings.Contains(c.Name, "FieldUpdater"))

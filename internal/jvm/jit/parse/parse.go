@@ -2,8 +2,8 @@
 //
 // It compiles what has run. An instruction that the interpreter has not yet
 // resolved ends its path with a trap, and a call is bound to the receivers that
-// its profile has seen, behind a check. Exception handlers are left to the
-// interpreter altogether.
+// its profile has seen, behind a check. A throw whose handler is in the same graph
+// is a jump; any other exception is left to the interpreter.
 //
 // Parsing passes no safepoint, so it may read objects: final statics, and the
 // fields that the JDK promises never to change, are constants to it.
@@ -230,15 +230,20 @@ func (a *activation) openLoop(start int, live, assigned bitset) {
 
 // goTo ends the current block with a jump to an instruction.
 func (a *activation) goTo(target int) {
-	if h := a.headers[target]; h != nil {
-		a.jumpTo(a.block, h.block)
-		for i, r := range h.registers {
-			h.block.Phis[i].Args = append(h.block.Phis[i].Args, a.registers[r])
-		}
-	} else {
-		a.arrivals[target] = append(a.arrivals[target], edge{a.block, a.registers})
-	}
+	a.arrive(edge{a.block, a.registers}, target)
 	a.block = nil
+}
+
+func (a *activation) arrive(e edge, target int) {
+	h := a.headers[target]
+	if h == nil {
+		a.arrivals[target] = append(a.arrivals[target], e)
+		return
+	}
+	a.jumpTo(e.block, h.block)
+	for i, r := range h.registers {
+		h.block.Phis[i].Args = append(h.block.Phis[i].Args, e.registers[r])
+	}
 }
 
 // fork ends the current block with a terminator, and runs each for each of its

@@ -7,11 +7,12 @@ import (
 	"github.com/tenure/tenure/internal/jvm/ir"
 )
 
-// A region is the blocks that normal control flow reaches from one instruction.
+// A region is the blocks that control flow reaches from one instruction.
 type region struct {
 	order       []int          // their leaders, in reverse postorder
 	assigned    map[int]bitset // for each loop header, the registers that the loop writes
 	floor       int            // a loop that goes back before this instruction is left out
+	catches     bool           // it has the handlers that lie ahead of its throws and calls
 	irreducible bool           // a loop can be entered past its header
 }
 
@@ -42,9 +43,19 @@ func (f *Flow) leaves(r *region, index int) bool {
 	return r.floor > 0 && (op == ir.Loop || op == ir.Poll) && f.loopTarget(index) < r.floor
 }
 
+// explore leaves out the handlers, if they would give a loop a second way in.
 func (f *Flow) explore(entry, floor int) *region {
+	if len(f.code.Method.Code.Handlers) > 0 {
+		if r := f.search(entry, &region{floor: floor, catches: true}); !r.irreducible {
+			return r
+		}
+	}
+	return f.search(entry, &region{floor: floor})
+}
+
+func (f *Flow) search(entry int, r *region) *region {
 	const open, done = 1, 2
-	r, state := &region{floor: floor}, make([]uint8, len(f.leader))
+	state := make([]uint8, len(f.leader))
 	var preds map[int][]int
 	if f.hasLoop {
 		preds, r.assigned = map[int][]int{}, map[int]bitset{}
@@ -54,8 +65,12 @@ func (f *Flow) explore(entry, floor int) *region {
 	visit = func(b int) {
 		state[b] = open
 		var successors []int
-		if end := f.end(b); !f.leaves(r, b) && !f.leaves(r, end) {
-			successors = f.code.Successors(nil, end)
+		end := f.end(b)
+		for i := b; r.catches && i <= end; i++ {
+			successors = f.forwardHandlers(successors, i)
+		}
+		if !f.leaves(r, b) && !f.leaves(r, end) {
+			successors = f.code.Successors(successors, end)
 		}
 		for _, s := range successors {
 			if preds != nil {
@@ -63,6 +78,7 @@ func (f *Flow) explore(entry, floor int) *region {
 			}
 			if state[s] == open {
 				backEdges = append(backEdges, [2]int{b, s})
+				r.irreducible = r.irreducible || f.code.Instrs[s].Op == ir.Catch // which cannot head a loop
 			} else if state[s] != done {
 				visit(s)
 			}

@@ -35,6 +35,7 @@ const (
 	Neg
 	Abs
 	Sqrt
+	MulAdd   // (a, b, c): a*b + c, rounded once
 	PopCount // these three yield an Int whatever they count in
 	LeadingZeros
 	TrailingZeros
@@ -116,7 +117,7 @@ var ops = [...]struct {
 	Div: {"Div", pure}, Rem: {"Rem", pure},
 	And: {"And", pure | commutative}, Or: {"Or", pure | commutative}, Xor: {"Xor", pure | commutative},
 	Shl: {"Shl", pure}, Shr: {"Shr", pure}, Ushr: {"Ushr", pure}, Min: {"Min", pure | commutative}, Max: {"Max", pure | commutative},
-	Neg: {"Neg", pure}, Abs: {"Abs", pure}, Sqrt: {"Sqrt", pure}, PopCount: {"PopCount", pure},
+	Neg: {"Neg", pure}, Abs: {"Abs", pure}, Sqrt: {"Sqrt", pure}, MulAdd: {"MulAdd", pure}, PopCount: {"PopCount", pure},
 	LeadingZeros: {"LeadingZeros", pure}, TrailingZeros: {"TrailingZeros", pure}, ReverseBytes: {"ReverseBytes", pure},
 	Narrow: {"Narrow", pure}, Convert: {"Convert", pure}, Bits: {"Bits", pure}, Compare: {"Compare", pure}, Test: {"Test", pure},
 	Mirror: {"Mirror", pure}, TypeID: {"TypeID", pure}, ClassOf: {"ClassOf", pure}, Length: {"Length", pure},

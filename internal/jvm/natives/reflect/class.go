@@ -17,13 +17,13 @@ var classNatives = native.Class(classClass,
 	native.Func1("getPrimitiveClass(Ljava/lang/String;)Ljava/lang/Class;", primitiveClass),
 	native.Func1("initClassName()Ljava/lang/String;", initClassName),
 	native.Leaf2("isInstance(Ljava/lang/Object;)Z", func(l native.Leaf, this, obj object.Ref) bool {
-		return obj != object.Null && l.ClassOf(obj).IsSubtypeOf(l.FromMirror(this))
+		return obj != object.Null && l.VM().Classes.Space.AskSubtype(l.ClassOf(obj), l.FromMirror(this))
 	}),
 	native.TryLeaf2("isAssignableFrom(Ljava/lang/Class;)Z", func(l native.Leaf, this, other object.Ref) (bool, error) {
 		if other == object.Null {
 			return false, vm.NullPointer()
 		}
-		return l.FromMirror(other).IsSubtypeOf(l.FromMirror(this)), nil
+		return l.VM().Classes.Space.AskSubtype(l.FromMirror(other), l.FromMirror(this)), nil
 	}),
 	property("isInterface()Z", (*class.Class).IsInterface),
 	property("isArray()Z", (*class.Class).IsArray),

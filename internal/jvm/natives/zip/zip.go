@@ -22,6 +22,19 @@ var Sets = []native.Set{
 	deflaterNatives,
 	checksum("java/util/zip/CRC32", "0", func(sum uint32, p []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, p) }),
 	checksum("java/util/zip/Adler32", "", inflate.Adler32),
+	native.Class("java/util/zip/CRC32C",
+		native.TryLeaf4("updateBytes(I[BII)I", func(l native.Leaf, sum int32, array object.Ref, offset, end int32) (int32, error) {
+			p, err := inArray(l, vm.Value(array), offset, end-offset)
+			return castagnoli(sum, p), err
+		}),
+		native.Leaf4("updateDirectByteBuffer(IJII)I", func(_ native.Leaf, sum int32, address int64, offset, end int32) int32 {
+			return castagnoli(sum, native.Bytes(address+int64(offset), int(end-offset)))
+		})),
+}
+
+// castagnoli updates a sum that, unlike Go's, is kept inverted between calls.
+func castagnoli(sum int32, p []byte) int32 {
+	return int32(^crc32.Update(^uint32(sum), crc32.MakeTable(crc32.Castagnoli), p))
 }
 
 // checksum declares a checksum's natives; two of their names may have a suffix.

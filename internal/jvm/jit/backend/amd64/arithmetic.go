@@ -140,6 +140,10 @@ func (e *emitter) floating(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 	switch v.Op {
 	case ssa.Sqrt:
 		e.Scalar(x64.SquareRoot, double, 4, r, x, x64.R(x))
+	case ssa.MulAdd:
+		e.Vector(x64.CopyVector, 4, spareVector, x64.X0, x64.R(args[2]))
+		e.Vector(x64.AddProduct, v.Kind.Size(), spareVector, x, x64.R(args[1]))
+		e.Vector(x64.CopyVector, 4, r, x64.X0, x64.R(spareVector))
 	case ssa.Neg, ssa.Abs:
 		mask, op := int64(1)<<(8*v.Kind.Size()-1), x64.XorVector
 		if v.Op == ssa.Abs {

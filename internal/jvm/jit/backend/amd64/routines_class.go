@@ -31,23 +31,47 @@ func (r *routine) isArray() {
 	r.Return()
 }
 
-// isInstance takes the object's own class, and any that has a place in displays.
 func (r *routine) isInstance() {
-	done := r.NewLabel()
-	r.object(si, 0)
-	r.record(bx, di, si)
 	r.object(si, 1)
 	r.Op(x64.Load, 4, si, field(si, object.TypeOffset))
+	r.isSubtype()
+}
+
+func (r *routine) isAssignableFrom() {
+	r.object(si, 1)
+	r.Op(x64.Load, 4, si, field(si, int32(r.target.vm.Offsets().ClassID)))
+	r.isSubtype()
+}
+
+// isSubtype returns whether the type with the id SI is a subtype of the receiver's. Where
+// neither its display nor its table says, the native does, and fills the table.
+func (r *routine) isSubtype() {
+	done, deep := r.NewLabel(), r.NewLabel()
+	r.object(cx, 0)
+	r.record(bx, di, cx)
 	r.Arith(x64.Cmp, 4, si, x64.R(bx))
 	r.JumpIf(x64.Equal, done)
+	r.target.recordOf(&r.Assembler, si, ax)
 	r.Op(x64.Load, 4, cx, x64.At(di, recordDepth))
 	r.ArithConst(x64.Cmp, 4, x64.R(cx), class.DisplayDepth)
-	r.JumpIf(x64.AboveEqual, r.decline)
-	r.target.recordOf(&r.Assembler, si, ax)
+	r.JumpIf(x64.AboveEqual, deep)
 	r.Arith(x64.Cmp, 4, bx, x64.Indexed(si, cx, 4, recordDisplay))
 	r.Place(done)
 	r.SetIf(x64.Equal, ax)
 	r.Return()
+
+	r.Place(deep)
+	r.Move(8, cx, dx)
+	r.Move(8, ax, si)
+	r.Op(x64.Load, 4, dx, x64.At(di, recordSerial))
+	r.Unary(x64.Pop, 4, x64.R(x64.R12)) // the stub wants the processor's stack as a method has it
+	r.CallAddress(r.target.lookup)
+	r.Unary(x64.Push, 4, x64.R(x64.R12))
+	r.Move(8, dx, cx)
+	r.Op(x64.Test, 4, ax, x64.R(ax))
+	r.JumpIf(x64.Equal, r.decline)
+	r.ArithConst(x64.Cmp, 4, x64.R(ax), int32(class.IsSubtype))
+	r.JumpIf(x64.Always, done)
 }
 
 func (r *routine) newArray() {

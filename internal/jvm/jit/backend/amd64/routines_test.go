@@ -20,6 +20,7 @@ import (
 
 var routineTests = map[intrinsic.ID]func(*bench){
 	intrinsic.IdentityHash: (*bench).identityHash, intrinsic.IsArray: (*bench).isArray, intrinsic.IsInstance: (*bench).isInstance,
+	intrinsic.IsAssignableFrom: (*bench).isAssignableFrom,
 	intrinsic.NewArray: (*bench).newArray, intrinsic.ArrayCopy: (*bench).arraycopy,
 	intrinsic.FillBytes: fill(class.Byte), intrinsic.FillChars: fill(class.Char), intrinsic.FillInts: fill(class.Int), intrinsic.FillLongs: fill(class.Long),
 	intrinsic.EqualBytes: (*bench).equalBytes, intrinsic.IndexOfByte: (*bench).indexOfByte, intrinsic.Inflate: (*bench).inflate,
@@ -206,8 +207,21 @@ func (b *bench) isInstance() {
 	b.returns(1, b.mirror("java/lang/String"), b.text())
 	b.returns(1, b.mirror("java/lang/Object"), b.text())
 	b.returns(0, b.mirror("java/lang/Number"), b.text())
-	b.declines(b.mirror("java/lang/Comparable"), b.text())
+	b.declines(b.mirror("java/lang/AutoCloseable"), b.text())
 	b.declines(b.mirror("java/lang/String"), vm.Null)
+}
+
+func (b *bench) isAssignableFrom() {
+	text, number, runnable := b.mirror("java/lang/String"), b.mirror("java/lang/Number"), b.mirror("java/lang/Runnable")
+	b.returns(1, number, b.mirror("java/lang/Integer"))
+	b.returns(0, number, text)
+	b.returns(0, b.mirror("java/lang/Object"), b.th.Mirror(b.th.VM().Primitive(class.Int)))
+	b.declines(number, vm.Null)
+	b.declines(runnable, text)
+	for want, c := range []vm.Handle{text, b.mirror("java/lang/Thread")} {
+		b.th.VM().Classes.Space.AskSubtype(b.th.FromMirror(c), b.th.FromMirror(runnable))
+		b.returns(want, runnable, c)
+	}
 }
 
 // newArray lends the routine an array's elements as its buffer.

@@ -122,6 +122,7 @@ var (
 	AndVector                    = Insn{0, 1, 0x54}
 	LoadVector, StoreVector      = Insn{0xf3, 1, 0x6f}, Insn{0xf3, 1, 0x7f}
 	EqualBytes, ByteMask         = Insn{0x66, 1, 0x74}, Insn{0x66, 1, 0xd7}
+	AddProduct                   = Insn{0x66, 2, 0xb9} // of one float; with the size 8, of one double
 	WidenBytes                   = Insn{0x66, 2, 0x30}
 )
 

@@ -1,0 +1,50 @@
+package crypto
+
+import (
+	"encoding/binary"
+	"math/big"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/library"
+	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+// mostWords bounds an operand at 8,192 bits, since Go's routine cannot be stopped and works outside the heap.
+const mostWords = 256
+
+var bigInteger = native.Class("java/math/BigInteger",
+	native.Func3("oddModPow(Ljava/math/BigInteger;Ljava/math/BigInteger;)Ljava/math/BigInteger;", modularPower))
+
+func modularPower(t *native.Thread, base, exponent, modulus native.Handle) (native.Handle, error) {
+	x, y, m := magnitude(t, base), magnitude(t, exponent), magnitude(t, modulus)
+	if x == nil || y == nil || m == nil || m.Sign() == 0 {
+		return native.Null, vm.ErrDeclined
+	}
+	t.Blocking(func() { x.Exp(x, y, m) })
+	bytes := x.FillBytes(make([]byte, (x.BitLen()+31)/32*4))
+	words, err := t.NewArray(t.VM().Primitive(class.Int), len(bytes)/4)
+	if err != nil {
+		return native.Null, err
+	}
+	t.WithLeaf(func(l native.Leaf) {
+		for i, all := 0, vm.Elements[int32](l, l.Ref(words)); i < len(all); i++ {
+			all[i] = int32(binary.BigEndian.Uint32(bytes[4*i:]))
+		}
+	})
+	return t.Construct("java/math/BigInteger", "([II)V", words.Value(), vm.Int(1))
+}
+
+// magnitude returns nil for a number of more than mostWords.
+func magnitude(t *native.Thread, number native.Handle) (n *big.Int) {
+	t.WithLeaf(func(l native.Leaf) {
+		if words := vm.Elements[int32](l, follow(l, l.Ref(number), library.BigMagnitude)); len(words) <= mostWords {
+			bytes := make([]byte, 0, 4*len(words))
+			for _, w := range words {
+				bytes = binary.BigEndian.AppendUint32(bytes, uint32(w))
+			}
+			n = new(big.Int).SetBytes(bytes)
+		}
+	})
+	return n
+}
