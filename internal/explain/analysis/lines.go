@@ -28,7 +28,7 @@ func (a *analysis) allocators(s stake) (sites []int) {
 
 // inserters returns the line at which a collection of the holder's took nodes or
 // room for more: the outermost on the path that still did after the run's first
-// quarter, or else the outermost. The room that one was made with does not count.
+// quarter, or else the outermost. The room, or the empty node, that one was made with does not count.
 func (a *analysis) inserters(s stake) (sites []int) {
 	p := s.path()
 	if p == nil {
@@ -44,7 +44,7 @@ func (a *analysis) inserters(s stake) (sites []int) {
 		switch {
 		case !collectionPart.MatchString(g.Class):
 			made = g.Site
-		case g.Site == 0 || g.Site == made && strings.HasSuffix(g.Class, "[]") && a.madeAllAtOnce(group, s):
+		case g.Site == 0 || g.Site == made && (a.books[group].born.Objects == 1 || strings.HasSuffix(g.Class, "[]") && a.madeAllAtOnce(group, s)):
 		case a.books[group].lastBorn > s.Allocated.Bytes/4:
 			return []int{g.Site}
 		case sites == nil && a.holders[s.Holdings[s.tops[0]].Holder].isLevel():

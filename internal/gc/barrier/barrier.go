@@ -63,8 +63,8 @@ const (
 	Coalescing
 )
 
-// The card table's geometry and values. Only a collector, with the world
-// stopped, reads or cleans cards.
+// The card table's geometry and values. Only a collector reads or cleans cards. One that cleans
+// them while mutators run must stop the world once before it searches what they cover.
 const (
 	CardShift = 9
 	CardSize  = 1 << CardShift

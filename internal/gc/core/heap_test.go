@@ -257,3 +257,15 @@ func TestAPinHoldsUpCollections(t *testing.T) {
 		<-done
 	})
 }
+
+func TestACollectionForMetadataWaitsForPins(t *testing.T) {
+	h := gctest.New(t, gctest.Config(8*M, 2*M))
+	other := h.NewThread()
+	other.Unblock()
+	unpin := other.Pin()
+	other.Block()
+	time.AfterFunc(20*time.Millisecond, unpin)
+	if h.Collect(world.CauseMetadataThreshold); h.Usage().Collector(world.FullCollector).Count != 1 {
+		t.Error("the collection was left out")
+	}
+}

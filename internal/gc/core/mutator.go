@@ -88,14 +88,27 @@ func (m *Mutator) NamePause(operation string) { m.thread.NamePause(operation) }
 func (m *Mutator) Collect(cause world.Cause) {
 	h := m.heap
 	operation := h.world.Description.Operations.Requested
-	if cause == world.CauseMetadataThreshold || cause == world.CauseMetadataClearSoft || cause == world.CauseMetadataCycle {
+	forMetadata := cause == world.CauseMetadataThreshold || cause == world.CauseMetadataClearSoft || cause == world.CauseMetadataCycle
+	if forMetadata {
 		operation = "CollectForMetadataAllocation"
 	}
 	if cycler, ok := h.collector.(world.Cycler); ok && cycler.Awaits(cause) {
 		m.finishCycle(cycler) // one that began earlier would keep what has died since
 		defer m.finishCycle(cycler)
 	}
-	m.Stopped(func() { m.collect(operation, func() { h.collector.Collect(cause) }) })
+	collect := func() { h.collector.Collect(cause) }
+	if forMetadata { // a request depends on it
+		m.collectUnpinned(operation, collect)
+	} else {
+		m.Stopped(func() { m.collect(operation, collect) })
+	}
+}
+
+// collectUnpinned stops the world for a collector's work, and first waits out the pins of others.
+func (m *Mutator) collectUnpinned(operation string, work func()) {
+	for done := false; !done; done = done || !m.awaitUnpinned() {
+		m.Stopped(func() { done = m.collect(operation, work) })
+	}
 }
 
 // finishCycle sees the cycle in progress, if there is one, through its two pauses.
@@ -117,16 +130,18 @@ func (h *Heap) interrupt(operation string, pause func()) {
 	h.world.Join(&m.thread)
 	defer m.thread.Leave()
 	m.Unblock()
-	for pinned := true; pinned && m.awaitUnpinned(); {
-		pinned = false
-		m.Stopped(func() { pinned = !m.collect(operation, pause) })
-	}
+	m.collectUnpinned(operation, pause)
 }
 
 // Verify checks the heap, and panics if it is damaged.
 func (m *Mutator) Verify() {
-	m.Stopped(func() {
-		m.collect("Verify", func() { m.heap.world.Verify(world.VerifyStarted{ID: world.NoCollection}) })
+	verify := func() { m.heap.world.Verify(world.VerifyStarted{ID: world.NoCollection}) }
+	m.collectUnpinned("Verify", func() {
+		if cycler, ok := m.heap.collector.(world.Cycler); ok {
+			cycler.Exclusively(verify)
+		} else {
+			verify()
+		}
 	})
 }
 

@@ -2,6 +2,8 @@ package core_test
 
 import (
 	"fmt"
+	"runtime"
+	"slices"
 	"testing"
 
 	"github.com/tenure/tenure/internal/gc/gctest"
@@ -70,8 +72,8 @@ func TestParallelCollectorsMatchTheModel(t *testing.T) {
 func TestWorkersCopyEachObjectOnce(t *testing.T) {
 	const nodes, shares = 60_000, 4
 	for _, collector := range []string{"parallel", "g1"} {
-		for _, heap := range []uint64{64 * M, 10 * M} { // in the smaller, some find no room
-			cfg := gctest.Config(heap, 8*M)
+		for _, heap := range []uint64{64 * M, 8 * M} { // in the smaller, some find no room
+			cfg := gctest.Config(heap, 6*M)
 			cfg.Collector, cfg.ParallelGCThreads, cfg.G1UsePreventiveGC, cfg.MaxTenuringThreshold = collector, 5, false, 1
 			h := gctest.New(t, cfg)
 			table := h.Keep(h.New(h.Refs, nodes*shares))
@@ -86,12 +88,39 @@ func TestWorkersCopyEachObjectOnce(t *testing.T) {
 			}
 			h.Minor()
 			h.Minor()
+			stranded := len(gctest.EventsOf[world.PromotionFailed](h)) > 0 ||
+				slices.ContainsFunc(gctest.EventsOf[world.CollectionEnded](h), func(e world.CollectionEnded) bool { return e.Figures[world.FigureStranded] > 0 })
+			if stranded != (heap < 64*M) {
+				t.Errorf("%s in %dM: stranded is %v", collector, heap/M, stranded)
+			}
 			for i := range nodes {
 				node := h.Memory().Load(h.Slots[table], slot(0, i))
 				if *h.Int(h.Memory().Load(node, gctest.Left), gctest.Serial) != uint32(i) || node != h.Memory().Load(h.Slots[table], slot(shares-1, i)) {
 					t.Fatalf("%s in %dM: node %d is damaged, or there are two", collector, heap/M, i)
 				}
 			}
+		}
+	}
+}
+
+func TestCopyingTakesMemoryByCardsAndNotBySlots(t *testing.T) {
+	const slots = 4 << 20
+	for _, collector := range []string{"parallel", "g1"} {
+		cfg := gctest.Config(64*M, 8*M)
+		cfg.Collector, cfg.VerifyBeforeGC, cfg.VerifyAfterGC = collector, false, false
+		h := gctest.New(t, cfg)
+		table, node := h.Keep(h.New(h.Refs, slots)), h.NewList(1)
+		last := object.ElementsOffset + uintptr(slots-1)*object.RefSize
+		for at := uintptr(object.ElementsOffset); at <= last; at += object.RefSize {
+			h.Store(h.Slots[table], at, h.Slots[node])
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		h.Minor()
+		h.Minor()
+		runtime.ReadMemStats(&after)
+		if took := after.TotalAlloc - before.TotalAlloc; took > 8*slots || h.Memory().Load(h.Slots[table], last) != h.Slots[node] {
+			t.Errorf("%s took %dK of Go's memory, or lost a slot", collector, took/K)
 		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // pins counts those who need every object to stay where it is, as HotSpot's GCLocker does. Meanwhile the
-// world can be stopped, but not collected: an allocation that needs a collection waits, and any other is left out.
+// world can be stopped, but not collected: a request for memory that needs a collection waits, and any other is left out.
 type pins struct {
 	mu       sync.Mutex
 	held     int

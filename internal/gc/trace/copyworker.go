@@ -42,6 +42,7 @@ type copyWorker struct {
 	reached    []uintptr // bytes, by zone
 	filled     []Run
 	crossings  []Crossing
+	thinned    int // how many of those are free of repeats
 	stranded   []stranded
 	dirty      []object.Ref
 	dirtyCards int
@@ -61,7 +62,7 @@ func (w *copyWorker) begin() {
 	w.marks, w.threshold, w.shared = c.Marks, c.Threshold, false
 	w.buffers = [...]promotionBuffer{toSurvivors: {place: world.Young}, toOld: {place: world.Promoted}, withinOld: {place: world.Moved}}
 	w.effort, w.overflowed, w.refused, w.ages, w.dirtyCards = 0, false, object.AddressSpace, world.Ages{}, 0
-	w.filled, w.crossings = w.filled[:0], w.crossings[:0]
+	w.filled, w.crossings, w.thinned = w.filled[:0], w.crossings[:0], 0
 }
 
 // discoverReferent discovers only among the survivors. An old reference object, even one promoted just now, acts as strong.
@@ -174,7 +175,28 @@ func (w *copyWorker) update() {
 		crossings[n] = Crossing{cardOf(slot), r}
 		n += bit(zones.Of(r)&(Young|Tracked) != 0) &^ int(zones.At(slot)&Young)
 	}
-	w.crossings = crossings[:n]
+	if w.crossings = crossings[:n]; n >= 2*w.thinned+manyCrossings {
+		w.thinCrossings()
+	}
+}
+
+// manyCrossings is how many a worker lists before it looks for repeats.
+const manyCrossings = 1 << 17
+
+// thinCrossings keeps, of those of one card in a row, one for the young and one for each tracked zone. So the list grows by cards, not by slots.
+func (w *copyWorker) thinCrossings() {
+	kept, first := w.crossings[:w.thinned], w.thinned // the first kept of the card in hand
+	for _, x := range w.crossings[w.thinned:] {
+		if first < len(kept) && kept[first].Card != x.Card {
+			first = len(kept)
+		}
+		if !slices.ContainsFunc(kept[first:], func(y Crossing) bool {
+			return x.Target>>zoneShift == y.Target>>zoneShift || w.zones.Of(x.Target)&w.zones.Of(y.Target)&Young != 0
+		}) {
+			kept = append(kept, x)
+		}
+	}
+	w.crossings, w.thinned = kept, len(kept)
 }
 
 // destination chooses the buffer for an object, and gives its copy's mark word.

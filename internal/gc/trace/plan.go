@@ -18,6 +18,8 @@ type Compaction struct {
 	// DeadBudget is how many dead bytes may stay at the bottom of the first
 	// space, to save moving what lies above them.
 	DeadBudget uintptr
+	// Grain, if not 0, moves the later spaces' objects into the first only by whole ranges of that size.
+	Grain uintptr
 	// Lift packs the objects above the first space's top instead, so that every
 	// one moves. They must all fit there.
 	Lift bool
@@ -137,7 +139,13 @@ func (s *Slider) Plan(c Compaction) {
 	s.segments = append(s.segments[:0], segment{math.MaxUint32, uint32(object.At(to))})
 	s.tops = append(s.tops[:0], to)
 	for i, from := range c.Spaces {
+		grainEnd := from.Bottom
 		for lo, hi := range s.chunks(from) {
+			if c.Grain != 0 && i > 0 && len(s.tops) == 1 && lo >= grainEnd {
+				if grainEnd = min(mem.AlignDown(lo, c.Grain)+c.Grain, from.Top); s.liveBytes(lo, grainEnd) > first.End-s.tops[0] {
+					s.startNextSpace(lo)
+				}
+			}
 			if i == 0 && lo < denseEnd {
 				s.staying = append(s.staying, piece{lo: lo, hi: min(hi, denseEnd)})
 				lo = s.live.nextLive(denseEnd, hi)
@@ -232,12 +240,17 @@ func (s *Slider) place(in int, lo, hi uintptr) {
 			s.addMove(piece{lo: lo, hi: end, space: in}, target)
 		}
 		if lo = end; lo < hi {
-			rank, bottom := s.rank(lo), s.Spaces[target+1].Bottom
-			s.segments[target].end = rank
-			s.segments = append(s.segments, segment{math.MaxUint32, uint32(object.At(bottom)) - rank})
-			s.tops = append(s.tops, bottom)
+			s.startNextSpace(lo)
 		}
 	}
+}
+
+// startNextSpace sends the live objects from one on to the space after the one that is being filled.
+func (s *Slider) startNextSpace(at uintptr) {
+	rank, bottom := s.rank(at), s.Spaces[len(s.tops)].Bottom
+	s.segments[len(s.tops)-1].end = rank
+	s.segments = append(s.segments, segment{math.MaxUint32, uint32(object.At(bottom)) - rank})
+	s.tops = append(s.tops, bottom)
 }
 
 func (s *Slider) liveBytes(lo, hi uintptr) uintptr {

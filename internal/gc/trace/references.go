@@ -56,8 +56,8 @@ type tracer interface {
 }
 
 // processReferences gives up unreached referents, strength by strength, and
-// links their reference objects into the pending list. It needs no barrier:
-// an evacuator discovers only young objects, and cards are rebuilt after a slide.
+// links their reference objects into the pending list. It uses no barrier: an evacuator
+// discovers only young objects, cards are rebuilt after a slide, and a collector of regions records the links itself.
 func (h *heap) processReferences(c *world.Collection, d *discovery, t tracer) {
 	d.closed = true
 	pending := h.world.Pending()

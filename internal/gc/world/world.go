@@ -2,13 +2,13 @@
 // and their safepoints, the roots, and the event stream.
 //
 // A collector runs on the goroutine of the mutator that needed it, after that
-// mutator has stopped all the others. It brackets each collection with Begin
-// and End, which do the accounting, verification and publishing.
+// mutator has stopped all the others; a timer joins as one. It brackets each collection
+// with Begin and End, which do the accounting, verification and publishing.
 //
 // Invariants:
 //
 //  1. Only a running mutator touches the heap, and no pause begins while one
-//     runs. References held outside roots are valid only until it next stops.
+//     runs. A collector holds off its own background. References held outside roots are valid only until it next stops.
 //  2. Outside a pause, a collector's spaces change only under the world's lock.
 //     No one waits for a pause, or publishes an event, while holding it.
 package world
@@ -66,6 +66,8 @@ type Cycler interface {
 	// Hurry is called by a blocked mutator. It does the work of the cycle in progress up
 	// to its next pause, and returns that. It returns nil if there is no cycle.
 	Hurry() (pause func())
+	// Exclusively runs work, in a pause, with the background held off.
+	Exclusively(work func())
 }
 
 // A World is one heap's shared state.

@@ -118,7 +118,7 @@ func (c *Collector) warmAhead() {
 
 // CollectFor takes ever stronger measures to make room for a request.
 func (c *Collector) CollectFor(r world.Request) (at uintptr) {
-	c.exclusively(func() { at = c.makeRoom(r) })
+	c.Exclusively(func() { at = c.makeRoom(r) })
 	return at
 }
 
@@ -168,7 +168,7 @@ func (c *Collector) allocateOrExpand(r world.Request) uintptr {
 // Collect runs a full collection, or starts a cycle for the causes that ask for one.
 func (c *Collector) Collect(cause world.Cause) {
 	started := world.CollectionStarted{Cause: cause, Reason: world.ReasonRequested}
-	c.exclusively(func() {
+	c.Exclusively(func() {
 		if c.Awaits(cause) || cause == world.CauseMetadataCycle {
 			c.demandCycle(started, nil)
 		} else {
@@ -183,7 +183,7 @@ const stressCycle, stressFull = 4, 32
 // Stress goes through every kind of pause.
 func (c *Collector) Stress() {
 	started := world.CollectionStarted{Cause: world.CauseStress, Reason: world.ReasonRequested}
-	c.exclusively(func() {
+	c.Exclusively(func() {
 		switch c.stresses++; {
 		case c.stresses%stressFull == 0:
 			c.full(started, true)

@@ -183,8 +183,8 @@ func (c *Collector) Close() error {
 	return errors.Join(c.reserved.Close(), c.tables.Close())
 }
 
-// exclusively runs work with the background held off.
-func (c *Collector) exclusively(work func()) {
+// Exclusively implements [world.Cycler].
+func (c *Collector) Exclusively(work func()) {
 	c.background.GiveWay(func() {
 		c.work.Lock()
 		defer c.work.Unlock()

@@ -39,7 +39,7 @@ func (c *Collector) Pace(r world.Request) (pause func()) {
 		c.w.Unlock()
 		if figures != nil {
 			return func() {
-				c.exclusively(func() {
+				c.Exclusively(func() {
 					c.demandCycle(world.CollectionStarted{Cause: world.CauseHumongous, Reason: world.ReasonHumongous, Request: r}, figures)
 				})
 			}
@@ -48,7 +48,7 @@ func (c *Collector) Pace(r world.Request) (pause func()) {
 	if c.allocated.Load() < c.due.Load() {
 		return nil
 	}
-	c.exclusively(func() {
+	c.Exclusively(func() {
 		if c.cycle != nil && c.cycleIsDue() {
 			pause = c.nextPause()
 		} else if next := c.refinement.next; next != 0 && c.allocated.Load() >= next {
@@ -86,7 +86,7 @@ func (c *Collector) nextPause() func() {
 	cy := c.cycle
 	rebuilding := cy.rebuilding
 	return func() {
-		c.exclusively(func() {
+		c.Exclusively(func() {
 			if c.cycle == cy && cy.rebuilding == rebuilding {
 				c.advanceCycle()
 			}
@@ -97,7 +97,7 @@ func (c *Collector) nextPause() func() {
 // Hurry implements world.Cycler.
 func (c *Collector) Hurry() (pause func()) {
 	for more := true; more; {
-		c.exclusively(func() {
+		c.Exclusively(func() {
 			if more = c.cycle != nil && !c.closed.Load(); more && !c.stepCycle() {
 				more, pause = false, c.nextPause()
 			}

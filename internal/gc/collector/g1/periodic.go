@@ -47,7 +47,7 @@ func (c *Collector) isIdle() bool {
 
 func (c *Collector) collectPeriodically() {
 	started := world.CollectionStarted{Cause: world.CausePeriodic, Reason: world.ReasonPeriodic}
-	c.exclusively(func() {
+	c.Exclusively(func() {
 		if c.cfg.G1PeriodicGCInvokesConcurrent {
 			c.demandCycle(started, nil)
 		} else {

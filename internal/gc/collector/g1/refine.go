@@ -61,7 +61,7 @@ func (c *Collector) takeCards() {
 
 // releaseCards is the empty pause.
 func (c *Collector) releaseCards() {
-	c.exclusively(func() { c.refinement.released = len(c.refinement.batches) })
+	c.Exclusively(func() { c.refinement.released = len(c.refinement.batches) })
 	c.background.Wake()
 }
 

@@ -47,7 +47,7 @@ func (c *Collector) full(started world.CollectionStarted, figures world.Figures)
 	})
 	gc.Survey = c.FullSurvey(c.w, c.slider.Marker)
 	gc.Stage("Summary Phase", func() {
-		c.slider.Plan(trace.Compaction{Spaces: spaces, DeadBudget: c.deadBudget(gc.Cause, clearsSoft)})
+		c.slider.Plan(trace.Compaction{Spaces: spaces, Grain: grain, DeadBudget: c.deadBudget(gc.Cause, clearsSoft)})
 	})
 	gc.Stage("Adjust Roots", c.slider.Adjust)
 	gc.Stage("Compaction Phase", c.slider.Move)

@@ -67,6 +67,7 @@ func TestTheOverheadLimitEndsThrashing(t *testing.T) {
 	for _, limited := range []bool{true, false} {
 		cfg := config(4*M, 2*M)
 		cfg.UseGCOverheadLimit, cfg.VerifyBeforeGC, cfg.VerifyAfterGC = limited, false, false
+		cfg.GCHeapFreeLimit = 25 // a full collection may leave 512K of this small old unused
 		h := gctest.New(t, cfg)
 		for h.Usage().Pool(world.EdenPool).AfterCollection.Used < committed(h, world.EdenPool)-16*K {
 			h.NewList(100)
