@@ -70,10 +70,10 @@ func TestParallelCollectorsMatchTheModel(t *testing.T) {
 
 // Workers race for nodes that several slots of a long array share, and for their children.
 func TestWorkersCopyEachObjectOnce(t *testing.T) {
-	const nodes, shares = 60_000, 4
+	const nodes, shares = 100_000, 4
 	for _, collector := range []string{"parallel", "g1"} {
-		for _, heap := range []uint64{64 * M, 8 * M} { // in the smaller, some find no room
-			cfg := gctest.Config(heap, 6*M)
+		for _, heap := range []uint64{64 * M, 12 * M} { // in the smaller, some find no room
+			cfg := gctest.Config(heap, 8*M)
 			cfg.Collector, cfg.ParallelGCThreads, cfg.G1UsePreventiveGC, cfg.MaxTenuringThreshold = collector, 5, false, 1
 			h := gctest.New(t, cfg)
 			table := h.Keep(h.New(h.Refs, nodes*shares))
