@@ -21,7 +21,7 @@ import (
 var routineTests = map[intrinsic.ID]func(*bench){
 	intrinsic.IdentityHash: (*bench).identityHash, intrinsic.IsArray: (*bench).isArray, intrinsic.IsInstance: (*bench).isInstance,
 	intrinsic.IsAssignableFrom: (*bench).isAssignableFrom,
-	intrinsic.NewArray: (*bench).newArray, intrinsic.ArrayCopy: (*bench).arraycopy,
+	intrinsic.NewArray:         (*bench).newArray, intrinsic.ArrayCopy: (*bench).arraycopy,
 	intrinsic.FillBytes: fill(class.Byte), intrinsic.FillChars: fill(class.Char), intrinsic.FillInts: fill(class.Int), intrinsic.FillLongs: fill(class.Long),
 	intrinsic.EqualBytes: (*bench).equalBytes, intrinsic.IndexOfByte: (*bench).indexOfByte, intrinsic.Inflate: (*bench).inflate,
 	intrinsic.HasNegatives:   positives(func(count, length int) int { return min(length-count, 1) }),
