@@ -17,7 +17,7 @@ func Func0[R any](ctx context.Context, v *VM, class, method string) (func(contex
 		return nil, err
 	}
 	return func(ctx context.Context) (R, error) {
-		return callTyped[R](ctx, f, func(*vm.Thread) (args arguments) { return args })
+		return callTyped[R](ctx, f, func(*vm.Thread) (x, y, z vm.Value, err error) { return })
 	}, nil
 }
 
@@ -28,9 +28,9 @@ func Func1[A, R any](ctx context.Context, v *VM, class, method string) (func(con
 		return nil, err
 	}
 	return func(ctx context.Context, a A) (R, error) {
-		return callTyped[R](ctx, f, func(t *vm.Thread) (args arguments) {
-			pass(t, f, &args, a)
-			return args
+		return callTyped[R](ctx, f, func(t *vm.Thread) (x, y, z vm.Value, err error) {
+			x, err = pass(t, f, 0, a, nil)
+			return
 		})
 	}, nil
 }
@@ -42,10 +42,10 @@ func Func2[A, B, R any](ctx context.Context, v *VM, class, method string) (func(
 		return nil, err
 	}
 	return func(ctx context.Context, a A, b B) (R, error) {
-		return callTyped[R](ctx, f, func(t *vm.Thread) (args arguments) {
-			pass(t, f, &args, a)
-			pass(t, f, &args, b)
-			return args
+		return callTyped[R](ctx, f, func(t *vm.Thread) (x, y, z vm.Value, err error) {
+			x, err = pass(t, f, 0, a, nil)
+			y, err = pass(t, f, 1, b, err)
+			return
 		})
 	}, nil
 }
@@ -57,11 +57,11 @@ func Func3[A, B, C, R any](ctx context.Context, v *VM, class, method string) (fu
 		return nil, err
 	}
 	return func(ctx context.Context, a A, b B, c C) (R, error) {
-		return callTyped[R](ctx, f, func(t *vm.Thread) (args arguments) {
-			pass(t, f, &args, a)
-			pass(t, f, &args, b)
-			pass(t, f, &args, c)
-			return args
+		return callTyped[R](ctx, f, func(t *vm.Thread) (x, y, z vm.Value, err error) {
+			x, err = pass(t, f, 0, a, nil)
+			y, err = pass(t, f, 1, b, err)
+			z, err = pass(t, f, 2, c, err)
+			return
 		})
 	}, nil
 }
@@ -78,13 +78,6 @@ type typedMethod struct {
 }
 
 const mostTyped = 3
-
-// arguments are those of a typed call, up to the first that fails.
-type arguments struct {
-	values [mostTyped]vm.Value
-	count  int
-	err    error
-}
 
 func directKind(goType reflect.Type, to *class.Class) reflect.Kind {
 	switch k := goType.Kind(); {
@@ -131,43 +124,44 @@ func bindTyped[R any](ctx context.Context, v *VM, className, method string, para
 	})
 }
 
-func pass[T any](t *vm.Thread, f *typedMethod, args *arguments, x T) {
-	if args.err != nil {
-		return
+// pass converts an argument, unless an earlier one has failed.
+func pass[T any](t *vm.Thread, f *typedMethod, i int, x T, earlier error) (value vm.Value, err error) {
+	if earlier != nil {
+		return 0, earlier
 	}
-	i, p := args.count, unsafe.Pointer(&x)
-	args.count++
-	switch value := &args.values[i]; f.direct[i] {
+	switch p := unsafe.Pointer(&x); f.direct[i] {
 	case reflect.Bool, reflect.Int8, reflect.Uint8: // the call narrows each
-		*value = vm.Value(*(*uint8)(p))
+		return vm.Value(*(*uint8)(p)), nil
 	case reflect.Int16, reflect.Uint16:
-		*value = vm.Value(*(*uint16)(p))
+		return vm.Value(*(*uint16)(p)), nil
 	case reflect.Int32, reflect.Float32:
-		*value = vm.Value(*(*uint32)(p))
+		return vm.Value(*(*uint32)(p)), nil
 	case reflect.Int64, reflect.Float64:
-		*value = *(*vm.Value)(p)
-	case reflect.Int:
-		if *value = vm.Value(*(*int)(p)); value.Narrow(f.params[i].Kind) != *value {
-			args.err = errMisfit
-		}
+		return *(*vm.Value)(p), nil
 	case reflect.String:
-		var h vm.Handle
-		h, args.err = newString(t, *(*string)(p))
-		*value = h.Value()
+		h, err := newString(t, *(*string)(p))
+		return h.Value(), err
+	case reflect.Int:
+		if value = vm.Value(*(*int)(p)); value.Narrow(f.params[i].Kind) != value {
+			err = errMisfit
+		}
 	default:
-		*value, args.err = toJava(t, x, f.params[i], 0)
+		value, err = toJava(t, x, f.params[i], 0)
 	}
+	if err == errMisfit {
+		err = badCall("argument %d does not fit %s", i+1, f.Method)
+	}
+	return value, err
 }
 
-func callTyped[R any](ctx context.Context, f *typedMethod, convert func(*vm.Thread) arguments) (result R, err error) {
+// callTyped takes the arguments as results, which travel in registers and cannot escape.
+func callTyped[R any](ctx context.Context, f *typedMethod, convert func(*vm.Thread) (x, y, z vm.Value, err error)) (result R, err error) {
 	err = f.vm.enter(ctx, func(t *vm.Thread) error {
-		args := convert(t)
-		if args.err == errMisfit {
-			return badCall("argument %d does not fit %s", args.count, f.Method)
-		} else if args.err != nil {
-			return args.err
+		x, y, z, err := convert(t)
+		if err != nil {
+			return err
 		}
-		value, err := t.Call(f.Method, args.values[:args.count]...)
+		value, err := t.Call(f.Method, []vm.Value{x, y, z}[:len(f.params)]...)
 		if err != nil || f.store(t, unsafe.Pointer(&result), value) {
 			return err
 		}
