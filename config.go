@@ -86,7 +86,7 @@ type Config struct {
 
 	// OnEvent is told of each collection, while Java is stopped. It must not use the VM.
 	OnEvent func(heap.Event)
-	// Record gets a recording for tenure explain, which is complete after [VM.Close].
+	// Record gets a recording for tenure report, which is complete after [VM.Close].
 	Record io.Writer
 	// RecordOwn lists the Java packages that are your program. The default is the classes in folders.
 	RecordOwn []string

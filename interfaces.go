@@ -179,9 +179,7 @@ func (all *implementations) classFor(t *vm.Thread, goType reflect.Type, of *clas
 			return b.native.run(t, m, function, args)
 		}})
 	}
-	if !c.Unloadable {
-		all.classes.Store(key, c)
-	}
+	all.classes.Store(key, c) // it is unloaded only with the interface, which no call can then name
 	return c, nil
 }
 
