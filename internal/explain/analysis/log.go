@@ -28,7 +28,6 @@ func (a *analysis) closeLog() {
 	a.Log, a.Summary.Elapsed = &report.Log{From: log.From, UnreadLines: log.Unread}, log.To-log.From
 	var allocated, promoted, timedAllocated, timedPromoted uint64
 	var span time.Duration
-	pauses := make([]time.Duration, 0, len(a.collections))
 	for i, gc := range a.collections {
 		row := &a.Collections[i]
 		row.Unsplit, row.Promoted = gc.Logged.Unsplit, promotedBy(gc)
@@ -38,14 +37,6 @@ func (a *analysis) closeLog() {
 		}
 		if a.clocks[i] = allocated; !knows(recording.Rates) { // then the collections themselves are the clock
 			a.clocks[i] = uint64(i+1) * much
-		}
-		if gc.Kind != recording.Cycle {
-			pauses = append(pauses, gc.Pause)
-		}
-		for _, step := range gc.Steps {
-			if step.Name != recording.StepAbort && step.Name != recording.StepEnd {
-				pauses = append(pauses, step.Pause)
-			}
 		}
 	}
 	flow := func(bytes, timed uint64) *report.Flow {
@@ -59,10 +50,7 @@ func (a *analysis) closeLog() {
 			a.Log.Promoted = flow(promoted, timedPromoted)
 		}
 	}
-	if slices.Sort(pauses); len(pauses) > 0 {
-		rank := func(percent int) time.Duration { return pauses[(len(pauses)*percent+99)/100-1] }
-		a.Log.Pauses = &report.Percentiles{Count: len(pauses), P50: rank(50), P90: rank(90), P99: rank(99), Max: rank(100)}
-	}
+	a.Log.Pauses = report.PausesOf(a.recorded)
 }
 
 func promotedBy(gc *recording.Collection) (bytes uint64) {
@@ -128,43 +116,6 @@ func (a *analysis) loggedWaste() {
 	d.say("after GC(%d), objects of over half a region took %s of the heap, and %s of that lay unused in their last regions.", worst.ID, size(taken), size(unused))
 	d.Cure = "Keep the data in pieces well under " + size(a.Run.RegionSize/2) + ", or use larger regions (G1HeapRegionSize)."
 	d.publish()
-}
-
-// liveData judges the heap as one holder.
-func (a *analysis) liveData() {
-	var s series
-	for i, gc := range a.collections {
-		if gc.Logged.Live > 0 {
-			s = append(s, point{moment: i, clock: recording.Amount{Objects: a.clocks[i], Bytes: a.clocks[i]}, bytes: gc.Logged.Live})
-		}
-	}
-	var leak series
-	trend := report.Unknown
-	// What is measured only early, as by the collections for metaspace, is the start-up.
-	if len(s) > 0 && s.last().clock.Bytes >= a.clocks[len(a.clocks)-1]/3*2 && s.last().clock.Bytes > s[0].clock.Bytes {
-		trend, leak = s.trend()
-	}
-	if len(s) > 0 {
-		a.Log.Live = &report.LiveData{Trend: trend, Measurements: len(s), First: s[0].bytes, Last: s.last().bytes, Peak: s[s.peak()].bytes}
-	}
-	if leak == nil {
-		if undecided := trend == report.Unknown || trend == report.Rising && len(s.spaced()) <= risingSteps; undecided && !a.staysLevel() {
-			a.disclaim(report.Growing, "too few collections cleared old to tell whether live data grows; give a longer log")
-		}
-		return
-	}
-	d, last := a.logDraft(report.KindFinding, report.Growing), a.collections[leak.last().moment]
-	d.Collections, d.Figures["bytes"] = report.Extend(nil, last.ID), leak.last().bytes
-	d.say("live data keeps rising, and after GC(%d) it was %s.", last.ID, size(leak.last().bytes))
-	d.say("Its bytes as it rose: %s.", history(leak))
-	d.Cure = "Find what holds it: take two heap dumps some time apart, and give them to tenure diff."
-	d.publish()
-}
-
-// staysLevel reports whether the heap kept no more at the end than halfway, garbage included, so that nothing can be growing.
-func (a *analysis) staysLevel() bool {
-	n := len(a.collections)
-	return n > risingSteps && total(a.collections[n-1].After).Used < total(a.collections[n/2].After).Used+much/2
 }
 
 // disclaim takes a word from those that the report's files can show.
