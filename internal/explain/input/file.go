@@ -24,6 +24,7 @@ const (
 type File struct {
 	Name     string
 	kind     string
+	empty    bool
 	err      error    // why it cannot be read
 	pipe     *content // what is not a regular file stays open, since its head cannot be read again
 	progress func(step string, percent int)
@@ -36,7 +37,8 @@ func identify(name string) *File {
 		f.err = err
 		return f
 	}
-	head, _ := c.Peek(headSize) // the reader meets the error again
+	head, err := c.Peek(headSize) // the reader meets the error again
+	f.empty = len(head) == 0 && err == io.EOF
 	switch {
 	case bytes.HasPrefix(head, []byte("JAVA PROFILE ")):
 		f.kind = recording.HeapDump

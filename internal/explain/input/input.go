@@ -42,6 +42,9 @@ func Runs(names []string) (runs []Run) {
 	}
 	joint := -1
 	for _, f := range files {
+		if f.empty && slices.ContainsFunc(files, func(log *File) bool { return log.kind == recording.GCLog && setOf(log.Name) == setOf(f.Name) }) {
+			f.kind = recording.GCLog // that has just been rotated
+		}
 		joins := f.kind == recording.GCLog || f.kind == recording.HeapDump && dumps == 1
 		if joins && joint >= 0 {
 			runs[joint] = append(runs[joint], f)

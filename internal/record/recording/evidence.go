@@ -41,6 +41,8 @@ type Evidence struct {
 	Hints map[string]string `json:"hints,omitempty"`
 	// Damage says why only a part could be read. No gate passes such a recording.
 	Damage string `json:"damage,omitempty"`
+	// Unmatched has the names of --own in which no class of a dump lies.
+	Unmatched []string `json:"-"`
 	// Remarks are sentences for the summary: what was assumed, or not understood.
 	Remarks []string `json:"remarks,omitempty"`
 }

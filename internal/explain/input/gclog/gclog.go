@@ -16,11 +16,13 @@ package gclog
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -50,6 +52,7 @@ func Read(files []File) (*recording.Recording, error) {
 	for i, f := range files {
 		parts[i] = open(f, len(files) > 1)
 	}
+	parts = slices.DeleteFunc(parts, func(p *part) bool { return p.empty })
 	order(parts)
 	var r reader
 	for _, p := range parts {
@@ -80,17 +83,22 @@ type part struct {
 	first  stamp
 	id     int
 	starts bool // a run
+	empty  bool
+	span   time.Duration // of the head
+	stale  bool          // it is of a run before the one that a part starts
 }
 
 func open(f File, peek bool) *part {
-	p := &part{File: f, in: bufio.NewReaderSize(f.Content, maxLine)}
+	p := &part{File: f, in: bufio.NewReader(f.Content)}
+	var text io.Reader = p.in
 	if mark, _ := p.in.Peek(2); string(mark) == "\xff\xfe" || string(mark) == "\xfe\xff" || string(mark) == "\xef\xbb" {
-		p.in = bufio.NewReaderSize(transform.NewReader(p.in, unicode.BOMOverride(transform.Nop)), maxLine)
+		text = transform.NewReader(p.in, unicode.BOMOverride(transform.Nop))
 	}
-	if !peek {
+	if p.in = bufio.NewReaderSize(&lineEnds{from: text}, maxLine); !peek {
 		return p
 	}
 	head, err := p.in.Peek(maxLine)
+	p.empty = len(head) == 0 && err == io.EOF
 	var r reader
 	for line := range strings.Lines(string(head)) {
 		r.line(line)
@@ -99,11 +107,37 @@ func open(f File, peek bool) *part {
 		p.in = bufio.NewReaderSize(io.MultiReader(p.in, failing{err}), maxLine)
 	}
 	if runs := r.finish(); len(runs) > 0 {
+		from, _ := runs[0].first.since(runs[0].first)
+		to, _ := runs[0].last.since(runs[0].first)
+		p.span = to - from
 		if p.first, p.starts = runs[0].first, runs[0].started; len(runs[0].events) > 0 {
 			p.id = runs[0].events[0].id
 		}
 	}
 	return p
+}
+
+// lineEnds turns CR and CRLF into LF.
+type lineEnds struct {
+	from    io.Reader
+	afterCR bool
+}
+
+func (l *lineEnds) Read(p []byte) (int, error) {
+	n, err := l.from.Read(p)
+	if !l.afterCR && bytes.IndexByte(p[:n], '\r') < 0 {
+		return n, err
+	}
+	kept := p[:0]
+	for _, c := range p[:n] {
+		if c == '\r' {
+			kept = append(kept, '\n')
+		} else if c != '\n' || !l.afterCR {
+			kept = append(kept, c)
+		}
+		l.afterCR = c == '\r'
+	}
+	return len(kept), err
 }
 
 type failing struct{ err error }
@@ -119,12 +153,23 @@ func order(parts []*part) {
 			starts++
 		}
 	}
+	if i := slices.IndexFunc(parts, func(p *part) bool { return p.starts }); starts == 1 && parts[i].span > 0 {
+		// What was last written before a run began is an earlier run's. Copies are closer in time than that.
+		began := parts[i].Modified.Add(-parts[i].span / 2)
+		for _, p := range parts {
+			p.stale = p.Modified.Before(began)
+		}
+	}
 	slices.SortStableFunc(parts, func(p, q *part) int {
 		switch {
 		case dated && p.first.date != "" && q.first.date != "":
 			return cmp.Or(p.first.wall().Compare(q.first.wall()), cmp.Compare(p.id, q.id))
 		case starts > 1:
 			return p.Modified.Compare(q.Modified)
+		case p.stale && !q.stale:
+			return -1
+		case q.stale && !p.stale:
+			return 1
 		}
 		return cmp.Or(cmp.Compare(p.first.uptime, q.first.uptime), cmp.Compare(p.first.ticks, q.first.ticks), cmp.Compare(p.id, q.id))
 	})
@@ -148,13 +193,18 @@ type reader struct {
 	known   int // lines
 }
 
+// wholeLine matches the ways in which the last line of a unified log ends. One that lacks its newline too was cut.
+var wholeLine = regexp.MustCompile(`(\d ?(m?s|[KMGB%])\)?|0x[0-9a-f]+\)|Cycle|Using \w+)\s*$`)
+
 func (r *reader) read(p *part) error {
 	r.place = place{file: filepath.Base(p.Name)}
 	known, long := r.known, false
 	for {
 		line, err := p.in.ReadSlice('\n')
 		if len(line) > 0 && !long {
-			r.line(string(line))
+			if s := r.line(string(line)); s != nil && err == io.EOF && s.decorated && line[0] == '[' && !wholeLine.Match(line) {
+				s.damage = fmt.Sprintf("the log is cut short in %s", r.place)
+			}
 		}
 		if long = err == bufio.ErrBufferFull; err == nil || long {
 			continue
@@ -173,25 +223,22 @@ func (r *reader) read(p *part) error {
 	}
 }
 
-func (r *reader) line(text string) {
+// line returns the stream that took it, or nil if it is blank.
+func (r *reader) line(text string) *stream {
 	r.place.line++
-	for piece := range strings.SplitSeq(text, "\r") { // a terminal's line may have several
-		r.piece(piece)
-	}
-}
-
-func (r *reader) piece(text string) {
 	source, text := unwrap(text)
 	if text == "" {
-		return
+		return nil
 	}
 	i := slices.IndexFunc(r.streams, func(s *stream) bool { return s.source == source })
 	if i < 0 && len(r.streams) < maxStreams {
 		i, r.streams = len(r.streams), append(r.streams, &stream{source: source, place: &r.place, run: new(run), names: map[string]string{}})
 	}
-	if r.streams[max(i, 0)].line(text) {
+	s := r.streams[max(i, 0)]
+	if s.line(text) {
 		r.known++
 	}
+	return s
 }
 
 // finish returns the runs. The lines of a source that had none count as the last run's.

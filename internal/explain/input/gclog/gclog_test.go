@@ -183,10 +183,13 @@ func TestSeveralRuns(t *testing.T) {
 
 func TestDamageIsTold(t *testing.T) {
 	for log, want := range map[string]string{
-		strings.TrimSuffix(serialLog, "000ms\n"):                            "cut short or garbled at line 13",
+		strings.TrimSuffix(serialLog, "000ms\n"):                            "cut short in line 13",
 		strings.TrimSuffix(classicLog, "00200 secs]\n"):                     "cut short or garbled at line 3",
 		strings.Replace(serialLog, "8M->7M", "8M->?M", 1):                   "garbled at line 7",
 		regexp.MustCompile(`.*GC\(1\).*\n`).ReplaceAllString(serialLog, ""): "skip 1 collection",
+		serialLog[:strings.LastIndex(serialLog, "[2.030s]")]:                "cut short or garbled at line 10",
+		serialLog + "[2.030s][info][gc,cpu] GC(2) User=0.0":                 "cut short in line 14",
+		serialLog + "[2.0": "cut short in line 14",
 	} {
 		if got := read(t, log).Start.Evidence.Damage; !strings.Contains(got, want) {
 			t.Errorf("damage %q, want %q", got, want)
@@ -260,6 +263,9 @@ func TestTrendOfLiveData(t *testing.T) {
 		{[]int{10, 20, 30, 40, 50, 60, 70, 80}, report.Growing, false},
 		{[]int{10, 40, 50, 50, 50, 50, 50, 50}, report.Flat, false},
 		{[]int{10, 20, 30}, report.Rising, true},
+		{[]int{40, 100, 150, 190, 215, 230, 238, 242, 244, 244}, report.Growing, false}, // slowed by the heap's limit
+		{[]int{40, 100, 150, 200, 240, 240, 240, 240, 240, 240, 240, 240}, report.Flat, true},
+		{[]int{10, 40, 60, 72, 80, 85, 88, 90, 91}, report.Rising, true},
 	} {
 		log, last := "[gc] Using Serial\n", 0
 		for id, live := range tt.live {
@@ -268,6 +274,60 @@ func TestTrendOfLiveData(t *testing.T) {
 		r := explain(t, log)
 		if r.Log.Live.Trend != tt.trend || hasNote(r, report.Growing) != (tt.trend == report.Growing) || (r.Run.Evidence.Blind(report.Growing) != "") != tt.blind {
 			t.Errorf("%v: trend %s, blind %q", tt.live, r.Log.Live.Trend, r.Run.Evidence.Blind(report.Growing))
+		}
+	}
+}
+
+func TestTrendGoesByLowPoints(t *testing.T) {
+	for _, tt := range []struct {
+		left  []int // by each cycle, or if negative by a full collection
+		blind bool
+	}{
+		{[]int{23, -15, 34, 29, 32, 34, 33, 35, -32}, true},
+		{[]int{14, 10, 18, 20, 11, 15, 13, 11}, false},
+		{[]int{-2, 33, 34, 33, 34, 33, 34, 33, -30}, false},
+		{[]int{34, -33}, true},
+	} {
+		log, id := "[gc] Using G1\n", 0
+		pause := func(title string, after int) {
+			log, id = log+fmt.Sprintf("[gc] GC(%d) Pause %s 90M->%dM(128M) 0.000ms\n", id, title, after), id+1
+		}
+		for _, left := range tt.left {
+			if left < 0 {
+				pause("Full (System.gc())", -left)
+				continue
+			}
+			pause("Young (Concurrent Start) (G1 Evacuation Pause)", 40)
+			pause("Remark", 90)
+			pause("Young (Mixed) (G1 Evacuation Pause)", left)
+		}
+		pause("Young (Normal) (G1 Evacuation Pause)", 40)
+		if r := explain(t, log); (r.Run.Evidence.Blind(report.Growing) != "") != tt.blind || hasNote(r, report.Growing) || r.Log.Live.Measurements != len(tt.left) {
+			t.Errorf("%v: %+v, blind %q", tt.left, r.Log.Live, r.Run.Evidence.Blind(report.Growing))
+		}
+	}
+}
+
+func TestALongLogWithCRs(t *testing.T) {
+	var log strings.Builder
+	for id := range 6000 {
+		fmt.Fprintf(&log, "[gc] GC(%d) Pause Full (System.gc()) 9M->2M(20M) 1.000ms\r", id)
+	}
+	if r := read(t, log.String()); len(r.Events) != 6000 {
+		t.Errorf("%d collections were read", len(r.Events))
+	}
+}
+
+func TestARestartAfterTheOldHeadHasRotatedAway(t *testing.T) {
+	const late = "[900.000s][info][gc] GC(70) Pause Full (System.gc()) 9M->2M(20M) 1.000ms\n"
+	for apart, earlier := range map[time.Duration]int{time.Minute: 1, time.Millisecond: 0} { // the second are copies
+		now := time.Now()
+		r, err := gclog.Read([]gclog.File{
+			{Name: "gc.log", Modified: now, Content: strings.NewReader(serialLog)},
+			{Name: "gc.log.3", Modified: now.Add(-apart), Content: strings.NewReader(late)},
+		})
+		if err != nil || len(r.Log.Earlier) != earlier || len(r.Events) != 4-earlier {
+			t.Errorf("%v apart: %+v, %v", apart, r, err)
 		}
 	}
 }

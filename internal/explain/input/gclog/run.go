@@ -137,6 +137,7 @@ type run struct {
 
 	strange, lost tally // lines not understood, and those of them that told of a pause
 	damage        string
+	unended       tally // the pause that has begun
 }
 
 // An exitHeap is the heap that the VM prints as it ends.
@@ -213,6 +214,8 @@ func (s *stream) name(word string) string {
 // endRun closes the run, if the log has said anything that only a GC log says.
 func (s *stream) endRun() {
 	s.abandon()
+	s.lost.merge(s.unended)
+	s.unended = tally{}
 	if len(s.events) == 0 && s.collector == "" && !s.started {
 		return
 	}

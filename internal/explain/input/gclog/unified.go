@@ -89,11 +89,13 @@ func (s *stream) pause(id int, d decorated, message string) bool {
 		begins := !ended && d.tags != "gc" && !strings.ContainsAny(message[len(message)-1:], "0123456789-m") && !strings.Contains(message, "->")
 		if !begins {
 			s.lose()
-		} else if stopsAll {
+			s.unended = tally{}
+		} else if s.unended = (tally{1, *s.place}); stopsAll {
 			s.event(id)
 		}
 		return begins
 	}
+	s.unended = tally{}
 	e, at := s.event(id), max(now-took, 0)
 	if !stopsAll || e.kind != "" {
 		s.cycleStep(e, strings.TrimSpace(name), at, took, heap)

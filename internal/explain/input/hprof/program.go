@@ -131,7 +131,7 @@ func (d *dump) takeNamed(candidates []*javaClass) {
 			missing = append(missing, scope)
 		}
 	}
-	if missing != nil {
+	if d.out.Start.Evidence.Unmatched = missing; missing != nil {
 		d.remark("No class in the dump lies in %s, which --own names.", report.List(missing))
 	}
 }
