@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"regexp"
 	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tenure/tenure/internal/cli/command"
+	"github.com/tenure/tenure/internal/explain/text"
 	"github.com/tenure/tenure/internal/launch"
 	"github.com/tenure/tenure/internal/launch/jdk"
 	"github.com/tenure/tenure/internal/platform/signals"
@@ -54,13 +56,18 @@ func main() {
 	root.AddCommand(command.All(&status)...)
 	addAboutCommands(root)
 	if failed, err := root.ExecuteC(); err != nil {
-		fmt.Fprintln(os.Stderr, "Error:", err)
+		fmt.Fprintln(os.Stderr, "Error:", printable(err))
 		if failed == root {
 			fmt.Fprintln(os.Stderr, "The program and java's options come after run, as in:", example)
 		}
 		status = 1
 	}
 	os.Exit(status)
+}
+
+// printable escapes what a terminal would obey, since an error may quote a file. Lines and tabs stay.
+func printable(err error) string {
+	return regexp.MustCompile(`[^\n\t]+`).ReplaceAllStringFunc(err.Error(), text.Escape)
 }
 
 // deferFirstGoCollection keeps Go's collector out of the JDK's boot, when nearly

@@ -1,12 +1,15 @@
 package command
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +21,7 @@ import (
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/explain/text"
 	"github.com/tenure/tenure/internal/outfile"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 type diffOptions struct {
@@ -35,15 +39,20 @@ func diffCommand(status *int) *cobra.Command {
 	c := &cobra.Command{
 		Use:     "diff OLD NEW [--max-growth SIZE]",
 		Short:   "Say what changed between two recordings, heap dumps or GC logs",
-		Example: "  tenure diff before.tenure after.tenure --max-growth 2m\n  tenure diff monday.hprof friday.hprof --html diff.html",
-		Args:    cobra.ExactArgs(2),
+		Example: "  tenure diff before.tenure after.tenure --max-growth 2m\n  tenure diff monday.hprof friday.hprof --html diff.html\n  tenure diff old/gc.log* -- new/gc.log*",
 		RunE: func(c *cobra.Command, names []string) error {
 			limit, ok := bytesize.Parse(o.maxGrowth)
 			gated := c.Flags().Changed("max-growth")
 			if gated && !ok {
 				return fmt.Errorf("--max-growth: %q is not a size such as 0, 512k or 50m", o.maxGrowth)
 			}
-			changes, err := o.run(names)
+			split := c.ArgsLenAtDash()
+			if len(names) == 2 {
+				split = 1
+			} else if split < 1 || split == len(names) {
+				return errors.New("diff takes two files, or two sets with -- between them: tenure diff old/gc.log* -- new/gc.log*")
+			}
+			changes, err := o.run([2][]string{names[:split], names[split:]})
 			if changes != nil && gated && !passesGrowth(changes, o.maxGrowth, limit) {
 				*status = 1
 			}
@@ -63,21 +72,31 @@ func isDiffJSON(content io.Reader) bool {
 	return regexp.MustCompile(`^\s*\{\s*"diffVersion":\s*\d+,\s*"old":`).Match(outfile.Head(content))
 }
 
-func (o *diffOptions) run(names []string) (*report.Diff, error) {
+func (o *diffOptions) run(sides [2][]string) (*report.Diff, error) {
 	var outputs []outfile.Output
 	for _, out := range []outfile.Output{o.html, o.json} {
 		if out.Name != "" {
 			outputs = append(outputs, out)
 		}
 	}
-	if err := outfile.Check(outputs, []outfile.Use{{Role: "the old run", Name: names[0]}, {Role: "the new run", Name: names[1]}}); err != nil {
+	var uses []outfile.Use
+	for i, role := range []string{"the old run", "the new run"} {
+		for _, name := range slices.Concat(sides[i], input.Rotated(sides[i][0])) {
+			uses = append(uses, outfile.Use{Role: role, Name: name})
+		}
+	}
+	if err := outfile.Check(outputs, uses); err != nil {
 		return nil, err
 	}
 	var runs [2]diff.Run
-	for i, name := range names {
-		rec, err := read([]string{name}, o.Options)
+	for i, names := range sides {
+		rec, files, err := o.readSide(names, sides[1-i])
 		if err != nil {
 			return nil, err
+		}
+		name := names[0]
+		if files > 1 {
+			name += " (with " + report.Plural(files-1, "more file") + ")"
 		}
 		runs[i] = diff.Run{Name: name, Report: analysis.Analyze(rec, analysis.Options{Own: o.Own}), Recorded: rec}
 	}
@@ -91,6 +110,28 @@ func (o *diffOptions) run(names []string) (*report.Diff, error) {
 		err = errors.Join(err, o.json.Write(func(w io.Writer) error { return json.NewEncoder(w).Encode(changes) }))
 	}
 	return changes, err
+}
+
+// readSide also returns the number of files. A lone log that lacks its run's beginning
+// brings the files that were rotated out of it, unless the other side has one of them.
+func (o *diffOptions) readSide(names, others []string) (*recording.Recording, int, error) {
+	rec, err := read(names, o.Options)
+	rotated := input.Rotated(names[0])
+	if len(names) > 1 || rotated == nil || slices.ContainsFunc(others, func(name string) bool { return slices.Contains(rotated, filepath.Clean(name)) }) {
+		return rec, len(names), err
+	}
+	if err == nil && (rec.Log == nil || len(rec.Log.Earlier) > 0 || rec.Log.From == 0 && len(rec.Events) > 0 && rec.Events[0].Collection.ID == 0) {
+		return rec, 1, nil
+	}
+	set, setErr := read(append(rotated, names[0]), o.Options) // the log itself may be empty
+	if setErr != nil || set.Log == nil {
+		return nil, 0, cmp.Or(err, setErr)
+	}
+	if !slices.ContainsFunc(set.Start.Evidence.Files, func(f recording.File) bool { return f.Name == filepath.Base(names[0]) }) && err == nil {
+		return rec, 1, nil
+	}
+	set.Log.Earlier = nil // which nobody asked for
+	return set, len(set.Start.Evidence.Files), nil
 }
 
 // passesGrowth says why not on standard error.

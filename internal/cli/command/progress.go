@@ -1,6 +1,7 @@
 package command
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"time"
@@ -28,7 +29,11 @@ func withProgress(o input.Options, read func(input.Options) (*recording.Recordin
 	p := progress{terminal: term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"}
 	defer p.erase()
 	o.Progress = p.show
-	return read(o)
+	rec, err := read(o)
+	if err != nil { // it may quote a file, whose newlines are no lines of ours
+		return nil, errors.New(text.Escape(err.Error()))
+	}
+	return rec, nil
 }
 
 func (p *progress) show(step string, percent int) {

@@ -75,6 +75,14 @@ func (r Run) flaw() string {
 	return ""
 }
 
+// runCount is the number of runs in the files, of which this is the last.
+func (r Run) runCount() int {
+	if r.Recorded.Log == nil {
+		return 1
+	}
+	return len(r.Recorded.Log.Earlier) + 1
+}
+
 func (c *comparison) remark(format string, args ...any) {
 	c.Remarks = append(c.Remarks, fmt.Sprintf(format, args...))
 }
@@ -83,6 +91,12 @@ func (c *comparison) tellGaps() {
 	for _, r := range c.runs {
 		if flaw := r.flaw(); flaw != "" {
 			c.remark("The comparison is partial: %s.", flaw)
+		}
+		if n := r.runCount(); n > 1 {
+			c.remark("%s has %d runs, and only the last is compared.", r.Name, n)
+		}
+		if r.Log != nil && len(r.Collections) > 0 && r.Collections[0].ID > 0 {
+			c.remark("%s begins at GC(%d), so its totals are of a part of the run.", r.Name, r.Collections[0].ID)
 		}
 	}
 	if before, after := c.runs[0].Run.Evidence.Noun(), c.runs[1].Run.Evidence.Noun(); before != after {

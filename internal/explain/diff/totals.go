@@ -92,30 +92,20 @@ func (c *comparison) addCollections() {
 
 func (c *comparison) addPauses() {
 	c.duration("paused", func(r Run) time.Duration { return r.Summary.Paused })
-	c.duration("median pause", func(r Run) time.Duration { return r.pauseAt(50) })
-	if c.both(func(r Run) bool { return len(r.Collections) >= 100 }) {
-		c.duration("99th percentile", func(r Run) time.Duration { return r.pauseAt(99) })
+	var ranked [2]report.Percentiles
+	for side, r := range c.runs {
+		ranked[side] = *cmp.Or(report.PausesOf(r.Recorded), new(report.Percentiles))
 	}
-	c.duration("worst pause", func(r Run) time.Duration { return r.Summary.WorstPause })
-}
-
-// pauseAt returns a percentile by nearest rank. The steps of a cycle count one by one.
-func (r Run) pauseAt(percent int) time.Duration {
-	var pauses []time.Duration
-	for _, e := range r.Recorded.Events {
-		if gc := e.Collection; gc != nil && gc.Steps == nil {
-			pauses = append(pauses, cmp.Or(gc.LongestStep, gc.Pause))
-		} else if gc != nil {
-			for _, step := range gc.Steps {
-				pauses = append(pauses, step.Pause)
-			}
+	add := func(name string, before, after time.Duration) {
+		if before+after > 0 {
+			c.Totals = append(c.Totals, report.Change{Name: name, Unit: report.Nanoseconds, Old: uint64(before), New: uint64(after)})
 		}
 	}
-	pauses = slices.DeleteFunc(pauses, func(d time.Duration) bool { return d == 0 })
-	if slices.Sort(pauses); len(pauses) == 0 {
-		return 0
+	add("median pause", ranked[0].P50, ranked[1].P50)
+	if c.both(func(r Run) bool { return len(r.Collections) >= 100 }) {
+		add("99th percentile", ranked[0].P99, ranked[1].P99)
 	}
-	return pauses[(len(pauses)*percent+99)/100-1]
+	c.duration("worst pause", func(r Run) time.Duration { return r.Summary.WorstPause })
 }
 
 // addGrowth finds the figure for --max-growth, or why it could not be trusted.
@@ -125,6 +115,8 @@ func (c *comparison) addGrowth() {
 	switch {
 	case before.flaw() != "" || after.flaw() != "":
 		c.Unchecked = cmp.Or(before.flaw(), after.flaw())
+	case before.runCount() > 1 || after.runCount() > 1:
+		c.Unchecked = "a log has several runs, and only its last was compared. Give the files of one run"
 	case failed:
 		c.Unchecked = after.Name + " ran out of memory, so what it needed is not known"
 	case after.Summary.Status != 0 && after.Summary.Status != before.Summary.Status:
