@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/tenure/tenure/internal/explain/input"
@@ -25,6 +26,9 @@ import (
 
 // grace is how long a program that was told to stop has for its shutdown hooks.
 const grace = 5 * time.Second
+
+// The statuses after SIGTERM and SIGKILL.
+const terminated, killed = 128 + 15, 128 + 9
 
 // A Request is a command line for tenure run, and the program's streams, which may be nil.
 type Request struct {
@@ -40,6 +44,10 @@ type Request struct {
 type Result struct {
 	Status    int                  // as a shell gives it: 128 and the number, after a signal
 	Recording *recording.Recording // nil if the program never started
+	// Took is the process's time, without the reading of its recording.
+	Took time.Duration
+	// Stopped says that it was told to end while it ran, and ended as one does that is told so.
+	Stopped bool
 }
 
 // Run runs a program until it ends or ctx is done.
@@ -65,11 +73,18 @@ func Run(ctx context.Context, r Request) (Result, error) {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(r.Without, name)
 	})
-	cmd.Cancel, cmd.WaitDelay = func() error { return process.Terminate(cmd.Process) }, grace
+	var told atomic.Bool
+	cmd.Cancel, cmd.WaitDelay = func() error {
+		err := process.Terminate(cmd.Process)
+		told.Store(err == nil)
+		return err
+	}, grace
+	start := time.Now()
 	if err := process.RunTied(cmd); cmd.ProcessState == nil {
 		return Result{}, err
 	}
-	result := Result{Status: process.Status(cmd.ProcessState)}
+	result := Result{Status: process.Status(cmd.ProcessState), Took: time.Since(start)}
+	result.Stopped = told.Load() && slices.Contains([]int{0, terminated, killed}, result.Status)
 	switch rec, err := read(file); {
 	case err != nil && result.Status == 0 && !errors.Is(err, os.ErrNotExist):
 		return result, err

@@ -36,9 +36,8 @@ func Try(ctx context.Context, r Request, drive string) (t Trial, err error) {
 		r.Stdin = io.NewSectionReader(os.Stdin, 0, info.Size())
 	}
 	if drive == "" {
-		start := time.Now()
 		t.Result, err = Run(ctx, r)
-		t.Took = time.Since(start)
+		t.Took = t.Result.Took
 	} else {
 		t, err = driven(ctx, r, drive)
 	}
@@ -63,19 +62,18 @@ func driven(ctx context.Context, r Request, drive string) (t Trial, err error) {
 	go func() {
 		defer close(done)
 		defer stopProgram()
-		cmd, start := process.Shell(load, drive), time.Now()
-		cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &said, &said, time.Second
-		fault, took = cmd.Run(), time.Since(start)
+		start := time.Now()
+		fault = process.RunShell(load, drive, &said)
+		took = time.Since(start)
 	}()
 	t.Result, err = Run(program, r)
-	stopped := program.Err() != nil
 	select {
 	case <-done:
 	case <-time.After(farewell):
 		stopLoad()
 		<-done
 	}
-	if t.Took = took; stopped && ctx.Err() == nil {
+	if t.Took = took; t.Stopped && ctx.Err() == nil {
 		t.Status, err = 0, nil
 	}
 	switch {
@@ -83,7 +81,7 @@ func driven(ctx context.Context, r Request, drive string) (t Trial, err error) {
 		t.Fault = "the program ended before --drive did"
 	case fault != nil && !errors.Is(fault, exec.ErrWaitDelay):
 		t.Fault = strings.TrimSuffix(fmt.Sprintf("--drive failed (%v): %s", fault, strings.Join(strings.Fields(said.text()), " ")), ": ")
-	case stopped && r.Java == "" && (t.Recording == nil || !t.Recording.ReachedProgram()):
+	case t.Stopped && r.Java == "" && (t.Recording == nil || !t.Recording.ReachedProgram()):
 		t.Fault = "--drive ended before the program had started; it must wait for the program"
 	}
 	return t, err

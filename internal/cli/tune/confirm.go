@@ -20,6 +20,7 @@ const (
 type duel struct {
 	given, tuned []*run
 	objection    string // "" if the candidate has won
+	unchecked    bool   // the output, in some round
 }
 
 // confirm has java try the winners, until one holds.
@@ -27,6 +28,8 @@ func (s *search) confirm(ctx context.Context, winners []*run) (report.Tuning, er
 	t := report.Tuning{Flags: s.given, Table: [][]string{{"", "paused", "worst pause", "young", "full", "time", "heap"}, row("Tenure, as given", s.first)}}
 	t.Verdict = fmt.Sprintf("Nothing is better than the given flags by more than the noise (%.0f%%), so they stay.", 100*max(s.noise, leastGain))
 	switch {
+	case wasInterrupted(ctx):
+		t.Verdict = "The search was interrupted before it had found better flags, so the given ones stay."
 	case s.Goal == Memory:
 		t.Verdict = "No smaller heap was found in which the program does not thrash, so the given flags stay."
 	case len(s.first.report.Collections) == 0:
@@ -50,6 +53,9 @@ func (s *search) confirm(ctx context.Context, winners []*run) (report.Tuning, er
 		t.Verdict = "Java confirmed nothing as better than the given flags by more than the noise, so they stay."
 		if s.remarks = append(s.remarks, fmt.Sprintf("Better on Tenure, but not confirmed: %s. %s", winner.flags.since(s.given), d.objection)); ctx.Err() != nil {
 			t.Verdict = "There was no time to confirm better flags on java, so the given ones stay."
+			if wasInterrupted(ctx) {
+				t.Verdict = "The search was interrupted before java had confirmed better flags, so the given ones stay."
+			}
 			break
 		}
 	}
@@ -82,7 +88,10 @@ func (s *search) duel(ctx context.Context, candidate *run) (d duel, err error) {
 			if pair[i], err = s.measure(ctx, f, true); err != nil {
 				return d, err
 			}
-			if r := pair[i]; ctx.Err() != nil {
+			if r := pair[i]; wasInterrupted(ctx) {
+				d.objection = "Its runs on java were interrupted."
+				return d, nil
+			} else if ctx.Err() != nil {
 				d.objection = "The time ran out; see --budget."
 				return d, nil
 			} else if r.fault != "" {
@@ -91,8 +100,9 @@ func (s *search) duel(ctx context.Context, candidate *run) (d duel, err error) {
 			}
 		}
 		d.given, d.tuned = append(d.given, pair[0]), append(d.tuned, pair[1])
-		switch repeats := s.repeats && pair[0].Output == d.given[0].Output; {
-		case repeats && pair[1].Output != pair[0].Output:
+		d.unchecked = d.unchecked || !s.repeats || pair[0].Output != d.given[0].Output
+		switch {
+		case !d.unchecked && pair[1].Output != pair[0].Output:
 			d.objection = "On java it gave other output."
 			return d, nil
 		case round < leastRounds:
@@ -109,7 +119,8 @@ func (s *search) duel(ctx context.Context, candidate *run) (d duel, err error) {
 	return d, nil
 }
 
-// wins is a rank test: chance alone gives so few upsets at most once in twenty times.
+// wins is a rank test: chance alone passes one such test at most once in twenty times.
+// It is made after each round and for each candidate, so a whole search is misled more often.
 func (s *search) wins(d duel) bool {
 	upsets := 0
 	for _, tuned := range d.tuned {
@@ -129,7 +140,9 @@ func (s *search) median(runs []*run) *run {
 func (s *search) verdict(d duel) string {
 	given, tuned := s.median(d.given), s.median(d.tuned)
 	method := fmt.Sprintf("medians of %d runs each", len(d.given))
-	if s.repeats {
+	if d.unchecked {
+		method += "; the output does not repeat, so it was not compared"
+	} else {
 		method += ", with the same output"
 	}
 	cut := 100 * (1 - s.score(tuned)/max(s.score(given), 1))

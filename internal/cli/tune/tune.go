@@ -132,6 +132,9 @@ func (s *search) run(interrupted context.Context) (report.Tuning, error) {
 	return s.confirm(ctx, winners)
 }
 
+// wasInterrupted tells the user's Ctrl-C from the end of the budget.
+func wasInterrupted(ctx context.Context) bool { return errors.Is(ctx.Err(), context.Canceled) }
+
 // baseline runs the given flags twice, to learn the noise and whether the output repeats.
 func (s *search) baseline(ctx context.Context) error {
 	if s.Goal == Memory && s.MaxHeap != 0 {
@@ -151,6 +154,8 @@ func (s *search) baseline(ctx context.Context) error {
 		}
 	}
 	switch {
+	case wasInterrupted(ctx):
+		return errors.New("interrupted before the first run had ended")
 	case ctx.Err() != nil:
 		return errors.New("the first run did not end within the budget. Raise --budget, or give a server its load with --drive")
 	case first.fault == outOfMemory:

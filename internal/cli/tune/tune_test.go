@@ -2,6 +2,7 @@ package tune
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -67,5 +68,62 @@ func TestAChangeReplacesEverySpelling(t *testing.T) {
 	got := given.with("-Xmn8m", "-Xmx2g", "-XX:-UseAdaptiveSizePolicy")
 	if want := (flags{"-Dx=-Xmn1m", "-Xmn8m", "-Xmx2g", "-XX:-UseAdaptiveSizePolicy"}); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestGoalsAndPermissions(t *testing.T) {
+	const given = "-Xmx64m -Xmn2m"
+	for _, tt := range []struct {
+		Options
+		helps, verdict string
+	}{
+		{Options{Goal: Throughput}, "-Xmn48m", "cut the time by 50%"},
+		{Options{Goal: Pause, AnyCollector: true}, "-XX:+UseG1GC", "cut the total pause by 50%"},
+		{Options{Goal: Pause}, "-XX:+UseG1GC", "Nothing is better"},
+		{Options{Goal: Pause, MaxHeap: 128 * megabyte}, "-Xmx128m", "cut the total pause by 50%"},
+		{Options{Goal: Pause}, "-Xmx128m", "Nothing is better"},
+	} {
+		tt.Budget, tt.Notify = time.Hour, func(string) {}
+		s := &search{Options: tt.Options, given: strings.Fields(given), sized: true}
+		s.try = func(ctx context.Context, f flags, onJava bool) (child.Trial, error) {
+			return model(func(t *child.Trial, _ uint64, _ bool) {
+				gc := t.Recording.Events[0].Collection
+				if gc.Pause = time.Second; slices.Contains(f, tt.helps) && tt.Goal == Throughput {
+					t.Took /= 2
+				} else if slices.Contains(f, tt.helps) {
+					gc.Pause /= 2
+				}
+			})(ctx, f, onJava)
+		}
+		got, err := s.run(t.Context())
+		if err != nil || !strings.Contains(got.Verdict, tt.verdict) || slices.Contains(got.Flags, tt.helps) != strings.HasPrefix(tt.verdict, "cut") {
+			t.Errorf("%s: got %v, %q, %v", tt.helps, got.Flags, got.Verdict, err)
+		}
+	}
+}
+
+func TestTheVerdictSaysWhatHappened(t *testing.T) {
+	onJavaRuns := 0
+	for want, change := range map[string]func(t *child.Trial, onJava bool, interrupt func()){
+		"so it was not compared": func(t *child.Trial, onJava bool, _ func()) {
+			if onJava { // the same within a round
+				t.Output[0], onJavaRuns = byte(onJavaRuns/2), onJavaRuns+1
+			}
+		},
+		"interrupted before the first run": func(_ *child.Trial, _ bool, interrupt func()) { interrupt() },
+		"interrupted before java": func(_ *child.Trial, onJava bool, interrupt func()) {
+			if onJava {
+				interrupt()
+			}
+		},
+	} {
+		ctx, interrupt := context.WithCancel(t.Context())
+		s := &search{Options: Options{Goal: Pause, Budget: time.Hour, Notify: func(string) {}}, given: flags{"-Xmx64m", "-Xmn2m"}, sized: true}
+		s.try = model(func(t *child.Trial, _ uint64, onJava bool) { change(t, onJava, interrupt) })
+		got, err := s.run(ctx)
+		interrupt()
+		if said := fmt.Sprint(got.Verdict, got.Remarks, err); !strings.Contains(said, want) || strings.Contains(said, "budget") {
+			t.Errorf("got %q, want %q", said, want)
+		}
 	}
 }
