@@ -90,12 +90,12 @@ func checkLoggedWords(t *testing.T, c *suite.Case, log *report.Report) {
 	t.Helper()
 	says, never := c.Claims()
 	found := wordsIn(log)
+	// Besides these, a log may disclaim only the error itself, which goes to another stream.
+	unshown := map[string]string{"policies/G1Humongous": recording.Humongous, "policies/G1PinnedGaps": report.Fragmentation}
 	for _, word := range slices.Concat(says...) {
 		if slices.Contains(report.Words(), word) && !slices.Contains(found, word) {
-			if why := log.Run.Evidence.Blind(word); why == "" {
-				t.Errorf("the log gives %v, without %s", found, word)
-			} else {
-				t.Logf("not shown: %s, since %s", word, why)
+			if why := log.Run.Evidence.Blind(word); why == "" || word != report.OutOfMemory && word != unshown[c.Name] {
+				t.Errorf("the log gives %v, without %s (%s)", found, word, why)
 			}
 		}
 	}
@@ -117,8 +117,12 @@ func checkSameReasons(t *testing.T, log, recorded *report.Report) {
 			t.Errorf("GC(%d) is %s, %s in the log, and %s, %s in the recording", want.ID, got.Kind, got.Word, want.Kind, want.Word)
 		}
 	}
+	// A recording tells of thrashing in its note on the error, which a log lacks.
+	thrashed := slices.ContainsFunc(recorded.Notes, func(n report.Note) bool {
+		return n.Word == report.OutOfMemory && strings.Contains(strings.Join(n.Details, " "), "ran back to back")
+	})
 	for _, word := range wordsIn(log) {
-		if word != recording.Unknown && !slices.Contains(wordsIn(recorded), word) {
+		if word != recording.Unknown && (word != report.Thrashing || !thrashed) && !slices.Contains(wordsIn(recorded), word) {
 			t.Errorf("the log gives %s, and the recording only %v", word, wordsIn(recorded))
 		}
 	}
