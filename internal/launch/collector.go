@@ -49,11 +49,6 @@ func (s *settings) settleCollector() error {
 			}
 		}
 	}
-	// Of HotSpot's collectors only this one reads the initial threshold, and so checks it.
-	if initial, most := s.flag("InitialTenuringThreshold"), s.config.Heap.MaxTenuringThreshold; selected == "UseParallelGC" && initial.given() && *initial.value.(*uint64) > most {
-		return badOption("MaxTenuringThreshold (%[2]d) must be greater than or equal to InitialTenuringThreshold (%[1]s)\n"+
-			"InitialTenuringThreshold (%[1]s) must be less than or equal to MaxTenuringThreshold (%[2]d)", format(initial.value), most)
-	}
 	if selected == "" && !named && s.flag(chosen.Flag).given() { // it was turned off
 		i := slices.IndexFunc(all, func(d world.Description) bool { return d.ServerDefault && !s.flag(d.Flag).given() })
 		if i < 0 {

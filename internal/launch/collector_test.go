@@ -32,3 +32,13 @@ func TestAggressiveHeap(t *testing.T) {
 		t.Error("two collectors were accepted")
 	}
 }
+
+func TestACollectorsDefaultsComeBeforeTheChecks(t *testing.T) {
+	for collector, accepted := range map[string]bool{"-XX:+UseParallelGC": true, "-XX:+UseSerialGC": false} {
+		for _, ratio := range []string{" -XX:MaxHeapFreeRatio=30", " -XX:MinHeapFreeRatio=80"} {
+			if _, _, err := parse(collector+ratio+" Main", nil); (err == nil) != accepted {
+				t.Errorf("%s%s: %v", collector, ratio, err)
+			}
+		}
+	}
+}

@@ -328,10 +328,15 @@ func (s *settings) settleFlags() error {
 	if err := s.settleCollector(); err != nil {
 		return err
 	}
+	s.settleHeap()
+	if chosen, _ := core.Describe(c.Heap.Collector); chosen.Settle != nil {
+		if err := chosen.Settle(&c.Heap); err != nil {
+			return badOption("%v", err)
+		}
+	}
 	if err := s.checkConstraints(); err != nil {
 		return err
 	}
-	s.settleHeap()
 	s.settleMetaspace()
 	if !s.printWarnings {
 		s.warnings = nil

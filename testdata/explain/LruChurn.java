@@ -1,7 +1,7 @@
 // Keys, values and entries all die in old. Are those three faults?
 // One: the cache keeps each for a little longer than the young generation can.
 // @flags -Xms40m -Xmx40m -Xmn10m
-// @says premature-promotion {put} LruChurn.cache Entry byte[] -XmnSIZE
+// @says premature-promotion {put} LruChurn.cache Entry byte[] tune
 // @never SurvivorRatio
 // @never thrashing
 // @tags core generational

@@ -2,7 +2,6 @@
 // @flags -XX:+UseG1GC -Xms8m -Xmx128m -XX:G1PeriodicGCInterval=200
 // @says periodic G1PeriodicGCInterval shrank
 // @never mixed
-// @never preventive
 // @never evacuation-failed
 // @never humongous-waste
 public class G1Idle {

@@ -95,6 +95,9 @@ func (g *gate) judge(rec *recording.Recording, r *report.Report, own []string) {
 		g.cannotCheck(reason)
 		return
 	}
+	if r.Summary.Status != 0 && r.Summary.Signal() == "" { // a service is stopped by a signal
+		g.cannotCheck(fmt.Sprintf("the program failed with status %d, and may not have done all its work", r.Summary.Status))
+	}
 	for _, name := range slices.Concat(own, launch.OwnPackages(rec.Start)) {
 		g.seen[name] = g.seen[name] || slices.ContainsFunc(rec.Sites[1:], func(s recording.Site) bool { return recording.Within(s.Package, s.Method, name) })
 	}

@@ -18,11 +18,11 @@ type pile struct {
 	classes          map[string]bool
 }
 
-// piles returns those of the program's lines at a measurement, by site.
+// piles returns those of the program's lines and holders at a measurement, by site.
 func (a *analysis) piles(moment int, kind string) map[int]*pile {
 	piles := map[int]*pile{}
 	for _, e := range a.measurements[moment].Excesses {
-		if e.Kind != kind || !a.Sites[e.Site].Own {
+		if e.Kind != kind || !a.Sites[e.Site].Own && (e.Unreachable || !a.measurements[moment].own[e.Holding]) {
 			continue
 		}
 		p := piles[e.Site]
@@ -62,6 +62,7 @@ func (w worstPiles) list() (piles []*pile) {
 func (a *analysis) pileNote(word string, p *pile) *draft {
 	d, m := a.draft(report.KindFinding, word), a.measurements[p.moment]
 	d.about(p.Site)
+	d.Own = true
 	if m.trace != nil {
 		d.at(m.trace)
 	}
@@ -120,10 +121,13 @@ func (a *analysis) nativeMemory() {
 
 // maker names the line that made a pile's objects, where that is known.
 func (a *analysis) maker(p *pile) string {
-	if a.Knows(recording.Allocation) {
-		return a.Sites[p.Site].Name
+	switch {
+	case !a.Knows(recording.Allocation):
+		return "the program"
+	case p.Site == 0:
+		return "a library's own thread"
 	}
-	return "the program"
+	return a.Sites[p.Site].Name
 }
 
 func (a *analysis) tellOutside(p *pile) {
@@ -186,6 +190,9 @@ func (a *analysis) duplicates() {
 			atLeast = "at least "
 		}
 		equal, where := "from "+line+" were equal to another from that line", "at "+line
+		if p.Site == 0 {
+			equal, where = "from "+line+" were equal to another", "where they are stored"
+		}
 		if !a.Knows(recording.Allocation) {
 			equal, where = "were equal to another", "where they are made"
 		}

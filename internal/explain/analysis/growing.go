@@ -35,7 +35,14 @@ func (a *analysis) growing() {
 		if d.say("%s keeps taking more, and %s it held %s.", a.holderName(holder), s.when(), size(s.bytes)); b.trend == report.Released {
 			d.say("It let go of that only as the run ended.")
 		}
-		d.say("Its bytes as it rose: %s.", history(b.leak))
+		what := "Its bytes"
+		if streams, _ := s.hidden(); streams >= much {
+			d.say("It also kept %s outside the heap, in Deflaters and Inflaters on which end() had not been called.", size(streams))
+		}
+		if b.leak.last().bytes != s.bytes {
+			what = "What it had in use"
+		}
+		d.say("%s as it rose: %s.", what, history(b.leak))
 		a.tellStake(d, s)
 		for other, bytes := range a.shared(s) {
 			told[other] = told[other] || bytes >= s.bytes/4 && a.holders[other].leak != nil

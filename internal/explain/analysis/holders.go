@@ -166,9 +166,37 @@ func (a *analysis) keepBooks(charged func(holder int) bool) map[int]*holderBook 
 			b.series = append(b.series, s.point(s.bytes))
 		}
 		b.series = a.withZeros(b.series)
-		b.trend, b.leak = a.trendOf(b.series)
+		if b.trend, b.leak = a.trendOf(b.series); b.leak == nil {
+			a.judgeByUse(b)
+		}
 	}
 	return books
+}
+
+// judgeByUse looks for a leak that a holder's size hides: in the room of a builder, or outside the heap.
+func (a *analysis) judgeByUse(b *holderBook) {
+	var uses series
+	hidden := false
+	for _, s := range b.stakes {
+		streams, unwritten := s.hidden()
+		uses, hidden = append(uses, s.point(s.bytes+streams-min(unwritten, s.bytes))), hidden || streams+unwritten >= much/4
+	}
+	if !hidden {
+		return
+	}
+	if word, leak := a.trendOf(a.withZeros(uses)); leak != nil {
+		b.trend, b.leak = word, leak
+	}
+}
+
+// hidden returns the memory of a stake's zip streams, and the room that its builders have not filled.
+func (s stake) hidden() (streams, unwritten uint64) {
+	for _, i := range s.holdings {
+		if s.own[i] {
+			streams, unwritten = streams+s.Holdings[i].Streams, unwritten+s.Holdings[i].Unwritten
+		}
+	}
+	return streams, unwritten
 }
 
 func (b *holderBook) now() point  { return b.series.last() }

@@ -97,7 +97,8 @@ func (a *analysis) giveHumongous(d *draft, r *rule, needs string) {
 			d.say("That is %d bytes too many.", each-r.move.Limit)
 		}
 		if region := a.regionSizeFor(func(region uint64) bool { return each <= region/2 }); region != 0 {
-			d.say("With %s it would be born in eden.", regionOption(region))
+			d.say("With %s it would be born in eden, and copied by each pause that it survives. "+
+				"That helps only if it dies young, so measure it first with tenure compare.", regionOption(region))
 		}
 	}
 }

@@ -107,9 +107,9 @@ func areCount(n uint64) string {
 
 func (a *analysis) otherPromotion(d *draft, rules map[int]*rule) {
 	groups := ranked(rules, ruleBytes)
-	main, whose := rules[groups[0]], "JDK start-up objects"
+	main, whose := rules[groups[0]], a.Sites[0].Name+" objects"
 	if slices.ContainsFunc(groups, func(g int) bool { return a.Groups[g].Site != 0 }) {
-		whose = "JDK start-up objects and others that libraries made"
+		whose = report.Libraries + " objects"
 	}
 	d.Collections = main.collections
 	d.say("%s of %s reached old by this rule.", size(d.Figures["bytes"]), whose)
@@ -148,7 +148,7 @@ func (a *analysis) giveRule(d *draft, r *rule) {
 		a.giveHumongous(d, r, needs)
 	case r.gc == nil:
 	case word == recording.EvacuationFailed:
-		tellStranding(d, r.gc)
+		a.tellStranding(d, r.gc)
 	case word == recording.AdaptiveAge:
 		a.giveAdaptiveAge(d, r)
 	case word == recording.FullCollection && a.regional():

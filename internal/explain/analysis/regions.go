@@ -146,8 +146,8 @@ func (a *analysis) mixed(d *draft, gc *recording.Collection) {
 		d.say("%s. One more region was predicted to miss MaxGCPauseMillis: %s.", share, prediction(f))
 	}
 	if has(f, world.FigureGarbage, world.FigureLive) {
-		d.say("They held %s of garbage, and %s that had to be copied. Regions over G1MixedGCLiveThresholdPercent alive are left alone.",
-			size(f[world.FigureGarbage]), size(f[world.FigureLive]))
+		d.say("They held %s of garbage, and %s that had to be copied. Marking leaves alone the regions that are then over "+
+			"G1MixedGCLiveThresholdPercent alive, but one that is part empty can fill up afterwards.", size(f[world.FigureGarbage]), size(f[world.FigureLive]))
 	}
 	if gc.Request != nil && has(f, world.FigureNeeded) && !has(f, world.FigureLongestRun) {
 		d.say("It came early: the heap had %s free, and the copies were predicted to need %s.", regions(f[world.FigureFree]), report.Count(f[world.FigureNeeded]))
@@ -171,18 +171,28 @@ func (a *analysis) periodic(d *draft, gc *recording.Collection) {
 		interval += ", " + report.Time(time.Duration(gc.Figures[world.FigureInterval]))
 	}
 	d.say("no collection had run for %s, so one was started to give unused memory back.", interval)
-	after := gc.After
 	if cycle := a.cycleOf(gc); cycle != nil {
 		a.tellCycle(d, cycle)
-		if remark := stepOf(cycle, recording.StepRemark); remark != nil && remark.After != nil {
-			after = remark.After
+	} else if gc.Kind == recording.Young {
+		d.say("GC(%d) could start no cycle, since old regions of the last one still waited to be emptied, and only a cycle shrinks the heap.", gc.ID)
+	}
+	for _, later := range a.collections[a.indexOf(gc.ID):] {
+		if was, now := total(later.Before).Capacity, a.capacityAfter(later); later.Word == recording.Periodic && now < was {
+			d.say("After GC(%d) the heap shrank from %s to %s.", later.ID, size(was), size(now))
+			return
 		}
 	}
-	if was, now := total(gc.Before).Capacity, total(after).Capacity; now < was {
-		d.say("The heap shrank from %s to %s.", size(was), size(now))
-	} else {
-		d.say("The heap did not shrink: it keeps -Xms, and up to MaxHeapFreeRatio free.")
+	d.say("The heap did not shrink: it keeps -Xms, and up to MaxHeapFreeRatio free.")
+}
+
+// capacityAfter includes what the cycle that a pause started gave back.
+func (a *analysis) capacityAfter(gc *recording.Collection) uint64 {
+	if cycle := a.cycleOf(gc); cycle != nil {
+		if remark := stepOf(cycle, recording.StepRemark); remark != nil && remark.After != nil {
+			return total(remark.After).Capacity
+		}
 	}
+	return total(gc.After).Capacity
 }
 
 // regionsFull explains a full collection that no failed copy led to.
@@ -246,14 +256,14 @@ func (a *analysis) evacuationFailed(d *draft, gc, previous *recording.Collection
 		d.about(a.Groups[most.Group].Site)
 	}
 	d.say("GC(%d) ran out of free regions to copy into, and stranded %s.", failed.ID, what)
-	tellStranding(d, failed)
+	a.tellStranding(d, failed)
 	if gc != failed {
 		d.say("That left no room when %s asked for %s.", a.who(gc.Site), a.asked(gc.Request))
 		a.tellCompaction(d, gc)
 	}
 }
 
-func tellStranding(d *draft, gc *recording.Collection) {
+func (a *analysis) tellStranding(d *draft, gc *recording.Collection) {
 	if f := gc.Figures; has(f, world.FigureFree, world.FigureEden, world.FigureStranded) {
 		d.say("GC(%d) began with %s in eden and %s free. %s found no place and stayed put, in %s that could not be freed and now count as old. "+
 			"The log calls that \"To-space exhausted\".",
@@ -261,9 +271,23 @@ func tellStranding(d *draft, gc *recording.Collection) {
 	} else {
 		d.say("What finds no place stays put, and its region becomes old with the garbage in it. The log calls that \"To-space exhausted\".")
 	}
-	if world.YoungRule(gc.Figures[world.FigureYoungRule]) == world.YoungFixed {
+	kept := a.keptByFull(gc)
+	switch {
+	case kept > a.Run.MaxHeap/4*3:
+		d.say("The heap is nearly full: the next full collection kept %s of %s. Only a larger -Xmx, or holding less, leaves regions to copy into.", size(kept), size(a.Run.MaxHeap))
+	case world.YoungRule(gc.Figures[world.FigureYoungRule]) == world.YoungFixed:
 		d.say("-Xmn or NewRatio has fixed the young generation's size, so it cannot shrink to leave room.")
-	} else {
+	default:
 		d.say("A larger -Xmx or G1ReservePercent leaves more regions to copy into.")
 	}
+}
+
+// keptByFull returns what the first full collection after another left, or 0 if there was none or the heap's limit is not known.
+func (a *analysis) keptByFull(after *recording.Collection) uint64 {
+	for _, gc := range a.collections[a.indexOf(after.ID):] {
+		if gc.Kind == recording.Full && a.Run.MaxHeap != 0 {
+			return total(gc.After).Used
+		}
+	}
+	return 0
 }

@@ -98,7 +98,7 @@ func (a *analysis) loaderLeak() {
 	for i, t := range a.traces {
 		for _, live := range t.Live {
 			final := t.Moment != recording.AtCollection || i == len(a.traces)-1
-			if final && a.Groups[live.Group].Loader && a.Owns(live.Group) && live.Objects >= manyLoaders {
+			if final && a.Groups[live.Group].Loader && live.Objects >= manyLoaders && (a.Owns(live.Group) || a.heldByProgram(t, live.Group) >= manyLoaders) {
 				found.add(live.Group, live, t, live.Objects)
 			}
 		}
@@ -107,7 +107,7 @@ func (a *analysis) loaderLeak() {
 		group := x.what.Group
 		d := a.finding(report.LoaderLeak, group)
 		d.at(x.trace)
-		d.Figures["loaders"] = x.what.Objects
+		d.Own, d.Figures["loaders"] = true, x.what.Objects
 		made := ""
 		if a.Knows(recording.Allocation) {
 			made = ", of " + report.Count(a.Groups[group].Born.Objects) + " made there"
@@ -120,6 +120,17 @@ func (a *analysis) loaderLeak() {
 		d.Cure = fmt.Sprintf("Cut the path from %s when a loader's work is done: one object of one of its classes is enough to keep it.", d.holder("its root"))
 		d.publish()
 	}
+}
+
+// heldByProgram counts the objects of a group that lie below the program's holders.
+func (a *analysis) heldByProgram(t *recording.Trace, group int) (objects uint64) {
+	m := a.measurementOf(t)
+	for i, h := range m.Holdings {
+		if m.own[i] {
+			objects += amountOf(h.Contents, group).Objects
+		}
+	}
+	return objects
 }
 
 func (a *analysis) finalizerBacklog() {

@@ -101,6 +101,24 @@ func (s series) largestFall() (fall uint64) {
 	return fall
 }
 
+// isFlushed reports whether falls of some depth suggest that the last rise will end in one too.
+// A single one does not, once the size is twice what it was before that.
+func (s series) isFlushed(depth uint64) bool {
+	var height, from uint64 // the top of the present rise; that of the one that fell
+	falling := false
+	for i, p := range s {
+		if falling = falling && p.bytes <= s[i-1].bytes; falling || p.bytes > height {
+			height = p.bytes
+		} else if height-p.bytes >= depth {
+			if from != 0 {
+				return true
+			}
+			from, height, falling = height, p.bytes, true
+		}
+	}
+	return s.last().bytes < 2*from
+}
+
 // leak returns the stretch over which a size has grown without a sign of stopping, or nil.
 func (s series) leak() series {
 	r := s.rise()
@@ -109,7 +127,7 @@ func (s series) leak() series {
 	for i := 1; i < len(r); i++ {
 		steps += count(r[i].bytes > r[i-1].bytes+gain/(4*noiseShare))
 	}
-	if gain < much || steps < risingSteps || span < s.last().clock.Bytes/risingShare || s.largestFall() >= gain/4 {
+	if gain < much || steps < risingSteps || span < s.last().clock.Bytes/risingShare || s.isFlushed(gain/4) {
 		return nil
 	}
 	// A cache that filled at once and then drifts has its gain all at the start.
@@ -143,7 +161,7 @@ func (s series) leak() series {
 func (s series) briefRise() series {
 	r := s.rise()
 	gain, span := r.last().bytes-min(r[0].bytes, r.last().bytes), r.last().clock.Bytes-r[0].clock.Bytes
-	if gain < much || len(r) > risingSteps+count(r[0].moment < 0) || span < s.last().clock.Bytes/risingShare || s.largestFall() >= gain/4 {
+	if gain < much || len(r) > risingSteps+count(r[0].moment < 0) || span < s.last().clock.Bytes/risingShare || s.isFlushed(gain/4) {
 		return nil
 	}
 	// The most that the later half can have gained.

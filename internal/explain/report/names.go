@@ -10,8 +10,11 @@ import (
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
-// StartUp is the name of site 0.
-const StartUp = "JDK start-up"
+// The names of site 0: where it has made little, and otherwise.
+const (
+	StartUp   = "JDK start-up"
+	Libraries = "JDK and library"
+)
 
 // Size writes bytes as the GC log does, in whole K, while that stays readable.
 func Size(bytes uint64) string {

@@ -233,3 +233,8 @@ func (r *Report) End() *Snapshot {
 	}
 	return r.Dump()
 }
+
+// Signal names the signal on which the JDK shut the program down, or is "".
+func (s Summary) Signal() string {
+	return map[int]string{129: "SIGHUP", 130: "SIGINT", 143: "SIGTERM"}[s.Status]
+}

@@ -161,6 +161,10 @@ func summary(r *report.Report) *paragraph {
 	}
 	if !s.Complete {
 		p.add("The recording stops before the program's end: it was killed, is still running, or filled the disk.")
+	} else if s.Signal() != "" {
+		p.add("It was stopped by %s.", s.Signal())
+	} else if s.Status != 0 {
+		p.add("It ended with status %d.", s.Status)
 	}
 	if !slices.ContainsFunc(r.Sites, func(s report.Site) bool { return s.Own }) {
 		p.add("No line of the program allocated. If its classes are in a jar, name their package with --own.")
@@ -251,7 +255,7 @@ func (o Options) byLine(r *report.Report) *paragraph {
 	if rest.Born.Objects > 0 {
 		add(report.Count(len(own)+1-len(rows))+" more (--all)", "", rest)
 	}
-	add(report.StartUp, "", r.Sites[0].Figures)
+	add(r.Sites[0].Name, "", r.Sites[0].Figures)
 	if r.End() == nil && r.Run.RegionSize != 0 { // only a full collection counts what old has lost
 		rows[0][4] = "left at most"
 	} else if r.End() == nil {

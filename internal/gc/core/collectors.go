@@ -75,5 +75,8 @@ func chooseCollector(cfg *world.Config) (world.Description, error) {
 	if !d.Generational {
 		cfg.NewSize, cfg.MaxNewSize, cfg.OldSize = 0, 0, 0
 	}
+	if d.Settle != nil {
+		return d, d.Settle(cfg)
+	}
 	return d, nil
 }

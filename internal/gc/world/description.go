@@ -36,6 +36,8 @@ type Description struct {
 	// CycleCounters says that the counter file has jstat's third collector, CGC, even if it stays at 0.
 	CycleCounters bool
 
+	// Settle, if not nil, gives the flags that were left out the collector's own defaults, before any is checked.
+	Settle func(*Config) error
 	// New reserves the heap, whose size the world's Config has resolved.
 	New func(*World) (Collector, error)
 }

@@ -63,7 +63,8 @@ func (s *step) replace(f vm.Frame, in bytecode.Instruction) error {
 }
 
 // isReadyFor reports whether no thread that runs m will have to wait for c's initializer. That holds
-// even while it runs, if m is a static method of c: no other thread can have entered one.
+// even while it runs, if m is a static method of c: every caller of one initialises c first, so no
+// other thread can have entered it.
 func isReadyFor(m *class.Method, c *class.Class) bool {
 	return c.IsInitialized() || m.Class == c && m.IsStatic()
 }

@@ -172,7 +172,11 @@ func (e *env) invoke(m *class.Method, receiver vm.Handle, a arguments) (vm.Value
 
 func (e *env) callMethod(target uint64, m *class.Method, virtual bool, a arguments, wanted class.Kind) (_ uint64, err error) {
 	receiver := vm.Null
-	if !m.IsStatic() {
+	if m.IsStatic() { // C may have got the id while the initializer ran
+		if err := e.initializeClass(m.Class); err != nil {
+			return 0, err
+		}
+	} else {
 		if receiver = e.object(target); receiver == vm.Null {
 			return 0, vm.NullPointer()
 		}

@@ -47,7 +47,7 @@ func (t *tracer) nativeHolderOf(where world.Root, known map[nativeOrigin]*native
 	if o.Method != nil {
 		h.field = t.holders.In(t.surveyed(o.Method.Class), kind, h.name)
 	} else {
-		h.field = t.holders.Field(recording.Holder{Kind: kind, Name: h.name})
+		h.field = t.holders.Field(recording.Holder{Kind: kind, Name: h.name, Own: true}) // the JDK's own C attaches no thread
 	}
 	known[o] = h
 	return h

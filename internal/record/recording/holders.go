@@ -57,7 +57,11 @@ type Holding struct {
 	Parent int `json:"parent"`
 	Amount
 	Direct uint64 `json:"direct,omitempty"` // the bytes of its direct buffers
-	Slots  uint64 `json:"slots,omitempty"`  // how many instances of the field hold some
+	// Streams is what zlib has for its open Deflaters and Inflaters, and Unwritten the room that its large
+	// builders and byte streams have not filled. Either is 0 unless it could be much.
+	Streams   uint64 `json:"streams,omitempty"`
+	Unwritten uint64 `json:"unwritten,omitempty"`
+	Slots     uint64 `json:"slots,omitempty"` // how many instances of the field hold some
 	// Contents has the largest group first. It has all of them at the end and at an
 	// OutOfMemoryError, and otherwise a few.
 	Contents Tallies `json:"contents,omitempty"`

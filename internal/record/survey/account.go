@@ -16,15 +16,17 @@ const (
 	leastListed = 16 << 10
 	listedShare = 2000
 	fewContents = 8
+	// leastMeasured is the least for which a trace reads the objects again, to learn what their sizes do not say.
+	leastMeasured = 256 << 10
 )
 
 // Account divides what the walk has reached. A whole one has every group of each
 // holding, and hides no holder of the program's among the libraries'.
 func (s *Survey) Account(whole bool) recording.Account {
-	nodes, direct := s.Walk.Holdings(), s.directBytes()
+	nodes, direct, streams, unwritten := s.Walk.Holdings(), s.directBytes(), s.streamBytes(), s.unwrittenBytes()
 	below := slices.Clone(direct)
 	for h := len(nodes) - 1; h >= 0; h-- {
-		if below[h] += nodes[h].Contents.Total().Bytes; h > 0 {
+		if below[h] += nodes[h].Contents.Total().Bytes + streams[h]; h > 0 {
 			below[nodes[h].Parent] += below[h]
 		}
 	}
@@ -45,7 +47,8 @@ func (s *Survey) Account(whole bool) recording.Account {
 			place[h], tables = len(tables), append(tables, nil)
 		}
 		tables[place[h]] = append(tables[place[h]], &n.Contents)
-		a.Holdings[place[h]].Direct += direct[h]
+		in := &a.Holdings[place[h]]
+		in.Direct, in.Streams, in.Unwritten = in.Direct+direct[h], in.Streams+streams[h], in.Unwritten+unwritten[h]
 	}
 	for i := range a.Holdings {
 		s.fill(&a.Holdings[i], s.byGroup(tables[i]...), whole)
@@ -62,7 +65,7 @@ func (s *Survey) fill(h *recording.Holding, groups []census.Grouped, whole bool)
 		}
 	}
 	// The JDK's own tables are in every account, and seldom asked about.
-	if len(groups) > 0 && (whole || h.Bytes+h.Direct >= 16*leastListed) {
+	if len(groups) > 0 && (whole || h.Bytes+h.Direct+h.Streams >= 16*leastListed) {
 		typical := groups[0]
 		if i := slices.IndexFunc(groups, s.isDirectBuffer); i >= 0 && h.Direct > h.Bytes {
 			typical = groups[i]

@@ -117,7 +117,7 @@ func (q *inquiry) findCopies() {
 		strings: make(indexSet, q.StrongEnd/64+1), copied: make(indexSet, q.StrongEnd/64+1),
 	}
 	for i, r := range q.Walk.Objects(q.StrongEnd) {
-		if v := types.of(q.Heap.TypeOf(r)); v != nil {
+		if v := types.of(q.Heap.TypeOf(r)); v != nil && q.concerns(r) {
 			if s.consider(i, r, v); len(hopes) == 0 {
 				break
 			}
@@ -205,7 +205,7 @@ func (q *inquiry) largeValues() (types byType[valueType], sites map[uint32]*uint
 	sums, counts := map[uint32]uint64{}, map[uint32]uint64{}
 	for _, table := range q.Live {
 		for e := range table.All() {
-			if v := q.valueTypeOf(e.Key.Type()); v != nil {
+			if v := q.valueTypeOf(e.Key.Type()); v != nil && (e.Key.Site() != 0 || q.own[table]) {
 				types.set(e.Key.Type(), v)
 				sums[e.Key.Site()] += e.Bytes
 				counts[e.Key.Site()] += e.Objects

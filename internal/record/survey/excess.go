@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/record/census"
 	"github.com/tenure/tenure/internal/record/graph"
 	"github.com/tenure/tenure/internal/record/recording"
 )
@@ -16,8 +17,9 @@ const maxExcessPaths = 8
 // asks the holdings' tallies whether it can find enough, and else reads no object.
 type inquiry struct {
 	*Survey
-	place      []int  // the index in the account, by graph.Holder
-	leastWaste uint64 // that one line must have
+	place      []int                  // the index in the account, by graph.Holder
+	leastWaste uint64                 // that one line must have
+	own        map[*census.Table]bool // the tables of the program's holders
 
 	found []*excess // in the order of finding, which repeats
 	byKey map[excessKey]*excess
@@ -42,11 +44,20 @@ type excess struct {
 // addExcesses completes an account. Copies are counted only for a whole one.
 func (s *Survey) addExcesses(a *recording.Account, place []int, whole bool) {
 	q := &inquiry{Survey: s, place: place, leastWaste: max(recording.LeastWaste, a.Bytes()/recording.WasteShare), byKey: map[excessKey]*excess{}}
+	q.own = map[*census.Table]bool{}
+	for h, holding := range s.Walk.Holdings() {
+		q.own[&holding.Contents] = s.isOwn(graph.Holder(h))
+	}
 	q.findOutside()
 	if q.findSpareRoom(); whole {
 		q.findCopies()
 	}
 	a.Excesses = q.list()
+}
+
+// concerns reports whether a line of the program made an object, or else a holder of the program's has it.
+func (q *inquiry) concerns(r object.Ref) bool {
+	return q.siteOf(r) != 0 || q.own[&q.Walk.Holdings()[q.Walk.HolderOf(r)].Contents]
 }
 
 func (q *inquiry) entry(key excessKey) *excess {
@@ -80,7 +91,7 @@ func (q *inquiry) list() (list []recording.Excess) {
 	slices.SortStableFunc(q.found, func(a, b *excess) int { return cmp.Compare(b.Bytes, a.Bytes) })
 	for _, e := range q.found {
 		l := line{e.kind, e.site}
-		if e.site == 0 || totals[l] < recording.LeastWaste {
+		if e.site == 0 && e.kind != recording.Copies && e.kind != recording.SpareRoom || totals[l] < recording.LeastWaste {
 			continue
 		}
 		x := recording.Excess{
@@ -126,11 +137,11 @@ func (b *byType[T]) set(id object.TypeID, value *T) {
 	(*b)[id] = value
 }
 
-// reaching returns the sites, other than the JDK's, that have a least number of bytes.
+// reaching returns the sites that have a least number of bytes.
 func reaching(bytes map[uint32]uint64, least uint64) map[uint32]bool {
 	sites := map[uint32]bool{}
 	for site, n := range bytes {
-		if site != 0 && n >= least {
+		if n >= least {
 			sites[site] = true
 		}
 	}

@@ -2,6 +2,7 @@ package survey
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -15,6 +16,39 @@ const (
 	deflaterBytes = (256 + 6) << 10
 	inflaterBytes = (32 + 7) << 10
 )
+
+var zipStreams = map[string]uint64{"java/util/zip/Deflater": deflaterBytes, "java/util/zip/Inflater": inflaterBytes}
+
+// streamOf finds the class that has the address of a Deflater's or Inflater's memory.
+func (t typeCount) streamOf(owner string) (object.TypeID, bool) {
+	return t.named(owner + "$" + path.Base(owner) + "ZStreamRef")
+}
+
+// streamOwner returns the Deflater or Inflater, or Null if a collection has found it dead.
+func (s *Survey) streamOwner(stream object.Ref) object.Ref {
+	return s.Field(s.Field(stream, library.StreamCleanable), library.Referent)
+}
+
+// streamBytes returns, by holder, the memory of the Deflaters and Inflaters that have not been ended.
+func (s *Survey) streamBytes() []uint64 {
+	held, types := make([]uint64, len(s.Walk.Holdings())), s.reachedTypes()
+	for name, bytes := range zipStreams {
+		id, found := types.streamOf(name)
+		if !found || types.objects[id]*bytes < leastMeasured {
+			continue
+		}
+		address := s.Class(id).Primitive(library.StreamAddress)
+		for _, r := range s.Walk.Objects(s.Walk.Len()) {
+			if s.Heap.TypeOf(r) != id || s.Number(r, address) == 0 {
+				continue
+			}
+			if owner := s.streamOwner(r); owner != object.Null && s.Walk.Seen(owner) {
+				held[s.Walk.HolderOf(owner)] += bytes
+			}
+		}
+	}
+	return held
+}
 
 func (q *inquiry) findOutside() {
 	q.findCleanups()
@@ -37,9 +71,8 @@ type cleanup func(r object.Ref)
 func (q *inquiry) findCleanups() {
 	types := q.reachedTypes()
 	var cleanups byType[cleanup]
-	for owner, bytes := range map[string]uint64{"Deflater": deflaterBytes, "Inflater": inflaterBytes} {
-		name := "java/util/zip/" + owner
-		if id, found := types.named(name + "$" + owner + "ZStreamRef"); found && types.objects[id]*bytes >= recording.LeastOutside {
+	for name, bytes := range zipStreams {
+		if id, found := types.streamOf(name); found && types.objects[id]*bytes >= recording.LeastOutside {
 			cleanups.set(id, new(q.streamCleanup(q.Class(id), jdkClass(name), bytes)))
 		} else if id, made := types.named(name); made && !found && types.objects[id]*bytes >= recording.LeastOutside {
 			cleanups.set(id, new(q.finalizedStream(name, bytes)))
@@ -68,7 +101,7 @@ func (q *inquiry) streamCleanup(stream, owner *Class, bytes uint64) cleanup {
 	address := stream.Primitive(library.StreamAddress)
 	return func(r object.Ref) {
 		if q.Number(r, address) != 0 {
-			q.addOutside(recording.ZipStreams, q.siteOf(r), q.Field(q.Field(r, library.StreamCleanable), library.Referent), owner, bytes)
+			q.addOutside(recording.ZipStreams, q.siteOf(r), q.streamOwner(r), owner, bytes)
 		}
 	}
 }

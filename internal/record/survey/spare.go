@@ -35,14 +35,14 @@ func (q *inquiry) findSpareRoom() {
 			continue
 		}
 		array := q.Heap.Load(r, c.array.Offset)
-		if array == object.Null || !sites[q.siteOf(array)] {
+		if array == object.Null || !sites[q.siteOf(array)] || !q.concerns(array) {
 			continue
 		}
 		room, used := uint64(q.Heap.Length(array)), uint64(0)
 		if c.count == nil {
 			used = q.slotsInUse(array, room/recording.FullShare)
 		} else {
-			used = q.Number(r, c.count) << (q.Number(r, c.coder) & 1)
+			used = q.written(r, c)
 		}
 		element := uint64(q.Heap.Shapes.Of(q.Heap.TypeOf(array)).ElemSize)
 		room, used = room*element, used*element
@@ -52,6 +52,47 @@ func (q *inquiry) findSpareRoom() {
 			e.used += used
 		}
 	}
+}
+
+// written returns how many elements a container with a count has in use.
+func (s *Survey) written(r object.Ref, c *container) uint64 {
+	return s.Number(r, c.count) << (s.Number(r, c.coder) & 1)
+}
+
+// unwrittenBytes returns, by holder, the spare room of builders and byte streams. One that
+// doubles keeps its size for long, so only what it has written shows that it still grows.
+func (s *Survey) unwrittenBytes() []uint64 {
+	holdings := s.Walk.Holdings()
+	spare := make([]uint64, len(holdings))
+	var containers byType[container]
+	for _, h := range holdings {
+		var arrays, bytes uint64
+		for e := range h.Contents.All() {
+			if e.Bytes >= leastMeasured && e.Key.Site() != 0 && s.Class(e.Key.Type()).Name == "[B" {
+				arrays, bytes = arrays+e.Objects, bytes+e.Bytes
+			}
+		}
+		if bytes == 0 || bytes/arrays < leastListed {
+			continue
+		}
+		for e := range h.Contents.All() {
+			if c := containerOf(s.Class(e.Key.Type())); c != nil && c.count != nil {
+				containers.set(e.Key.Type(), c)
+			}
+		}
+	}
+	if containers == nil {
+		return spare
+	}
+	for _, r := range s.Walk.Objects(s.StrongEnd) {
+		if c := containers.of(s.Heap.TypeOf(r)); c != nil {
+			if array := s.Heap.Load(r, c.array.Offset); array != object.Null && s.ClassOf(array).Name == "[B" {
+				room := uint64(s.Heap.Length(array))
+				spare[s.Walk.HolderOf(array)] += room - min(room, s.written(r, c))
+			}
+		}
+	}
+	return spare
 }
 
 // slotsInUse stops counting once it is past a limit.
@@ -86,6 +127,9 @@ func (q *inquiry) largeContainers() (containers byType[container], sites map[uin
 			}
 		}
 		for e := range table.All() {
+			if e.Key.Site() == 0 && !q.own[table] {
+				continue
+			}
 			name := q.Class(e.Key.Type()).Name // a builder has chars before JDK 9
 			if ofBytes && (name == "[B" || name == "[C") || ofReferences && q.Heap.Types.Lookup(e.Key.Type()).ElemRefs {
 				bytes[e.Key.Site()] += e.Bytes

@@ -48,7 +48,7 @@ func (c *Collector) isIdle() bool {
 func (c *Collector) collectPeriodically() {
 	started := world.CollectionStarted{Cause: world.CausePeriodic, Reason: world.ReasonPeriodic}
 	c.Exclusively(func() {
-		if c.cfg.G1PeriodicGCInvokesConcurrent {
+		if c.growth.idle = time.Since(c.lastPause); c.cfg.G1PeriodicGCInvokesConcurrent { // or the pauses of an idle program would grow its heap
 			c.demandCycle(started, nil)
 		} else {
 			c.full(started, false)

@@ -21,6 +21,7 @@ const (
 // growth watches the share of the time that pauses take, in package cost's times.
 type growth struct {
 	allocated     uintptr               // at the last pause
+	idle          time.Duration         // since then, as far as a timer has seen
 	pauses, spans [window]time.Duration // the last pauses, and those with the running before each
 	next          int
 	over, since   int // pauses over the allowed share; all since the first of those
@@ -31,8 +32,8 @@ type growth struct {
 func (c *Collector) notePause(took time.Duration, succeeded bool) {
 	if g, now := &c.growth, c.allocated.Load(); succeeded {
 		g.next = (g.next + 1) % window
-		g.pauses[g.next], g.spans[g.next] = took, took+cost.Running(now-g.allocated)
-		g.allocated = now
+		g.pauses[g.next], g.spans[g.next] = took, took+max(g.idle, cost.Running(now-g.allocated))
+		g.allocated, g.idle = now, 0
 	}
 }
 

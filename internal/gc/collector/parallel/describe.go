@@ -9,7 +9,7 @@ import (
 func Describe() world.Description {
 	return world.Description{
 		Name: "parallel", Title: "Parallel", Policy: "ParScav:MSC", Flag: "UseParallelGC", Succeeds: []string{"-XX:+UseParallelOldGC"},
-		Generational: true, LimitsOverhead: true, CopiesInParallel: true, Motion: world.Slides, Dialect: dialect{}, New: world.Constructor(New),
+		Generational: true, LimitsOverhead: true, CopiesInParallel: true, Motion: world.Slides, Dialect: dialect{}, Settle: settle, New: world.Constructor(New),
 		Operations: world.Operations{ForAllocation: "ParallelGCFailedAllocation", Requested: "ParallelGCSystemGC"},
 	}
 }

@@ -63,7 +63,6 @@ type Collector struct {
 // New reserves the heap, whose size w.Config must have resolved, and resolves the sizes of the generations there.
 func New(w *world.World) (*Collector, error) {
 	c := &Collector{w: w, cfg: &w.Config, tenuringAge: int(w.Config.MaxTenuringThreshold)}
-	settle(c.cfg)
 	if c.cfg.UseAdaptiveSizePolicy && !c.fixedTenuring() {
 		c.tenuringAge = int(c.cfg.InitialTenuringThreshold)
 	}
@@ -98,7 +97,11 @@ func New(w *world.World) (*Collector, error) {
 }
 
 // settle gives the flags that were left out this collector's defaults.
-func settle(cfg *world.Config) {
+func settle(cfg *world.Config) error {
+	if initial, most := cfg.InitialTenuringThreshold, cfg.MaxTenuringThreshold; cfg.IsGiven("InitialTenuringThreshold") && initial > most {
+		return fmt.Errorf("MaxTenuringThreshold (%[2]d) must be greater than or equal to InitialTenuringThreshold (%[1]d)\n"+
+			"InitialTenuringThreshold (%[1]d) must be less than or equal to MaxTenuringThreshold (%[2]d)", initial, most)
+	}
 	if cfg.UseAdaptiveSizePolicy {
 		cfg.Default("MinHeapFreeRatio", &cfg.MinHeapFreeRatio, 0)
 		cfg.Default("MaxHeapFreeRatio", &cfg.MaxHeapFreeRatio, 100)
@@ -110,6 +113,7 @@ func settle(cfg *world.Config) {
 	cfg.Default("MarkSweepDeadRatio", &cfg.MarkSweepDeadRatio, 1)
 	cfg.InitialSurvivorRatio, cfg.MinSurvivorRatio = max(cfg.InitialSurvivorRatio, 3), max(cfg.MinSurvivorRatio, 3)
 	cfg.InitialTenuringThreshold = min(cfg.InitialTenuringThreshold, cfg.MaxTenuringThreshold)
+	return nil
 }
 
 // fixedTenuring reports whether objects are promoted always or never.

@@ -22,6 +22,8 @@ import (
 var becomes = map[intrinsic.ID]string{
 	intrinsic.Clone: "=NewArray #[Ljava/lang/Object; 1 @t1; Call", intrinsic.NewArray: "=NewArray", intrinsic.AllocateInstance: "=New #java/lang/Object",
 	intrinsic.IsArray: "Return 1", intrinsic.IsPrimitive: "Return 0", intrinsic.IsInterface: "Return 0", intrinsic.IsCompileConstant: "Return 0",
+	intrinsic.IsHidden: "Return 0", intrinsic.Modifiers: "Return 1041", intrinsic.Superclass: "=Mirror #java/lang/Object; Return",
+	intrinsic.IsAssignableFrom: "Return 1", intrinsic.MultiplyAdd: "=MulAdd",
 	intrinsic.IsInstance: "=InstanceOf", intrinsic.Cast: "=CheckCast", intrinsic.ComponentType: "=Mirror #java/lang/Object",
 	intrinsic.Min: "=Min", intrinsic.Max: "=Max", intrinsic.Abs: "=Abs", intrinsic.MultiplyHigh: "=MulHigh", intrinsic.SameBits: "=Bits",
 	intrinsic.BitCount: "=PopCount", intrinsic.LeadingZeros: "=LeadingZeros", intrinsic.TrailingZeros: "=TrailingZeros",
@@ -93,7 +95,7 @@ func callOf(th *vm.Thread, m *class.Method, id intrinsic.ID) *ir.Code {
 	params, local := "", 0
 	for i, k := range m.Traits().Params {
 		switch {
-		case i != constantAt:
+		case i != constantAt && id != intrinsic.IsAssignableFrom:
 			body = append(body, variant(bc.Iload, k), local)
 		case op == ir.NewArray:
 			body = append(body, bc.Iconst1, bc.Anewarray, classtest.ClassRef("X"))

@@ -62,6 +62,7 @@ func TestGraphs(t *testing.T) {
 			{"a final static", "constant", "t1=Mirror #Samples; Return 43"},
 			{"a dead variable is in no state", "dead", "t1=CheckNull a @a @c; t2=Length t1; t3=Add t2 c; Return t3"},
 			{"a handler keeps its variables, and is left out", "caught", "t1=CheckNull a @a @c; t2=Length t1; Return t2"},
+			{"a throw jumps to its caller's handler", "rethrown", "t1=CheckNull a @a @b; t2=InstanceOf #java/lang/Error t1; If != t2 0 -> 1 2 | 1: Return b | 2: Trap @a @b"},
 			{"only what a loop writes has a phi", "sum", "LoopEntry @b @0 @0; Goto -> 1 | 1: t1=Phi 0 t2; t3=Phi 0 t4; If <= b t3 -> 2 3 | 2: Return t1 | " +
 				"3: t2=Add t1 t3; t4=Add t3 1; Poll @b @t2 @t4; Goto -> 1"},
 		} {

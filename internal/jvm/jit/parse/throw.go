@@ -37,7 +37,7 @@ func (a *activation) findHandler(exception *ssa.Value, in *activation, handlers 
 	code, bci := in.code, in.code.BCI(in.index)
 	i := slices.IndexFunc(handlers, func(h classfile.Handler) bool { return int(h.Start) <= bci && bci < int(h.End) })
 	if i < 0 || !in.flow.caught[in.index] {
-		if in.outer == nil || code.SetsSites || code.Method.Flags.Has(classfile.Synchronized) { // leaving these takes work
+		if in.outer == nil || code.Method.Flags.Has(classfile.Synchronized) {
 			a.trap(ssa.Throwing)
 		} else {
 			a.findHandler(exception, in.outer, in.outer.code.Method.Code.Handlers)
@@ -69,6 +69,11 @@ func (a *activation) enterHandler(exception *ssa.Value, in *activation, catch in
 	if !in.region.catches || !slices.Contains(in.flow.forwardHandlers(nil, in.index), catch) {
 		a.trap(ssa.Throwing)
 		return
+	}
+	for left := a; left != in; left = left.outer {
+		if left.code.SetsSites {
+			a.op(ssa.StoreSite, class.Void, left.registers[left.code.SavedSite])
+		}
 	}
 	registers := slices.Clone(in.registers)
 	registers[in.code.Instrs[catch].A] = exception

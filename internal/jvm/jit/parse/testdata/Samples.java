@@ -25,6 +25,7 @@ class Samples {
         castOfNull(null);
         constant();
         caught(new int[1], 0, 0);
+        rethrown(new Error(), 0);
         dead(new int[1], 0, 0);
         sum(0, 1);
         caller();
@@ -46,6 +47,12 @@ class Samples {
     static int constant() { return ANSWER + 1; }
 
     static int dead(int[] a, int unused, int kept) { return a.length + kept; }
+    static void fail(Error e) { throw e; }
+    static int rethrown(Error e, int kept) {
+        try { fail(e); } catch (Error caught) { return kept; }
+        return 0;
+    }
+
     static int caught(int[] a, int unused, int kept) {
         try { return a.length; } catch (NullPointerException e) { return kept; }
     }
