@@ -33,7 +33,7 @@ func main() {
 	debug.SetMaxThreads(math.MaxInt32)
 	runOwnBundle()
 	if jdk.OwnHome() != "" {
-		os.Exit(launch.Run(os.Args[1:]))
+		os.Exit(command.Run(os.Args[1:]))
 	}
 
 	status := 0
@@ -49,7 +49,7 @@ func main() {
 		Use:                "run",
 		Short:              "Run a class, a jar or a source file, with java's options",
 		DisableFlagParsing: true,
-		Run:                func(_ *cobra.Command, args []string) { status = launch.Run(args) },
+		Run:                func(_ *cobra.Command, args []string) { status = command.Run(args) },
 	}
 	run.SetHelpFunc(func(*cobra.Command, []string) { fmt.Print(launch.Usage) })
 	root.AddCommand(bundleCommand(), linkCommand(&status), run)

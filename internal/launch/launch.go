@@ -60,7 +60,8 @@ type launcher struct {
 	command  *command
 	settings *settings
 	jdk      jdk.JDK
-	records  bool // the file of -XX:Record has been begun
+	records  bool     // the file of -XX:Record has been begun
+	running  *Running // nil unless the VM is recorded
 }
 
 func (l *launcher) run(args []string) (status int, err error) {
@@ -185,6 +186,7 @@ func (l *launcher) runVM(main vm.Main) (status int, err error) {
 	}
 	if watcher != nil {
 		watcher.Attach(machine)
+		defer l.serveReaders(Running{machine, watcher})()
 	}
 	for _, warning := range s.warnings {
 		fmt.Fprintln(os.Stderr, warning)

@@ -22,6 +22,11 @@ type Extras struct {
 	BookFlags bool             // take the options of JDK 8 that java refuses
 	Bundle    fs.FS            // the Java home and the program, for an executable of tenure bundle
 	Outputs   []outfile.Output // that the caller will write; they must not collide with the launch's files
+
+	Started func(Running)  // is given a recorded VM before it runs
+	Brake   recorder.Brake // may hold it at its collections
+	// Explain answers GC.explain, after the trace. It is given the file of -XX:Record, if there is one.
+	Explain func(file string) (string, error)
 }
 
 // recordFlags are the settings of -XX:Record and its kin.
@@ -70,7 +75,7 @@ func (l *launcher) newRecorder(main vm.Main) (*recorder.Recorder, io.Closer, err
 		to = append(to, l.extras.Recording)
 	}
 	o := recorder.Options{
-		To: io.MultiWriter(to...), Warn: warnOfRecording, TalliesOnly: !s.record.traces,
+		To: io.MultiWriter(to...), Warn: warnOfRecording, Brake: l.extras.Brake, TalliesOnly: !s.record.traces,
 		Start:   recording.Start{Tenure: Version(), JDK: l.jdk.Version, Program: c.main.What, StandsInFor: s.record.standsInFor, JavaChooses: s.record.javaChooses},
 		Program: recorder.Program{Packages: l.extras.Own, ClassPath: c.classPath, MainClass: main.What},
 	}

@@ -33,7 +33,7 @@ func (s *settings) newCounters() *perfdata.Counters {
 // serveTools opens a VM to the JDK's tools, until stop removes its files.
 func (l *launcher) serveTools(machine *vm.VM, counters *perfdata.Counters) (stop func()) {
 	s := l.settings
-	service := &diagnostic.Service{VM: machine, JDK: l.jdk.Version, PrintFlags: s.printFinalFlags}
+	service := &diagnostic.Service{VM: machine, JDK: l.jdk.Version, PrintFlags: s.printFinalFlags, Explain: l.explain}
 	server := attach.New(files.SharedTemp(), os.Getpid(), service.Answer)
 	listen := func() {
 		if err := server.Listen(); err != nil {

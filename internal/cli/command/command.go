@@ -6,7 +6,6 @@
 package command
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -19,8 +18,6 @@ import (
 	"github.com/tenure/tenure/internal/explain/analysis"
 	"github.com/tenure/tenure/internal/explain/input"
 	"github.com/tenure/tenure/internal/explain/text"
-	"github.com/tenure/tenure/internal/launch"
-	"github.com/tenure/tenure/internal/record/recording"
 )
 
 // All returns the commands.
@@ -53,6 +50,7 @@ func explainCommand(status *int) *cobra.Command {
 		}),
 	}
 	o.define(c.Flags())
+	c.Flags().BoolVar(&o.hold, "hold", false, "as --live, and hold the program at each collection from the first")
 	return c
 }
 
@@ -92,16 +90,14 @@ func splitArgs(flags *pflag.FlagSet, args []string) (own, java []string) {
 }
 
 func (o *reportOptions) explain(args []string) (status int, err error) {
-	var recorded bytes.Buffer
-	status = launch.RunWith(args, launch.Extras{Recording: &recorded, Own: o.Own, BookFlags: true, Outputs: o.outputs(0)})
-	const neverStarted = "the program did not start"
-	if recorded.Len() == 0 { // nothing ran, and the launcher has said why
-		o.gate.cannotCheck(neverStarted)
-		return status, nil
-	}
-	r, err := recording.Read(&recorded)
+	status, r, err := o.runRecorded(args)
 	if err != nil {
 		return status, err
+	}
+	const neverStarted = "the program did not start"
+	if r == nil { // nothing ran, and the launcher has said why
+		o.gate.cannotCheck(neverStarted)
+		return status, nil
 	}
 	if status != 0 && !r.ReachedProgram() { // nor did it get as far as the program
 		o.gate.cannotCheck(neverStarted)
@@ -135,6 +131,9 @@ func reportCommand(status *int) *cobra.Command {
 			if err := o.check(names, len(runs)); err != nil {
 				return err
 			}
+			if o.live {
+				return o.follow(names)
+			}
 			var failures error
 			for i, run := range runs {
 				part := 0
@@ -144,6 +143,7 @@ func reportCommand(status *int) *cobra.Command {
 				}
 				r, err := withProgress(input.Options{Own: o.Own, Strings: quote}, run.Read)
 				if err == nil {
+					r = freshen(r, run)
 					err = errors.Join(o.deliverEarlier(r, part), o.deliver(r, os.Stdout, "", part))
 				}
 				failures = errors.Join(failures, err)

@@ -23,6 +23,7 @@ type reportOptions struct {
 	flags      *pflag.FlagSet
 	files      map[string]*string // by format
 	sourcePath string
+	live, hold bool
 }
 
 func (o *reportOptions) define(flags *pflag.FlagSet) {
@@ -31,6 +32,7 @@ func (o *reportOptions) define(flags *pflag.FlagSet) {
 		o.files[f.flag] = flags.String(f.flag, "", f.usage)
 	}
 	o.gate.define(flags)
+	flags.BoolVar(&o.live, "live", false, "serve a page on this machine that follows the running program")
 	flags.StringSliceVar(&o.Own, "own", nil, "the `PACKAGES` that are the program (default: source files, class folders and the main jar)")
 	flags.StringVar(&o.sourcePath, "source-path", "", "`DIRS` that hold the program's source, separated by colons")
 	flags.BoolVar(&o.All, "all", false, "leave nothing out of the text")

@@ -104,6 +104,9 @@ func replay(r *recording.Recording, o Options) *analysis {
 		} else if e.Trace != nil {
 			a.addTrace(e.Trace)
 		} else if l := e.Look; l != nil {
+			if a.Summary.Running {
+				a.goOn()
+			}
 			a.measure(&l.Account, nil, l.Collection, l.At)
 		}
 	}
@@ -137,6 +140,9 @@ func siteName(i int, s recording.Site) string {
 }
 
 func (a *analysis) addCollection(gc *recording.Collection) {
+	if a.Summary.Running {
+		a.goOn()
+	}
 	a.collections = append(a.collections, gc)
 	a.collect(gc)
 	a.clocks = append(a.clocks, a.clock)
@@ -167,6 +173,13 @@ func (a *analysis) addCollection(gc *recording.Collection) {
 	s.Elapsed, s.PeakUsed = max(s.Elapsed, gc.At+gc.Pause), max(s.PeakUsed, total(gc.Before).Used)
 }
 
+// goOn forgets a trace of the end, since the program went on after it.
+func (a *analysis) goOn() {
+	if a.Summary.Running = false; a.End() != nil {
+		a.traces, a.Snapshots = a.traces[:len(a.traces)-1], a.Snapshots[:len(a.Snapshots)-1]
+	}
+}
+
 // largestGroups is how many a snapshot lists.
 const largestGroups = 8
 
@@ -176,9 +189,8 @@ func (a *analysis) addTrace(t *recording.Trace) {
 	if t.Untraced {
 		return
 	}
-	if a.End() != nil { // the program went on after all
-		a.traces, a.Snapshots = a.traces[:len(a.traces)-1], a.Snapshots[:len(a.Snapshots)-1]
-	}
+	a.goOn()
+	a.Summary.Running = t.Running
 	a.traces = append(a.traces, t)
 	a.foldPaths(t)
 	a.measure(&t.Account, t, t.Collection, t.At)
@@ -349,9 +361,15 @@ func (d *draft) route(intro string, p recording.Path) {
 
 // at links the note to the collection at a trace, or to the one before any other.
 func (d *draft) at(t *recording.Trace) {
-	if id := t.Collection - count(t.Moment != recording.AtCollection); t.Moment != recording.InDump && id >= 0 && id < len(d.a.collections) {
+	if id := t.Collection - count(t.Moment != recording.AtCollection); t.Moment != recording.InDump && d.a.hasCollection(id) {
 		d.Collections = report.Extend(d.Collections, id)
 	}
+}
+
+// hasCollection allows for a recording whose earlier collections are left out.
+func (a *analysis) hasCollection(id int) bool {
+	i := a.indexOf(id)
+	return i < len(a.collections) && a.collections[i].ID == id
 }
 
 func (d *draft) publish() { d.a.Notes = append(d.a.Notes, d.Note) }

@@ -183,11 +183,11 @@ func (a *analysis) nepotism() {
 	}
 	found := map[int]*favour{}
 	for _, t := range a.traces {
-		if t.Collection < 0 || t.Collection >= len(a.collections) {
+		if !a.hasCollection(t.Collection) {
 			continue
 		}
-		gc := a.collections[t.Collection]
-		copied := a.Collections[t.Collection].Promoted + a.space(gc.After, world.SurvivorPool).Used
+		gc := a.collections[a.indexOf(t.Collection)]
+		copied := a.Collections[a.indexOf(t.Collection)].Promoted + a.space(gc.After, world.SurvivorPool).Used
 		for _, n := range t.Nepotism {
 			if wentAhead := gc.Census || gc.Moves != nil; wentAhead && gc.Variant != recording.VariantMixed && a.Owns(n.Group) && n.Kept.Bytes >= max(much, copied/nepotismShare) {
 				if found[n.Group] == nil {

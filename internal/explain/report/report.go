@@ -45,6 +45,7 @@ type Summary struct {
 	// Complete is false if the recording stops before the program's end. Without a
 	// snapshot at the end, Live figures are all that no collection has freed, garbage included.
 	Complete   bool           `json:"complete"`
+	Running    bool           `json:"running,omitempty"` // the end is a trace of a program that went on
 	Status     int            `json:"status"`
 	Elapsed    time.Duration  `json:"elapsed"`
 	Paused     time.Duration  `json:"paused"`

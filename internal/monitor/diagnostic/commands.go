@@ -35,6 +35,7 @@ func commands() []command {
 			options: []option{all, {"-parallel", "n", "accepted; one thread does the counting"}},
 			run:     func(r request, a arguments) error { r.printHistogram(!a.on("-all")); return nil },
 		},
+		{name: "GC.explain", about: "Traces the heap of a recorded VM, and explains the run so far.", run: request.explainCommand},
 		{name: "GC.finalizer_info", about: "Counts the objects that are queued for finalization.", run: plain(request.printFinalizerQueue)},
 		{
 			name: "GC.heap_dump", about: "Writes the heap to a new HPROF file.", operand: "filename", run: request.heapDumpCommand,

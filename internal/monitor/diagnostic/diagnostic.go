@@ -29,18 +29,27 @@ type Service struct {
 	VM         *vm.VM
 	JDK        string          // the version of the class library
 	PrintFlags func(io.Writer) // the table of all flags
+	// Explain traces a recorded VM, and returns the function that explains it.
+	Explain func(*vm.Thread) (func() (string, error), error)
 }
 
 // A request is one in progress.
 type request struct {
 	*Service
-	t   *vm.Thread
-	out *bytes.Buffer
+	t     *vm.Thread
+	out   *bytes.Buffer
+	later *[]func() (string, error) // output to be made outside the VM
 }
 
 func (s *Service) run(work func(request) error) ([]byte, error) {
 	var out bytes.Buffer
-	err := s.VM.Inspect(func(t *vm.Thread) error { return work(request{s, t, &out}) })
+	var later []func() (string, error)
+	err := s.VM.Inspect(func(t *vm.Thread) error { return work(request{s, t, &out, &later}) })
+	for _, words := range later {
+		text, failure := words()
+		out.WriteString(text)
+		err = errors.Join(err, failure)
+	}
 	return out.Bytes(), err
 }
 

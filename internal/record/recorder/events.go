@@ -28,6 +28,9 @@ func (r *Recorder) Observe(event world.Event) {
 			r.stepFinished(e)
 		} else {
 			r.finished(e)
+			if r.willHold(e.Kind) {
+				r.options.Brake.Hold(e.ID)
+			}
 		}
 	case world.CycleStarted:
 		defer r.work()()
@@ -135,7 +138,7 @@ func (r *Recorder) started(e world.CollectionStarted) {
 	r.current, r.next, r.figures = gc, e.ID, map[string]uint64{}
 	r.locate(gc, e.Cause)
 	gc.Births = r.births()
-	r.traced = r.due(gc.Kind)
+	r.traced = r.due(gc.Kind) || r.willHold(e.Kind) && !r.options.TalliesOnly
 	if r.traced || mapped(e.ID) {
 		gc.Frames = append(gc.Frames, r.frame("before", nil))
 	}

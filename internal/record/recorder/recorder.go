@@ -40,6 +40,8 @@ type Options struct {
 	// Warn is told of the first failure to write, after which nothing more is
 	// written, and of each trace that there is no memory for.
 	Warn func(error)
+	// Brake may be nil.
+	Brake Brake
 }
 
 // A Recorder records one VM.
@@ -70,6 +72,7 @@ type Recorder struct {
 	tallying
 	schedule
 	looking
+	onRequest  bool // the trace in progress was asked for
 	spareWalk  *graph.Walk
 	current    *recording.Collection // nil between collections
 	next       int                   // the number of the next one

@@ -47,7 +47,7 @@ func (r *Recorder) untraced(moment string) recording.Trace {
 // trace records what holds what. The world must be stopped.
 func (r *Recorder) trace(moment string) {
 	head := r.untraced(moment)
-	head.Births = r.births()
+	head.Births, head.Running = r.births(), r.onRequest
 	if gc := r.current; gc != nil { // the trace comes first in the file, so it takes the collection's births too
 		head.Born, head.BornOld, gc.Births = append(gc.Born, head.Born...), append(gc.BornOld, head.BornOld...), recording.Births{}
 	}
@@ -119,7 +119,7 @@ func (t *tracer) run() bool {
 	defer t.close()
 	t.survey.Complete(t.Moment != recording.AtCollection)
 	t.Account, t.LiveOld = t.completed(t.Account), t.tallies(func(k census.Key) bool { return k&census.InOld != 0 }, t.survey.Live...)
-	if t.findResurrected(); t.Moment == recording.AtEnd {
+	if t.findResurrected(); t.Moment == recording.AtEnd && !t.Running {
 		t.OutOfScope = t.endedScopes()
 	}
 	t.Roots, t.Threads = t.countRoots(), t.threads()

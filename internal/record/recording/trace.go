@@ -23,6 +23,8 @@ type Trace struct {
 	Spaces     []Space       `json:"spaces"`
 	Areas      Areas         `json:"areas"`
 	Births
+	// Running says that a trace with the moment AtEnd was asked for while the program ran. It is the end only until more is recorded.
+	Running bool `json:"running,omitempty"`
 	// Untraced says that nothing below is known: traces were off, or there was no memory for one.
 	Untraced bool `json:"untraced,omitempty"`
 

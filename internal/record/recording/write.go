@@ -42,7 +42,7 @@ func (w *Writer) Add(r Record) {
 
 // Flush writes the queued records, and returns the first error that there was.
 func (w *Writer) Flush() error {
-	if w.err == nil {
+	if w.err == nil && len(w.pending) > 0 {
 		_, w.err = w.to.Write(w.pending)
 	}
 	w.pending = w.pending[:0]

@@ -1,0 +1,144 @@
+package live
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tenure/tenure/internal/explain/analysis"
+	"github.com/tenure/tenure/internal/explain/diff"
+	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+const (
+	tableRows = 12
+	pauseBars = 80
+	// restFactor is how many times as long as an analysis took must pass before a poll starts another.
+	restFactor = 9
+)
+
+// A view is the State of page/live/live.js.
+type view struct {
+	Program    string    `json:"program"`
+	Status     string    `json:"status"`
+	Longest    string    `json:"longest"`
+	Spaces     []space   `json:"spaces"`
+	Pauses     []pause   `json:"pauses"`
+	Holders    table     `json:"holders"`
+	Findings   []finding `json:"findings"`
+	Marks      []mark    `json:"marks"`
+	Ended      bool      `json:"ended"`
+	Controlled bool      `json:"controlled"`
+	Holding    bool      `json:"holding"`
+	Held       int       `json:"held"`
+}
+
+type space struct {
+	Label string `json:"label"`
+	recording.Space
+}
+
+type pause struct {
+	Label string  `json:"label"`
+	Kind  string  `json:"kind"`
+	Share float64 `json:"share"` // of the longest
+}
+
+type finding struct {
+	Word string `json:"word"`
+	Text string `json:"text"`
+}
+
+type table struct {
+	Title string     `json:"title"`
+	Rows  [][]string `json:"rows"` // the head first
+}
+
+func (s *Server) analyze(e recording.Excerpt) (diff.Run, error) {
+	rec, err := e.Read()
+	if err != nil {
+		return diff.Run{}, err
+	}
+	return diff.Run{Report: analysis.Analyze(rec, s.Options), Recorded: rec}, nil
+}
+
+func (s *Server) state() (view, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	held := notHeld
+	if s.Brake != nil {
+		held = s.Brake.heldAt()
+	}
+	if e, start := s.Window.Excerpt(), time.Now(); e.Written != s.viewed && (start.After(s.restTill) || held != notHeld) {
+		run, err := s.analyze(e)
+		if err != nil {
+			return view{}, err
+		}
+		s.view, s.viewed, s.restTill = viewOf(run, e.Dropped), e.Written, time.Now().Add(restFactor*time.Since(start))
+	}
+	v := s.view
+	v.Marks, v.Held, v.Controlled, v.Holding = slices.Clone(s.marks), held, s.Brake != nil, s.Brake != nil && s.Brake.Engaged()
+	if held != notHeld {
+		v.Status = fmt.Sprintf("Held after GC(%d). %s", held, v.Status)
+	}
+	return v, nil
+}
+
+func seconds(d time.Duration) string { return fmt.Sprintf("%.1f s", d.Seconds()) }
+
+func viewOf(r diff.Run, dropped int) view {
+	v := view{Program: filepath.Base(r.Run.Program), Ended: r.Summary.Complete}
+	v.Status = fmt.Sprintf("%s by %s.", report.Plural(dropped+len(r.Collections), "collection"), seconds(r.Summary.Elapsed))
+	if dropped > 0 {
+		v.Status += fmt.Sprintf(" The last %s are explained.", report.Count(len(r.Collections)))
+	}
+	if v.Ended {
+		v.Status += " The program has ended."
+	}
+	var spaces []recording.Space
+	v.Holders = table{"Holders", [][]string{{"holder", "trend", "holds", "peak"}}}
+	for _, e := range r.Recorded.Events {
+		switch {
+		case e.Collection != nil:
+			spaces = e.Collection.After
+		case e.Look != nil:
+			v.Holders.Title = "Holders at " + seconds(e.Look.At)
+		case e.Trace != nil:
+			if spaces = e.Trace.Spaces; !e.Trace.Untraced {
+				v.Holders.Title = "Holders at " + seconds(e.Trace.At)
+			}
+		}
+	}
+	for i, s := range spaces {
+		v.Spaces = append(v.Spaces, space{fmt.Sprintf("%s: %s of %s", r.Run.Spaces[i], report.Size(s.Used), report.Size(s.Capacity)), s})
+	}
+	for _, h := range r.Notable(tableRows) {
+		v.Holders.Rows = append(v.Holders.Rows, []string{h.Name, h.Trend, report.Size(h.Now), report.Size(h.Peak)})
+	}
+	for _, n := range r.Notes {
+		if n.Kind == report.KindFinding {
+			v.Findings = append(v.Findings, finding{n.Word, strings.Join(slices.Concat([]string{n.Headline}, n.Details, []string{n.Cure}), " ")})
+		}
+	}
+	v.Pauses, v.Longest = pausesOf(r.Collections[max(0, len(r.Collections)-pauseBars):])
+	return v
+}
+
+func pausesOf(collections []report.Collection) (bars []pause, longest string) {
+	if len(collections) == 0 {
+		return nil, "No collection yet."
+	}
+	length := func(gc report.Collection) time.Duration { return cmp.Or(gc.LongestStep, gc.Pause) }
+	label := func(gc report.Collection) string {
+		return fmt.Sprintf("GC(%d), %s, %s: %.1f ms", gc.ID, gc.Kind, gc.Word, 1000*length(gc).Seconds())
+	}
+	worst := slices.MaxFunc(collections, func(a, b report.Collection) int { return cmp.Compare(length(a), length(b)) })
+	for _, gc := range collections {
+		bars = append(bars, pause{label(gc), gc.Kind, float64(length(gc)) / float64(max(1, length(worst)))})
+	}
+	return bars, "The longest of these is " + label(worst)
+}

@@ -1,0 +1,4 @@
+package text
+
+// Plain returns the options for text whose destination is not known.
+func Plain(all bool) Options { return Options{Width: usualWidth, All: all} }

@@ -1,0 +1,40 @@
+package recorder
+
+import (
+	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/record/recording"
+)
+
+// A Brake can hold the program after its collections.
+type Brake interface {
+	// Engaged reports whether the next collection will be held, and so needs a trace.
+	Engaged() bool
+	// Hold is called with the world stopped, once a collection is written. It returns when the program may go on.
+	Hold(collection int)
+}
+
+// TraceNow records what holds what in a program that goes on running.
+func (r *Recorder) TraceNow(t *vm.Thread) {
+	t.StopOthers(func() {
+		defer r.work()()
+		if !r.isOver() {
+			r.onRequest = true
+			r.trace(recording.AtEnd)
+			r.onRequest = false
+			r.flush()
+		}
+	})
+}
+
+// Flush writes the records that are waiting for the next collection or trace.
+func (r *Recorder) Flush() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.flush()
+}
+
+// willHold is false for a cycle, during which the program runs.
+func (r *Recorder) willHold(kind world.Kind) bool {
+	return r.options.Brake != nil && kind != world.KindCycle && !r.isOver() && r.options.Brake.Engaged()
+}
