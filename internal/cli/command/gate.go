@@ -124,6 +124,9 @@ func (g *gate) judgeEvidence(e *recording.Evidence, r *report.Report) {
 		g.cannotCheck(e.Damage)
 		return
 	}
+	if e.Unmatched != nil {
+		g.cannotCheck("no class in the dump lies in " + report.List(e.Unmatched) + "; --own may be misspelt")
+	}
 	for _, word := range g.failOn {
 		if reason := e.Blind(word); reason != "" {
 			g.fail("--fail-on %s cannot be checked: %s", word, reason)

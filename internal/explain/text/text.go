@@ -211,7 +211,13 @@ func (o Options) bars(r *report.Report, gc report.Collection) []line {
 	if gc.Unsplit || slices.Max(gc.Capacity) == 0 {
 		return nil
 	}
-	cells := min(barCells, max(o.Width-45, 0))
+	figures := 45 // columns
+	for i, before := range gc.Before {
+		if before > max(gc.Capacity[i], gc.After[i]) {
+			figures = 55
+		}
+	}
+	cells := min(barCells, max(o.Width-figures, 0))
 	var rows [][]string
 	for i, name := range r.Run.Spaces {
 		capacity := max(gc.Capacity[i], gc.Before[i], gc.After[i], 1)
@@ -221,7 +227,13 @@ func (o Options) bars(r *report.Report, gc report.Collection) []line {
 		after := filled(gc.After[i])
 		before := max(filled(gc.Before[i]), after)
 		bar := strings.Repeat("█", after) + strings.Repeat("▒", before-after) + strings.Repeat("·", cells-before)
-		rows = append(rows, []string{name, bar, report.Size(gc.Before[i]) + " →", report.Size(gc.After[i]), "of " + report.Size(gc.Capacity[i])})
+		// G1's old has whatever regions it needs, even those that a target promises to eden.
+		room := max(gc.Capacity[i], gc.After[i])
+		row := []string{name, bar, report.Size(gc.Before[i]) + " →", report.Size(gc.After[i]), "of " + report.Size(room), ""}
+		if gc.Before[i] > room {
+			row[len(row)-1] = "(shrunk)"
+		}
+		rows = append(rows, row)
 	}
 	return table(rows, 2)
 }
