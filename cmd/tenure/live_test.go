@@ -187,10 +187,10 @@ func (w workshop) testRunningService(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "a service.tenure")
 	l := w.startLeaky(t, "run", "-XX:Record="+file)
 	l.serve(10, 2)
-	wantText(t, w.tool(t, "jcmd", strconv.Itoa(l.Process.Pid), "GC.explain"), "still running", `Leaky.sessions .* 100\dK`)
+	wantText(t, w.tool(t, "jcmd", strconv.Itoa(l.Process.Pid), "GC.explain"), "was still running", `Leaky.sessions .* 100\dK`)
 	l.serve(10, 0)
 	text, _ := succeed(t, "report", file)
-	wantText(t, text, "still running", `Leaky.sessions .* 200\dK`)
+	wantText(t, text, "was still running", `Leaky.sessions .* 200\dK`)
 
 	follower := w.startLeaky(t, "report", "--live", file)
 	follower.post("mark")

@@ -159,7 +159,9 @@ func summary(r *report.Report) *paragraph {
 	} else {
 		p.add("The program allocated %s in %s.", report.Size(s.Own.Born.Bytes), report.Plural(s.Own.Born.Objects, "object"))
 	}
-	if !s.Complete {
+	if s.Running {
+		p.add(`The program was still running: "the end" is the trace at %.1f s.`, r.End().At.Seconds())
+	} else if !s.Complete {
 		p.add("The recording stops before the program's end: it was killed, is still running, or filled the disk.")
 	} else if s.Signal() != "" {
 		p.add("It was stopped by %s.", s.Signal())
