@@ -5,7 +5,7 @@ export GOFLAGS += -trimpath
 # Runs the command that follows on JDK 17, which is installed first if need be.
 WITH_JDK = JAVA_HOME=$$(scripts/need jdk) && export JAVA_HOME &&
 
-.PHONY: build demo test test-jdks test-apps cover lint bench dist clean
+.PHONY: build demo test test-jdks test-apps cover lint bench dist dist-tour clean
 
 build:
 	go build ./cmd/tenure
@@ -72,6 +72,14 @@ bench: build
 
 dist:
 	goreleaser=$$(scripts/need goreleaser) && "$$goreleaser" release --snapshot --clean
+	$(MAKE) dist-tour
+	cd dist && sha256sum tenure_tour.tar.gz >>checksums.txt
+
+# The tour's pages and examples, to hand out or host.
+dist-tour: build
+	rm -rf dist/tenure-tour
+	$(WITH_JDK) ./tenure tour --out dist/tenure-tour
+	tar -czf dist/tenure_tour.tar.gz -C dist --owner 0 --group 0 --exclude '*.so' tenure-tour
 
 clean:
 	rm -rf tenure bin dist .cache internal/explain/page/node_modules

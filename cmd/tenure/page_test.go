@@ -39,13 +39,14 @@ const (
 	// position is the player's moment and phase, as in "GC(1) marked".
 	position = `document.querySelector("#moment strong").textContent + " " + document.querySelector("#phases [aria-pressed=true]").textContent`
 	mapLabel = `document.getElementById("map").ariaLabel`
-	// solidCells is how many of the map's pixels have the colour of the site with a letter.
+	// solidCells is how many of the map's pixels have the colour of the site with a letter. Outlines are too thin to count.
 	solidCells = `((letter) => {
 		const map = document.getElementById("map");
 		const swatch = [...document.querySelectorAll("#source .swatch")].find((s) => s.textContent === letter);
 		const [r, g, b] = getComputedStyle(swatch).backgroundColor.match(/\d+/g).map(Number);
 		const pixels = map.getContext("2d").getImageData(0, 0, map.width, map.height).data;
-		return pixels.filter((v, i) => i %% 4 === 0 && v === r && pixels[i + 1] === g && pixels[i + 2] === b).length;
+		const inked = (i) => pixels[i] === r && pixels[i + 1] === g && pixels[i + 2] === b, row = 4 * map.width;
+		return pixels.filter((_, i) => i %% 4 === 0 && [0, 4, row, row + 4].every((step) => inked(i + step))).length;
 	})(document.querySelector("#line-%d .swatch").textContent)`
 )
 
@@ -57,7 +58,8 @@ func TestPage(t *testing.T) {
 		name string
 		test func(browser)
 	}{
-		{"opens at the end", func(b browser) {
+		{"shows the end", func(b browser) {
+			b.click("#last")
 			b.await(position, "The end end")
 			b.shows("#line-13", "15360K")
 			b.shows("#areas", "Pileup.main")
@@ -82,6 +84,7 @@ func TestPage(t *testing.T) {
 			b.await(position, "GC(0) after")
 		}},
 		{"plays and pauses", func(b browser) {
+			b.click("#first")
 			b.click("#play")
 			b.await(`document.getElementById("position").value`+" > 0 && "+position, "GC(")
 			b.shows("#play", "Pause")
@@ -152,6 +155,13 @@ func TestPage(t *testing.T) {
 			b.shows("#timeline-0", "young pause")
 			b.shows("#timeline-1", "marking cycle")
 			b.shows("#run-2", "did not start")
+			b.shows("#timeline-0 .pause-scale", "s")
+			b.await(`/^\d+ \(\d+ full\)$/.test(document.querySelector(".runs tbody td:nth-child(3)").textContent)`, "true")
+			b.await(`[".runs .best", ".runs tbody tr:last-child .best"].map((s) => document.querySelector(s) !== null)`, "true,false")
+			b.do(chromedp.Navigate(b.eval(`document.getElementById("report-0").href`)))
+			b.shows("#paths", "static Pileup.pile")
+			b.click("#first")
+			b.await("location.hash", "#gc-0")
 		}},
 	} {
 		t.Run(tt.name, func(t *testing.T) {

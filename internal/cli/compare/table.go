@@ -15,7 +15,7 @@ import (
 // noFigure stands where a figure does not apply, or is not known.
 const noFigure = "-"
 
-// A column measures a run. The value only sizes its bar.
+// A column measures a run. The value sizes its bar, and the lowest is best.
 type column struct {
 	name    string
 	measure func(*report.Report) (value uint64, text string)
@@ -36,7 +36,7 @@ func columns() []column {
 				among = append(among, report.Plural(cycles, "cycle"))
 			}
 			if among != nil {
-				text = fmt.Sprintf("(%s) %s", strings.Join(among, ", "), text)
+				text = fmt.Sprintf("%s (%s)", text, strings.Join(among, ", "))
 			}
 			return uint64(len(r.Collections)), text
 		}},
@@ -82,8 +82,30 @@ func tabulate(trials []*trial) (c report.Comparison) {
 		for i, value := range values {
 			c.Runs[i].Cells[len(c.Columns)-1].Percent = int(100 * float64(value) / float64(max(slices.Max(values), 1)))
 		}
+		markBest(c.Runs, trials, values)
 	}
 	return c
+}
+
+// markBest marks the lowest figure of the last column. A run that ended early did less work, so it does not compete.
+func markBest(runs []report.ComparedRun, trials []*trial, values []uint64) {
+	var rivals []*report.Cell
+	var best *report.Cell
+	var lowest uint64
+	for i, t := range trials {
+		cell := &runs[i].Cells[len(runs[i].Cells)-1]
+		if t.stopped != "" || t.status != 0 || cell.Text == noFigure {
+			continue
+		}
+		rivals = append(rivals, cell)
+		if best == nil || values[i] < lowest {
+			best, lowest = cell, values[i]
+		}
+	}
+	differ := slices.ContainsFunc(rivals, func(c *report.Cell) bool { return c.Text != best.Text })
+	for _, cell := range rivals {
+		cell.Best = differ && cell.Text == best.Text
+	}
 }
 
 func (t *trial) outcome(model *trial) string {
@@ -95,7 +117,7 @@ func (t *trial) outcome(model *trial) string {
 	case t.status != 0:
 		return fmt.Sprintf("failed with status %d", t.status)
 	case !bytes.Equal(t.output, model.output):
-		return "finished, with other output than " + model.name
+		return `finished, but its output differs from that of the run "` + model.name + `"`
 	}
 	return "finished"
 }

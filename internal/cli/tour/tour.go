@@ -171,7 +171,7 @@ func (g *Guide) Run(ctx context.Context, t Topic) (*page.Lesson, *report.Report,
 	if result.Status != 0 || result.Recording == nil {
 		return nil, nil, fmt.Errorf("the example ended with status %d\n%s", result.Status, &output)
 	}
-	lesson := &page.Lesson{Title: t.Title, Text: strings.Split(t.Text, "\n"), Command: "tenure explain " + t.Command, Output: output.String()}
+	lesson := &page.Lesson{Title: t.Title, Text: strings.Split(t.Text, "\n"), Command: "tenure explain " + t.Command, Output: output.String(), Words: t.Words}
 	at := slices.IndexFunc(g.linked, func(u Topic) bool { return u.Name == t.Name })
 	if at > 0 {
 		lesson.Links = append(lesson.Links, page.Link{Text: "← Previous", Href: g.linked[at-1].Page()})

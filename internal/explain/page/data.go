@@ -16,6 +16,8 @@ import (
 // letters name the colours that style/base.css has for sites.
 const letters = "ABCDEFG"
 
+const mostHolders = 12
+
 // runData is the part of a report that the script draws. script/types.d.ts mirrors it.
 type runData struct {
 	Motion    world.Motion      `json:"motion"`
@@ -26,6 +28,8 @@ type runData struct {
 	Snapshots []report.Snapshot `json:"snapshots"`
 	Files     []fileData        `json:"files"`
 	Notes     []noteData        `json:"notes"`
+	Holders   []report.Holder   `json:"holders,omitempty"`
+	Topics    []string          `json:"topics,omitempty"`
 }
 
 type history struct {
@@ -62,6 +66,7 @@ type noteData struct {
 	Finding     bool             `json:"finding,omitempty"`
 	Collections []report.Range   `json:"collections,omitempty"`
 	Paths       []recording.Path `json:"paths,omitempty"`
+	Example     *int             `json:"example,omitempty"`
 }
 
 func historyOf(r *report.Report) *history {
@@ -108,7 +113,10 @@ func dataOf(r *report.Report) *runData {
 		d.Groups = append(d.Groups, groupData{g.Name, g.Site})
 	}
 	for _, n := range r.Notes {
-		d.Notes = append(d.Notes, noteData{n.Word, n.Kind == report.KindFinding, n.Collections, n.Paths})
+		d.Notes = append(d.Notes, noteData{n.Word, n.Kind == report.KindFinding, n.Collections, n.Paths, n.Example})
+	}
+	if r.Dump() == nil { // a dump has its tree instead
+		d.Holders = r.Notable(mostHolders)
 	}
 	sources, files := map[string][]string{}, map[string]int{}
 	for _, s := range r.Sources {
@@ -132,10 +140,17 @@ func dataOf(r *report.Report) *runData {
 
 func fileName(pkg, file string) string { return path.Join(strings.ReplaceAll(pkg, ".", "/"), file) }
 
-// cellsBySite counts the cells that each site has in all the heap maps.
+// cellsBySite counts the cells that each site has in all the heap maps. A region counts by its percentage in use.
 func cellsBySite(r *report.Report) []int {
 	cells := make([]int, len(r.Sites))
 	count := func(f recording.Frame) {
+		if f.Grid != nil {
+			for _, region := range f.Grid.Cells {
+				if used, site := region[0], region[2]; site > 0 {
+					cells[site] += used
+				}
+			}
+		}
 		for _, space := range f.Spaces {
 			for _, run := range space.Runs {
 				cells[run[1]] += run[0]

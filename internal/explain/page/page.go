@@ -38,6 +38,7 @@ type document struct {
 		Run       *runData       `json:"run,omitempty"`
 		Collector *collectorData `json:"collector,omitempty"`
 		Histories []*history     `json:"histories,omitempty"`
+		Reports   []string       `json:"reports,omitempty"` // whole pages, which share this one's script and so its policy
 	}
 
 	Style      template.CSS

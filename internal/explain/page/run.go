@@ -19,6 +19,7 @@ type Lesson struct {
 	Text            []string // paragraphs
 	Command, Output string
 	Links           []Link
+	Words           []string // of the notes that it is about
 }
 
 // Write writes the page of one run.
@@ -39,10 +40,11 @@ func WriteLesson(w io.Writer, r *report.Report, lesson *Lesson) error {
 	d := document{Title: filepath.Base(r.Run.Program), Body: v}
 	d.Chips = slices.Concat([]string{r.Run.Collector, "JDK " + r.Run.JDK}, r.Run.Options)
 	d.Chips = slices.DeleteFunc(d.Chips, func(chip string) bool { return r.Run.Evidence != nil && (chip == "" || chip == "JDK ") })
+	d.Data.Run = dataOf(r)
 	if lesson != nil {
+		d.Data.Run.Topics = lesson.Words
 		d.Title, d.Links, d.Chips = lesson.Title, lesson.Links, d.Chips[:2]
 	}
-	d.Data.Run = dataOf(r)
 	return d.write(w, "run")
 }
 
@@ -93,8 +95,7 @@ type holderRow struct {
 
 // HolderRows returns the table of holders.
 func (v *runView) HolderRows() (rows []holderRow) {
-	const most = 12
-	for _, h := range v.Notable(most) {
+	for _, h := range v.Notable(mostHolders) {
 		row := holderRow{Name: h.Name, Trend: h.Trend, Now: report.Size(h.Now), Peak: report.Size(h.Peak), Inserts: v.Lines(h.Inserts), Growing: h.Trend == report.Growing}
 		if len(h.Contents) > 0 {
 			row.Content = v.Content(h.Contents[0].Group, h.Contents[0].Objects)

@@ -21,4 +21,5 @@ type ComparedRun struct {
 type Cell struct {
 	Text    string
 	Percent int
+	Best    bool // the lowest among the runs that finished, where they differ
 }

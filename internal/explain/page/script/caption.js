@@ -2,7 +2,7 @@
 import { byId, html, replace } from "./dom.js";
 import { size, sum, time } from "./format.js";
 import { cycleOutcome, regionOutcome } from "./regionwords.js";
-import { siteLink } from "./sites.js";
+import { siteLink, swatch } from "./sites.js";
 
 /** @type {Record<string, string>} */
 const REASONS = {
@@ -33,12 +33,30 @@ function resizing(frames) {
   return changes.length > 0 ? ` The spaces are resized: ${changes.join(", ")}.` : "";
 }
 
+/**
+ * Says what stopped a young collection, if anything did. The next collection's reason tells, or else an eden that is not empty.
+ * @type {(history: RunHistory, gc: Collection) => "refused" | "failed" | undefined}
+ */
+function setback({ collections, spaces }, gc) {
+  if (gc.kind !== "young") return undefined;
+  const next = collections.find((c) => c.id === gc.id + 1)?.word;
+  if (next === "promotion-failed") return "failed";
+  if (next === "guarantee-refused" && gc.after.every((used, i) => used === gc.before[i])) return "refused";
+  if (!(gc.after[spaces.indexOf("eden")] > 0)) return undefined;
+  return gc.after.every((used, i) => used === gc.before[i]) ? "refused" : "failed";
+}
+
+/** @type {(run: Run, gc: Collection) => string} */
+const levelsOf = ({ history }, gc) => history.spaces.map((name, i) => `${name} ${size(gc.before[i])} → ${size(gc.after[i])}`).join(", ");
+
 /** @type {(run: Run, gc: Collection, frames: Frame[]) => string} */
 function outcome({ motion, regionSize, history }, gc, frames) {
   const freed = `${size(Math.max(0, sum(gc.before) - sum(gc.after)))} was freed`;
   const promoted = gc.promoted ? `, and ${size(gc.promoted)} reached old` : "";
   if (regionSize) return regionOutcome(gc, frames, `${freed}${promoted}.`);
-  if (gc.kind === "young" && gc.after[history.spaces.indexOf("eden")] > 0) return "A survivor fitted nowhere, so eden could not be emptied, and a full collection follows.";
+  const stopped = setback(history, gc);
+  if (stopped === "refused") return "The young collection was refused: old could not promise room for what it might promote. Nothing was copied or freed, and a full collection follows.";
+  if (stopped === "failed") return "A survivor fitted nowhere, so eden could not be emptied, and a full collection follows.";
   if (gc.kind === "young") return `Survivors are copied out, and the dead are simply left behind. ${freed}${promoted}.`;
   if (gc.kind === "cycle") return "What was dead when marking began is swept where it lies. What the program made meanwhile stays until the next cycle.";
   if (gc.kind === "count") return `Objects whose count is zero are freed where they lie. ${freed}.`;
@@ -54,10 +72,18 @@ function sentence(run, { gc, snapshot, key, frames, mapped }, phase) {
   if (run.regionSize && gc.kind === "cycle" && phase !== "before") return [cycleOutcome(gc, phase)];
   if (phase === "after") return [outcome(run, gc, frames), mapped && resizing(frames)];
   if (phase === "marked" && gc.kind === "count") return [`Counting does not trace. This trace was made for the page, and shows what is really dead. ${live}`];
+  if (phase === "marked" && !run.regionSize && setback(run.history, gc) === "refused") return [`This collection is refused before it traces. This trace was made for the page. ${live}`];
   if (phase === "marked") return [`Following references from the roots tells the living from the dead. ${live}`];
   const reason = run.maps.find((m) => m.collection === gc.id)?.reason;
-  if (reason) return [reason.replace(/^[a-z](?=[a-z']* )/, (letter) => letter.toUpperCase())];
-  return [REASONS[gc.word], ...(gc.site ? [" The program stands at ", siteLink(run, gc.site), "."] : [])];
+  if (reason) return [reason.replace(/^[a-z](?=[a-z']* )/, (letter) => letter.toUpperCase()).replaceAll("`", "")];
+  return [REASONS[gc.word], gc.kind !== "cycle" && run.sites[0].name && ` In this collection: ${levelsOf(run, gc)}.`];
+}
+
+/** @type {(run: Run, site: number | undefined) => import("./dom.js").Child[]} */
+function standing(run, site) {
+  if (!site) return [];
+  const { file, line = 0 } = run.sites[site];
+  return [html("span", { class: "aside" }, "The program stands at"), swatch(run, site), siteLink(run, site), html("code", {}, run.files[file]?.lines?.[line - 1]?.trim())];
 }
 
 /** @type {(run: Run, moment: Moment, phase: number) => void} */
@@ -67,7 +93,9 @@ export function showCaption(run, moment, phase) {
   run.notes.forEach((note, i) => {
     const applies = gc && note.collections?.some(([first, last]) => first <= gc.id && gc.id <= last);
     if (applies && !links.has(note.word)) {
-      links.set(note.word, html("a", { class: note.finding ? "word finding" : "word", href: `#note-${i}` }, note.word));
+      // A note has the figures of one collection. Any other has its own in its first caption.
+      const another = note.example !== undefined && run.history.collections[note.example] !== gc;
+      links.set(note.word, html("a", { class: note.finding ? "word finding" : "word", href: another ? `#${moment.key}` : `#note-${i}` }, note.word));
     }
   });
   replace(byId("moment"), [
@@ -76,6 +104,7 @@ export function showCaption(run, moment, phase) {
     gc && !links.has(gc.word) && html("span", { class: "word" }, gc.word),
     ...links.values(),
   ]);
+  replace(byId("standing"), standing(run, gc?.site));
   replace(byId("caption"), [
     ...sentence(run, moment, moment.frames[phase].phase),
     !moment.mapped && html("span", { class: "aside" }, " No map was kept of this moment, so only the levels are shown."),

@@ -25,7 +25,7 @@ export function layOut(frame, width) {
   const columns = maps.map((m) => Math.ceil(sum((m.runs ?? []).map((run) => run[0])) / rows));
   /** @param {number} step */
   const widths = (step) => columns.map((n) => Math.max(narrowest, n * step));
-  const tallest = (width * rows) / 768;
+  const tallest = (0.9 * width * rows) / 768;
   let pitch = tallest;
   while (pitch > 2 && sum(widths(pitch)) + BLOCK_GAP * (maps.length - 1) > width) pitch -= 0.125;
   let x = 0;
@@ -44,7 +44,7 @@ export function layOut(frame, width) {
   });
   const bottom = HEADING + rows * pitch;
   // The height does not follow the pitch, so that the page keeps still as spaces grow.
-  return { pitch, bottom, height: Math.ceil(HEADING + rows * tallest * 0.9 + FOOTING), blocks, cells: blocks.flatMap((b) => b.cells) };
+  return { pitch, bottom, height: Math.ceil(HEADING + rows * tallest + FOOTING), blocks, cells: blocks.flatMap((b) => b.cells) };
 }
 
 /**

@@ -32,6 +32,8 @@ export class HeapMap {
     const again = () => this.shown && this.show(this.shown.moment, this.shown.phase, false);
     onWidth(byId("map-box"), (width) => {
       this.width = width;
+      // A moment without a grid is drawn as levels, which are taller. The box has room for both.
+      byId("map-box").style.minHeight = `${layOut({ phase: "", spaces: [] }, width).height}px`;
       again();
     });
     onTheme(() => {

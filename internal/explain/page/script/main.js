@@ -1,19 +1,22 @@
 // Puts the page together. Its parts meet only here, and through links:
 // #gc-3, #gc-3-marked, #error-0, #end, #site-5 and #paths-2 (those of a note).
+import { Address } from "./address.js";
 import { showAges } from "./ages.js";
 import { showAreas } from "./areas.js";
 import { showCaption } from "./caption.js";
 import { byId, html } from "./dom.js";
 import { HeapMap } from "./heapmap.js";
 import { momentsOf, tracedNear, whenTraced } from "./moments.js";
+import { openingOf } from "./opening.js";
 import { largestHeld, showPaths } from "./paths.js";
 import { Player } from "./player.js";
+import { showRetained } from "./retained.js";
 import { SourceView } from "./source.js";
 import { offerThemes } from "./theme.js";
-import { scaleFor, Timeline } from "./timeline.js";
+import { nameLongestPause, scaleFor, Timeline } from "./timeline.js";
 
-/** @type {(run: Run, moments: Moment[]) => Player} */
-function startPlayer(run, moments) {
+/** @type {(run: Run, moments: Moment[], address: Address) => Player} */
+function startPlayer(run, moments, address) {
   const timeline = new Timeline(byId("timeline"), run.history, scaleFor([run.history]), 96);
   const map = new HeapMap(run);
   /** @type {Moment | undefined} */
@@ -22,6 +25,7 @@ function startPlayer(run, moments) {
     const moment = moments[index];
     map.show(moment, phase, animate);
     showCaption(run, moment, phase);
+    address.follow(moment, phase, player.timer !== 0);
     // Until a collection ends, the table of the one before it is in force.
     showAges(run, moments, moment.frames[phase].phase === "after" ? index : index - 1);
     if (moment === shown) return;
@@ -32,7 +36,7 @@ function startPlayer(run, moments) {
     if (traced) showPaths(run, largestHeld(run, traced.snapshot), whenTraced(traced));
   });
   timeline.onPick(moments, (index) => player.jump(index));
-  player.jump(moments.length - 1);
+  nameLongestPause(byId("longest"), run.history);
   return player;
 }
 
@@ -43,7 +47,16 @@ function explainRun(run) {
   byId("stage").hidden = moments.length === 0;
   const dump = run.snapshots.find((s) => s.moment === "dump");
   showPaths(run, largestHeld(run, dump), dump ? "in the dump" : "");
-  const player = moments.length > 0 ? startPlayer(run, moments) : undefined;
+  showRetained(run);
+  const address = new Address();
+  const player = moments.length > 0 ? startPlayer(run, moments, address) : undefined;
+  /** @param {Note} note */
+  const drawPaths = ({ paths = [], word }) => showPaths(run, paths.map((path) => ({ path })), `of ${word}`);
+  const open = () => {
+    const { index, note } = openingOf(run, moments);
+    player?.jump(index);
+    if (note?.paths) drawPaths(note);
+  };
   const source = document.getElementById("source") ? new SourceView(run) : undefined;
   const follow = () => {
     const [, key, kind, number, phase] = /^#((gc|error|site|paths)-(\d+)|end)(?:-(\w+))?$/.exec(location.hash) ?? [];
@@ -52,19 +65,23 @@ function explainRun(run) {
     if (kind === "site" && run.sites[Number(number)]) {
       source?.reveal(Number(number));
     } else if (kind === "paths" && note?.paths) {
-      showPaths(run, note.paths.map((path) => ({ path })), `of ${note.word}`);
+      drawPaths(note);
       byId("paths").focus();
     } else if (index >= 0) {
       player?.jump(index, Math.max(0, moments[index].frames.findIndex((f) => f.phase === phase)));
       byId("heap-card").scrollIntoView({ block: "nearest" });
       byId("heap-card").focus({ preventScroll: true });
+    } else if (!location.hash) {
+      open();
     }
+    address.cancel(); // it says where we are already
   };
   addEventListener("hashchange", follow);
   // A link to where the address already points raises no hashchange.
   document.addEventListener("click", ({ target }) => {
     if (target instanceof Element && target.closest("a")?.getAttribute("href") === location.hash) follow();
   });
+  if (location.hash) open();
   follow();
 }
 
@@ -74,10 +91,18 @@ function compareRuns(histories) {
   histories.forEach((history, i) => history && new Timeline(byId(`timeline-${i}`), history, scale, 120));
 }
 
+/** @param {string[]} reports each run's own page, or "" */
+function linkReports(reports) {
+  reports.forEach((page, i) => {
+    if (page) Object.assign(byId(`report-${i}`), { href: URL.createObjectURL(new Blob([page], { type: "text/html" })), target: "_blank" });
+  });
+}
+
 /** The page calls this once all the modules have loaded. */
 export function start() {
   offerThemes();
   const data = JSON.parse(byId("data").textContent ?? "");
   if (data.run) explainRun({ ...data.run, ...data.collector });
   if (data.histories) compareRuns(data.histories);
+  if (data.reports) linkReports(data.reports);
 }

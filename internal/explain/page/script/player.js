@@ -27,7 +27,7 @@ export class Player {
     };
     for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
     document.addEventListener("keydown", (event) => {
-      const owned = event.target instanceof Element && event.target.closest("input, select, #source, #paths");
+      const owned = event.target instanceof Element && event.target.closest("input:not(#position), select, #source, #paths");
       if (owned || event.altKey || event.ctrlKey || event.metaKey) return;
       const way = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
       if (way && event.shiftKey) this.jump(this.index + way);
@@ -35,6 +35,7 @@ export class Player {
       else if (event.key === "p") actions.play();
       else return;
       event.preventDefault();
+      byId("heap-card").scrollIntoView({ block: "nearest" });
     });
   }
 
@@ -64,6 +65,7 @@ export class Player {
     };
     this.timer = setInterval(advance, STEP_MS);
     this.announce(true);
+    byId("heap-card").scrollIntoView({ block: "nearest" });
     if (this.index === this.moments.length - 1) this.move(0, 0);
     else advance();
   }

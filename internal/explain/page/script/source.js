@@ -7,6 +7,7 @@ const KEYWORDS = "abstract assert boolean break byte case catch char class conti
 // Comments, then literals, then keywords. Colouring goes line by line, so a
 // comment's later lines are known by their leading star.
 const TOKENS = new RegExp(`(//.*|/\\*.*?(?:\\*/|$)|^\\s*\\*(?:[ /].*|$))|("(?:\\\\.|[^"\\\\])*"?|'(?:\\\\.|[^'\\\\])')|\\b(${KEYWORDS.replaceAll(" ", "|")})\\b`);
+const COLUMN_NAMES = { born: "allocated", promoted: "promoted", live: "alive" };
 const TOKEN_CLASSES = ["", "comment", "literal", "keyword"];
 
 /** @param {string} line */
@@ -51,9 +52,8 @@ export class SourceView {
       const here = byLine.get(n) ?? [];
       body.append(this.row(n, here.map((i) => sites[i].method).join(", "), here));
     }
-    const names = { born: "allocated", promoted: "promoted", live: "alive" };
     replace(this.box, [
-      html("table", {}, html("thead", {}, html("tr", {}, ...this.columns.map((c) => html("th", {}, names[c])), html("th", { colspan: 3 }))), body),
+      html("table", {}, html("thead", {}, html("tr", {}, ...this.columns.map((c) => html("th", {}, COLUMN_NAMES[c])), html("th", { colspan: 3 }))), body),
       lines.length === 0 && html("p", { class: "aside" }, "The source was not found. Name its folder with --source-path."),
     ]);
     const first = sites.findIndex((s) => s.file === file && s.letter === "A");
@@ -69,8 +69,8 @@ export class SourceView {
     const sites = this.run.sites;
     const figures = this.columns.map((column, c) => {
       const bytes = sum(here.map((i) => sites[i][column] ?? 0));
-      if (bytes < 1024) return html("td", { class: "bytes few" }, bytes > 0 && `${bytes} B`);
-      return html("td", { class: "bytes", style: `--share: ${(100 * bytes) / this.most[c]}%` }, size(bytes));
+      if (bytes < 1024) return html("td", { class: "bytes few", "data-name": COLUMN_NAMES[column] }, bytes > 0 && `${bytes} B`);
+      return html("td", { class: "bytes", "data-name": COLUMN_NAMES[column], style: `--share: ${(100 * bytes) / this.most[c]}%` }, size(bytes));
     });
     const lettered = here.find((i) => sites[i].letter);
     return html("tr", { id: `line-${number}`, tabindex: here.length > 0 ? -1 : undefined }, ...figures,

@@ -3,11 +3,24 @@ import { byId, html } from "./dom.js";
 
 const systemDark = matchMedia("(prefers-color-scheme: dark)");
 
+const THEME_KEY = "tenure-theme";
+
+/** @param {(storage: Storage) => void} use is skipped where the browser forbids storage. */
+function withStorage(use) {
+  try {
+    use(localStorage);
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
+  }
+}
+
 export function offerThemes() {
+  const style = document.documentElement.style;
+  withStorage((storage) => (style.colorScheme = storage.getItem(THEME_KEY) ?? ""));
   byId("theme").addEventListener("click", () => {
-    const style = document.documentElement.style;
     const dark = style.colorScheme ? style.colorScheme === "dark" : systemDark.matches;
     style.colorScheme = dark ? "light" : "dark";
+    withStorage((storage) => storage.setItem(THEME_KEY, style.colorScheme));
   });
 }
 

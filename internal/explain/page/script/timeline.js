@@ -4,6 +4,7 @@ import { html, onWidth, replace, svg } from "./dom.js";
 import { largest, sum, ticks, time } from "./format.js";
 
 const PLOT = { left: 52, right: 14, top: 22, gap: 10, lane: 30, axis: 22 };
+const NEAR_PIXELS = 4;
 const MEGABYTE = 2 ** 20;
 
 /** @typedef {{elapsed: number, bytes: number, pause: number}} Scale The extent of each axis. */
@@ -41,8 +42,9 @@ function samplesOf({ collections, final, spaces, elapsed }) {
       { at: gc.at, used: gc.before, capacity: sum(gc.capacity) },
       { at: gc.at + (gc.span ?? gc.pause), used: gc.after, capacity: sum(gc.capacity) },
     ];
-  }).sort((a, b) => a.at - b.at);
+  });
   if (final) samples.push({ at: elapsed, used: final.map((s) => s.used), capacity: sum(final.map((s) => s.capacity)) });
+  samples.sort((a, b) => a.at - b.at); // collections can follow the program's end
   return [{ at: 0, used: spaces.map(() => 0), capacity: samples[0]?.capacity ?? 0 }, ...samples];
 }
 
@@ -76,6 +78,15 @@ function timelineKey(history) {
     ...history.spaces.map((name, i) => entry(shade(history, i), name)),
     entry("capacity", "capacity"),
     ...kinds.map(([name, [bar]]) => entry(bar.look, name)));
+}
+
+/** @type {(link: HTMLElement, history: RunHistory) => void} */
+export function nameLongestPause(link, { collections }) {
+  const longest = largest(collections.map(longestPause));
+  const gc = collections.find((c) => longest > 0 && longestPause(c) === longest);
+  if (!gc) return;
+  link.setAttribute("href", `#gc-${gc.id}`);
+  link.textContent = `longest pause: GC(${gc.id}), ${time(longest)}`;
 }
 
 export class Timeline {
@@ -127,7 +138,11 @@ export class Timeline {
         .filter((n) => this.x(n * unit) < this.width - 24)
         .map((n) => svg("text", { x: this.x(n * unit), y: this.base + 16, "text-anchor": "middle" }, `${n} ${suffix}`)),
       svg("path", { class: "grid", d: `M${PLOT.left} ${this.base}H${this.width - PLOT.right}` }),
-      svg("text", { x: PLOT.left - 8, y: this.base - 6, "text-anchor": "end" }, "pauses"),
+      svg("text", { x: PLOT.left - 8, y: this.base - 2, "text-anchor": "end" }, "pauses"),
+      ...(this.scale.pause > 1 ? [
+        svg("path", { class: "grid", d: `M${PLOT.left} ${this.base - PLOT.lane + 6}H${this.width - PLOT.right}` }),
+        svg("text", { class: "pause-scale", x: PLOT.left - 4, y: this.base - PLOT.lane + 11, "text-anchor": "end" }, time(this.scale.pause)),
+      ] : []),
     ];
   }
 
@@ -169,7 +184,7 @@ export class Timeline {
   }
 
   /**
-   * Lets a click or a drag choose the nearest moment.
+   * Lets a click or a drag choose the moment whose bar is nearest.
    * @param {Moment[]} moments
    * @param {(index: number) => void} choose
    */
@@ -178,7 +193,11 @@ export class Timeline {
     const pick = (event) => {
       if (event.buttons !== 1) return;
       const x = event.clientX - this.chart.getBoundingClientRect().left;
-      const distances = moments.map((m) => Math.abs(this.x(m.at) - x));
+      const distances = moments.map(({ at, gc }) => {
+        const outside = Math.max(this.x(at) - x, x - this.x(at + (gc?.span ?? gc?.pause ?? 0)));
+        // A cycle lies behind the pauses within it, so those win when they are near.
+        return Math.max(outside, gc?.span ? NEAR_PIXELS : 0);
+      });
       choose(distances.reduce((best, d, i) => (d < distances[best] ? i : best), 0));
     };
     this.chart.classList.add("pickable");

@@ -27,6 +27,19 @@ interface Run {
   snapshots: Snapshot[];
   files: SourceFile[];
   notes: Note[];
+  holders?: Holder[];
+  /** The words of the notes that a lesson is about. */
+  topics?: string[];
+}
+
+interface Holder {
+  name: string;
+  now: number;
+  peak: number;
+  /** Only the measurements at which it changed. */
+  history: { at: number; bytes: number }[] | null;
+  contents?: (Amount & { group: number })[];
+  path?: Path;
 }
 
 interface Site {
@@ -51,6 +64,8 @@ interface Note {
   finding?: boolean;
   collections?: [first: number, last: number][];
   paths?: Path[];
+  /** The index of the collection whose figures it has. */
+  example?: number;
 }
 
 interface Collection {
