@@ -55,7 +55,7 @@ func TestPageInAClassroom(t *testing.T) {
 		{"gives each collection its own figures", func(b browser) {
 			b.eval(`location.hash = "gc-1"`)
 			b.await(position, "GC(1) before")
-			b.shows("#caption", "In this collection: eden 5120K → 0K")
+			b.shows("#caption", "GC(1) freed")
 			b.await(`document.querySelector("#moment a").hash`, "#gc-1")
 		}},
 		{"keeps its place in the address", func(b browser) {

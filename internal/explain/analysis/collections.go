@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/gc/world"
@@ -58,6 +59,15 @@ func (a *analysis) whyCollected() {
 			d.say("The same reason and line hold for %s.", report.Collections(d.Collections))
 		}
 		d.publish()
+	}
+}
+
+// captionMaps gives each map the start of its collection's own explanation.
+func (a *analysis) captionMaps() {
+	for i := range a.Maps {
+		d, at := a.draft("", ""), a.indexOf(a.Maps[i].Collection)
+		a.giveCause(d, at, a.collections[at].Word)
+		a.Maps[i].Reason = strings.Join(append([]string{d.Headline}, first(d.Details, 1)...), " ")
 	}
 }
 

@@ -3,7 +3,6 @@ package analysis
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tenure/tenure/internal/explain/report"
@@ -52,18 +51,6 @@ func (a *analysis) giveRegionalCause(d *draft, gc, previous *recording.Collectio
 		return false
 	}
 	return true
-}
-
-// captionMaps gives each picture of regions the start of its collection's own explanation.
-func (a *analysis) captionMaps() {
-	if !a.regional() {
-		return
-	}
-	for i := range a.Maps {
-		d, at := a.draft("", ""), a.indexOf(a.Maps[i].Collection)
-		a.giveCause(d, at, a.collections[at].Word)
-		a.Maps[i].Reason = strings.Join(append([]string{d.Headline}, first(d.Details, 1)...), " ")
-	}
 }
 
 func (a *analysis) edenRegionsFull(d *draft, gc *recording.Collection) {
