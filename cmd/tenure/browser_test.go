@@ -66,6 +66,7 @@ func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
 func (b browser) open(file string) {
 	b.t.Helper()
 	b.do(chromedp.Navigate((&url.URL{Scheme: "file", Path: file}).String()))
+	b.await("location.protocol + document.readyState", "file:complete")
 }
 
 func (b browser) click(selector string) {

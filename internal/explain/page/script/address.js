@@ -6,6 +6,7 @@ const SETTLE_MS = 150;
 export class Address {
   constructor() {
     this.timer = 0;
+    addEventListener("beforeunload", () => this.cancel()); // a late entry would race with the next page
   }
 
   /**
