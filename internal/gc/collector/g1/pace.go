@@ -71,11 +71,11 @@ func (c *Collector) repeats() bool { return c.workers == 1 }
 
 // cycleIsDue helps the background as far as it is behind, and reports whether the phase is over.
 func (c *Collector) cycleIsDue() bool {
-	elapsed, lag := cost.Running(c.allocated.Load()-c.cycle.allocated), time.Duration(patience)
+	elapsed, lag := cost.Running(c.allocated.Load()-c.cycle.allocated), patience
 	if c.repeats() {
 		lag = 1
 	}
-	for more := true; more && c.modelled()*lag <= elapsed; {
+	for more := true; more && c.modelled()*time.Duration(lag) <= elapsed; {
 		more = c.stepCycle()
 	}
 	return c.modelled() <= elapsed && c.cycle.finished.Load()
@@ -121,7 +121,7 @@ func (c *Collector) nudgeLater() {
 	var nudge func()
 	nudge = func() {
 		c.work.Lock()
-		waiting := c.cycle == cy && cy.began == began && !c.closed.Load()
+		waiting := c.cycle == cy && cy.began.Equal(began) && !c.closed.Load()
 		c.work.Unlock()
 		if now := c.allocated.Load(); waiting && c.repeats() && now != seen {
 			seen = now
