@@ -114,6 +114,9 @@ func replay(r *recording.Recording, o Options) *analysis {
 		a.Summary.Complete, a.Summary.Status, a.Summary.Elapsed = true, r.End.Status, r.End.At
 	}
 	a.closeBooks()
+	if a.Sites[0].Born.Bytes > mostStartUp {
+		a.Sites[0].Name = report.Libraries
+	}
 	a.closeLog()
 	a.chargeHolders()
 	a.closeDump()

@@ -178,12 +178,12 @@ func (a *analysis) tellSurvivors(d *draft, gc *recording.Collection) {
 	case !gc.Census:
 		d.say("GC(%d) could not empty eden, so GC(%d) collected the whole heap.", gc.ID, gc.ID+1)
 	case startUp == all && all > 0:
-		d.say("GC(%d) freed %s and kept %s, all of it JDK start-up objects.", gc.ID, size(freed(gc)), size(all))
+		d.say("GC(%d) freed %s and kept %s, all of it %s objects.", gc.ID, size(freed(gc)), size(all), a.Sites[0].Name)
 	case startUp == 0:
 		d.say("GC(%d) freed %s and kept %s.", gc.ID, size(freed(gc)), size(all))
 	default:
-		d.say("GC(%d) freed %s and kept %s: %s of the program's and %s of JDK start-up objects.",
-			gc.ID, size(freed(gc)), size(all), size(all-startUp), size(startUp))
+		d.say("GC(%d) freed %s and kept %s: %s of the program's and %s of %s objects.",
+			gc.ID, size(freed(gc)), size(all), size(all-startUp), size(startUp), a.Sites[0].Name)
 	}
 }
 

@@ -43,6 +43,9 @@ const (
 	idleShare      = 3    // over a third of the run's allocation
 	manyContainers = 1000 // their fault is their first capacity, and not one large use
 
+	// mostStartUp is far more than the JDK allocates to start. Beyond it, what no line of the program made is the work of libraries.
+	mostStartUp = 16 << 20
+
 	// maxAlike bounds the notes for one finding.
 	maxAlike = 3
 )
