@@ -95,7 +95,7 @@ func testQuickening(t *testing.T, th *vm.Thread, c *class.Class) {
 			}
 		}
 	}
-	// Other threads must still stop at a static of a class that is being initialised.
+	// Other threads can call a method of an instance, and must still stop at a static of a class that is being initialised.
 	if ops := operations(th.VM().Code(jittest.Load(th, "Samples$Starting").MethodNamed("read"))); ops[0] != ir.Resolve {
 		t.Errorf("an instruction was replaced during initialisation: %v", ops)
 	}

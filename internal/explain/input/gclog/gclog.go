@@ -21,6 +21,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -106,7 +107,11 @@ func open(f File, peek bool) *part {
 	if err != nil && err != io.EOF { // Peek has taken it from the reader
 		p.in = bufio.NewReaderSize(io.MultiReader(p.in, failing{err}), maxLine)
 	}
+	for _, s := range r.streams { // the last file of a set may have only the lines of the exit, which make no run
+		p.first, p.id = s.first, math.MaxInt
+	}
 	if runs := r.finish(); len(runs) > 0 {
+		p.id = 0
 		from, _ := runs[0].first.since(runs[0].first)
 		to, _ := runs[0].last.since(runs[0].first)
 		p.span = to - from

@@ -167,6 +167,13 @@ func TestRotatedSetInAnyOrder(t *testing.T) {
 	}
 }
 
+func TestAFileWithOnlyTheExitComesLast(t *testing.T) {
+	const exit = "[9.000s][info][gc,heap,exit] Heap\n[9.000s][info][gc,heap,exit]  tenured generation   total 21888K, used 21881K [0x1, 0x2, 0x3)\n"
+	if r := read(t, exit, serialLog); len(r.Log.Earlier) != 0 || len(r.Events) != 3 {
+		t.Errorf("%d earlier runs, and %d collections in the last", len(r.Log.Earlier), len(r.Events))
+	}
+}
+
 func TestSeveralRuns(t *testing.T) {
 	headless := serialLog[strings.Index(serialLog, "[0.990s]"):]
 	var interleaved string

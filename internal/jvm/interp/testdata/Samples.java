@@ -2,7 +2,7 @@ class Samples {
     interface Shape { int sides(); }
     static class Square implements Shape { public int sides() { return 4; } }
     static class Failing { static int value = 1 / zero; }
-    static class Starting { static int value = read() + 1; static int read() { return value; } }
+    static class Starting { static int value = new Starting().read() + 1; int read() { return value; } }
 
     static int zero;
     static long total;
