@@ -130,13 +130,7 @@ func (h *Heap) interrupt(operation string, pause func()) {
 	h.world.Join(&m.thread)
 	defer m.thread.Leave()
 	m.Unblock()
-	m.collectUnpinned(operation, func() {
-		h.finishing.Lock()
-		defer h.finishing.Unlock()
-		if !h.finished {
-			pause()
-		}
-	})
+	m.collectUnpinned(operation, pause)
 }
 
 // Verify checks the heap, and panics if it is damaged.
