@@ -106,8 +106,12 @@ func (m *Mutator) Collect(cause world.Cause) {
 
 // collectUnpinned stops the world for a collector's work, and first waits out the pins of others.
 func (m *Mutator) collectUnpinned(operation string, work func()) {
-	for done := false; !done; done = done || !m.awaitUnpinned() {
-		m.Stopped(func() { done = m.collect(operation, work) })
+	for {
+		pinned := false // and stays so in a closed heap, where a stop does no work
+		m.Stopped(func() { pinned = !m.collect(operation, work) })
+		if !pinned || !m.awaitUnpinned() {
+			return
+		}
 	}
 }
 
