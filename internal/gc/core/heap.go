@@ -39,6 +39,9 @@ type Heap struct {
 	closed      chan struct{}
 	closeOnce   sync.Once
 	closing     sync.RWMutex // shared by interrupts
+	// finishing is held during an interrupt's pause, of which none follows Finish: the exit would cut its log short.
+	finishing sync.Mutex
+	finished  bool
 
 	mu            sync.Mutex // guards the rest, and is never held while waiting
 	mutators      []*Mutator
@@ -93,7 +96,12 @@ func New(cfg world.Config, rt world.Runtime) (*Heap, error) {
 
 // Finish publishes the Finished event. It may be called from any goroutine but
 // that of a listener, and waits for no mutator.
-func (h *Heap) Finish() { h.world.Publish(h.Layout()) }
+func (h *Heap) Finish() {
+	h.finishing.Lock()
+	h.finished = true
+	h.finishing.Unlock()
+	h.world.Publish(h.Layout())
+}
 
 // Layout describes the heap as the Finished event would now.
 func (h *Heap) Layout() world.Finished {

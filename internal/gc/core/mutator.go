@@ -134,7 +134,13 @@ func (h *Heap) interrupt(operation string, pause func()) {
 	h.world.Join(&m.thread)
 	defer m.thread.Leave()
 	m.Unblock()
-	m.collectUnpinned(operation, pause)
+	m.collectUnpinned(operation, func() {
+		h.finishing.Lock()
+		defer h.finishing.Unlock()
+		if !h.finished {
+			pause()
+		}
+	})
 }
 
 // Verify checks the heap, and panics if it is damaged.

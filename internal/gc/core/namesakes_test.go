@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/tenure/tenure/internal/gc/gctest"
 	"github.com/tenure/tenure/internal/gc/object"
@@ -122,5 +123,18 @@ func TestCopyingTakesMemoryByCardsAndNotBySlots(t *testing.T) {
 		if took := after.TotalAlloc - before.TotalAlloc; took > 8*slots || h.Memory().Load(h.Slots[table], last) != h.Slots[node] {
 			t.Errorf("%s took %dK of Go's memory, or lost a slot", collector, took/K)
 		}
+	}
+}
+
+func TestNoTimerCollectsAfterTheEnd(t *testing.T) {
+	cfg := gctest.Under("g1", 16*M)
+	cfg.G1PeriodicGCInterval = 1
+	h := gctest.New(t, cfg)
+	h.Finish()
+	before := len(gctest.EventsOf[world.CollectionStarted](h))
+	h.Block()
+	time.Sleep(30 * time.Millisecond)
+	if h.Unblock(); len(gctest.EventsOf[world.CollectionStarted](h)) != before {
+		t.Error("a collection began after the heap's last lines")
 	}
 }
