@@ -12,9 +12,6 @@ func (c *Collector) Buffer(least, most uintptr) (start, end uintptr) {
 	return start, end
 }
 
-// BufferSpace measures eden.
-func (c *Collector) BufferSpace() (used, capacity uintptr) { return c.Eden.Used(), c.Eden.Capacity() }
-
 // Allocate tries eden, and old if a minor collection could not help.
 func (c *Collector) Allocate(r world.Request) uintptr {
 	c.w.Lock()

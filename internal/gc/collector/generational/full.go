@@ -1,6 +1,7 @@
 package generational
 
 import (
+	"github.com/tenure/tenure/internal/gc/collector/generations"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/space"
 	"github.com/tenure/tenure/internal/gc/trace"
@@ -31,7 +32,7 @@ func (c *Collector) full(p *pause, started world.CollectionStarted) {
 	gc.Phase("Move objects", c.slider.Move)
 
 	for i, s := range spaces {
-		c.poison(s.Top, tops[i])
+		generations.Poison(c.w, s.Top, tops[i])
 		if s != &c.Old {
 			c.resetAges(s)
 		}

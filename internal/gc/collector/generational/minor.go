@@ -1,8 +1,8 @@
 package generational
 
 import (
+	"github.com/tenure/tenure/internal/gc/collector/generations"
 	"github.com/tenure/tenure/internal/gc/object"
-	"github.com/tenure/tenure/internal/gc/space"
 	"github.com/tenure/tenure/internal/gc/trace"
 	"github.com/tenure/tenure/internal/gc/world"
 )
@@ -32,8 +32,8 @@ func (c *Collector) minor(gc *world.Collection) (trouble world.Reason) {
 		c.w.Publish(world.PromotionFailed{ID: gc.ID, Object: out.Stranded})
 		return world.ReasonPromotionFailed // invariant 4
 	}
-	c.empty(&c.Eden)
-	c.empty(&c.To)
+	generations.Empty(c.w, &c.Eden)
+	generations.Empty(c.w, &c.To)
 	c.setTenuringAge(gc, out)
 	return ""
 }
@@ -48,17 +48,6 @@ func (c *Collector) guarantee() world.GuaranteeChecked {
 	}
 	g.Holds = g.ToSpaceEmpty && g.Available >= min(g.YoungUsed, g.Estimate)
 	return g
-}
-
-func (c *Collector) empty(s *space.Bump) {
-	c.poison(s.Bottom, s.Top)
-	s.Top = s.Bottom
-}
-
-func (c *Collector) poison(lo, hi uintptr) {
-	if c.cfg.StressGC != 0 && lo < hi {
-		c.w.Memory.Poison(lo, hi)
-	}
 }
 
 // setTenuringAge takes the first age at which the survivors, counted from the

@@ -19,6 +19,22 @@ type Spaces struct {
 // InOrder lists the spaces in the order in which a full collection fills them.
 func (s *Spaces) InOrder() []*space.Bump { return []*space.Bump{&s.Old, &s.Eden, &s.From, &s.To} }
 
+// BufferSpace measures eden.
+func (s *Spaces) BufferSpace() (used, capacity uintptr) { return s.Eden.Used(), s.Eden.Capacity() }
+
+// Empty frees all of a space.
+func Empty(w *world.World, s *space.Bump) {
+	Poison(w, s.Bottom, s.Top)
+	s.Top = s.Bottom
+}
+
+// Poison overwrites what was freed, in the stress mode.
+func Poison(w *world.World, lo, hi uintptr) {
+	if w.Config.StressGC != 0 && lo < hi {
+		w.Memory.Poison(lo, hi)
+	}
+}
+
 // YoungUsed returns the bytes that a young collection covers.
 func (s *Spaces) YoungUsed() uintptr { return s.Eden.Used() + s.From.Used() }
 

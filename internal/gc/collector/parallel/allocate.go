@@ -18,9 +18,6 @@ func (c *Collector) Buffer(least, most uintptr) (start, end uintptr) {
 	return start, end
 }
 
-// BufferSpace measures eden.
-func (c *Collector) BufferSpace() (used, capacity uintptr) { return c.Eden.Used(), c.Eden.Capacity() }
-
 // Allocate tries eden, and then old for a request of half of eden, which no collection is spent on.
 func (c *Collector) Allocate(r world.Request) uintptr {
 	c.w.Lock()

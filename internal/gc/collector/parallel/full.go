@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tenure/tenure/internal/gc/collector/cost"
+	"github.com/tenure/tenure/internal/gc/collector/generations"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/space"
 	"github.com/tenure/tenure/internal/gc/trace"
@@ -53,7 +54,7 @@ func (c *Collector) full(started world.CollectionStarted, figures world.Figures)
 	gc.Stage("Compaction Phase", c.slider.Move)
 	gc.Stage("Post Compact", func() {
 		for i, s := range spaces {
-			c.poison(s.Top, tops[i])
+			generations.Poison(c.w, s.Top, tops[i])
 		}
 		if c.cards.Clean(c.Old.Bottom, tops[0]); c.YoungUsed()+c.To.Used() > 0 && !c.Old.Empty() {
 			c.Barrier().WroteRange(c.Old.Bottom, c.Old.Top) // invariant 2

@@ -2,6 +2,7 @@ package parallel
 
 import (
 	"github.com/tenure/tenure/internal/gc/collector/cost"
+	"github.com/tenure/tenure/internal/gc/collector/generations"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/space"
 	"github.com/tenure/tenure/internal/gc/trace"
@@ -90,8 +91,8 @@ func (c *Collector) young(started world.CollectionStarted) bool {
 	complete := out.Stranded == nil
 	gc.Survey = world.Survey{AllYoung: complete, Threshold: c.tenuringAge, Adaptive: true, Each: out.Each}
 	if complete {
-		c.empty(&c.Eden)
-		c.empty(&c.From)
+		generations.Empty(c.w, &c.Eden)
+		generations.Empty(c.w, &c.From)
 		c.From, c.To = c.To, c.From
 		c.policy.noteSurvivors(out.Overflowed, c.From.Used(), c.Old.Used()-oldUsed)
 		c.adaptAfterYoung(gc, &out)
@@ -111,17 +112,6 @@ func (c *Collector) beginPause() world.Baseline {
 func (c *Collector) endPause(gc *world.Collection, before *world.Baseline) {
 	c.youngKept, c.oldKept = c.YoungUsed(), c.Old.Used()
 	gc.End(before)
-}
-
-func (c *Collector) empty(s *space.Bump) {
-	c.poison(s.Bottom, s.Top)
-	s.Top = s.Bottom
-}
-
-func (c *Collector) poison(lo, hi uintptr) {
-	if c.cfg.StressGC != 0 && lo < hi {
-		c.w.Memory.Poison(lo, hi)
-	}
 }
 
 // room is the collector as a trace.Room.
