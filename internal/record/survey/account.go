@@ -23,7 +23,8 @@ const (
 // Account divides what the walk has reached. A whole one has every group of each
 // holding, and hides no holder of the program's among the libraries'.
 func (s *Survey) Account(whole bool) recording.Account {
-	nodes, direct, streams, unwritten := s.Walk.Holdings(), s.directBytes(), s.streamBytes(), s.unwrittenBytes()
+	nodes, types := s.Walk.Holdings(), s.reachedTypes()
+	direct, streams, unwritten := s.directBytes(types), s.streamBytes(types), s.unwrittenBytes()
 	below := slices.Clone(direct)
 	for h := len(nodes) - 1; h >= 0; h-- {
 		if below[h] += nodes[h].Contents.Total().Bytes + streams[h]; h > 0 {
@@ -54,7 +55,7 @@ func (s *Survey) Account(whole bool) recording.Account {
 		s.fill(&a.Holdings[i], s.byGroup(tables[i]...), whole)
 	}
 	a.Shares = mergeShares(s.shares, place)
-	s.addExcesses(&a, place, whole)
+	s.addExcesses(&a, place, types, whole)
 	return a
 }
 
@@ -94,12 +95,12 @@ func (s *Survey) isDirectBuffer(g census.Grouped) bool {
 
 // directBytes returns, by holder, the memory of the direct buffers that own theirs:
 // not that of a view, which holds the owner, of a mapped file, or of one that was freed.
-func (s *Survey) directBytes() []uint64 {
+func (s *Survey) directBytes(types typeCount) []uint64 {
 	bytes := make([]uint64, len(s.Walk.Holdings()))
 	if s.Direct.Objects == 0 {
 		return bytes
 	}
-	id, found := s.reachedTypes().named(directBuffer)
+	id, found := types.named(directBuffer)
 	if !found {
 		return bytes
 	}

@@ -42,13 +42,13 @@ type excess struct {
 }
 
 // addExcesses completes an account. Copies are counted only for a whole one.
-func (s *Survey) addExcesses(a *recording.Account, place []int, whole bool) {
+func (s *Survey) addExcesses(a *recording.Account, place []int, types typeCount, whole bool) {
 	q := &inquiry{Survey: s, place: place, leastWaste: max(recording.LeastWaste, a.Bytes()/recording.WasteShare), byKey: map[excessKey]*excess{}}
 	q.own = map[*census.Table]bool{}
 	for h, holding := range s.Walk.Holdings() {
 		q.own[&holding.Contents] = s.isOwn(graph.Holder(h))
 	}
-	q.findOutside()
+	q.findOutside(types)
 	if q.findSpareRoom(); whole {
 		q.findCopies()
 	}

@@ -30,8 +30,8 @@ func (s *Survey) streamOwner(stream object.Ref) object.Ref {
 }
 
 // streamBytes returns, by holder, the memory of the Deflaters and Inflaters that have not been ended.
-func (s *Survey) streamBytes() []uint64 {
-	held, types := make([]uint64, len(s.Walk.Holdings())), s.reachedTypes()
+func (s *Survey) streamBytes(types typeCount) []uint64 {
+	held := make([]uint64, len(s.Walk.Holdings()))
 	for name, bytes := range zipStreams {
 		id, found := types.streamOf(name)
 		if !found || types.objects[id]*bytes < leastMeasured {
@@ -50,8 +50,8 @@ func (s *Survey) streamBytes() []uint64 {
 	return held
 }
 
-func (q *inquiry) findOutside() {
-	q.findCleanups()
+func (q *inquiry) findOutside(types typeCount) {
+	q.findCleanups(types)
 	for _, t := range q.Threads {
 		if t.Object != object.Null && t.StackSize > 0 {
 			e := q.entryFor(recording.ThreadStacks, q.siteOf(t.Object), t.Object)
@@ -68,8 +68,7 @@ func (q *inquiry) findOutside() {
 // owner's death. So it is reached even when the owner is not.
 type cleanup func(r object.Ref)
 
-func (q *inquiry) findCleanups() {
-	types := q.reachedTypes()
+func (q *inquiry) findCleanups(types typeCount) {
 	var cleanups byType[cleanup]
 	for name, bytes := range zipStreams {
 		if id, found := types.streamOf(name); found && types.objects[id]*bytes >= recording.LeastOutside {
