@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -114,11 +115,13 @@ func (t *classTable) symbol(id uint64) string {
 	return string(utf16.Decode(units))
 }
 
-var hiddenSuffix = regexp.MustCompile(`[+/.]0x[0-9a-f]+`)
+var hiddenSuffix = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[+/.]0x[0-9a-f]+`)
+})
 
 func (t *classTable) addClass(c *javaClass) {
 	name := cmp.Or(t.symbol(t.classNames[c.id]), fmt.Sprintf("<class %x>", c.id))
-	c.setName(hiddenSuffix.ReplaceAllString(name, ""))
+	c.setName(hiddenSuffix().ReplaceAllString(name, ""))
 	c.hidden = c.Name != name || strings.Contains(name, "$$Lambda")
 	if c.JDK = c.loaderID == 0; c.JDK {
 		if c.Name == "sun/misc/Cleaner" { // as JDK 8 calls it

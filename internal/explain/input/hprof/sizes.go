@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
@@ -31,13 +32,15 @@ type sizing struct {
 	end                 uintptr // of its declared fields
 }
 
-var withHiddenFields = regexp.MustCompile(`^java/lang/(Class|ClassLoader|Module|Thread|InternalError|StackFrameInfo)$|` +
-	`^java/lang/invoke/(MemberName|ResolvedMethodName|CallSite|.*CallSiteContext)$|^java/util/concurrent/(ForkJoinPool|.*\$(Cell|CounterCell|WorkQueue)|` +
-	`Exchanger\$.*|SubmissionPublisher\$BufferedSubscription)$`)
+var withHiddenFields = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^java/lang/(Class|ClassLoader|Module|Thread|InternalError|StackFrameInfo)$|` +
+		`^java/lang/invoke/(MemberName|ResolvedMethodName|CallSite|.*CallSiteContext)$|^java/util/concurrent/(ForkJoinPool|.*\$(Cell|CounterCell|WorkQueue)|` +
+		`Exchanger\$.*|SubmissionPublisher\$BufferedSubscription)$`)
+})
 
 func (c *javaClass) hidesFields() bool {
 	for ; c != nil; c = c.super {
-		if c.JDK && withHiddenFields.MatchString(c.Name) {
+		if c.JDK && withHiddenFields().MatchString(c.Name) {
 			return true
 		}
 	}
@@ -64,7 +67,9 @@ type format struct {
 	unsafe                       string
 }
 
-var releaseNumber = regexp.MustCompile(`^(?:1\.)?(\d{1,3})[\d._]{0,16}`)
+var releaseNumber = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:1\.)?(\d{1,3})[\d._]{0,16}`)
+})
 
 func (d *dump) versionString() object.Ref {
 	return cmp.Or(d.staticObject("java/lang/VersionProps", "VERSION_NUMBER"), d.staticObject("sun/misc/Version", "java_version"))
@@ -82,7 +87,7 @@ func (d *dump) findFormat(version string) format {
 	if f.fillsHoles = d.boot[f.unsafe] != nil; !f.fillsHoles {
 		f.unsafe = "sun/misc/Unsafe"
 	}
-	if m := releaseNumber.FindStringSubmatch(version); m != nil {
+	if m := releaseNumber().FindStringSubmatch(version); m != nil {
 		release, _ := strconv.Atoi(m[1])
 		d.out.Start.JDK, f.fillsHoles = m[0], release >= 15
 	}

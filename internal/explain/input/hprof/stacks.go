@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/library"
@@ -120,12 +121,14 @@ func (d *dump) threadNames() (strings []object.Ref) {
 	return strings
 }
 
-var jdkThreadName = regexp.MustCompile(`^(main|Reference Handler|Finalizer|Signal Dispatcher|Common-Cleaner|Notification Thread|Attach Listener|DestroyJavaVM|` +
-	`(Thread|Timer|Cleaner|pool-\d{1,6}-thread|ForkJoinPool(-\d{1,6}|\.commonPool)-worker)-\d{1,6})$`)
+var jdkThreadName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(main|Reference Handler|Finalizer|Signal Dispatcher|Common-Cleaner|Notification Thread|Attach Listener|DestroyJavaVM|` +
+		`(Thread|Timer|Cleaner|pool-\d{1,6}-thread|ForkJoinPool(-\d{1,6}|\.commonPool)-worker)-\d{1,6})$`)
+})
 
 // nameOf names a thread by its code, unless strings are wanted: a server may put a user or a request in the name.
 func (d *dump) nameOf(t *thread) string {
-	if name := d.texts[d.nameString(t)]; name != "" && d.Strings || jdkThreadName.MatchString(name) {
+	if name := d.texts[d.nameString(t)]; name != "" && d.Strings || jdkThreadName().MatchString(name) {
 		return name
 	}
 	for _, f := range slices.Backward(t.frames) {
