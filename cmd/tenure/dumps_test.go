@@ -138,11 +138,7 @@ func TestDumpSizes(t *testing.T) {
 // TestDumpRetainsAsVisualVM holds the tree to an independent reader's dominators.
 func TestDumpRetainsAsVisualVM(t *testing.T) {
 	t.Parallel()
-	library := os.Getenv("HEAP_LIBRARY")
-	if library == "" {
-		t.Skip("set HEAP_LIBRARY to what scripts/need heap-library prints, as make test does")
-	}
-	w := newWorkshop(t, "-cp", library, "testdata/programs/tools/Hoard.java", "testdata/programs/tools/DumpFacts.java")
+	w, library := newDumpWorkshop(t)
 	// Only with compressed references: without them, VisualVM's sizes are not the histogram's.
 	file := filepath.Join(t.TempDir(), "heap.hprof")
 	w.tool(t, "java", "-Xmx1g", "-cp", w.classes, "Hoard", file)

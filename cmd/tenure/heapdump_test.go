@@ -25,11 +25,7 @@ path local in Hoard.main Hoard$Held`
 // TestHeapDumps has VisualVM's heap library read a dump of each origin.
 func TestHeapDumps(t *testing.T) {
 	t.Parallel()
-	library := os.Getenv("HEAP_LIBRARY")
-	if library == "" {
-		t.Skip("set HEAP_LIBRARY to what scripts/need heap-library prints, as make test does")
-	}
-	w := newWorkshop(t, "-cp", library, "testdata/programs/tools/Hoard.java", "testdata/programs/tools/DumpFacts.java")
+	w, library := newDumpWorkshop(t)
 	dir := t.TempDir()
 	tenure := func(status int, args ...string) string {
 		cmd := w.command(t, binary(), args...)
@@ -96,4 +92,14 @@ func TestHeapDumps(t *testing.T) {
 			t.Errorf("the report has another size: %s", fact)
 		}
 	}
+}
+
+// newDumpWorkshop compiles the program to dump, and the one that reads it with VisualVM's heap library.
+func newDumpWorkshop(t *testing.T) (workshop, string) {
+	t.Helper()
+	library := os.Getenv("HEAP_LIBRARY")
+	if library == "" {
+		t.Skip("set HEAP_LIBRARY to what scripts/need heap-library prints, as make test does")
+	}
+	return newWorkshop(t, "-cp", library, "testdata/programs/tools/Hoard.java", "testdata/programs/tools/DumpFacts.java"), library
 }
