@@ -47,11 +47,13 @@ func main() {
 	binary := flag.String("tenure", "./tenure", "the `binary` to time")
 	runs := flag.Int("runs", 3, "runs of each case; start-up gets five times as many")
 	against := flag.String("against", "Serial", "HotSpot's `collectors`, such as Serial,Parallel,G1")
-	only := flag.String("only", "", "one `group`: heap, latency, engine, interpreter, start, waits or native; or, only on request, virtual, G1, Parallel, workers, apps, recording, tallies, collectors or dumps")
+	only := flag.String("only", "", "one `group`: heap, latency, engine, interpreter, start, waits or native; or, only on request, virtual, G1, Parallel, workers, kernels, apps, recording, tallies, collectors or dumps")
+	kernels := flag.String("kernels", "*", "the `pattern` of the kernels to time, such as Everyday.*Loops")
 	flag.Parse()
 
 	with := func(tag string) func(*suite.Case) bool { return func(c *suite.Case) bool { return c.Tagged(tag) } }
 	isApp := func(c *suite.Case) bool { return strings.HasPrefix(c.Name, "apps/") }
+	none := func(*suite.Case) bool { return false }
 	hotSpot := func(names ...string) (list []contender) {
 		for _, name := range names {
 			list = append(list, contender{name: name, vm: []string{"-XX:+Use" + name + "GC"}})
@@ -73,6 +75,7 @@ func main() {
 		{"G1", "G1 on both", with("heap"), []string{"-XX:+UseG1GC"}, hotSpot("G1"), *runs, true, bench.table},
 		{"Parallel", "Parallel on both", with("heap"), []string{"-XX:+UseParallelGC"}, hotSpot("Parallel"), *runs, true, bench.table},
 		{"workers", "Parallel with every processor", with("heap"), []string{"-XX:+UseParallelGC"}, oneWorker, *runs, true, bench.table},
+		{"kernels", "Kernels at their peak", none, nil, serial, 1, true, func(b bench, g group) error { return b.kernels(g, *kernels) }},
 		{"apps", "Real programs", isApp, nil, serial, *runs, true, bench.table},
 		{"recording", "Recording", with("heap"), []string{"-XX:Record=recording"}, plain, *runs, true, bench.table},
 		{"tallies", "Recording without traces", with("heap"), []string{"-XX:Record=recording", "-XX:-RecordTraces"}, plain, *runs, true, bench.table},
@@ -113,8 +116,10 @@ func run(binary string, groups []group) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(classes) }()
-	if err := suite.Compile(j, cases, classes); err != nil {
-		return err
+	if len(cases) > 0 {
+		if err := suite.Compile(j, cases, classes); err != nil {
+			return err
+		}
 	}
 	fmt.Printf("Tenure against HotSpot %s on %d CPUs. Medians; a ratio below 1 favours Tenure.\n", j.Version, runtime.NumCPU())
 	for _, g := range groups {
