@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/platform/code"
 	"github.com/tenure/tenure/internal/platform/mem"
 )
@@ -55,7 +55,7 @@ func newCache(size uint64) (*cache, error) {
 func (c *cache) close() error { return c.code.Close() }
 
 // install places code, for a unit or for none.
-func (c *cache) install(a *x64.Assembler, u *unit) (uintptr, error) {
+func (c *cache) install(a backend.Image, u *unit) (uintptr, error) {
 	size := (a.Len() + granule) &^ (granule - 1) // with room for a return address at the very end
 	s := span{c.next, c.next + size}
 	if i := slices.IndexFunc(c.free, func(f span) bool { return f.end-f.start >= size }); i >= 0 {

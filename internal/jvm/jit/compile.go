@@ -50,7 +50,7 @@ func (c *Compiler) build(s *vm.Stack, u *unit) (err error) {
 			}
 		}()
 	}
-	request := parse.Request{Leaf: s.Leaf(), Code: u.code, Entry: max(u.start, 0), Loop: u.start >= 0, FlowOf: c.flowOf, Outlined: c.outlined}
+	request := parse.Request{Leaf: s.Leaf(), Code: u.code, Entry: max(u.start, 0), Loop: u.start >= 0, FlowOf: c.flowOf, Outlined: c.outlined, Has: c.target.Processor.Has}
 	if cfg.DeoptimizeALot {
 		request.Stress = 2 + u.number%stressSpan
 	}
@@ -74,7 +74,7 @@ func (c *Compiler) build(s *vm.Stack, u *unit) (err error) {
 	u.stack, u.classes, u.parsed = assembled.StackBytes, f.Classes, f.Parsed
 	u.returns, u.exits, u.constants = assembled.Returns, assembled.List, assembled.Constants
 	u.body = uintptr(assembled.Body) // before install publishes the unit
-	if _, err := c.cache.install(&assembled.Assembler, u); err != nil {
+	if _, err := c.cache.install(assembled, u); err != nil {
 		return err
 	}
 	c.noteAssumptions(u, f.Assumptions)

@@ -1,7 +1,7 @@
 // Package jit compiles hot methods to machine code, and runs it.
 //
 // There is one optimising tier. Package parse builds a graph from register
-// code, ssa improves it, regalloc and amd64 make code of it. This package
+// code, ssa improves it, regalloc and backend make code of it. This package
 // decides when, keeps the code, serves its requests, and takes frames back to
 // the interpreter when a guess fails.
 //
@@ -30,8 +30,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/intrinsic"
 	"github.com/tenure/tenure/internal/jvm/ir"
-	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64"
-	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/parse"
 	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -68,7 +67,7 @@ type Config struct {
 type Compiler struct {
 	config Config
 	vm     *vm.VM
-	target *amd64.Target
+	target *backend.Target
 	cache  *cache
 	spent  atomic.Int64 // nanoseconds
 
@@ -116,7 +115,7 @@ type unit struct {
 
 // New returns a VM's compiler; or nil, if it is to interpret or cannot do otherwise.
 func (cfg Config) New(machine *vm.VM) (vm.Compiler, error) {
-	if cfg.Interpret || !amd64.Supported() {
+	if cfg.Interpret || Processor() == nil {
 		return nil, nil
 	}
 	cache, err := newCache(cfg.ReservedCodeCache)
@@ -128,7 +127,7 @@ func (cfg Config) New(machine *vm.VM) (vm.Compiler, error) {
 		methods: map[*class.Class]map[*ir.Code]*method{}, mortal: map[*unit]struct{}{},
 		assembled: map[intrinsic.ID]uintptr{}, relying: map[*class.Assumption]map[*unit]struct{}{},
 	}
-	if c.target, err = amd64.NewTarget(machine, func(a *x64.Assembler) (uintptr, error) { return cache.install(a, nil) }); err != nil {
+	if c.target, err = backend.NewTarget(Processor(), machine, machine.Heap.Barrier(), func(a backend.Image) (uintptr, error) { return cache.install(a, nil) }); err != nil {
 		return nil, errors.Join(err, cache.close())
 	}
 	machine.Classes.Space.Entry(0).Machine = c.target.Interpret
@@ -264,7 +263,9 @@ func (c *Compiler) bindRoutines() {
 		}
 		if m := holder.DeclaredMethod(r.Name, r.Descriptor); m != nil && !m.Edited {
 			if c.assembled[r.ID] == 0 {
-				c.assembled[r.ID], _ = c.cache.install(c.target.AssembleRoutine(r.ID), nil) // without room, the method runs as any other
+				if code := c.target.Routine(r.ID); code != nil {
+					c.assembled[r.ID], _ = c.cache.install(code, nil) // without room, the method runs as any other
+				}
 			}
 			c.entryOf(m).Machine = cmp.Or(c.assembled[r.ID], c.entryOf(m).Machine)
 		}

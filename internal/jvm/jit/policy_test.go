@@ -7,7 +7,6 @@ import (
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classtest"
 	"github.com/tenure/tenure/internal/jvm/jit"
-	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64"
 	"github.com/tenure/tenure/internal/jvm/jit/jittest"
 	"github.com/tenure/tenure/internal/jvm/jvmtest"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -30,7 +29,7 @@ type policy struct {
 }
 
 func TestPolicy(t *testing.T) {
-	if !amd64.Supported() {
+	if jit.Processor() == nil {
 		t.Skip("there is no compiler for this processor")
 	}
 	samples := jittest.CompileSamples(t)

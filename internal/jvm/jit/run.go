@@ -6,7 +6,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
-	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64"
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -14,7 +14,7 @@ import (
 
 // Run implements [vm.Compiler].
 func (c *Compiler) Run(s *vm.Stack) error {
-	ctx := amd64.Context{Stack: s, Thread: s.CurrentThread()}
+	ctx := backend.Context{Stack: s, Thread: s.CurrentThread()}
 	for {
 		switch {
 		case s.Jump != 0:
@@ -38,7 +38,7 @@ func (c *Compiler) Proceed(s *vm.Stack) error {
 	if u.invalid {
 		return c.leaveInvalid(s, 0)
 	}
-	ctx := amd64.Context{Stack: s, Thread: s.CurrentThread()}
+	ctx := backend.Context{Stack: s, Thread: s.CurrentThread()}
 	c.target.Resume(&ctx, s.FP, s.Machine, 0, unsafe.Add(s.FP, exit.FrameBytes))
 	if err := c.serve(s, &ctx); err != nil {
 		return err
@@ -53,19 +53,18 @@ func (c *Compiler) WayOut() uintptr { return c.target.WayOut }
 func (c *Compiler) Room(address uintptr) uintptr { return c.cache.unitAt(address).stack }
 
 // serve does what machine code stopped for, until the position is the interpreter's.
-func (c *Compiler) serve(s *vm.Stack, ctx *amd64.Context) error {
+func (c *Compiler) serve(s *vm.Stack, ctx *backend.Context) error {
 	for {
 		fp := unsafe.Add(s.Limit, int(ctx.FP-uintptr(s.Limit)))
 		switch ctx.Stop {
-		case amd64.Returned:
+		case backend.Returned:
 			s.Position = vm.Position{FP: fp}
 			s.Return(vm.Value(ctx.Value))
 			return nil
-		case amd64.Calling:
+		case backend.Calling:
 			return c.call(s, fp, class.Address(ctx.Value), class.Address(ctx.Resolved))
-		case amd64.Diverted:
-			address := ctx.Address - amd64.DiversionSize
-			s.Position = vm.Position{FP: unsafe.Add(fp, -int(c.SafepointAt(address).FrameBytes)), Machine: address}
+		case backend.Diverted:
+			s.Position = vm.Position{FP: unsafe.Add(fp, -int(c.SafepointAt(ctx.Address).FrameBytes)), Machine: ctx.Address}
 			return c.leaveInvalid(s, vm.Value(ctx.Value))
 		}
 		s.Position = vm.Position{FP: fp, Machine: ctx.Address}

@@ -73,7 +73,7 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 		}
 	default:
 		// The minimum and maximum of floats have rules of their own for NaN and zero.
-		if op, ok := operations[id]; ok && (op != ssa.Min && op != ssa.Max || !args[0].IsFloat()) {
+		if op, ok := operations[id]; ok && a.f.Has(op, args[0].Kind) && (op != ssa.Min && op != ssa.Max || !args[0].IsFloat()) {
 			return a.op(op, m.Traits().Result, args...), true
 		}
 	}

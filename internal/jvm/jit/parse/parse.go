@@ -29,6 +29,8 @@ type Request struct {
 	FlowOf func(*ir.Code) *Flow
 	// Outlined reports whether a method has machine code that is better called than copied.
 	Outlined func(*class.Method) bool
+	// Has is the processor's answer to [ssa.Func.Has]; nil if it has everything.
+	Has func(ssa.Op, class.Kind) bool
 	// Stress makes the code leave for the interpreter at this many'th
 	// instruction that is parsed; 0 never does.
 	Stress int
@@ -80,6 +82,9 @@ type header struct {
 // Parse returns the graph of a method.
 func Parse(r Request) (*ssa.Func, error) {
 	p := &parser{Request: r, vm: r.Leaf.VM(), f: ssa.NewFunc()}
+	if r.Has != nil {
+		p.f.Has = r.Has
+	}
 	a := p.activate(r.Code, nil)
 	a.block = p.f.Blocks[0]
 	kinds := a.flow.kindsAt(r.Entry)

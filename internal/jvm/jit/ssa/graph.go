@@ -31,6 +31,10 @@ type Func struct {
 	Blocks      []*Block // after Order: the entry first, dominators before what they dominate, loops contiguous
 	Loops       []*Loop  // inner ones before outer ones
 
+	// Has reports whether the processor has an operation on a kind. One that not every
+	// back end has is made only after asking.
+	Has func(Op, class.Kind) bool
+
 	Params       int     // words of the frame that hold something on entry
 	Parsed       int     // instructions of register code, over all inlined methods
 	Interpreted  uintptr // the most bytes that the interpreter's frames for it would take
@@ -129,7 +133,7 @@ type constantKey struct {
 
 // NewFunc returns a graph with an empty entry block.
 func NewFunc() *Func {
-	f := &Func{constants: map[constantKey]*Value{}}
+	f := &Func{constants: map[constantKey]*Value{}, Has: func(Op, class.Kind) bool { return true }}
 	f.Blocks = []*Block{f.NewBlock()}
 	return f
 }

@@ -8,7 +8,7 @@ import (
 
 // A result may share its register with any argument, so it is written last.
 
-func (e *emitter) arithmetic(v *ssa.Value, r x64.Reg, args []x64.Reg) {
+func (e *emitter) Arithmetic(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 	size, x := v.Args[0].Kind.Size(), args[0]
 	switch v.Op {
 	case ssa.Narrow:
@@ -119,7 +119,7 @@ func (e *emitter) divide(op ssa.Op, size x64.Size, r, x, y x64.Reg) {
 	done := e.NewLabel()
 	e.Move(size, ax, x)
 	e.ArithConst(x64.Cmp, size, x64.R(y), -1)
-	e.JumpIf(x64.Equal, e.rarely(func() {
+	e.JumpIf(x64.Equal, e.Rarely(func() {
 		e.Unary(x64.Negate, size, x64.R(ax))
 		e.MoveConst(dx, 0)
 		e.JumpIf(x64.Always, done)
@@ -191,7 +191,7 @@ func (e *emitter) truncate(size x64.Size, double bool, r, x x64.Reg) {
 	done := e.NewLabel()
 	e.Scalar(x64.ToInteger, double, size, r, x64.X0, x64.R(x))
 	e.ArithConst(x64.Cmp, size, x64.R(r), 1)
-	e.JumpIf(x64.Overflow, e.rarely(func() {
+	e.JumpIf(x64.Overflow, e.Rarely(func() {
 		e.Vector(x64.XorVector, 4, spareVector, spareVector, x64.R(spareVector))
 		e.Scalar(x64.CompareScalar, double, 4, x, x64.X0, x64.R(spareVector))
 		e.MoveConst(ax, 0)

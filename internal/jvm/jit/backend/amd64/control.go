@@ -3,6 +3,7 @@ package amd64
 import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
 	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
@@ -33,29 +34,22 @@ func (e *emitter) compare(v *ssa.Value, args []x64.Reg) x64.Cond {
 }
 
 func (e *emitter) jumpTo(c x64.Cond, b *ssa.Block) {
-	if b = e.destination(b); c != x64.Always || b != e.next {
-		e.JumpIf(c, e.labels[b.Index])
+	if c != x64.Always || !e.IsNext(b) {
+		e.JumpIf(c, e.LabelOf(b))
 	}
 }
 
-func (e *emitter) terminator(v *ssa.Value, args []x64.Reg) {
+func (e *emitter) Branch(v *ssa.Value, args []x64.Reg) {
 	switch b := v.Block; v.Op {
-	case ssa.Goto:
-		for _, m := range e.moves[b.Index] {
-			e.move(m)
-		}
-		e.jumpTo(x64.Always, b.Succs[0])
 	case ssa.If:
 		c, yes, no := e.compare(v, args), b.Succs[0], b.Succs[1]
-		if e.destination(yes) == e.next {
+		if e.IsNext(yes) {
 			c, yes, no = c.Not(), no, yes
 		}
 		e.jumpTo(c, yes)
 		e.jumpTo(x64.Always, no)
 	case ssa.Switch:
 		e.jumpTable(v, args[0])
-	case ssa.Trap:
-		e.wait(v)
 	default:
 		e.leave(v, args)
 	}
@@ -65,10 +59,10 @@ func (e *emitter) jumpTable(v *ssa.Value, key x64.Reg) {
 	cases, succs := v.Cases[:len(v.Cases)-1], v.Block.Succs
 	e.ArithConst(x64.Cmp, 4, x64.R(key), int32(len(cases)))
 	e.jumpTo(x64.AboveEqual, succs[v.Cases[len(cases)]])
-	e.Address(dx, e.rarely(func() {
+	e.Address(dx, e.Rarely(func() {
 		start := e.Len()
 		for _, successor := range cases {
-			e.Distance(e.labels[e.destination(succs[successor]).Index], start)
+			e.Distance(e.LabelOf(succs[successor]), start)
 		}
 	}))
 	e.Op(x64.LoadInt32, 8, ax, x64.Indexed(dx, key, 4, 0))
@@ -92,8 +86,8 @@ func (e *emitter) leave(v *ssa.Value, args []x64.Reg) {
 	e.Return()
 }
 
-func (e *emitter) call(v *ssa.Value, result x64.Reg, args []x64.Reg) {
-	place := func(i int) regalloc.Place { return regalloc.Place{Register: args[i], Word: e.alloc.Word(v.Args[i])} }
+func (e *emitter) Call(v *ssa.Value, result x64.Reg, args []x64.Reg) {
+	place := func(i int) regalloc.Place { return e.PlaceOf(v.Args[i], args[i]) }
 	for i, arg := range v.Args[1:] {
 		from := place(i + 1)
 		if arg.Kind == class.Int && !arg.IsConst() { // as the interpreter holds it, should that be the callee
@@ -104,27 +98,27 @@ func (e *emitter) call(v *ssa.Value, result x64.Reg, args []x64.Reg) {
 			e.Op(x64.LoadInt32, 8, ax, source)
 			from.Register = ax
 		}
-		e.copyTo(x64.At(frame, e.frameBytes()+8*int32(i)), arg, from)
+		e.copyTo(x64.At(frame, e.FrameBytes()+8*int32(i)), arg, from)
 	}
 	entry := v.Args[0]
 	if v.Op == ssa.CallVirtual {
-		e.move(regalloc.Move{Value: v.Args[1], From: place(1), To: regalloc.Place{Register: ax}})
+		e.Transfer(regalloc.Move{Value: v.Args[1], From: place(1), To: regalloc.Place{Register: ax}})
 	}
 	if v.Op == ssa.Call && entry.IsConst() {
-		e.MoveConst(dx, int64(e.target.space)+entry.Aux)
+		e.MoveConst(dx, int64(e.target.Space)+entry.Aux)
 	} else {
-		e.move(regalloc.Move{Value: entry, From: place(0), To: regalloc.Place{Register: resolvedEntry}})
-		e.MoveConst(dx, int64(e.target.space))
+		e.Transfer(regalloc.Move{Value: entry, From: place(0), To: regalloc.Place{Register: resolvedEntry}})
+		e.MoveConst(dx, int64(e.target.Space))
 		if v.Op == ssa.CallVirtual {
 			e.dispatch(entry)
 		} else {
 			e.Arith(x64.Add, 8, dx, x64.R(resolvedEntry))
 		}
 	}
-	e.ArithConst(x64.Add, 8, x64.R(frame), e.frameBytes())
-	e.Unary(x64.Call, 4, x64.At(dx, entryMachine))
-	e.returnsTo(v)
-	e.ArithConst(x64.Sub, 8, x64.R(frame), e.frameBytes())
+	e.ArithConst(x64.Add, 8, x64.R(frame), e.FrameBytes())
+	e.Unary(x64.Call, 4, x64.At(dx, backend.EntryMachine))
+	e.ReturnsTo(v)
+	e.ArithConst(x64.Sub, 8, x64.R(frame), e.FrameBytes())
 	if v.IsFloat() {
 		e.Vector(x64.MoveToVector, v.Kind.Size(), result, x64.X0, x64.R(ax))
 	} else if v.Kind != class.Void {
@@ -137,12 +131,12 @@ func (e *emitter) call(v *ssa.Value, result x64.Reg, args []x64.Reg) {
 func (e *emitter) dispatch(entry *ssa.Value) {
 	const mask, table, selector, position = x64.CX, x64.BX, x64.SI, x64.DI
 	e.Op(x64.Load, 4, ax, field(ax, object.TypeOffset))
-	e.Shift(x64.ShiftLeft, 4, ax, recordShift)
+	e.Shift(x64.ShiftLeft, 4, ax, backend.RecordShift)
 	e.Op(x64.Load, 8, mask, x64.Indexed(dx, ax, 1, 0))
 	if entry.IsConst() {
-		e.MoveConst(selector, int64(e.target.vm.Classes.Space.Entry(class.Address(entry.Aux)).Selector))
+		e.MoveConst(selector, int64(e.target.VM.Classes.Space.Entry(class.Address(entry.Aux)).Selector))
 	} else {
-		e.Op(x64.Load, 4, selector, x64.Indexed(dx, resolvedEntry, 1, entrySelector))
+		e.Op(x64.Load, 4, selector, x64.Indexed(dx, resolvedEntry, 1, backend.EntrySelector))
 	}
 	e.Move(8, table, mask)
 	e.Shift(x64.ShiftRight, 8, table, 32)
@@ -152,7 +146,7 @@ func (e *emitter) dispatch(entry *ssa.Value) {
 	e.Arith(x64.And, 4, position, x64.R(mask))
 	e.Op(x64.Load, 8, ax, x64.Indexed(table, position, 8, 0))
 	e.Arith(x64.Cmp, 4, ax, x64.R(selector))
-	e.JumpIf(x64.NotEqual, e.rarely(func() {
+	e.JumpIf(x64.NotEqual, e.Rarely(func() {
 		e.Unary(x64.Increment, 4, x64.R(position))
 		e.Op(x64.Test, 8, ax, x64.R(ax))
 		e.JumpIf(x64.NotEqual, again)

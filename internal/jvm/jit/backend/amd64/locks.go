@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
 )
 
@@ -9,12 +10,12 @@ import (
 // and the Stack in CX. It goes to empty if there is none.
 func topLock(a *x64.Assembler, empty x64.Label) {
 	a.Op(x64.Load, 8, x64.CX, x64.At(x64.SP, inStub+atStack))
-	a.Op(x64.Load, 8, ax, x64.At(x64.CX, locksLength))
-	a.Op(x64.Load, 8, x64.SI, x64.At(x64.CX, stackLocks))
-	a.Op(x64.Lea, 8, x64.SI, x64.Indexed(x64.SI, ax, lockSize, 0))
+	a.Op(x64.Load, 8, ax, x64.At(x64.CX, backend.LocksLength))
+	a.Op(x64.Load, 8, x64.SI, x64.At(x64.CX, backend.StackLocks))
+	a.Op(x64.Lea, 8, x64.SI, x64.Indexed(x64.SI, ax, backend.LockSize, 0))
 	a.ArithConst(x64.Cmp, 8, x64.R(ax), 1)
 	a.JumpIf(x64.Below, empty)
-	a.Arith(x64.Cmp, 4, dx, x64.At(x64.SI, -int32(lockSize)))
+	a.Arith(x64.Cmp, 4, dx, x64.At(x64.SI, -int32(backend.LockSize)))
 }
 
 // changeLock swaps the lock bits of the object DX. It uses CX.
@@ -32,19 +33,19 @@ func assembleLock(a *x64.Assembler) {
 	first, held, done := a.NewLabel(), a.NewLabel(), a.NewLabel()
 	topLock(a, first)
 	a.JumpIf(x64.NotEqual, first)
-	a.Unary(x64.Increment, 4, x64.At(x64.SI, lockCount-int32(lockSize)))
+	a.Unary(x64.Increment, 4, x64.At(x64.SI, backend.LockCount-int32(backend.LockSize)))
 	a.JumpIf(x64.Always, held)
 	a.Place(first)
 	a.Unary(x64.Increment, 8, x64.R(ax))
-	a.Arith(x64.Cmp, 8, ax, x64.At(x64.CX, locksCapacity))
+	a.Arith(x64.Cmp, 8, ax, x64.At(x64.CX, backend.LocksCapacity))
 	a.JumpIf(x64.Above, done)
 	changeLock(a, object.Unlocked, object.Locked)
 	a.JumpIf(x64.NotEqual, done)
 	a.Op(x64.Store, 4, dx, x64.At(x64.SI, 0))
-	a.Unary(x64.StoreConst, 4, x64.At(x64.SI, lockCount))
+	a.Unary(x64.StoreConst, 4, x64.At(x64.SI, backend.LockCount))
 	a.Const32(1)
 	a.Op(x64.Load, 8, x64.CX, x64.At(x64.SP, inStub+atStack))
-	a.Unary(x64.Increment, 8, x64.At(x64.CX, locksLength))
+	a.Unary(x64.Increment, 8, x64.At(x64.CX, backend.LocksLength))
 	a.Place(held)
 	a.Arith(x64.Xor, 4, ax, x64.R(ax))
 	a.Place(done)
@@ -53,7 +54,7 @@ func assembleLock(a *x64.Assembler) {
 // assembleUnlock is the reverse.
 func assembleUnlock(a *x64.Assembler) {
 	released, done := a.NewLabel(), a.NewLabel()
-	count := x64.At(x64.SI, lockCount-int32(lockSize))
+	count := x64.At(x64.SI, backend.LockCount-int32(backend.LockSize))
 	topLock(a, done)
 	a.JumpIf(x64.NotEqual, done)
 	a.ArithConst(x64.Cmp, 4, count, 1)
@@ -64,7 +65,7 @@ func assembleUnlock(a *x64.Assembler) {
 	changeLock(a, object.Locked, object.Unlocked)
 	a.JumpIf(x64.NotEqual, done)
 	a.Op(x64.Load, 8, x64.CX, x64.At(x64.SP, inStub+atStack))
-	a.Unary(x64.Decrement, 8, x64.At(x64.CX, locksLength))
+	a.Unary(x64.Decrement, 8, x64.At(x64.CX, backend.LocksLength))
 	a.Place(released)
 	a.Arith(x64.Xor, 4, ax, x64.R(ax))
 	a.Place(done)

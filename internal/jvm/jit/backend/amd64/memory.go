@@ -4,32 +4,24 @@ import (
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
-	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 // address returns the memory that a load or store means. For an element it uses AX.
 func (e *emitter) address(v *ssa.Value, args []x64.Reg) x64.Operand {
-	if offset, ok := fixedOffset(v); ok {
+	if offset, ok := backend.FixedOffset(v); ok {
 		return field(args[0], offset)
 	}
 	e.Op(x64.Lea, 8, ax, field(args[0], 0))
 	return x64.Indexed(ax, args[len(args)-1], v.Memory.Size(), object.ElementsOffset)
 }
 
-func fixedOffset(v *ssa.Value) (int32, bool) {
-	if v.Op == ssa.Load || v.Op == ssa.Store {
-		return int32(v.Aux), true
-	}
-	index := v.Args[len(v.Args)-1]
-	return int32(vm.ElementOffset(v.Memory, int(index.Aux))), index.IsConst()
-}
-
 // slot leaves in AX where a store of a reference writes, in references from the heap's base.
 func (e *emitter) slot(v *ssa.Value, args []x64.Reg) {
 	e.Op(x64.Lea, 8, ax, x64.Indexed(args[0], args[0], 1, 0))
-	if offset, ok := fixedOffset(v); ok {
+	if offset, ok := backend.FixedOffset(v); ok {
 		e.ArithConst(x64.Add, 8, x64.R(ax), offset/object.RefSize)
 	} else {
 		e.Op(x64.Lea, 8, ax, x64.Indexed(ax, args[2], 1, object.ElementsOffset/object.RefSize))
@@ -50,7 +42,7 @@ func (e *emitter) fence() {
 	e.ArithConst(x64.Add, 4, x64.At(x64.SP, atTemp), 0)
 }
 
-func (e *emitter) access(v *ssa.Value, r x64.Reg, args []x64.Reg) {
+func (e *emitter) Access(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 	switch v.Op {
 	case ssa.Load, ssa.LoadElement:
 		e.load(v.Memory, r, e.address(v, args))
@@ -58,9 +50,9 @@ func (e *emitter) access(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 		e.storeWithBarrier(v, args)
 	case ssa.Fence:
 	case ssa.LoadSite:
-		e.Op(x64.Load, 8, r, x64.At(mutator, mutatorSite))
+		e.Op(x64.Load, 8, r, x64.At(mutator, backend.MutatorSite))
 	case ssa.StoreSite:
-		e.Op(x64.Store, 8, args[0], x64.At(mutator, mutatorSite))
+		e.Op(x64.Store, 8, args[0], x64.At(mutator, backend.MutatorSite))
 	default:
 		e.raw(v, r, args)
 	}
@@ -74,12 +66,12 @@ func (e *emitter) access(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 func (e *emitter) storeWithBarrier(v *ssa.Value, args []x64.Reg) {
 	value, before, marks := v.Args[1], barrier.NoLog, false
 	if v.Memory == class.Reference {
-		before, marks = e.target.barrier.Before, e.target.barrier.MarksCards() && !value.IsConst() && v.Args[0] != e.fresh
+		before, marks = e.target.Barrier.Before, e.target.Barrier.MarksCards() && !value.IsConst() && v.Args[0] != e.Fresh
 	}
 	done := e.NewLabel()
 	switch before {
 	case barrier.Snapshot:
-		e.logOldValue(v, args, e.slowly(v, done))
+		e.logOldValue(v, args, e.Slowly(v, done))
 	case barrier.Coalescing:
 		e.slot(v, args)
 		e.Move(8, dx, ax)
@@ -89,10 +81,10 @@ func (e *emitter) storeWithBarrier(v *ssa.Value, args []x64.Reg) {
 		e.Op(x64.Load, 4, dx, x64.At(dx, 0))
 		e.Op(x64.BitTest, 4, ax, x64.R(dx))
 		logged := e.NewLabel()
-		e.JumpIf(x64.Below, e.rarely(func() {
-			e.CallAddress(e.target.claim)
+		e.JumpIf(x64.Below, e.Rarely(func() {
+			e.CallAddress(e.target.Claim)
 			e.JumpIf(x64.Equal, logged)
-			e.JumpIf(x64.Always, e.slowly(v, done))
+			e.JumpIf(x64.Always, e.Slowly(v, done))
 		}))
 		e.Place(logged)
 	}
@@ -125,17 +117,17 @@ func (e *emitter) markCard(r x64.Reg, shift int) {
 
 func (e *emitter) logOldValue(v *ssa.Value, args []x64.Reg, full x64.Label) {
 	logged := e.NewLabel()
-	e.Unary(x64.CompareByte, 4, x64.At(mutator, logMarking))
+	e.Unary(x64.CompareByte, 4, x64.At(mutator, backend.LogMarking))
 	e.Const8(0)
-	e.JumpIf(x64.NotEqual, e.rarely(func() {
+	e.JumpIf(x64.NotEqual, e.Rarely(func() {
 		e.Op(x64.Load, 4, dx, e.address(v, args))
 		e.Op(x64.Test, 4, dx, x64.R(dx))
 		e.JumpIf(x64.Equal, logged)
-		e.Op(x64.Load, 8, ax, x64.At(mutator, logCount))
+		e.Op(x64.Load, 8, ax, x64.At(mutator, backend.LogCount))
 		e.ArithConst(x64.Cmp, 8, x64.R(ax), barrier.LogSize)
 		e.JumpIf(x64.AboveEqual, full)
-		e.Op(x64.Store, 4, dx, x64.Indexed(mutator, ax, object.RefSize, logOld))
-		e.Unary(x64.Increment, 8, x64.At(mutator, logCount))
+		e.Op(x64.Store, 4, dx, x64.Indexed(mutator, ax, object.RefSize, backend.LogOld))
+		e.Unary(x64.Increment, 8, x64.At(mutator, backend.LogCount))
 		e.JumpIf(x64.Always, logged)
 	}))
 	e.Place(logged)
@@ -167,7 +159,7 @@ func (e *emitter) raw(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 		e.Lock()
 		e.Op(x64.CompareExchange, size, args[2], at)
 	}
-	if v.Memory == class.Reference && e.target.barrier.MarksCards() {
+	if v.Memory == class.Reference && e.target.Barrier.MarksCards() {
 		e.Op(x64.Lea, 8, dx, x64.Indexed(args[1], args[0], 8, 0))
 		e.markCard(dx, barrier.CardShift)
 	}

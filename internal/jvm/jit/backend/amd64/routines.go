@@ -3,6 +3,7 @@ package amd64
 import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/intrinsic"
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -12,7 +13,7 @@ import (
 // before changing anything, to the native or the bytecode.
 type routine struct {
 	x64.Assembler
-	target  *Target
+	target  target
 	decline x64.Label
 }
 
@@ -43,9 +44,12 @@ var routines = map[intrinsic.ID]func(*routine){
 	intrinsic.Nothing:          func(r *routine) { r.Return() },
 }
 
-// AssembleRoutine returns the code for an intrinsic of the engine [intrinsic.Routine].
-func (t *Target) AssembleRoutine(id intrinsic.ID) *x64.Assembler {
-	r := &routine{target: t}
+// AssembleRoutine implements [backend.Processor].
+func (p Processor) AssembleRoutine(t *backend.Target, id intrinsic.ID) backend.Image {
+	if routines[id] == nil {
+		return nil
+	}
+	r := &routine{target: target{t, p}}
 	r.decline = r.NewLabel()
 	routines[id](r)
 	r.Place(r.decline)

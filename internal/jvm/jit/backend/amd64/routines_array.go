@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
 )
 
@@ -17,15 +18,15 @@ func (r *routine) arraycopy() {
 	r.Op(x64.Load, 4, bx, field(si, object.TypeOffset))
 	r.Move(4, record, bx)
 	t.recordOf(&r.Assembler, record, ax)
-	r.Op(x64.LoadUint8, 1, x64.R11, x64.At(record, recordReferences))
+	r.Op(x64.LoadUint8, 1, x64.R11, x64.At(record, backend.RecordReferences))
 	r.Arith(x64.Cmp, 4, bx, field(di, object.TypeOffset))
 	r.Skip(x64.Equal, func() {
-		r.ArithConst(x64.Cmp, 4, field(di, object.TypeOffset), int32(t.vm.ObjectClass().Array().ID))
+		r.ArithConst(x64.Cmp, 4, field(di, object.TypeOffset), int32(t.VM.ObjectClass().Array().ID))
 		r.JumpIf(x64.NotEqual, r.decline)
 		r.Op(x64.Test, 4, x64.R11, x64.R(x64.R11))
 		r.JumpIf(x64.Equal, r.decline)
 	})
-	r.Op(x64.LoadUint8, 1, bx, x64.At(record, recordElementSize))
+	r.Op(x64.LoadUint8, 1, bx, x64.At(record, backend.RecordElementSize))
 	r.Op(x64.TrailingZeros, 4, bx, x64.R(bx))
 	r.JumpIf(x64.Below, r.decline) // not an array
 	r.Op(x64.Load, 4, cx, argument(4))
@@ -39,16 +40,16 @@ func (r *routine) arraycopy() {
 	r.elements(si, from, 1)
 	r.elements(di, to, 1)
 	r.Op(x64.Test, 4, x64.R11, x64.R(x64.R11))
-	if t.barrier.Before == barrier.Coalescing {
+	if t.Barrier.Before == barrier.Coalescing {
 		r.JumpIf(x64.NotEqual, r.decline)
 	} else {
 		r.Skip(x64.Equal, func() {
-			if t.barrier.Before == barrier.Snapshot {
-				r.Unary(x64.CompareByte, 4, x64.At(mutator, logMarking))
+			if t.Barrier.Before == barrier.Snapshot {
+				r.Unary(x64.CompareByte, 4, x64.At(mutator, backend.LogMarking))
 				r.Const8(0)
 				r.JumpIf(x64.NotEqual, r.decline)
 			}
-			if t.barrier.MarksCards() {
+			if t.Barrier.MarksCards() {
 				r.markCards()
 			}
 		})

@@ -3,6 +3,7 @@ package amd64
 import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
 )
 
@@ -17,7 +18,7 @@ func (r *routine) identityHash() {
 
 // record loads the id of the class that a Class object stands for, and its record.
 func (r *routine) record(id, record, mirror x64.Reg) {
-	r.Op(x64.Load, 4, id, field(mirror, int32(r.target.vm.Offsets().ClassID)))
+	r.Op(x64.Load, 4, id, field(mirror, int32(r.target.VM.Offsets().ClassID)))
 	r.Move(4, record, id)
 	r.target.recordOf(&r.Assembler, record, ax)
 }
@@ -25,7 +26,7 @@ func (r *routine) record(id, record, mirror x64.Reg) {
 func (r *routine) isArray() {
 	r.object(si, 0)
 	r.record(bx, di, si)
-	r.Unary(x64.CompareByte, 4, x64.At(di, recordElementSize))
+	r.Unary(x64.CompareByte, 4, x64.At(di, backend.RecordElementSize))
 	r.Const8(0)
 	r.SetIf(x64.NotEqual, ax)
 	r.Return()
@@ -39,7 +40,7 @@ func (r *routine) isInstance() {
 
 func (r *routine) isAssignableFrom() {
 	r.object(si, 1)
-	r.Op(x64.Load, 4, si, field(si, int32(r.target.vm.Offsets().ClassID)))
+	r.Op(x64.Load, 4, si, field(si, int32(r.target.VM.Offsets().ClassID)))
 	r.isSubtype()
 }
 
@@ -52,10 +53,10 @@ func (r *routine) isSubtype() {
 	r.Arith(x64.Cmp, 4, si, x64.R(bx))
 	r.JumpIf(x64.Equal, done)
 	r.target.recordOf(&r.Assembler, si, ax)
-	r.Op(x64.Load, 4, cx, x64.At(di, recordDepth))
+	r.Op(x64.Load, 4, cx, x64.At(di, backend.RecordDepth))
 	r.ArithConst(x64.Cmp, 4, x64.R(cx), class.DisplayDepth)
 	r.JumpIf(x64.AboveEqual, deep)
-	r.Arith(x64.Cmp, 4, bx, x64.Indexed(si, cx, 4, recordDisplay))
+	r.Arith(x64.Cmp, 4, bx, x64.Indexed(si, cx, 4, backend.RecordDisplay))
 	r.Place(done)
 	r.SetIf(x64.Equal, ax)
 	r.Return()
@@ -63,9 +64,9 @@ func (r *routine) isSubtype() {
 	r.Place(deep)
 	r.Move(8, cx, dx)
 	r.Move(8, ax, si)
-	r.Op(x64.Load, 4, dx, x64.At(di, recordSerial))
+	r.Op(x64.Load, 4, dx, x64.At(di, backend.RecordSerial))
 	r.Unary(x64.Pop, 4, x64.R(x64.R12)) // the stub wants the processor's stack as a method has it
-	r.CallAddress(r.target.lookup)
+	r.CallAddress(r.target.Lookup)
 	r.Unary(x64.Push, 4, x64.R(x64.R12))
 	r.Move(8, dx, cx)
 	r.Op(x64.Test, 4, ax, x64.R(ax))
@@ -76,25 +77,25 @@ func (r *routine) isSubtype() {
 
 func (r *routine) newArray() {
 	r.object(si, 0)
-	r.Op(x64.Load, 4, si, field(si, int32(r.target.vm.Offsets().Array)))
+	r.Op(x64.Load, 4, si, field(si, int32(r.target.VM.Offsets().Array)))
 	r.Op(x64.Test, 4, si, x64.R(si))
 	r.JumpIf(x64.Equal, r.decline)
 	r.record(bx, di, si)
 	r.Op(x64.Load, 4, cx, argument(1)) // a negative length is too large for any buffer
-	r.Op(x64.LoadUint8, 1, di, x64.At(di, recordElementSize))
+	r.Op(x64.LoadUint8, 1, di, x64.At(di, backend.RecordElementSize))
 	r.Op(x64.Multiply, 8, di, x64.R(cx))
-	r.Op(x64.Load, 8, ax, x64.At(mutator, mutatorCursor))
+	r.Op(x64.Load, 8, ax, x64.At(mutator, backend.MutatorCursor))
 	r.Op(x64.Lea, 8, di, x64.Indexed(ax, di, 1, object.ElementsOffset+7))
 	r.ArithConst(x64.And, 8, x64.R(di), ^7)
-	r.Arith(x64.Cmp, 8, di, x64.At(mutator, mutatorLimit))
+	r.Arith(x64.Cmp, 8, di, x64.At(mutator, backend.MutatorLimit))
 	r.JumpIf(x64.Above, r.decline)
-	r.Op(x64.Store, 8, di, x64.At(mutator, mutatorCursor))
-	r.Op(x64.Load, 8, di, x64.At(mutator, mutatorSite))
+	r.Op(x64.Store, 8, di, x64.At(mutator, backend.MutatorCursor))
+	r.Op(x64.Load, 8, di, x64.At(mutator, backend.MutatorSite))
 	r.Op(x64.Store, 8, di, x64.Indexed(heap, ax, 1, 0))
 	r.Op(x64.Store, 4, bx, x64.Indexed(heap, ax, 1, object.TypeOffset))
 	r.Op(x64.Store, 4, cx, x64.Indexed(heap, ax, 1, object.LengthOffset))
 	r.Shift(x64.ShiftRight, 8, ax, 3)
-	if r.target.isRecorded() {
+	if r.target.IsRecorded() {
 		logBirth(&r.Assembler, 0, di)
 	}
 	r.Return()

@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -8,7 +9,7 @@ import (
 // threadWord returns a word of the thread, by its offset from [vm.Stack.CurrentThread].
 func (r *routine) threadWord(offset int32) x64.Operand {
 	r.Op(x64.Load, 8, cx, x64.At(x64.SP, 8+atContext))
-	r.Op(x64.Load, 8, cx, x64.At(cx, contextThread))
+	r.Op(x64.Load, 8, cx, x64.At(cx, backend.ContextThread))
 	return x64.At(cx, offset)
 }
 

@@ -5,24 +5,26 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
-// assembleStubs returns the fields of t that it has set to offsets in the code.
-func (t *Target) assembleStubs(a *x64.Assembler) (offsets []*uintptr) {
-	mark := func(address *uintptr) { *address, offsets = uintptr(a.Len()), append(offsets, address) }
+// AssembleStubs implements [backend.Processor].
+func (p Processor) AssembleStubs(shared *backend.Target) backend.Image {
+	t, a := target{shared, p}, new(x64.Assembler)
+	mark := func(address *uintptr) { *address = uintptr(a.Len()) }
 	const context = x64.DI
 	leave := a.NewLabel()
-	stop := func(why Stop) { // with the context loaded
-		a.Unary(x64.StoreConst, 8, x64.At(context, contextStop))
+	stop := func(why backend.Stop) { // with the context loaded
+		a.Unary(x64.StoreConst, 8, x64.At(context, backend.ContextStop))
 		a.Const32(int32(why))
 		a.JumpIf(x64.Always, leave)
 	}
 
-	mark(&t.start)
+	mark(&t.Starting)
 	t.arrive(a)
-	a.Op(x64.Load, 8, ax, x64.At(context, contextAddress))
+	a.Op(x64.Load, 8, ax, x64.At(context, backend.ContextAddress))
 	a.Op(x64.Load, 8, dx, x64.At(frame, vm.ReturnOffset))
 	wayOut := a.NewLabel()
 	a.Address(x64.CX, wayOut)
@@ -35,14 +37,14 @@ func (t *Target) assembleStubs(a *x64.Assembler) (offsets []*uintptr) {
 	a.Place(wayOut)
 	mark(&t.WayOut)
 	a.Op(x64.Load, 8, context, x64.At(x64.SP, atContext))
-	a.Op(x64.Store, 8, ax, x64.At(context, contextValue))
-	stop(Returned)
+	a.Op(x64.Store, 8, ax, x64.At(context, backend.ContextValue))
+	stop(backend.Returned)
 
-	mark(&t.resume)
+	mark(&t.Resuming)
 	t.arrive(a)
-	a.Unary(x64.Push, 4, x64.At(context, contextAddress))
-	a.Op(x64.Load, 8, ax, x64.At(context, contextValue))
-	a.Op(x64.Load, 8, dx, x64.At(context, contextSaved))
+	a.Unary(x64.Push, 4, x64.At(context, backend.ContextAddress))
+	a.Op(x64.Load, 8, ax, x64.At(context, backend.ContextValue))
+	a.Op(x64.Load, 8, dx, x64.At(context, backend.ContextSaved))
 	a.Op(x64.Test, 8, dx, x64.R(dx))
 	a.Skip(x64.NotEqual, a.Return)
 	transferRegisters(a, x64.Load, x64.LoadScalar)
@@ -52,35 +54,36 @@ func (t *Target) assembleStubs(a *x64.Assembler) (offsets []*uintptr) {
 	mark(&t.Interpret)
 	a.Unary(x64.Pop, 4, x64.At(frame, vm.ReturnOffset))
 	a.Op(x64.Load, 8, context, x64.At(x64.SP, atContext))
-	a.MoveConst(ax, int64(t.space))
+	a.MoveConst(ax, int64(t.Space))
 	a.Arith(x64.Sub, 8, dx, x64.R(ax))
-	a.Op(x64.Store, 8, dx, x64.At(context, contextValue))
-	a.Op(x64.Store, 8, resolvedEntry, x64.At(context, contextResolved))
-	stop(Calling)
+	a.Op(x64.Store, 8, dx, x64.At(context, backend.ContextValue))
+	a.Op(x64.Store, 8, resolvedEntry, x64.At(context, backend.ContextResolved))
+	stop(backend.Calling)
 
-	mark(&t.diverted)
+	mark(&t.Diverted)
 	a.Op(x64.Load, 8, context, x64.At(x64.SP, 8+atContext))
-	a.Unary(x64.Pop, 4, x64.At(context, contextAddress))
-	a.Op(x64.Store, 8, ax, x64.At(context, contextValue))
-	stop(Diverted)
+	a.Unary(x64.Pop, 4, x64.At(context, backend.ContextAddress))
+	a.ArithConst(x64.Sub, 8, x64.At(context, backend.ContextAddress), callSize)
+	a.Op(x64.Store, 8, ax, x64.At(context, backend.ContextValue))
+	stop(backend.Diverted)
 
-	mark(&t.wait) // DX is where to save the registers
+	mark(&t.Wait) // DX is where to save the registers
 	transferRegisters(a, x64.Store, x64.StoreScalar)
 	a.Op(x64.Load, 8, context, x64.At(x64.SP, 8+atContext))
-	a.Unary(x64.Pop, 4, x64.At(context, contextAddress))
-	stop(Waiting)
+	a.Unary(x64.Pop, 4, x64.At(context, backend.ContextAddress))
+	stop(backend.Waiting)
 
 	a.Place(leave)
-	a.Op(x64.Store, 8, frame, x64.At(context, contextFP))
-	a.Op(x64.Load, 8, ax, x64.At(context, contextStack))
-	a.Op(x64.Store, 8, countdown, x64.At(ax, stackCountdown))
-	a.Op(x64.Load, 8, x64.BP, x64.At(context, contextGoBP))
+	a.Op(x64.Store, 8, frame, x64.At(context, backend.ContextFP))
+	a.Op(x64.Load, 8, ax, x64.At(context, backend.ContextStack))
+	a.Op(x64.Store, 8, countdown, x64.At(ax, backend.StackCountdown))
+	a.Op(x64.Load, 8, x64.BP, x64.At(context, backend.ContextGoFrame))
 	a.Return()
 
 	for _, stub := range []struct {
 		address *uintptr
 		body    func(*x64.Assembler)
-	}{{&t.claim, assembleClaim}, {&t.lookup, t.assembleLookup}, {&t.lock, assembleLock}, {&t.unlock, assembleUnlock}} {
+	}{{&t.Claim, assembleClaim}, {&t.Lookup, t.assembleLookup}, {&t.Lock, assembleLock}, {&t.Unlock, assembleUnlock}} {
 		a.Align(16)
 		mark(stub.address)
 		a.Unary(x64.Push, 4, x64.R(x64.CX))
@@ -90,19 +93,19 @@ func (t *Target) assembleStubs(a *x64.Assembler) (offsets []*uintptr) {
 		a.Unary(x64.Pop, 4, x64.R(x64.CX))
 		a.Return()
 	}
-	return offsets
+	return a
 }
 
 // arrive sets the fixed registers and the words at SP, from the context in DI.
-func (t *Target) arrive(a *x64.Assembler) {
+func (t target) arrive(a *x64.Assembler) {
 	const context = x64.DI
-	a.Op(x64.Store, 8, x64.BP, x64.At(context, contextGoBP))
+	a.Op(x64.Store, 8, x64.BP, x64.At(context, backend.ContextGoFrame))
 	a.Op(x64.Store, 8, context, x64.At(x64.SP, atContext))
-	a.Op(x64.Load, 8, ax, x64.At(context, contextStack))
+	a.Op(x64.Load, 8, ax, x64.At(context, backend.ContextStack))
 	a.Op(x64.Store, 8, ax, x64.At(x64.SP, atStack))
-	a.Op(x64.Load, 8, countdown, x64.At(ax, stackCountdown))
-	a.Op(x64.Load, 8, mutator, x64.At(ax, stackMutator))
-	a.Op(x64.Load, 8, ax, x64.At(ax, stackLimit))
+	a.Op(x64.Load, 8, countdown, x64.At(ax, backend.StackCountdown))
+	a.Op(x64.Load, 8, mutator, x64.At(ax, backend.StackMutator))
+	a.Op(x64.Load, 8, ax, x64.At(ax, backend.StackLimit))
 	a.Op(x64.Store, 8, ax, x64.At(x64.SP, atLimit))
 	table := func(at int32, address unsafe.Pointer) {
 		if address != nil {
@@ -110,10 +113,10 @@ func (t *Target) arrive(a *x64.Assembler) {
 			a.Op(x64.Store, 8, ax, x64.At(x64.SP, at))
 		}
 	}
-	table(atCards, t.barrier.Cards)
-	table(atUnlogged, t.barrier.Unlogged)
-	a.MoveConst(heap, int64(uintptr(t.vm.Heap.Memory().Base())))
-	a.Op(x64.Load, 8, frame, x64.At(context, contextFP))
+	table(atCards, t.Barrier.Cards)
+	table(atUnlogged, t.Barrier.Unlogged)
+	a.MoveConst(heap, int64(uintptr(t.VM.Heap.Memory().Base())))
+	a.Op(x64.Load, 8, frame, x64.At(context, backend.ContextFP))
 }
 
 func transferRegisters(a *x64.Assembler, general x64.Insn, float x64.Scalar) {
@@ -130,12 +133,12 @@ const inStub = 24
 
 // assembleLookup finds the key DX in the table of the record at AX, and leaves
 // its value, or 0, in AX.
-func (t *Target) assembleLookup(a *x64.Assembler) {
+func (t target) assembleLookup(a *x64.Assembler) {
 	const table, position = x64.CX, x64.SI
 	a.Op(x64.Load, 8, table, x64.At(ax, 0))
 	a.Op(x64.Store, 4, table, x64.At(x64.SP, inStub+atTemp)) // the mask
 	a.Shift(x64.ShiftRight, 8, table, 32)
-	a.MoveConst(ax, int64(t.space))
+	a.MoveConst(ax, int64(t.Space))
 	a.Arith(x64.Add, 8, table, x64.R(ax))
 	a.Op(x64.Lea, 4, position, x64.At(dx, -1))
 	again := a.Here()
@@ -155,7 +158,7 @@ func (t *Target) assembleLookup(a *x64.Assembler) {
 func assembleClaim(a *x64.Assembler) {
 	const old, word = x64.CX, x64.SI
 	done := a.NewLabel()
-	a.ArithConst(x64.Cmp, 8, x64.At(mutator, logCount), barrier.LogSize-1)
+	a.ArithConst(x64.Cmp, 8, x64.At(mutator, backend.LogCount), barrier.LogSize-1)
 	a.JumpIf(x64.Above, done)
 	a.Op(x64.Load, 4, old, x64.Indexed(heap, ax, object.RefSize, 0))
 	a.Move(8, word, ax)
@@ -167,11 +170,11 @@ func assembleClaim(a *x64.Assembler) {
 	a.Lock()
 	a.Op(x64.BitClear, 4, dx, x64.At(word, 0))
 	a.Skip(x64.AboveEqual, func() {
-		a.Op(x64.Load, 8, dx, x64.At(mutator, logCount))
-		a.Op(x64.Store, 4, old, x64.Indexed(mutator, dx, object.RefSize, logOld))
+		a.Op(x64.Load, 8, dx, x64.At(mutator, backend.LogCount))
+		a.Op(x64.Store, 4, old, x64.Indexed(mutator, dx, object.RefSize, backend.LogOld))
 		a.Shift(x64.ShiftLeft, 8, ax, 2)
-		a.Op(x64.Store, 8, ax, x64.Indexed(mutator, dx, 8, logSlots))
-		a.Unary(x64.Increment, 8, x64.At(mutator, logCount))
+		a.Op(x64.Store, 8, ax, x64.Indexed(mutator, dx, 8, backend.LogSlots))
+		a.Unary(x64.Increment, 8, x64.At(mutator, backend.LogCount))
 	})
 	a.Arith(x64.Xor, 4, ax, x64.R(ax))
 	a.Place(done)

@@ -4,17 +4,18 @@ import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
 
-func (e *emitter) typeOrCheck(v *ssa.Value, r x64.Reg, args []x64.Reg) {
+func (e *emitter) TypeOrCheck(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 	switch v.Op {
 	case ssa.Mirror:
-		e.MoveConst(ax, int64(e.target.owners)+object.RefSize*int64(v.Class.ID))
+		e.MoveConst(ax, int64(e.target.Owners)+object.RefSize*int64(v.Class.ID))
 		e.Op(x64.Load, 4, r, x64.At(ax, 0))
 	case ssa.ClassOf:
-		e.MoveConst(ax, int64(e.target.owners))
+		e.MoveConst(ax, int64(e.target.Owners))
 		e.Op(x64.Load, 4, r, x64.Indexed(ax, args[0], object.RefSize, 0))
 	case ssa.TypeID:
 		e.Op(x64.Load, 4, r, field(args[0], object.TypeOffset))
@@ -22,7 +23,7 @@ func (e *emitter) typeOrCheck(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 		e.Op(x64.Load, 4, r, field(args[0], object.LengthOffset))
 	case ssa.CurrentThread:
 		e.Op(x64.Load, 8, ax, x64.At(x64.SP, atContext))
-		e.Op(x64.Load, 8, ax, x64.At(ax, contextThread))
+		e.Op(x64.Load, 8, ax, x64.At(ax, backend.ContextThread))
 		e.Op(x64.Load, 4, r, x64.At(ax, 0))
 	case ssa.InstanceOf:
 		done := e.NewLabel()
@@ -33,7 +34,7 @@ func (e *emitter) typeOrCheck(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 		e.isInstance(v, args[0], done)
 		e.SetIf(x64.Equal, r)
 	default:
-		e.JumpIf(e.passes(v, args).Not(), e.leaving(v))
+		e.JumpIf(e.passes(v, args).Not(), e.Leaving(v))
 	}
 }
 
@@ -59,8 +60,8 @@ func (e *emitter) passes(v *ssa.Value, args []x64.Reg) x64.Cond {
 	case ssa.CheckClass:
 		e.ArithConst(x64.Cmp, 4, field(x, object.TypeOffset), int32(v.Class.ID))
 	case ssa.CheckAlone:
-		e.MoveConst(ax, int64(e.target.space)+v.Aux)
-		e.ArithConst(x64.Cmp, 4, x64.At(ax, entryOverridden), 0)
+		e.MoveConst(ax, int64(e.target.Space)+v.Aux)
+		e.ArithConst(x64.Cmp, 4, x64.At(ax, backend.EntryOverridden), 0)
 	case ssa.CheckCast:
 		done := e.NewLabel()
 		if !v.NonNull {
@@ -75,9 +76,9 @@ func (e *emitter) passes(v *ssa.Value, args []x64.Reg) x64.Cond {
 }
 
 // recordOf turns the type id in r into the address of its record. It uses spare.
-func (t *Target) recordOf(a *x64.Assembler, r, spare x64.Reg) {
-	a.Shift(x64.ShiftLeft, 4, r, recordShift)
-	a.MoveConst(spare, int64(t.space))
+func (t target) recordOf(a *x64.Assembler, r, spare x64.Reg) {
+	a.Shift(x64.ShiftLeft, 4, r, backend.RecordShift)
+	a.MoveConst(spare, int64(t.Space))
 	a.Arith(x64.Add, 8, r, x64.R(spare))
 }
 
@@ -89,14 +90,14 @@ func (e *emitter) isInstance(v *ssa.Value, obj x64.Reg, done x64.Label) {
 		e.ArithConst(x64.Cmp, 4, field(obj, object.TypeOffset), int32(c.ID))
 		return
 	}
-	want := e.target.vm.Classes.Space.Record(c.ID)
+	want := e.target.VM.Classes.Space.Record(c.ID)
 	e.Op(x64.Load, 4, ax, field(obj, object.TypeOffset))
 	if c.IsArray() {
 		e.ArithConst(x64.Cmp, 4, x64.R(ax), int32(c.ID))
 		e.JumpIf(x64.Equal, done)
 	}
 	if e.target.recordOf(&e.Assembler, ax, dx); want.Depth < class.DisplayDepth {
-		e.ArithConst(x64.Cmp, 4, x64.At(ax, recordDisplay+4*int32(want.Depth)), int32(c.ID))
+		e.ArithConst(x64.Cmp, 4, x64.At(ax, backend.RecordDisplay+4*int32(want.Depth)), int32(c.ID))
 		return
 	}
 	e.MoveConst(dx, int64(want.Serial))
@@ -106,7 +107,7 @@ func (e *emitter) isInstance(v *ssa.Value, obj x64.Reg, done x64.Label) {
 // askTable sets the flags to Equal if the record AX is a subtype of the class
 // with the serial number DX. If its table does not say, Go does.
 func (e *emitter) askTable(v *ssa.Value) {
-	e.CallAddress(e.target.lookup)
+	e.CallAddress(e.target.Lookup)
 	e.Op(x64.Test, 4, ax, x64.R(ax))
 	e.slowlyIf(x64.Equal, v)
 	e.ArithConst(x64.Cmp, 4, x64.R(ax), int32(class.IsSubtype))
@@ -115,7 +116,7 @@ func (e *emitter) askTable(v *ssa.Value) {
 // fitsArray sets the flags to Equal if a value may be stored in an array.
 func (e *emitter) fitsArray(v *ssa.Value, array, value x64.Reg) {
 	done, t := e.NewLabel(), e.target
-	if objects := t.vm.ObjectClass().Array(); objects != nil {
+	if objects := t.VM.ObjectClass().Array(); objects != nil {
 		e.ArithConst(x64.Cmp, 4, field(array, object.TypeOffset), int32(objects.ID))
 		e.JumpIf(x64.Equal, done)
 	}
@@ -123,11 +124,11 @@ func (e *emitter) fitsArray(v *ssa.Value, array, value x64.Reg) {
 	e.JumpIf(x64.Equal, done)
 	e.Op(x64.Load, 4, dx, field(array, object.TypeOffset))
 	t.recordOf(&e.Assembler, dx, ax)
-	e.Op(x64.Load, 4, dx, x64.At(dx, recordComponent))
+	e.Op(x64.Load, 4, dx, x64.At(dx, backend.RecordComponent))
 	e.Arith(x64.Cmp, 4, dx, field(value, object.TypeOffset))
-	e.JumpIf(x64.NotEqual, e.rarely(func() {
+	e.JumpIf(x64.NotEqual, e.Rarely(func() {
 		t.recordOf(&e.Assembler, dx, ax)
-		e.Op(x64.Load, 4, ax, x64.At(dx, recordSerial))
+		e.Op(x64.Load, 4, ax, x64.At(dx, backend.RecordSerial))
 		e.Op(x64.Store, 4, ax, x64.At(x64.SP, atTemp))
 		e.Op(x64.Load, 4, ax, field(value, object.TypeOffset))
 		t.recordOf(&e.Assembler, ax, dx)

@@ -5,30 +5,14 @@ import (
 	"math"
 )
 
-// NewLabel returns a label that has no place yet.
-func (a *Assembler) NewLabel() Label {
-	a.labels = append(a.labels, -1)
-	return Label(len(a.labels) - 1)
-}
-
-// Place puts a label at the end of the code.
-func (a *Assembler) Place(l Label) { a.labels[l] = int32(len(a.code)) }
-
-// Here returns a new label at the end of the code.
-func (a *Assembler) Here() Label {
-	l := a.NewLabel()
-	a.Place(l)
-	return l
-}
-
 // Distance emits the 32-bit distance to a label from the place base bytes
 // after the start of the code.
 func (a *Assembler) Distance(l Label, base int) {
-	a.fixups = append(a.fixups, fixup{int32(len(a.code)), int32(base), l})
+	a.fixups = append(a.fixups, fixup{int32(len(a.Code)), int32(base), l})
 	a.Const32(0)
 }
 
-func (a *Assembler) relative(l Label) { a.Distance(l, len(a.code)+4) }
+func (a *Assembler) relative(l Label) { a.Distance(l, len(a.Code)+4) }
 
 func (a *Assembler) jumpOpcode(c Cond) {
 	if c == Always {
@@ -48,7 +32,7 @@ func (a *Assembler) shortJump(c Cond, distance int8) {
 
 // JumpIf jumps to a label if the condition holds.
 func (a *Assembler) JumpIf(c Cond, l Label) {
-	if distance := a.labels[l] - int32(len(a.code)+2); a.labels[l] >= 0 && fitsByte(distance) {
+	if distance := a.Offset(l) - int32(len(a.Code)+2); a.Offset(l) >= 0 && fitsByte(distance) {
 		a.shortJump(c, int8(distance))
 		return
 	}
@@ -59,12 +43,12 @@ func (a *Assembler) JumpIf(c Cond, l Label) {
 // Skip jumps, if the condition holds, over what body emits: at most 127 bytes.
 func (a *Assembler) Skip(c Cond, body func()) {
 	a.shortJump(c, 0)
-	start := len(a.code)
+	start := len(a.Code)
 	body()
-	if len(a.code)-start > math.MaxInt8 {
+	if len(a.Code)-start > math.MaxInt8 {
 		panic("x64: too far for a short jump")
 	}
-	a.code[start-1] = byte(len(a.code) - start)
+	a.Code[start-1] = byte(len(a.Code) - start)
 }
 
 // Address loads the address of a label.
@@ -74,7 +58,7 @@ func (a *Assembler) Address(r Reg, l Label) {
 }
 
 func (a *Assembler) external(address uintptr) {
-	a.externals = append(a.externals, external{int32(len(a.code)), address})
+	a.externals = append(a.externals, external{int32(len(a.Code)), address})
 	a.Const32(0)
 }
 
@@ -96,18 +80,18 @@ func (a *Assembler) Align(to int) {
 		1: {0x90}, {0x66, 0x90}, {0x0f, 0x1f, 0}, {0x0f, 0x1f, 0x40, 0}, {0x0f, 0x1f, 0x44, 0, 0}, {0x66, 0x0f, 0x1f, 0x44, 0, 0},
 		{0x0f, 0x1f, 0x80, 0, 0, 0, 0}, {0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0},
 	}
-	for len(a.code)%to != 0 {
-		a.Bytes(nops[min(to-len(a.code)%to, len(nops)-1)]...)
+	for len(a.Code)%to != 0 {
+		a.Bytes(nops[min(to-len(a.Code)%to, len(nops)-1)]...)
 	}
 }
 
 // Link returns the code as it must be at an address.
 func (a *Assembler) Link(address uintptr) []byte {
 	for _, f := range a.fixups {
-		binary.LittleEndian.PutUint32(a.code[f.at:], uint32(a.labels[f.label]-f.base))
+		binary.LittleEndian.PutUint32(a.Code[f.at:], uint32(a.Offset(f.label)-f.base))
 	}
 	for _, e := range a.externals {
-		binary.LittleEndian.PutUint32(a.code[e.at:], uint32(e.address-address-uintptr(e.at)-4))
+		binary.LittleEndian.PutUint32(a.Code[e.at:], uint32(e.address-address-uintptr(e.at)-4))
 	}
-	return a.code
+	return a.Code
 }

@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+
+	"github.com/tenure/tenure/internal/jvm/jit/backend/asm"
 )
 
 // A Reg is a general register, or from X0 on a vector register.
@@ -180,12 +182,11 @@ const (
 func (c Cond) Not() Cond { return c ^ 1 }
 
 // A Label is a place in the code.
-type Label int32
+type Label = asm.Label
 
 // An Assembler gathers code. Its zero value is empty.
 type Assembler struct {
-	code      []byte
-	labels    []int32 // -1 until placed
+	asm.Buffer
 	fixups    []fixup
 	externals []external
 }
@@ -201,15 +202,8 @@ type external struct {
 	address uintptr
 }
 
-// Len returns the bytes so far.
-func (a *Assembler) Len() int { return len(a.code) }
-
-// Bytes emits bytes as they are.
-func (a *Assembler) Bytes(b ...byte) { a.code = append(a.code, b...) }
-
-// Const8 and Const32 emit an instruction's constant.
-func (a *Assembler) Const8(k int8)   { a.Bytes(byte(k)) }
-func (a *Assembler) Const32(k int32) { a.code = binary.LittleEndian.AppendUint32(a.code, uint32(k)) }
+// Const8 emits an instruction's constant.
+func (a *Assembler) Const8(k int8) { a.Bytes(byte(k)) }
 
 func fitsByte(k int32) bool { return k == int32(int8(k)) }
 
@@ -310,7 +304,7 @@ func (a *Assembler) MoveConst(r Reg, k int64) {
 		a.Const32(int32(k))
 	default:
 		a.Bytes(0x48|byte(r>>3), 0xb8|byte(r&7))
-		a.code = binary.LittleEndian.AppendUint64(a.code, uint64(k))
+		a.Code = binary.LittleEndian.AppendUint64(a.Code, uint64(k))
 	}
 }
 

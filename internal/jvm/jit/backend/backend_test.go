@@ -1,4 +1,4 @@
-package amd64_test
+package backend_test
 
 import (
 	"math"
@@ -11,8 +11,8 @@ import (
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
-	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64"
-	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
+	"github.com/tenure/tenure/internal/jvm/jit"
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/jittest"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 	"github.com/tenure/tenure/internal/jvm/jvmtest"
@@ -23,13 +23,13 @@ import (
 // A processor runs code up to its first stop, with no compiler to serve it.
 type processor struct {
 	thread *vm.Stack // whose thread the routines see, or nil
-	*amd64.Target
+	*backend.Target
 	pages *code.Pages
 	used  int
 }
 
 func newProcessor(t *testing.T) *processor {
-	if !amd64.Supported() {
+	if jit.Processor() == nil {
 		t.Skip("this processor cannot run the code")
 	}
 	pages, err := code.Map(4 << 20)
@@ -40,11 +40,13 @@ func newProcessor(t *testing.T) *processor {
 	return &processor{pages: pages}
 }
 
-func (p *processor) serve(machine *vm.VM) {
-	p.Target = jvmtest.Must(amd64.NewTarget(machine, func(a *x64.Assembler) (uintptr, error) { return p.place(a), nil }))
+func (p *processor) serve(machine *vm.VM) { p.serveUnder(machine, machine.Heap.Barrier()) }
+
+func (p *processor) serveUnder(machine *vm.VM, writes barrier.Barrier) {
+	p.Target = jvmtest.Must(backend.NewTarget(jit.Processor(), machine, writes, func(a backend.Image) (uintptr, error) { return p.place(a), nil }))
 }
 
-func (p *processor) place(a *x64.Assembler) uintptr {
+func (p *processor) place(a backend.Image) uintptr {
 	address := uintptr(unsafe.Pointer(&p.pages.Bytes()[p.used]))
 	if err := p.pages.Write(p.used, a.Link(address)); err != nil {
 		panic(err)
@@ -57,11 +59,11 @@ func (p *processor) compile(f *ssa.Func, m *class.Method) uintptr {
 	if err := f.Optimize(true, nil); err != nil {
 		panic(err)
 	}
-	return p.place(&jvmtest.Must(p.Assemble(f, m)).Assembler)
+	return p.place(jvmtest.Must(p.Assemble(f, m)))
 }
 
-func (p *processor) run(address uintptr, s *vm.Stack) (vm.Value, amd64.Stop) {
-	c := &amd64.Context{Stack: s}
+func (p *processor) run(address uintptr, s *vm.Stack) (vm.Value, backend.Stop) {
+	c := &backend.Context{Stack: s}
 	if p.thread != nil {
 		c.Thread = p.thread.CurrentThread()
 	}
@@ -80,7 +82,7 @@ func TestOperationsOnEdgeValues(t *testing.T) {
 			th.WithLeaf(func(l vm.Leaf) { address = p.compile(jittest.Parse(l, registers, 0), o.Method) })
 			for _, c := range o.Calls {
 				got, stop := p.run(address, jittest.NewStack(c.Args...))
-				if c.Throws && stop != amd64.Waiting || !c.Throws && (stop != amd64.Returned || !o.Gives(c, got)) {
+				if c.Throws && stop != backend.Waiting || !c.Throws && (stop != backend.Returned || !o.Gives(c, got)) {
 					t.Errorf("%s of %#x gives %#x and the stop %d, want %#x", o.Name, c.Args, got, stop, c.Want)
 					break
 				}
@@ -126,7 +128,7 @@ func TestOperationsWithoutABytecode(t *testing.T) {
 			address := p.compile(jittest.ReadGraph("a=Param.J; b=Param.J +1; "+tt.graph+"; Return r").Func, th.VM().ObjectClass().MethodNamed("toString"))
 			for _, a := range jittest.Edges(tt.kind) {
 				for _, b := range jittest.Edges(tt.kind) {
-					if got, stop := p.run(address, jittest.NewStack(a, b)); stop != amd64.Returned || got.Long() != tt.want(a.Long(), b.Long()) {
+					if got, stop := p.run(address, jittest.NewStack(a, b)); stop != backend.Returned || got.Long() != tt.want(a.Long(), b.Long()) {
 						t.Errorf("%s of %#x and %#x gives %#x and the stop %d", tt.graph, a, b, got, stop)
 					}
 				}
@@ -138,10 +140,9 @@ func TestOperationsWithoutABytecode(t *testing.T) {
 func TestWritesDoEachHalfOfTheBarrier(t *testing.T) {
 	p := newProcessor(t)
 	jittest.CheckBarriers(t, func(l vm.Leaf, w jittest.Write) bool {
-		p.serve(l.VM())
-		p.Target = p.WithBarrier(w.Barrier, p.place)
+		p.serveUnder(l.VM(), w.Barrier)
 		_, stop := p.run(p.compile(jittest.Parse(l, w.Code, 0), w.Code.Method), w.Stack)
-		return stop == amd64.Returned
+		return stop == backend.Returned
 	}, func(w jittest.Write) bool { return w.Logs && w.Full })
 }
 
@@ -158,7 +159,7 @@ func TestRawWritesMarkTheirCards(t *testing.T) {
 				r := l.Ref(array)
 				card := int((r.Offset() + offset) >> barrier.CardShift)
 				cards := make([]byte, card+2)
-				p.Target = p.WithBarrier(barrier.Barrier{Cards: unsafe.Pointer(&cards[0])}, p.place)
+				p.serveUnder(l.VM(), barrier.Barrier{Cards: unsafe.Pointer(&cards[0])})
 				address := p.compile(jittest.ReadGraph(write+"; Return").Func, objects.MethodNamed("toString"))
 				p.run(address, jittest.NewStack(0, 0, 0, vm.Value(offset), 0, vm.Value(r), vm.Value(r)))
 				if dirty := slices.Index(cards, barrier.DirtyCard); dirty != card || l.Load(r, offset) != r {

@@ -1,0 +1,217 @@
+package backend
+
+import (
+	"errors"
+
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/asm"
+	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
+)
+
+// Code is an assembled method.
+type Code struct {
+	Image
+	regalloc.Exits
+	Returns    []uint32 // the offset of each exit's return address, in order
+	Body       int      // the offset past the checks of the stack and the countdown
+	StackBytes uintptr  // what the frame needs, compiled or interpreted
+}
+
+// An Emitter writes one processor's instructions for an [Emission].
+type Emitter interface {
+	Image
+	NewLabel() asm.Label
+	Place(asm.Label)
+	Jump(asm.Label)
+	AlignLoop()
+
+	// Prologue hands the call to the interpreter if the stack is full, or the countdown
+	// is over. Then it sets the code's Body, and keeps the return address.
+	Prologue(m *class.Method, calls bool)
+	// Stop calls the stub [Stubs.Wait].
+	Stop()
+
+	// Reload and Spill move a value between a register and its word of the frame.
+	Reload(*ssa.Value, regalloc.Register)
+	Spill(*ssa.Value, regalloc.Register)
+	Transfer(regalloc.Move)
+	Constant(regalloc.Register, *ssa.Value)
+
+	// Each of these takes a run of package ssa's operations. A result may share its register with any argument.
+	Arithmetic(v *ssa.Value, result regalloc.Register, args []regalloc.Register)
+	TypeOrCheck(v *ssa.Value, result regalloc.Register, args []regalloc.Register)
+	Access(v *ssa.Value, result regalloc.Register, args []regalloc.Register)
+	Runtime(v *ssa.Value, result regalloc.Register, args []regalloc.Register) // those whose slow path is Go's
+	Call(v *ssa.Value, result regalloc.Register, args []regalloc.Register)
+	Branch(v *ssa.Value, args []regalloc.Register) // If, Switch and Return
+}
+
+// An Emission lays out one graph, and notes its exits.
+type Emission struct {
+	Target *Target
+	Alloc  *regalloc.Allocation
+	Result Code
+	Fresh  *ssa.Value // the object allocated since the last safepoint, in this block
+
+	out    Emitter
+	labels []asm.Label // by block
+	moves  [][]regalloc.Move
+	next   *ssa.Block // the block that comes after this one
+	later  []func()   // the rare paths, which go at the end
+}
+
+// Assemble returns the code of a method, or of a loop in it.
+func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
+	f.MaterializeConstants(t.Processor.IsImmediate)
+	e := &Emission{Target: t, Alloc: regalloc.Allocate(f, t.Processor.Registers())}
+	const mostWords = 1 << 14
+	if e.Alloc.Words > mostWords {
+		return nil, errors.New("the frame is too large")
+	}
+	e.out = t.Processor.NewEmitter(e)
+	e.labels, e.moves = make([]asm.Label, len(f.Blocks)), make([][]regalloc.Move, len(f.Blocks))
+	mostArguments, calls := 0, false
+	var hot, cold []*ssa.Block
+	for i, b := range f.Blocks {
+		e.labels[i], e.moves[i] = e.out.NewLabel(), e.Alloc.Moves(b)
+		for _, v := range b.Values {
+			if v.Op.IsCall() {
+				mostArguments, calls = max(mostArguments, len(v.Args)), true
+			}
+		}
+		if b.End().Op == ssa.Trap && i > 0 {
+			cold = append(cold, b)
+		} else if !e.isEmpty(b) {
+			hot = append(hot, b)
+		}
+	}
+	e.Result.Image, e.Result.StackBytes = e.out, max(8*uintptr(e.Alloc.FrameWords()+mostArguments), f.Interpreted)
+	e.out.Prologue(m, calls)
+	blocks := append(hot, cold...)
+	for i, b := range blocks {
+		if e.next = nil; i+1 < len(blocks) {
+			e.next = blocks[i+1]
+		}
+		e.block(b)
+	}
+	for ; len(e.later) > 0; e.later = e.later[1:] { // one may add another
+		e.later[0]()
+	}
+	return &e.Result, nil
+}
+
+// isEmpty reports whether a block only passes control on.
+func (e *Emission) isEmpty(b *ssa.Block) bool {
+	return b.Index > 0 && len(b.Phis) == 0 && b.Values[0].Op == ssa.Goto && len(e.moves[b.Index]) == 0 && !b.IsHeader()
+}
+
+func (e *Emission) destination(b *ssa.Block) *ssa.Block {
+	for e.isEmpty(b) {
+		b = b.Succs[0]
+	}
+	return b
+}
+
+// LabelOf returns where a jump to a block goes.
+func (e *Emission) LabelOf(b *ssa.Block) asm.Label { return e.labels[e.destination(b).Index] }
+
+// IsNext reports whether a block is reached without a jump.
+func (e *Emission) IsNext(b *ssa.Block) bool { return e.destination(b) == e.next }
+
+// Rarely returns the label of code that is emitted out of the way.
+func (e *Emission) Rarely(body func()) asm.Label {
+	l := e.out.NewLabel()
+	e.later = append(e.later, func() {
+		e.out.Place(l)
+		body()
+	})
+	return l
+}
+
+// FrameBytes returns the distance from the frame to a callee's.
+func (e *Emission) FrameBytes() int32 { return 8 * int32(e.Alloc.FrameWords()) }
+
+// PlaceOf returns where an argument is, whose register may be none.
+func (e *Emission) PlaceOf(v *ssa.Value, r regalloc.Register) regalloc.Place {
+	return regalloc.Place{Register: r, Word: e.Alloc.Word(v)}
+}
+
+// ReturnsTo notes that the instruction just emitted was a call, which v waits at.
+func (e *Emission) ReturnsTo(v *ssa.Value) *regalloc.Exit {
+	e.Result.Returns = append(e.Result.Returns, uint32(e.out.Len()))
+	return e.Alloc.Describe(&e.Result.Exits, v)
+}
+
+// Wait stops for Go, which does the work of v.
+func (e *Emission) Wait(v *ssa.Value) *regalloc.Exit {
+	e.out.Stop()
+	return e.ReturnsTo(v)
+}
+
+// Slowly returns the label of a path that has Go do the work of v, and then goes to done.
+func (e *Emission) Slowly(v *ssa.Value, done asm.Label) asm.Label {
+	return e.Rarely(func() {
+		e.Wait(v)
+		e.out.Jump(done)
+	})
+}
+
+// Leaving returns the label of a path that leaves for the interpreter at v's state.
+func (e *Emission) Leaving(v *ssa.Value) asm.Label {
+	return e.Rarely(func() { e.Wait(v).Op = ssa.Trap })
+}
+
+func (e *Emission) block(b *ssa.Block) {
+	if b.IsHeader() && len(b.Loop.Blocks) <= 8 {
+		e.out.AlignLoop()
+	}
+	e.out.Place(e.labels[b.Index])
+	e.Fresh = nil
+	for _, values := range [...][]*ssa.Value{b.Phis, b.Values} {
+		for _, v := range values {
+			step := &e.Alloc.Steps[v.ID]
+			for _, load := range step.Loads {
+				e.out.Reload(load.Value, load.To)
+			}
+			if v.Op.Collects() {
+				e.Fresh = nil
+			}
+			if e.value(v, step.Result, step.Args); step.Result != regalloc.None && e.Alloc.Stored(v) {
+				e.out.Spill(v, step.Result)
+			}
+			if v.Op == ssa.New {
+				e.Fresh = v
+			}
+		}
+	}
+}
+
+func (e *Emission) value(v *ssa.Value, result regalloc.Register, args []regalloc.Register) {
+	switch {
+	case v.Op == ssa.Materialize:
+		e.out.Constant(result, v.Args[0])
+	case v.Op < ssa.Add, v.Op == ssa.KeepAlive:
+	case v.Op <= ssa.Test:
+		e.out.Arithmetic(v, result, args)
+	case v.Op <= ssa.CurrentThread, v.Op >= ssa.CheckNull && v.Op <= ssa.Guard:
+		e.out.TypeOrCheck(v, result, args)
+	case v.Op <= ssa.StoreSite:
+		e.out.Access(v, result, args)
+	case v.Op < ssa.Call:
+		e.out.Runtime(v, result, args)
+	case v.Op.IsCall():
+		e.out.Call(v, result, args)
+	case v.Op == ssa.Goto:
+		for _, m := range e.moves[v.Block.Index] {
+			e.out.Transfer(m)
+		}
+		if to := v.Block.Succs[0]; !e.IsNext(to) {
+			e.out.Jump(e.LabelOf(to))
+		}
+	case v.Op == ssa.Trap:
+		e.Wait(v)
+	default:
+		e.out.Branch(v, args)
+	}
+}

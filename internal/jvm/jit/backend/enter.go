@@ -1,0 +1,6 @@
+//go:build amd64
+
+package backend
+
+//go:noescape
+func enter(c *Context, stub uintptr)

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package backend
+
+func enter(*Context, uintptr) { panic("backend: there is none for this processor") }
