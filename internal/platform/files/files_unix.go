@@ -12,6 +12,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// MountPoint is where Java finds the files of a [Mount]. Nothing can be made there.
+const MountPoint = "/proc/tenure"
+
+// longPrefix lifts the limit on a path's length, where there is such a thing.
+const longPrefix = ""
+
 // OwnedBy reports whether a file belongs to the user with an id.
 func OwnedBy(info fs.FileInfo, user int) bool { return int(info.Sys().(*syscall.Stat_t).Uid) == user }
 

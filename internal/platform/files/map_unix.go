@@ -3,39 +3,13 @@
 package files
 
 import (
-	"io/fs"
 	"os"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/tenure/tenure/internal/platform/mem"
 )
 
-// Map maps a whole file, read-only. An empty file gives nil.
-func Map(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil || info.Size() == 0 {
-		return nil, err
-	}
-	if err := mem.CheckAddresses(uintptr(info.Size())); err != nil {
-		return nil, &fs.PathError{Op: "map", Path: path, Err: err}
-	}
-	data, err := unix.Mmap(int(file.Fd()), 0, int(info.Size()), unix.PROT_READ, unix.MAP_SHARED)
-	if err != nil {
-		return nil, &fs.PathError{Op: "map", Path: path, Err: err}
-	}
-	return data, nil
+func mapView(file *os.File, size int) ([]byte, error) {
+	return unix.Mmap(int(file.Fd()), 0, size, unix.PROT_READ, unix.MAP_SHARED)
 }
 
-// Unmap ends a mapping that [Map] returned.
-func Unmap(data []byte) error {
-	if data == nil {
-		return nil
-	}
-	return unix.Munmap(data)
-}
+func unmapView(data []byte) error { return unix.Munmap(data) }

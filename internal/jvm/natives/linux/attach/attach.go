@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package attach has the natives with which a Java program attaches to a VM: the
 // tool's end of the protocol of monitor/attach. The library does all but the system calls.
 package attach

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package beans has those natives of the platform's beans that ask Linux: the
 // machine's figures, and what takes the name of a file. The rest are in package management.
 //

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package io has the natives of java.io: streams over descriptors, files by
 // their names, and the console.
 //

@@ -1,3 +1,5 @@
+//go:build linux
+
 package net
 
 import (
@@ -58,7 +60,7 @@ type ipv6 struct{ atomic.Pointer[bool] }
 func hasIPv6(t *native.Thread) (bool, error) {
 	known := vm.State[ipv6](t.VM())
 	if known.Load() == nil {
-		only4, err := posix.Property(t, "java.net.preferIPv4Stack", "")
+		only4, err := native.Property(t, "java.net.preferIPv4Stack", "")
 		if err != nil {
 			return false, err
 		}
@@ -100,7 +102,7 @@ func octets(ip int32) (b [4]byte) {
 
 // newAddress makes an InetAddress, with a host's name or Null.
 func newAddress(t *native.Thread, name native.Handle, a address) (native.Handle, error) {
-	raw, err := posix.NewBytes(t, a.ip.AsSlice())
+	raw, err := native.NewBytes(t, a.ip.AsSlice())
 	switch {
 	case err != nil:
 		return native.Null, err

@@ -1,3 +1,5 @@
+//go:build linux
+
 package net
 
 import (
@@ -26,7 +28,7 @@ var networkInterface = native.Class(interfaceClass,
 		if len(all) == 0 {
 			return native.Null, err
 		}
-		return posix.NewArray(t, interfaceClass, all, newInterface)
+		return native.NewArray(t, interfaceClass, all, newInterface)
 	}),
 	native.Func1("getByName0(Ljava/lang/String;)Ljava/net/NetworkInterface;", func(t *native.Thread, name native.Handle) (native.Handle, error) {
 		wanted := t.GoString(name)
@@ -63,7 +65,7 @@ var networkInterface = native.Class(interfaceClass,
 		if len(d.HardwareAddr) == 0 {
 			return native.Null, err
 		}
-		return posix.NewBytes(t, []byte(d.HardwareAddr))
+		return native.NewBytes(t, []byte(d.HardwareAddr))
 	}),
 )
 
@@ -206,7 +208,7 @@ func newInterface(t *native.Thread, l *link) (native.Handle, error) {
 	t.SetField(object, library.InterfaceDisplayName, t.Field(object, library.InterfaceName))
 	t.SetField(object, library.InterfaceIndex, vm.Int(l.index))
 	t.SetField(object, library.InterfaceVirtual, vm.Bool(l.isAlias))
-	bound, err := posix.NewArray(t, "java/net/InterfaceAddress", l.bindings, func(t *native.Thread, b binding) (native.Handle, error) {
+	bound, err := native.NewArray(t, "java/net/InterfaceAddress", l.bindings, func(t *native.Thread, b binding) (native.Handle, error) {
 		return newBinding(t, object, b)
 	})
 	if err != nil {
@@ -224,7 +226,7 @@ func newInterface(t *native.Thread, l *link) (native.Handle, error) {
 		return native.Null, err
 	}
 	t.SetField(object, library.InterfaceAddresses, ips.Value())
-	aliases, err := posix.NewArray(t, interfaceClass, l.aliases, func(t *native.Thread, l *link) (native.Handle, error) {
+	aliases, err := native.NewArray(t, interfaceClass, l.aliases, func(t *native.Thread, l *link) (native.Handle, error) {
 		alias, err := newInterface(t, l)
 		if err == nil {
 			t.SetField(alias, library.InterfaceParent, object.Value())

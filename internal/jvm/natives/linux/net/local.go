@@ -1,3 +1,5 @@
+//go:build linux
+
 package net
 
 import (
@@ -60,7 +62,7 @@ func newLocalPath(t *native.Thread, sa unix.Sockaddr) (native.Handle, error) {
 			path = path[len("./"):]
 		}
 	}
-	return posix.NewBytes(t, path)
+	return native.NewBytes(t, path)
 }
 
 // inheritedChannel looks at standard input, which is a socket under inetd.

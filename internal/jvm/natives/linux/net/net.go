@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package net has the natives of sockets, selectors, names and network
 // interfaces (java.net, sun.nio.ch and jdk.net).
 //

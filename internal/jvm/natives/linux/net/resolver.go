@@ -1,3 +1,5 @@
+//go:build linux
+
 package net
 
 import (
@@ -63,7 +65,7 @@ func hostName() string {
 func resolve[R any](t *native.Thread, ask func(context.Context, *net.Resolver) (R, error)) (R, error) {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	return posix.Detach(t, func() (R, error) { return ask(ctx, &net.Resolver{PreferGo: true}) }, nil)
+	return native.Detach(t, func() (R, error) { return ask(ctx, &net.Resolver{PreferGo: true}) }, nil)
 }
 
 // lookUpAsPreferred takes the order from InetAddress, where JDK 17 keeps it.
@@ -94,7 +96,7 @@ func lookUp(t *native.Thread, _, name native.Handle, policy int32) (native.Handl
 		}
 		return native.Null, vm.Throwf(unknownHost, "%s: %s", t.GoString(name), reason)
 	}
-	return posix.NewArray(t, "java/net/InetAddress", arrange(found, policy), func(t *native.Thread, ip netip.Addr) (native.Handle, error) {
+	return native.NewArray(t, "java/net/InetAddress", arrange(found, policy), func(t *native.Thread, ip netip.Addr) (native.Handle, error) {
 		return newAddress(t, name, address{ip: ip})
 	})
 }

@@ -1,3 +1,5 @@
+//go:build linux
+
 package nio
 
 import (
@@ -86,7 +88,7 @@ func nextMount(t *native.Thread, id int64, into native.Handle, _ int64, _ int32)
 		return -1, nil
 	}
 	for i, field := range []*library.Field{library.MountName, library.MountDirectory, library.MountType, library.MountOptions} {
-		value, err := posix.NewBytes(t, fields[i])
+		value, err := native.NewBytes(t, fields[i])
 		if err != nil {
 			return 0, err
 		}

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package nio has the natives of the default file system (sun.nio.fs) and of
 // channels over files and pipes (sun.nio.ch).
 //
@@ -61,7 +63,7 @@ func bytesOf(t *native.Thread, call func() (string, error)) (native.Handle, erro
 	if err != nil {
 		return native.Null, unixException(t, err)
 	}
-	return posix.NewBytes(t, s)
+	return native.NewBytes(t, s)
 }
 
 // streams are what Java takes for C's pointers to open streams of some kind.

@@ -1,3 +1,5 @@
+//go:build linux
+
 package nio
 
 import (
@@ -17,7 +19,7 @@ var paths = native.Class(unixNatives,
 	native.Constant("init()I", capabilities),
 	native.Func0("getcwd()[B", func(t *native.Thread) (native.Handle, error) { return bytesOf(t, unix.Getwd) }),
 	native.Func1("strerror(I)[B", func(t *native.Thread, errno int32) (native.Handle, error) {
-		return posix.NewBytes(t, posix.Text(unix.Errno(errno)))
+		return native.NewBytes(t, posix.Text(unix.Errno(errno)))
 	}),
 	native.Func3("open0(JII)I", func(t *native.Thread, path int64, flags, mode int32) (int32, error) {
 		return openAt(t, unix.AT_FDCWD, path, flags, mode)
@@ -134,7 +136,7 @@ func readDirectory(t *native.Thread, id int64) (native.Handle, error) {
 	}
 	name := d.names[0]
 	d.names = d.names[1:]
-	return posix.NewBytes(t, name)
+	return native.NewBytes(t, name)
 }
 
 func closeDirectory(t *native.Thread, id int64) error {

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package posix is what the natives that call the operating system share:
 // descriptors, waiting, the texts of errors and the encoding of names.
 //
@@ -181,14 +183,11 @@ func Create(t *native.Thread, call func() (int, error)) (int32, error) {
 	return Adopt(t, host), nil
 }
 
-// OwnsProcess reports whether the VM is the whole program, and not a guest in one.
-func OwnsProcess(v *vm.VM) bool { return v.Library().HandleSignals }
-
 // Close closes a descriptor, and wakes the threads that wait on it. A standard
 // stream becomes the null device, as under java.
 func Close(t *native.Thread, fd int32) (err error) {
 	tb := tableOf(t.VM())
-	ownsProcess := OwnsProcess(t.VM()) // whose peers must see the end of its streams
+	ownsProcess := native.OwnsProcess(t.VM()) // whose peers must see the end of its streams
 	t.Blocking(func() {
 		null := -1
 		if fd >= 0 && fd < Standard {

@@ -1,3 +1,5 @@
+//go:build linux
+
 package posix
 
 import (
@@ -41,7 +43,7 @@ func openAt(t *native.Thread, dir int, path string, flags int, mode uint32) (int
 		return Create(t, open)
 	}
 	// Opening a named pipe waits for its other end.
-	host, err := Detach(t, func() (int, error) { return Restart(open) }, func(host int) { unix.Close(host) })
+	host, err := native.Detach(t, func() (int, error) { return Restart(open) }, func(host int) { unix.Close(host) })
 	if err != nil {
 		return -1, err
 	}

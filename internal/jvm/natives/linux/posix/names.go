@@ -1,3 +1,5 @@
+//go:build linux
+
 package posix
 
 import (
@@ -5,7 +7,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -16,29 +17,9 @@ func isASCII(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
-// Property returns a system property as it is now, whatever a security manager
-// would say, or a fallback.
-func Property(t *native.Thread, name, otherwise string) (native.Handle, error) {
-	system, err := t.Loading.BootClass("java/lang/System")
-	if err != nil {
-		return native.Null, err
-	}
-	key, err := t.NewString(name)
-	if err != nil {
-		return native.Null, err
-	}
-	fallback, err := t.NewString(otherwise)
-	properties := t.Get(native.Null, system.LibraryField(library.SystemProperties)).Handle()
-	if err != nil || properties == native.Null {
-		return fallback, err
-	}
-	value, err := t.CallMethod(properties, "getProperty(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;", key.Value(), fallback.Value())
-	return value.Handle(), err
-}
-
 // charset returns the name of the charset in which the system's names are written.
 func charset(t *native.Thread) (vm.Value, error) {
-	name, err := Property(t, "sun.jnu.encoding", "UTF-8")
+	name, err := native.Property(t, "sun.jnu.encoding", "UTF-8")
 	return name.Value(), err
 }
 
@@ -70,7 +51,7 @@ func Decode(t *native.Thread, s string) (native.Handle, error) {
 	if err != nil {
 		return native.Null, err
 	}
-	encoded, err := NewBytes(t, s)
+	encoded, err := native.NewBytes(t, s)
 	if err != nil {
 		return native.Null, err
 	}
@@ -79,12 +60,7 @@ func Decode(t *native.Thread, s string) (native.Handle, error) {
 
 // DecodeAll makes a String[] of names from the system.
 func DecodeAll(t *native.Thread, names []string) (native.Handle, error) {
-	return NewArray(t, "java/lang/String", names, Decode)
-}
-
-// NewBytes makes a byte[].
-func NewBytes[T string | []byte](t *native.Thread, b T) (native.Handle, error) {
-	return vm.NewPrimitives(t, class.Byte, []byte(b))
+	return native.NewArray(t, "java/lang/String", names, Decode)
 }
 
 // UserName returns the name of the user with a decimal ID.
@@ -103,13 +79,4 @@ func SetText(t *native.Thread, object native.Handle, field *library.Field, text 
 		t.SetField(object, field, s.Value())
 	}
 	return err
-}
-
-// NewArray makes an array of a class of the JDK, with an element for each item.
-func NewArray[T any](t *native.Thread, component string, items []T, element func(*native.Thread, T) (native.Handle, error)) (native.Handle, error) {
-	c, err := t.Loading.BootClass(component)
-	if err != nil {
-		return native.Null, err
-	}
-	return t.BuildArray(c, len(items), func(i int) (native.Handle, error) { return element(t, items[i]) })
 }

@@ -1,3 +1,5 @@
+//go:build linux
+
 package posix
 
 import (
@@ -237,25 +239,4 @@ func Poll(t *native.Thread, fds []unix.PollFd, timeout time.Duration) (n int, er
 		}
 	})
 	return n, err
-}
-
-// Detach runs a call that nothing can interrupt on a goroutine of its own, so
-// that the thread can leave if the VM halts. In that case abandon gets the result.
-func Detach[R any](t *native.Thread, call func() (R, error), abandon func(R)) (none R, _ error) {
-	var result R
-	var err error
-	ready := make(chan struct{})
-	go func() {
-		result, err = call()
-		close(ready)
-	}()
-	if halted := t.Await(ready); halted != nil {
-		go func() {
-			if <-ready; err == nil && abandon != nil {
-				abandon(result)
-			}
-		}()
-		return none, halted
-	}
-	return result, err
 }

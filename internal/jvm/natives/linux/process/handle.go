@@ -1,3 +1,5 @@
+//go:build linux
+
 package process
 
 import (
@@ -144,7 +146,7 @@ func awaitExit(t *native.Thread, pid int64, reap bool) (int32, error) {
 	if !reap {
 		options |= unix.WNOWAIT
 	}
-	return posix.Detach(t, func() (int32, error) {
+	return native.Detach(t, func() (int32, error) {
 		var s childSignal
 		_, err := posix.Restart(func() (int, error) {
 			return 0, unix.Waitid(unix.P_PID, int(pid), (*unix.Siginfo)(unsafe.Pointer(&s)), options, nil)

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package process has the natives that start, watch and end other processes.
 //
 // A child is started directly, whatever launch mechanism the library asks for.
@@ -43,7 +45,7 @@ func environment(t *native.Thread) (native.Handle, error) {
 	if err != nil {
 		return native.Null, err
 	}
-	return t.BuildArray(component, len(list), func(i int) (native.Handle, error) { return posix.NewBytes(t, list[i]) })
+	return t.BuildArray(component, len(list), func(i int) (native.Handle, error) { return native.NewBytes(t, list[i]) })
 }
 
 // split returns the first n strings of a block in which each ends in a zero.
@@ -96,7 +98,7 @@ func start(t *native.Thread, _ native.Handle, _ int32, _, program, arguments nat
 		child[2] = child[1]
 	}
 
-	if posix.OwnsProcess(t.VM()) {
+	if native.OwnsProcess(t.VM()) {
 		// What this process inherited goes no further. A kernel before 5.11 refuses, and it does.
 		_ = unix.CloseRange(posix.Standard, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC)
 	}

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package settings has the natives that read or keep the machine's and the user's
 // settings: the locale, the time zone, the user's identity, and the files of java.util.prefs.
 package settings
