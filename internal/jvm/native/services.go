@@ -1,6 +1,8 @@
 package native
 
 import (
+	"time"
+
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -65,3 +67,11 @@ func Detach[R any](t *Thread, call func() (R, error), abandon func(R)) (none R, 
 
 // OwnsProcess reports whether the VM is the whole program, and not a guest in one.
 func OwnsProcess(v *vm.VM) bool { return v.Library().HandleSignals }
+
+// Timeout converts the library's timeout, in which any negative value means none.
+func Timeout(millis int64) time.Duration {
+	if millis < 0 {
+		return vm.Forever
+	}
+	return vm.Millis(millis)
+}

@@ -3,12 +3,13 @@
 package net
 
 import (
-	"encoding/binary"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/channel"
+	"github.com/tenure/tenure/internal/jvm/natives/inet"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -65,85 +66,24 @@ func unreachable(err error) error {
 	return err
 }
 
-var multicast = native.Class("sun/nio/ch/Net",
-	native.Func5("joinOrDrop4(Z"+descriptor+"III)I", func(t *native.Thread, join bool, socket native.Handle, group, via, source int32) (int32, error) {
-		if source == 0 {
-			return toggle{unix.IP_ADD_MEMBERSHIP, unix.IP_DROP_MEMBERSHIP}.set4(t, socket, join, group, via, 0)
-		}
-		return toggle{unix.IP_ADD_SOURCE_MEMBERSHIP, unix.IP_DROP_SOURCE_MEMBERSHIP}.set4(t, socket, join, group, via, source)
-	}),
-	native.Func5("blockOrUnblock4(Z"+descriptor+"III)I", func(t *native.Thread, block bool, socket native.Handle, group, via, source int32) (int32, error) {
-		return toggle{unix.IP_BLOCK_SOURCE, unix.IP_UNBLOCK_SOURCE}.set4(t, socket, block, group, via, source)
-	}),
-	native.Func5("joinOrDrop6(Z"+descriptor+"[BI[B)I", func(t *native.Thread, join bool, socket, group native.Handle, via int32, source native.Handle) (int32, error) {
-		if source == native.Null {
-			request := binary.NativeEndian.AppendUint32(vm.CopyOut[byte](t, group), uint32(via)) // ipv6_mreq
-			return toggle{unix.IPV6_ADD_MEMBERSHIP, unix.IPV6_DROP_MEMBERSHIP}.set(t, socket, join, unix.IPPROTO_IPV6, request)
-		}
-		return toggle{unix.MCAST_JOIN_SOURCE_GROUP, unix.MCAST_LEAVE_SOURCE_GROUP}.set6(t, socket, join, group, via, source)
-	}),
-	native.Func5("blockOrUnblock6(Z"+descriptor+"[BI[B)I", func(t *native.Thread, block bool, socket, group native.Handle, via int32, source native.Handle) (int32, error) {
-		return toggle{unix.MCAST_BLOCK_SOURCE, unix.MCAST_UNBLOCK_SOURCE}.set6(t, socket, block, group, via, source)
-	}),
-	native.Proc2("setInterface4("+descriptor+"I)V", func(t *native.Thread, socket native.Handle, ip int32) error {
-		return do(t, socket, func(host int) error {
-			return unix.SetsockoptInet4Addr(host, unix.IPPROTO_IP, unix.IP_MULTICAST_IF, octets(ip))
-		})
-	}),
-	native.Func1("getInterface4("+descriptor+")I", func(t *native.Thread, socket native.Handle) (int32, error) {
-		return onSocket(t, socket, func(f posix.File) (int32, error) {
-			ip, err := unix.GetsockoptInet4Addr(f.Host, unix.IPPROTO_IP, unix.IP_MULTICAST_IF)
-			return int32(binary.BigEndian.Uint32(ip[:])), err
-		})
-	}),
-	native.Proc2("setInterface6("+descriptor+"I)V", func(t *native.Thread, socket native.Handle, index int32) error {
-		return do(t, socket, func(host int) error {
-			return unix.SetsockoptInt(host, unix.IPPROTO_IPV6, unix.IPV6_MULTICAST_IF, int(index))
-		})
-	}),
-	native.Func1("getInterface6("+descriptor+")I", func(t *native.Thread, socket native.Handle) (int32, error) {
+var multicast = inet.Multicast{
+	Join4:       inet.Toggle{unix.IP_ADD_MEMBERSHIP, unix.IP_DROP_MEMBERSHIP},
+	JoinSource4: inet.Toggle{unix.IP_ADD_SOURCE_MEMBERSHIP, unix.IP_DROP_SOURCE_MEMBERSHIP},
+	Block4:      inet.Toggle{unix.IP_BLOCK_SOURCE, unix.IP_UNBLOCK_SOURCE},
+	Join6:       inet.Toggle{unix.IPV6_ADD_MEMBERSHIP, unix.IPV6_DROP_MEMBERSHIP},
+	JoinSource6: inet.Toggle{unix.MCAST_JOIN_SOURCE_GROUP, unix.MCAST_LEAVE_SOURCE_GROUP},
+	Block6:      inet.Toggle{unix.MCAST_BLOCK_SOURCE, unix.MCAST_UNBLOCK_SOURCE},
+	Interface4:  unix.IP_MULTICAST_IF, Interface6: unix.IPV6_MULTICAST_IF, Family6: unix.AF_INET6,
+	Set: func(t *native.Thread, socket native.Handle, level, name int, value []byte, optional bool) (int32, error) {
 		return status(t, socket, func(f posix.File) (int, error) {
-			return unix.GetsockoptInt(f.Host, unix.IPPROTO_IPV6, unix.IPV6_MULTICAST_IF)
+			err := unix.SetsockoptString(f.Host, level, name, string(value))
+			if optional && (err == unix.ENOPROTOOPT || err == unix.EOPNOTSUPP) {
+				return channel.Unavailable, nil
+			}
+			return 0, err
 		})
-	}),
-)
-
-// A toggle is a pair of options, of which the second undoes the first.
-type toggle struct{ on, off int }
-
-// set returns the status Unavailable if the system lacks the option.
-func (g toggle) set(t *native.Thread, socket native.Handle, on bool, level int, request []byte) (int32, error) {
-	name := g.off
-	if on {
-		name = g.on
-	}
-	return status(t, socket, func(f posix.File) (int, error) {
-		err := unix.SetsockoptString(f.Host, level, name, string(request))
-		if on && (err == unix.ENOPROTOOPT || err == unix.EOPNOTSUPP) {
-			return posix.Unavailable, nil
-		}
-		return 0, err
-	})
-}
-
-// set4 passes an ip_mreq_source, which without a source is an ip_mreqn.
-func (g toggle) set4(t *native.Thread, socket native.Handle, on bool, group, via, source int32) (int32, error) {
-	var request []byte
-	for _, ip := range []int32{group, via, source} {
-		request = binary.BigEndian.AppendUint32(request, uint32(ip))
-	}
-	return g.set(t, socket, on, unix.IPPROTO_IP, request)
-}
-
-// set6 passes a group_source_req.
-func (g toggle) set6(t *native.Thread, socket native.Handle, on bool, group native.Handle, via int32, source native.Handle) (int32, error) {
-	const storage = 128 // the size of sockaddr_storage
-	request := append(binary.NativeEndian.AppendUint32(nil, uint32(via)), 0, 0, 0, 0)
-	for _, ip := range []native.Handle{group, source} {
-		var sa [storage]byte
-		binary.NativeEndian.PutUint16(sa[:], unix.AF_INET6)
-		copy(sa[unsafe.Offsetof(unix.RawSockaddrInet6{}.Addr):], vm.CopyOut[byte](t, ip))
-		request = append(request, sa[:]...)
-	}
-	return g.set(t, socket, on, unix.IPPROTO_IPV6, request)
+	},
+	Get: func(t *native.Thread, socket native.Handle, level, name int) (int32, error) {
+		return status(t, socket, func(f posix.File) (int, error) { return unix.GetsockoptInt(f.Host, level, name) })
+	},
 }

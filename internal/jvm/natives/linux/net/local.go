@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/inet"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -82,8 +83,8 @@ var inheritedChannel = native.Class("sun/nio/ch/InheritedChannel",
 	native.Func1("isConnected(I)Z", func(t *native.Thread, fd int32) (bool, error) { return peerOf(t, fd) != nil, nil }),
 	native.Func1("unixPeerAddress0(I)[B", func(t *native.Thread, fd int32) (native.Handle, error) { return newLocalPath(t, peerOf(t, fd)) }),
 	native.Func1("inetPeerAddress0(I)Ljava/net/InetAddress;", func(t *native.Thread, fd int32) (native.Handle, error) {
-		if a, _ := fromSockaddr(peerOf(t, fd)); a.ip.IsValid() {
-			return newAddress(t, native.Null, a)
+		if a, _ := fromSockaddr(peerOf(t, fd)); a.IP.IsValid() {
+			return inet.NewAddress(t, native.Null, a)
 		}
 		return native.Null, nil
 	}),

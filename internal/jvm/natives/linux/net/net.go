@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/inet"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -24,8 +25,8 @@ import (
 // Sets are the package's natives.
 var Sets = slices.Concat([]native.Set{
 	sockets, socketDispatcher, datagramChannel, datagramDispatcher, asynchronousChannel, unixSockets, inheritedChannel,
-	options, multicast, linuxOptions, socketAddress, epoll, eventFD, pollSelector, networkInterface,
-}, addresses, resolvers, configuration)
+	options, multicast.Natives(), linuxOptions, epoll, eventFD, pollSelector,
+}, system.Sets(), configuration)
 
 const (
 	socketException = "java/net/SocketException"
@@ -80,7 +81,7 @@ var configuration = []native.Set{
 	),
 	native.Class("sun/net/dns/ResolverConfigurationImpl",
 		native.Func0("fallbackDomain0()Ljava/lang/String;", func(t *native.Thread) (native.Handle, error) {
-			if _, domain, ok := strings.Cut(hostName(), "."); ok {
+			if _, domain, ok := strings.Cut(inet.HostName(), "."); ok {
 				return posix.Decode(t, domain)
 			}
 			return native.Null, nil

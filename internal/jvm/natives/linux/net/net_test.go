@@ -3,42 +3,27 @@
 package net
 
 import (
-	"fmt"
 	"net"
 	"net/netip"
 	"testing"
+
+	"github.com/tenure/tenure/internal/jvm/natives/inet"
 )
 
-func TestArrange(t *testing.T) {
-	var found []netip.Addr
-	for _, ip := range []string{"::2", "10.0.0.2", "::1", "::ffff:10.0.0.2", "10.0.0.1"} {
-		found = append(found, netip.MustParseAddr(ip))
-	}
-	for policy, want := range map[int32]string{
-		0:         "[::2 10.0.0.2 ::1 10.0.0.1]",
-		ipv4First: "[10.0.0.2 10.0.0.1 ::2 ::1]",
-		ipv6First: "[::2 ::1 10.0.0.2 10.0.0.1]",
-	} {
-		if got := fmt.Sprint(arrange(found, policy)); got != want {
-			t.Errorf("policy %b: got %s, want %s", policy, got, want)
-		}
-	}
-}
-
-func describe(links []*link) (text string) {
+func describe(links []*inet.Link) (text string) {
 	for _, l := range links {
-		text += l.name + "("
-		for _, b := range l.bindings {
-			text += b.ip.String() + " "
+		text += l.Name + "("
+		for _, b := range l.Bindings {
+			text += b.IP.String() + " "
 		}
-		text += describe(l.aliases) + ")"
+		text += describe(l.Aliases) + ")"
 	}
 	return text
 }
 
 func TestGroup(t *testing.T) {
 	at := func(index int32, label, ip string) binding {
-		return binding{ip: netip.MustParseAddr(ip), index: index, label: label}
+		return binding{inet.Binding{IP: netip.MustParseAddr(ip), Scope: index}, label}
 	}
 	devices := []net.Interface{{Index: 1, Name: "lo"}, {Index: 2, Name: "eth0"}, {Index: 3, Name: "unused"}}
 	for _, tt := range []struct {

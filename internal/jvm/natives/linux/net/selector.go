@@ -43,7 +43,7 @@ var eventFD = native.Class("sun/nio/ch/EventFD",
 
 var pollSelector = native.Class("sun/nio/ch/PollSelectorImpl",
 	native.Func3("poll(JII)I", func(t *native.Thread, address int64, count, millis int32) (int32, error) {
-		n, err := posix.Status(posix.Poll(t, unsafe.Slice((*unix.PollFd)(native.Pointer(address)), count), posix.Timeout(int64(millis))))
+		n, err := posix.Status(posix.Poll(t, unsafe.Slice((*unix.PollFd)(native.Pointer(address)), count), native.Timeout(int64(millis))))
 		return int32(n), posix.IOException(err)
 	}),
 )
@@ -56,7 +56,7 @@ func awaitEvents(t *native.Thread, set int32, address int64, count, millis int32
 		if n, err := unix.EpollWait(f.Host, events, 0); n != 0 || millis == 0 {
 			return n, err
 		}
-		if came, err := f.Await(unix.POLLIN, posix.Timeout(int64(millis))); came == 0 {
+		if came, err := f.Await(unix.POLLIN, native.Timeout(int64(millis))); came == 0 {
 			return 0, err
 		}
 		if n, err := unix.EpollWait(f.Host, events, 0); n != 0 {

@@ -9,12 +9,13 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/channel"
+	"github.com/tenure/tenure/internal/jvm/natives/inet"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 var sockets = native.Class("sun/nio/ch/Net",
-	native.Func0("isIPv6Available0()Z", hasIPv6),
 	native.Constant("isReusePortAvailable0()Z", yes),
 	native.Constant("isExclusiveBindAvailable()I", vm.Int(-1)), // only Windows has it
 	native.Constant("shouldShutdownWriteBeforeClose0()Z", no),
@@ -73,7 +74,7 @@ var asynchronousChannel = native.Class("sun/nio/ch/UnixAsynchronousSocketChannel
 )
 
 func newSocket(t *native.Thread, preferIPv6, stream, reuse, _ bool) (int32, error) {
-	v6, err := hasIPv6(t)
+	v6, err := hasIPv6.Usable(t)
 	if err != nil {
 		return -1, err
 	}
@@ -122,7 +123,7 @@ func connect(t *native.Thread, socket native.Handle, to unix.Sockaddr) (int32, e
 		if f.Flags()&unix.O_NONBLOCK != 0 {
 			switch err := unix.Connect(f.Host, to); err {
 			case unix.EINPROGRESS:
-				return posix.Unavailable, nil
+				return channel.Unavailable, nil
 			case unix.EAGAIN: // a failure here, and not a status
 				return 0, socketError(err)
 			default:
@@ -164,7 +165,7 @@ func pendingError(f posix.File) error {
 }
 
 func poll(t *native.Thread, socket native.Handle, events int32, millis int64) (int32, error) {
-	came, err := posix.With(t, posix.Number(t, socket), func(f posix.File) (int16, error) { return f.Await(int16(events), posix.Timeout(millis)) })
+	came, err := posix.With(t, posix.Number(t, socket), func(f posix.File) (int16, error) { return f.Await(int16(events), native.Timeout(millis)) })
 	switch err {
 	case unix.EINTR:
 		return 0, nil
@@ -215,11 +216,7 @@ func acceptor(convert func(*native.Thread, unix.Sockaddr) (native.Handle, error)
 
 func newSocketAddress(t *native.Thread, sa unix.Sockaddr) (native.Handle, error) {
 	a, port := fromSockaddr(sa)
-	object, err := newAddress(t, native.Null, a)
-	if err != nil {
-		return native.Null, err
-	}
-	return t.Construct("java/net/InetSocketAddress", "(Ljava/net/InetAddress;I)V", object.Value(), vm.Int(port))
+	return inet.NewSocketAddress(t, a, port)
 }
 
 // shutdown relies on the library's numbers for the directions being the system's.
@@ -244,7 +241,7 @@ func endAddress(e end) func(*native.Thread, native.Handle) (native.Handle, error
 			return native.Null, err
 		}
 		a, _ := fromSockaddr(sa)
-		return newAddress(t, native.Null, a)
+		return inet.NewAddress(t, native.Null, a)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/channel"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -31,7 +32,7 @@ var (
 	unixFileDispatcher = native.Class("sun/nio/ch/UnixFileDispatcherImpl",
 		native.Leaf0("allocationGranularity0()J", pageSize),
 		native.Func5("map0(Ljava/io/FileDescriptor;IJJZ)J", mapFile),
-		native.Func2("unmap0(JJ)I", unmap),
+		native.Func2("unmap0(JJ)I", channel.Unmap),
 		native.Func1("available0(Ljava/io/FileDescriptor;)I", available),
 		native.Func1("isOther0(Ljava/io/FileDescriptor;)Z", func(t *native.Thread, descriptor native.Handle) (bool, error) {
 			format, err := onChannel(t, descriptor, func(f posix.File) (uint32, error) { return f.Format(), nil })
@@ -81,7 +82,7 @@ var fileChannel = native.Class("sun/nio/ch/FileChannelImpl",
 	native.Func5("map0(IJJZ)J", func(t *native.Thread, this native.Handle, mode int32, position, n int64, synchronous bool) (int64, error) {
 		return mapFile(t, t.Field(this, library.FileDescriptor).Handle(), mode, position, n, synchronous)
 	}),
-	native.Func2("unmap0(JJ)I", unmap),
+	native.Func2("unmap0(JJ)I", channel.Unmap),
 	native.Func5("transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)J",
 		func(t *native.Thread, _, from native.Handle, position, n int64, to native.Handle) (int64, error) {
 			return transferTo(t, from, position, n, to)
@@ -162,7 +163,6 @@ func setDirect(t *native.Thread, descriptor native.Handle) (int32, error) {
 // lock asks again and again, because a thread that waits for the lock in the
 // system cannot be woken.
 func lock(t *native.Thread, descriptor native.Handle, blocking bool, position, n int64, shared bool) (int32, error) {
-	const busy, locked, interrupted = -1, 0, 2
 	kind := int16(unix.F_WRLCK)
 	if shared {
 		kind = unix.F_RDLCK
@@ -170,15 +170,15 @@ func lock(t *native.Thread, descriptor native.Handle, blocking bool, position, n
 	return status(t, descriptor, func(f posix.File) (int, error) {
 		for pause := time.Millisecond; ; pause = min(2*pause, 20*time.Millisecond) {
 			if err := f.Lock(kind, position, n); err != unix.EAGAIN && err != unix.EACCES {
-				return locked, err
+				return channel.Locked, err
 			}
 			if !blocking {
-				return busy, nil
+				return channel.LockBusy, nil
 			}
 			if _, err := f.Poll(nil, pause); err == unix.EINTR {
-				return interrupted, nil
+				return channel.LockInterrupted, nil
 			} else if err != nil {
-				return busy, err
+				return channel.LockBusy, err
 			}
 		}
 	})
@@ -193,7 +193,7 @@ func transfer(t *native.Thread, to, from native.Handle, move func(to, from posix
 	n, err := posix.Status(onPair(t, posix.Number(t, to), posix.Number(t, from), move))
 	switch err {
 	case unix.EINVAL, unix.EXDEV, unix.ENOSYS, unix.EOPNOTSUPP:
-		return posix.UnsupportedCase, nil
+		return channel.UnsupportedCase, nil
 	}
 	return int64(n), posix.IOException(err)
 }
@@ -201,7 +201,7 @@ func transfer(t *native.Thread, to, from native.Handle, move func(to, from posix
 func transferTo(t *native.Thread, from native.Handle, position, n int64, to native.Handle) (int64, error) {
 	return transfer(t, to, from, func(to, from posix.File) (int, error) {
 		if !to.Stored() && to.Flags()&unix.O_NONBLOCK == 0 {
-			return posix.UnsupportedCase, nil // it could wait for a peer, beyond waking
+			return channel.UnsupportedCase, nil // it could wait for a peer, beyond waking
 		}
 		return unix.Sendfile(to.Host, from.Host, &position, int(min(n, maxTransfer)))
 	})
@@ -209,7 +209,7 @@ func transferTo(t *native.Thread, from native.Handle, position, n int64, to nati
 
 func transferFrom(t *native.Thread, from, to native.Handle, position, n int64, appending bool) (int64, error) {
 	if appending {
-		return posix.UnsupportedCase, nil
+		return channel.UnsupportedCase, nil
 	}
 	return transfer(t, to, from, func(to, from posix.File) (int, error) {
 		return unix.CopyFileRange(from.Host, nil, to.Host, &position, int(min(n, maxTransfer)), 0)

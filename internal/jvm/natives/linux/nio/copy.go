@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/channel"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -15,7 +16,7 @@ import (
 var copyFile = native.Class("sun/nio/fs/UnixCopyFile",
 	native.Proc3("transfer(IIJ)V", func(t *native.Thread, to, from int32, cancel int64) error {
 		status, err := copyInKernel(t, to, from, cancel)
-		if status == posix.UnsupportedCase {
+		if status == channel.UnsupportedCase {
 			return copyThrough(t, to, from, make([]byte, 16<<10), cancel)
 		}
 		return err
@@ -75,7 +76,7 @@ func copyInKernel(t *native.Thread, to, from int32, cancel int64) (int32, error)
 		return posix.Restart(func() (int, error) { return unix.Sendfile(to.Host, from.Host, nil, 1<<20) })
 	})
 	if err == unix.EINVAL || err == unix.ENOSYS {
-		return posix.UnsupportedCase, nil
+		return channel.UnsupportedCase, nil
 	}
 	return 0, unixException(t, err)
 }

@@ -3,16 +3,14 @@
 package nio
 
 import (
-	"errors"
 	"slices"
-	"sync"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/channel"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
-	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 var mappedMemory = native.Class("java/nio/MappedMemoryUtils",
@@ -27,32 +25,12 @@ var mappedMemory = native.Class("java/nio/MappedMemoryUtils",
 
 func pageSize(native.Leaf) int64 { return int64(unix.Getpagesize()) }
 
-// mappings are the lengths of the files that a VM has mapped, by address.
-type mappings struct{ lengths sync.Map }
-
-func (m *mappings) unmap(address int64) error {
-	n, ok := m.lengths.LoadAndDelete(address)
-	if !ok {
-		return unix.EINVAL
-	}
-	return unix.MunmapPtr(native.Pointer(address), uintptr(n.(int64)))
-}
-
-// Close implements [io.Closer], for when the VM halts.
-func (m *mappings) Close() (err error) {
-	for address := range m.lengths.Range {
-		err = errors.Join(err, m.unmap(address.(int64)))
-	}
-	return err
-}
-
 func mapFile(t *native.Thread, descriptor native.Handle, mode int32, position, n int64, synchronous bool) (int64, error) {
-	const readOnly, private = 0, 2
 	protection, flags := unix.PROT_READ|unix.PROT_WRITE, unix.MAP_SHARED
 	switch mode {
-	case readOnly:
+	case channel.MapReadOnly:
 		protection = unix.PROT_READ
-	case private:
+	case channel.MapPrivate:
 		flags = unix.MAP_PRIVATE
 	}
 	if synchronous {
@@ -64,17 +42,11 @@ func mapFile(t *native.Thread, descriptor native.Handle, mode int32, position, n
 	})
 	switch err {
 	case nil:
-		vm.State[mappings](t.VM()).lengths.Store(address, n)
-		t.VM().MappedFile.Store(1)
-	case unix.ENOMEM: // the library collects, which unmaps dead buffers, and tries again
-		return 0, vm.Throwf("java/lang/OutOfMemoryError", "Map failed")
+		channel.Mapped(t.VM(), address, func() error { return posix.IOException(unix.MunmapPtr(native.Pointer(address), uintptr(n))) })
+	case unix.ENOMEM:
+		return 0, channel.MapFailed()
 	}
 	return address, posix.IOException(err)
-}
-
-func unmap(t *native.Thread, address, _ int64) (int32, error) {
-	m := vm.State[mappings](t.VM())
-	return 0, posix.IOException(posix.Do(t, func() error { return m.unmap(address) }))
 }
 
 func isLoaded(t *native.Thread, address, n, pages int64) (bool, error) {

@@ -8,23 +8,16 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/tenure/tenure/internal/jvm/native"
-)
-
-// What the natives of channels return in place of a count.
-const (
-	End             = -1
-	Unavailable     = -2 // it would have to wait
-	Interrupted     = -3
-	UnsupportedCase = -6 // the library must take its slower way
+	"github.com/tenure/tenure/internal/jvm/natives/channel"
 )
 
 // Status turns the two failures that a channel does not throw into its results.
 func Status(n int, err error) (int, error) {
 	switch err {
 	case unix.EAGAIN:
-		return Unavailable, nil
+		return channel.Unavailable, nil
 	case unix.EINTR:
-		return Interrupted, nil
+		return channel.Interrupted, nil
 	}
 	return n, err
 }
@@ -32,7 +25,7 @@ func Status(n int, err error) (int, error) {
 // ReadStatus is [Status] for a read, which gets nothing only at the end.
 func ReadStatus(n int, err error) (int, error) {
 	if n == 0 && err == nil {
-		return End, nil
+		return channel.End, nil
 	}
 	return Status(n, err)
 }

@@ -156,14 +156,6 @@ func (w *wait) poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
 	}
 }
 
-// Timeout converts the library's timeout, in which any negative value means none.
-func Timeout(millis int64) time.Duration {
-	if millis < 0 {
-		return vm.Forever
-	}
-	return vm.Millis(millis)
-}
-
 // poll is the system call, resumed after the signals of Go's runtime.
 func poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
 	for {
