@@ -1,15 +1,18 @@
 package jni_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/tenure/tenure"
 	"github.com/tenure/tenure/internal/jvm/classtest"
@@ -79,6 +82,31 @@ func TestGuest(t *testing.T) {
 		t.Fatal(err)
 	}
 	time.Sleep(20 * time.Millisecond)
+}
+
+func TestClosedVMsAreLetGo(t *testing.T) {
+	dir := t.TempDir()
+	classtest.Tool(t, "javac", "-d", dir, "testdata/Guest.java")
+	output := new(bytes.Buffer)
+	remains := weak.Make(output)
+	vm, err := tenure.New(t.Context(), tenure.Config{ClassPath: []string{dir}, NativeCode: jni.NativeCode(), Stdout: output})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Even a file that is no library brings C in.
+	if _, err = vm.Call(t.Context(), "Guest", "load", filepath.Join(dir, "Guest.class")); err == nil || !strings.Contains(err.Error(), "ELF") {
+		t.Errorf("loading a class file as a library: %v", err)
+	}
+	if err := vm.Close(); err != nil {
+		t.Fatal(err)
+	}
+	for tries := 0; remains.Value() != nil; tries++ {
+		if tries == 100 {
+			t.Fatal("something still holds the closed VM")
+		}
+		time.Sleep(10 * time.Millisecond)
+		runtime.GC()
+	}
 }
 
 func TestOnlyThisPackageLinksToC(t *testing.T) {

@@ -44,7 +44,7 @@ func ways() []way {
 			way{name, flags, func(c *suite.Case) bool {
 				return !c.Tagged("generational") && (strings.HasPrefix(c.Name, "gc/") && core(c) || slices.Contains(beyondCore, c.Name))
 			}},
-			way{name + "-stress", append(flags, "-XX:StressGC=997"), func(c *suite.Case) bool { return c.Name == "gc/HiddenByEveryRoute" }})
+			way{name + "-stress", append(flags, "-XX:StressGC=997"), func(c *suite.Case) bool { return slices.Contains(underStress, c.Name) }})
 	}
 	return all
 }
@@ -54,6 +54,9 @@ var beyondCore = []string{
 	"gc/ClassUnloading", "gc/MonitorsAcrossMoves", "gc/ReferenceOrder", "gc/ThreadsAllocate", "gc/WeakMap",
 	"interop/JniInPlace", "interop/JniRoots", "interop/JniThreads", "interop/JniUnload",
 }
+
+// underStress lists the cases that every collector runs under stress.
+var underStress = []string{"gc/HiddenByEveryRoute", "interop/JniCalls", "interop/ForeignSort"}
 
 // TestCases runs the Java programs of testdata, and holds each to what HotSpot did.
 func TestCases(t *testing.T) {

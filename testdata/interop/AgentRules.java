@@ -74,6 +74,64 @@ public class AgentRules implements Opcodes {
         return writer.toByteArray();
     }
 
+    static byte[] withNullAsInt(Class<?> c, String method) throws Exception {
+        byte[] bytes = c.getResourceAsStream(c.getSimpleName() + ".class").readAllBytes();
+        bytes[7] = V17;
+        ClassWriter writer = new ClassWriter(0);
+        new ClassReader(bytes).accept(new ClassVisitor(ASM9, writer) {
+            public MethodVisitor visitMethod(int flags, String name, String descriptor, String signature, String[] thrown) {
+                MethodVisitor code = super.visitMethod(flags, name, descriptor, signature, thrown);
+                if (!name.equals(method)) return code;
+                code.visitInsn(ACONST_NULL);
+                code.visitInsn(IRETURN);
+                code.visitMaxs(1, 1);
+                return null;
+            }
+        }, 0);
+        return writer.toByteArray();
+    }
+
+    static class Contested {
+        static String word() {
+            return "before";
+        }
+    }
+
+    /** Redefines a class while another thread's retransformation of it is in a transformer. */
+    static void overtake() throws Exception {
+        java.util.concurrent.CountDownLatch entered = new java.util.concurrent.CountDownLatch(1), redefined = new java.util.concurrent.CountDownLatch(1);
+        Thread main = Thread.currentThread();
+        ClassFileTransformer slow = new ClassFileTransformer() {
+            public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
+                if (old != Contested.class || Thread.currentThread() == main) return null;
+                entered.countDown();
+                try {
+                    redefined.await(300, java.util.concurrent.TimeUnit.MILLISECONDS); // HotSpot makes the other thread wait
+                } catch (InterruptedException e) {
+                    throw new AssertionError(e);
+                }
+                return null;
+            }
+        };
+        ClassDefinition later = new ClassDefinition(Contested.class, replace(bytesOf(Contested.class), "before", "behind"));
+        Contested.word();
+        tools.addTransformer(slow, true);
+        Thread other = new Thread(() -> {
+            try {
+                tools.retransformClasses(Contested.class);
+            } catch (UnmodifiableClassException e) {
+                throw new AssertionError(e);
+            }
+        });
+        other.start();
+        entered.await();
+        tools.redefineClasses(later);
+        redefined.countDown();
+        other.join();
+        tools.removeTransformer(slow);
+        System.out.println(Contested.word());
+    }
+
     static void refuse(Class<?> c, byte[] bytes) throws Exception {
         try {
             tools.redefineClasses(new ClassDefinition(Layered.class, replace(bytesOf(Layered.class), "....", "lost")), new ClassDefinition(c, bytes));
@@ -113,6 +171,7 @@ public class AgentRules implements Opcodes {
         refuse(Noted.class, Arrays.copyOf(noted, 100));
         refuse(Noted.class, new byte[0]);
         refuse(Noted.class, replace(noted, "\u0004\u00ac", "\u0001\u00ac")); // returns null for an int
+        refuse(OptionalInt.class, withNullAsInt(OptionalInt.class, "getAsInt"));
         refuse(int[].class, noted);
         Runnable lambda = () -> {};
         refuse(lambda.getClass(), noted);
@@ -136,6 +195,8 @@ public class AgentRules implements Opcodes {
         tools.retransformClasses(Layered.class);
         for (int i = 0; i < 3; i++) System.gc();
         System.out.println(Layered.word() + " " + oldConstant.get());
+
+        overtake();
 
         Module base = Object.class.getModule(), own = AgentRules.class.getModule();
         tools.redefineModule(base, Set.of(), Map.of(), Map.of("java.lang", Set.of(own)), Set.of(), Map.of());

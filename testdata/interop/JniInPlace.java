@@ -5,6 +5,8 @@ public class JniInPlace {
 
     static native void fillSlowly(byte[] array);
 
+    static native void addTwice(byte[] array, Runnable afterwards);
+
     public static void main(String[] args) throws InterruptedException {
         System.loadLibrary("JniInPlace");
         byte[] array = new byte[100_000];
@@ -16,5 +18,13 @@ public class JniInPlace {
         int wrong = 0;
         for (byte b : array) wrong += b == 7 ? 0 : 1;
         System.out.println(wrong);
+
+        // JNI_COMMIT is a release too, of a large array and of a small one.
+        for (byte[] added : new byte[][] {new byte[100_000], new byte[10]}) {
+            addTwice(added, () -> {
+                for (int i = 0; i < 100_000; i++) scratch = new byte[1000];
+            });
+            System.out.println(added[0] + " " + added[1]);
+        }
     }
 }

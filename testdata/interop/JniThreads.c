@@ -56,6 +56,7 @@ NATIVE(jint, countHere) {
     return ++count;
 }
 
+NATIVE(jint, lengthOf, jstring text) { return JNI(GetStringLength, text); }
 NATIVE(jint, destroyed) { return destroyed; }
 NATIVE(jint, detachHere) { return (*vm)->DetachCurrentThread(vm); }
 NATIVE(jint, filling) { return filling; }

@@ -11,6 +11,7 @@ public class JniThreads {
     static native int attachSome(ThreadGroup group, Object monitor);
     static native int countHere();
     static native int destroyed();
+    static native int lengthOf(String text);
     static native int detachHere();
     static native void fill(byte[] array, int part, int parts);
     static native int filling();
@@ -33,7 +34,7 @@ public class JniThreads {
 
     public static void main(String[] args) throws Exception {
         System.loadLibrary("JniThreads");
-        Thread.setDefaultUncaughtExceptionHandler((thread, e) -> seen.add("uncaught " + e.getMessage()));
+        Thread.setDefaultUncaughtExceptionHandler((thread, e) -> seen.add("uncaught " + e.getMessage() + " " + lengthOf(e.getMessage())));
         System.out.println(attachSome(new ThreadGroup("C"), monitor));
         seen.forEach(System.out::println);
         synchronized (monitor) {

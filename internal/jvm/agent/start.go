@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 
 	"github.com/tenure/tenure/internal/jvm/class"
-	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -52,11 +51,8 @@ func failed(t *vm.Thread, cause error, code int, reason string) error {
 	if err != nil {
 		return err
 	}
-	_, _ = fmt.Fprintf(t.VM().Streams().Stderr, "Exception in thread \"%s\" ", t.GoString(t.Field(t.Object(t), library.ThreadName).Handle()))
-	if _, err := t.CallMethod(thrown, "printStackTrace()V"); err != nil {
-		if _, err = t.Catch(err); err != nil {
-			return err
-		}
+	if err := t.PrintUncaught(thrown); err != nil {
+		return err
 	}
 	return &Failure{code, reason}
 }

@@ -34,10 +34,18 @@ type heldArray struct {
 
 func (e *env) hold(array vm.Handle) *heldArray {
 	for _, h := range e.held {
-		if h.holds > 0 && e.t.Same(e.t.Local(h.array), array) {
-			h.holds++
-			return h
+		if !e.t.Same(e.t.Local(h.array), array) {
+			continue
 		}
+		if h.holds <= 0 { // a copy that C has committed
+			h.holds = 0
+			e.withBytes(array, func(elements []byte) {
+				writeChanges(elements, h.copy, h.twin)
+				h.fill(elements)
+			})
+		}
+		h.holds++
+		return h
 	}
 	h := &heldArray{array: e.t.NewGlobal(array, "an array that native code has critical access to"), holds: 1}
 	e.withBytes(array, func(elements []byte) {
@@ -53,19 +61,25 @@ func (e *env) hold(array vm.Handle) *heldArray {
 			h.memory = new(make([]byte, 2*half))
 		}
 		h.address, h.copy, h.twin = addressOf(*h.memory), (*h.memory)[:n], (*h.memory)[half:][:n]
-		for at := 0; at < n; at += blockBytes { // the twin comes from the copy, while that is in the cache
-			end := at + copy(h.copy[at:min(at+blockBytes, n)], elements[at:])
-			copy(h.twin[at:], h.copy[at:end])
-		}
+		h.fill(elements)
 	})
 	e.held = append(e.held, h)
 	return h
 }
 
+// fill takes the twin from the copy, while that is in the cache.
+func (h *heldArray) fill(elements []byte) {
+	for at := 0; at < len(elements); at += blockBytes {
+		end := at + copy(h.copy[at:min(at+blockBytes, len(elements))], elements[at:])
+		copy(h.twin[at:], h.copy[at:end])
+	}
+}
+
 func addressOf(b []byte) uint64 { return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(b)))) }
 
-// release ends one hold. With keep, the copy lasts until the native method returns.
+// release ends one hold. With keep, a copy lasts until the native method returns.
 func (e *env) release(h *heldArray, keep bool) {
+	keep = keep && h.unpin == nil
 	if h.holds--; h.holds > 0 && !keep {
 		return
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // An env ties a Java thread to one of the system's. C knows it as a JNIEnv: the address
-// of two words, the table of functions and the env's number.
+// of three words, the table of functions, the env's number and its bridge's.
 type env struct {
 	bridge  *bridge
 	address uint64
@@ -37,6 +37,7 @@ type tie struct {
 	stack, stackLimit uint64 // where C stood at its last call back, and how low it may go
 	unwinding         error  // that Java cannot catch, such as a halt; C sees it as an exception
 	held              []*heldArray
+	leaving           bool // it is detaching, and runs its last Java
 }
 
 // envOf returns the running thread's env, which it makes at the first call of C.
@@ -82,7 +83,7 @@ func (b *bridge) spareEnv() (*env, error) {
 		return e, nil
 	}
 	envs := *b.envs.Load()
-	address, err := newWords(b.functions, uint64(len(envs)))
+	address, err := newWords(process.functions, uint64(len(envs)), b.number)
 	if err != nil {
 		return nil, err
 	}
@@ -205,10 +206,12 @@ func (e *env) stackWords(n int) []uint64 {
 // enter runs work for C, in the running state, and leaves what that throws pending.
 func (e *env) enter(f *cabi.Frame, what string, work func() error) {
 	if e.attached.Load() {
-		if !e.admit() {
-			return
+		if !e.leaving {
+			if !e.admit() {
+				return
+			}
+			defer e.dismiss()
 		}
-		defer e.dismiss()
 		debug.SetPanicOnFault(true) // the goroutine is on loan, and another each time
 	}
 	e.stopAtHalt()
@@ -249,8 +252,12 @@ type function struct {
 	run  func(e *env, f *cabi.Frame) (uint64, error)
 }
 
-func (b *bridge) serve(fn function) func(*cabi.Frame) {
+func (fn function) handler() func(*cabi.Frame) {
 	return func(f *cabi.Frame) {
+		b := process.numbered(cabi.At[[3]uint64](f.Int[0])[2])
+		if b == nil {
+			return
+		}
 		e := b.envAt(f.Int[0])
 		if e == nil {
 			if !b.vm.Halted() {

@@ -259,7 +259,17 @@ func (u *upcall) serve(f *cabi.Frame) {
 			return
 		}
 	}
-	e.enter(f, "an upcall", func() error { return u.call(e, f) })
+	e.enter(f, "an upcall", func() error {
+		err := u.call(e, f)
+		if err == nil {
+			return nil
+		}
+		thrown, err := e.t.Catch(err)
+		if err == nil { // C cannot ask for an exception, and would go on with a result of 0
+			process.fatal("an upcall could not start: " + e.t.Describe(thrown))
+		}
+		return err
+	})
 }
 
 func (u *upcall) call(e *env, f *cabi.Frame) (err error) {

@@ -2,9 +2,7 @@ package jni
 
 import (
 	"math"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -38,18 +36,30 @@ func (b *bridge) versions() []uint32 {
 
 func (b *bridge) supports(version uint32) bool { return slices.Contains(b.versions(), version) }
 
-func (b *bridge) invocations() []func(*cabi.Frame) {
+// invocations are the functions of a JavaVM, which is the address of two words: their table and the bridge's number.
+func invocations() []func(*cabi.Frame) {
+	ofVM := func(whenClosed uint64, run func(*bridge, *cabi.Frame) uint64) func(*cabi.Frame) {
+		return func(f *cabi.Frame) {
+			f.Out[0] = whenClosed
+			if b := process.numbered(cabi.At[[2]uint64](f.Int[0])[1]); b != nil {
+				f.Out[0] = run(b, f)
+			}
+		}
+	}
+	getEnv := ofVM(detached, func(b *bridge, f *cabi.Frame) uint64 { return b.getEnv(cabi.At[uint64](f.Int[1]), uint32(f.Int[2])) })
 	return []func(*cabi.Frame){
 		func(f *cabi.Frame) { f.Out[0] = failure }, // DestroyJavaVM: it is the launcher's, or the host's
-		func(f *cabi.Frame) { f.Out[0] = b.attachCurrentThread(f, false) },
-		func(f *cabi.Frame) { f.Out[0] = b.detach() },
-		func(f *cabi.Frame) { f.Out[0] = b.getEnv(cabi.At[uint64](f.Int[1]), uint32(f.Int[2])) },
-		func(f *cabi.Frame) { f.Out[0] = b.attachCurrentThread(f, true) },
+		ofVM(failure, func(b *bridge, f *cabi.Frame) uint64 { return b.attachCurrentThread(f, false) }),
+		ofVM(ok, func(b *bridge, _ *cabi.Frame) uint64 { return b.detach() }),
+		func(f *cabi.Frame) {
+			*cabi.At[uint64](f.Int[1]) = 0
+			getEnv(f)
+		},
+		ofVM(failure, func(b *bridge, f *cabi.Frame) uint64 { return b.attachCurrentThread(f, true) }),
 	}
 }
 
 func (b *bridge) getEnv(out *uint64, version uint32) uint64 {
-	*out = 0
 	switch e := b.current(); {
 	case e == nil:
 		return detached
@@ -97,6 +107,9 @@ func (e *env) dismiss() {
 func (e *env) retire() bool {
 	idle := e.attached.Load() && e.calls.CompareAndSwap(0, math.MinInt32)
 	if idle {
+		if !e.bridge.vm.Halted() { // then this is the thread itself
+			e.leaving = true
+		}
 		e.t.Detach()
 	}
 	return idle
@@ -119,7 +132,7 @@ func (b *bridge) attach(name string, group vm.NativeRef, daemon bool) (e *env) {
 		t.Detach()
 		return nil
 	}
-	b.exits.Add()
+	process.exits.Add()
 	e.dismiss()
 	return e
 }
@@ -130,63 +143,4 @@ func (b *bridge) detach() uint64 {
 		return failure // it has Java frames
 	}
 	return ok
-}
-
-// provideLibJVM stands in for HotSpot's library, which some others are linked to: the JDK's
-// own, and those that ask for the VM. They get the invocation interface and a few helpers.
-// The rest of what the JDK's libraries import from it serves natives that are written in Go.
-func provideLibJVM(javaHome string) error {
-	handlers := map[string]func(*cabi.Frame){
-		"JNI_GetCreatedJavaVMs": createdVMs,
-		"JNI_CreateJavaVM":      func(f *cabi.Frame) { f.Out[0] = exists },
-		"JNI_GetDefaultJavaVMInitArgs": func(f *cabi.Frame) {
-			if all, version := process.all(), *cabi.At[uint32](f.Int[0]); len(all) == 0 || version == version1 || !all[0].supports(version) {
-				f.Out[0] = failure
-			}
-		},
-		"jio_vsnprintf": boundedPrint,
-	}
-	for _, file := range []string{"libjava.so", "libnet.so", "libnio.so"} {
-		for _, name := range cabi.Imports(filepath.Join(javaHome, "lib", file)) {
-			if strings.HasPrefix(name, "JVM_") {
-				handlers[name] = func(*cabi.Frame) { process.fatal("native code calls " + name + ", which only HotSpot has") }
-			}
-		}
-	}
-	handlers["JVM_IsStaticallyLinked"] = func(*cabi.Frame) {}
-	addresses := map[string]uint64{"jio_vfprintf": cabi.Find(cabi.Everywhere, "vfprintf")}
-	for name, handler := range handlers {
-		address, err := cabi.NewCallback(handler)
-		if err != nil {
-			return err
-		}
-		addresses[name] = address
-	}
-	return cabi.Provide("libjvm.so", "SUNWprivate_1.1", addresses)
-}
-
-// createdVMs gives a Java thread its own VM alone: C asks for one, and expects no more.
-func createdVMs(f *cabi.Frame) {
-	all := process.all()
-	if i := slices.IndexFunc(all, func(b *bridge) bool { return b.current() != nil }); i >= 0 {
-		all = all[i : i+1]
-	}
-	for i, b := range all {
-		if i < int(int32(f.Int[1])) {
-			*cabi.At[uint64](f.Int[0] + 8*uint64(i)) = b.javaVM
-		}
-	}
-	if count := cabi.At[int32](f.Int[2]); count != nil {
-		*count = int32(len(all))
-	}
-}
-
-// boundedPrint is vsnprintf, except that it fails if the text does not fit.
-func boundedPrint(f *cabi.Frame) {
-	f.Out[0] = failure
-	if size := int64(f.Int[1]); size > 0 {
-		if n := int32(cabi.Call(cabi.Find(cabi.Everywhere, "vsnprintf"), f.Int[:4]...)); int64(n) < size {
-			f.Out[0] = uint64(n)
-		}
-	}
 }

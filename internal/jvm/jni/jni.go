@@ -1,9 +1,9 @@
 // Package jni runs C for a VM: the Java Native Interface, and the calls of
 // java.lang.foreign. A program that imports it needs the system's C library.
 //
-// C never sees the heap. It knows an object by a [vm.NativeRef], a method or a field by
-// its number, and an array by a copy. So a thread in C is blocked, and no collector
-// knows of any of this.
+// C knows an object by a [vm.NativeRef], a method or a field by its number, and an array
+// by a copy, but for a large critical one, which holds up collections. So a thread in C
+// is blocked, and no collector knows of any of this.
 //
 // Invariants:
 //
@@ -11,12 +11,11 @@
 //     system, so C's thread-locals and locks work. Its [env] ties the two.
 //  2. Go never unwinds a frame of C's. What Java throws is pending until C returns,
 //     and what C cannot recover from ends the process.
-//  3. Memory that C may still point to, a JNIEnv or a table of functions, is never freed.
+//  3. Memory that C may still point to, a JNIEnv, a JavaVM or an upcall, is never freed.
+//     None of it keeps a closed VM alive.
 package jni
 
 import (
-	"fmt"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -74,9 +73,8 @@ type bridge struct {
 
 	vm          *vm.VM
 	ownsProcess bool
-	functions   uint64 // C's table, at which each JNIEnv points
+	number      uint64 // among all that the process has had
 	javaVM      uint64
-	exits       *cabi.ExitWatch
 
 	envs     atomic.Pointer[[]*env] // by number
 	byThread sync.Map               // the system's thread → its innermost *env
@@ -104,25 +102,15 @@ func bridgeOf(machine *vm.VM) (*bridge, error) {
 	return b, b.failed
 }
 
-func (b *bridge) open() (err error) {
+func (b *bridge) open() error {
 	b.envs.Store(new([]*env))
-	if b.functions, err = newTable(4, functions(), b.serve); err != nil {
-		return err
-	}
-	invocations, err := newTable(3, b.invocations(), func(f func(*cabi.Frame)) func(*cabi.Frame) { return f })
-	if err != nil {
-		return err
-	}
-	if b.javaVM, err = newWords(invocations); err != nil {
-		return err
-	}
-	if b.exits, err = cabi.NewExitWatch(func() { b.detach() }); err != nil {
+	if err := process.join(b); err != nil {
 		return err
 	}
 	if !b.ownsProcess {
 		go b.dismissAttached()
 	}
-	return process.join(b)
+	return nil
 }
 
 // newTable returns a table of C functions, after some that are reserved.
@@ -160,60 +148,13 @@ func (b *bridge) Close() error {
 		cabi.RunExitHandlers()
 	}
 	cabi.Flush()
+	if b.ownsProcess { // C's threads stop at their next call
+		return nil
+	}
+	for address := range b.upcalls.Range {
+		cabi.MuteCallback(address.(uint64))
+	}
 	b.upcalls.Clear()
 	process.leave(b)
 	return nil
-}
-
-// What C has once in a process, whatever the number of VMs.
-type processState struct {
-	once    sync.Once
-	failed  error
-	mu      sync.Mutex
-	bridges []*bridge
-	owners  map[uint64]*bridge // by a library's handle, whose static variables have that VM's references
-}
-
-var process processState
-
-func (p *processState) join(b *bridge) error {
-	p.once.Do(func() {
-		p.owners = map[uint64]*bridge{}
-		p.failed = cabi.WatchCrashes(p.reportCrash)
-		if err := provideLibJVM(b.vm.JavaHome()); err != nil { // most libraries do without
-			fmt.Fprintf(b.vm.Streams().Stderr, "Warning: native libraries that need libjvm.so will not load: %v\n", err)
-		}
-	})
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.bridges = append(p.bridges, b)
-	return p.failed
-}
-
-func (p *processState) leave(b *bridge) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.bridges = slices.DeleteFunc(p.bridges, func(other *bridge) bool { return other == b })
-}
-
-func (p *processState) all() []*bridge {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return slices.Clone(p.bridges)
-}
-
-// claim gives a library to a VM, unless another has it.
-func (p *processState) claim(handle uint64, b *bridge) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.owners[handle] == nil {
-		p.owners[handle] = b
-	}
-	return p.owners[handle] == b
-}
-
-func (p *processState) release(handle uint64) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	delete(p.owners, handle)
 }

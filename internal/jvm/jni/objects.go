@@ -1,7 +1,6 @@
 package jni
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tenure/tenure/internal/jvm/class"
@@ -223,12 +222,7 @@ func exceptionDescribe(e *env, _ *cabi.Frame) (uint64, error) {
 		return 0, nil
 	}
 	t.Refs.SetPending(vm.Null)
-	fmt.Fprintf(t.VM().Streams().Stderr, "Exception in thread \"%s\" ", t.GoString(t.Field(t.Object(t), library.ThreadName).Handle()))
-	_, err := t.CallMethod(thrown, "printStackTrace()V")
-	if err != nil {
-		_, err = t.Catch(err)
-	}
-	return 0, err
+	return 0, t.PrintUncaught(thrown)
 }
 
 func monitor(operate func(*vm.Monitors, vm.Handle) error) implementation {

@@ -1,11 +1,8 @@
 package vm
 
 import (
-	"cmp"
-	"maps"
+	"errors"
 	"slices"
-	"sync"
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -21,30 +18,6 @@ import (
 // progress keeps its version, which is dropped once a redefinition or a requested collection
 // finds no such frame.
 
-// links are the VM's own part of a version.
-type links struct {
-	version   *class.Version
-	resolved  atomic.Pointer[[]atomic.Pointer[resolution]]
-	bodies    []atomic.Pointer[body] // by method, each set at its first call
-	callSites sync.Map               // callSite → *resolution
-	constants []int32                // its places among the class's; guarded by VM.constantsMu
-}
-
-func newLinks(v *class.Version) *links {
-	return &links{version: v, bodies: make([]atomic.Pointer[body], len(v.Methods()))}
-}
-
-func (vm *VM) linksOf(v *class.Version) *links {
-	state := vm.stateOf(v.Class)
-	if state.links.version == v {
-		return state.links
-	}
-	if i := slices.IndexFunc(state.replaced, func(l *links) bool { return l.version == v }); i >= 0 {
-		return state.replaced[i]
-	}
-	return newLinks(v) // reflection was reading it when it was dropped
-}
-
 // A Redefinition is a new class file for a class that the caller keeps loaded. Without Bytes it is a retransformation.
 type Redefinition struct {
 	Class *class.Class
@@ -57,15 +30,27 @@ func IsModifiable(c *class.Class) bool {
 }
 
 // Redefine replaces the code of some classes.
-func (ld *Loading) Redefine(all []Redefinition) (err error) {
-	t := ld.t
+func (ld *Loading) Redefine(all []Redefinition) error {
 	if slices.ContainsFunc(all, func(r Redefinition) bool { return !IsModifiable(r.Class) }) {
 		return &Exception{Class: "java/lang/instrument/UnmodifiableClassException"}
 	}
-	var versions []*class.Version
+	for {
+		if err := ld.redefine(all); err != errOvertaken {
+			return err
+		}
+	}
+}
+
+// errOvertaken says that another thread has changed a class since the transformers saw it.
+var errOvertaken = errors.New("redefined meanwhile")
+
+func (ld *Loading) redefine(all []Redefinition) (err error) {
+	t := ld.t
+	var bases, versions []*class.Version
 	var charged class.Footprint
 	defer func() { t.vm.Metaspace.Refund(charged) }()
 	for _, r := range all {
+		bases = append(bases, r.Class.Current)
 		v, err := ld.prepareVersion(r)
 		if err == nil {
 			err = ld.chargeMetaspace(class.Charge(v.File))
@@ -77,14 +62,19 @@ func (ld *Loading) Redefine(all []Redefinition) (err error) {
 	}
 	t.StopOthers(func() {
 		t.stack.Mutator.NamePause("RedefineClasses")
-		outdated := slices.ContainsFunc(versions, changesAnInstruction)
-		if err = t.install(versions); err != nil {
+		if slices.ContainsFunc(bases, func(v *class.Version) bool { return !v.Latest.Holds() && t.vm.stateOf(v.Class).links.installer != t.ID }) {
+			err = errOvertaken
+			return
+		}
+		var others []*class.Version
+		if others, err = t.vm.retranslations(versions, &charged); err == nil {
+			err = t.install(append(others, versions...))
+		}
+		if err != nil {
 			return
 		}
 		charged = class.Footprint{} // the classes have taken it over
-		if t.expireReflection(versions); outdated {
-			err = t.retranslate()
-		}
+		t.expireReflection(versions)
 		t.dropUnusedVersions()
 	})
 	if log := t.vm.config.Hooks.Log; err == nil && log != nil && log.LogsClasses() {
@@ -166,6 +156,7 @@ func (t *Thread) install(versions []*class.Version) error {
 		state := vm.stateOf(v.Class)
 		old := state.links
 		state.links, state.replaced, vm.agents.replaced[v.Class] = newLinks(v), append(state.replaced, old), struct{}{}
+		state.links.installer = t.ID
 		for i := range old.bodies { // a native stays bound
 			if b := old.bodies[i].Load(); b != nil && old.version.Methods()[i].Flags&v.Methods()[i].Flags&classfile.Native != 0 {
 				state.links.bodies[i].Store(b)
@@ -201,10 +192,7 @@ func (vm *VM) allFrames(yield func(Frame) bool) {
 
 // expireReflection makes the library forget the members and annotations of the classes and their subclasses.
 func (t *Thread) expireReflection(versions []*class.Version) {
-	changed := map[*class.Class]bool{}
-	for _, v := range versions {
-		changed[v.Class] = true
-	}
+	changed := classesOf(versions)
 	l, count := t.leaf(), t.vm.known.class.LibraryField(library.ClassRedefinitions)
 	for c := range t.vm.Classes.All() {
 		for k := c; k != nil && l.Mirror(c) != object.Null; k = k.Super {
@@ -227,94 +215,39 @@ func changesAnInstruction(v *class.Version) bool {
 	return false
 }
 
-// retranslate gives each class whose code has such an instruction a new version of the same file.
-func (t *Thread) retranslate() error {
-	var versions []*class.Version
-	var charged class.Footprint
-	for c := range t.vm.Classes.All() {
-		if c.File == nil || !t.vm.stateOf(c).links.has(ir.InitObject, ir.SqrtD) {
+// retranslations returns a new version of the same file for each other class whose code has
+// an instruction that the edits outdate, and adds what it charges for them.
+func (vm *VM) retranslations(edits []*class.Version, charged *class.Footprint) (versions []*class.Version, _ error) {
+	if !slices.ContainsFunc(edits, changesAnInstruction) {
+		return nil, nil
+	}
+	edited := classesOf(edits)
+	var charge class.Footprint
+	for c := range vm.Classes.All() {
+		if c.File == nil || edited[c] || !vm.stateOf(c).links.has(ir.InitObject, ir.SqrtD) {
 			continue
 		}
 		v, err := c.NewVersion(c.File)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		v.Edited, v.Original = c.Current.Edited, c.Current.Original
 		for i := range c.Methods {
 			v.Methods()[i].Edited = c.Methods[i].Edited
 		}
-		versions, charged.Other = append(versions, v), charged.Other+class.Charge(c.File).Other
+		versions, charge.Other = append(versions, v), charge.Other+class.Charge(c.File).Other
 	}
-	if area := t.vm.Metaspace.Charge(charged, true); area != "" {
-		return class.Errorf("OutOfMemoryError", "%s", area)
+	if area := vm.Metaspace.Charge(charge, true); area != "" {
+		return nil, class.Errorf("OutOfMemoryError", "%s", area)
 	}
-	err := t.install(versions)
-	if err != nil {
-		t.vm.Metaspace.Refund(charged)
-	}
-	return err
+	charged.Other += charge.Other
+	return versions, nil
 }
 
-// codes yields the register code of the methods that have run.
-func (l *links) codes(yield func(*ir.Code) bool) {
-	for i := range l.bodies {
-		if b := l.bodies[i].Load(); b != nil && b.code.Load() != nil && !yield(b.code.Load()) {
-			return
-		}
+func classesOf(versions []*class.Version) map[*class.Class]bool {
+	classes := map[*class.Class]bool{}
+	for _, v := range versions {
+		classes[v.Class] = true
 	}
-}
-
-func (l *links) has(ops ...ir.Op) bool {
-	for code := range l.codes {
-		if slices.ContainsFunc(code.Instrs, func(i ir.Instr) bool { return slices.Contains(ops, i.Op) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// dropUnusedVersions needs the world stopped.
-func (t *Thread) dropUnusedVersions() {
-	vm := t.vm
-	running, entering := map[*class.Version]bool{}, map[*class.Class]bool{}
-	for _, other := range vm.Threads() {
-		for p := range other.stack.positions() {
-			if p.Machine == 0 && p.PC == vm.stubs.enter { // it may be preparing the code of any version
-				entering[vm.frameAt(p).Method.Class] = true
-			}
-		}
-	}
-	for f := range vm.allFrames {
-		running[f.Method.Version] = true
-	}
-	for _, c := range slices.SortedFunc(maps.Keys(vm.agents.replaced), func(a, b *class.Class) int { return cmp.Compare(a.ID, b.ID) }) {
-		state := vm.stateOf(c)
-		state.replaced = slices.DeleteFunc(state.replaced, func(l *links) bool {
-			unused := !running[l.version] && !entering[c]
-			if unused {
-				t.drop(l, state)
-			}
-			return unused
-		})
-		if len(state.replaced) == 0 {
-			delete(vm.agents.replaced, c)
-		}
-	}
-}
-
-func (t *Thread) drop(old *links, state *classState) {
-	vm, l := t.vm, t.leaf()
-	if vm.compiler != nil {
-		vm.compiler.Dropping(old.version)
-	}
-	var blocks []class.Address
-	for code := range old.codes {
-		blocks = append(blocks, code.Start)
-	}
-	vm.Metaspace.Refund(vm.Classes.Drop(old.version, blocks))
-	constants := l.Load(l.Mirror(old.version.Class), vm.known.offsets.Constants)
-	for _, index := range old.constants {
-		l.Store(constants, ElementOffset(class.Reference, int(index)), object.Null)
-		state.spare = append(state.spare, int(index))
-	}
+	return classes
 }

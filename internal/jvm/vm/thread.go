@@ -401,6 +401,13 @@ func (t *Thread) exit(err error) error {
 	return errors.Join(t.Monitors.Notify(self, true), t.Monitors.Unlock(self))
 }
 
+// PrintUncaught writes a throwable as the default handler does.
+func (t *Thread) PrintUncaught(throwable Handle) error {
+	_, _ = fmt.Fprintf(t.vm.config.Streams.Stderr, "Exception in thread \"%s\" ", t.GoString(t.Field(t.handle(t.current), library.ThreadName).Handle()))
+	_, err := t.CallMethod(throwable, "printStackTrace()V")
+	return t.ignoreException(err)
+}
+
 func (t *Thread) dispatchUncaught(self Handle, thrown error) error {
 	throwable, err := t.Catch(thrown)
 	if err != nil {

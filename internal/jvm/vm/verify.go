@@ -10,7 +10,7 @@ import (
 func (ln *Linking) verify(v *class.Version) error {
 	t, c := ln.t, v.Class
 	trusted := t.vm.config.Classes.NoVerify
-	if t.vm.isLibrary(c) {
+	if t.vm.isLibrary(c) && v == c.Current { // a redefinition is an agent's
 		trusted = !t.vm.config.Classes.VerifyLibrary || !t.vm.threads.booted.Load() || c.Hidden
 	}
 	if trusted || ln.t.vm.stateOf(c).generated || t.Loading.isAccessor(c) {

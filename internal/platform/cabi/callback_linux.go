@@ -61,13 +61,27 @@ func NewCallback(handler func(*Frame)) (uint64, error) {
 func FreeCallback(address uint64) bool {
 	callbacks.mu.Lock()
 	defer callbacks.mu.Unlock()
+	number, handler := callbackAt(address)
+	if handler == nil || handler.Swap(nil) == nil {
+		return false
+	}
+	callbacks.free = append(callbacks.free, number)
+	return true
+}
+
+// MuteCallback makes a callback do nothing, for good, since C may still call it.
+func MuteCallback(address uint64) {
+	_, handler := callbackAt(address)
+	handler.Store(new(func(*Frame) {}))
+}
+
+func callbackAt(address uint64) (number uint32, handler *atomic.Pointer[func(*Frame)]) {
 	for n, b := range blocks() {
-		if i := (address - b.start()) / thunkBytes; i < blockThunks && b.handlers[i].Swap(nil) != nil {
-			callbacks.free = append(callbacks.free, uint32(n*blockThunks)+uint32(i))
-			return true
+		if i := (address - b.start()) / thunkBytes; i < blockThunks {
+			return uint32(n*blockThunks) + uint32(i), &b.handlers[i]
 		}
 	}
-	return false
+	return 0, nil
 }
 
 func blocks() []*block {
