@@ -82,6 +82,7 @@ type Entry struct {
 	Machine    uintptr
 	Heat       uint32 // counts calls, and a share of loop iterations, outside machine code
 	Overridden uint32 // see [Registry.Watch]
+	Leaf       uint32 // the VM's number for its leaf native, once that has run; or 0
 }
 
 // NewSpace maps an empty space for classes that take at most so much metaspace.

@@ -111,7 +111,7 @@ func (r *Registry) Replace(versions []*Version) {
 		}
 		for i := range c.Methods {
 			e := r.Space.Entry(c.Methods[i].Entry)
-			e.Start, e.Heat, e.Machine = 0, 0, r.Space.Entry(0).Machine
+			e.Start, e.Heat, e.Leaf, e.Machine = 0, 0, 0, r.Space.Entry(0).Machine
 		}
 		for i, m := range c.watched {
 			c.watched[i] = m.Latest()

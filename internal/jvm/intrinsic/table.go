@@ -23,6 +23,11 @@ const (
 	Min
 	Max
 	Abs
+	Rint
+	Floor
+	Ceil
+	Power
+	MultiplyExact
 	MultiplyHigh
 	MultiplyAdd
 	SameBits
@@ -87,7 +92,18 @@ var table = []Intrinsic{
 	// Numbers.
 	{Sqrt, Instruction, "java/lang/Math", "sqrt", ""},
 	{Sqrt, Instruction | Go, "java/lang/StrictMath", "sqrt", ""},
+	{Rint, Graph, "java/lang/StrictMath", "rint", ""},
+	{Floor, Graph, "java/lang/StrictMath", "floor", ""},
+	{Ceil, Graph, "java/lang/StrictMath", "ceil", ""},
 	{None, Go, "java/lang/StrictMath", "", ""},
+	{None, Go, "java/lang/Math", "sin", ""},
+	{None, Go, "java/lang/Math", "cos", ""},
+	{None, Go, "java/lang/Math", "tan", ""},
+	{None, Go, "java/lang/Math", "exp", ""},
+	{None, Go, "java/lang/Math", "log", ""},
+	{None, Go, "java/lang/Math", "log10", ""},
+	{Power, Graph | Go, "java/lang/Math", "pow", ""},
+	{MultiplyExact, Graph, "java/lang/Math", "multiplyExact", ""},
 	{Min, Graph, "java/lang/Math", "min", ""},
 	{Max, Graph, "java/lang/Math", "max", ""},
 	{Abs, Graph, "java/lang/Math", "abs", ""},

@@ -87,6 +87,7 @@ type method struct {
 	flow        *parse.Flow
 	loops       map[int]*unit // by the instruction at which they start; nil if none can
 	discards    int
+	declines    int // of its intrinsic
 	noSpeculate bool
 	refused     bool
 }
@@ -222,6 +223,24 @@ func (c *Compiler) Looped(s *vm.Stack, code *ir.Code) {
 		return
 	}
 	defer c.mu.Unlock()
+	c.continueAt(s, code, start, trips)
+}
+
+// Declined implements [vm.Compiler]. The entry must go on leading to the intrinsic, so the
+// bytecode is compiled and entered as a loop at its first instruction would be.
+func (c *Compiler) Declined(s *vm.Stack, code *ir.Code) {
+	if !c.mu.TryLock() {
+		return
+	}
+	defer c.mu.Unlock()
+	m := c.methodOf(code)
+	if m.declines++; m.declines >= hotCalls || c.config.CompileAll {
+		c.continueAt(s, code, 0, uint32(m.declines))
+	}
+}
+
+// continueAt has the frame on top go on in machine code, from an instruction that it has reached so often.
+func (c *Compiler) continueAt(s *vm.Stack, code *ir.Code, start int, trips uint32) {
 	m := c.methodOf(code)
 	if _, tried := m.loops[start]; !tried && (m.discards < mostDoublings || trips%(vm.TripsPerNotice<<mostDoublings) == 0) {
 		if m.loops == nil {

@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -62,7 +63,14 @@ func (c *Compiler) serve(s *vm.Stack, ctx *backend.Context) error {
 			s.Return(vm.Value(ctx.Value))
 			return nil
 		case backend.Calling:
-			return c.call(s, fp, class.Address(ctx.Value), class.Address(ctx.Resolved))
+			entry := class.Address(ctx.Value)
+			if ctx.Leaf = atomic.LoadUint32(&c.vm.Classes.Space.Entry(entry).Leaf); ctx.Leaf != 0 {
+				c.target.ServeLeaf(ctx)
+				continue
+			}
+			return c.call(s, fp, entry, class.Address(ctx.Resolved))
+		case backend.Failed:
+			return s.LeafFailed(ctx.Err)
 		case backend.Diverted:
 			s.Position = vm.Position{FP: unsafe.Add(fp, -int(c.SafepointAt(ctx.Address).FrameBytes)), Machine: ctx.Address}
 			return c.leaveInvalid(s, vm.Value(ctx.Value))

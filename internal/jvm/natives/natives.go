@@ -7,6 +7,7 @@ package natives
 import (
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/crypto"
+	"github.com/tenure/tenure/internal/jvm/natives/elementary"
 	"github.com/tenure/tenure/internal/jvm/natives/instrument"
 	"github.com/tenure/tenure/internal/jvm/natives/invoke"
 	"github.com/tenure/tenure/internal/jvm/natives/lang"
@@ -19,5 +20,5 @@ import (
 
 // Registry returns the natives of every area.
 func Registry() *native.Registry {
-	return native.NewRegistry(systemSets(), crypto.Sets, instrument.Sets, invoke.Sets, lang.Sets, management.Sets, misc.Sets, reflect.Sets, strictmath.Sets, zip.Sets)
+	return native.NewRegistry(systemSets(), crypto.Sets, elementary.Sets, instrument.Sets, invoke.Sets, lang.Sets, management.Sets, misc.Sets, reflect.Sets, strictmath.Sets, zip.Sets)
 }

@@ -13,11 +13,11 @@ import (
 	"github.com/tenure/tenure/internal/jvm/ir"
 )
 
-// A Native is a method written in Go. Exactly one function is set, and it gets
-// one value for each parameter, the receiver first.
+// A Native is a method written in Go. Its functions get one value for each parameter,
+// the receiver first. Bound to a method that has bytecode, it is an intrinsic.
 //
-// Bound to a method that has bytecode, it is an intrinsic. An intrinsic
-// may return [ErrDeclined] before it changes anything, and the bytecode runs.
+// A function may return [ErrDeclined] before it changes anything. The call then goes
+// from Leaf to Func, if both are set, and at last to the bytecode.
 type Native struct {
 	Leaf func(Leaf, []Value) (Value, error)
 	Func func(*Thread, []Value) (Value, error)
@@ -25,7 +25,7 @@ type Native struct {
 	Wanted func(*VM) bool
 }
 
-// ErrDeclined sends a call from an intrinsic to the method's bytecode.
+// ErrDeclined passes a call on; see [Native].
 var ErrDeclined = errors.New("the intrinsic declined the call")
 
 // Natives finds the Go code for the JDK's methods.
@@ -76,7 +76,7 @@ func (vm *VM) goCode(m *class.Method) *Native {
 
 // Bind gives Go code to a native method, from its next call on.
 func (vm *VM) Bind(m *class.Method, code *Native) {
-	vm.bodySlot(m.Latest()).Store(&body{traits: m.Traits(), native: code})
+	vm.rebind(m.Latest(), &body{traits: m.Traits(), native: code})
 }
 
 // Enter starts the method whose frame stands at [ir.Enter]. A native runs to
@@ -106,12 +106,29 @@ func (s *Stack) Enter() error {
 			return err
 		}
 	}
-	if b.native != nil {
-		if err := s.runNative(m, b); err != ErrDeclined {
+	if b.native != nil && b.native.Leaf != nil {
+		if vm.Classes.Space.Entry(m.Entry).Leaf == 0 {
+			vm.numberLeaf(m, b)
+		}
+		s.PC = vm.stubs.native
+		result, err := b.native.Leaf(s.Leaf(), s.arguments(b))
+		if err = s.leaveNative(result.Narrow(b.traits.Result), err); err != ErrDeclined {
 			return err
 		}
-		s.PC = vm.stubs.enter
 	}
+	return s.start(m, b)
+}
+
+// start is Enter after any leaf.
+func (s *Stack) start(m *class.Method, b *body) error {
+	vm := s.Thread.vm
+	if b.native != nil && b.native.Func != nil {
+		s.PC = vm.stubs.native
+		if err := s.leaveNative(s.Thread.runWithHandles(m, b, s.arguments(b))); err != ErrDeclined {
+			return err
+		}
+	}
+	s.PC = vm.stubs.enter
 	code := b.code.Load()
 	if code == nil {
 		var err error
@@ -127,8 +144,12 @@ func (s *Stack) Enter() error {
 	if uintptr(s.FP)+code.FrameBytes > uintptr(s.Limit) {
 		return s.Thread.stackOverflow()
 	}
-	if s.PC = &code.Instrs[0]; vm.compiler != nil && b.native == nil {
+	switch s.PC = &code.Instrs[0]; {
+	case vm.compiler == nil:
+	case b.native == nil:
 		vm.compiler.Started(s, code)
+	default:
+		vm.compiler.Declined(s, code)
 	}
 	return nil
 }
@@ -184,23 +205,13 @@ func (vm *VM) translate(m *class.Method, b *body) (*ir.Code, error) {
 	return b.code.Load(), nil
 }
 
-func (s *Stack) runNative(m *class.Method, b *body) (err error) {
-	t := s.Thread
-	args := unsafe.Slice(s.Register(0), len(b.traits.Params))
-	s.PC = t.vm.stubs.native
-	var result Value
-	if b.native.Leaf != nil {
-		result, err = b.native.Leaf(Leaf{t}, args)
-		result = result.Narrow(b.traits.Result)
-	} else {
-		result, err = t.runWithHandles(m, b, args)
+func (s *Stack) arguments(b *body) []Value { return unsafe.Slice(s.Register(0), len(b.traits.Params)) }
+
+func (s *Stack) leaveNative(result Value, err error) error {
+	if s.Thread.hurry(); err == nil {
+		s.Return(result)
 	}
-	t.hurry()
-	if err != nil {
-		return err
-	}
-	s.Return(result)
-	return nil
+	return err
 }
 
 func (t *Thread) runWithHandles(m *class.Method, b *body, args []Value) (Value, error) {

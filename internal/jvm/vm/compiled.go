@@ -27,6 +27,8 @@ type Compiler interface {
 	// Jump, to continue in machine code.
 	Started(s *Stack, code *ir.Code)
 	Looped(s *Stack, code *ir.Code)
+	// Declined is Started for a method whose intrinsic has left a call to its bytecode.
+	Declined(s *Stack, code *ir.Code)
 	// Eager reports whether each method is compiled at its first call.
 	Eager() bool
 	// Take sets the Jump if the method about to start has machine code, and reports whether it did.

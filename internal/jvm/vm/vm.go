@@ -70,6 +70,7 @@ type VM struct {
 	linkage  class.Table[classState]
 	errors   preallocated
 	agents   agents
+	leaves   leafTable
 
 	continuations continuations
 

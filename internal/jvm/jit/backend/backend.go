@@ -6,7 +6,7 @@
 // used only in passing: a method keeps its return address in its frame's header.
 // So machine code can stop for Go anywhere, at any depth, and go on later.
 //
-// Machine code never calls Go. It fills in a [Context] and returns.
+// Machine code never calls Go. It fills in a [Context], and returns or jumps to [LeafCaller].
 package backend
 
 import (

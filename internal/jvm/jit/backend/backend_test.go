@@ -96,6 +96,9 @@ func TestOperationsWithoutABytecode(t *testing.T) {
 	type binary = func(a, b int64) int64
 	unary := func(f func(uint64) int) binary { return func(a, _ int64) int64 { return int64(f(uint64(a))) } }
 	least, most := func(a, b int64) int64 { return min(a, b) }, func(a, b int64) int64 { return max(a, b) }
+	ofDoubles := func(f func(x, y float64) float64) binary {
+		return func(a, b int64) int64 { return vm.Double(f(vm.Long(a).Double(), vm.Long(b).Double())).Long() }
+	}
 	abs := func(a, _ int64) int64 { return max(a, -a) }
 	p := newProcessor(t)
 	jittest.Run(t, func(th *vm.Thread) {
@@ -124,11 +127,24 @@ func TestOperationsWithoutABytecode(t *testing.T) {
 				return product.Rsh(product, 64).Int64()
 			}},
 			{"e=Bits.D a; f=Abs.D e; r=Bits.J f", class.Double, func(a, _ int64) int64 { return a & math.MaxInt64 }},
+			{"r=Rotate x 7", class.Int, func(a, _ int64) int64 { return int64(int32(bits.RotateLeft32(uint32(a), -7))) }},
+			{"r=Rotate.J a 41", class.Long, func(a, _ int64) int64 { return int64(bits.RotateLeft64(uint64(a), -41)) }},
+			{"e=Bits.D a; f=Rint.D e; r=Bits.J f", class.Double, ofDoubles(func(x, _ float64) float64 { return math.RoundToEven(x) })},
+			{"e=Bits.D a; f=Floor.D e; r=Bits.J f", class.Double, ofDoubles(func(x, _ float64) float64 { return math.Floor(x) })},
+			{"e=Bits.D a; f=Ceil.D e; r=Bits.J f", class.Double, ofDoubles(func(x, _ float64) float64 { return math.Ceil(x) })},
+			{"e=Bits.D a; g=Bits.D b; f=Min.D e g; r=Bits.J f", class.Double, ofDoubles(func(x, y float64) float64 { return min(x, y) })},
+			{"e=Bits.D a; g=Bits.D b; f=Max.D e g; r=Bits.J f", class.Double, ofDoubles(func(x, y float64) float64 { return max(x, y) })},
 		} {
-			address := p.compile(jittest.ReadGraph("a=Param.J; b=Param.J +1; "+tt.graph+"; Return r").Func, th.VM().ObjectClass().MethodNamed("toString"))
+			f := jittest.ReadGraph("a=Param.J; b=Param.J +1; " + tt.graph + "; Return r").Func
+			if slices.ContainsFunc(f.Blocks[0].Values, func(v *ssa.Value) bool { return len(v.Args) > 0 && !p.Processor.Has(v.Op, v.Args[0].Kind) }) {
+				continue
+			}
+			address := p.compile(f, th.VM().ObjectClass().MethodNamed("toString"))
 			for _, a := range jittest.Edges(tt.kind) {
 				for _, b := range jittest.Edges(tt.kind) {
-					if got, stop := p.run(address, jittest.NewStack(a, b)); stop != backend.Returned || got.Long() != tt.want(a.Long(), b.Long()) {
+					got, stop := p.run(address, jittest.NewStack(a, b))
+					want := vm.Long(tt.want(a.Long(), b.Long()))
+					if bothNaN := tt.kind == class.Double && math.IsNaN(got.Double()) && math.IsNaN(want.Double()); stop != backend.Returned || got != want && !bothNaN {
 						t.Errorf("%s of %#x and %#x gives %#x and the stop %d", tt.graph, a, b, got, stop)
 					}
 				}

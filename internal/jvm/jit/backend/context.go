@@ -22,6 +22,8 @@ const (
 	// Diverted: the callee at FP has returned Value to a call that [Target.Diversion]
 	// follows. Address is the exit.
 	Diverted
+	// Failed: the leaf native whose frame is on top has returned Err.
+	Failed
 )
 
 // A Context is what Go and machine code tell each other.
@@ -34,6 +36,8 @@ type Context struct {
 	Value    uint64
 	Resolved uint64
 	Stop     Stop
+	Leaf     uint32 // the number of the one that is called
+	Err      error
 
 	Saved   uintptr // where the registers are, or 0
 	GoFrame uintptr // Go's frame pointer, where machine code has another use for that register

@@ -18,6 +18,7 @@ const (
 	ContextValue    = int32(unsafe.Offsetof(Context{}.Value))
 	ContextResolved = int32(unsafe.Offsetof(Context{}.Resolved))
 	ContextStop     = int32(unsafe.Offsetof(Context{}.Stop))
+	ContextLeaf     = int32(unsafe.Offsetof(Context{}.Leaf))
 	ContextSaved    = int32(unsafe.Offsetof(Context{}.Saved))
 	ContextGoFrame  = int32(unsafe.Offsetof(Context{}.GoFrame))
 
@@ -41,6 +42,7 @@ const (
 
 	EntrySelector   = int32(unsafe.Offsetof(class.Entry{}.Selector))
 	EntryMachine    = int32(unsafe.Offsetof(class.Entry{}.Machine))
+	EntryLeaf       = int32(unsafe.Offsetof(class.Entry{}.Leaf))
 	EntryOverridden = int32(unsafe.Offsetof(class.Entry{}.Overridden))
 
 	RecordDisplay     = int32(unsafe.Offsetof(class.Record{}.Display))

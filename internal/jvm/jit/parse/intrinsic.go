@@ -9,13 +9,6 @@ import (
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
 
-// operations are the intrinsics that are one operation on their arguments.
-var operations = map[intrinsic.ID]ssa.Op{
-	intrinsic.Min: ssa.Min, intrinsic.Max: ssa.Max, intrinsic.Abs: ssa.Abs, intrinsic.MultiplyHigh: ssa.MulHigh,
-	intrinsic.SameBits: ssa.Bits, intrinsic.BitCount: ssa.PopCount, intrinsic.ReverseBytes: ssa.ReverseBytes,
-	intrinsic.LeadingZeros: ssa.LeadingZeros, intrinsic.TrailingZeros: ssa.TrailingZeros, intrinsic.MultiplyAdd: ssa.MulAdd,
-}
-
 // intrinsic parses a call of the JDK as operations, if it knows how.
 func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.Value, ok bool) {
 	switch id := m.Traits().Intrinsic; id {
@@ -25,7 +18,10 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 	case intrinsic.UnsafeAccess:
 		return a.unsafeAccess(m, args)
 	case intrinsic.Fence, intrinsic.FullFence, intrinsic.SpinWait: // as on HotSpot, a spinning loop reads memory again
-		a.op(ssa.Fence, class.Void).Volatile = id == intrinsic.FullFence
+		v := a.op(ssa.Fence, class.Void)
+		if v.Volatile = id == intrinsic.FullFence; id == intrinsic.SpinWait {
+			v.Aux = 1
+		}
 		return nil, true
 	case intrinsic.AllocateInstance:
 		if c := a.mirrored(args[1:]); c != nil && c.IsInitialized() && !c.Flags.Has(classfile.Abstract) && c.Name != "java/lang/Class" {
@@ -72,10 +68,7 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 			return a.allocate(ssa.NewArray, c.Array(), args[1]), true
 		}
 	default:
-		// The minimum and maximum of floats have rules of their own for NaN and zero.
-		if op, ok := operations[id]; ok && a.f.Has(op, args[0].Kind) && (op != ssa.Min && op != ssa.Max || !args[0].IsFloat()) {
-			return a.op(op, m.Traits().Result, args...), true
-		}
+		return a.number(id, m.Traits().Result, args)
 	}
 	return nil, false
 }

@@ -30,11 +30,15 @@ const (
 	Shl
 	Shr
 	Ushr
-	Min
+	Min // of floats too, by Java's rules
 	Max
+	Rotate // (x, constant), to the right
 	Neg
 	Abs
 	Sqrt
+	Rint // these three are of doubles
+	Floor
+	Ceil
 	MulAdd   // (a, b, c): a*b + c, rounded once
 	PopCount // these three yield an Int whatever they count in
 	LeadingZeros
@@ -62,7 +66,7 @@ const (
 	RawSwap      // the same, yielding the old value
 	RawAdd
 	RawExchange // (object or null, offset, value, expected)
-	Fence       // Volatile if the processor must do something too
+	Fence       // Volatile if the processor must do something too; Aux is 1 in a loop that spins
 	LoadSite
 	StoreSite
 
@@ -117,6 +121,7 @@ var ops = [...]struct {
 	Div: {"Div", pure}, Rem: {"Rem", pure},
 	And: {"And", pure | commutative}, Or: {"Or", pure | commutative}, Xor: {"Xor", pure | commutative},
 	Shl: {"Shl", pure}, Shr: {"Shr", pure}, Ushr: {"Ushr", pure}, Min: {"Min", pure | commutative}, Max: {"Max", pure | commutative},
+	Rotate: {"Rotate", pure}, Rint: {"Rint", pure}, Floor: {"Floor", pure}, Ceil: {"Ceil", pure},
 	Neg: {"Neg", pure}, Abs: {"Abs", pure}, Sqrt: {"Sqrt", pure}, MulAdd: {"MulAdd", pure}, PopCount: {"PopCount", pure},
 	LeadingZeros: {"LeadingZeros", pure}, TrailingZeros: {"TrailingZeros", pure}, ReverseBytes: {"ReverseBytes", pure},
 	Narrow: {"Narrow", pure}, Convert: {"Convert", pure}, Bits: {"Bits", pure}, Compare: {"Compare", pure}, Test: {"Test", pure},

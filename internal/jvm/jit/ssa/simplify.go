@@ -93,6 +93,7 @@ func (f *Func) simplifyCheck(v *Value) *Value {
 func (f *Func) simplifyBinary(v *Value) *Value {
 	a, b := v.Args[0], v.Args[1]
 	if !b.IsConst() {
+		f.findRotation(v)
 		return v
 	}
 	if v.Op >= Shl && v.Op <= Ushr {
@@ -120,6 +121,18 @@ func (f *Func) simplifyBinary(v *Value) *Value {
 		v.Args[0] = a.Args[0]
 	}
 	return v
+}
+
+// findRotation rewrites a union of two shifts of one value, whose distances add up to its width.
+func (f *Func) findRotation(v *Value) {
+	left, right := v.Args[0], v.Args[1]
+	if left.Op == Ushr {
+		left, right = right, left
+	}
+	if (v.Op == Or || v.Op == Xor || v.Op == Add) && left.Op == Shl && right.Op == Ushr && left.Args[0] == right.Args[0] &&
+		left.Args[1].IsConst() && right.Args[1].IsConst() && left.Args[1].Aux+right.Args[1].Aux == 8*int64(v.Kind.Size()) && f.Has(Rotate, v.Kind) {
+		v.Op, v.Args[0], v.Args[1] = Rotate, right.Args[0], right.Args[1]
+	}
 }
 
 func evaluate(op Op, kind class.Kind, a, b int64) int64 {

@@ -20,7 +20,7 @@ import (
 
 // Sets are this area's natives. Where the JDK has them in Java, they are intrinsics.
 var Sets = []native.Set{native.Class("java/lang/StrictMath",
-	unary("sin", sin), unary("cos", cos), unary("tan", tan),
+	unary("sin", Sin), unary("cos", Cos), unary("tan", Tan),
 	unary("asin", asin), unary("acos", acos), unary("atan", atan), binary("atan2", atan2),
 	unary("sinh", sinh), unary("cosh", cosh), unary("tanh", tanh),
 	unary("log", log), unary("log10", log10), unary("log1p", log1p), unary("expm1", expm1),

@@ -58,7 +58,7 @@ func (s *inputs) draw(kind string) float64 {
 
 func TestResultsEqualJavas(t *testing.T) {
 	unary := map[string]func(float64) float64{
-		"sin": sin, "cos": cos, "tan": tan, "asin": asin, "acos": acos, "atan": atan, "sinh": sinh, "cosh": cosh,
+		"sin": Sin, "cos": Cos, "tan": Tan, "asin": asin, "acos": acos, "atan": atan, "sinh": sinh, "cosh": cosh,
 		"tanh": tanh, "log": log, "log10": log10, "log1p": log1p, "expm1": expm1, "sqrt": math.Sqrt,
 	}
 	binary := map[string]func(x, y float64) float64{"atan2": atan2, "IEEEremainder": math.Remainder}

@@ -8,7 +8,8 @@ const (
 	negligible            = 0x3e400000 // 2⁻²⁷: below it, x² is lost beside 1
 )
 
-func sin(x float64) float64 {
+// Sin is StrictMath.sin.
+func Sin(x float64) float64 {
 	switch m := magnitude(x); {
 	case m <= top(quarterPi):
 		return sinSmall(x)
@@ -18,7 +19,8 @@ func sin(x float64) float64 {
 	return sinOfQuadrant(reduce(x))
 }
 
-func cos(x float64) float64 {
+// Cos is StrictMath.cos.
+func Cos(x float64) float64 {
 	switch m := magnitude(x); {
 	case m <= top(quarterPi):
 		return cosNear(x, 0)
@@ -29,7 +31,8 @@ func cos(x float64) float64 {
 	return sinOfQuadrant(n+1, y, tail)
 }
 
-func tan(x float64) float64 {
+// Tan is StrictMath.tan.
+func Tan(x float64) float64 {
 	switch m := magnitude(x); {
 	case m <= top(quarterPi):
 		return tanNear(x, 0, false)

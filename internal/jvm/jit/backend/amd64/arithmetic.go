@@ -74,6 +74,9 @@ func (e *emitter) withConstant(op ssa.Op, size x64.Size, r, x x64.Reg, k int32) 
 	case ssa.Shl, ssa.Shr, ssa.Ushr:
 		e.Move(size, r, x)
 		e.Shift([...]x64.Group{x64.ShiftLeft, x64.ShiftRightSigned, x64.ShiftRight}[op-ssa.Shl], size, r, int(k))
+	case ssa.Rotate:
+		e.Move(size, r, x)
+		e.Shift(x64.RotateRight, size, r, int(k))
 	default:
 		e.Move(size, r, x)
 		e.ArithConst(bitwise[op], size, x64.R(r), k)
@@ -140,6 +143,11 @@ func (e *emitter) floating(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 	switch v.Op {
 	case ssa.Sqrt:
 		e.Scalar(x64.SquareRoot, double, 4, r, x, x64.R(x))
+	case ssa.Rint, ssa.Floor, ssa.Ceil:
+		e.Vector(x64.RoundDouble, 4, r, x, x64.R(x))
+		e.Const8(int8(v.Op - ssa.Rint))
+	case ssa.Min, ssa.Max:
+		e.extreme(v, r, x, args[1])
 	case ssa.MulAdd:
 		e.Vector(x64.CopyVector, 4, spareVector, x64.X0, x64.R(args[2]))
 		e.Vector(x64.AddProduct, v.Kind.Size(), spareVector, x, x64.R(args[1]))
@@ -167,6 +175,22 @@ func (e *emitter) floating(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 	default:
 		e.Scalar(scalars[v.Op], double, 4, r, x, x64.R(args[1]))
 	}
+}
+
+// extreme mends the processor's minimum and maximum, which ignore NaN and the sign of zero.
+func (e *emitter) extreme(v *ssa.Value, r, x, y x64.Reg) {
+	double, done := v.Kind == class.Double, e.NewLabel()
+	e.Scalar(x64.CompareScalar, double, 4, x, x64.X0, x64.R(y))
+	e.JumpIf(x64.Equal, e.Rarely(func() {
+		e.Skip(x64.Parity, func() {
+			e.Vector([...]x64.Insn{x64.OrVector, x64.AndVector}[v.Op-ssa.Min], 4, r, x, x64.R(y))
+			e.JumpIf(x64.Always, done)
+		})
+		e.Scalar(x64.AddScalar, double, 4, r, x, x64.R(y))
+		e.JumpIf(x64.Always, done)
+	}))
+	e.Scalar([...]x64.Scalar{x64.MinScalar, x64.MaxScalar}[v.Op-ssa.Min], double, 4, r, x, x64.R(y))
+	e.Place(done)
 }
 
 func (e *emitter) convert(v *ssa.Value, r, x x64.Reg) {

@@ -145,7 +145,7 @@ func (Processor) IsImmediate(v *ssa.Value, arg int) bool {
 	switch v.Op {
 	case ssa.Materialize, ssa.Call, ssa.CallVirtual, ssa.NewMultiArray, ssa.KeepAlive:
 		return true
-	case ssa.Add, ssa.Mul, ssa.And, ssa.Or, ssa.Xor, ssa.Shl, ssa.Shr, ssa.Ushr, ssa.If, ssa.Guard, ssa.Test:
+	case ssa.Add, ssa.Mul, ssa.And, ssa.Or, ssa.Xor, ssa.Shl, ssa.Shr, ssa.Ushr, ssa.Rotate, ssa.If, ssa.Guard, ssa.Test:
 		return arg == 1 && !k.IsFloat() && fits32(k.Aux)
 	case ssa.CheckBounds:
 		return arg == 1 || !v.Args[1].IsConst()

@@ -49,6 +49,9 @@ func (e *emitter) Access(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 	case ssa.Store, ssa.StoreElement:
 		e.storeWithBarrier(v, args)
 	case ssa.Fence:
+		if v.Aux != 0 {
+			e.Pause()
+		}
 	case ssa.LoadSite:
 		e.Op(x64.Load, 8, r, x64.At(mutator, backend.MutatorSite))
 	case ssa.StoreSite:

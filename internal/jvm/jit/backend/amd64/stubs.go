@@ -25,12 +25,12 @@ func (p Processor) AssembleStubs(shared *backend.Target) backend.Image {
 	mark(&t.Starting)
 	t.arrive(a)
 	a.Op(x64.Load, 8, ax, x64.At(context, backend.ContextAddress))
-	a.Op(x64.Load, 8, dx, x64.At(frame, vm.ReturnOffset))
+	a.MoveConst(dx, int64(t.Space)) // the entry that stands for none
 	wayOut := a.NewLabel()
 	a.Address(x64.CX, wayOut)
-	a.Arith(x64.Cmp, 8, dx, x64.R(x64.CX))
+	a.Arith(x64.Cmp, 8, x64.CX, x64.At(frame, vm.ReturnOffset))
 	a.Skip(x64.Equal, func() {
-		a.Unary(x64.Push, 4, x64.R(dx))
+		a.Unary(x64.Push, 4, x64.At(frame, vm.ReturnOffset))
 		a.Unary(x64.Jump, 4, x64.R(ax))
 	})
 	a.Unary(x64.Call, 4, x64.R(ax)) // a real call, so that the return is predicted
@@ -40,6 +40,7 @@ func (p Processor) AssembleStubs(shared *backend.Target) backend.Image {
 	a.Op(x64.Store, 8, ax, x64.At(context, backend.ContextValue))
 	stop(backend.Returned)
 
+	resuming := a.Here()
 	mark(&t.Resuming)
 	t.arrive(a)
 	a.Unary(x64.Push, 4, x64.At(context, backend.ContextAddress))
@@ -54,9 +55,20 @@ func (p Processor) AssembleStubs(shared *backend.Target) backend.Image {
 	mark(&t.Interpret)
 	a.Unary(x64.Pop, 4, x64.At(frame, vm.ReturnOffset))
 	a.Op(x64.Load, 8, context, x64.At(x64.SP, atContext))
+	a.Op(x64.Load, 4, x64.CX, x64.At(dx, backend.EntryLeaf))
 	a.MoveConst(ax, int64(t.Space))
 	a.Arith(x64.Sub, 8, dx, x64.R(ax))
 	a.Op(x64.Store, 8, dx, x64.At(context, backend.ContextValue))
+	a.Op(x64.Test, 4, x64.CX, x64.R(x64.CX))
+	a.Skip(x64.Equal, func() {
+		const stubArgument = 16 // of enter
+		a.Op(x64.Store, 4, x64.CX, x64.At(context, backend.ContextLeaf))
+		a.Address(ax, resuming)
+		a.Op(x64.Store, 8, ax, x64.At(x64.SP, stubArgument))
+		depart(a)
+		a.MoveConst(ax, int64(backend.LeafCaller()))
+		a.Unary(x64.Jump, 4, x64.R(ax))
+	})
 	a.Op(x64.Store, 8, resolvedEntry, x64.At(context, backend.ContextResolved))
 	stop(backend.Calling)
 
@@ -74,10 +86,7 @@ func (p Processor) AssembleStubs(shared *backend.Target) backend.Image {
 	stop(backend.Waiting)
 
 	a.Place(leave)
-	a.Op(x64.Store, 8, frame, x64.At(context, backend.ContextFP))
-	a.Op(x64.Load, 8, ax, x64.At(context, backend.ContextStack))
-	a.Op(x64.Store, 8, countdown, x64.At(ax, backend.StackCountdown))
-	a.Op(x64.Load, 8, x64.BP, x64.At(context, backend.ContextGoFrame))
+	depart(a)
 	a.Return()
 
 	for _, stub := range []struct {
@@ -117,6 +126,15 @@ func (t target) arrive(a *x64.Assembler) {
 	table(atUnlogged, t.Barrier.Unlogged)
 	a.MoveConst(heap, int64(uintptr(t.VM.Heap.Memory().Base())))
 	a.Op(x64.Load, 8, frame, x64.At(context, backend.ContextFP))
+}
+
+// depart is the reverse.
+func depart(a *x64.Assembler) {
+	const context = x64.DI
+	a.Op(x64.Store, 8, frame, x64.At(context, backend.ContextFP))
+	a.Op(x64.Load, 8, ax, x64.At(context, backend.ContextStack))
+	a.Op(x64.Store, 8, countdown, x64.At(ax, backend.StackCountdown))
+	a.Op(x64.Load, 8, x64.BP, x64.At(context, backend.ContextGoFrame))
 }
 
 func transferRegisters(a *x64.Assembler, general x64.Insn, float x64.Scalar) {

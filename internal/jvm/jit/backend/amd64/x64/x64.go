@@ -108,6 +108,7 @@ var (
 	Call, Jump, Push, Pop        = Group{0xff, 2}, Group{0xff, 4}, Group{0xff, 6}, Group{0x8f, 0} // take the size 4
 	// These take a Const8.
 	ShiftLeft, ShiftRight, ShiftRightSigned = Group{0xc1, 4}, Group{0xc1, 5}, Group{0xc1, 7}
+	RotateRight                             = Group{0xc1, 1}
 	StoreByteConst, CompareByte             = Group{0xc6, 0}, Group{0x80, 7}
 	// These take a Const32.
 	StoreConst, TestConst = Group{0xc7, 0}, Group{0xf7, 0}
@@ -121,7 +122,8 @@ var (
 
 	MoveToVector, MoveFromVector = Insn{0x66, 1, 0x6e}, Insn{0x66, 1, 0x7e}
 	CopyVector, XorVector        = Insn{0, 1, 0x28}, Insn{0, 1, 0x57}
-	AndVector                    = Insn{0, 1, 0x54}
+	AndVector, OrVector          = Insn{0, 1, 0x54}, Insn{0, 1, 0x56}
+	RoundDouble                  = Insn{0x66, 3, 0x0b} // takes a Const8: 0 is to the nearest, 1 down and 2 up
 	LoadVector, StoreVector      = Insn{0xf3, 1, 0x6f}, Insn{0xf3, 1, 0x7f}
 	EqualBytes, ByteMask         = Insn{0x66, 1, 0x74}, Insn{0x66, 1, 0xd7}
 	AddProduct                   = Insn{0x66, 2, 0xb9} // of one float; with the size 8, of one double
@@ -151,6 +153,7 @@ const (
 	CompareScalar, SquareRoot   Scalar = 0x2e, 0x51
 	AddScalar, MultiplyScalar   Scalar = 0x58, 0x59
 	ToOtherPrecision, SubScalar Scalar = 0x5a, 0x5c
+	MinScalar, MaxScalar        Scalar = 0x5d, 0x5f
 	DivideScalar                Scalar = 0x5e
 )
 
@@ -329,6 +332,9 @@ func (a *Assembler) ExtendSign(size Size) { a.Bytes(0x40|byte(size&8), 0x99) }
 
 // Lock makes the next instruction atomic.
 func (a *Assembler) Lock() { a.Bytes(0xf0) }
+
+// Pause tells the processor that a loop spins.
+func (a *Assembler) Pause() { a.Bytes(0xf3, 0x90) }
 
 // Return emits a return.
 func (a *Assembler) Return() { a.Bytes(0xc3) }
