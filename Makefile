@@ -29,6 +29,7 @@ test-jdks:
 	scripts/need apps
 	for jdk in jdk21 jdk25; do \
 		JAVA_HOME=$$(scripts/need $$jdk) && export JAVA_HOME && \
+		go test -count 1 -run 'Cancel|Pool' . && \
 		go test -count 1 ./internal/jvm/natives/... ./internal/jvm/jni ./internal/jvm/library ./internal/jvm/intrinsic && \
 		go test -count 1 ./cmd/tenure -run 'TestCases/plain/lang/^($(LATER_CASES))$$|TestCases/(plain|compiled)/interop' && \
 		go test -count 1 ./cmd/tenure -run 'TestVirtualThreads|TestTourOfLaterJDKs' && \

@@ -83,7 +83,7 @@ func (o *Object) Decode(ctx context.Context, into any) error {
 		return badCall("Decode takes a pointer, not %T", into)
 	}
 	_, err := o.use(ctx, "Decode", func(t *vm.Thread, h vm.Handle) (any, error) {
-		decoded, err := o.vm.decode(t, class.Reference, h.Value(), target.Type().Elem(), 0)
+		decoded, err := o.vm.decode(t, class.Reference, h.Value(), target.Type().Elem())
 		if err == nil {
 			target.Elem().Set(decoded)
 		}
@@ -101,9 +101,23 @@ func isCollection(t *vm.Thread, h vm.Handle) bool {
 }
 
 // decode converts a Java value to a Go type.
-func (v *VM) decode(t *vm.Thread, k class.Kind, value vm.Value, to reflect.Type, depth int) (none reflect.Value, err error) {
+func (v *VM) decode(t *vm.Thread, k class.Kind, value vm.Value, to reflect.Type) (reflect.Value, error) {
+	return (&decoder{v, t.VM().Heap.Usage().Max / uint64(class.Reference.Size())}).decode(t, k, value, to, 0)
+}
+
+// A decoder copies what collections share each time, so a few of them could fill Go's memory.
+type decoder struct {
+	*VM
+	room uint64 // for values: at first, as many as the heap could refer to
+}
+
+func (v *decoder) decode(t *vm.Thread, k class.Kind, value vm.Value, to reflect.Type, depth int) (none reflect.Value, err error) {
 	if depth > deepest {
 		return none, badCall("the collections contain themselves, or are more than %d deep", deepest)
+	} else if v.room--; v.room == 0 {
+		return none, badCall("the collections share so much that a copy has more elements than the heap could hold")
+	} else if err := t.Step(); err != nil {
+		return none, err
 	}
 	defer t.Release(t.Mark())
 	h, anything := vm.Null, to == reflect.TypeFor[any]()
@@ -154,7 +168,7 @@ func callLibraryInterface(t *vm.Thread, receiver vm.Handle, name, signature stri
 	return result.Handle(), err
 }
 
-func (v *VM) decodeSlice(t *vm.Thread, h vm.Handle, to reflect.Type, depth int) (none reflect.Value, _ error) {
+func (v *decoder) decodeSlice(t *vm.Thread, h vm.Handle, to reflect.Type, depth int) (none reflect.Value, _ error) {
 	array, err := elementsOf(t, h)
 	if err != nil {
 		return none, err
@@ -173,7 +187,7 @@ func (v *VM) decodeSlice(t *vm.Thread, h vm.Handle, to reflect.Type, depth int) 
 	return slice, nil
 }
 
-func (v *VM) decodeMap(t *vm.Thread, h vm.Handle, to reflect.Type, depth int) (none reflect.Value, _ error) {
+func (v *decoder) decodeMap(t *vm.Thread, h vm.Handle, to reflect.Type, depth int) (none reflect.Value, _ error) {
 	entries, err := callLibraryInterface(t, h, "java/util/Map", "entrySet()Ljava/util/Set;")
 	if err == nil {
 		entries, err = elementsOf(t, entries)

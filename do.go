@@ -45,6 +45,7 @@ func (v *VM) Do(ctx context.Context, work func(ctx context.Context) error) error
 	if outer, _ := ctx.Value(v).(*loan); outer != nil && outer.lent.TryLock() {
 		defer outer.lent.Unlock()
 		l.thread = outer.thread
+		defer l.thread.Sublet(ctx)()
 	} else {
 		var err error
 		if l.thread, err = v.machine.Lend(ctx); err != nil {

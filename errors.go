@@ -17,8 +17,8 @@ var (
 	// ErrBroken is wrapped by the error of every call after one that was cancelled and
 	// did not end within [Config.Grace], or left a lock held. The text says where.
 	ErrBroken = vm.ErrBroken
-	// ErrArgument is wrapped by the error of a call that never started, since no
-	// method has that name or takes those values.
+	// ErrArgument is wrapped by the error of a call that never started, since no method has
+	// that name or takes those values; or whose result is not of the type that was asked for.
 	ErrArgument = errors.New("tenure: bad call")
 )
 

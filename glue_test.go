@@ -149,6 +149,8 @@ func TestTypedCalls(t *testing.T) {
 	equal(t, testing.AllocsPerRun(100, func() { must(add(ctx, 1000, 1000)) }), 0.0)
 	equal(t, must(must(tenure.Func3[byte, float32, string, string](ctx, vm, "Shapes", "mix"))(ctx, 200, -1.5, "中")), "-56 -1.5 中")
 	equal(t, must(must(tenure.Func1[int64, string](ctx, vm, "Guest", "pick"))(ctx, 1)), "long")
+	equal(t, must(must(tenure.Func1[any, string](ctx, vm, "java.lang.String", "valueOf"))(ctx, 42)), "42")
+	equal(t, must(must(tenure.Func1[string, any](ctx, vm, "Guest", "print"))(ctx, "")), nil)
 	equal(t, must(must(tenure.Func1[any, any](ctx, vm, "Guest", "same"))(ctx, nil)), nil)
 	equal(t, must(must(tenure.Func1[float64, float64](ctx, vm, "java.lang.Math", "abs"))(ctx, -2.5)), 2.5)
 	equal(t, must(must(tenure.Func0[map[string][]int8](ctx, vm, "java.util.Map", "of"))(ctx)), map[string][]int8{})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -53,6 +54,7 @@ func TestCancelLeavesALocksQueue(t *testing.T) {
 func TestCancelEndsAVMThatItBreaks(t *testing.T) {
 	for method, want := range map[string]string{
 		"forgetLock":    "left a java.util.concurrent.locks.ReentrantLock locked",
+		"sleepLocked":   "left a java.util.concurrent.locks.ReentrantLock locked",
 		"spinInFinally": "after a grace of 100ms, and stood at Guarded.spinInFinally",
 	} {
 		vm := warm(t)
@@ -61,6 +63,68 @@ func TestCancelEndsAVMThatItBreaks(t *testing.T) {
 		if expectError(t, err, want); !errors.Is(err, tenure.ErrBroken) || !errors.Is(vm.Err(), tenure.ErrBroken) {
 			t.Errorf("%v or %v is not ErrBroken", err, vm.Err())
 		}
+	}
+}
+
+func TestGrace(t *testing.T) {
+	vm := boot(t, tenure.Config{Grace: 30 * time.Millisecond})
+	must(vm.Call(t.Context(), "Guarded", "whole"))
+	timesOut(t.Context(), t, vm, "spinInFinally")
+	expectError(t, vm.Err(), "after a grace of 30ms")
+}
+
+func TestCancelLetsAnInitializerRunAgain(t *testing.T) {
+	vm := warm(t)
+	timesOut(t.Context(), t, vm, "wake")
+	equal(t, vm.Set(t.Context(), "Guarded", "drowsy", false), nil)
+	equal(t, must(vm.Call(t.Context(), "Guarded", "wake")), int32(1))
+}
+
+func TestDoWithinDo(t *testing.T) {
+	vm := warm(t)
+	equal(t, vm.Do(t.Context(), func(ctx context.Context) error {
+		expectError(t, vm.Do(tenure.WithBudget(ctx, 1<<20), func(ctx context.Context) error {
+			must(vm.Call(ctx, "Guarded", "allocate", 900))
+			return second(vm.Call(ctx, "Guarded", "allocate", 900))
+		}), "budget")
+		must(vm.Call(ctx, "Guarded", "allocate", 2000))
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		equal(t, vm.Do(ctx, func(ctx context.Context) error {
+			lock := must(tenure.As[*tenure.Object](vm.Get(ctx, "Guarded", "lock")))
+			must(lock.Call(ctx, "lock"))
+			cancel()
+			return second(lock.Call(ctx, "unlock"))
+		}), context.Canceled)
+		return nil
+	}), nil)
+	expectError(t, vm.Err(), "ReentrantLock locked")
+}
+
+func TestDecodingEnds(t *testing.T) {
+	var all any
+	doubled := func(heap uint64) *tenure.Object {
+		return must(tenure.As[*tenure.Object](boot(t, tenure.Config{MaxHeap: heap}).Call(t.Context(), "Guarded", "doubled", 28)))
+	}
+	expectError(t, doubled(4<<20).Decode(t.Context(), &all), "share so much")
+	huge := doubled(1 << 30)
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+	defer cancel()
+	equal(t, huge.Decode(ctx, &all), context.DeadlineExceeded)
+	equal(t, must(huge.Call(t.Context(), "size")), int32(2))
+}
+
+func TestNativesReleaseWhatCollectionsHold(t *testing.T) {
+	var seen []*tenure.Object
+	vm := boot(t, tenure.Config{Natives: map[string]any{"Guarded.take": func(list []*tenure.Object, m map[any]any) {
+		for key, value := range m {
+			seen = append(list, key.(*tenure.Object), value.(*tenure.Object))
+		}
+	}}})
+	must(vm.Call(t.Context(), "Guarded", "give"))
+	equal(t, len(seen), 3)
+	for _, o := range seen {
+		expectError(t, second(o.Call(t.Context(), "hashCode")), "released")
 	}
 }
 
@@ -154,5 +218,24 @@ func TestThrashingEndsTheCallThatCausesIt(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// The worker has allocated far more than the hoarder, but before the heap began to grow.
+func TestThrashingSparesALongDo(t *testing.T) {
+	vm := boot(t, tenure.Config{Collector: "marksweep", MaxHeap: 16 << 20})
+	equal(t, vm.Do(t.Context(), func(ctx context.Context) error {
+		must(vm.Call(ctx, "Guarded", "allocate", 1<<20))
+		expectError(t, second(vm.Call(t.Context(), "Guarded", "hoard")), "the call has filled the heap")
+		return second(vm.Call(ctx, "Guarded", "allocate", 100))
+	}), nil)
+}
+
+func TestAllowThrashing(t *testing.T) {
+	vm := boot(t, tenure.Config{Collector: "marksweep", MaxHeap: 4 << 20, AllowThrashing: true})
+	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+	defer cancel()
+	if _, err := vm.Call(ctx, "Guarded", "hoard"); err == nil || strings.Contains(err.Error(), "the call has filled the heap") {
+		t.Errorf("error = %v, want the heap's own or the context's", err)
 	}
 }

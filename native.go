@@ -103,7 +103,7 @@ func (n *native) run(t *vm.Thread, m *class.Method, function reflect.Value, args
 		case k == class.Reference && h != vm.Null && to == reflect.TypeFor[*Object]():
 			arg = n.vm.hold(t, h)
 		case k == class.Reference && (to.Kind() == reflect.Slice || to.Kind() == reflect.Map) && isCollection(t, h):
-			decoded, err := n.vm.decode(t, k, args[i], to, 0)
+			decoded, err := n.vm.decode(t, k, args[i], to)
 			if errors.Is(err, ErrArgument) {
 				return 0, class.Errorf("ClassCastException", "argument %d of %s: %v", i+1, n.name, err)
 			} else if err != nil {
@@ -145,19 +145,23 @@ func (n *native) result(t *vm.Thread, m *class.Method, result any) (vm.Value, er
 	return value, err
 }
 
+// releaseUnkept takes an Object, or slices and maps of them.
 func releaseUnkept(arg any) {
-	switch arg := arg.(type) {
-	case *Object:
-		if arg != nil && !arg.kept.Load() {
-			arg.Release()
+	switch x := reflect.ValueOf(arg); x.Kind() {
+	case reflect.Pointer:
+		if o, _ := arg.(*Object); o != nil && !o.kept.Load() {
+			o.Release()
 		}
-	case []any:
-		for _, element := range arg {
-			releaseUnkept(element)
+	case reflect.Slice:
+		if element := x.Type().Elem().Kind(); element != reflect.String && kindOf(element) == class.Reference {
+			for i := range x.Len() {
+				releaseUnkept(x.Index(i).Interface())
+			}
 		}
-	case map[string]any:
-		for _, element := range arg {
-			releaseUnkept(element)
+	case reflect.Map:
+		for key, element := range x.Seq2() {
+			releaseUnkept(key.Interface())
+			releaseUnkept(element.Interface())
 		}
 	}
 }

@@ -148,6 +148,27 @@ func (o *overloads) choose(t *vm.Thread, args []any) (*overload, error) {
 	return nil, o.misfit(args)
 }
 
+// widestFor leaves out each overload that another outdoes, where a Go type can stand for any object.
+func (o *overloads) widestFor(params []reflect.Type) *overloads {
+	isOpen := func(i int) bool {
+		return params[i].Kind() == reflect.Interface || params[i] == reflect.TypeFor[*Object]()
+	}
+	outdoes := func(wide, narrow overload) bool {
+		if len(wide.params) != len(params) || wide.Method == narrow.Method || !narrow.asSpecificAs(&wide) {
+			return false
+		}
+		for i, p := range wide.params {
+			if p != narrow.params[i] && !isOpen(i) {
+				return false
+			}
+		}
+		return true
+	}
+	return &overloads{o.name, slices.DeleteFunc(slices.Clone(o.methods), func(m overload) bool {
+		return slices.ContainsFunc(o.methods, func(other overload) bool { return outdoes(other, m) })
+	})}
+}
+
 func (m *overload) asSpecificAs(other *overload) bool {
 	return slices.EqualFunc(m.params, other.params, func(a, b *class.Class) bool { return a == b || !a.IsPrimitive() && a.IsSubtypeOf(b) })
 }

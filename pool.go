@@ -32,6 +32,8 @@ func NewPool(ctx context.Context, size int, cfg Config, prepare func(context.Con
 		return nil, fmt.Errorf("tenure: the size of the pool is %d", size)
 	} else if cfg.Record != nil {
 		return nil, errors.New("tenure: a recording is of one VM, so a pool cannot have Record")
+	} else if cfg.Stdin != nil {
+		return nil, errors.New("tenure: each VM reads ahead, so a pool cannot have Stdin")
 	}
 	writing := new(sync.Mutex)
 	cfg.Stdout, cfg.Stderr = shared(cfg.Stdout, writing), shared(cfg.Stderr, writing)

@@ -99,7 +99,7 @@ func bindTyped[R any](ctx context.Context, v *VM, className, method string, para
 		zeros[i] = reflect.Zero(p).Interface()
 	}
 	return f, v.enter(ctx, func(t *vm.Thread) (err error) {
-		if f.overload, err = f.overloads.choose(t, zeros); err != nil {
+		if f.overload, err = f.overloads.widestFor(params).choose(t, zeros); err != nil {
 			return err
 		}
 		for i, p := range params {
@@ -165,7 +165,7 @@ func callTyped[R any](ctx context.Context, f *typedMethod, convert func(*vm.Thre
 		if err != nil || f.store(t, unsafe.Pointer(&result), value) {
 			return err
 		}
-		decoded, err := f.vm.decode(t, f.result, value, reflect.TypeFor[R](), 0)
+		decoded, err := f.vm.decode(t, f.result, value, reflect.TypeFor[R]())
 		if err == nil {
 			result, _ = reflect.TypeAssert[R](decoded.Convert(reflect.TypeFor[R]())) // it fails only for a nil interface
 		}

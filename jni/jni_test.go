@@ -66,6 +66,21 @@ func TestGuest(t *testing.T) {
 	}
 	callers.Wait()
 
+	// C calls back on whichever goroutine makes the call.
+	if err := vm.Do(ctx, func(ctx context.Context) error {
+		for range 2 {
+			callers.Go(func() {
+				if got, err := vm.Call(ctx, "Guest", "twice", 4); got != int32(8) {
+					t.Errorf("twice(4) within Do = %v, %v", got, err)
+				}
+			})
+			callers.Wait()
+		}
+		return nil
+	}); err != nil {
+		t.Error(err)
+	}
+
 	short, cancel := context.WithTimeout(ctx, 20*time.Millisecond)
 	defer cancel()
 	if _, err := vm.Call(short, "Guest", "forever"); !errors.Is(err, context.DeadlineExceeded) {

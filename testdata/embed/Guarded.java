@@ -25,6 +25,23 @@ public class Guarded {
     }
     static void queue() { lock.lock(); lock.unlock(); }
     static void forgetLock() { lock.lock(); for (;;) turns++; }
+    static void sleepLocked() throws InterruptedException { lock.lock(); Thread.sleep(60_000); }
+    static volatile boolean drowsy = true;
+    static class Sleepy {
+        static final int ready;
+        static {
+            try { Thread.sleep(drowsy ? 60_000 : 0); } catch (InterruptedException e) { throw new IllegalStateException(e); }
+            ready = 1;
+        }
+    }
+    static int wake() { return Sleepy.ready; }
+    static Object doubled(int times) {
+        Object[] pair = {};
+        for (int i = 0; i < times; i++) pair = new Object[] {pair, pair};
+        return new ArrayList<>(List.of(pair));
+    }
+    static native void take(List<Object> list, Map<Object, Object> map);
+    static void give() { take(List.of(new Object()), Map.of(new Object(), new Object())); }
     static void spinInFinally() { try { for (;;) turns++; } finally { for (;;) turns++; } }
     static boolean whole() { queue(); return open == 0 && !lock.hasQueuedThreads(); }
 

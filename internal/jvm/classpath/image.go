@@ -3,8 +3,8 @@
 // library's own loaders read everything else.
 //
 // An image (lib/modules) is a header, a perfect hash table of resource names,
-// their attributes, a table of strings, and the resources. It is mapped and
-// never parsed as a whole. Every offset in it is checked where it is used, so
+// their attributes, a table of strings, and the resources. It is mapped, if it is
+// on a disk, and never parsed as a whole. Every offset in it is checked where it is used, so
 // a damaged image gives errors or misses, never a fault.
 package classpath
 

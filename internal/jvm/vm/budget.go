@@ -85,7 +85,7 @@ func (t *Thread) charge(c *class.Class, length int32) error {
 //
 // The heap is thrashing when collections of all of it take two thirds of the time, and
 // leave it three quarters full or make room for less than a sixteenth. A call is to blame
-// only if the heap has grown while it ran; of those, it is the one that has allocated most.
+// only if the heap has grown while it ran; of those, it is the one that has allocated most meanwhile.
 type Governor struct {
 	mu        sync.Mutex
 	consumers map[*Thread]*consumer
@@ -100,7 +100,7 @@ type Governor struct {
 
 // A consumer is a call that has allocated a share of the heap.
 type consumer struct {
-	start, lowest uint64 // its thread's allocated bytes at its start; the least that the heap has held since
+	start, lowest uint64 // its thread's allocated bytes when the heap last had not grown; the least that the heap has held
 	condemned     atomic.Bool
 	ended         chan struct{}
 }
@@ -141,6 +141,10 @@ func (g *Governor) Observe(event world.Event) {
 	before := g.allocated
 	for t, c := range g.consumers {
 		c.lowest, g.allocated = min(c.lowest, g.used), t.vm.Heap.AllocatedBytes()
+		if g.used-c.lowest < e.After.Max/growthShare {
+			c.start = t.AllocatedBytes()
+			c.condemned.Store(false)
+		}
 	}
 	// Where objects do not move, the rest of the heap may be gaps that are of no use.
 	whole, crowded := e.Full || e.Kind == world.KindCycle, e.After.Max/4*3

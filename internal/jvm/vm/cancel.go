@@ -76,22 +76,48 @@ func (t *Thread) Context() context.Context {
 
 // watching runs work under a context, in place of the thread's present one.
 func (t *Thread) watching(ctx context.Context, work func(*Thread) error) error {
-	if t.watch.ctx != nil {
-		t.openAccount()
-	}
-	outer := t.watch
-	t.watch = watch{ctx: ctx, alarm: ctx.Done(), account: outer.account}
-	t.watch.account.inherited = true
+	outer := t.beginWatch(ctx)
 	err := work(t)
+	if err != nil {
+		t.watch.suspectIfEnded()
+	}
 	if t.watch.stage != calm && outer.stage == calm {
 		t.setInterrupted(false)
 	}
+	t.endWatch(outer)
+	return err
+}
+
+// suspectIfEnded follows work that a cancellation may have cut short, at whatever stage.
+func (w *watch) suspectIfEnded() {
+	if w.ctx.Err() != nil {
+		w.worst = thrown
+	}
+}
+
+func (t *Thread) beginWatch(ctx context.Context) (outer watch) {
+	if t.watch.ctx != nil {
+		t.openAccount()
+	}
+	outer, t.watch = t.watch, watch{ctx: ctx, alarm: ctx.Done(), account: t.watch.account}
+	t.watch.account.inherited = true
+	return outer
+}
+
+func (t *Thread) endWatch(outer watch) {
 	outer.worst, outer.account.enrolled = max(outer.worst, t.watch.worst, t.watch.stage), t.watch.account.enrolled
 	if t.watch.account.budget == outer.account.budget {
 		outer.account.limit = t.watch.account.limit
 	}
 	t.watch = outer
-	return err
+}
+
+// Step counts a step of long work in Go, which so lets pauses in and can be cancelled.
+func (t *Thread) Step() error {
+	if t.stack.Countdown--; t.stack.Countdown > 0 {
+		return nil
+	}
+	return t.stack.Notice()
 }
 
 // hurry follows work of any length that counts as one step towards a poll.

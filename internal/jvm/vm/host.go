@@ -78,10 +78,19 @@ func (vm *VM) Lend(ctx context.Context) (*Thread, error) {
 // Return ends [VM.Lend].
 func (t *Thread) Return() {
 	t.stack.Mutator.Unblock()
-	if t.Context().Err() != nil { // the calls that would have cleaned up were refused
-		t.watch.worst = thrown
+	if t.watch.ctx != nil {
+		t.watch.suspectIfEnded() // then the calls that would have cleaned up were refused
 	}
 	t.endCall()
+}
+
+// Sublet is [VM.Lend] for a thread that is lent already, or within [Thread.Blocking].
+func (t *Thread) Sublet(ctx context.Context) (end func()) {
+	outer := t.beginWatch(ctx)
+	return func() {
+		t.watch.suspectIfEnded()
+		t.endWatch(outer)
+	}
 }
 
 // Reenter is [VM.Enter] on a thread that is lent, or within [Thread.Blocking].
@@ -89,6 +98,8 @@ func (t *Thread) Reenter(ctx context.Context, work func(*Thread) error) (err err
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	t.stack.Mutator.Unblock()
 	defer t.stack.Mutator.Block()
+	defer t.retie(t.Tie, t.meter.isTied())
+	t.Tie = nil
 	defer t.rest()
 	defer t.Release(t.Mark())
 	defer func() {
@@ -101,6 +112,17 @@ func (t *Thread) Reenter(ctx context.Context, work func(*Thread) error) (err err
 		return ErrHalted
 	}
 	return t.watching(ctx, work)
+}
+
+// retie undoes the ties to a thread of the system that a call has made, since the next may come from another goroutine.
+func (t *Thread) retie(earlier Tie, metered bool) {
+	if !metered {
+		t.meter.untie()
+	}
+	if t.Tie != nil {
+		t.Tie.Untie(false)
+	}
+	t.Tie = earlier
 }
 
 func (vm *VM) borrow() (*Thread, error) {
@@ -159,7 +181,9 @@ func (t *Thread) serve(ctx context.Context, work func(*Thread) error) (err error
 	}
 	if err == nil {
 		t.watch.ctx, t.watch.alarm = ctx, ctx.Done()
-		err = work(t)
+		if err = work(t); err != nil {
+			t.watch.suspectIfEnded()
+		}
 	}
 	t.endCall()
 	returned = true

@@ -80,9 +80,8 @@ func (ln *Linking) Initialize(c *class.Class) error {
 		return err
 	}
 	state, outcome, failure := ln.t.vm.stateOf(c), class.Initialized, -1
-	unwinding := t.watch.stage == thrown
 	err := ln.runInitializer(c)
-	if err != nil && t.watch.stage == thrown && !unwinding { // no fault of the class's, so the next use tries again
+	if err != nil && t.Context().Err() != nil { // maybe no fault of the class's, so the next use tries again
 		outcome = class.Linked
 	} else if err != nil {
 		outcome = class.Failed
