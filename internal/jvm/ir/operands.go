@@ -116,9 +116,16 @@ func (t *translator) references(extra ...uint16) uint32 {
 	for _, r := range extra {
 		t.scratch.set(int(r), true)
 	}
-	if last := len(t.maps) - t.mapWords; last < 0 || !slices.Equal(t.maps[last:], t.scratch) {
-		t.maps = append(t.maps, t.scratch...)
+	const recent = 6 // a few maps take turns
+	for at := len(t.maps) - t.mapWords; at >= max(len(t.maps)-recent*t.mapWords, 0); at -= t.mapWords {
+		if slices.Equal(t.maps[at:][:t.mapWords], t.scratch) {
+			return uint32(at)
+		}
 	}
+	if len(t.maps)+t.mapWords > cap(t.maps) {
+		t.maps = slices.Grow(t.maps, cap(t.maps)) // append grows a large slice in small steps
+	}
+	t.maps = append(t.maps, t.scratch...)
 	return uint32(len(t.maps) - t.mapWords)
 }
 
@@ -162,7 +169,8 @@ func (t *translator) count(slots, skip int) int {
 func (t *translator) duplicate(slots, below int) {
 	n := t.count(slots, 0)
 	start := len(t.stack) - n - t.count(below, n)
-	t.stack = slices.Insert(t.stack, start, slices.Clone(t.stack[len(t.stack)-n:])...)
+	var copies [2]operand
+	t.stack = slices.Insert(t.stack, start, copies[:copy(copies[:], t.stack[len(t.stack)-n:])]...)
 	if below == 0 {
 		return
 	}

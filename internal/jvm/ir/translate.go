@@ -5,6 +5,7 @@ import (
 	"container/heap"
 	"math"
 	"slices"
+	"sync"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/jvm/bytecode"
@@ -66,11 +67,9 @@ type translator struct {
 	base         int      // the register of the bottom operand
 	extent       int      // registers used so far
 
-	blocks   map[blockKey]*block
+	*workspace
 	work     worklist
 	contexts []subroutine
-	out      []emitted
-	maps     []uint64
 	mapWords int
 	scratch  bitset
 	err      error
@@ -78,18 +77,47 @@ type translator struct {
 	// The state within the current block.
 	here        blockKey
 	locals      bitset
-	stack       []operand
 	localsDirty bool // changed since the handlers last saw them
 	result      int  // the index in out of the instruction that made the top operand, or -1
+}
+
+// A workspace is what one translation leaves to the next, since it would be most of a start's garbage.
+type workspace struct {
+	blocks  map[blockKey]*block
+	reached []*block // and, past its length, those to use again
+	out     []emitted
+	maps    []uint64
+	stack   []operand // within the current block
+}
+
+var workspaces = sync.Pool{New: func() any { return &workspace{blocks: map[blockKey]*block{}} }}
+
+func (w *workspace) recycle() {
+	for _, b := range w.reached { // clear would take as long as the largest method needs
+		delete(w.blocks, b.key)
+	}
+	w.reached, w.out, w.maps, w.stack = w.reached[:0], w.out[:0], w.maps[:0], w.stack[:0]
+	workspaces.Put(w)
+}
+
+func (w *workspace) addBlock(key blockKey, locals bitset) *block {
+	n := len(w.reached)
+	if w.reached = slices.Grow(w.reached, 1)[:n+1]; w.reached[n] == nil {
+		w.reached[n] = new(block)
+	}
+	b := w.reached[n]
+	*b, w.blocks[key] = block{key: key, locals: append(b.locals[:0], locals...), stack: b.stack[:0]}, b
+	return b
 }
 
 // Translate returns the register code of a verified method, placed in space.
 func Translate(m *class.Method, space *class.Space, hooks Hooks) (*Code, error) {
 	t := &translator{
 		method: m, bytes: m.Code.Bytes, pool: &m.Version.File.Pool,
-		blocks: map[blockKey]*block{}, contexts: make([]subroutine, 1),
-		out: make([]emitted, 0, len(m.Code.Bytes)/2+4), stack: make([]operand, 0, m.Code.MaxStack+2),
+		workspace: workspaces.Get().(*workspace), contexts: make([]subroutine, 1),
 	}
+	defer t.recycle()
+	t.out = slices.Grow(t.out, len(t.bytes)/2)
 	t.assignRegisters()
 	t.base = int(t.lockRegister)
 	synchronized := m.Flags.Has(classfile.Synchronized)
@@ -219,9 +247,8 @@ func (t *translator) lock() {
 func (t *translator) blockAt(key blockKey) *block {
 	b, known := t.reach(key)
 	if !known {
-		b.stack = make([]class.Kind, len(t.stack))
-		for i, o := range t.stack {
-			b.stack[i] = o.kind
+		for _, o := range t.stack {
+			b.stack = append(b.stack, o.kind)
 		}
 	}
 	return b
@@ -230,8 +257,7 @@ func (t *translator) blockAt(key blockKey) *block {
 func (t *translator) reach(key blockKey) (b *block, known bool) {
 	b, known = t.blocks[key]
 	if !known {
-		b = &block{key: key, locals: slices.Clone(t.locals)}
-		t.blocks[key] = b
+		b = t.addBlock(key, t.locals)
 	}
 	if (!known || b.locals.intersect(t.locals)) && !b.queued {
 		b.queued = true
@@ -245,7 +271,7 @@ func (t *translator) reachHandlers() {
 	for _, h := range t.method.Code.Handlers {
 		if h.Start <= t.here.bci && t.here.bci < h.End {
 			b, _ := t.reach(blockKey{h.Target, handlerContext(t.contexts, t.here.context, int(h.Start), int(h.End))})
-			b.stack, b.handler = []class.Kind{class.Reference}, true
+			b.stack, b.handler = append(b.stack[:0], class.Reference), true
 		}
 	}
 }
@@ -283,45 +309,52 @@ func (t *translator) translateBlock(b *block) {
 // place lays the blocks out in bytecode order, in mapped memory. Each handler
 // gets a Catch at the end, which names the exception's register and jumps.
 func (t *translator) place(space *class.Space, prologue int) (*Code, error) {
-	blocks := make([]*block, 0, len(t.blocks))
-	for _, b := range t.blocks {
-		blocks = append(blocks, b)
-	}
+	blocks := t.reached
 	slices.SortFunc(blocks, func(a, b *block) int { return a.key.compare(b.key) })
 	code := &Code{
 		Method: t.method, FrameBytes: uintptr(t.extent) * 8, Lock: t.lockRegister, Locked: prologue, ChecksLocks: t.checksLocks,
 		SetsSites: t.sites != nil, SavedSite: t.savedSiteRegister(), KeepsLocals: t.keepsLocals,
-		maps: t.maps, mapWords: t.mapWords, contexts: t.contexts,
+		maps: slices.Clone(t.maps), mapWords: t.mapWords, contexts: t.contexts,
 	}
-	all := append(make([]emitted, 0, len(t.out)), t.out[:prologue]...)
+	size := prologue
 	for i, b := range blocks {
 		if last := &t.out[b.to-1]; last.falls && i+1 < len(blocks) && last.target == blocks[i+1] {
 			b.to--
 		}
-		b.position = len(all)
-		all = append(all, t.out[b.from:b.to]...)
+		b.position = size
+		size += b.to - b.from
 	}
+	catches := len(t.out)
 	for _, b := range blocks {
 		if b.handler {
 			if code.handlers == nil {
 				code.handlers = map[blockKey]int{}
 			}
-			code.handlers[b.key] = len(all)
-			all = append(all, emitted{Instr: Instr{Op: Catch, A: uint16(t.base)}, site: site{result: class.Reference}, target: b})
+			code.handlers[b.key] = size
+			size++
+			t.out = append(t.out, emitted{Instr: Instr{Op: Catch, A: uint16(t.base)}, site: site{result: class.Reference}, target: b})
 		}
 	}
 	var err error
-	if code.Start, err = space.Allocate(t.method.Class, uintptr(len(all))*InstrSize); err != nil {
+	if code.Start, err = space.Allocate(t.method.Class, uintptr(size)*InstrSize); err != nil {
 		return nil, err
 	}
-	code.Instrs, code.sites = unsafe.Slice((*Instr)(space.At(code.Start)), len(all)), make([]site, len(all))
-	for i, e := range all {
-		if e.target != nil {
-			e.X = int32(e.target.position-i) * int32(InstrSize)
-		}
-		code.Instrs[i], code.sites[i] = e.Instr, e.site
+	code.Instrs, code.sites = unsafe.Slice((*Instr)(space.At(code.Start)), size)[:0], make([]site, 0, size)
+	code.add(t.out[:prologue])
+	for _, b := range blocks {
+		code.add(t.out[b.from:b.to])
 	}
+	code.add(t.out[catches:])
 	return code, nil
+}
+
+func (c *Code) add(instructions []emitted) {
+	for _, e := range instructions {
+		if e.target != nil {
+			e.X = int32(e.target.position-len(c.Instrs)) * int32(InstrSize)
+		}
+		c.Instrs, c.sites = append(c.Instrs, e.Instr), append(c.sites, e.site)
+	}
 }
 
 type bitset []uint64
