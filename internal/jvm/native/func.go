@@ -133,3 +133,10 @@ func Proc6[A, B, C, D, E, F Safe](signature string, f func(*Thread, A, B, C, D, 
 		return 0, f(t, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4]), in[F](a[5]))
 	})
 }
+
+// Proc7 binds a void method.
+func Proc7[A, B, C, D, E, F, G Safe](signature string, f func(*Thread, A, B, C, D, E, F, G) error) Method {
+	return funcMethod(signature, f, func(t *Thread, a []vm.Value) (vm.Value, error) {
+		return 0, f(t, in[A](a[0]), in[B](a[1]), in[C](a[2]), in[D](a[3]), in[E](a[4]), in[F](a[5]), in[G](a[6]))
+	})
+}

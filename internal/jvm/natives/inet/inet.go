@@ -29,6 +29,7 @@ type System struct {
 	// Reach reports whether a host answers. An invalid source or no hops leave the choice to the system.
 	Reach func(t *native.Thread, to, from Address, hops int32, timeout time.Duration) (bool, error)
 
+	// Links lists the interfaces.
 	Links  func(*native.Thread) ([]*Link, error)
 	Device func(t *native.Thread, index int32) (net.Interface, error)
 }

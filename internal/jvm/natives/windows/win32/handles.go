@@ -42,6 +42,7 @@ type Closer func(windows.Handle) error
 type entry struct {
 	handle windows.Handle
 	close  Closer
+	state  any           // what its natives keep of it
 	kind   atomic.Uint32 // its FILE_TYPE; 0 until that is needed
 	output bool          // it is standard output or error
 
@@ -100,11 +101,17 @@ func (tb *table) standardEntry(f *os.File, ownsProcess bool) *entry {
 	if ownsProcess && tb.open[int64(h)] == nil {
 		return tb.add(h, func(windows.Handle) error { return f.Close() }) // so that its peer sees the end
 	}
-	var own windows.Handle
-	if windows.DuplicateHandle(windows.CurrentProcess(), h, windows.CurrentProcess(), &own, 0, false, windows.DUPLICATE_SAME_ACCESS) != nil {
+	own, err := Duplicate(h, false)
+	if err != nil {
 		return nil
 	}
 	return tb.add(own, windows.CloseHandle)
+}
+
+// Duplicate returns another handle for the same object, which is the caller's to close.
+func Duplicate(h windows.Handle, inheritable bool) (own windows.Handle, err error) {
+	err = windows.DuplicateHandle(windows.CurrentProcess(), h, windows.CurrentProcess(), &own, 0, inheritable, windows.DUPLICATE_SAME_ACCESS)
+	return own, err
 }
 
 // OpenNull opens the null device.
@@ -171,13 +178,18 @@ func (tb *table) release(e *entry) error {
 
 // Adopt gives the VM a handle that was just made, and returns Java's value for it.
 func Adopt(t *native.Thread, h windows.Handle, closer Closer) int64 {
+	return AdoptWith(t, h, closer, nil)
+}
+
+// AdoptWith is [Adopt] for a handle with a value that [File.State] returns.
+func AdoptWith(t *native.Thread, h windows.Handle, closer Closer, state any) int64 {
 	tb := tableOf(t.VM())
 	tb.mu.Lock()
 	defer tb.mu.Unlock()
 	if tb.open == nil {
 		_ = closer(h) // the thread is about to unwind
 	} else {
-		tb.add(h, closer)
+		tb.add(h, closer).state = state
 	}
 	return int64(h)
 }
@@ -251,6 +263,9 @@ func (f File) Also(h int64, call func(File) error) error {
 	}
 	return call(File{e.handle, f.table, e, f.ctx})
 }
+
+// State returns what was given to [AdoptWith], or nil.
+func (f File) State() any { return f.e.state }
 
 // Type returns what GetFileType says.
 func (f File) Type() uint32 {

@@ -3,10 +3,14 @@
 package win32
 
 import (
+	"maps"
+	"slices"
+	"strings"
 	"syscall"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -63,4 +67,16 @@ func Fill(call func(buffer *uint16, size uint32) (uint32, error)) (string, error
 		}
 		buffer = make([]uint16, n+1)
 	}
+}
+
+// SetTexts sets String fields, in an order that is the same in every run.
+func SetTexts(t *native.Thread, object native.Handle, texts map[*library.Field]string) error {
+	for _, field := range slices.SortedFunc(maps.Keys(texts), func(a, b *library.Field) int { return strings.Compare(a.Name, b.Name) }) {
+		s, err := t.NewString(texts[field])
+		if err != nil {
+			return err
+		}
+		t.SetField(object, field, s.Value())
+	}
+	return nil
 }
