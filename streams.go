@@ -101,6 +101,9 @@ func (s *streams) drain() {
 
 func (s *streams) close() (err error) {
 	s.drain()
+	for _, o := range s.outputs {
+		o.Stop()
+	}
 	for _, f := range s.files {
 		f.Close()
 	}

@@ -5,12 +5,5 @@
 //
 // It needs no cgo, but a program that imports it is linked dynamically, to glibc. C can
 // crash the whole process, and neither a context nor Close can stop a call while it is in C.
+// It works on Linux only.
 package jni
-
-import (
-	"github.com/tenure/tenure"
-	"github.com/tenure/tenure/internal/jvm/jni"
-)
-
-// NativeCode returns the value for [tenure.Config.NativeCode].
-func NativeCode() tenure.NativeCode { return jni.New(false) }

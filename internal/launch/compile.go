@@ -3,7 +3,6 @@ package launch
 import (
 	"context"
 	"os"
-	"os/signal"
 	"slices"
 	"strconv"
 
@@ -44,8 +43,8 @@ func (l *launcher) runSource() (status int, err error) {
 func Interruptible() (ctx context.Context, stop func() signals.Signal) {
 	received, caught := make(chan os.Signal, 1), make(chan signals.Signal)
 	for _, sig := range signals.Terminations() {
-		if !signal.Ignored(sig) { // as under nohup
-			signal.Notify(received, sig)
+		if !signals.Ignored(sig) { // as under nohup
+			signals.Catch(received, sig)
 		}
 	}
 	ctx, cancel := context.WithCancel(context.Background())
@@ -55,7 +54,7 @@ func Interruptible() (ctx context.Context, stop func() signals.Signal) {
 		caught <- sig
 	}()
 	return ctx, func() signals.Signal {
-		signal.Stop(received)
+		signals.Release(received)
 		close(received)
 		return <-caught
 	}

@@ -10,6 +10,7 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -103,7 +104,7 @@ func (l *launcher) run(args []string) (status int, err error) {
 			return 0, err
 		}
 	}
-	if err := l.findJDK(); err != nil {
+	if err := cmp.Or(jvm.Supported(), l.findJDK()); err != nil {
 		return 0, refuse("%v", err)
 	}
 	s.config.JavaHome, s.config.Streams = l.jdk.Home, vm.Streams{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}

@@ -1,4 +1,4 @@
-//go:build static
+//go:build static || !linux
 
 package launch
 

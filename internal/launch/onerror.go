@@ -1,17 +1,19 @@
 package launch
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"strconv"
 	"strings"
+
+	"github.com/tenure/tenure/internal/platform/process"
 )
 
 // runOnOutOfMemory gives the shell each command of -XX:OnOutOfMemoryError in turn, and waits for it.
 func (s *settings) runOnOutOfMemory(message string) {
-	const shell = "/bin/sh"
 	streams := s.config.Streams
 	fmt.Fprintf(streams.Stdout, "#\n# java.lang.OutOfMemoryError: %s\n# -XX:OnOutOfMemoryError=\"%s\"\n", message, s.onOutOfMemory)
 	expand := strings.NewReplacer("%%", "%", "%p", strconv.Itoa(os.Getpid()))
@@ -19,8 +21,8 @@ func (s *settings) runOnOutOfMemory(message string) {
 		if line = expand.Replace(strings.TrimLeft(line, " ")); line == "" {
 			continue
 		}
-		fmt.Fprintf(streams.Stdout, "#   Executing %s -c \"%s\"...\n", shell, line)
-		command := exec.Command(shell, "-c", line)
+		fmt.Fprintf(streams.Stdout, "#   Executing %s \"%s\"...\n", process.ShellName, line)
+		command := process.Shell(context.Background(), line)
 		command.Stdin, command.Stdout, command.Stderr = streams.Stdin, streams.Stdout, streams.Stderr
 		err := command.Run()
 		if _, ran := errors.AsType[*exec.ExitError](err); err != nil && !ran {

@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"github.com/tenure/tenure/internal/jvm/vm"
-	"github.com/tenure/tenure/internal/monitor/attach"
 	"github.com/tenure/tenure/internal/monitor/diagnostic"
 	"github.com/tenure/tenure/internal/monitor/hprof"
 	"github.com/tenure/tenure/internal/monitor/perfdata"
@@ -34,14 +33,14 @@ func (s *settings) newCounters() *perfdata.Counters {
 func (l *launcher) serveTools(machine *vm.VM, counters *perfdata.Counters) (stop func()) {
 	s := l.settings
 	service := &diagnostic.Service{VM: machine, JDK: l.jdk.Version, PrintFlags: s.printFinalFlags, Explain: l.explain}
-	server := attach.New(files.SharedTemp(), os.Getpid(), service.Answer)
+	server := newToolServer(service)
 	listen := func() {
 		if err := server.Listen(); err != nil {
 			fmt.Fprintf(os.Stderr, "Tenure warning: tools cannot attach: %v\n", err)
 		}
 	}
 	// Without a handler, a tool's signal would end the process.
-	if !s.tools.noAttach && (s.reduceSignals || s.tools.listenAtStart) {
+	if !s.tools.noAttach && (attachable && s.reduceSignals || s.tools.listenAtStart) {
 		listen()
 	}
 	if !s.reduceSignals {
@@ -55,7 +54,7 @@ func (l *launcher) serveTools(machine *vm.VM, counters *perfdata.Counters) (stop
 		})
 	}
 	if counters != nil {
-		counters.Serve(machine, !s.tools.noAttach)
+		counters.Serve(machine, attachable && !s.tools.noAttach)
 	}
 	if counters != nil && !s.tools.noSharedMemory {
 		// As on HotSpot, a program runs without comment where the file cannot be made.

@@ -3,7 +3,6 @@ package live
 import (
 	"context"
 	"os"
-	"os/signal"
 	"sync"
 
 	"github.com/tenure/tenure/internal/platform/signals"
@@ -51,10 +50,10 @@ func (b *Brake) Hold(collection int) {
 	signalled := make(chan os.Signal, 1)
 	for _, s := range signals.Terminations() {
 		if !signals.Ignored(s) {
-			signal.Notify(signalled, s)
+			signals.Catch(signalled, s)
 		}
 	}
-	defer signal.Stop(signalled)
+	defer signals.Release(signalled)
 	held, resume := context.WithCancel(context.Background())
 	defer resume()
 	b.mu.Lock()

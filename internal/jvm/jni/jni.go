@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package jni runs C for a VM: the Java Native Interface, and the calls of
 // java.lang.foreign. A program that imports it needs the system's C library.
 //

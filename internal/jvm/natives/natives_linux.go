@@ -14,6 +14,9 @@ import (
 	"github.com/tenure/tenure/internal/jvm/natives/misc"
 )
 
+// Supported returns nil: this system has its natives.
+func Supported() error { return nil }
+
 func systemSets() []native.Set {
 	return slices.Concat(attach.Sets, beans.Sets, io.Sets, net.Sets, nio.Sets, process.Sets, settings.Sets,
 		[]native.Set{misc.Properties(settings.LibraryPath, settings.Properties)})

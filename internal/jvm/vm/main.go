@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
+	"github.com/tenure/tenure/internal/platform/process"
 )
 
 // A LaunchMode says what [Main.What] names; the values are LauncherHelper's.
@@ -118,6 +119,9 @@ func (t *Thread) mainShape() (static, takesArgs bool) {
 
 // platformString decodes a word of the command line in the locale's encoding.
 func (t *Thread) platformString(word string) (Handle, error) {
+	if process.WideText {
+		return t.NewString(word)
+	}
 	bytes, err := NewPrimitives(t, class.Byte, []byte(word))
 	if err != nil {
 		return Null, err

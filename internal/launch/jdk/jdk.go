@@ -61,7 +61,7 @@ func Find() (JDK, error) {
 }
 
 // Tool returns the path of one of the JDK's programs.
-func (j JDK) Tool(name string) string { return filepath.Join(j.Home, "bin", name) }
+func (j JDK) Tool(name string) string { return filepath.Join(j.Home, "bin", files.Program(name)) }
 
 // Open reads the installation at home. Its errors complete a sentence about home.
 func Open(home string) (JDK, error) {

@@ -1,3 +1,5 @@
+//go:build linux
+
 // Package attach is the VM's end of the protocol of jcmd, jmap, jstack and jinfo.
 //
 // A tool that finds no socket leaves a trigger file and sends SIGQUIT, upon which

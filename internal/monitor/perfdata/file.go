@@ -1,19 +1,17 @@
 package perfdata
 
 import (
-	"os"
-	"os/user"
 	"path/filepath"
-	"strconv"
 
 	"github.com/tenure/tenure/internal/platform/files"
+	"github.com/tenure/tenure/internal/platform/process"
 )
 
 // createFile makes the file in the user's folder under temp, where the tools look.
 func createFile(temp string, pid int) (*files.PIDFile, error) {
-	owner, err := user.LookupId(strconv.Itoa(os.Geteuid()))
+	owner, err := process.UserName()
 	if err != nil {
 		return nil, err
 	}
-	return files.CreatePIDFile(filepath.Join(temp, "hsperfdata_"+owner.Username), pid)
+	return files.CreatePIDFile(filepath.Join(temp, "hsperfdata_"+owner), pid)
 }

@@ -112,6 +112,9 @@ func (c *Counters) Publish(temp string) error {
 	if _, err = f.Write(file); err == nil {
 		_, err = f.WriteAt([]byte{1}, readyOffset)
 	}
+	if err == nil {
+		err = f.Announce()
+	}
 	if err != nil {
 		f.Remove()
 		return err

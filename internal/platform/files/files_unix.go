@@ -18,6 +18,15 @@ const MountPoint = "/proc/tenure"
 // longPrefix lifts the limit on a path's length, where there is such a thing.
 const longPrefix = ""
 
+// LibraryFolder is where a JDK has its native libraries.
+const LibraryFolder = "lib"
+
+// Program returns the name of a program's file.
+func Program(name string) string { return name }
+
+// Library returns the name of a native library's file.
+func Library(name string) string { return "lib" + name + librarySuffix }
+
 // OwnedBy reports whether a file belongs to the user with an id.
 func OwnedBy(info fs.FileInfo, user int) bool { return int(info.Sys().(*syscall.Stat_t).Uid) == user }
 

@@ -16,6 +16,15 @@ const MountPoint = `B:\tenure`
 // longPrefix lifts the limit on a path's length.
 const longPrefix = `\\?\`
 
+// LibraryFolder is where a JDK has its native libraries.
+const LibraryFolder = "bin"
+
+// Program returns the name of a program's file.
+func Program(name string) string { return name + ".exe" }
+
+// Library returns the name of a native library's file.
+func Library(name string) string { return name + ".dll" }
+
 // SharedTemp is Java's temporary folder, where the JDK's tools look for VMs. It is the user's own.
 func SharedTemp() string { return os.TempDir() }
 

@@ -76,6 +76,9 @@ func removeStale(folder *os.File, self int) {
 	}
 }
 
+// Announce has nothing to do: the tools open the file.
+func (*PIDFile) Announce() error { return nil }
+
 // Remove removes the file and closes it.
 func (f *PIDFile) Remove() {
 	_ = unix.Unlinkat(int(f.folder.Fd()), f.Name(), 0) // if it stays, it is stale

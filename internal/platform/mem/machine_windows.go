@@ -5,6 +5,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/tenure/tenure/internal/platform/dll"
 )
 
 // CPUTime returns the processor time that the process has used.
@@ -19,17 +21,22 @@ func duration(t windows.Filetime) time.Duration {
 	return (time.Duration(t.HighDateTime)<<32 | time.Duration(t.LowDateTime)) * 100
 }
 
-// memoryStatus is MEMORYSTATUSEX.
-type memoryStatus struct {
-	length, load  uint32
-	totalPhysical uint64
-	_             [6]uint64
+// A MemoryStatus is MEMORYSTATUSEX.
+type MemoryStatus struct {
+	length, load                uint32
+	TotalPhysical, FreePhysical uint64
+	CommitLimit, FreeCommit     uint64 // of memory and the paging files together
+	_                           [3]uint64
+}
+
+var globalMemoryStatus = dll.Kernel32("GlobalMemoryStatusEx")
+
+// Status returns the machine's memory as it is now.
+func Status() MemoryStatus {
+	status := MemoryStatus{length: uint32(unsafe.Sizeof(MemoryStatus{}))}
+	_, _, _ = globalMemoryStatus.Call(uintptr(unsafe.Pointer(&status))) // fails only on a wrong length
+	return status
 }
 
 // Physical returns the machine's memory.
-func Physical() uint64 {
-	status := memoryStatus{length: uint32(unsafe.Sizeof(memoryStatus{}))}
-	query := windows.NewLazySystemDLL("kernel32.dll").NewProc("GlobalMemoryStatusEx")
-	_, _, _ = query.Call(uintptr(unsafe.Pointer(&status))) // fails only on a wrong length
-	return status.totalPhysical
-}
+func Physical() uint64 { return Status().TotalPhysical }

@@ -24,7 +24,7 @@ func RunShell(ctx context.Context, line string, output io.Writer) error {
 	}
 	killAll := func() error { return syscall.Kill(-leader.Process.Pid, syscall.SIGKILL) }
 	defer func() { _, _ = killAll(), leader.Wait() }() // it ends by that signal
-	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", line)
+	cmd := Shell(ctx, line)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: leader.Process.Pid}
 	cmd.Stdout, cmd.Stderr, cmd.Cancel, cmd.WaitDelay = output, output, killAll, time.Second
 	return cmd.Run()

@@ -5,4 +5,6 @@
 // end. So this package sets dispositions in the kernel itself, and package os/signal
 // only delivers what is caught. They are the whole process's: only a program that
 // owns it may set one.
+//
+// Windows has no signals. There the package makes them of the console's events, as java does.
 package signals

@@ -4,6 +4,7 @@ package signals
 
 import (
 	"os"
+	"os/signal"
 	"slices"
 
 	"golang.org/x/sys/unix"
@@ -48,6 +49,9 @@ func Named(name string) Signal {
 
 // Name is the inverse of [Named].
 func Name(s Signal) string { return unix.SignalName(s) }
+
+// Release ends [Catch] for a channel. Nothing is sent to it afterwards.
+func Release(c chan<- os.Signal) { signal.Stop(c) }
 
 // Raise sends a signal to this process.
 func Raise(s Signal) error { return unix.Kill(os.Getpid(), s) }

@@ -8,6 +8,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/files"
 )
 
 var system = native.Class("java/lang/System",
@@ -27,7 +28,7 @@ var system = native.Class("java/lang/System",
 		if name == native.Null {
 			return native.Null, vm.NullPointer()
 		}
-		return t.NewString("lib" + t.GoString(name) + ".so")
+		return t.NewString(files.Library(t.GoString(name)))
 	}),
 )
 

@@ -3,17 +3,17 @@ package misc
 import (
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/files"
 )
 
 // builtIn lists the JDK's libraries whose natives are written in Go. Of awt there
 // are none, but plain values such as Color and Rectangle ask for it.
-var builtIn = []string{"java", "jimage", "net", "nio", "zip", "extnet", "management", "management_agent", "management_ext", "prefs", "rmi", "jaas", "instrument", "attach", "awt"}
+var builtIn = []string{"java", "jimage", "net", "nio", "zip", "extnet", "management", "management_agent", "management_ext", "prefs", "rmi", "jaas", "instrument", "attach", "sunmscapi", "awt"}
 
 const libraryClass = "Ljdk/internal/loader/NativeLibraries$NativeLibraryImpl;"
 
@@ -33,8 +33,9 @@ var nativeLibrary = native.Class("jdk/internal/loader/NativeLibrary", native.Con
 
 // FindBuiltIn returns the name of the built-in library that a file stands for, or Null.
 func FindBuiltIn(t *native.Thread, file native.Handle) (native.Handle, error) {
-	if name := strings.TrimSuffix(strings.TrimPrefix(t.GoString(file), "lib"), ".so"); slices.Contains(builtIn, name) {
-		return t.NewString(name)
+	wanted := t.GoString(file)
+	if i := slices.IndexFunc(builtIn, func(name string) bool { return files.Library(name) == wanted }); i >= 0 {
+		return t.NewString(builtIn[i])
 	}
 	return native.Null, nil
 }
@@ -49,7 +50,7 @@ func LoadBuiltIn(t *native.Thread, lib, name native.Handle, isBuiltIn bool) (boo
 		if _, err := os.Stat(path); err != nil {
 			return false, nil // the library goes on searching, and words the error
 		}
-		return false, class.Errorf("UnsatisfiedLinkError", "%s: this build of Tenure cannot load native libraries; that takes the command for glibc, or Config.NativeCode in a Go program", path)
+		return false, class.Errorf("UnsatisfiedLinkError", "%s: this build of Tenure cannot load native libraries; that takes the command for Linux with glibc, or Config.NativeCode in a Go program", path)
 	}
 	const jniVersion = 0x10008
 	t.SetField(lib, library.NativeLibraryVersion, vm.Int(jniVersion))

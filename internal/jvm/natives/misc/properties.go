@@ -10,6 +10,8 @@ import (
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/files"
+	"github.com/tenure/tenure/internal/platform/process"
 	"github.com/tenure/tenure/internal/version"
 )
 
@@ -17,7 +19,7 @@ const rawProperties = "jdk/internal/util/SystemProps$Raw"
 
 // Properties returns the natives that give Java its system properties. An operating
 // system supplies java.library.path, and its own values under the library's names
-// for them, such as os_name.
+// for them, such as os_name. Those that it does not give stay unset.
 func Properties(libraryPath func(javaHome string) string, platform func(*vm.VM) (map[string]string, error)) native.Set {
 	return native.Class(rawProperties,
 		native.Func0("vmProperties()[Ljava/lang/String;", func(t *native.Thread) (native.Handle, error) { return vmProperties(t, libraryPath(t.VM().JavaHome())) }),
@@ -36,7 +38,7 @@ func Properties(libraryPath func(javaHome string) string, platform func(*vm.VM) 
 type systemText struct{ charset string } // known once it has asked for the platform's, which come first
 
 func (x *systemText) decode(t *native.Thread, s string) (native.Handle, error) {
-	if x.charset == "UTF-8" && utf8.ValidString(s) || !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	if process.WideText || x.charset == "UTF-8" && utf8.ValidString(s) || !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return t.NewString(s)
 	}
 	name, err := t.NewString(x.charset)
@@ -63,7 +65,7 @@ func vmProperties(t *native.Thread, libraryPath string) (native.Handle, error) {
 		"java.home", t.VM().JavaHome(),
 		"java.class.path", "",
 		"java.library.path", libraryPath,
-		"sun.boot.library.path", filepath.Join(t.VM().JavaHome(), "lib"),
+		"sun.boot.library.path", filepath.Join(t.VM().JavaHome(), files.LibraryFolder),
 	}
 	if t.VM().Compiler() == nil {
 		pairs = append(pairs, "java.vm.info", "interpreted mode")
@@ -89,17 +91,17 @@ func vmProperties(t *native.Thread, libraryPath string) (native.Handle, error) {
 // platformProperties fills an array whose order the library's own constants give.
 func platformProperties(t *native.Thread, values map[string]string) (native.Handle, error) {
 	raw := t.VM().Classes.Boot.Find(rawProperties)
-	byIndex := make([]string, t.Get(native.Null, raw.LibraryField(library.RawPropertyCount)).Int())
+	byIndex := make([]*string, t.Get(native.Null, raw.LibraryField(library.RawPropertyCount)).Int())
 	for name, value := range values {
 		if f := raw.FindField("_"+name+"_NDX", "I"); f != nil {
-			byIndex[t.Get(native.Null, f).Int()] = value
+			byIndex[t.Get(native.Null, f).Int()] = &value
 		}
 	}
 	return t.BuildArray(t.VM().Classes.Boot.Find("java/lang/String"), len(byIndex), func(i int) (native.Handle, error) {
-		if byIndex[i] == "" {
+		if byIndex[i] == nil {
 			return native.Null, nil
 		}
-		return vm.State[systemText](t.VM()).decode(t, byIndex[i])
+		return vm.State[systemText](t.VM()).decode(t, *byIndex[i])
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
 	"sync"
 
@@ -50,7 +49,7 @@ type dispatcher struct {
 func (d *dispatcher) Close() error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	signal.Stop(d.received)
+	signals.Release(d.received)
 	return nil
 }
 

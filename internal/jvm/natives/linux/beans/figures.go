@@ -76,9 +76,9 @@ func parseProcessorTimes(stat string) map[int]processorTime {
 			if err != nil || i > steal {
 				break
 			}
-			sum.total += time.Duration(ticks) * tick
+			sum.Total += time.Duration(ticks) * tick
 			if i != idle && i != iowait && i != steal {
-				sum.busy += time.Duration(ticks) * tick
+				sum.Busy += time.Duration(ticks) * tick
 			}
 		}
 		processor, err := strconv.Atoi(number)

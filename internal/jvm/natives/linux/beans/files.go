@@ -7,7 +7,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
-	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/jvm/natives/management"
 )
 
 var fileSets = []native.Set{
@@ -20,14 +20,7 @@ func dumpHeap(t *native.Thread, _, file native.Handle, live bool) error {
 	if err != nil {
 		return err
 	}
-	dumper := t.VM().Hooks().Dumper
-	if dumper == nil {
-		return vm.Throwf("java/lang/UnsupportedOperationException", "this virtual machine writes no heap dumps")
-	}
-	if err = dumper.Dump(t, path, live); err == nil || err == vm.ErrHalted {
-		return err
-	}
-	return posix.IOException(err)
+	return posix.IOException(management.DumpHeap(t, path, live))
 }
 
 // isPrivateFile reports whether only its owner may read and write a file of passwords.

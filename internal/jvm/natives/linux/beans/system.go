@@ -3,11 +3,9 @@
 package beans
 
 import (
-	"sync"
-	"time"
-
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/management"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/platform/mem"
 )
@@ -16,19 +14,19 @@ import (
 var systemSets = []native.Set{
 	native.Class("com/sun/management/internal/OperatingSystemImpl",
 		native.Nothing("initialize0()V"),
-		systemGetter("getCommittedVirtualMemorySize0()J", virtualMemory),
-		systemGetter("getTotalMemorySize0()J", func() int64 { return hostMemory().total }),
-		systemGetter("getFreeMemorySize0()J", func() int64 { return hostMemory().free }),
-		systemGetter("getTotalSwapSpaceSize0()J", func() int64 { return hostMemory().totalSwap }),
-		systemGetter("getFreeSwapSpaceSize0()J", func() int64 { return hostMemory().freeSwap }),
-		systemGetter("getOpenFileDescriptorCount0()J", openDescriptors),
-		systemGetter("getMaxFileDescriptorCount0()J", descriptorLimit),
-		systemGetter("getHostConfiguredCpuCount0()I", configuredProcessors),
-		systemGetter("getHostOnlineCpuCount0()I", func() int32 { return int32(len(processorTimes()) - 1) }),
-		systemGetter("getProcessCpuTime0()J", func() int64 { return int64(processTime()) }),
-		systemGetter("getHostTotalCpuTicks0()J", func() int64 {
+		management.SystemGetter("getCommittedVirtualMemorySize0()J", virtualMemory),
+		management.SystemGetter("getTotalMemorySize0()J", func() int64 { return hostMemory().total }),
+		management.SystemGetter("getFreeMemorySize0()J", func() int64 { return hostMemory().free }),
+		management.SystemGetter("getTotalSwapSpaceSize0()J", func() int64 { return hostMemory().totalSwap }),
+		management.SystemGetter("getFreeSwapSpaceSize0()J", func() int64 { return hostMemory().freeSwap }),
+		management.SystemGetter("getOpenFileDescriptorCount0()J", openDescriptors),
+		management.SystemGetter("getMaxFileDescriptorCount0()J", descriptorLimit),
+		management.SystemGetter("getHostConfiguredCpuCount0()I", configuredProcessors),
+		management.SystemGetter("getHostOnlineCpuCount0()I", func() int32 { return int32(len(processorTimes()) - 1) }),
+		management.SystemGetter("getProcessCpuTime0()J", func() int64 { return int64(management.ProcessTime()) }),
+		management.SystemGetter("getHostTotalCpuTicks0()J", func() int64 {
 			if all, ok := processorTimes()[allProcessors]; ok {
-				return int64(all.total)
+				return int64(all.Total)
 			}
 			return -1
 		}),
@@ -47,10 +45,6 @@ var systemSets = []native.Set{
 	),
 }
 
-func systemGetter[R native.Raw](signature string, f func() R) native.Method {
-	return native.Leaf1(signature, func(native.Leaf, object.Ref) R { return f() })
-}
-
 func loadGetter(signature string, whose int) native.Method {
 	return native.Leaf1(signature, func(l native.Leaf, _ object.Ref) float64 { return load(l.VM(), whose) })
 }
@@ -63,30 +57,15 @@ const (
 	thisProcess   = -2
 )
 
-type processorTime struct{ busy, total time.Duration }
+type processorTime = management.ProcessorTime
 
-func processTime() time.Duration {
-	user, system := mem.CPUTime()
-	return user + system
-}
-
-// loadSamples holds the times that load last saw.
-type loadSamples struct{ sync.Map }
-
-// load returns the busy share of the time since it was last asked, or at first
-// since the machine started.
 func load(m *vm.VM, whose int) float64 {
 	now, ok := processorTimes()[max(whose, allProcessors)]
 	if !ok {
 		return -1
 	}
 	if whose == thisProcess {
-		now.busy = processTime()
+		now.Busy = management.ProcessTime()
 	}
-	last, _ := vm.State[loadSamples](m).Swap(whose, now)
-	before, _ := last.(processorTime)
-	if now.total <= before.total {
-		return 0
-	}
-	return min(max(float64(now.busy-before.busy)/float64(now.total-before.total), 0), 1)
+	return management.Load(m, whose, now)
 }

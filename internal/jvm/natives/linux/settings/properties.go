@@ -4,6 +4,7 @@ package settings
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"os/user"
 	"path/filepath"
@@ -78,6 +79,7 @@ func Properties(machine *vm.VM) (map[string]string, error) {
 			values[name+"_encoding"], values["sun_"+name+"_encoding"] = encoding, encoding
 		}
 	}
+	maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
 	return values, nil
 }
 
