@@ -58,6 +58,9 @@ func (k Kind) Computational() Kind {
 // IsWide reports whether the kind takes two slots in bytecode.
 func (k Kind) IsWide() bool { return k == Long || k == Double }
 
+// IsFloat reports whether the kind is float or double.
+func (k Kind) IsFloat() bool { return k == Float || k == Double }
+
 // AppendKinds appends the kinds of a method descriptor's parameters to params,
 // and also returns the kind of its result.
 func AppendKinds(params []Kind, descriptor string) ([]Kind, Kind) {

@@ -40,7 +40,7 @@ type Context struct {
 	Err      error
 
 	Saved   uintptr // where the registers are, or 0
-	GoFrame uintptr // Go's frame pointer, where machine code has another use for that register
+	GoFrame uintptr // the register of Go's that machine code has another use for: its frame pointer, or its link
 }
 
 // Start runs the method whose code is at an address, in the frame at fp. The

@@ -3,6 +3,7 @@ package backend
 import (
 	"errors"
 
+	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/asm"
 	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
@@ -98,6 +99,10 @@ func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
 	for ; len(e.later) > 0; e.later = e.later[1:] { // one may add another
 		e.later[0]()
 	}
+	const mostBytes = 1 << 20 // the reach of a conditional branch on arm64
+	if e.out.Len() >= mostBytes {
+		return nil, errors.New("the code is too large")
+	}
 	return &e.Result, nil
 }
 
@@ -135,6 +140,15 @@ func (e *Emission) FrameBytes() int32 { return 8 * int32(e.Alloc.FrameWords()) }
 // PlaceOf returns where an argument is, whose register may be none.
 func (e *Emission) PlaceOf(v *ssa.Value, r regalloc.Register) regalloc.Place {
 	return regalloc.Place{Register: r, Word: e.Alloc.Word(v)}
+}
+
+// BarrierOf returns the halves of the barrier that a Store or StoreElement needs. A
+// fresh object needs no card mark: its cards are dirty already if it is not young.
+func (e *Emission) BarrierOf(v *ssa.Value) (before barrier.Logging, marksCard bool) {
+	if v.Memory != class.Reference {
+		return barrier.NoLog, false
+	}
+	return e.Target.Barrier.Before, e.Target.Barrier.MarksCards() && !v.Args[1].IsConst() && v.Args[0] != e.Fresh
 }
 
 // ReturnsTo notes that the instruction just emitted was a call, which v waits at.

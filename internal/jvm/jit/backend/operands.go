@@ -1,6 +1,8 @@
 package backend
 
 import (
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -25,4 +27,27 @@ func FixedOffset(v *ssa.Value) (int32, bool) {
 // ConstantArraySize returns the bytes that a NewArray of a constant length takes.
 func ConstantArraySize(v *ssa.Value) int32 {
 	return int32(vm.ElementOffset(v.Class.Component.Kind, int(v.Args[0].Aux))+7) &^ 7
+}
+
+// MostRoutineBytes is the longest copy that a routine takes; past it, Go's is faster.
+const MostRoutineBytes = 1 << 20
+
+// IsImmediate is the part of [Processor.IsImmediate] that is the same for all.
+func IsImmediate(v *ssa.Value, arg int) bool {
+	isSmall := uint64(v.Args[arg].Aux) < 1<<24
+	switch v.Op {
+	case ssa.Materialize, ssa.Call, ssa.CallVirtual, ssa.NewMultiArray, ssa.KeepAlive:
+		return true
+	case ssa.CheckBounds:
+		return arg == 1 || !v.Args[1].IsConst()
+	case ssa.LoadElement, ssa.StoreElement, ssa.NewArray:
+		return arg == len(v.Args)-1 && isSmall
+	}
+	return false
+}
+
+// HasNoSubtypes reports whether an object is of a class only if it has that very type id.
+func HasNoSubtypes(c *class.Class) bool {
+	element := c.Element()
+	return element.IsPrimitive() || element.Flags.Has(classfile.Final)
 }

@@ -21,6 +21,8 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 		v := a.op(ssa.Fence, class.Void)
 		if v.Volatile = id == intrinsic.FullFence; id == intrinsic.SpinWait {
 			v.Aux = 1
+		} else if v.Order = ssa.Release; m.Name == "loadFence" {
+			v.Order = ssa.Acquire
 		}
 		return nil, true
 	case intrinsic.AllocateInstance:

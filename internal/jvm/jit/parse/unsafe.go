@@ -28,9 +28,10 @@ func (a *activation) unsafeAccess(m *class.Method, args []*ssa.Value) (*ssa.Valu
 		}
 		v.Volatile = strings.HasSuffix(name, "Volatile")
 	case len(args) == 4 && strings.HasPrefix(name, "put"):
-		// A plain store already has release semantics on x86-64.
 		raw(ssa.RawStore, class.Void, traits.Params[3], args[3])
-		v.Volatile = strings.HasSuffix(name, "Volatile")
+		if v.Volatile = strings.HasSuffix(name, "Volatile"); strings.HasSuffix(name, "Release") {
+			v.Order = ssa.Release
+		}
 	case word && strings.HasPrefix(name, "getAndAdd"):
 		raw(ssa.RawAdd, traits.Result, traits.Result, args[3])
 	case word && strings.HasPrefix(name, "getAndSet"):

@@ -21,6 +21,18 @@ type Move struct {
 	From, To Place
 }
 
+// Through returns the move with the machine's spare register of the value's kind in place of [Scratch].
+func (m Move) Through(general, float Register) Move {
+	for _, p := range [...]*Place{&m.From, &m.To} {
+		if *p == Scratch {
+			if p.Register = general; m.Value.IsFloat() {
+				p.Register = float
+			}
+		}
+	}
+	return m
+}
+
 // transfers yields each value that must be somewhere at the start of the one
 // successor of b: in a register, or else in the word of the phi that it is for.
 func (a *Allocation) transfers(b *ssa.Block, yield func(v *ssa.Value, to Register, phi *ssa.Value)) {

@@ -72,8 +72,9 @@ type Value struct {
 	Reason Reason
 
 	Volatile bool
-	Stable   bool // a load whose result never changes
-	Unwinds  bool // an exception during it concerns a handler or a lock of the frame
+	Order    Order // of a RawStore or a Fence that is not Volatile
+	Stable   bool  // a load whose result never changes
+	Unwinds  bool  // an exception during it concerns a handler or a lock of the frame
 	Resume   Resume
 	Restores bool // the values of State are needed, and not only its position
 
@@ -215,6 +216,17 @@ func (f *Func) Assume(a *class.Assumption) {
 	}
 }
 
+// An Order is what other threads may rely on, short of all that Volatile gives. No pass
+// moves an access across either, so only a processor that reorders has to look.
+type Order uint8
+
+// The orders.
+const (
+	Relaxed Order = iota
+	Acquire       // earlier loads come before all that follows
+	Release       // all earlier accesses come before later stores
+)
+
 // A Resume says where the interpreter goes on if code is invalidated while it waits at a value.
 type Resume uint8
 
@@ -238,7 +250,7 @@ func (b *Block) Dominates(other *Block) bool { return b.first <= other.first && 
 func (v *Value) IsConst() bool { return v.Op == Const }
 
 // IsFloat reports whether v is a float or a double.
-func (v *Value) IsFloat() bool { return v.Kind == class.Float || v.Kind == class.Double }
+func (v *Value) IsFloat() bool { return v.Kind.IsFloat() }
 
 // Unchecked returns the value that a chain of checks was applied to.
 func (v *Value) Unchecked() *Value {

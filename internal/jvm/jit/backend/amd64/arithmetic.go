@@ -196,12 +196,12 @@ func (e *emitter) extreme(v *ssa.Value, r, x, y x64.Reg) {
 func (e *emitter) convert(v *ssa.Value, r, x x64.Reg) {
 	from := v.Args[0].Kind
 	switch {
-	case isFloat(from) && v.IsFloat():
+	case from.IsFloat() && v.IsFloat():
 		e.Scalar(x64.ToOtherPrecision, from == class.Double, 4, r, x, x64.R(x))
 	case v.IsFloat():
 		e.Vector(x64.XorVector, 4, r, r, x64.R(r)) // breaks the dependence on its old value
 		e.Scalar(x64.FromInteger, v.Kind == class.Double, from.Size(), r, r, x64.R(x))
-	case isFloat(from):
+	case from.IsFloat():
 		e.truncate(v.Kind.Size(), from == class.Double, r, x)
 	case v.Kind == class.Long:
 		e.Op(x64.LoadInt32, 8, r, x64.R(x))
@@ -229,7 +229,7 @@ func (e *emitter) truncate(size x64.Size, double bool, r, x x64.Reg) {
 
 func (e *emitter) threeWay(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 	kind, greater, less := v.Args[0].Kind, x64.Greater, x64.Less
-	if isFloat(kind) {
+	if kind.IsFloat() {
 		greater, less = x64.Above, x64.Below
 		e.Scalar(x64.CompareScalar, kind == class.Double, 4, args[0], x64.X0, x64.R(args[1]))
 	} else {
@@ -237,7 +237,7 @@ func (e *emitter) threeWay(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 	}
 	e.SetIf(greater, r)
 	e.MoveConst(ax, -1)
-	if e.MoveIf(less, 4, r, x64.R(ax)); isFloat(kind) && v.Aux > 0 { // NaN compares as less
+	if e.MoveIf(less, 4, r, x64.R(ax)); kind.IsFloat() && v.Aux > 0 { // NaN compares as less
 		e.MoveConst(ax, 1)
 		e.MoveIf(x64.Parity, 4, r, x64.R(ax))
 	}

@@ -57,8 +57,6 @@ func (e *emitter) slowlyIf(c x64.Cond, v *ssa.Value) {
 
 func (e *emitter) word(v *ssa.Value) x64.Operand { return x64.At(frame, 8*e.Alloc.Word(v)) }
 
-func isFloat(k class.Kind) bool { return k == class.Float || k == class.Double }
-
 // load reads a value of a kind, from memory or from a register of its own class.
 func (e *emitter) load(k class.Kind, r x64.Reg, from x64.Operand) {
 	switch k {
@@ -77,7 +75,7 @@ func (e *emitter) load(k class.Kind, r x64.Reg, from x64.Operand) {
 
 // store writes a value to a word of a frame: all of it, unless it is a float.
 func (e *emitter) store(k class.Kind, r x64.Reg, to x64.Operand) {
-	if isFloat(k) {
+	if k.IsFloat() {
 		e.Scalar(x64.StoreScalar, k == class.Double, 4, r, x64.X0, to)
 	} else {
 		e.Op(x64.Store, 8, r, to)
@@ -116,13 +114,7 @@ func (e *emitter) copyTo(to x64.Operand, v *ssa.Value, from regalloc.Place) {
 }
 
 func (e *emitter) Transfer(m regalloc.Move) {
-	for _, p := range []*regalloc.Place{&m.From, &m.To} {
-		if *p == regalloc.Scratch {
-			if p.Register = dx; m.Value.IsFloat() {
-				p.Register = spareVector
-			}
-		}
-	}
+	m = m.Through(dx, spareVector)
 	switch to := m.To.Register; {
 	case to == regalloc.None:
 		e.copyTo(x64.At(frame, 8*m.To.Word), m.Value, m.From)
@@ -143,21 +135,12 @@ func fits32(k int64) bool { return k == int64(int32(k)) }
 func (Processor) IsImmediate(v *ssa.Value, arg int) bool {
 	k := v.Args[arg]
 	switch v.Op {
-	case ssa.Materialize, ssa.Call, ssa.CallVirtual, ssa.NewMultiArray, ssa.KeepAlive:
-		return true
 	case ssa.Add, ssa.Mul, ssa.And, ssa.Or, ssa.Xor, ssa.Shl, ssa.Shr, ssa.Ushr, ssa.Rotate, ssa.If, ssa.Guard, ssa.Test:
 		return arg == 1 && !k.IsFloat() && fits32(k.Aux)
-	case ssa.CheckBounds:
-		return arg == 1 || !v.Args[1].IsConst()
 	case ssa.Store, ssa.StoreElement:
 		if arg == 1 {
 			return k.Aux == 0 && !v.Volatile || v.Memory == class.Byte || v.Memory == class.Boolean || v.Memory == class.Int && !v.Volatile
 		}
-		return arg == 2 && uint64(k.Aux) < 1<<24
-	case ssa.LoadElement:
-		return arg == 1 && uint64(k.Aux) < 1<<24
-	case ssa.NewArray:
-		return uint64(k.Aux) < 1<<24
 	}
-	return false
+	return backend.IsImmediate(v, arg)
 }

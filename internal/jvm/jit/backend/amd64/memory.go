@@ -30,7 +30,7 @@ func (e *emitter) slot(v *ssa.Value, args []x64.Reg) {
 
 // write stores a register as a kind.
 func (e *emitter) write(k class.Kind, r x64.Reg, to x64.Operand) {
-	if isFloat(k) {
+	if k.IsFloat() {
 		e.store(k, r, to)
 	} else {
 		e.Op(x64.StoreOf(k.Size()), k.Size(), r, to)
@@ -64,13 +64,10 @@ func (e *emitter) Access(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 	}
 }
 
-// storeWithBarrier emits the barriers as package barrier describes them. A
-// fresh object needs no card mark: its cards are dirty already if it is not young.
+// storeWithBarrier emits the barriers as package barrier describes them.
 func (e *emitter) storeWithBarrier(v *ssa.Value, args []x64.Reg) {
-	value, before, marks := v.Args[1], barrier.NoLog, false
-	if v.Memory == class.Reference {
-		before, marks = e.target.Barrier.Before, e.target.Barrier.MarksCards() && !value.IsConst() && v.Args[0] != e.Fresh
-	}
+	value := v.Args[1]
+	before, marks := e.BarrierOf(v)
 	done := e.NewLabel()
 	switch before {
 	case barrier.Snapshot:

@@ -59,8 +59,6 @@ func (p Processor) AssembleRoutine(t *backend.Target, id intrinsic.ID) backend.I
 
 const (
 	vectorBytes = 32
-	// mostRoutineBytes is the longest copy; past it, Go's is faster.
-	mostRoutineBytes = 1 << 20
 
 	cx, bx, si, di = x64.CX, x64.BX, x64.SI, x64.DI
 	y0, y1         = x64.X0, x64.X0 + 1

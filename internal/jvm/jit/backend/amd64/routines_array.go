@@ -35,7 +35,7 @@ func (r *routine) arraycopy() {
 	for _, reg := range [...]x64.Reg{cx, from, to} {
 		r.Vector(x64.ShiftLeftBy, 8, reg, bx, x64.R(reg))
 	}
-	r.ArithConst(x64.Cmp, 8, x64.R(cx), mostRoutineBytes)
+	r.ArithConst(x64.Cmp, 8, x64.R(cx), backend.MostRoutineBytes)
 	r.JumpIf(x64.Above, r.decline)
 	r.elements(si, from, 1)
 	r.elements(di, to, 1)

@@ -10,6 +10,7 @@ type Label int32
 type Buffer struct {
 	Code   []byte
 	places []int32
+	last   int
 }
 
 // Len returns the bytes so far.
@@ -28,7 +29,10 @@ func (b *Buffer) NewLabel() Label {
 }
 
 // Place puts a label at the end of the code.
-func (b *Buffer) Place(l Label) { b.places[l] = int32(len(b.Code)) }
+func (b *Buffer) Place(l Label) { b.places[l], b.last = int32(len(b.Code)), len(b.Code) }
+
+// LastPlace returns the offset of the latest label. No jump leads into the code past it.
+func (b *Buffer) LastPlace() int { return b.last }
 
 // Here returns a new label at the end of the code.
 func (b *Buffer) Here() Label {

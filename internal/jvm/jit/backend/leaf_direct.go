@@ -1,3 +1,5 @@
+//go:build amd64 || arm64
+
 package backend
 
 // callLeaf is [Target.ServeLeaf] for machine code, which jumps to it with Go's stack as enter found it.

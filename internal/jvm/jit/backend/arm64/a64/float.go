@@ -1,0 +1,70 @@
+package a64
+
+// A Float is an instruction on one float or double of each vector register.
+type Float uint32
+
+// These are for [Assembler.Float].
+const (
+	AddFloat, SubFloat, MultiplyFloat, DivideFloat Float = 0x1e202800, 0x1e203800, 0x1e200800, 0x1e201800
+	MinFloat, MaxFloat                             Float = 0x1e205800, 0x1e204800 // NaN if either is, and -0 is below 0
+	CompareFloat                                   Float = 0x1e202000             // d is 0
+
+	// For these m is 0.
+	CopyFloat, AbsFloat, NegateFloat, SquareRoot Float = 0x1e204000, 0x1e20c000, 0x1e214000, 0x1e21c000
+	Truncate, Nearest, Floor, Ceiling            Float = 0x1e25c000, 0x1e244000, 0x1e254000, 0x1e24c000
+	ToSingle, ToDouble                           Float = 0x1e224000, 0x1e22c000
+)
+
+// These are for [Assembler.Convert]. ToInteger saturates, and makes 0 of NaN.
+const FromInteger, ToInteger, FromBits, ToBits Float = 0x1e220000, 0x1e380000, 0x1e270000, 0x1e260000
+
+// These are for [Assembler.Fused].
+const PlusProduct, MinusProduct Float = 0x1f000000, 0x1f008000
+
+func double(size Size) uint32 { return uint32(size&8) << 19 }
+
+// Float emits d = n op m; size is that of n.
+func (a *Assembler) Float(op Float, size Size, d, n, m Reg) { a.emit(uint32(op)|double(size), d, n, m) }
+
+// Convert moves between a vector register and a general one.
+func (a *Assembler) Convert(op Float, float, integer Size, d, n Reg) {
+	a.emit(uint32(op)|double(float)|wide(integer), d, n, 0)
+}
+
+// Fused emits d = base ± n×m, rounded once.
+func (a *Assembler) Fused(op Float, size Size, d, base, n, m Reg) {
+	a.Float(op|Float(base)<<10, size, d, n, m)
+}
+
+// A Vector is an instruction on every byte of its registers.
+type Vector uint32
+
+// The instructions. For all but the first m is 0.
+const (
+	EqualBytes      Vector = 0x2e208c00 // each becomes all ones or zero
+	NegativeBytes   Vector = 0x0e20a800
+	CountBits       Vector = 0x0e205800
+	SumBytes        Vector = 0x0e31b800
+	WidenBytes      Vector = 0x2f08a400 // the lower eight; with the size 16, the upper
+	NarrowToNibbles Vector = 0x0f0c8400 // with the size 8: four bits of each of 16 bytes
+)
+
+func quad(size Size) uint32 { return uint32(size&16) << 26 }
+
+// Vector emits d = n op m, on 8 or 16 bytes.
+func (a *Assembler) Vector(op Vector, size Size, d, n, m Reg) { a.emit(uint32(op)|quad(size), d, n, m) }
+
+// Broadcast fills 16 bytes of d with the lowest element of a general register.
+func (a *Assembler) Broadcast(element Size, d, n Reg) {
+	a.emit(0x0e000c00|quad(16), d, n, Reg(element))
+}
+
+// Elements loads or stores 8 or 16 bytes of r, or 32 of it and the next. Unlike
+// with [Assembler.Access], no other processor sees part of an element.
+func (a *Assembler) Elements(access Access, size, element Size, r, address Reg) {
+	code := 0x0c007000 | uint32(access&Load) | log2(element)<<10 | quad(min(size, 16))
+	if size == 32 {
+		code ^= 0xd000
+	}
+	a.emit(code, r, address, 0)
+}
