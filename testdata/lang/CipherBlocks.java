@@ -2,7 +2,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.*;
-import java.util.zip.CRC32C;
+import java.util.zip.*;
 import javax.crypto.Cipher;
 import javax.crypto.spec.*;
 
@@ -30,7 +30,7 @@ public class CipherBlocks {
             n = Math.min(piece(), in.length - at);
             byte[] from = new byte[n + 3000], to = random.nextInt(3) == 0 || cipher.getAlgorithm().contains("GCM") ? new byte[n + 3000] : from;
             System.arraycopy(in, at, from, 20, n);
-            int offset = random.nextBoolean() || cipher.getAlgorithm().contains("CBC") ? 20 : random.nextInt(20);
+            int offset = random.nextBoolean() || cipher.getAlgorithm().contains("PKCS5") ? 20 : random.nextInt(20);
             all.write(to, offset, cipher.update(from, 20, n, to, offset));
         }
         all.write(cipher.doFinal());
@@ -49,7 +49,7 @@ public class CipherBlocks {
             byte[] text = plain;
             for (int mode : new int[] {Cipher.ENCRYPT_MODE, Cipher.DECRYPT_MODE}) {
                 boolean gcm = name.contains("GCM");
-                cipher.init(mode, key, gcm ? new GCMParameterSpec(128, vector, 0, 12 + round % 5) : new IvParameterSpec(vector));
+                cipher.init(mode, key, gcm ? new GCMParameterSpec(128, vector, 0, 12 + round % 5) : name.contains("ECB") ? null : new IvParameterSpec(vector));
                 if (gcm) cipher.updateAAD(extra);
                 sum = sum * 31 + Arrays.hashCode(text = run(cipher, text));
             }
@@ -79,5 +79,24 @@ public class CipherBlocks {
             powers = powers * 31 + power.hashCode() + power.signum() + power.bitLength();
         }
         System.out.println("modPow " + powers);
+        for (String name : "SHA3-224 SHA3-384 SHA3-512".split(" ")) System.out.println(name + " " + digest(name));
+        for (String name : "AES/ECB/PKCS5Padding DESede/ECB/PKCS5Padding AES/CFB/PKCS5Padding AES/OFB/PKCS5Padding".split(" ")) System.out.println(name + " " + cipher(name));
+        long products = 0;
+        for (int i = 0; i < 3000; i++) {
+            BigInteger x = new BigInteger(4 * piece(), random), y = i % 5 == 0 ? x : BigInteger.ONE.shiftLeft(4 * piece()).subtract(BigInteger.valueOf(i));
+            products = products * 31 + x.multiply(y).hashCode();
+        }
+        System.out.println("products " + products);
+        for (Checksum sum : List.of(new CRC32(), new Adler32())) {
+            for (int i = 0; i < 100_000; i++) sum.update(i * 77);
+            for (int i = 0; i < 50; i++) { int n = 9 * piece(); sum.update(bytes(n + 3), 3, n); sum.update(ByteBuffer.allocateDirect(n + 5).put(bytes(n + 5)).position(5)); }
+            System.out.println(sum.getClass().getSimpleName() + " " + sum.getValue());
+        }
+        // The intrinsics decline this cipher, often enough for their bytecode to be compiled.
+        Cipher other = Cipher.getInstance("DES/CTR/NoPadding");
+        other.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(bytes(8), "DES"), new IvParameterSpec(bytes(8)));
+        byte[] text = bytes(11);
+        for (int i = 0; i < 5000; i++) text = other.update(text);
+        System.out.println("declined " + Arrays.toString(text));
     }
 }

@@ -30,6 +30,15 @@ func (m *Mutator) TryAlloc(size uintptr) object.Ref {
 	return object.Ref(at / object.WordSize)
 }
 
+// TryNew is [Mutator.Alloc] for a type without a tail. It returns Null if the buffer lacks the room.
+func (m *Mutator) TryNew(id object.TypeID, length int32) object.Ref {
+	if m.Cursor+m.heap.types.Shapes().Of(id).SizeWith(uint32(length)) > m.Limit {
+		return object.Null
+	}
+	r, _ := m.Alloc(id, length) // it fits
+	return r
+}
+
 // Alloc returns a new, zeroed object, and may collect. The length is that of an
 // array, or the size in bytes of a tail; other types ignore it. Every error
 // is an ErrOutOfMemory.

@@ -28,6 +28,7 @@ const (
 	Ceil
 	Power
 	MultiplyExact
+	CRC32Byte
 	MultiplyHigh
 	MultiplyAdd
 	SameBits
@@ -137,6 +138,7 @@ var table = []Intrinsic{
 	{CountPositives, Routine, "java/lang/StringCoding", "countPositives", "([BII)I"},
 
 	// Checksums, digests and ciphers.
+	{CRC32Byte, Graph, "java/util/zip/CRC32", "update", "(II)I"},
 	{None, Go, "java/util/zip/CRC32C", "updateBytes", ""},
 	{None, Go, "java/util/zip/CRC32C", "updateDirectByteBuffer", ""},
 	{None, Go, "sun/security/provider/DigestBase", "implCompressMultiBlock0", ""},
@@ -144,11 +146,18 @@ var table = []Intrinsic{
 	{None, Go, "sun/security/provider/SHA", "implCompress0", ""},
 	{None, Go, "sun/security/provider/SHA2", "implCompress0", ""},
 	{None, Go, "sun/security/provider/SHA5", "implCompress0", ""},
+	{None, Go, "sun/security/provider/SHA3", "implCompress0", ""},
+	{None, Go, "com/sun/crypto/provider/AESCrypt", "implEncryptBlock", ""},
+	{None, Go, "com/sun/crypto/provider/AESCrypt", "implDecryptBlock", ""},
+	{None, Go, "com/sun/crypto/provider/ElectronicCodeBook", "implECBEncrypt", ""},
+	{None, Go, "com/sun/crypto/provider/ElectronicCodeBook", "implECBDecrypt", ""},
 	{None, Go, "com/sun/crypto/provider/CounterMode", "implCrypt", ""},
 	{None, Go, "com/sun/crypto/provider/CipherBlockChaining", "implEncrypt", ""},
 	{None, Go, "com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", ""},
 	{None, Go, "com/sun/crypto/provider/GHASH", "processBlocks", ""},
 	{None, Go, "java/math/BigInteger", "oddModPow", ""},
+	{None, Go, "java/math/BigInteger", "implMultiplyToLen", ""},
+	{None, Go, "java/math/BigInteger", "implSquareToLen", ""},
 
 	// Threads and references.
 	{CurrentThread, Graph | Routine, "java/lang/Thread", "currentThread", "()Ljava/lang/Thread;"},

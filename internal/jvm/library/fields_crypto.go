@@ -7,8 +7,9 @@ const (
 
 // What the intrinsics of digests, ciphers and large numbers work on. Without a field, the bytecode runs.
 var (
-	DigestState      = field("state", provider+"MD5", provider+"SHA", provider+"SHA2", provider+"SHA5").sometimes()
-	CipherKey        = field("lastKey", ciphers+"AESCrypt").sometimes()
+	DigestState      = field("state", provider+"MD5", provider+"SHA", provider+"SHA2", provider+"SHA5", provider+"SHA3").sometimes()
+	DigestBlockSize  = field("blockSize", provider+"DigestBase").sometimes()
+	CipherKeys       = field("sessionK", ciphers+"AESCrypt").sometimes()
 	ModeCipher       = field("embeddedCipher", ciphers+"FeedbackCipher").sometimes()
 	ModeChain        = field("r", ciphers+"CipherBlockChaining").sometimes()
 	CounterNext      = field("counter", ciphers+"CounterMode").sometimes()

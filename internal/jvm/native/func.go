@@ -5,7 +5,7 @@ import "github.com/tenure/tenure/internal/jvm/vm"
 // Adapters for natives that see handles. The number counts the receiver too.
 
 func funcMethod(signature string, source any, f func(*Thread, []vm.Value) (vm.Value, error)) Method {
-	return Method{Signature: signature, native: vm.Native{Func: f}, source: source}
+	return Method{Signature: signature, native: vm.Native{Func: f}, sources: []any{source}}
 }
 
 // Func0 binds a method with a result.

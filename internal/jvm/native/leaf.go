@@ -6,7 +6,7 @@ import "github.com/tenure/tenure/internal/jvm/vm"
 // return an exception, or [vm.ErrDeclined] if it is an intrinsic.
 
 func leafMethod(signature string, source any, f func(Leaf, []vm.Value) (vm.Value, error)) Method {
-	return Method{Signature: signature, native: vm.Native{Leaf: f}, source: source}
+	return Method{Signature: signature, native: vm.Native{Leaf: f}, sources: []any{source}}
 }
 
 // Leaf0 binds a method with a result.

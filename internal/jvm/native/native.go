@@ -4,7 +4,7 @@
 // whose parameters are the receiver, if there is one, and then Java's. Its type
 // says whether objects can move:
 //
-//   - A Leaf function cannot allocate, block or call Java. It sees raw references.
+//   - A Leaf function cannot collect, block or call Java. It sees raw references.
 //   - A Func or Proc gets a [Thread], which can do all of that. It sees handles.
 //
 // A method is bound at its first call, so one table serves every JDK: a
@@ -58,7 +58,7 @@ func out[T Safe | Raw](result T, err error) (v vm.Value, _ error) {
 type Method struct {
 	Signature string
 	native    vm.Native
-	source    any // the function as it was written, for Check
+	sources   []any // the functions as they were written, for Check
 }
 
 // Also returns m under the signatures that other versions of the JDK give it.
@@ -82,6 +82,13 @@ func (m Method) When(wanted func(*vm.VM) bool) Method {
 	return m
 }
 
+// Or returns a leaf that leaves what it declines to a native with handles. So the
+// common case is quick, and the rare one may allocate or wait.
+func (m Method) Or(other Method) Method {
+	m.native.Func, m.sources = other.native.Func, append(m.sources, other.sources...)
+	return m
+}
+
 // Nothing binds a void method that has nothing to do on this VM.
 func Nothing(signature string) Method {
 	return Method{Signature: signature, native: vm.Native{Leaf: func(Leaf, []vm.Value) (vm.Value, error) { return 0, nil }}}
@@ -91,6 +98,11 @@ func Nothing(signature string) Method {
 // whose descriptors are computed.
 func RawLeaf(signature string, f func(Leaf, []vm.Value) (vm.Value, error)) Method {
 	return leafMethod(signature, nil, f)
+}
+
+// RawFunc is [RawLeaf] with handles.
+func RawFunc(signature string, f func(*Thread, []vm.Value) (vm.Value, error)) Method {
+	return funcMethod(signature, nil, f)
 }
 
 // Constant binds a method whose answer, on this VM, never depends on its arguments.
@@ -177,15 +189,20 @@ func (r *Registry) Lookup(m *class.Method) *vm.Native {
 
 // Check reports whether the Go function's type suits the Java method.
 func (m *Method) Check(java *classfile.Method) error {
-	if m.source == nil {
-		return nil
+	for _, source := range m.sources {
+		if source != nil && !suits(reflect.TypeOf(source), java) {
+			return fmt.Errorf("%s is bound to a %T", m.Signature, source)
+		}
 	}
+	return nil
+}
+
+func suits(f reflect.Type, java *classfile.Method) bool {
 	var want []class.Kind
 	if !java.Flags.Has(classfile.Static) {
 		want = append(want, class.Reference)
 	}
 	want, result := class.AppendKinds(want, java.Descriptor)
-	f := reflect.TypeOf(m.source)
 	var got []class.Kind
 	for i := 1; i < f.NumIn(); i++ {
 		got = append(got, kindOf(f.In(i)))
@@ -194,10 +211,7 @@ func (m *Method) Check(java *classfile.Method) error {
 	if f.NumOut() > 0 {
 		returns = kindOf(f.Out(0))
 	}
-	if string(got) != string(want) || returns != result {
-		return fmt.Errorf("%s is bound to a %s", m.Signature, f)
-	}
-	return nil
+	return string(got) == string(want) && returns == result
 }
 
 func kindOf(t reflect.Type) class.Kind {

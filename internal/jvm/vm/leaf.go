@@ -8,7 +8,7 @@ import (
 )
 
 // A Leaf is a running thread's raw access to the heap. It offers no way to
-// allocate, block or call Java, so its references and slices stay valid.
+// collect, block or call Java, so its references and slices stay valid.
 type Leaf struct{ t *Thread }
 
 // WithLeaf runs f between safepoints. f must not use t, or let a reference or
@@ -45,6 +45,12 @@ func (l Leaf) Mirror(c *class.Class) object.Ref { return l.t.vm.Heap.Owner(c.ID)
 // FromMirror returns the class that a Class object stands for.
 func (l Leaf) FromMirror(mirror object.Ref) *class.Class {
 	return l.t.vm.Classes.ByID(*(*object.TypeID)(l.Addr(mirror, l.t.vm.known.classID.Offset)))
+}
+
+// TryNew allocates an instance of an initialised class other than Class, or an array. It returns
+// Null if the thread's buffer lacks the room, since getting more may collect.
+func (l Leaf) TryNew(c *class.Class, length int32) object.Ref {
+	return l.t.stack.Mutator.TryNew(c.ID, length)
 }
 
 // Length returns the length of an array.

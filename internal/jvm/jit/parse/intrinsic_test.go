@@ -29,7 +29,7 @@ var becomes = map[intrinsic.ID]string{
 	intrinsic.BitCount: "=PopCount", intrinsic.LeadingZeros: "=LeadingZeros", intrinsic.TrailingZeros: "=TrailingZeros",
 	intrinsic.ReverseBytes: "=ReverseBytes", intrinsic.CheckIndex: "=CheckBounds", intrinsic.CurrentThread: "=CurrentThread",
 	intrinsic.Referent: "=Load volatile", intrinsic.RefersTo: "=Test ==", intrinsic.ReachabilityFence: "KeepAlive a",
-	intrinsic.Rint: "=Rint", intrinsic.Floor: "=Floor", intrinsic.Ceil: "=Ceil", intrinsic.MultiplyExact: "=MulHigh", intrinsic.Power: "=Call",
+	intrinsic.CRC32Byte: "=RawLoad", intrinsic.Rint: "=Rint", intrinsic.Floor: "=Floor", intrinsic.Ceil: "=Ceil", intrinsic.MultiplyExact: "=MulHigh", intrinsic.Power: "=Call",
 	intrinsic.SpinWait: "Fence +1;", intrinsic.Fence: "Fence;", intrinsic.FullFence: "Fence volatile", intrinsic.UnsafeAccess: "RawExchange",
 }
 

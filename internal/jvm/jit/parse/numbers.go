@@ -1,7 +1,9 @@
 package parse
 
 import (
+	"hash/crc32"
 	"math"
+	"unsafe"
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/intrinsic"
@@ -29,6 +31,11 @@ func (a *activation) number(id intrinsic.ID, result class.Kind, args []*ssa.Valu
 			a.guard(ssa.Eq, a.op(ssa.MulHigh, result, args...), a.op(ssa.Shr, result, low, a.f.Int(63)))
 			return low, true
 		}
+	case intrinsic.CRC32Byte:
+		not := func(x *ssa.Value) *ssa.Value { return a.op(ssa.Xor, result, x, a.f.Int(-1)) }
+		sum := not(args[0])
+		index := a.op(ssa.And, result, a.op(ssa.Xor, result, sum, args[1]), a.f.Int(0xff))
+		return not(a.op(ssa.Xor, result, a.lookUp(unsafe.Pointer(crc32.IEEETable), result, index), a.op(ssa.Ushr, result, sum, a.f.Int(8)))), true
 	default:
 		if op, ok := operations[id]; ok && a.f.Has(op, args[0].Kind) {
 			return a.op(op, result, args...), true
@@ -36,3 +43,16 @@ func (a *activation) number(id intrinsic.ID, result class.Kind, args []*ssa.Valu
 	}
 	return nil, false
 }
+
+// lookUp reads an element of a table that Go keeps for good, and never changes.
+func (a *activation) lookUp(table unsafe.Pointer, kind class.Kind, index *ssa.Value) *ssa.Value {
+	if index.Kind == class.Int {
+		index = a.op(ssa.Convert, class.Long, index)
+	}
+	offset := a.op(ssa.Mul, class.Long, index, a.long(int64(kind.Size())))
+	v := a.f.NewValue(ssa.RawLoad, kind, a.f.Null(), a.op(ssa.Add, class.Long, offset, a.long(int64(uintptr(table)))))
+	v.Memory = kind
+	return a.add(v)
+}
+
+func (a *activation) long(k int64) *ssa.Value { return a.f.Const(class.Long, k) }

@@ -1,9 +1,9 @@
-// Package crypto holds the intrinsics of the JDK's digests, of AES's modes and of
-// modular powers. Each hands a whole run of blocks to Go's own tuned routine.
+// Package crypto holds the intrinsics of the JDK's digests, of AES and its modes, and of
+// large numbers. Each hands a whole run of blocks to a tuned routine, Go's own where that fits.
 //
 // Invariants:
 //
-//  1. All state stays in the Java objects. No key is kept between calls.
+//  1. All state stays in the Java objects. No call depends on what an earlier one has left in Go.
 //  2. Whatever is unusual, such as a range that does not fit, is declined, and the bytecode deals with it.
 package crypto
 
@@ -15,7 +15,7 @@ import (
 )
 
 // Sets are this area's intrinsics.
-var Sets = append(digestSets(), counterMode, chainedMode, ghashSet(), bigInteger)
+var Sets = append(append(digestSets(), aesSets()...), ghashSet, bigInteger)
 
 // part returns length bytes of an array, or nil if there are none or they do not lie in it.
 func part(l native.Leaf, array object.Ref, offset, length int) []byte {

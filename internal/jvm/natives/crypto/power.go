@@ -1,7 +1,6 @@
 package crypto
 
 import (
-	"encoding/binary"
 	"math/big"
 
 	"github.com/tenure/tenure/internal/jvm/class"
@@ -14,7 +13,9 @@ import (
 const mostWords = 256
 
 var bigInteger = native.Class("java/math/BigInteger",
-	native.Func3("oddModPow(Ljava/math/BigInteger;Ljava/math/BigInteger;)Ljava/math/BigInteger;", modularPower))
+	native.Func3("oddModPow(Ljava/math/BigInteger;Ljava/math/BigInteger;)Ljava/math/BigInteger;", modularPower),
+	product{x: 0, y: 2, result: 4}.declare("implMultiplyToLen([II[II[I)[I"),
+	product{x: 0, y: 0, result: 2}.declare("implSquareToLen([II[II)[I"))
 
 func modularPower(t *native.Thread, base, exponent, modulus native.Handle) (native.Handle, error) {
 	x, y, m := magnitude(t, base), magnitude(t, exponent), magnitude(t, modulus)
@@ -22,16 +23,11 @@ func modularPower(t *native.Thread, base, exponent, modulus native.Handle) (nati
 		return native.Null, vm.ErrDeclined
 	}
 	t.Blocking(func() { x.Exp(x, y, m) })
-	bytes := x.FillBytes(make([]byte, (x.BitLen()+31)/32*4))
-	words, err := t.NewArray(t.VM().Primitive(class.Int), len(bytes)/4)
+	words, err := t.NewArray(t.VM().Primitive(class.Int), (x.BitLen()+31)/32)
 	if err != nil {
 		return native.Null, err
 	}
-	t.WithLeaf(func(l native.Leaf) {
-		for i, all := 0, vm.Elements[int32](l, l.Ref(words)); i < len(all); i++ {
-			all[i] = int32(binary.BigEndian.Uint32(bytes[4*i:]))
-		}
-	})
+	t.WithLeaf(func(l native.Leaf) { putDigits(vm.Elements[int32](l, l.Ref(words)), x.Bits()) })
 	return t.Construct("java/math/BigInteger", "([II)V", words.Value(), vm.Int(1))
 }
 
@@ -39,11 +35,7 @@ func modularPower(t *native.Thread, base, exponent, modulus native.Handle) (nati
 func magnitude(t *native.Thread, number native.Handle) (n *big.Int) {
 	t.WithLeaf(func(l native.Leaf) {
 		if words := vm.Elements[int32](l, follow(l, l.Ref(number), library.BigMagnitude)); len(words) <= mostWords {
-			bytes := make([]byte, 0, 4*len(words))
-			for _, w := range words {
-				bytes = binary.BigEndian.AppendUint32(bytes, uint32(w))
-			}
-			n = new(big.Int).SetBytes(bytes)
+			n = new(big.Int).SetBits(appendWords(make([]big.Word, 0, len(words)/2+1), words))
 		}
 	})
 	return n

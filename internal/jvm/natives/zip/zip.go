@@ -7,51 +7,15 @@
 package zip
 
 import (
-	"hash/crc32"
 	"sync"
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/native"
-	"github.com/tenure/tenure/internal/jvm/natives/zip/inflate"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 // Sets are this area's natives.
-var Sets = []native.Set{
-	inflaterNatives,
-	deflaterNatives,
-	checksum("java/util/zip/CRC32", "0", func(sum uint32, p []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, p) }),
-	checksum("java/util/zip/Adler32", "", inflate.Adler32),
-	native.Class("java/util/zip/CRC32C",
-		native.TryLeaf4("updateBytes(I[BII)I", func(l native.Leaf, sum int32, array object.Ref, offset, end int32) (int32, error) {
-			p, err := inArray(l, vm.Value(array), offset, end-offset)
-			return castagnoli(sum, p), err
-		}),
-		native.Leaf4("updateDirectByteBuffer(IJII)I", func(_ native.Leaf, sum int32, address int64, offset, end int32) int32 {
-			return castagnoli(sum, native.Bytes(address+int64(offset), int(end-offset)))
-		})),
-}
-
-// castagnoli updates a sum that, unlike Go's, is kept inverted between calls.
-func castagnoli(sum int32, p []byte) int32 {
-	return int32(^crc32.Update(^uint32(sum), crc32.MakeTable(crc32.Castagnoli), p))
-}
-
-// checksum declares a checksum's natives; two of their names may have a suffix.
-func checksum(class, suffix string, update func(uint32, []byte) uint32) native.Set {
-	return native.Class(class,
-		native.Leaf2("update(II)I", func(_ native.Leaf, sum, b int32) int32 {
-			return int32(update(uint32(sum), []byte{byte(b)}))
-		}),
-		native.TryLeaf4("updateBytes"+suffix+"(I[BII)I", func(l native.Leaf, sum int32, array object.Ref, offset, length int32) (int32, error) {
-			p, err := inArray(l, vm.Value(array), offset, length)
-			return int32(update(uint32(sum), p)), err
-		}),
-		native.Leaf4("updateByteBuffer"+suffix+"(IJII)I", func(_ native.Leaf, sum int32, address int64, offset, length int32) int32 {
-			return int32(update(uint32(sum), native.Bytes(address+int64(offset), int(length))))
-		}),
-	)
-}
+var Sets = []native.Set{inflaterNatives, deflaterNatives, crc32Natives, crc32cNatives, adlerNatives}
 
 func inArray(l native.Leaf, array vm.Value, offset, length int32) ([]byte, error) {
 	if object.Ref(array) == 0 {

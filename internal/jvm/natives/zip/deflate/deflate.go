@@ -18,7 +18,7 @@ import (
 	"encoding/binary"
 	"errors"
 
-	"github.com/tenure/tenure/internal/jvm/natives/zip/inflate"
+	"github.com/tenure/tenure/internal/jvm/natives/zip/checksum"
 )
 
 // A Strategy says which matches are worth using.
@@ -109,7 +109,7 @@ func (s *Stream) SetDictionary(dictionary []byte) error {
 		return errors.New("a dictionary cannot be set in the middle of compression")
 	}
 	if !s.raw && s.stage == fresh {
-		s.adler = inflate.Adler32(s.adler, dictionary)
+		s.adler = checksum.Adler32(s.adler, dictionary)
 	}
 	if len(dictionary) >= windowSize {
 		if dictionary = dictionary[len(dictionary)-windowSize:]; s.raw {
@@ -231,7 +231,7 @@ func (s *Stream) drain() bool {
 func (s *Stream) consume(n int) []byte {
 	taken := s.in[:n]
 	if s.in = s.in[n:]; !s.raw {
-		s.adler = inflate.Adler32(s.adler, taken)
+		s.adler = checksum.Adler32(s.adler, taken)
 	}
 	return taken
 }

@@ -18,6 +18,8 @@ package inflate
 import (
 	"errors"
 	"math/bits"
+
+	"github.com/tenure/tenure/internal/jvm/natives/zip/checksum"
 )
 
 // A CorruptError says, in zlib's words, what is wrong with a stream.
@@ -109,7 +111,7 @@ func (d *Decoder) SetDictionary(dictionary []byte) error {
 		if !d.NeedsDictionary() {
 			return ErrDictionaryUnwanted
 		}
-		if Adler32(1, dictionary) != d.adler {
+		if checksum.Adler32(1, dictionary) != d.adler {
 			return ErrDictionaryWrong
 		}
 		d.state, d.adler = atBlock, 1
@@ -195,7 +197,7 @@ func (d *Decoder) alignToByte() { d.take(d.count % 8) }
 
 func (d *Decoder) sum() {
 	if !d.raw && d.summed < d.written {
-		d.adler = Adler32(d.adler, d.out[d.summed:d.written])
+		d.adler = checksum.Adler32(d.adler, d.out[d.summed:d.written])
 		d.summed = d.written
 	}
 }

@@ -1,4 +1,4 @@
-package inflate
+package checksum
 
 // Adler32 continues an Adler-32 checksum, which starts at 1. Package
 // hash/adler32 cannot continue from a bare value.
@@ -8,6 +8,10 @@ func Adler32(sum uint32, p []byte) uint32 {
 	for len(p) > 0 {
 		run := p[:min(len(p), longestRun)]
 		p = p[len(run):]
+		if whole := len(run) &^ 31; whole > 0 && canSum {
+			plain, weighted := sums(run[:whole])
+			a, b, run = a+plain, b+a*uint32(whole)+weighted, run[whole:]
+		}
 		for ; len(run) >= 4; run = run[4:] {
 			a0 := a + uint32(run[0])
 			a1 := a0 + uint32(run[1])

@@ -1,7 +1,0 @@
-//go:build !amd64
-
-package crypto
-
-import "github.com/tenure/tenure/internal/jvm/native"
-
-func ghashSet() native.Set { return native.Set{} }
