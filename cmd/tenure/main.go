@@ -26,7 +26,6 @@ func init() { runtime.LockOSThread() }
 
 func main() {
 	launch.FitProcess()
-	deferFirstGoCollection()
 	signals.Adopt()
 	// A Java thread that blocks in a system call holds a thread of the system's,
 	// and Go ends the process at 10,000 of them.
@@ -68,15 +67,4 @@ func main() {
 // printable escapes what a terminal would obey, since an error may quote a file. Lines and tabs stay.
 func printable(err error) string {
 	return regexp.MustCompile(`[^\n\t]+`).ReplaceAllStringFunc(err.Error(), text.Escape)
-}
-
-// deferFirstGoCollection keeps Go's collector out of the JDK's boot, when nearly
-// all that is allocated is class metadata that stays. Go first collects at 4 MB
-// times this percentage, and after that the usual pace is restored.
-func deferFirstGoCollection() {
-	if os.Getenv("GOGC") != "" {
-		return
-	}
-	usual := debug.SetGCPercent(800)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }

@@ -38,6 +38,7 @@ func Run(args []string) int { return RunWith(args, Extras{}) }
 // RunWith is [Run] with more than java's options.
 func RunWith(args []string, extras Extras) int {
 	l := launcher{start: time.Now(), extras: extras}
+	paceGoCollector()
 	status, err := l.run(args)
 	if !l.records && l.command != nil && (err != nil || status != 0) {
 		l.emptyOldRecording()
