@@ -1,6 +1,7 @@
 package backend_test
 
 import (
+	"fmt"
 	"math"
 	"math/big"
 	"math/bits"
@@ -13,12 +14,38 @@ import (
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit"
 	"github.com/tenure/tenure/internal/jvm/jit/backend"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/arm64"
 	"github.com/tenure/tenure/internal/jvm/jit/jittest"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 	"github.com/tenure/tenure/internal/jvm/jvmtest"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/platform/code"
 )
+
+var underTest backend.Processor
+
+// TestMain runs the tests for this processor, and again for each older one of its family.
+func TestMain(m *testing.M) {
+	all := []backend.Processor{jit.Processor()}
+	switch host := all[0].(type) {
+	case amd64.Processor:
+		for level := host.Level + 1; level <= x64.V1; level++ {
+			all = append(all, amd64.Processor{Level: level})
+		}
+	case arm64.Processor:
+		if host.Atomics {
+			all = append(all, arm64.Processor{})
+		}
+	}
+	for _, underTest = range all {
+		if m.Run() != 0 {
+			fmt.Printf("the processor was %#v\n", underTest)
+			return
+		}
+	}
+}
 
 // A processor runs code up to its first stop, with no compiler to serve it.
 type processor struct {
@@ -29,7 +56,7 @@ type processor struct {
 }
 
 func newProcessor(t *testing.T) *processor {
-	if jit.Processor() == nil {
+	if underTest == nil {
 		t.Skip("this processor cannot run the code")
 	}
 	pages, err := code.Map(4 << 20)
@@ -43,7 +70,7 @@ func newProcessor(t *testing.T) *processor {
 func (p *processor) serve(machine *vm.VM) { p.serveUnder(machine, machine.Heap.Barrier()) }
 
 func (p *processor) serveUnder(machine *vm.VM, writes barrier.Barrier) {
-	p.Target = jvmtest.Must(backend.NewTarget(jit.Processor(), machine, writes, func(a backend.Image) (uintptr, error) { return p.place(a), nil }))
+	p.Target = jvmtest.Must(backend.NewTarget(underTest, machine, writes, func(a backend.Image) (uintptr, error) { return p.place(a), nil }))
 }
 
 func (p *processor) place(a backend.Image) uintptr {

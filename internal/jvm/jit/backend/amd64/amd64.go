@@ -49,19 +49,28 @@ const (
 	atUnlogged = -88
 )
 
-// A Processor is x86-64-v3.
-type Processor struct{}
+// A Processor is x86-64 at some level.
+type Processor struct{ Level x64.Level }
 
-// Host returns the processor that this program runs on, or nil if it cannot run the code.
-func Host() backend.Processor {
-	if x := &cpu.X86; x.HasAVX2 && x.HasFMA && x.HasBMI1 && x.HasBMI2 && x.HasPOPCNT {
-		return Processor{}
+// Host returns the processor that this program runs on. GODEBUG=cpu.avx2=off and its like hide extensions.
+func Host() Processor {
+	switch x := &cpu.X86; {
+	case !x.HasSSE41 || !x.HasPOPCNT:
+		return Processor{x64.V1}
+	case !x.HasAVX2 || !x.HasFMA || !x.HasBMI1 || !x.HasBMI2:
+		return Processor{x64.V2}
 	}
-	return nil
+	return Processor{x64.V3}
 }
 
+// optional gives the level that each optional operation needs.
+var optional = map[ssa.Op]x64.Level{ssa.PopCount: x64.V2, ssa.Rint: x64.V2, ssa.Floor: x64.V2, ssa.Ceil: x64.V2, ssa.MulAdd: x64.V3}
+
 // Has implements [backend.Processor].
-func (Processor) Has(ssa.Op, class.Kind) bool { return true }
+func (p Processor) Has(op ssa.Op, _ class.Kind) bool {
+	level, isOptional := optional[op]
+	return !isOptional || p.Level.Has(level)
+}
 
 // Registers implements [backend.Processor].
 func (Processor) Registers() regalloc.Machine { return machine }

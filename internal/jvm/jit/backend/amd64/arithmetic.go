@@ -32,10 +32,8 @@ func (e *emitter) Arithmetic(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 		e.SetIf(e.compare(v, args), r)
 	case ssa.PopCount:
 		e.Op(x64.PopCount, size, r, x64.R(x))
-	case ssa.LeadingZeros:
-		e.Op(x64.LeadingZeros, size, r, x64.R(x))
-	case ssa.TrailingZeros:
-		e.Op(x64.TrailingZeros, size, r, x64.R(x))
+	case ssa.LeadingZeros, ssa.TrailingZeros:
+		e.countZeros(v.Op, size, r, x)
 	default:
 		if v.IsFloat() {
 			e.floating(v, r, args)
@@ -47,6 +45,37 @@ func (e *emitter) Arithmetic(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 			e.binary(v.Op, size, r, x, args[1])
 		}
 	}
+}
+
+func (e *emitter) countZeros(op ssa.Op, size x64.Size, r, x x64.Reg) {
+	if e.Level == x64.V3 {
+		e.Op([...]x64.Insn{x64.LeadingZeros, x64.TrailingZeros}[op-ssa.LeadingZeros], size, r, x64.R(x))
+		return
+	}
+	scan, ifNone, top := x64.LowestBit, 8*int64(size), 8*int32(size)-1
+	if op == ssa.LeadingZeros {
+		scan, ifNone = x64.HighestBit, ifNone^int64(top)
+	}
+	e.MoveConst(ax, ifNone)
+	e.Op(scan, size, r, x64.R(x))
+	if e.MoveIf(x64.Equal, 4, r, x64.R(ax)); op == ssa.LeadingZeros {
+		e.ArithConst(x64.Xor, 4, x64.R(r), top)
+	}
+}
+
+var shifts = map[ssa.Op]x64.Group{ssa.Shl: x64.ShiftLeft, ssa.Shr: x64.ShiftRightSigned, ssa.Ushr: x64.ShiftRight}
+
+func (e *emitter) shift(op ssa.Op, size x64.Size, r, x, by x64.Reg) {
+	if e.Level == x64.V3 {
+		e.Vector([...]x64.Insn{x64.ShiftLeftBy, x64.ShiftRightSignedBy, x64.ShiftRightBy}[op-ssa.Shl], size, r, by, x64.R(x))
+		return
+	}
+	e.Move(size, ax, x)
+	e.Move(8, dx, x64.CX)
+	e.Move(4, x64.CX, by)
+	e.ShiftByCX(shifts[op], size, ax)
+	e.Move(8, x64.CX, dx)
+	e.Move(size, r, ax)
 }
 
 func (e *emitter) unary(op ssa.Op, size x64.Size, r, x x64.Reg) {
@@ -73,7 +102,7 @@ func (e *emitter) withConstant(op ssa.Op, size x64.Size, r, x x64.Reg, k int32) 
 		e.Const32(k)
 	case ssa.Shl, ssa.Shr, ssa.Ushr:
 		e.Move(size, r, x)
-		e.Shift([...]x64.Group{x64.ShiftLeft, x64.ShiftRightSigned, x64.ShiftRight}[op-ssa.Shl], size, r, int(k))
+		e.Shift(shifts[op], size, r, int(k))
 	case ssa.Rotate:
 		e.Move(size, r, x)
 		e.Shift(x64.RotateRight, size, r, int(k))
@@ -89,7 +118,7 @@ func (e *emitter) binary(op ssa.Op, size x64.Size, r, x, y x64.Reg) {
 		e.Op(x64.Lea, size, r, x64.Indexed(x, y, 1, 0))
 		return
 	case ssa.Shl, ssa.Shr, ssa.Ushr:
-		e.Vector([...]x64.Insn{x64.ShiftLeftBy, x64.ShiftRightSignedBy, x64.ShiftRightBy}[op-ssa.Shl], size, r, y, x64.R(x))
+		e.shift(op, size, r, x, y)
 		return
 	case ssa.MulHigh:
 		e.Move(size, ax, x)

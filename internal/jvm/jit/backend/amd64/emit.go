@@ -17,7 +17,7 @@ type emitter struct {
 
 // NewEmitter implements [backend.Processor].
 func (p Processor) NewEmitter(e *backend.Emission) backend.Emitter {
-	return &emitter{Emission: e, target: target{e.Target, p}}
+	return &emitter{Assembler: x64.Assembler{Level: p.Level}, Emission: e, target: target{e.Target, p}}
 }
 
 func (e *emitter) Prologue(m *class.Method, calls bool) {

@@ -1,6 +1,8 @@
 package amd64
 
 import (
+	"math"
+
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/intrinsic"
 	"github.com/tenure/tenure/internal/jvm/jit/backend"
@@ -15,6 +17,7 @@ type routine struct {
 	x64.Assembler
 	target  target
 	decline x64.Label
+	width   x64.Size // of the widest vector
 }
 
 var routines = map[intrinsic.ID]func(*routine){
@@ -49,17 +52,20 @@ func (p Processor) AssembleRoutine(t *backend.Target, id intrinsic.ID) backend.I
 	if routines[id] == nil {
 		return nil
 	}
-	r := &routine{target: target{t, p}}
+	r := &routine{Assembler: x64.Assembler{Level: p.Level}, target: target{t, p}, width: 16}
+	if p.Level == x64.V3 {
+		r.width = 32
+	}
 	r.decline = r.NewLabel()
-	routines[id](r)
+	if routines[id](r); r.Lacking {
+		return nil
+	}
 	r.Place(r.decline)
 	r.JumpAddress(x64.Always, t.Interpret)
 	return &r.Assembler
 }
 
 const (
-	vectorBytes = 32
-
 	cx, bx, si, di = x64.CX, x64.BX, x64.SI, x64.DI
 	y0, y1         = x64.X0, x64.X0 + 1
 )
@@ -86,6 +92,19 @@ func (r *routine) span(array, index x64.Reg, n int32) {
 func (r *routine) elements(array, index x64.Reg, size uintptr) {
 	r.Op(x64.Lea, 8, array, field(array, object.ElementsOffset))
 	r.Op(x64.Lea, 8, array, x64.Indexed(array, index, size, 0))
+}
+
+// broadcast fills a vector with the nth argument. It uses AX and R12.
+func (r *routine) broadcast(size x64.Size, y x64.Reg, n int32) {
+	if r.Level == x64.V3 {
+		r.Vector(x64.Broadcast(size), r.width, y, x64.X0, argument(n))
+		return
+	}
+	r.Op([...]x64.Insn{1: x64.LoadUint8, 2: x64.LoadUint16, 4: x64.Load, 8: x64.Load}[size], max(size, 4), ax, argument(n))
+	r.MoveConst(x64.R12, int64(math.MaxUint64/(uint64(1)<<(8*size)-1)))
+	r.Op(x64.Multiply, 8, ax, x64.R(x64.R12))
+	r.Vector(x64.MoveToVector, 8, y, x64.X0, x64.R(ax))
+	r.Vector(x64.JoinHalves, 4, y, y, x64.R(y))
 }
 
 func (r *routine) finish() {

@@ -27,13 +27,13 @@ func (r *routine) arraycopy() {
 		r.JumpIf(x64.Equal, r.decline)
 	})
 	r.Op(x64.LoadUint8, 1, bx, x64.At(record, backend.RecordElementSize))
-	r.Op(x64.TrailingZeros, 4, bx, x64.R(bx))
-	r.JumpIf(x64.Below, r.decline) // not an array
+	r.Op(x64.Test, 4, bx, x64.R(bx))
+	r.JumpIf(x64.Equal, r.decline) // not an array
 	r.Op(x64.Load, 4, cx, argument(4))
 	r.span(si, from, 1)
 	r.span(di, to, 3)
 	for _, reg := range [...]x64.Reg{cx, from, to} {
-		r.Vector(x64.ShiftLeftBy, 8, reg, bx, x64.R(reg))
+		r.Op(x64.Multiply, 8, reg, x64.R(bx))
 	}
 	r.ArithConst(x64.Cmp, 8, x64.R(cx), backend.MostRoutineBytes)
 	r.JumpIf(x64.Above, r.decline)
@@ -79,7 +79,7 @@ func (r *routine) moveBytes() {
 	first := func(base x64.Reg) x64.Operand { return x64.At(base, 0) }
 	last := func(base x64.Reg, size int32) x64.Operand { return x64.Indexed(base, cx, 1, -size) }
 	long := r.NewLabel()
-	r.ArithConst(x64.Cmp, 8, x64.R(cx), vectorBytes)
+	r.ArithConst(x64.Cmp, 8, x64.R(cx), int32(r.width))
 	r.JumpIf(x64.Above, long)
 	for _, size := range [...]int32{16, 8, 4, 2, 1} {
 		r.ArithConst(x64.Cmp, 4, x64.R(cx), size)
@@ -106,28 +106,28 @@ func (r *routine) moveBytes() {
 
 	const head, tail = x64.X0 + 2, x64.X0 + 3
 	r.Place(long)
-	r.Vector(x64.LoadVector, vectorBytes, head, x64.X0, first(si))
-	r.Vector(x64.LoadVector, vectorBytes, tail, x64.X0, last(si, vectorBytes))
+	r.Vector(x64.LoadVector, r.width, head, x64.X0, first(si))
+	r.Vector(x64.LoadVector, r.width, tail, x64.X0, last(si, int32(r.width)))
 	// Upwards, unless the destination starts within the source.
 	const step = x64.R8
 	r.MoveConst(bx, 0)
-	r.MoveConst(step, vectorBytes)
-	r.Op(x64.Lea, 8, x64.R9, x64.At(cx, -vectorBytes))
+	r.MoveConst(step, int64(r.width))
+	r.Op(x64.Lea, 8, x64.R9, x64.At(cx, -int32(r.width)))
 	r.Move(8, ax, di)
 	r.Arith(x64.Sub, 8, ax, x64.R(si))
 	r.Arith(x64.Cmp, 8, ax, x64.R(cx))
 	r.Skip(x64.AboveEqual, func() {
 		r.Move(8, bx, x64.R9)
-		r.MoveConst(step, -vectorBytes)
+		r.MoveConst(step, -int64(r.width))
 	})
 	again := r.Here()
-	r.Vector(x64.LoadVector, vectorBytes, y0, x64.X0, x64.Indexed(si, bx, 1, 0))
-	r.Vector(x64.StoreVector, vectorBytes, y0, x64.X0, x64.Indexed(di, bx, 1, 0))
+	r.Vector(x64.LoadVector, r.width, y0, x64.X0, x64.Indexed(si, bx, 1, 0))
+	r.Vector(x64.StoreVector, r.width, y0, x64.X0, x64.Indexed(di, bx, 1, 0))
 	r.Arith(x64.Add, 8, bx, x64.R(step))
 	r.Arith(x64.Cmp, 8, bx, x64.R(x64.R9))
 	r.JumpIf(x64.Below, again)
-	r.Vector(x64.StoreVector, vectorBytes, head, x64.X0, first(di))
-	r.Vector(x64.StoreVector, vectorBytes, tail, x64.X0, last(di, vectorBytes))
+	r.Vector(x64.StoreVector, r.width, head, x64.X0, first(di))
+	r.Vector(x64.StoreVector, r.width, tail, x64.X0, last(di, int32(r.width)))
 	r.finish()
 }
 
@@ -138,8 +138,8 @@ func (r *routine) fill(size x64.Size) {
 	r.Shift(x64.ShiftLeft, 8, cx, bits.TrailingZeros(uint(size)))
 	r.MoveConst(bx, 0)
 	r.elements(di, bx, 1)
-	r.Vector(x64.Broadcast(size), vectorBytes, y0, x64.X0, argument(1))
-	r.each(vectorBytes, func() { r.Vector(x64.StoreVector, vectorBytes, y0, x64.X0, x64.Indexed(di, bx, 1, 0)) })
+	r.broadcast(size, y0, 1)
+	r.each(int32(r.width), func() { r.Vector(x64.StoreVector, r.width, y0, x64.X0, x64.Indexed(di, bx, 1, 0)) })
 	r.Op(x64.Load, 8, si, argument(1))
 	r.each(int32(size), func() { r.Op(x64.StoreOf(size), size, si, x64.Indexed(di, bx, 1, 0)) })
 	r.finish()

@@ -20,7 +20,8 @@ func (r *routine) equalBytes() {
 	r.elements(di, bx, 1)
 	r.each(16, func() {
 		r.Vector(x64.LoadVector, 4, y0, x64.X0, x64.Indexed(si, bx, 1, 0))
-		r.Vector(x64.EqualBytes, 4, y0, y0, x64.Indexed(di, bx, 1, 0))
+		r.Vector(x64.LoadVector, 4, y1, x64.X0, x64.Indexed(di, bx, 1, 0))
+		r.Vector(x64.EqualBytes, 4, y0, y0, x64.R(y1))
 		r.Vector(x64.ByteMask, 4, ax, x64.X0, x64.R(y0))
 		r.ArithConst(x64.Cmp, 4, x64.R(ax), 0xffff)
 		r.JumpIf(x64.NotEqual, differ)
@@ -39,16 +40,17 @@ func (r *routine) equalBytes() {
 // turns Y0 into bytes whose signs say so; single sets the flags to a condition.
 func (r *routine) find(vector func(), single func(x64.Operand) x64.Cond) {
 	inVector, done := r.NewLabel(), r.NewLabel()
-	r.each(vectorBytes, func() {
-		r.Vector(x64.LoadVector, vectorBytes, y0, x64.X0, x64.Indexed(si, bx, 1, 0))
+	r.each(int32(r.width), func() {
+		r.Vector(x64.LoadVector, r.width, y0, x64.X0, x64.Indexed(si, bx, 1, 0))
 		vector()
-		r.Vector(x64.ByteMask, vectorBytes, ax, x64.X0, x64.R(y0))
-		r.Op(x64.TrailingZeros, 4, ax, x64.R(ax))
-		r.JumpIf(x64.AboveEqual, inVector) // the carry says that there was no bit
+		r.Vector(x64.ByteMask, r.width, ax, x64.X0, x64.R(y0))
+		r.Op(x64.Test, 4, ax, x64.R(ax))
+		r.JumpIf(x64.NotEqual, inVector)
 	})
 	r.each(1, func() { r.JumpIf(single(x64.Indexed(si, bx, 1, 0)), done) })
-	r.MoveConst(ax, 0)
+	r.JumpIf(x64.Always, done)
 	r.Place(inVector)
+	r.Op(x64.TrailingZeros, 4, ax, x64.R(ax)) // an older processor takes it for LowestBit
 	r.Arith(x64.Add, 8, bx, x64.R(ax))
 	r.Place(done)
 }
@@ -62,8 +64,8 @@ func (r *routine) indexOfByte() {
 	r.span(si, bx, 2)
 	r.Op(x64.Load, 4, cx, field(si, object.LengthOffset))
 	r.Op(x64.Lea, 8, si, field(si, object.ElementsOffset))
-	r.Vector(x64.Broadcast(1), vectorBytes, y1, x64.X0, argument(1))
-	r.find(func() { r.Vector(x64.EqualBytes, vectorBytes, y0, y0, x64.R(y1)) }, func(at x64.Operand) x64.Cond {
+	r.broadcast(1, y1, 1)
+	r.find(func() { r.Vector(x64.EqualBytes, r.width, y0, y0, x64.R(y1)) }, func(at x64.Operand) x64.Cond {
 		r.Op(x64.LoadUint8, 1, ax, at)
 		r.Arith(x64.Cmp, 4, ax, x64.R(di))
 		return x64.Equal
@@ -102,9 +104,9 @@ func (r *routine) inflate() {
 	r.elements(si, x64.R8, 1)
 	r.elements(di, x64.R9, 2)
 	r.MoveConst(bx, 0)
-	r.each(vectorBytes/2, func() {
-		r.Vector(x64.WidenBytes, vectorBytes, y0, x64.X0, x64.Indexed(si, bx, 1, 0))
-		r.Vector(x64.StoreVector, vectorBytes, y0, x64.X0, x64.Indexed(di, bx, 2, 0))
+	r.each(int32(r.width)/2, func() {
+		r.Vector(x64.WidenBytes, r.width, y0, x64.X0, x64.Indexed(si, bx, 1, 0))
+		r.Vector(x64.StoreVector, r.width, y0, x64.X0, x64.Indexed(di, bx, 2, 0))
 	})
 	r.each(1, func() {
 		r.Op(x64.LoadUint8, 1, ax, x64.Indexed(si, bx, 1, 0))

@@ -12,7 +12,7 @@ import (
 
 // AssembleStubs implements [backend.Processor].
 func (p Processor) AssembleStubs(shared *backend.Target) backend.Image {
-	t, a := target{shared, p}, new(x64.Assembler)
+	t, a := target{shared, p}, &x64.Assembler{Level: p.Level}
 	mark := func(address *uintptr) { *address = uintptr(a.Len()) }
 	const context = x64.DI
 	leave := a.NewLabel()

@@ -87,6 +87,9 @@ func (a *Assembler) Align(to int) {
 
 // Link returns the code as it must be at an address.
 func (a *Assembler) Link(address uintptr) []byte {
+	if a.Lacking {
+		panic("x64: the processor lacks an instruction")
+	}
 	for _, f := range a.fixups {
 		binary.LittleEndian.PutUint32(a.Code[f.at:], uint32(a.Offset(f.label)-f.base))
 	}

@@ -98,6 +98,7 @@ var (
 	CompareExchange, ExchangeAdd = Insn{0, 1, 0xb1}, Insn{0, 1, 0xc1}
 	PopCount, BitTest            = Insn{0xf3, 1, 0xb8}, Insn{0, 1, 0xa3}
 	BitClear                     = Insn{0, 1, 0xb3}
+	HighestBit, LowestBit        = Insn{0, 1, 0xbd}, Insn{0, 1, 0xbc} // Equal if there is none
 	LeadingZeros, TrailingZeros  = Insn{0xf3, 1, 0xbd}, Insn{0xf3, 1, 0xbc}
 )
 
@@ -127,6 +128,7 @@ var (
 	LoadVector, StoreVector      = Insn{0xf3, 1, 0x6f}, Insn{0xf3, 1, 0x7f}
 	EqualBytes, ByteMask         = Insn{0x66, 1, 0x74}, Insn{0x66, 1, 0xd7}
 	AddProduct                   = Insn{0x66, 2, 0xb9} // of one float; with the size 8, of one double
+	JoinHalves                   = Insn{0x66, 1, 0x6c} // the lower eight bytes of each
 	WidenBytes                   = Insn{0x66, 2, 0x30}
 )
 
@@ -190,6 +192,9 @@ type Label = asm.Label
 // An Assembler gathers code. Its zero value is empty.
 type Assembler struct {
 	asm.Buffer
+	Level   Level
+	Lacking bool // it was asked for an instruction that its level has not
+
 	fixups    []fixup
 	externals []external
 }
@@ -255,6 +260,9 @@ func (a *Assembler) Op(i Insn, size Size, r Reg, o Operand) {
 	if i.page != 0 {
 		a.Bytes(0x0f)
 	}
+	if i.page > 1 {
+		a.Bytes([...]byte{2: 0x38, 0x3a}[i.page])
+	}
 	a.Bytes(i.opcode)
 	a.operand(r, o)
 }
@@ -284,6 +292,11 @@ func (a *Assembler) ArithConst(op Arith, size Size, o Operand, k int32) {
 func (a *Assembler) Shift(g Group, size Size, r Reg, by int) {
 	a.Unary(g, size, R(r))
 	a.Const8(int8(by))
+}
+
+// ShiftByCX shifts a register by CX.
+func (a *Assembler) ShiftByCX(g Group, size Size, r Reg) {
+	a.Unary(Group{0xd3, g.extension}, size, R(r))
 }
 
 // Move copies a register, unless to itself.
@@ -340,7 +353,11 @@ func (a *Assembler) Pause() { a.Bytes(0xf3, 0x90) }
 func (a *Assembler) Return() { a.Bytes(0xc3) }
 
 // ZeroUpper ends the use of 32-byte vectors, which would slow older code down.
-func (a *Assembler) ZeroUpper() { a.Bytes(0xc5, 0xf8, 0x77) }
+func (a *Assembler) ZeroUpper() {
+	if a.Level == V3 {
+		a.Bytes(0xc5, 0xf8, 0x77)
+	}
+}
 
 // Remainder replaces the x87's top two values by the top one modulo the other. It uses AX.
 func (a *Assembler) Remainder() {
@@ -356,6 +373,10 @@ func (a *Assembler) Remainder() {
 // Vector emits an instruction in the VEX form, with first as its extra source,
 // or X0 if it has none. The size 8 widens a general register, and 32 the vectors.
 func (a *Assembler) Vector(i Insn, size Size, r, first Reg, o Operand) {
+	if a.Level != V3 {
+		a.oldVector(i, size, r, first, o)
+		return
+	}
 	last := ^byte(first&15)<<3&0x78 | byte(size&32)>>3 | byte(bytes.IndexByte([]byte{0, 0x66, 0xf3, 0xf2}, i.prefix))
 	if bits := extension(r, o); bits&3 == 0 && size != 8 && i.page == 1 {
 		a.Bytes(0xc5, ^bits<<5&0x80|last)
@@ -368,6 +389,10 @@ func (a *Assembler) Vector(i Insn, size Size, r, first Reg, o Operand) {
 
 // Scalar emits a floating-point instruction; size is that of an integer operand, or else 4.
 func (a *Assembler) Scalar(s Scalar, double bool, size Size, r, first Reg, o Operand) {
+	a.Vector(s.insn(double), size, r, first, o)
+}
+
+func (s Scalar) insn(double bool) Insn {
 	i := Insn{0xf3, 1, byte(s)}
 	switch {
 	case s == CompareScalar && double:
@@ -377,5 +402,5 @@ func (a *Assembler) Scalar(s Scalar, double bool, size Size, r, first Reg, o Ope
 	case double:
 		i.prefix = 0xf2
 	}
-	a.Vector(i, size, r, first, o)
+	return i
 }

@@ -44,6 +44,7 @@ func TestInstructionsDisassembleAsMeant(t *testing.T) {
 		"ret; jmp 0x1000":                     func(a *Assembler) { l := a.Here(); a.Return(); a.JumpIf(Always, l) },
 		"jb 0x1007; ret":                      func(a *Assembler) { l := a.NewLabel(); a.JumpIf(Below, l); a.Return(); a.Place(l) },
 		"jz 0x1003; ret; pop qword ptr [rbp]": func(a *Assembler) { a.Skip(Equal, a.Return); a.Unary(Pop, 4, At(BP, 0)) },
+		"bsr ecx, r9d; sar rax, cl":           func(a *Assembler) { a.Op(HighestBit, 4, CX, R(R9)); a.ShiftByCX(ShiftRightSigned, 8, AX) },
 		"vmovdqu ymm9, ymmword ptr [r8+rbx]":  func(a *Assembler) { a.Vector(LoadVector, 32, X0+9, X0, Indexed(R8, BX, 1, 0)) },
 	} {
 		var a Assembler
@@ -69,6 +70,35 @@ func TestVectorEncodings(t *testing.T) {
 		var a Assembler
 		if tt.emit(&a); fmt.Sprintf("% x", a.Link(0)) != tt.want {
 			t.Errorf("%s = % x, want %s", tt.name, a.Link(0), tt.want)
+		}
+	}
+}
+
+func TestVectorsWithoutAVX(t *testing.T) {
+	const x1, x9 = X0 + 1, X0 + 9
+	for want, emit := range map[string]func(*Assembler){
+		"addsd xmm1, xmm9":                                         func(a *Assembler) { a.Scalar(AddScalar, true, 4, x1, x1, R(x9)) },
+		"movaps xmm1, xmm9; mulss xmm1, xmm0":                      func(a *Assembler) { a.Scalar(MultiplyScalar, false, 4, x1, x9, R(X0)) },
+		"movaps xmm15, xmm1; movaps xmm1, xmm9; subsd xmm1, xmm15": func(a *Assembler) { a.Scalar(SubScalar, true, 4, x1, x9, R(x1)) },
+		"movsd qword ptr [rbp+0x8], xmm9":                          func(a *Assembler) { a.Scalar(StoreScalar, true, 4, x9, X0, At(BP, 8)) },
+		"movq xmm9, rax":                                           func(a *Assembler) { a.Vector(MoveToVector, 8, x9, X0, R(AX)); a.ZeroUpper() },
+		"roundsd xmm1, xmm9, 0x2":                                  func(a *Assembler) { a.Vector(RoundDouble, 4, x1, x9, R(x9)); a.Const8(2) },
+	} {
+		a := Assembler{Level: V2}
+		emit(&a)
+		if got := disassemble(t, a.Link(0)); got != want {
+			t.Errorf("assembled %q, want %q", got, want)
+		}
+	}
+	for name, emit := range map[string]func(*Assembler){
+		"32 bytes":             func(a *Assembler) { a.Vector(LoadVector, 32, x1, X0, At(SI, 0)) },
+		"an unaligned operand": func(a *Assembler) { a.Vector(EqualBytes, 4, x1, x1, At(SI, 0)) },
+		"FMA":                  func(a *Assembler) { a.Vector(AddProduct, 4, x1, x9, R(X0)) },
+		"SSE4.1":               func(a *Assembler) { a.Vector(RoundDouble, 4, x1, x9, R(x9)) },
+	} {
+		a := Assembler{Level: V1}
+		if emit(&a); !a.Lacking {
+			t.Errorf("SSE2 is taken to have %s", name)
 		}
 	}
 }
