@@ -10,6 +10,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/platform/code"
 	"github.com/tenure/tenure/internal/platform/mem"
+	"github.com/tenure/tenure/internal/platform/order"
 )
 
 const (
@@ -81,6 +82,7 @@ func (c *cache) install(a backend.Image, u *unit) (uintptr, error) {
 		u.address, u.span = address, s
 		c.index(s, u)
 	}
+	order.Keep() // a thread that is given the address by a plain store must find the unit
 	return address, nil
 }
 
