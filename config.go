@@ -175,7 +175,7 @@ func (cfg *Config) classPath(library jdk.JDK) (string, error) {
 	entries := filepath.SplitList(library.Bundled)
 	for _, entry := range cfg.ClassPath {
 		if entry == "" || strings.ContainsRune(entry, os.PathListSeparator) {
-			return "", fmt.Errorf("the ClassPath entry %q is empty or has a colon: give each folder or jar by itself", entry)
+			return "", fmt.Errorf("the ClassPath entry %q is empty or has a %q: give each folder or jar by itself", entry, os.PathListSeparator)
 		} else if cfg.inFS(entry) {
 			if _, err := fs.Stat(cfg.FS, path.Clean(entry)); err != nil {
 				return "", fmt.Errorf("the ClassPath entry %q is not in the FS: %w", entry, err)

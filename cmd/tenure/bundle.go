@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ import (
 	"github.com/tenure/tenure/internal/launch"
 	"github.com/tenure/tenure/internal/launch/bundle"
 	"github.com/tenure/tenure/internal/launch/jdk"
+	"github.com/tenure/tenure/internal/platform/files"
+	"github.com/tenure/tenure/internal/platform/process"
 )
 
 // bundleFlags are the flags of tenure bundle.
@@ -43,7 +46,7 @@ func bundleCommand() *cobra.Command {
 			}
 			ctx, stop := signal.NotifyContext(c.Context(), os.Interrupt)
 			defer stop()
-			f.ClassPath = c.Flags().Args()
+			f.ClassPath = process.ExpandPatterns(c.Flags().Args())
 			return f.write(ctx)
 		},
 	}
@@ -73,6 +76,9 @@ func (f *bundleFlags) write(ctx context.Context) (err error) {
 	if f.exe == "" {
 		modules, err = bundle.Write(ctx, f.folder, f.Options)
 	} else {
+		if filepath.Ext(f.exe) == "" {
+			f.exe = files.Program(f.exe)
+		}
 		var self string
 		if self, err = os.Executable(); err == nil {
 			f.ClassPath = []string{f.jar}

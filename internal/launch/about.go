@@ -19,7 +19,7 @@ const Usage = `Usage: tenure run [options] Main [arguments]
 The options are java's. The JDK is the one in JAVA_HOME, or else that of the java on PATH.
 
 Program:
-  -cp PATH                    folders, jars and dir/* to find classes in, separated by colons
+  -cp PATH                    folders, jars and dir/* to find classes in, separated by : (on Windows, ;)
   -Dname=value                set a system property
   -ea[:name], -da[:name]      turn assertions on or off, for all, a class or a package...
   -p PATH, --add-modules, --add-opens, --add-exports, --add-reads

@@ -16,6 +16,6 @@ type noToolServer struct{}
 
 func newToolServer(*diagnostic.Service) noToolServer { return noToolServer{} }
 
-func (noToolServer) Listen() error   { return errors.New("Tenure answers them only on Linux") } //nolint:staticcheck // a name
+func (noToolServer) Listen() error   { return errors.New("Tenure answers them only on Linux") }
 func (noToolServer) Requested() bool { return false }
 func (noToolServer) Close()          {}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/process"
 )
 
 // A command is what java's launcher makes of its arguments: the program, and
@@ -86,7 +87,7 @@ func parseCommand(args []string, env environment) (*command, error) {
 	if _, err := c.read(w); err != nil {
 		return c, err
 	}
-	c.main.Args, c.argFiles = w.remainder(), w.files
+	c.main.Args, c.argFiles = process.ExpandPatterns(w.remainder()), w.files
 	return c, nil
 }
 
@@ -169,10 +170,10 @@ func (c *command) setClassPath(path string) {
 }
 
 func wildcardJars(entry string) (jars []string) {
-	if entry != "*" && !strings.HasSuffix(entry, "/*") || exists(entry) {
+	dir, last := filepath.Split(entry)
+	if last != "*" || exists(entry) {
 		return nil
 	}
-	dir := strings.TrimSuffix(entry, "*")
 	files, _ := os.ReadDir(dir + ".") // a missing folder adds nothing
 	for _, f := range files {
 		if name := f.Name(); (strings.HasSuffix(name, ".jar") || strings.HasSuffix(name, ".JAR")) && !strings.Contains(name, pathSeparator) {

@@ -4,6 +4,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"github.com/tenure/tenure/internal/platform/process"
 )
 
 // maxArgFile limits an argument file. The longest class paths are a few megabytes.
@@ -58,7 +60,7 @@ func readArgFile(name string) (string, error) {
 	case strings.Contains(string(text), "\x00"):
 		return "", refuse("the argument file %s holds a zero byte; save it as UTF-8 text", name)
 	}
-	return strings.TrimPrefix(string(text), "\uFEFF"), nil
+	return strings.TrimPrefix(process.DecodeText(text), "\uFEFF"), nil
 }
 
 const blanks = " \t\f\r\n"

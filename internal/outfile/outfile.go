@@ -84,12 +84,8 @@ func locate(name string) (p place, err error) {
 	// Stat has refused a loop. No name is cleaned: a link may come before its "..".
 	for {
 		folder, base := filepath.Split(name)
-		if !filepath.IsAbs(folder) {
-			here, err := os.Getwd()
-			if err != nil {
-				return p, err
-			}
-			folder = here + string(filepath.Separator) + folder
+		if folder, err = files.Absolute(folder); err != nil {
+			return p, err
 		}
 		if folder, err = filepath.EvalSymlinks(folder); err != nil {
 			return p, fmt.Errorf("there is no folder %s", filepath.Dir(name))
@@ -110,13 +106,13 @@ func (p place) isStream() bool {
 }
 
 func (p place) collides(q place) bool {
-	return (!p.isStream() || !q.isStream()) && (p.path == q.path || os.SameFile(p.info, q.info))
+	return (!p.isStream() || !q.isStream()) && (files.SameName(p.path, q.path) || files.Same(p.info, q.info))
 }
 
 // standard returns the stream of this process that goes to the place, or nil.
 func (p place) standard() *os.File {
 	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
-		if info, err := stream.Stat(); err == nil && os.SameFile(p.info, info) {
+		if info, err := stream.Stat(); err == nil && files.Same(p.info, info) {
 			return stream
 		}
 	}

@@ -21,6 +21,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/tenure/tenure/internal/explain/report"
+	"github.com/tenure/tenure/internal/platform/files"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -49,7 +50,7 @@ type Options struct {
 func For(f *os.File) Options {
 	o := Options{Width: usualWidth}
 	if width, _, err := term.GetSize(int(f.Fd())); err == nil {
-		o.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		o.Colour = os.Getenv("NO_COLOR") == "" && files.ObeysEscapes(f)
 		o.Width = min(cmp.Or(width, usualWidth), usualWidth)
 	}
 	return o

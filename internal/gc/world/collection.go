@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/platform/clock"
 	"github.com/tenure/tenure/internal/platform/mem"
 )
 
@@ -87,15 +88,15 @@ func (c *Collection) Stage(name string, work func()) { c.phase(0, name, work) }
 
 func (c *Collection) phase(number int, name string, work func()) {
 	c.w.Publish(PhaseStarted{ID: c.ID, Number: number, Name: name})
-	start := time.Now()
+	start := clock.Now()
 	work()
-	c.w.Publish(PhaseEnded{ID: c.ID, Number: number, Name: name, Duration: time.Since(start)})
+	c.w.Publish(PhaseEnded{ID: c.ID, Number: number, Name: name, Duration: clock.Since(start)})
 }
 
 // Slice runs a part of a cycle on a running mutator, holding the lock that
 // serialises the marking. The wait for that lock counts as part of the pause.
 func (c *Collection) Slice(lock sync.Locker, work func()) {
-	start := time.Now()
+	start := clock.Now()
 	lock.Lock()
 	defer lock.Unlock()
 	work()
@@ -110,7 +111,7 @@ func (c *Collection) Resume(step Step) { c.step, c.used = step, c.w.Usage().Used
 func (c *Collection) Suspend() { c.publishPause(c.step, c.w.uncounted, c.used, c.w.Usage()) }
 
 func (c *Collection) publishPause(step Step, start time.Time, before uint64, now Usage) {
-	pause := c.netPause(start, time.Now())
+	pause := c.netPause(start, clock.Now())
 	c.paused += pause
 	c.w.Publish(Paused{
 		ID: c.ID, Step: step, Cause: c.Cause, Before: before, After: now.Used, Committed: now.Committed, Start: start, Pause: pause,
@@ -157,7 +158,7 @@ func (c *Collection) End(since *Baseline) {
 
 	// The clock always advances, so that what a policy of 0 ms clears does not
 	// depend on how quickly collections follow each other.
-	w.softClock = max(w.softClock+1, time.Since(w.born).Milliseconds())
+	w.softClock = max(w.softClock+1, clock.Since(w.born).Milliseconds())
 	w.Runtime.Collected(Collected{Full: c.Full, Unloading: c.Full || c.Unloading, SoftClock: w.softClock, Pending: w.Pending() != object.Null})
 	if c.Full && w.Config.AroundFull != nil {
 		w.Config.AroundFull(true)
@@ -173,7 +174,7 @@ func (c *Collection) End(since *Baseline) {
 	if c.Kind == KindCycle {
 		c.Suspend()
 	}
-	w.uncounted = time.Now()
+	w.uncounted = clock.Now()
 	pause := c.paused
 	if c.Kind != KindCycle {
 		pause = c.netPause(c.start, w.uncounted)
@@ -183,7 +184,7 @@ func (c *Collection) End(since *Baseline) {
 	w.Unlock()
 	if w.Config.Watcher != nil && (c.Survey.Each != nil || c.Survey.Keeps != nil) {
 		w.Config.Watcher.Surveyed(c.Survey)
-		surveyed := time.Now()
+		surveyed := clock.Now()
 		c.watching, w.uncounted = c.watching+surveyed.Sub(w.uncounted), surveyed
 	}
 	w.Publish(CollectionEnded{
@@ -210,7 +211,7 @@ func (c *Collection) verify(after bool) {
 // can cause one, and nothing can safely go on.
 func (w *World) Verify(check VerifyStarted) {
 	w.Publish(check)
-	start := time.Now()
+	start := clock.Now()
 	if err := w.Collector.Verify(); err != nil {
 		when := fmt.Sprintf("before GC(%d)", check.ID)
 		if check.After {
@@ -220,7 +221,7 @@ func (w *World) Verify(check VerifyStarted) {
 		}
 		panic(fmt.Errorf("heap verification failed %s: %w", when, err))
 	}
-	w.Publish(Verified{check, time.Since(start)})
+	w.Publish(Verified{check, clock.Since(start)})
 }
 
 // Unload tells the runtime of dead types, and then frees their ids. No object

@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // Safepoints lets one thread stop all the others.
@@ -168,15 +170,15 @@ func (s *Safepoints) awaitOthers(t *Thread) bool {
 
 func (s *Safepoints) stopAndLog(t *Thread, work func()) {
 	s.log.Stopping(len(s.threads))
-	start := time.Now()
+	start := clock.Now()
 	defer s.resume()
 	if !s.awaitOthers(t) {
 		return
 	}
-	reached := time.Now()
+	reached := clock.Now()
 	s.operation = ""
 	work()
-	end := time.Now()
+	end := clock.Now()
 	s.log.Resuming(Pause{cmp.Or(s.operation, "StopThreads"), start.Sub(s.lastEnd), reached.Sub(start), end.Sub(reached)})
 	s.lastEnd = end
 }

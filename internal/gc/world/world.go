@@ -21,6 +21,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // A Collector is a policy over spaces. Positions are byte offsets from the
@@ -126,7 +127,7 @@ const maxBuffer = 8 << 30
 
 // New returns a world that still needs its Memory, Collector and Description.
 func New(cfg Config, types *object.Types, rt Runtime) *World {
-	w := &World{Config: cfg, Types: types, Runtime: rt, MaxBuffer: maxBuffer, born: time.Now()}
+	w := &World{Config: cfg, Types: types, Runtime: rt, MaxBuffer: maxBuffer, born: clock.Now()}
 	w.Safepoints.init()
 	w.Safepoints.log, w.Safepoints.lastEnd = cfg.Pauses, w.born
 	return w
@@ -170,7 +171,7 @@ func (w *World) Freeze(work func()) {
 	defer w.collecting.Unlock()
 	w.Lock()
 	w.measure()
-	w.frozen, w.uncounted = true, time.Now()
+	w.frozen, w.uncounted = true, clock.Now()
 	w.Unlock()
 	defer func() {
 		w.Lock()

@@ -10,7 +10,6 @@ import (
 
 // Supported returns why Java cannot run here: nobody has written this system's natives.
 func Supported() error {
-	//nolint:staticcheck // it is shown as it is, and begins with a name
 	return errors.New("Tenure runs Java only on Linux and Windows. On macOS, run it in Lima: the recipe is in README.md, under \"macOS\".\n" +
 		"The commands report, why and diff work here, on recordings, GC logs and heap dumps")
 }

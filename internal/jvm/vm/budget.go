@@ -9,6 +9,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // A host's call is measured only on the slow path of allocation, which a thread takes
@@ -162,7 +163,7 @@ func (g *Governor) Observe(event world.Event) {
 	if g.full++; g.full < 2 || g.paused < thrashingPauses {
 		return
 	}
-	if c := g.culprit(e.After.Max); c != nil && g.paused >= (time.Since(g.began)-e.Watching)/3*2 {
+	if c := g.culprit(e.After.Max); c != nil && g.paused >= (clock.Since(g.began)-e.Watching)/3*2 {
 		c.condemned.Store(true)
 	}
 	g.full, g.paused = 0, 0

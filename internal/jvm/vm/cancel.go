@@ -10,6 +10,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/library"
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // A call whose context has ended is stopped in stages. Java either unwinds through
@@ -137,7 +138,7 @@ func (vm *VM) grace() time.Duration { return cmp.Or(vm.config.Calls.Grace, defau
 
 // nextStage is for when the watch is due. Only a wait can get an error that Java may catch.
 func (t *Thread) nextStage(waiting bool) error {
-	w, now := &t.watch, time.Now()
+	w, now := &t.watch, clock.Now()
 	switch w.stage {
 	case calm:
 		w.stage = interrupted

@@ -3,6 +3,8 @@ package vm
 import (
 	"sync"
 	"time"
+
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // Waits totals a thread's waits of one kind.
@@ -21,7 +23,7 @@ type waitClock struct {
 
 // settle adds the wait in progress to its total.
 func (c *waitClock) settle() {
-	now := time.Now()
+	now := clock.Now()
 	if c.current != nil {
 		c.current.Time += now.Sub(c.since)
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/platform/alarm"
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // Go runs timers and woken goroutines only when a processor reschedules, which a busy one
@@ -53,7 +54,7 @@ func (s *turns) Close() error {
 	return s.alarm.Close()
 }
 
-func (vm *VM) uptime() time.Duration { return time.Since(vm.Started) }
+func (vm *VM) uptime() time.Duration { return clock.Since(vm.Started) }
 
 // takeTurns lets other goroutines run, if any is likely to be waiting. It is a safepoint.
 func (t *Thread) takeTurns() {

@@ -30,6 +30,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classpath"
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // Name is the value of the property java.vm.name.
@@ -98,7 +99,7 @@ type VM struct {
 // New reserves a VM's memory and opens its JDK. It runs no Java yet.
 func New(cfg Config, parts Parts) (*VM, error) {
 	vm := &VM{
-		config: cfg, parts: parts, Started: time.Now(), pending: make(chan struct{}, 1), done: make(chan struct{}),
+		config: cfg, parts: parts, Started: clock.Now(), pending: make(chan struct{}, 1), done: make(chan struct{}),
 		Metaspace: class.NewMetaspace(cfg.Classes.Metaspace),
 	}
 	vm.threads.init()
@@ -136,7 +137,7 @@ func New(cfg Config, parts Parts) (*VM, error) {
 }
 
 // NanoTime is System.nanoTime. It is never near zero, which programs often take for "not set".
-func (vm *VM) NanoTime() int64 { return int64(time.Hour + time.Since(vm.Started)) }
+func (vm *VM) NanoTime() int64 { return int64(time.Hour + clock.Since(vm.Started)) }
 
 // JavaVersion returns the JDK's feature release, such as 17.
 func (vm *VM) JavaVersion() int { return int(vm.classVersion) - 44 }

@@ -99,14 +99,16 @@ func receive[T any](t *Thread, c <-chan T, timeout <-chan time.Time) (v T, timed
 // in the running state, whenever the thread is woken.
 func (t *Thread) waitUntil(status int32, timeout time.Duration, done func() bool) error {
 	var expired <-chan time.Time
+	var timer *time.Timer
+	var began time.Duration
 	if timeout != Forever {
-		timer := time.NewTimer(timeout)
+		began, timer = t.vm.uptime(), time.NewTimer(timeout)
 		defer timer.Stop()
 		expired = timer.C
 	}
 	short := timeout > 0 && timeout < shortWait
 	if short {
-		t.share.turns.expect(t, t.vm.uptime()+timeout)
+		t.share.turns.expect(t, began+timeout)
 		defer t.share.turns.forget(t)
 	}
 	defer t.setStatus(statusRunnable)
@@ -114,8 +116,16 @@ func (t *Thread) waitUntil(status int32, timeout time.Duration, done func() bool
 		if first && status != statusUnchanged { // only a real wait counts as one
 			t.setStatus(status)
 		}
-		if _, timedOut, err := receive(t, t.wake, expired); timedOut || err != nil {
+		_, timedOut, err := receive(t, t.wake, expired)
+		if err != nil {
 			return err
+		}
+		if timedOut {
+			left := timeout - (t.vm.uptime() - began)
+			if left <= 0 {
+				break
+			}
+			timer.Reset(left) // Go's timers go by its own clock, which on Windows is coarser than nanoTime
 		}
 		if short && t.vm.uptime() >= t.share.deadline { // its timer may lie with a busy processor
 			break

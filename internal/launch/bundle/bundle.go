@@ -13,7 +13,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"net/url"
 	"os"
@@ -25,6 +24,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/classpath"
 	"github.com/tenure/tenure/internal/launch/jdk"
+	"github.com/tenure/tenure/internal/platform/files"
 )
 
 // Options describe a bundle.
@@ -115,9 +115,9 @@ func gather(entries []string, output string) (sources []source, _ error) {
 			return nil, fmt.Errorf("%s and %s have the same name", sources[i].from, s.from)
 		case !filepath.IsLocal(s.name):
 			return nil, fmt.Errorf("a manifest's Class-Path leads out of its jar's folder, to %s", s.from)
-		case strings.ContainsAny(s.name, ":\n"):
-			return nil, fmt.Errorf("%q has a colon or a line break in its name", s.from)
-		case strings.HasPrefix(output+"/", s.from+"/"):
+		case strings.ContainsAny(s.name, string(os.PathListSeparator)+"\n"):
+			return nil, fmt.Errorf("%q has a line break or a %q in its name", s.from, os.PathListSeparator)
+		case isWithin(output, s.from):
 			return nil, fmt.Errorf("the bundle would lie within %s, which it holds", s.from)
 		}
 		if sources = append(sources, s); info.IsDir() {
@@ -137,6 +137,11 @@ func gather(entries []string, output string) (sources []source, _ error) {
 	return sources, nil
 }
 
+func isWithin(path, folder string) bool {
+	name, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(name)
+}
+
 // link runs jlink, and copies from its output what Tenure uses.
 func link(ctx context.Context, library jdk.JDK, modules []string, linked, home string) error {
 	compression := "zip-9"
@@ -144,13 +149,13 @@ func link(ctx context.Context, library jdk.JDK, modules []string, linked, home s
 		compression = "2"
 	}
 	jlink := exec.CommandContext(ctx, library.Tool("jlink"), "-J-XX:TieredStopAtLevel=1", "--add-modules", strings.Join(modules, ","), "--output", linked,
-		"--compress="+compression+":filter="+afterBoot, "--strip-java-debug-attributes", "--no-header-files", "--no-man-pages", "--exclude-files=**.so")
+		"--compress="+compression+":filter="+afterBoot, "--strip-java-debug-attributes", "--no-header-files", "--no-man-pages", "--exclude-files=**"+filepath.Ext(files.Library("")))
 	if output, err := jlink.CombinedOutput(); errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("the JDK in %s has no jlink: a bundle needs a whole JDK", library.Home)
 	} else if err != nil {
 		return fmt.Errorf("jlink: %s", cmp.Or(strings.TrimSpace(string(output)), err.Error()))
 	}
-	unused := []string{"bin", "lib/server", "lib/jspawnhelper", "lib/jexec", "lib/classlist", "lib/jvm.cfg", "lib/jrt-fs.jar"}
+	unused := []string{"bin", "lib/server", "lib/jspawnhelper", "lib/jexec", "lib/classlist", "lib/jvm.cfg", "lib/jrt-fs.jar", "lib/jvm.lib", "lib/jawt.lib"}
 	if err := copyTree(linked, home, unused); err != nil {
 		return err
 	}
@@ -177,7 +182,7 @@ func copyTree(from, to string, without []string) error {
 		case err != nil:
 			return err
 		case info.Mode().IsRegular():
-			return copyFile(source, target)
+			return files.Copy(source, target)
 		case !info.IsDir():
 			return fmt.Errorf("%s is neither a file nor a folder", source)
 		}
@@ -188,21 +193,4 @@ func copyTree(from, to string, without []string) error {
 		return errors.Join(err, os.MkdirAll(target, 0o777))
 	}
 	return visit(".")
-}
-
-func copyFile(from, to string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
-		return err
-	}
-	target, err := os.Create(to)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(target, source)
-	return errors.Join(err, target.Close())
 }

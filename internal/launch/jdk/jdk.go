@@ -3,11 +3,12 @@
 // In a home made by [JDK.Link], bin/java uses that home. For any other program
 // JAVA_HOME decides if it is set, and a wrong value is an error rather than a
 // reason to look elsewhere. Otherwise the java on PATH is followed through its
-// links to its home. Nothing is executed: the version comes from the home's
-// release file.
+// links to its home. On Windows that may be a shim or an old Java, and then the newest
+// installed JDK serves. Nothing is executed: the version comes from the home's release file.
 package jdk
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -19,6 +20,7 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/platform/files"
+	"github.com/tenure/tenure/internal/platform/installed"
 )
 
 // Oldest is the first feature release whose class library Tenure can boot.
@@ -26,8 +28,6 @@ const Oldest = 17
 
 // BundleList is the file in which a bundle lists its class path, an entry a line.
 const BundleList = "tenure-classpath"
-
-const advice = "Install JDK 17 (on Debian or Ubuntu: sudo apt-get install openjdk-17-jdk-headless), or set JAVA_HOME to one."
 
 // A JDK is a Java installation with a class library.
 type JDK struct {
@@ -40,24 +40,48 @@ type JDK struct {
 
 // Find returns the JDK that the environment names.
 func Find() (JDK, error) {
-	home, origin := os.Getenv("JAVA_HOME"), "JAVA_HOME"
 	if own := OwnHome(); own != "" {
-		home, origin = own, "the home of this java"
-	} else if home == "" {
-		java, err := exec.LookPath("java")
-		if err == nil {
-			java, err = filepath.EvalSymlinks(java)
-		}
-		if err != nil {
-			return JDK{}, errors.New("no JDK found: JAVA_HOME is not set and there is no java on PATH.\n" + advice)
-		}
-		home, origin = filepath.Dir(filepath.Dir(java)), "the home of the java on PATH"
+		return openNamed("the home of this java", own)
 	}
+	if home := installed.Folder(os.Getenv("JAVA_HOME")); home != "" {
+		return openNamed("JAVA_HOME", home)
+	}
+	j, err := onPath()
+	if err != nil {
+		if other, found := newest(installed.JDKs()); found {
+			return other, nil
+		}
+	}
+	return j, err
+}
+
+func onPath() (JDK, error) {
+	java, err := exec.LookPath("java")
+	if err == nil {
+		java, err = filepath.EvalSymlinks(java)
+	}
+	if err != nil {
+		return JDK{}, errors.New("no JDK found: JAVA_HOME is not set and there is no java on PATH.\n" + installed.Advice)
+	}
+	return openNamed("the home of the java on PATH", filepath.Dir(filepath.Dir(java)))
+}
+
+func openNamed(origin, home string) (JDK, error) {
 	j, err := Open(home)
 	if err != nil {
-		return JDK{}, fmt.Errorf("%s, %s, %w.\n%s", origin, home, err, advice)
+		return JDK{}, fmt.Errorf("%s, %s, %w.\n%s", origin, home, err, installed.Advice)
 	}
 	return j, nil
+}
+
+// newest passes over the folders that are no JDK which Tenure can use.
+func newest(homes []string) (best JDK, found bool) {
+	for _, home := range homes {
+		if j, err := Open(home); err == nil && cmp.Or(cmp.Compare(j.Feature, best.Feature), cmp.Compare(j.Date, best.Date)) > 0 {
+			best, found = j, true
+		}
+	}
+	return best, found
 }
 
 // Tool returns the path of one of the JDK's programs.

@@ -11,7 +11,7 @@ import (
 )
 
 // Link makes dir a Java home whose bin/java is a copy of the program, and whose
-// other parts are symbolic links into j. It is a copy because a process cannot
+// other parts mirror those of j. It is a copy because a process cannot
 // tell which symbolic link started it, and a script would lose environment
 // variables that the shell cannot name. The home appears whole or not at all.
 func (j JDK) Link(dir, program string) error {
@@ -32,14 +32,14 @@ func (j JDK) Link(dir, program string) error {
 	if err := linkEntries(j.Home, home, "bin"); err != nil {
 		return err
 	}
-	if err := linkEntries(filepath.Join(j.Home, "bin"), filepath.Join(home, "bin"), "java"); err != nil {
+	if err := linkEntries(filepath.Join(j.Home, "bin"), filepath.Join(home, "bin"), files.Program("java")); err != nil {
 		return err
 	}
 	code, err := os.ReadFile(program)
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(home, "bin", "java"), code, 0o777); err != nil {
+	if err := os.WriteFile(filepath.Join(home, "bin", files.Program("java")), code, 0o777); err != nil {
 		return err
 	}
 	switch err := files.MoveFolder(home, dir); {
@@ -65,7 +65,7 @@ func linkEntries(from, to, except string) error {
 		if dangling != nil || e.Name() == except {
 			continue
 		}
-		if err := os.Symlink(target, filepath.Join(to, e.Name())); err != nil {
+		if err := files.Mirror(target, filepath.Join(to, e.Name())); err != nil {
 			return err
 		}
 	}
@@ -75,7 +75,7 @@ func linkEntries(from, to, except string) error {
 // OwnHome returns the Java home whose bin/java this process is, or "".
 func OwnHome() string {
 	self, err := os.Executable()
-	if bin := filepath.Dir(self); err == nil && filepath.Base(self) == "java" && filepath.Base(bin) == "bin" {
+	if bin := filepath.Dir(self); err == nil && files.SameName(filepath.Base(self), files.Program("java")) && files.SameName(filepath.Base(bin), "bin") {
 		return filepath.Dir(bin)
 	}
 	return ""

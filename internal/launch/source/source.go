@@ -86,9 +86,12 @@ func (p *Program) build(ctx context.Context, r Request, file *outline) error {
 		copies, renames = append(copies, path), append(renames, path, r.Path)
 	}
 	var output strings.Builder
-	javac := p.javac(ctx, r, copies)
+	javac, err := p.javac(ctx, r, copies)
+	if err != nil {
+		return fmt.Errorf("error: %w", err)
+	}
 	javac.Stdout, javac.Stderr = &output, &output
-	err := process.RunTied(javac)
+	err = process.RunTied(javac)
 	_, _ = strings.NewReplacer(renames...).WriteString(r.Diagnostics, output.String())
 	if _, ran := errors.AsType[*exec.ExitError](err); ran {
 		return errors.New("error: compilation failed")
@@ -104,21 +107,30 @@ func (p *Program) build(ctx context.Context, r Request, file *outline) error {
 	return nil
 }
 
-func (p *Program) javac(ctx context.Context, r Request, paths []string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, r.Javac, slices.Concat([]string{
-		// The compiler's run is short, and should leave no counter file.
-		"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData", "-J-Dfile.encoding=UTF-8",
+// javac gets its words in a file, since on Windows its command line holds only the characters of the system's code page.
+func (p *Program) javac(ctx context.Context, r Request, paths []string) (*exec.Cmd, error) {
+	var words strings.Builder
+	for _, word := range slices.Concat([]string{
 		"-g", "-encoding", "UTF-8", "-proc:none", "-Xdiags:verbose", "-Xlint:deprecation,unchecked,overrides,-options",
 		// The source path is an empty folder: sources beside the classes of the class path are not compiled.
 		"-d", p.Classes, "--source-path", p.Classes,
-	}, r.Options, paths)...)
+	}, r.Options, paths) {
+		words.WriteString(`"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`).Replace(word) + "\"\n")
+	}
+	file := filepath.Join(p.scratch.Path, "arguments")
+	if err := os.WriteFile(file, []byte(words.String()), 0o600); err != nil {
+		return nil, err
+	}
+	// The compiler's run is short, and should leave no counter file.
+	cmd := exec.CommandContext(ctx, r.Javac, "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData",
+		"-J-Dfile.encoding=UTF-8", "-J-Dstdout.encoding=UTF-8", "-J-Dstderr.encoding=UTF-8", "@"+file)
 	// Options in the environment are meant for the program. The locale decides which file names javac can spell.
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return name == "JAVA_TOOL_OPTIONS" || name == "_JAVA_OPTIONS" || name == "JDK_JAVAC_OPTIONS"
 	}), "LC_ALL=C.UTF-8")
 	p.scratch.Share(cmd)
-	return cmd
+	return cmd, nil
 }
 
 // attributeTo makes every class say that it came from the named file.

@@ -3,11 +3,11 @@ package diagnostic
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/monitor/hprof"
+	"github.com/tenure/tenure/internal/platform/clock"
 	"github.com/tenure/tenure/internal/version"
 )
 
@@ -78,7 +78,7 @@ func commands() []command {
 		},
 		{
 			name: "VM.uptime", about: "Shows how long the VM has run.",
-			run: plain(func(r request) { r.line("%.3f s", time.Since(r.VM.Started).Seconds()) }),
+			run: plain(func(r request) { r.line("%.3f s", clock.Since(r.VM.Started).Seconds()) }),
 		},
 		{
 			name: "VM.version", about: "Shows the versions of the VM and of the class library.",

@@ -3,6 +3,7 @@ package gclog
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -94,7 +95,7 @@ func splitOption(option string) ([]string, error) {
 	for i, c := range rest {
 		if c == '"' {
 			quoted = !quoted
-		} else if c == ':' && !quoted {
+		} else if c == ':' && !quoted && !endsDrive(strings.TrimPrefix(rest[start:], "file="), len(rest)-i) {
 			parts, start = append(parts, rest[start:i]), i+1
 		}
 	}
@@ -102,6 +103,11 @@ func splitOption(option string) ([]string, error) {
 		return nil, fmt.Errorf("Missing terminating quote in -Xlog option '%s'", rest)
 	}
 	return append(parts, rest[start:]), nil
+}
+
+// endsDrive reports whether a colon, so many bytes from the end of a name, is that of a path such as C:\logs.
+func endsDrive(name string, fromEnd int) bool {
+	return len(name) == fromEnd+1 && len(filepath.VolumeName(name)) == 2 && filepath.IsAbs(name)
 }
 
 // output finds the named output, or opens it.

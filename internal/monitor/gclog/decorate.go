@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tenure/tenure/internal/platform/clock"
 	"github.com/tenure/tenure/internal/platform/process"
 )
 
@@ -97,7 +98,7 @@ func (d decorator) text(m message) string {
 	case uptimeMillis:
 		return fmt.Sprintf("%dms", up.Milliseconds())
 	case timeNanos:
-		return fmt.Sprintf("%dns", process.Monotonic().Nanoseconds())
+		return fmt.Sprintf("%dns", clock.Monotonic().Nanoseconds())
 	case uptimeNanos:
 		return fmt.Sprintf("%dns", up.Nanoseconds())
 	case hostname:

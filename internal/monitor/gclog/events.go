@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // Observe prints the lines for one event.
@@ -69,7 +70,7 @@ func (l *Log) withoutGenerations(event world.Event) {
 func (l *Log) ended(e world.CollectionEnded) {
 	took := e.Pause
 	if e.Kind == world.KindCycle {
-		took = time.Since(e.Start)
+		took = clock.Since(e.Start)
 	}
 	l.printf(info, tagGC, "GC(%d) %s %dM->%dM(%dM) %.3fms", e.ID, title(e.Kind, e.Full, e.Variant, e.Cause),
 		e.Before.Used>>20, e.After.Used>>20, e.After.Committed>>20, millis(took))

@@ -87,14 +87,7 @@ func (f *file) Write(line []byte) (int, error) {
 	if f.size += uint64(n); err != nil || f.count == 0 || f.limit == 0 || f.size < f.limit {
 		return n, err
 	}
-	full := f.File
-	if err := f.archive(); err != nil {
-		return n, err
-	}
-	if err := f.open(); err != nil {
-		return n, err
-	}
-	return n, full.Close()
+	return n, errors.Join(f.Close(), f.archive(), f.open()) // Windows renames no file that is open
 }
 
 func (f *file) archive() error {

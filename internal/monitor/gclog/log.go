@@ -10,6 +10,8 @@ import (
 	"io"
 	"sync"
 	"time"
+
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // A Log is a set of outputs. It is safe for concurrent use.
@@ -110,7 +112,7 @@ func (l *Log) printf(at level, tags tagSet, format string, args ...any) {
 	if !l.enabled(at, tags) {
 		return
 	}
-	m := message{now: time.Now(), start: l.start, level: at, tags: tags}
+	m := message{now: clock.Now(), start: l.start, level: at, tags: tags}
 	for _, o := range l.outputs {
 		if at >= o.levels[tags] {
 			l.line = append(fmt.Appendf(o.decorate(l.line[:0], m), format, args...), '\n')

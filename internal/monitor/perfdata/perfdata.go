@@ -20,6 +20,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/clock"
 	"github.com/tenure/tenure/internal/platform/files"
 	"github.com/tenure/tenure/internal/version"
 )
@@ -189,7 +190,7 @@ func (c *Counters) sample(m *image) {
 	c.mu.Lock()
 	h := c.history
 	c.mu.Unlock()
-	m.number("sun.os.hrt.ticks", unitTicks, growing, uint64(time.Since(c.vm.Started)))
+	m.number("sun.os.hrt.ticks", unitTicks, growing, uint64(clock.Since(c.vm.Started)))
 	m.number("java.cls.loadedClasses", unitEvents, growing, uint64(c.vm.Classes.Defined.Load()))
 	m.number("java.cls.unloadedClasses", unitEvents, growing, uint64(c.vm.Classes.Unloaded.Load()))
 	m.text("sun.gc.cause", varying, cmp.Or(h.cause, "No GC"), causeRoom)

@@ -49,6 +49,18 @@ func Reserve(size uintptr) (*Region, error) { return newRegion(size, reserved) }
 // Map returns zeroed, writable memory, of which little may ever be touched.
 func Map(size uintptr) (*Region, error) { return newRegion(size, onTouch) }
 
+// Sparse is Map for a region that is far larger than it will ever be filled. Call
+// [Region.Need] before a range is first used.
+func Sparse(size uintptr) (*Region, error) { return newRegion(size, sparse) }
+
+// Need makes a range of a region from [Sparse] accessible, if the system has not done so.
+func (r *Region) Need(off, n uintptr) error {
+	if sparse != reserved {
+		return nil
+	}
+	return r.Commit(off, n)
+}
+
 // Allocate is Map for memory that will all be used. Like malloc, it refuses more
 // than the system could supply. The region is aligned only to a page.
 func Allocate(size uintptr) (*Region, error) { return newRegion(size, charged) }

@@ -13,6 +13,9 @@ const (
 	readWrite = unix.PROT_READ | unix.PROT_WRITE
 )
 
+// sparse backs a region from [Sparse]. What is not touched costs nothing here.
+const sparse = onTouch
+
 func mapPages(n uintptr, how backing) (unsafe.Pointer, error) {
 	protection, flags := readWrite, anonymous|unix.MAP_NORESERVE
 	switch how {

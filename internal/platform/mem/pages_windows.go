@@ -8,6 +8,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+// sparse backs a region from [Sparse].
+const sparse = reserved
+
 // mapPages commits all that may be touched, since a touch commits nothing here.
 // Such a page counts against the commit limit, but takes memory only once touched.
 func mapPages(n uintptr, how backing) (unsafe.Pointer, error) {

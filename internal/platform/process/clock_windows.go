@@ -9,11 +9,7 @@ import (
 	"github.com/tenure/tenure/internal/platform/dll"
 )
 
-var (
-	getThreadTimes       = dll.Kernel32("GetThreadTimes")
-	performanceCounter   = dll.Kernel32("QueryPerformanceCounter")
-	performanceFrequency = dll.Kernel32("QueryPerformanceFrequency")
-)
+var getThreadTimes = dll.Kernel32("GetThreadTimes")
 
 // A ThreadClock counts the processor time of one thread of the system's, in the scheduler's ticks.
 type ThreadClock int32
@@ -43,13 +39,4 @@ func (c ThreadClock) read() (user, kernel time.Duration) {
 	_, _, _ = getThreadTimes.Call(uintptr(thread), uintptr(unsafe.Pointer(&times.created)), uintptr(unsafe.Pointer(&times.exited)),
 		uintptr(unsafe.Pointer(&times.kernel)), uintptr(unsafe.Pointer(&times.user))) // the handle has the right
 	return times.user * 100, times.kernel * 100
-}
-
-// Monotonic reads the system's clock that is never set. Go's own readings start
-// from a point that other processes do not know, and move only at the scheduler's ticks.
-func Monotonic() time.Duration {
-	var count, perSecond time.Duration
-	_, _, _ = performanceFrequency.Call(uintptr(unsafe.Pointer(&perSecond))) // neither can fail
-	_, _, _ = performanceCounter.Call(uintptr(unsafe.Pointer(&count)))
-	return count/perSecond*time.Second + count%perSecond*time.Second/perSecond
 }

@@ -60,7 +60,7 @@ func newJob(limits uint32) (windows.Handle, error) {
 // runIn holds the command back until it is in the job, so that it starts nothing outside.
 func runIn(job windows.Handle, cmd *exec.Cmd) error {
 	if cmd.SysProcAttr == nil {
-		cmd.SysProcAttr = new(syscall.SysProcAttr)
+		cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: commandLine(cmd.Args)}
 	}
 	cmd.SysProcAttr.CreationFlags |= windows.CREATE_SUSPENDED
 	if err := cmd.Start(); err != nil {

@@ -9,7 +9,6 @@ import (
 	"os/user"
 	"strconv"
 	"syscall"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -46,10 +45,8 @@ func Status(ended *os.ProcessState) int {
 	return ended.ExitCode()
 }
 
-// Monotonic reads the system's clock that is never set. Go's own readings start
-// from a point that other processes do not know.
-func Monotonic() time.Duration {
-	var now unix.Timespec
-	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // this clock always exists
-	return time.Duration(now.Nano())
-}
+// ExpandPatterns returns arguments of this process as they are: the shell has expanded them.
+func ExpandPatterns(args []string) []string { return args }
+
+// DecodeText returns a file of arguments as arguments are here: its bytes.
+func DecodeText(text []byte) string { return string(text) }

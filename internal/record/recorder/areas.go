@@ -4,12 +4,12 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/clock"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -74,7 +74,7 @@ func (r *Recorder) OutOfMemory(t *vm.Thread, message string) {
 	if r.errors >= recordedErrors {
 		return
 	}
-	e := &recording.OutOfMemory{At: r.since(time.Now()), Area: recording.AreaMetaspace}
+	e := &recording.OutOfMemory{At: r.since(clock.Now()), Area: recording.AreaMetaspace}
 	switch {
 	case message == "" && !r.libraryError(t, e):
 		return

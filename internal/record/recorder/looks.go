@@ -2,9 +2,9 @@ package recorder
 
 import (
 	"sync/atomic"
-	"time"
 
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/clock"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -120,7 +120,7 @@ func (r *Recorder) Look() {
 	}
 	defer t.close()
 	r.lookVisits += r.lastVisited
-	r.out.Add(recording.Record{Look: &recording.Look{Collection: r.next, At: r.since(time.Now()), Account: t.completed(t.survey.Account(false))}})
+	r.out.Add(recording.Record{Look: &recording.Look{Collection: r.next, At: r.since(clock.Now()), Account: t.completed(t.survey.Account(false))}})
 }
 
 // AllocatedOutside implements vm.Observer.

@@ -12,6 +12,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/library"
+	"github.com/tenure/tenure/internal/platform/files"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -71,11 +72,33 @@ func (r *Recorder) Owns(c *class.Class) bool {
 		return false
 	default:
 		if len(r.folders) == 0 && class.Dotted(c.Name) == r.program.MainClass {
-			r.mainJar.CompareAndSwap(nil, &origin)
+			r.mainJar.CompareAndSwap(nil, new(r.realJar(origin)))
 		}
 		jar := r.mainJar.Load()
-		return jar != nil && origin == *jar
+		return jar != nil && r.realJar(origin) == *jar
 	}
+}
+
+// realJar returns the real path of an origin. Each system's class loader has its own spelling.
+func (r *Recorder) realJar(origin string) string {
+	path, known := r.realJars.Load(origin)
+	if !known {
+		path = realPath(files.FromURL(origin))
+		r.realJars.Store(origin, path)
+	}
+	return path.(string)
+}
+
+// realPath leaves a name as it is if no file of the system's has it.
+func realPath(name string) string {
+	path, err := filepath.Abs(name)
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	if err != nil {
+		return name
+	}
+	return path
 }
 
 // originOf returns the jar or, with a last slash, the folder that a class came from.
@@ -92,10 +115,7 @@ func (r *Recorder) originOf(c *class.Class) string {
 
 func (r *Recorder) findProgram() {
 	if r.program.MainJar != "" {
-		// The class loader names a jar by its real path. If there is none, nothing will run.
-		path, _ := filepath.Abs(r.program.MainJar)
-		path, _ = filepath.EvalSymlinks(path)
-		r.mainJar.Store(&path)
+		r.mainJar.Store(new(realPath(r.program.MainJar)))
 		return
 	}
 	for entry := range strings.SplitSeq(r.program.ClassPath, string(filepath.ListSeparator)) {

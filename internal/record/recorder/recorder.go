@@ -24,6 +24,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/clock"
 	"github.com/tenure/tenure/internal/record/census"
 	"github.com/tenure/tenure/internal/record/graph"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -47,9 +48,10 @@ type Options struct {
 // A Recorder records one VM.
 type Recorder struct {
 	siteTable
-	program Program
-	folders []string // of the class path
-	mainJar atomic.Pointer[string]
+	program  Program
+	folders  []string // of the class path
+	mainJar  atomic.Pointer[string]
+	realJars sync.Map // by origin
 
 	vm        *vm.VM
 	heap      census.Heap
@@ -134,9 +136,9 @@ func (r *Recorder) since(t time.Time) time.Duration { return t.Sub(r.vm.Started)
 // the time, which is no part of a pause.
 func (r *Recorder) work() func() {
 	r.mu.Lock()
-	start := time.Now()
+	start := clock.Now()
 	return func() {
-		r.spans = append(r.spans, [2]time.Time{start, time.Now()})
+		r.spans = append(r.spans, [2]time.Time{start, clock.Now()})
 		r.mu.Unlock()
 	}
 }
@@ -211,7 +213,7 @@ func (r *Recorder) Halting(status int) {
 	if !r.isOver() {
 		r.traceEnd()
 	}
-	r.out.Add(recording.Record{End: &recording.End{At: r.since(time.Now()), Status: status}})
+	r.out.Add(recording.Record{End: &recording.End{At: r.since(clock.Now()), Status: status}})
 	r.flush()
 	if r.spareWalk != nil {
 		r.spareWalk.Close()

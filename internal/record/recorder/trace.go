@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/clock"
 	"github.com/tenure/tenure/internal/record/census"
 	"github.com/tenure/tenure/internal/record/graph"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -40,7 +40,7 @@ type tracer struct {
 // untraced returns what is known without a trace.
 func (r *Recorder) untraced(moment string) recording.Trace {
 	return recording.Trace{
-		Moment: moment, Collection: r.next, At: r.since(time.Now()), Spaces: spaces(r.vm.Heap.Usage()), Areas: r.areas(), Untraced: true,
+		Moment: moment, Collection: r.next, At: r.since(clock.Now()), Spaces: spaces(r.vm.Heap.Usage()), Areas: r.areas(), Untraced: true,
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/space"
 	"github.com/tenure/tenure/internal/gc/trace"
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // A cycle is one marking, from the young pause that takes its snapshot to Cleanup.
@@ -132,7 +133,7 @@ func (c *Collector) announceCycle(start world.CycleStarted) {
 
 func (c *Collector) beginPhase() {
 	cy := c.cycle
-	cy.began, cy.allocated, cy.nudged = time.Now(), c.allocated.Load(), false
+	cy.began, cy.allocated, cy.nudged = clock.Now(), c.allocated.Load(), false
 	cy.finished.Store(false)
 	c.background.Wake()
 }

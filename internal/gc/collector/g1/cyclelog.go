@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // The stages that the code refers to more than once.
@@ -31,7 +32,7 @@ func (l *cycleLog) printf(topic world.Topic, format string, args ...any) {
 }
 
 func (l *cycleLog) open(topic world.Topic, name string) {
-	l.stages = append(l.stages, loggedStage{topic, name, time.Now()})
+	l.stages = append(l.stages, loggedStage{topic, name, clock.Now()})
 	l.printf(topic, "%s", name)
 }
 
@@ -40,7 +41,7 @@ func (l *cycleLog) current() string { return l.stages[len(l.stages)-1].name }
 func (l *cycleLog) close() {
 	s := l.stages[len(l.stages)-1]
 	l.stages = l.stages[:len(l.stages)-1]
-	l.printf(s.topic, "%s %.3fms", s.name, time.Since(s.start).Seconds()*1000)
+	l.printf(s.topic, "%s %.3fms", s.name, clock.Since(s.start).Seconds()*1000)
 }
 
 // next closes the innermost stage, and opens the one that follows it.

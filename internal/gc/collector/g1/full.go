@@ -1,11 +1,10 @@
 package g1
 
 import (
-	"time"
-
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/trace"
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // full compacts the whole heap, after which every object is old. Unless it is thorough it
@@ -73,7 +72,7 @@ func (c *Collector) full(started world.CollectionStarted, thorough bool) {
 	c.logRegions(gc, before)
 	gc.Survey = world.Survey{Whole: true, AllYoung: true, Each: placed}
 	gc.End(&baseline)
-	c.lastPause = time.Now()
+	c.lastPause = clock.Now()
 	epitaph()
 }
 

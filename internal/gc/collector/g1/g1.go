@@ -33,6 +33,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/space"
 	"github.com/tenure/tenure/internal/gc/trace"
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/platform/clock"
 	"github.com/tenure/tenure/internal/platform/mem"
 )
 
@@ -96,7 +97,7 @@ const (
 
 // New reserves the heap, whose size w.Config must have resolved, and rounds that to whole regions.
 func New(w *world.World) (*Collector, error) {
-	c := &Collector{w: w, cfg: &w.Config, workers: cost.Workers(w.Config.ParallelGCThreads), lastPause: time.Now()}
+	c := &Collector{w: w, cfg: &w.Config, workers: cost.Workers(w.Config.ParallelGCThreads), lastPause: clock.Now()}
 	c.threshold = int(c.cfg.MaxTenuringThreshold)
 	if err := settle(w); err != nil {
 		return nil, err

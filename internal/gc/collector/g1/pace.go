@@ -6,6 +6,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/collector/cost"
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // A cycle's pauses come when the cost model says that the background is done, and on the thread that allocates then.
@@ -113,7 +114,7 @@ func (c *Collector) nudgeLater() {
 		return
 	}
 	cy.nudged = true
-	pause, wait := c.nextPause(), patience*c.modelled()-time.Since(cy.began)
+	pause, wait := c.nextPause(), patience*c.modelled()-clock.Since(cy.began)
 	if c.repeats() {
 		wait = idleTime
 	}

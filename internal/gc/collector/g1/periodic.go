@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/platform/clock"
 	"github.com/tenure/tenure/internal/platform/mem"
 )
 
@@ -42,13 +43,13 @@ func (c *Collector) isIdle() bool {
 	}
 	c.work.Lock()
 	defer c.work.Unlock()
-	return c.cycle == nil && time.Since(c.lastPause) >= interval
+	return c.cycle == nil && clock.Since(c.lastPause) >= interval
 }
 
 func (c *Collector) collectPeriodically() {
 	started := world.CollectionStarted{Cause: world.CausePeriodic, Reason: world.ReasonPeriodic}
 	c.Exclusively(func() {
-		if c.growth.idle = time.Since(c.lastPause); c.cfg.G1PeriodicGCInvokesConcurrent { // or the pauses of an idle program would grow its heap
+		if c.growth.idle = clock.Since(c.lastPause); c.cfg.G1PeriodicGCInvokesConcurrent { // or the pauses of an idle program would grow its heap
 			c.demandCycle(started, nil)
 		} else {
 			c.full(started, false)

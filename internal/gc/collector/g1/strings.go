@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"hash/maphash"
-	"time"
 
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/trace"
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // A deduplicator makes equal strings share one array, once they have lived long enough to be worth it.
@@ -42,7 +42,7 @@ func (d *deduplicator) afterFull(each func(func(lo, hi uintptr, p world.Place)))
 
 // run takes the strings that have just reached the age, or were promoted before they could.
 func (d *deduplicator) run(each func(func(lo, hi uintptr, p world.Place)), wrote func(slot uintptr)) {
-	m, types, start := d.w.Memory, d.w.Types, time.Now()
+	m, types, start := d.w.Memory, d.w.Types, clock.Now()
 	var added, dropped tally
 	each(func(at, hi uintptr, place world.Place) {
 		for ; at < hi && (place == world.Young || place == world.Promoted); at += types.SizeOf(m, object.At(at)) {
@@ -67,7 +67,7 @@ func (d *deduplicator) run(each func(func(lo, hi uintptr, p world.Place)), wrote
 	if added.arrays+dropped.arrays > 0 {
 		d.seen, d.saved = d.seen+added.bytes+dropped.bytes, d.saved+dropped.bytes
 		d.w.Logf(world.TopicDeduplication, "Concurrent String Deduplication %v (new), %v (deduped), avg %.1f%%, %.3[4]fms of %.3[4]fms",
-			added, dropped, 100*float64(d.saved)/float64(d.seen), time.Since(start).Seconds()*1000)
+			added, dropped, 100*float64(d.saved)/float64(d.seen), clock.Since(start).Seconds()*1000)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/space"
 	"github.com/tenure/tenure/internal/gc/trace"
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // A youngPause copies the live objects out of the young regions, and of some old ones if it is mixed.
@@ -39,7 +40,7 @@ func (c *Collector) youngAlone(started world.CollectionStarted) {
 
 // young runs a young pause, and reports whether every survivor found a place.
 func (c *Collector) young(started world.CollectionStarted) bool {
-	p := &youngPause{Collector: c, lap: time.Now()}
+	p := &youngPause{Collector: c, lap: clock.Now()}
 	c.finishRootRegions()
 	start := c.startingCycle(started.Cause)
 	figures := c.youngFigures(started)
@@ -79,14 +80,14 @@ func (c *Collector) young(started world.CollectionStarted) bool {
 	c.planRefinement(pending)
 	p.report(before, succeeded)
 	p.gc.End(&baseline)
-	if c.lastPause = time.Now(); start != nil {
+	if c.lastPause = clock.Now(); start != nil {
 		c.announceCycle(*start)
 	}
 	return succeeded
 }
 
 func (p *youngPause) stopwatch() {
-	now := time.Now()
+	now := clock.Now()
 	p.times, p.lap = append(p.times, now.Sub(p.lap)), now
 }
 

@@ -17,12 +17,12 @@ package management
 import (
 	"os"
 	"slices"
-	"time"
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // Sets are this area's natives.
@@ -41,7 +41,7 @@ var runtimeSets = []native.Set{
 		getter("getAvailableProcessors()I", func(m *vm.VM) int32 { return int32(m.Processors()) }),
 		getter("getStartupTime()J", func(m *vm.VM) int64 { return m.Started.UnixMilli() }),
 		getter("getTotalCompileTime()J", func(m *vm.VM) int64 { return m.Compiler().Usage().Compiling.Milliseconds() }),
-		getter("getUptime0()J", func(m *vm.VM) int64 { return time.Since(m.Started).Milliseconds() }),
+		getter("getUptime0()J", func(m *vm.VM) int64 { return clock.Since(m.Started).Milliseconds() }),
 		getter("getTotalClassCount()J", func(m *vm.VM) int64 { return m.Classes.Defined.Load() }),
 		getter("getUnloadedClassCount()J", func(m *vm.VM) int64 { return m.Classes.Unloaded.Load() }),
 		getter("getVerboseGC()Z", func(m *vm.VM) bool { return m.Hooks().Log != nil && m.Hooks().Log.Verbose() }),

@@ -1,10 +1,9 @@
 package management
 
 import (
-	"time"
-
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // remoteSets serve RMI.
@@ -20,5 +19,5 @@ func sinceFullCollection(l native.Leaf) int64 {
 			latest = c.end
 		}
 	}
-	return time.Since(latest).Milliseconds()
+	return clock.Since(latest).Milliseconds()
 }

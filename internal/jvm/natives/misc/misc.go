@@ -13,6 +13,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/offheap"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/clock"
 	"github.com/tenure/tenure/internal/platform/files"
 )
 
@@ -83,7 +84,7 @@ var sharing = native.Class("jdk/internal/misc/CDS",
 var perf = native.Class("jdk/internal/perf/Perf",
 	native.Func5("createLong(Ljava/lang/String;IIJ)Ljava/nio/ByteBuffer;", newCounter),
 	native.Func6("createByteArray(Ljava/lang/String;II[BI)Ljava/nio/ByteBuffer;", newTextCounter),
-	native.Leaf1("highResCounter()J", func(l native.Leaf, _ object.Ref) int64 { return int64(time.Since(l.VM().Started)) }),
+	native.Leaf1("highResCounter()J", func(l native.Leaf, _ object.Ref) int64 { return int64(clock.Since(l.VM().Started)) }),
 	native.Constant("highResFrequency()J", vm.Long(int64(time.Second))),
 )
 
