@@ -23,6 +23,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/launch/jdk"
 	"github.com/tenure/tenure/internal/monitor/gclog"
+	"github.com/tenure/tenure/internal/platform/clock"
 	"github.com/tenure/tenure/internal/platform/files"
 	"github.com/tenure/tenure/internal/record/recorder"
 )
@@ -37,7 +38,7 @@ func Run(args []string) int { return RunWith(args, Extras{}) }
 
 // RunWith is [Run] with more than java's options.
 func RunWith(args []string, extras Extras) int {
-	l := launcher{start: time.Now(), extras: extras}
+	l := launcher{start: clock.Now(), extras: extras}
 	paceGoCollector()
 	status, err := l.run(args)
 	if !l.records && l.command != nil && (err != nil || status != 0) {
