@@ -23,6 +23,21 @@ func timesOut(ctx context.Context, t *testing.T, vm *tenure.VM, method string) {
 	}
 }
 
+// cancelHolding cancels a method of Guarded once that has said that it holds something.
+func cancelHolding(ctx context.Context, t *testing.T, vm *tenure.VM, method string) {
+	t.Helper()
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		defer cancel()
+		for holding, err := any(false), error(nil); holding == false && err == nil; time.Sleep(time.Millisecond) {
+			holding, err = vm.Get(t.Context(), "Guarded", "holding")
+		}
+	}()
+	if _, err := vm.Call(ctx, "Guarded", method); !errors.Is(err, context.Canceled) {
+		t.Errorf("%s: error = %v, want the context's", method, err)
+	}
+}
+
 // warm returns a VM whose next call of Guarded starts at once.
 func warm(t *testing.T) *tenure.VM {
 	vm := boot(t, tenure.Config{})
@@ -58,7 +73,7 @@ func TestCancelEndsAVMThatItBreaks(t *testing.T) {
 		"spinInFinally": "after a grace of 100ms, and stood at Guarded.spinInFinally",
 	} {
 		vm := warm(t)
-		timesOut(t.Context(), t, vm, method)
+		cancelHolding(t.Context(), t, vm, method)
 		_, err := vm.Call(t.Context(), "Guarded", "whole")
 		if expectError(t, err, want); !errors.Is(err, tenure.ErrBroken) || !errors.Is(vm.Err(), tenure.ErrBroken) {
 			t.Errorf("%v or %v is not ErrBroken", err, vm.Err())
@@ -69,13 +84,13 @@ func TestCancelEndsAVMThatItBreaks(t *testing.T) {
 func TestGrace(t *testing.T) {
 	vm := boot(t, tenure.Config{Grace: 30 * time.Millisecond})
 	must(vm.Call(t.Context(), "Guarded", "whole"))
-	timesOut(t.Context(), t, vm, "spinInFinally")
+	cancelHolding(t.Context(), t, vm, "spinInFinally")
 	expectError(t, vm.Err(), "after a grace of 30ms")
 }
 
 func TestCancelLetsAnInitializerRunAgain(t *testing.T) {
 	vm := warm(t)
-	timesOut(t.Context(), t, vm, "wake")
+	cancelHolding(t.Context(), t, vm, "wake")
 	equal(t, vm.Set(t.Context(), "Guarded", "drowsy", false), nil)
 	equal(t, must(vm.Call(t.Context(), "Guarded", "wake")), int32(1))
 }
@@ -150,7 +165,7 @@ func TestPoolReplacesWhatHasEnded(t *testing.T) {
 	}))
 	whole := func(ctx context.Context, vm *tenure.VM) error { return second(vm.Call(ctx, "Guarded", "whole")) }
 	equal(t, pool.Do(t.Context(), func(ctx context.Context, vm *tenure.VM) error {
-		timesOut(ctx, t, vm, "forgetLock")
+		cancelHolding(ctx, t, vm, "forgetLock")
 		return nil
 	}), nil)
 	equal(t, pool.Do(t.Context(), whole), nil)

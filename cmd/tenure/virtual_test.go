@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/tenure/tenure/internal/gc/core"
@@ -41,7 +42,7 @@ func TestVirtualThreads(t *testing.T) {
 
 func TestVirtualThreadsExplained(t *testing.T) {
 	needVirtualThreads(t)
-	cases, err := suite.Load(testdata, "interop/ManyVirtualThreads", "interop/ParkedWithHistory")
+	cases, err := suite.Load(testdata, "interop/ManyVirtualThreads", "interop/Parked*")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,6 +57,9 @@ func TestVirtualThreadsExplained(t *testing.T) {
 		}
 		if err := c.Judge(result.Stderr); err != nil {
 			t.Error(err)
+		}
+		if strings.HasPrefix(c.Name, "interop/Parked") && !strings.Contains(result.Stderr, "growing: local `history`") {
+			t.Errorf("%s: another holder is blamed:\n%s", c.Name, result.Stderr)
 		}
 	}
 }

@@ -24,12 +24,13 @@ public class Guarded {
         synchronized (Guarded.class) { for (;;) try { Guarded.class.wait(); } catch (InterruptedException e) { turns++; } }
     }
     static void queue() { lock.lock(); lock.unlock(); }
-    static void forgetLock() { lock.lock(); for (;;) turns++; }
-    static void sleepLocked() throws InterruptedException { lock.lock(); Thread.sleep(60_000); }
+    static void forgetLock() { lock.lock(); for (holding = true; ; ) turns++; }
+    static void sleepLocked() throws InterruptedException { lock.lock(); holding = true; Thread.sleep(60_000); }
     static volatile boolean drowsy = true;
     static class Sleepy {
         static final int ready;
         static {
+            holding = true;
             try { Thread.sleep(drowsy ? 60_000 : 0); } catch (InterruptedException e) { throw new IllegalStateException(e); }
             ready = 1;
         }
@@ -42,7 +43,7 @@ public class Guarded {
     }
     static native void take(List<Object> list, Map<Object, Object> map);
     static void give() { take(List.of(new Object()), Map.of(new Object(), new Object())); }
-    static void spinInFinally() { try { for (;;) turns++; } finally { for (;;) turns++; } }
+    static void spinInFinally() { try { for (holding = true; ; ) turns++; } finally { for (;;) turns++; } }
     static boolean whole() { queue(); return open == 0 && !lock.hasQueuedThreads(); }
 
     static int allocate(int kilobytes) {

@@ -1,4 +1,5 @@
 #include <jni.h>
+#include <langinfo.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
@@ -80,6 +81,6 @@ NATIVE(void, recurse) {
 static void farewell(void) { printf("at exit\n"); }
 
 NATIVE(void, print) {
-    printf("buffered by C\n");
+    printf("buffered by C, in %s\n", nl_langinfo(CODESET));
     atexit(farewell);
 }

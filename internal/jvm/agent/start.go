@@ -27,6 +27,7 @@ const (
 // Start runs an agent's premain or agentmain. If that throws, the exception is printed, and
 // the error is a [Failure]. The boot path of one that starts at the launch is already in place.
 func Start(t *vm.Thread, jar Jar) error {
+	defer t.WorkForAgent()()
 	defer t.Release(t.Mark())
 	if jar.entry != InJar {
 		if err := AppendToClassPath(t, jar.Path); err != nil {

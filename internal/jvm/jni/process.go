@@ -27,7 +27,10 @@ type processState struct {
 
 var process processState
 
-func (p *processState) open(machine *vm.VM) (err error) {
+func (p *processState) open(machine *vm.VM, ownsProcess bool) (err error) {
+	if ownsProcess {
+		cabi.AdoptLocale()
+	}
 	p.owners = map[uint64]uint64{}
 	p.bridges.Store(new([]*bridge))
 	if p.functions, err = newTable(4, functions(), function.handler); err != nil {
@@ -52,7 +55,7 @@ func (p *processState) detachEverywhere() {
 }
 
 func (p *processState) join(b *bridge) (err error) {
-	if p.once.Do(func() { p.failed = p.open(b.vm) }); p.failed != nil {
+	if p.once.Do(func() { p.failed = p.open(b.vm, b.ownsProcess) }); p.failed != nil {
 		return p.failed
 	}
 	p.mu.Lock()

@@ -21,6 +21,7 @@ const (
 	throwable      = "java/lang/Throwable"
 	element        = "java/lang/StackTraceElement"
 	stackFrame     = "java/lang/StackFrameInfo"
+	liveFrame      = "java/lang/LiveStackFrameInfo"
 	classFrame     = "java/lang/ClassFrameInfo"
 	reference      = "java/lang/ref/Reference"
 	softReference  = "java/lang/ref/SoftReference"
@@ -192,6 +193,9 @@ var (
 	ElementModule        = field("moduleName", element)
 	ElementModuleVersion = field("moduleVersion", element)
 	FrameBCI             = field("bci", stackFrame)
+	FrameMonitors        = field("monitors", liveFrame)
+	FrameLocals          = field("locals", liveFrame)
+	FrameOperands        = field("operands", liveFrame)
 	FrameMember          = field("memberName", stackFrame).only(17, 21)
 	FrameName            = field("name", stackFrame).only(25)
 	FrameType            = field("type", stackFrame).only(25)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -38,6 +39,41 @@ type Edit struct{ Bytes, Original []byte }
 type agents struct {
 	installed atomic.Pointer[Agents]
 	replaced  map[*class.Class]struct{} // the classes that have old versions; changed with the world stopped
+
+	mu        sync.Mutex
+	allocated uint64
+	working   map[*Thread]uint64 // what each had allocated when it began
+}
+
+// WorkForAgent sets apart what the thread allocates until end is called.
+func (t *Thread) WorkForAgent() (end func()) {
+	a := &t.vm.agents
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if _, nested := a.working[t]; nested {
+		return func() {}
+	} else if a.working == nil {
+		a.working = map[*Thread]uint64{}
+	}
+	a.working[t] = t.AllocatedBytes()
+	return func() {
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		a.allocated += t.AllocatedBytes() - a.working[t]
+		delete(a.working, t)
+	}
+}
+
+// AllocatedForAgents returns the bytes that agents have allocated as they start and transform.
+func (vm *VM) AllocatedForAgents() uint64 {
+	a := &vm.agents
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	bytes := a.allocated
+	for t, start := range a.working {
+		bytes += t.AllocatedBytes() - start
+	}
+	return bytes
 }
 
 // SetAgents has every class that is defined from now on shown to a.
@@ -52,6 +88,7 @@ func (ld *Loading) transform(d Definition, redefines *class.Class, again bool) (
 	if a == nil || d.Hidden {
 		return Edit{d.Bytes, d.Bytes}, nil
 	}
+	defer t.WorkForAgent()()
 	defer t.restoreSite(t.suspendSite())
 	defer t.Release(t.Mark())
 	return (*a).Transform(t, ClassFile{Loader: d.Loader, Name: d.Name, Domain: d.Domain, Bytes: d.Bytes, Redefines: redefines, Again: again})

@@ -98,6 +98,9 @@ func (w *Walker) Parameter(f Frame, n int) Handle {
 // FrameMonitors returns the objects whose monitors one of a thread's frames
 // holds, innermost first. It is for use within [Thread.StopOthers].
 func (w *Walker) FrameMonitors(of *Thread, f Frame) (held []Handle) {
+	if f.fp == nil { // it is frozen, and its monitors with it
+		return nil
+	}
 	if f.code != nil && f.code.ChecksLocks {
 		for _, l := range slices.Backward(of.stack.frameLocks) {
 			if l.fp == f.fp {

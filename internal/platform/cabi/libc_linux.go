@@ -53,7 +53,18 @@ var (
 	setDefaults   = libc("pthread_setattr_default_np")
 	createKey     = libc("pthread_key_create")
 	setSpecific   = libc("pthread_setspecific")
+	setLocale     = libc("setlocale")
 )
+
+// AdoptLocale gives C the locale that the environment names, if that is installed.
+func AdoptLocale() {
+	const all = 6 // LC_ALL
+	if empty := Allocate(1); empty != 0 {
+		defer Free(empty)
+		*At[byte](empty) = 0
+		setLocale(all, empty)
+	}
+}
 
 // Allocate returns n bytes of C's, not zeroed, or 0 if there is no room.
 func Allocate(n int) uint64 { return malloc(uint64(max(n, 1))) }

@@ -122,11 +122,11 @@ func (w *Walk) takeWhole(i Index, p *piece) {
 	_, run := w.Run(r, t)
 	if t.HasTail() && len(run) > 0 && w.namer != nil {
 		if statics := w.namer.StaticsOf(r, w.HolderOf(r)); statics != nil {
-			w.followStatics(i, run, statics)
+			w.followFields(i, run, statics, w.HolderOf(r))
 			return
 		}
 	} else if t.ElemRefs && w.types[w.TypeOf(r)].stack {
-		w.followStatics(i, run, w.namer.LocalsOf(r))
+		w.followFields(i, run, w.namer.LocalsOf(r), 0) // as a running frame's are, whatever the thread waits for
 		return
 	}
 	for part := range slices.Chunk(run, edgeBatch) {
@@ -144,13 +144,18 @@ func (w *Walk) edgesTo(elements []object.Ref, from Index, link uint32) []edge {
 	return w.whole[:n]
 }
 
-func (w *Walk) followStatics(mirror Index, values []object.Ref, statics []Field) {
-	above := w.HolderOf(w.order[mirror])
+// followFields puts each Field under a Holder. A value without one stays with its object's.
+func (w *Walk) followFields(from Index, values []object.Ref, fields []Field, above Holder) {
 	for n, to := range values {
-		if to != object.Null {
-			if h := w.Under(above, statics[n]); w.Follow(mirror, to, h) && w.holdings[h].Field == statics[n] {
-				w.holdings[h].Slots++
-			}
+		if to == object.Null {
+			continue
+		}
+		h := w.HolderOf(w.order[from])
+		if fields[n] != 0 {
+			h = w.Under(above, fields[n])
+		}
+		if w.Follow(from, to, h) && w.holdings[h].Field == fields[n] {
+			w.holdings[h].Slots++
 		}
 	}
 }

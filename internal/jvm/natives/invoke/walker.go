@@ -170,8 +170,8 @@ func framesToShow(t *native.Thread, continuation handle, mode int64, skip int32)
 }
 
 func startWalk(t *native.Thread, walker, continuation handle, mode int64, skip int32, b batch) (handle, error) {
-	if mode&showsLocals != 0 {
-		return native.Null, class.Errorf("UnsupportedOperationException", "Tenure does not show the locals and operands of frames")
+	if mode&showsLocals != 0 && continuation != native.Null {
+		return native.Null, class.Errorf("UnsupportedOperationException", "Tenure does not show the values in a continuation's frames")
 	}
 	w := &walk{t, mode, cursor{frames: framesToShow(t, continuation, mode, skip)}}
 	end, err := w.fill(b)
@@ -215,7 +215,9 @@ func (w *walk) fill(b batch) (end int32, err error) {
 		if w.mode&findsCaller != 0 && end == b.start && f.Method.Traits().CallerSensitive {
 			return 0, class.Errorf("UnsupportedOperationException", "StackWalker::getCallerClass called from @CallerSensitive '%s' method", f.Method)
 		}
-		err = describeFrame(t, b.frames, int(end), f)
+		if err = describeFrame(t, b.frames, int(end), f); err == nil && w.mode&showsLocals != 0 {
+			err = describeMonitors(t, b.frames, int(end), f)
+		}
 	}
 	return end, err
 }
@@ -248,6 +250,19 @@ func describeFrame(t *native.Thread, frames handle, index int, f vm.Frame) error
 	t.SetField(info, library.FrameFlags, t.Field(info, library.FrameFlags)&vm.Int(walkerBits)|vm.Int(flags))
 	t.SetField(info, library.FrameSubject, subject.Value())
 	return nil
+}
+
+// describeMonitors serves jdk.tracePinnedThreads. The locals and operands become null, since none would be a lie.
+func describeMonitors(t *native.Thread, frames handle, index int, f vm.Frame) error {
+	defer t.Release(t.Mark())
+	info, held := t.Element(frames, index).Handle(), t.Walker.FrameMonitors(t, f)
+	monitors, err := t.BuildArray(t.VM().ObjectClass(), len(held), func(i int) (handle, error) { return held[i], nil })
+	if err == nil {
+		t.SetField(info, library.FrameMonitors, monitors.Value())
+		t.SetField(info, library.FrameLocals, native.Null.Value())
+		t.SetField(info, library.FrameOperands, native.Null.Value())
+	}
+	return err
 }
 
 // frameOf returns the frame that a StackFrameInfo describes.
