@@ -14,7 +14,11 @@ import (
 var built string
 
 func TestMain(m *testing.M) {
-	var err error
+	// Explanations follow the locale.
+	err := os.Setenv("LC_ALL", "C.UTF-8")
+	if err != nil {
+		panic(err)
+	}
 	if built, err = os.MkdirTemp("", "tenure-test-"); err != nil {
 		panic(err)
 	}

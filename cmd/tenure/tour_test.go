@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"math"
@@ -17,6 +16,8 @@ import (
 	"testing"
 
 	"github.com/tenure/tenure/internal/cli/tour"
+	"github.com/tenure/tenure/internal/explain/analysis"
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/explain/text"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -32,17 +33,23 @@ type transcript struct {
 	whole           string // the output and all of the explanation, with single spaces
 }
 
-// TestTourDocs checks the output and the claims in both languages' pages.
-// With -update it writes the output anew, and the English lessons too.
+// An edition is the tour's page under docs in one language.
+type edition struct {
+	lang.Printer
+	file        string
+	transcripts map[string]transcript
+}
+
+// TestTourDocs checks the lessons, the output and the claims in both languages' pages.
+// With -update it writes the lessons and the output anew.
 func TestTourDocs(t *testing.T) {
 	t.Parallel()
 	var claims [][]string
-	docs, transcripts := checkTour(t, func(topic tour.Topic) bool { return topic.JDK == 0 })
-	for _, doc := range docs {
-		claims = append(claims, checkClaims(t, doc, transcripts))
+	for _, e := range checkTour(t, func(topic tour.Topic) bool { return topic.JDK == 0 }) {
+		claims = append(claims, checkClaims(t, e))
 	}
 	if len(claims[0]) == 0 || !slices.Equal(claims[0], claims[1]) {
-		t.Errorf("the pages must quote the same evidence:\n%q\n%q", claims[0], claims[1])
+		t.Errorf("the pages must quote the same topics:\n%q\n%q", claims[0], claims[1])
 	}
 }
 
@@ -52,8 +59,8 @@ func TestTourOfLaterJDKs(t *testing.T) {
 	checkTour(t, func(topic tour.Topic) bool { return topic.JDK != 0 })
 }
 
-// checkTour checks the sections of some topics, and returns both pages and what the topics printed.
-func checkTour(t *testing.T, wanted func(tour.Topic) bool) (docs []string, transcripts map[string]transcript) {
+// checkTour checks the sections of some topics, in both languages.
+func checkTour(t *testing.T, wanted func(tour.Topic) bool) []edition {
 	const programs = "../../internal/cli/tour/programs/"
 	topics := slices.DeleteFunc(tour.Topics(), func(topic tour.Topic) bool { return !wanted(topic) })
 	var sources []string
@@ -64,31 +71,41 @@ func checkTour(t *testing.T, wanted func(tour.Topic) bool) (docs []string, trans
 	if output, err := findJDK(t).BuildLibrary(t.Context(), programs+"Native.c", classes).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	transcripts = map[string]transcript{}
+	editions := []edition{{lang.English(), "../../docs/tour.md", map[string]transcript{}}, {lang.Chinese(), "../../docs/tour.zh.md", map[string]transcript{}}}
 	for _, topic := range topics {
-		transcripts[topic.Name] = transcribe(t, topic, classes)
-	}
-	for _, name := range []string{"../../docs/tour.md", "../../docs/tour.zh.md"} {
-		data, err := os.ReadFile(name)
+		file := filepath.Join(t.TempDir(), "run.tenure")
+		args := strings.Fields(strings.NewReplacer(".java", "", "path=.", "path="+classes).Replace(topic.Command))
+		output, _ := succeed(t, append([]string{"explain", "-XX:Record=" + file, "-cp", classes}, args...)...)
+		rec, err := recording.ReadFile(file)
 		if err != nil {
 			t.Fatal(err)
 		}
-		doc := string(data)
+		for _, e := range editions {
+			e.transcripts[topic.Name] = transcribe(t, topic, output, analysis.Analyze(rec, analysis.Options{All: true, Language: e.Printer}))
+		}
+		checkInChinese(t, rec)
+	}
+	for _, e := range editions {
+		doc := e.read(t)
 		for _, topic := range topics {
-			lead := ""
-			if !strings.HasSuffix(name, ".zh.md") {
-				lead = topic.Title + ". " + strings.ReplaceAll(topic.Text, "\n", " ")
-			}
-			doc = checkSection(t, doc, topic.Name, lead, transcripts[topic.Name])
+			lead := e.Sentences(append([]string{e.Sprintf("%s.", e.Text(topic.Title))}, topic.Paragraphs(e.Printer)...)...)
+			doc = checkSection(t, doc, topic.Name, lead, e.transcripts[topic.Name])
 		}
 		if *update {
-			if err := os.WriteFile(name, []byte(doc), 0o666); err != nil {
+			if err := os.WriteFile(e.file, []byte(doc), 0o666); err != nil {
 				t.Fatal(err)
 			}
 		}
-		docs = append(docs, doc)
 	}
-	return docs, transcripts
+	return editions
+}
+
+func (e edition) read(t *testing.T) string {
+	data, err := os.ReadFile(e.file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
 }
 
 // compileInto compiles the files that match a pattern, and returns the folder of their classes.
@@ -104,15 +121,9 @@ func compileInto(t *testing.T, pattern string) string {
 	return classes
 }
 
-func transcribe(t *testing.T, topic tour.Topic, classes string) transcript {
+func transcribe(t *testing.T, topic tour.Topic, output string, r *report.Report) transcript {
 	t.Helper()
-	file := filepath.Join(t.TempDir(), "report.json")
-	args := strings.Fields(strings.NewReplacer(".java", "", "path=.", "path="+classes).Replace(topic.Command))
-	output, explanation := succeed(t, append([]string{"explain", "--all", "--json", file, "-cp", classes}, args...)...)
-	var r report.Report
-	if data, err := os.ReadFile(file); err != nil || json.Unmarshal(data, &r) != nil {
-		t.Fatalf("%s: cannot read the report: %v", topic.Name, err)
-	}
+	explanation := written(t, r, text.Plain(true))
 	var notes []report.Note
 	for _, word := range topic.Words {
 		i := slices.IndexFunc(r.Notes, func(n report.Note) bool { return n.Word == word })
@@ -123,11 +134,7 @@ func transcribe(t *testing.T, topic tour.Topic, classes string) transcript {
 		notes = append(notes, abridged(r, r.Notes[i]))
 	}
 	r.Notes = notes
-	var out strings.Builder
-	if err := text.Write(&out, &r, text.Options{Width: 100}); err != nil {
-		t.Fatal(err)
-	}
-	excerpt := strings.Join(strings.Split(out.String(), "\n\n")[1:1+len(notes)], "\n\n")
+	excerpt := strings.Join(strings.Split(written(t, r, text.Options{Width: 100}), "\n\n")[1:1+len(notes)], "\n\n")
 	if r.Run.Collector == "concurrent" { // how much is in use after a cycle depends on the scheduler
 		excerpt = regexp.MustCompile(`\n.*→.*`).ReplaceAllString(excerpt, "")
 	}
@@ -135,7 +142,7 @@ func transcribe(t *testing.T, topic tour.Topic, classes string) transcript {
 }
 
 // abridged keeps a note's first detail, with the rows that belong to it.
-func abridged(r report.Report, n report.Note) report.Note {
+func abridged(r *report.Report, n report.Note) report.Note {
 	kept := min(1, len(n.Details))
 	for kept < len(n.Details) && strings.HasPrefix(n.Details[kept], " ") {
 		kept++
@@ -151,10 +158,22 @@ func abridged(r report.Report, n report.Note) report.Note {
 	return n
 }
 
-func singleSpaced(s string) string { return strings.Join(strings.Fields(s), " ") }
+func written(t *testing.T, r *report.Report, layout text.Options) string {
+	t.Helper()
+	var out strings.Builder
+	if err := text.Write(&out, r, layout); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
 
-// checkSection checks a topic's section, and returns the page with that section up to
-// date. The lead is its paragraph, or "" if the page has one of its own.
+// singleSpaced undoes the wrapping of lines, which in Chinese needs no space.
+func singleSpaced(s string) string {
+	s = regexp.MustCompile(`(\p{Han})\n +(\p{Han})`).ReplaceAllString(s, "$1$2")
+	return regexp.MustCompile(` ?([，。：；、（）]) ?`).ReplaceAllString(strings.Join(strings.Fields(s), " "), "$1")
+}
+
+// checkSection checks a topic's section, whose paragraph is lead, and returns the page with that section up to date.
 func checkSection(t *testing.T, doc, name, lead string, got transcript) string {
 	t.Helper()
 	at := regexp.MustCompile("(?s)\n### " + name + "\n\n(.*?)\n\n```console\n(.*?)```\n").FindStringSubmatchIndex(doc)
@@ -163,9 +182,6 @@ func checkSection(t *testing.T, doc, name, lead string, got transcript) string {
 		return doc
 	}
 	oldLead, oldBlock := doc[at[2]:at[3]], doc[at[4]:at[5]]
-	if lead == "" {
-		lead = oldLead
-	}
 	block := got.command + got.output
 	oldExcerpt, sameOutput := strings.CutPrefix(oldBlock, block)
 	if got.excerpt != "" {
@@ -184,16 +200,16 @@ func checkSection(t *testing.T, doc, name, lead string, got transcript) string {
 // same. Sizes and large counts may move as far as another update of the JDK moves them.
 func alike(a, b string) bool {
 	noise := regexp.MustCompile(`[█▒·]+|→ \[\d+\]|s\b`) // bars, elements and plurals
-	figure := regexp.MustCompile(`(?:^| |\()(\d[\d,]*)(K|M| byte| ×| soft)`)
+	figure := regexp.MustCompile(`(?:^|[ (（：，；、])(\d[\d,]*)(K|M| byte| 字节| ×| soft| 个软)`)
 	cut := func(s string) (words string, values, slack []float64) {
 		s = singleSpaced(noise.ReplaceAllString(s, ""))
 		for _, m := range figure.FindAllStringSubmatch(s, -1) {
 			n, _ := strconv.ParseFloat(strings.ReplaceAll(m[1], ",", ""), 64) // the pattern admits only digits
-			unit, isSize := map[string]float64{"K": 1 << 10, "M": 1 << 20, " byte": 1}[m[2]]
+			unit, isSize := map[string]float64{"K": 1 << 10, "M": 1 << 20, " byte": 1, " 字节": 1}[m[2]]
 			switch {
 			case isSize:
 				values, slack = append(values, n*unit), append(slack, max(n*unit/20, 384<<10))
-			case m[2] == " soft":
+			case m[2] == " soft" || m[2] == " 个软":
 				values, slack = append(values, n), append(slack, 8)
 			default:
 				values, slack = append(values, n), append(slack, n/5)
@@ -231,16 +247,16 @@ func TestAlike(t *testing.T) {
 	}
 }
 
-// checkClaims finds each quotation in the table of claims in its topic's transcript, and returns them all.
-func checkClaims(t *testing.T, doc string, transcripts map[string]transcript) (quotes []string) {
+// checkClaims finds each quotation in the table of claims in its topic's transcript, and returns their topics.
+func checkClaims(t *testing.T, e edition) (topics []string) {
 	t.Helper()
-	for _, m := range regexp.MustCompile("\\]\\(#([a-z-]+)\\) `([^`]+)`").FindAllStringSubmatch(doc, -1) {
-		if whole := transcripts[m[1]].whole; !strings.Contains(whole, m[2]) {
+	for _, m := range regexp.MustCompile("\\]\\(#([a-z-]+)\\) `([^`]+)`").FindAllStringSubmatch(e.read(t), -1) {
+		if whole := e.transcripts[m[1]].whole; !strings.Contains(whole, m[2]) {
 			t.Errorf("%s does not say %q:\n%s", m[1], m[2], whole)
 		}
-		quotes = append(quotes, m[0])
+		topics = append(topics, m[1])
 	}
-	return quotes
+	return topics
 }
 
 // TestClaimsOutsideTheTour runs the two claims that no example can, on HotSpot too.

@@ -11,6 +11,7 @@
 //	clock      fine readings of time
 //	installed  where JDKs are
 //	dll        the functions of Windows
+//	locale     the user's language
 //	order      the processor's ordering of memory
 //
 // Rules:

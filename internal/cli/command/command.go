@@ -94,7 +94,7 @@ func (o *reportOptions) explain(args []string) (status int, err error) {
 	if err != nil {
 		return status, err
 	}
-	const neverStarted = "the program did not start"
+	neverStarted := o.Language.Text("the program did not start")
 	if r == nil { // nothing ran, and the launcher has said why
 		o.gate.cannotCheck(neverStarted)
 		return status, nil
@@ -141,7 +141,7 @@ func reportCommand(status *int) *cobra.Command {
 					part = i + 1
 					fmt.Printf("%s==> %s <==\n", strings.Repeat("\n", min(i, 1)), text.Escape(strings.Join(run.Names(), " ")))
 				}
-				r, err := withProgress(input.Options{Own: o.Own, Strings: quote}, run.Read)
+				r, err := withProgress(o.Language, input.Options{Own: o.Own, Strings: quote}, run.Read)
 				if err == nil {
 					r = freshen(r, run)
 					err = errors.Join(o.deliverEarlier(r, part), o.deliver(r, os.Stdout, "", part))
@@ -166,6 +166,7 @@ func defineStrings(flags *pflag.FlagSet, quote *bool) {
 func whyCommand() *cobra.Command {
 	var all bool
 	var at uint
+	var language language
 	var o input.Options
 	c := &cobra.Command{
 		Use:     "why FILE... TARGET [--at N]",
@@ -175,7 +176,7 @@ func whyCommand() *cobra.Command {
 		RunE: func(c *cobra.Command, args []string) error {
 			names, target := args[:len(args)-1], args[len(args)-1]
 			o.Wanted = func(class string) bool { return analysis.NamesClass(target, class) }
-			r, err := read(names, o)
+			r, err := read(language.chosen(), names, o)
 			if err != nil {
 				return err
 			}
@@ -183,17 +184,18 @@ func whyCommand() *cobra.Command {
 			if c.Flags().Changed("at") {
 				collection = int(min(at, 1<<31))
 			}
-			notes, err := analysis.Why(r, target, collection, analysis.Options{All: all, Own: o.Own})
+			notes, err := analysis.Why(r, target, collection, analysis.Options{All: all, Own: o.Own, Language: language.chosen()})
 			if err != nil {
 				return errors.New(text.Escape(err.Error()))
 			}
 			layout := text.For(os.Stdout)
-			layout.All = all
+			layout.Printer, layout.All = language.chosen(), all
 			return text.WriteNotes(os.Stdout, notes, layout)
 		},
 	}
 	c.Flags().UintVar(&at, "at", 0, "show the paths of the traced collection nearest GC(`N`), not those at the end")
 	defineStrings(c.Flags(), &o.Strings)
+	language.define(c.Flags())
 	c.Flags().StringSliceVar(&o.Own, "own", nil, "the `PACKAGES` that are the program, as for report")
 	c.Flags().BoolVar(&all, "all", false, "leave nothing out")
 	return c

@@ -20,6 +20,7 @@ import (
 func compareCommand(status *int) *cobra.Command {
 	o := compare.Options{Notify: func(notice string) { fmt.Fprintln(os.Stderr, text.Escape(notice)) }}
 	html := outfile.Output{Option: "--html", Kind: pageKind()}
+	var language language
 	c := &cobra.Command{
 		Use:                "compare [--with 'OPTIONS']... [--drive COMMAND] [--timeout D] JAVA-ARGS...",
 		Short:              "Run a program with every collector, or with sets of options, and compare the runs",
@@ -35,6 +36,7 @@ func compareCommand(status *int) *cobra.Command {
 			if html.Name != "" {
 				o.Outputs = []outfile.Output{html}
 			}
+			o.Printer = language.chosen()
 			ctx, stop := launch.Interruptible()
 			comparison, err := compare.Run(ctx, o)
 			if caught := stop(); caught != 0 {
@@ -56,6 +58,7 @@ func compareCommand(status *int) *cobra.Command {
 	c.Flags().DurationVar(&o.Timeout, "timeout", 10*time.Minute, "stop a run after `D`, such as 30s")
 	c.Flags().StringVar(&html.Name, "html", "", "also write a page that works offline to `FILE`")
 	c.Flags().StringSliceVar(&o.Own, "own", nil, "the `PACKAGES` that are the program, as for explain")
+	language.define(c.Flags())
 	return c
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/tenure/tenure/internal/explain/analysis"
 	"github.com/tenure/tenure/internal/explain/diff"
 	"github.com/tenure/tenure/internal/explain/input"
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/page"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/explain/text"
@@ -29,6 +30,7 @@ type diffOptions struct {
 	html, json outfile.Output
 	maxGrowth  string
 	all        bool
+	language   language
 }
 
 func diffCommand(status *int) *cobra.Command {
@@ -65,6 +67,7 @@ func diffCommand(status *int) *cobra.Command {
 	c.Flags().BoolVar(&o.all, "all", false, "leave nothing out of the text")
 	c.Flags().StringSliceVar(&o.Own, "own", nil, "the `PACKAGES` that are the program, as for report")
 	defineStrings(c.Flags(), &o.Strings)
+	o.language.define(c.Flags())
 	return c
 }
 
@@ -88,18 +91,24 @@ func (o *diffOptions) run(sides [2][]string) (*report.Diff, error) {
 	if err := outfile.Check(outputs, uses); err != nil {
 		return nil, err
 	}
-	var runs [2]diff.Run
+	var recorded [2]*recording.Recording
+	var files [2]int
 	for i, names := range sides {
-		rec, files, err := o.readSide(names, sides[1-i])
-		if err != nil {
+		var err error
+		if recorded[i], files[i], err = o.readSide(names, sides[1-i]); err != nil {
 			return nil, err
 		}
-		name := names[0]
-		if files > 1 {
-			name += " (with " + report.Plural(files-1, "more file") + ")"
-		}
-		runs[i] = diff.Run{Name: name, Report: analysis.Analyze(rec, analysis.Options{Own: o.Own}), Recorded: rec}
 	}
+	analyze := func(p lang.Printer) (runs [2]diff.Run) {
+		for i, rec := range recorded {
+			runs[i] = diff.Run{Name: sides[i][0], Report: analysis.Analyze(rec, analysis.Options{Own: o.Own, Language: p}), Recorded: rec}
+			if files[i] > 1 {
+				runs[i].Name = p.Sprintf("%s (with %s)", runs[i].Name, p.Plural(files[i]-1, "more file"))
+			}
+		}
+		return runs
+	}
+	runs := analyze(o.language.chosen())
 	changes, layout := diff.Compare(runs[0], runs[1]), text.For(os.Stdout)
 	layout.All = o.all
 	err := text.WriteDiff(os.Stdout, changes, layout)
@@ -107,7 +116,12 @@ func (o *diffOptions) run(sides [2][]string) (*report.Diff, error) {
 		err = errors.Join(err, o.html.Write(func(w io.Writer) error { return page.WriteDiff(w, changes, runs[0].Report, runs[1].Report) }))
 	}
 	if o.json.Name != "" {
-		err = errors.Join(err, o.json.Write(func(w io.Writer) error { return json.NewEncoder(w).Encode(changes) }))
+		data := changes
+		if changes.IsChinese() { // data is in English
+			runs = analyze(lang.English())
+			data = diff.Compare(runs[0], runs[1])
+		}
+		err = errors.Join(err, o.json.Write(func(w io.Writer) error { return json.NewEncoder(w).Encode(data) }))
 	}
 	return changes, err
 }
@@ -115,7 +129,7 @@ func (o *diffOptions) run(sides [2][]string) (*report.Diff, error) {
 // readSide also returns the number of files. A lone log that lacks its run's beginning
 // brings the files that were rotated out of it, unless the other side has one of them.
 func (o *diffOptions) readSide(names, others []string) (*recording.Recording, int, error) {
-	rec, err := read(names, o.Options)
+	rec, err := read(o.language.chosen(), names, o.Options)
 	rotated := input.Rotated(names[0])
 	if len(names) > 1 || rotated == nil || slices.ContainsFunc(others, func(name string) bool { return slices.Contains(rotated, filepath.Clean(name)) }) {
 		return rec, len(names), err
@@ -123,7 +137,7 @@ func (o *diffOptions) readSide(names, others []string) (*recording.Recording, in
 	if err == nil && (rec.Log == nil || len(rec.Log.Earlier) > 0 || rec.Log.From == 0 && len(rec.Events) > 0 && rec.Events[0].Collection.ID == 0) {
 		return rec, 1, nil
 	}
-	set, setErr := read(append(rotated, names[0]), o.Options) // the log itself may be empty
+	set, setErr := read(o.language.chosen(), append(rotated, names[0]), o.Options) // the log itself may be empty
 	if setErr != nil || set.Log == nil {
 		return nil, 0, cmp.Or(err, setErr)
 	}
@@ -136,7 +150,7 @@ func (o *diffOptions) readSide(names, others []string) (*recording.Recording, in
 
 // passesGrowth says why not on standard error.
 func passesGrowth(d *report.Diff, given string, limit uint64) bool {
-	var g gate
+	g := gate{Printer: d.Printer}
 	switch c := d.Growth; {
 	case c == nil:
 		g.fail("--max-growth cannot be checked: %s", d.Unchecked)
@@ -149,9 +163,9 @@ func passesGrowth(d *report.Diff, given string, limit uint64) bool {
 		}
 		blame := ""
 		if most.Name != "" {
-			blame = fmt.Sprintf(" %s gained %s.", most.Name, report.Size(most.Distance()))
+			blame = g.Sprintf(" %s gained %s.", most.Name, g.Size(most.Distance()))
 		}
-		g.fail("--max-growth %s: %s grew by %s, from %s to %s.%s", given, c.Name, report.Size(c.Distance()), report.Size(c.Old), report.Size(c.New), blame)
+		g.fail("--max-growth %s: %s grew by %s, from %s to %s.%s", given, c.Name, g.Size(c.Distance()), g.Size(c.Old), g.Size(c.New), blame)
 	}
 	return !g.failed
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tenure/tenure/internal/explain/input"
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/report"
 )
 
@@ -43,7 +44,7 @@ func TestDiffOfLogs(t *testing.T) {
 }
 
 func TestAFilesNameStaysTextInAnError(t *testing.T) {
-	if _, err := read([]string{"no\x1b[2J\nsuch"}, input.Options{}); err == nil || !strings.Contains(err.Error(), `no\u001b[2J\u000asuch`) {
+	if _, err := read(lang.English(), []string{"no\x1b[2J\nsuch"}, input.Options{}); err == nil || !strings.Contains(err.Error(), `no\u001b[2J\u000asuch`) {
 		t.Errorf("got %q", err)
 	}
 }

@@ -17,18 +17,19 @@ type format struct {
 	flag, usage string
 	kind        outfile.Kind
 	write       func(io.Writer, *report.Report) error
+	isData      bool // for programs to read, and so in English
 }
 
 func formats() []format {
 	return []format{
-		{"html", "also write a page that works offline to `FILE`", pageKind(), page.Write},
+		{"html", "also write a page that works offline to `FILE`", pageKind(), page.Write, false},
 		{
 			"json", "also write the data to `FILE`", outfile.Kind{Name: "a report's JSON", Recognises: isReportJSON},
-			report.WriteJSON,
+			report.WriteJSON, true,
 		},
 		{
 			"pprof", "also write allocated, promoted and live bytes by line to `FILE`, for go tool pprof",
-			outfile.Kind{Name: "a profile of Tenure's", Recognises: isProfile}, profile.Write,
+			outfile.Kind{Name: "a profile of Tenure's", Recognises: isProfile}, profile.Write, true,
 		},
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tenure/tenure/internal/bytesize"
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/explain/text"
 	"github.com/tenure/tenure/internal/launch"
@@ -19,6 +20,7 @@ import (
 
 // A gate is --fail-on and --max-live. It passes only what it could check.
 type gate struct {
+	lang.Printer
 	failOn    []string
 	maxLive   string
 	liveLimit uint64
@@ -54,7 +56,7 @@ func (g *gate) check(flags *pflag.FlagSet) error {
 
 func (g *gate) fail(format string, args ...any) {
 	g.failed = true
-	fmt.Fprintf(os.Stderr, "\ntenure: %s\n", text.Escape(fmt.Sprintf(format, args...)))
+	fmt.Fprintf(os.Stderr, "\ntenure: %s\n", text.Escape(g.Sprintf(format, args...)))
 }
 
 // cannotCheck fails those of the two options that were given.
@@ -67,7 +69,7 @@ func (g *gate) cannotCheck(reason string) {
 		options = append(options, "--max-live")
 	}
 	if options != nil {
-		g.fail("%s cannot be checked: %s", report.List(options), reason)
+		g.fail("%s cannot be checked: %s", g.List(options), reason)
 	}
 }
 
@@ -77,7 +79,7 @@ func (g *gate) judge(rec *recording.Recording, r *report.Report, own []string) {
 		if n.Own && slices.Contains(g.failOn, n.Word) {
 			g.fail("--fail-on %s: %s", n.Word, n.Headline)
 		} else if n.Grows && slices.Contains(g.failOn, report.Growing) {
-			g.fail("--fail-on %s: %s keeps taking more; see %s", report.Growing, report.List(n.Holders), n.Word)
+			g.fail("--fail-on %s: %s keeps taking more; see %s", report.Growing, g.List(n.Holders), n.Word)
 		}
 	}
 	switch {
@@ -85,23 +87,23 @@ func (g *gate) judge(rec *recording.Recording, r *report.Report, own []string) {
 		g.judgeEvidence(r.Run.Evidence, r)
 		return
 	case !r.Summary.Complete:
-		g.cannotCheck("the recording stops before the program's end")
+		g.cannotCheck(g.Text("the recording stops before the program's end"))
 		return
 	case !slices.ContainsFunc(r.Sites, func(s report.Site) bool { return s.Own }):
-		reason := "no line of the program was recorded. It did not start, allocated nothing, or is in a jar that --own must name"
+		reason := g.Text("no line of the program was recorded. It did not start, allocated nothing, or is in a jar that --own must name")
 		if named := slices.Concat(own, launch.OwnPackages(rec.Start)); len(named) > 0 {
-			reason = "no line of " + report.List(slices.Compact(named)) + " was recorded. The program did not start, or --own or -XX:RecordOwn is misspelt"
+			reason = g.Sprintf("no line of %s was recorded. The program did not start, or --own or -XX:RecordOwn is misspelt", g.List(slices.Compact(named)))
 		}
 		g.cannotCheck(reason)
 		return
 	}
 	if r.Summary.Status != 0 && r.Summary.Signal() == "" { // a service is stopped by a signal
-		g.cannotCheck(fmt.Sprintf("the program failed with status %d, and may not have done all its work", r.Summary.Status))
+		g.cannotCheck(g.Sprintf("the program failed with status %d, and may not have done all its work", r.Summary.Status))
 	}
 	for _, name := range slices.Concat(own, launch.OwnPackages(rec.Start)) {
 		g.seen[name] = g.seen[name] || slices.ContainsFunc(rec.Sites[1:], func(s recording.Site) bool { return recording.Within(s.Package, s.Method, name) })
 	}
-	const untraced = "traces are missing from the recording: -XX:-RecordTraces was given, or there was no memory for one"
+	untraced := g.Text("traces are missing from the recording: -XX:-RecordTraces was given, or there was no memory for one")
 	if r.End() == nil || slices.ContainsFunc(rec.Events, func(e recording.Record) bool { return e.Trace != nil && e.Trace.Untraced }) {
 		g.cannotFind(report.NeedsTraces, untraced)
 		if g.maxLive != "" {
@@ -110,7 +112,7 @@ func (g *gate) judge(rec *recording.Recording, r *report.Report, own []string) {
 		return
 	}
 	if rec.Derived {
-		g.cannotFind(report.NeedsExcesses, "the release that made the recording did not look for that; record the run again")
+		g.cannotFind(report.NeedsExcesses, g.Text("the release that made the recording did not look for that; record the run again"))
 	}
 	g.judgeUndecided(r)
 	if g.maxLive != "" {
@@ -121,19 +123,19 @@ func (g *gate) judge(rec *recording.Recording, r *report.Report, own []string) {
 // judgeEvidence fails what HotSpot's files cannot tell.
 func (g *gate) judgeEvidence(e *recording.Evidence, r *report.Report) {
 	if e.Damage != "" {
-		g.cannotCheck(e.Damage)
+		g.cannotCheck(g.Translate(e.Damage))
 		return
 	}
 	if e.Unmatched != nil {
-		g.cannotCheck("no class in the dump lies in " + report.List(e.Unmatched) + "; --own may be misspelt")
+		g.cannotCheck(g.Sprintf("no class in the dump lies in %s; --own may be misspelt", g.List(e.Unmatched)))
 	}
 	for _, word := range g.failOn {
 		if reason := e.Blind(word); reason != "" {
-			g.fail("--fail-on %s cannot be checked: %s", word, reason)
+			g.fail("--fail-on %s cannot be checked: %s", word, g.Translate(reason))
 		}
 	}
 	if g.maxLive != "" && !e.Knows(recording.Objects) {
-		g.fail("--max-live cannot be checked: %s does not say whose the objects are", e.Noun())
+		g.fail("--max-live cannot be checked: %s does not say whose the objects are", g.Translate(e.Noun()))
 	} else if g.maxLive != "" {
 		g.judgeLive(r)
 	}
@@ -148,9 +150,8 @@ func (g *gate) cannotFind(lacks func(word string) bool, reason string) {
 
 func (g *gate) judgeUndecided(r *report.Report) {
 	if i := slices.IndexFunc(r.Holders, func(h report.Holder) bool { return h.Undecided }); i >= 0 {
-		g.cannotFind(func(word string) bool { return word == report.Growing }, fmt.Sprintf(
-			"%s rose to %s, and the run ended before enough measurements could tell whether it would stop. Run it for longer, or use --max-live",
-			r.Holders[i].Name, report.Size(r.Holders[i].Peak)))
+		g.cannotFind(func(word string) bool { return word == report.Growing }, g.Sprintf("%s rose to %s, and the run ended before enough measurements could tell whether it would stop. Run it for longer, or use --max-live",
+			g.Translate(r.Holders[i].Name), g.Size(r.Holders[i].Peak)))
 	}
 }
 
@@ -166,18 +167,18 @@ func (g *gate) judgeLive(r *report.Report) {
 		switch most := h.Contents[0]; {
 		case h.Now == 0:
 		case h.Now < h.Peak/2: // its contents and path are those of the peak
-			largest = fmt.Sprintf(" %s is held by %s", report.Size(h.Now), h.Name)
+			largest = g.Sprintf(" %s is held by %s", g.Size(h.Now), g.Translate(h.Name))
 		case h.Direct > most.Bytes:
-			largest = fmt.Sprintf(" %s is in direct buffers, held by %s", report.Size(h.Direct), r.Route(*h.Path))
+			largest = g.Sprintf(" %s is in direct buffers, held by %s", g.Size(h.Direct), r.Route(*h.Path))
 		default:
-			largest = fmt.Sprintf(" %s is %s, held by %s", report.Size(most.Bytes), r.Content(most.Group, most.Objects), r.Route(*h.Path))
+			largest = g.Sprintf(" %s is %s, held by %s", g.Size(most.Bytes), r.Content(most.Group, most.Objects), r.Route(*h.Path))
 		}
 	}
-	what := "the program's objects hold %s at the end."
+	what := g.Sprintf("the program's objects hold %s at the end.", g.Size(live))
 	if r.Dump() != nil {
-		what = "%s is alive in the dump."
+		what = g.Sprintf("%s is alive in the dump.", g.Size(live))
 	}
-	g.fail("--max-live %s: %s%s", g.maxLive, fmt.Sprintf(what, report.Size(live)), largest)
+	g.fail("--max-live %s: %s%s", g.maxLive, what, largest)
 }
 
 // close gives the verdict on all the runs.
@@ -189,7 +190,7 @@ func (g *gate) close() (passed bool) {
 		}
 	}
 	if slices.Sort(unseen); unseen != nil {
-		g.cannotCheck("no line of " + report.List(unseen) + " was recorded; see --own and -XX:RecordOwn")
+		g.cannotCheck(g.Sprintf("no line of %s was recorded; see --own and -XX:RecordOwn", g.List(unseen)))
 	}
 	return !g.failed
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tenure/tenure/internal/cli/live"
 	"github.com/tenure/tenure/internal/explain/analysis"
 	"github.com/tenure/tenure/internal/explain/input"
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/text"
 	"github.com/tenure/tenure/internal/launch"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -22,7 +23,7 @@ import (
 func Run(args []string) int {
 	return launch.RunWith(args, launch.Extras{Explain: func(file string) (string, error) {
 		rec, err := recording.ReadFile(file)
-		return wordsFor(rec, err, analysis.Options{})
+		return wordsFor(rec, err, analysis.Options{Language: lang.OfUser()})
 	}})
 }
 
@@ -84,7 +85,7 @@ func (o *reportOptions) runLive(args []string, extras launch.Extras) (int, *reco
 		e := window.Excerpt()
 		rec, err := e.Read()
 		words, err := wordsFor(rec, err, o.Options)
-		return leftOut(e) + words, err
+		return leftOut(o.Language, e) + words, err
 	}
 	extras.Started = func(vm launch.Running) {
 		var err error
@@ -102,24 +103,24 @@ func (o *reportOptions) runLive(args []string, extras launch.Extras) (int, *reco
 		return status, nil, nil
 	}
 	if e.Dropped > 0 {
-		fmt.Fprint(os.Stderr, leftOut(e))
-		o.gate.cannotCheck("--live has left out the earlier collections")
+		fmt.Fprint(os.Stderr, leftOut(o.Language, e))
+		o.gate.cannotCheck(o.Language.Text("--live has left out the earlier collections"))
 	}
 	rec, err := e.Read()
 	return status, rec, err
 }
 
-func leftOut(e recording.Excerpt) string {
+func leftOut(p lang.Printer, e recording.Excerpt) string {
 	if e.Dropped == 0 {
 		return ""
 	}
-	return fmt.Sprintf("This leaves out the collections before GC(%d). -XX:Record=FILE keeps them all.\n", e.Dropped)
+	return p.Sprintf("This leaves out the collections before GC(%d). -XX:Record=FILE keeps them all.\n", e.Dropped)
 }
 
 func serve(subject live.Subject) (*live.Server, error) {
 	server, err := live.Serve(subject)
 	if err == nil {
-		fmt.Fprintln(os.Stderr, "Tenure is live at", server.Address())
+		fmt.Fprintln(os.Stderr, subject.Options.Language.Sprintf("Tenure is live at %s", server.Address()))
 	}
 	return server, err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tenure/tenure/internal/explain/analysis"
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/text"
 	"github.com/tenure/tenure/internal/outfile"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -20,6 +21,7 @@ import (
 type reportOptions struct {
 	analysis.Options
 	gate       gate
+	language   language
 	flags      *pflag.FlagSet
 	files      map[string]*string // by format
 	sourcePath string
@@ -32,6 +34,7 @@ func (o *reportOptions) define(flags *pflag.FlagSet) {
 		o.files[f.flag] = flags.String(f.flag, "", f.usage)
 	}
 	o.gate.define(flags)
+	o.language.define(flags)
 	flags.BoolVar(&o.live, "live", false, "serve a page on this machine that follows the running program")
 	flags.StringSliceVar(&o.Own, "own", nil, "the `PACKAGES` that are the program (default: source files, class folders and the main jar)")
 	flags.StringVar(&o.sourcePath, "source-path", "", "`DIRS` that hold the program's source, separated by colons")
@@ -40,6 +43,8 @@ func (o *reportOptions) define(flags *pflag.FlagSet) {
 
 // check refuses bad options before any program has run, or any of the recordings is read.
 func (o *reportOptions) check(recordings []string, runs int) error {
+	o.Language = o.language.chosen()
+	o.gate.Printer = o.Language
 	if err := o.gate.check(o.flags); err != nil {
 		return err
 	}
@@ -106,10 +111,22 @@ func (o *reportOptions) deliver(rec *recording.Recording, to *os.File, args stri
 	layout := text.For(to)
 	layout.All, layout.Args = o.All, args
 	err := text.Write(to, r, layout)
+	data := r
 	for _, f := range formats() {
-		if out, wanted := o.output(f, part); wanted {
-			err = errors.Join(err, out.Write(func(w io.Writer) error { return f.write(w, r) }))
+		out, wanted := o.output(f, part)
+		if !wanted {
+			continue
 		}
+		shown := r
+		if f.isData {
+			if data.IsChinese() {
+				english := o.Options
+				english.Language = lang.English()
+				data = analysis.Analyze(rec, english)
+			}
+			shown = data
+		}
+		err = errors.Join(err, out.Write(func(w io.Writer) error { return f.write(w, shown) }))
 	}
 	o.gate.judge(rec, r, o.Own)
 	return err

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/tenure/tenure/internal/explain/input"
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/text"
 	"github.com/tenure/tenure/internal/record/recording"
 )
@@ -25,10 +26,10 @@ type progress struct {
 }
 
 // withProgress calls a reader of files, and shows its progress.
-func withProgress(o input.Options, read func(input.Options) (*recording.Recording, error)) (*recording.Recording, error) {
+func withProgress(language lang.Printer, o input.Options, read func(input.Options) (*recording.Recording, error)) (*recording.Recording, error) {
 	p := progress{terminal: term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"}
 	defer p.erase()
-	o.Progress = p.show
+	o.Progress = func(step string, percent int) { p.show(language.Translate(step), percent) }
 	rec, err := read(o)
 	if err != nil { // it may quote a file, whose newlines are no lines of ours
 		return nil, errors.New(text.Escape(err.Error()))
@@ -58,6 +59,6 @@ func (p *progress) erase() {
 }
 
 // read reads files that make one run.
-func read(names []string, o input.Options) (*recording.Recording, error) {
-	return withProgress(o, func(o input.Options) (*recording.Recording, error) { return input.Read(names, o) })
+func read(language lang.Printer, names []string, o input.Options) (*recording.Recording, error) {
+	return withProgress(language, o, func(o input.Options) (*recording.Recording, error) { return input.Read(names, o) })
 }

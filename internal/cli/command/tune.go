@@ -20,6 +20,7 @@ const driveUsage = "start this shell `COMMAND` with each run to make the load, a
 func tuneCommand(status *int) *cobra.Command {
 	o := tune.Options{Notify: func(notice string) { fmt.Fprintln(os.Stderr, text.Escape(notice)) }}
 	var maxHeap string
+	var language language
 	c := &cobra.Command{
 		Use:                "tune [--goal pause|throughput|memory] [--budget D] [--drive COMMAND] JAVA-ARGS...",
 		Short:              "Run a program again and again to find better flags, and confirm them on java",
@@ -38,7 +39,7 @@ func tuneCommand(status *int) *cobra.Command {
 		case o.Goal == tune.Memory && o.AnyCollector:
 			return errors.New("--goal memory changes only the heap's size, so it does not take --any-collector")
 		}
-		o.Args = java
+		o.Args, o.Printer = java, language.chosen()
 		ctx, stop := launch.Interruptible()
 		result, err := tune.Run(ctx, o)
 		if caught := stop(); caught != 0 {
@@ -55,5 +56,6 @@ func tuneCommand(status *int) *cobra.Command {
 	c.Flags().StringVar(&o.Drive, "drive", "", driveUsage)
 	c.Flags().StringVar(&maxHeap, "max-heap", "", "let -Xmx grow as far as `SIZE`")
 	c.Flags().BoolVar(&o.AnyCollector, "any-collector", false, "also try the others of Serial, Parallel and G1")
+	language.define(c.Flags())
 	return c
 }

@@ -10,7 +10,6 @@ package compare
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/tenure/tenure/internal/cli/child"
 	"github.com/tenure/tenure/internal/explain/analysis"
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/launch"
@@ -30,6 +30,7 @@ const usualHeap = 256 << 20
 
 // Options say what to compare.
 type Options struct {
+	lang.Printer
 	Args    []string // java's
 	With    []string // one set of options for each run; if none, every collector
 	Drive   string   // a command that makes the load
@@ -72,9 +73,9 @@ func Run(ctx context.Context, o Options) (report.Comparison, error) {
 		}
 	}
 	if !slices.ContainsFunc(trials, (*trial).started) {
-		return report.Comparison{}, errors.New("the program did not start:\n" + trials[0].messages)
+		return report.Comparison{}, o.Errorf("the program did not start:\n%s", trials[0].messages)
 	}
-	return tabulate(trials), nil
+	return o.tabulate(trials), nil
 }
 
 func (o Options) plan() (trials []*trial, err error) {
@@ -89,7 +90,7 @@ func (o Options) plan() (trials []*trial, err error) {
 	}
 	var notices []string
 	for _, set := range sets {
-		t := &trial{name: cmp.Or(strings.TrimPrefix(strings.TrimSpace(set), "-XX:Collector="), "as given")}
+		t := &trial{name: cmp.Or(strings.TrimPrefix(strings.TrimSpace(set), "-XX:Collector="), o.Text("as given"))}
 		if t.Variant, err = launch.Vary(o.Args, set); err != nil {
 			return nil, fmt.Errorf("--with '%s': %w", set, err)
 		}
@@ -98,7 +99,7 @@ func (o Options) plan() (trials []*trial, err error) {
 		}
 		if !t.Sized && t.MinHeap < usualHeap {
 			t.Options = append(t.Options, fmt.Sprintf("-Xmx%dm", usualHeap>>20))
-			t.Notices = append(t.Notices, fmt.Sprintf("Tenure: using a heap of %dM where no -Xmx is given", usualHeap>>20))
+			t.Notices = append(t.Notices, o.Sprintf("Tenure: using a heap of %dM where no -Xmx is given", usualHeap>>20))
 		}
 		for _, notice := range t.Notices {
 			if !slices.Contains(notices, notice) {
@@ -122,17 +123,17 @@ func (o Options) try(ctx context.Context, t *trial) error {
 	result, err := child.Try(limited, child.Request{Options: t.Options, Program: t.Program}, o.Drive)
 	switch {
 	case ctx.Err() != nil:
-		t.stopped = "interrupted"
+		t.stopped = o.Text("interrupted")
 	case limited.Err() != nil:
-		t.stopped = "stopped after " + o.Timeout.String() + " (--timeout)"
+		t.stopped = o.Sprintf("stopped after %s (--timeout)", o.Timeout.String())
 	case err != nil:
 		return err
 	case result.Recording != nil || result.Status == 0: // or else the program's own message is the cause
-		t.stopped = result.Fault
+		t.stopped = o.Translate(result.Fault)
 	}
 	t.status, t.output, t.messages = result.Status, result.Output[:], result.Messages
 	if result.Recording != nil {
-		t.report = analysis.Analyze(result.Recording, analysis.Options{Own: o.Own})
+		t.report = analysis.Analyze(result.Recording, analysis.Options{Own: o.Own, Language: o.Printer})
 	}
 	return nil
 }

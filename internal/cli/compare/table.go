@@ -2,7 +2,6 @@ package compare
 
 import (
 	"bytes"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,30 +20,30 @@ type column struct {
 	measure func(*report.Report) (value uint64, text string)
 }
 
-func columns() []column {
-	size := func(bytes uint64) (uint64, string) { return bytes, report.Size(bytes) }
+func (o Options) columns() []column {
+	size := func(bytes uint64) (uint64, string) { return bytes, o.Size(bytes) }
 	span := func(d time.Duration) (uint64, string) { return uint64(d), report.Time(d) }
 	return []column{
-		{"time", func(r *report.Report) (uint64, string) { return span(r.Summary.Elapsed) }},
-		{"collections", func(r *report.Report) (uint64, string) {
+		{o.Text("time"), func(r *report.Report) (uint64, string) { return span(r.Summary.Elapsed) }},
+		{o.Text("collections"), func(r *report.Report) (uint64, string) {
 			text := report.Count(len(r.Collections))
 			var among []string
 			if full := r.Summary.Kinds[recording.Full]; full > 0 && full < len(r.Collections) {
-				among = append(among, report.Count(full)+" full")
+				among = append(among, o.Sprintf("%s full", report.Count(full)))
 			}
 			if cycles := r.Summary.Kinds[recording.Cycle]; cycles > 0 && r.Generational() {
-				among = append(among, report.Plural(cycles, "cycle"))
+				among = append(among, o.Plural(cycles, "cycle"))
 			}
 			if among != nil {
-				text = fmt.Sprintf("%s (%s)", text, strings.Join(among, ", "))
+				text = o.Sprintf("%s (%s)", text, o.Series(among))
 			}
 			return uint64(len(r.Collections)), text
 		}},
-		{"paused", func(r *report.Report) (uint64, string) { return span(r.Summary.Paused) }},
-		{"worst pause", func(r *report.Report) (uint64, string) { return span(r.Summary.WorstPause) }},
-		{"peak use", func(r *report.Report) (uint64, string) { return size(r.Summary.PeakUsed) }},
-		{"allocated", func(r *report.Report) (uint64, string) { return size(r.Summary.Own.Born.Bytes) }},
-		{"promoted", func(r *report.Report) (uint64, string) {
+		{o.Text("paused"), func(r *report.Report) (uint64, string) { return span(r.Summary.Paused) }},
+		{o.Text("worst pause"), func(r *report.Report) (uint64, string) { return span(r.Summary.WorstPause) }},
+		{o.Text("peak use"), func(r *report.Report) (uint64, string) { return size(r.Summary.PeakUsed) }},
+		{o.Text("allocated"), func(r *report.Report) (uint64, string) { return size(r.Summary.Own.Born.Bytes) }},
+		{o.Text("promoted"), func(r *report.Report) (uint64, string) {
 			if !r.Generational() {
 				return 0, noFigure
 			}
@@ -53,13 +52,14 @@ func columns() []column {
 	}
 }
 
-func tabulate(trials []*trial) (c report.Comparison) {
+func (o Options) tabulate(trials []*trial) (c report.Comparison) {
+	c.Printer = o.Printer
 	var model *trial // the first that ran to its end
 	for _, t := range trials {
 		if model == nil && t.report != nil && t.stopped == "" && t.status == 0 {
 			model = t
 		}
-		run := report.ComparedRun{Name: t.name, Report: t.report, Outcome: t.outcome(model)}
+		run := report.ComparedRun{Name: t.name, Report: t.report, Outcome: o.outcome(t, model)}
 		if r := t.report; r != nil {
 			if c.Program == "" {
 				c.Program, c.Options = filepath.Base(r.Run.Program), slices.Clone(r.Run.Options)
@@ -69,7 +69,7 @@ func tabulate(trials []*trial) (c report.Comparison) {
 		}
 		c.Runs = append(c.Runs, run)
 	}
-	for _, col := range columns() {
+	for _, col := range o.columns() {
 		c.Columns = append(c.Columns, col.name)
 		values := make([]uint64, len(trials))
 		for i, t := range trials {
@@ -108,18 +108,18 @@ func markBest(runs []report.ComparedRun, trials []*trial, values []uint64) {
 	}
 }
 
-func (t *trial) outcome(model *trial) string {
+func (o Options) outcome(t, model *trial) string {
 	switch {
 	case t.stopped != "":
 		return t.stopped
 	case t.report == nil:
-		return "did not start: " + strings.TrimSuffix(strings.Join(strings.Fields(t.messages), " "), ".")
+		return o.Sprintf("did not start: %s", strings.TrimSuffix(strings.Join(strings.Fields(t.messages), " "), "."))
 	case t.status != 0:
-		return fmt.Sprintf("failed with status %d", t.status)
+		return o.Sprintf("failed with status %d", t.status)
 	case !bytes.Equal(t.output, model.output):
-		return `finished, but its output differs from that of the run "` + model.name + `"`
+		return o.Sprintf(`finished, but its output differs from that of the run "%s"`, model.name)
 	}
-	return "finished"
+	return o.Text("finished")
 }
 
 // notable returns the first note of each finding and of each verdict of the compiler.

@@ -2,8 +2,6 @@ package live
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -33,13 +31,13 @@ func (s *Server) mark() error {
 		return err
 	}
 	if run.End() == nil {
-		return errors.New("the heap could not be traced: traces are off, or there was no memory for one")
+		return run.Errorf("the heap could not be traced: traces are off, or there was no memory for one")
 	}
 	if len(s.marks) == maxMarks {
 		s.marks = slices.Delete(s.marks, 1, 2)
 	}
 	s.marked++
-	s.marks = append(s.marks, mark{s.marked, fmt.Sprintf("moment %d, at %s", s.marked, seconds(run.End().At)), e})
+	s.marks = append(s.marks, mark{s.marked, run.Sprintf("moment %d, at %s", s.marked, seconds(run.End().At)), e})
 	return nil
 }
 
@@ -50,7 +48,7 @@ func (s *Server) difference(from, to string) ([]table, error) {
 	for side, id := range []string{from, to} {
 		i := slices.IndexFunc(s.marks, func(m mark) bool { return strconv.Itoa(m.ID) == id })
 		if i < 0 {
-			return nil, fmt.Errorf("there is no moment %q", id)
+			return nil, s.Options.Language.Errorf("there is no moment %q", id)
 		}
 		var err error
 		if runs[side], err = s.analyze(s.marks[i].excerpt); err != nil {
@@ -59,14 +57,14 @@ func (s *Server) difference(from, to string) ([]table, error) {
 	}
 	d := diff.Compare(runs[0], runs[1])
 	return []table{
-		changeTable("Held, by holder", "holder", "held", d.Holders),
-		changeTable("Alive, by line", "line", "alive", d.Lines),
-		changeTable("Alive, by class", "class", "alive", d.Classes),
+		changeTable(d, d.Text("Held, by holder"), d.Text("holder"), d.Text("held"), d.Holders),
+		changeTable(d, d.Text("Alive, by line"), d.Text("line"), d.Text("alive"), d.Lines),
+		changeTable(d, d.Text("Alive, by class"), d.Text("class"), d.Text("alive"), d.Classes),
 	}, nil
 }
 
 // changeTable lists the largest changes in one column of a diff's rows.
-func changeTable(title, subject, column string, rows []report.Row) table {
+func changeTable(d *report.Diff, title, subject, column string, rows []report.Row) table {
 	var changes []report.Change
 	for _, row := range rows {
 		for _, c := range row.Changes {
@@ -77,9 +75,9 @@ func changeTable(title, subject, column string, rows []report.Row) table {
 		}
 	}
 	slices.SortStableFunc(changes, func(a, b report.Change) int { return cmp.Compare(b.Distance(), a.Distance()) })
-	t := table{title, [][]string{{subject, "from", "to", "change"}}}
+	t := table{title, [][]string{{subject, d.Text("column|from"), d.Text("column|to"), d.Text("change")}}}
 	for _, c := range changes[:min(len(changes), tableRows)] {
-		t.Rows = append(t.Rows, []string{c.Name, c.Format(c.Old), c.Format(c.New), c.Delta()})
+		t.Rows = append(t.Rows, []string{c.Name, c.Format(d.Printer, c.Old), c.Format(d.Printer, c.New), c.Delta(d.Printer)})
 	}
 	return t
 }

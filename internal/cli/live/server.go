@@ -15,7 +15,6 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -82,7 +81,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		origin := r.Header.Get("Origin")
 		if r.Host != s.host && r.Host != "localhost:"+port || origin != "" && origin != "http://"+r.Host ||
 			subtle.ConstantTimeCompare([]byte(token), []byte(s.token)) != 1 || !hasSlash {
-			http.Error(w, "Open the whole address that Tenure printed.", http.StatusForbidden)
+			http.Error(w, s.Options.Language.Text("Open the whole address that Tenure printed."), http.StatusForbidden)
 			return
 		}
 		w.Header().Set("Cache-Control", "no-store")
@@ -100,7 +99,7 @@ func (s *Server) routes() http.Handler {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			body, err := answer(r)
 			if err != nil {
-				http.Error(w, err.Error(), http.StatusConflict)
+				http.Error(w, s.Options.Language.Translate(err.Error()), http.StatusConflict)
 				return
 			}
 			w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
@@ -108,7 +107,7 @@ func (s *Server) routes() http.Handler {
 		})
 	}
 	file := func(pattern, name, mediaType string) {
-		route("GET /"+pattern, mediaType, func(*http.Request) ([]byte, error) { return page.LiveFile(name) })
+		route("GET /"+pattern, mediaType, func(*http.Request) ([]byte, error) { return page.LiveFile(s.Options.Language, name) })
 	}
 	action := func(name string, act func() error) {
 		route("POST /"+name, "text/plain", func(*http.Request) ([]byte, error) { return nil, act() })
@@ -148,7 +147,7 @@ func asJSON[T any](value T, err error) ([]byte, error) {
 func (s *Server) unlessHeld(act func() error) func() error {
 	return func() error {
 		if s.Brake != nil && s.Brake.heldAt() != notHeld {
-			return errors.New("the program is held at a collection: let it run first")
+			return s.Options.Language.Errorf("the program is held at a collection: let it run first")
 		}
 		return act()
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/tenure/tenure/internal/explain/analysis"
@@ -83,7 +82,7 @@ func (s *Server) state() (view, error) {
 	v := s.view
 	v.Marks, v.Held, v.Controlled, v.Holding = slices.Clone(s.marks), held, s.Brake != nil, s.Brake != nil && s.Brake.Engaged()
 	if held != notHeld {
-		v.Status = fmt.Sprintf("Held after GC(%d). %s", held, v.Status)
+		v.Status = s.Options.Language.Sprintf("Held after GC(%d). %s", held, v.Status)
 	}
 	return v, nil
 }
@@ -92,53 +91,54 @@ func seconds(d time.Duration) string { return fmt.Sprintf("%.1f s", d.Seconds())
 
 func viewOf(r diff.Run, dropped int) view {
 	v := view{Program: filepath.Base(r.Run.Program), Ended: r.Summary.Complete}
-	v.Status = fmt.Sprintf("%s by %s.", report.Plural(dropped+len(r.Collections), "collection"), seconds(r.Summary.Elapsed))
+	v.Status = r.Sprintf("%s by %s.", r.Plural(dropped+len(r.Collections), "collection"), seconds(r.Summary.Elapsed))
 	if dropped > 0 {
-		v.Status += fmt.Sprintf(" The last %s are explained.", report.Count(len(r.Collections)))
+		v.Status += r.Sprintf(" The last %s are explained.", report.Count(len(r.Collections)))
 	}
 	if v.Ended {
-		v.Status += " The program has ended."
+		v.Status += r.Text(" The program has ended.")
 	}
 	var spaces []recording.Space
-	v.Holders = table{"Holders", [][]string{{"holder", "trend", "holds", "peak"}}}
+	v.Holders = table{r.Text("Holders"), [][]string{{r.Text("holder"), r.Text("trend"), r.Text("holds"), r.Text("peak")}}}
 	for _, e := range r.Recorded.Events {
 		switch {
 		case e.Collection != nil:
 			spaces = e.Collection.After
 		case e.Look != nil:
-			v.Holders.Title = "Holders at " + seconds(e.Look.At)
+			v.Holders.Title = r.Sprintf("Holders at %s", seconds(e.Look.At))
 		case e.Trace != nil:
 			if spaces = e.Trace.Spaces; !e.Trace.Untraced {
-				v.Holders.Title = "Holders at " + seconds(e.Trace.At)
+				v.Holders.Title = r.Sprintf("Holders at %s", seconds(e.Trace.At))
 			}
 		}
 	}
 	for i, s := range spaces {
-		v.Spaces = append(v.Spaces, space{fmt.Sprintf("%s: %s of %s", r.Run.Spaces[i], report.Size(s.Used), report.Size(s.Capacity)), s})
+		v.Spaces = append(v.Spaces, space{r.Sprintf("%s: %s of %s", r.Term(r.Run.Spaces[i]), r.Size(s.Used), r.Size(s.Capacity)), s})
 	}
 	for _, h := range r.Notable(tableRows) {
-		v.Holders.Rows = append(v.Holders.Rows, []string{h.Name, h.Trend, report.Size(h.Now), report.Size(h.Peak)})
+		v.Holders.Rows = append(v.Holders.Rows, []string{r.Translate(h.Name), r.Term(h.Trend), r.Size(h.Now), r.Size(h.Peak)})
 	}
 	for _, n := range r.Notes {
 		if n.Kind == report.KindFinding {
-			v.Findings = append(v.Findings, finding{n.Word, strings.Join(slices.Concat([]string{n.Headline}, n.Details, []string{n.Cure}), " ")})
+			v.Findings = append(v.Findings, finding{n.Word, r.Sentences(slices.Concat([]string{n.Headline}, n.Details, []string{n.Cure})...)})
 		}
 	}
-	v.Pauses, v.Longest = pausesOf(r.Collections[max(0, len(r.Collections)-pauseBars):])
+	v.Pauses, v.Longest = pausesOf(r.Report)
 	return v
 }
 
-func pausesOf(collections []report.Collection) (bars []pause, longest string) {
+func pausesOf(r *report.Report) (bars []pause, longest string) {
+	collections := r.Collections[max(0, len(r.Collections)-pauseBars):]
 	if len(collections) == 0 {
-		return nil, "No collection yet."
+		return nil, r.Text("No collection yet.")
 	}
 	length := func(gc report.Collection) time.Duration { return cmp.Or(gc.LongestStep, gc.Pause) }
 	label := func(gc report.Collection) string {
-		return fmt.Sprintf("GC(%d), %s, %s: %.1f ms", gc.ID, gc.Kind, gc.Word, 1000*length(gc).Seconds())
+		return r.Sprintf("GC(%d), %s, %s: %.1f ms", gc.ID, r.Term(gc.Kind), gc.Word, 1000*length(gc).Seconds())
 	}
 	worst := slices.MaxFunc(collections, func(a, b report.Collection) int { return cmp.Compare(length(a), length(b)) })
 	for _, gc := range collections {
 		bars = append(bars, pause{label(gc), gc.Kind, float64(length(gc)) / float64(max(1, length(worst)))})
 	}
-	return bars, "The longest of these is " + label(worst)
+	return bars, r.Sprintf("The longest of these is %s", label(worst))
 }

@@ -3,7 +3,6 @@ package tour
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/launch"
 	"github.com/tenure/tenure/internal/launch/jdk"
 	"github.com/tenure/tenure/internal/platform/process"
@@ -26,18 +26,18 @@ func (t Topic) Library() string {
 }
 
 // Lacks returns what the topic needs and this machine does not have, or nil.
-func (t Topic) Lacks() error {
+func (t Topic) Lacks(p lang.Printer) error {
 	if t.JDK != 0 {
 		if j, err := jdk.Find(); err == nil && j.Feature < t.JDK {
-			return fmt.Errorf("it needs JDK %d or later", t.JDK)
+			return p.Errorf("it needs JDK %d or later", t.JDK)
 		}
 	}
 	if t.Library() == "" {
 		return nil
 	} else if !launch.RunsNativeCode {
-		return errors.New("the static command cannot load native libraries")
+		return p.Errorf("the static command cannot load native libraries")
 	} else if _, err := exec.LookPath(jdk.CCompiler()); err != nil {
-		return fmt.Errorf("it needs a C compiler, and there is no %s", jdk.CCompiler())
+		return p.Errorf("it needs a C compiler, and there is no %s", jdk.CCompiler())
 	}
 	return nil
 }

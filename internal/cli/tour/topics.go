@@ -3,6 +3,8 @@ package tour
 import (
 	"slices"
 	"strings"
+
+	"github.com/tenure/tenure/internal/explain/lang"
 )
 
 // The heaps that most examples run in.
@@ -29,15 +31,15 @@ func Topics() []Topic {
 	)
 }
 
-func chapter(title string, topics []Topic) []Topic {
+func chapter(title lang.Message, topics []Topic) []Topic {
 	for i := range topics {
 		topics[i].Chapter = title
 	}
 	return topics
 }
 
-func topic(name, title, command, words string, paragraphs ...string) Topic {
-	return Topic{Name: name, Title: title, Command: command, Words: strings.Fields(words), Text: strings.Join(paragraphs, "\n")}
+func topic(name string, title lang.Message, command, words string, paragraphs ...lang.Message) Topic {
+	return Topic{Name: name, Title: title, Command: command, Words: strings.Fields(words), Text: paragraphs}
 }
 
 func (t Topic) since(jdk int) Topic {

@@ -17,6 +17,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -26,25 +27,42 @@ import (
 
 	"github.com/tenure/tenure/internal/cli/child"
 	"github.com/tenure/tenure/internal/explain/analysis"
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/page"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/launch/jdk"
 	"github.com/tenure/tenure/internal/platform/files"
 	"github.com/tenure/tenure/internal/platform/process"
+	"github.com/tenure/tenure/internal/record/recording"
 )
 
 //go:embed programs
 var programs embed.FS
 
-// Index is the name of the tour's first page.
-const Index = "index.html"
+// Index returns the name of the tour's first page.
+func Index(p lang.Printer) string { return pageName("index", p) }
 
-// A Topic is one run of one example.
+func pageName(name string, p lang.Printer) string {
+	if p.IsChinese() {
+		return name + ".zh.html"
+	}
+	return name + ".html"
+}
+
+// switchFrom returns the link to a page in the other language, which names itself.
+func switchFrom(p lang.Printer, name string) page.Link {
+	if p.IsChinese() {
+		return page.Link{Text: "English", Href: name + ".html"}
+	}
+	return page.Link{Text: "中文", Href: name + ".zh.html"}
+}
+
+// A Topic is one run of one example. Its chapter, title and text are keys of the catalogue.
 type Topic struct {
 	Chapter, Name, Title string
 	Command              string   // java's options, the source file, and its arguments
 	Words                []string // those of the explanation that it is there to show
-	Text                 string   // paragraphs, one to a line; the first is also its summary
+	Text                 []string // paragraphs; the first is also its summary
 	JDK                  int      // the first release that can run it, or 0 for any
 }
 
@@ -64,7 +82,15 @@ func Find(name string) (Topic, error) {
 func (t Topic) Args() []string { return strings.Fields(t.Command) }
 
 // Page returns the name of the topic's page.
-func (t Topic) Page() string { return t.Name + ".html" }
+func (t Topic) Page(p lang.Printer) string { return pageName(t.Name, p) }
+
+// Paragraphs returns the topic's text.
+func (t Topic) Paragraphs(p lang.Printer) (paragraphs []string) {
+	for _, key := range t.Text {
+		paragraphs = append(paragraphs, p.Text(key))
+	}
+	return paragraphs
+}
 
 // Source returns the name of the topic's source file.
 func (t Topic) Source() string {
@@ -92,8 +118,9 @@ func Prepare(ctx context.Context, topics []Topic, folder string) (*Guide, error)
 	}
 	g := new(Guide)
 	for _, t := range Topics() {
-		_, err := os.Stat(filepath.Join(folder, t.Page()))
-		if err == nil || slices.ContainsFunc(topics, func(u Topic) bool { return u.Name == t.Name }) {
+		_, noEnglish := os.Stat(filepath.Join(folder, t.Name+".html"))
+		_, noChinese := os.Stat(filepath.Join(folder, t.Name+".zh.html"))
+		if noEnglish == nil && noChinese == nil || slices.ContainsFunc(topics, func(u Topic) bool { return u.Name == t.Name }) {
 			g.linked = append(g.linked, t)
 		}
 	}
@@ -154,8 +181,15 @@ func place(from fs.FS, name string, folders ...string) error {
 // Close removes the compiled examples.
 func (g *Guide) Close() { g.scratch.Remove() }
 
+// An Outing is a topic that has run.
+type Outing struct {
+	Topic
+	output   string
+	recorded *recording.Recording
+}
+
 // Run runs one of the topics, without the options that the environment would add.
-func (g *Guide) Run(ctx context.Context, t Topic) (*page.Lesson, *report.Report, error) {
+func (g *Guide) Run(ctx context.Context, t Topic) (Outing, error) {
 	options, source, args := t.parts()
 	if t.Library() != "" {
 		options = append(slices.Clip(options), "-Djava.library.path="+g.scratch.Path) // the later one wins
@@ -166,32 +200,39 @@ func (g *Guide) Run(ctx context.Context, t Topic) (*page.Lesson, *report.Report,
 		Without: []string{"JDK_JAVA_OPTIONS", "JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"}, Stdout: &output, Stderr: &output,
 	})
 	if err != nil {
-		return nil, nil, err
+		return Outing{}, err
 	}
 	if result.Status != 0 || result.Recording == nil {
-		return nil, nil, fmt.Errorf("the example ended with status %d\n%s", result.Status, &output)
+		return Outing{}, fmt.Errorf("the example ended with status %d\n%s", result.Status, &output)
 	}
-	lesson := &page.Lesson{Title: t.Title, Text: strings.Split(t.Text, "\n"), Command: "tenure explain " + t.Command, Output: output.String(), Words: t.Words}
-	at := slices.IndexFunc(g.linked, func(u Topic) bool { return u.Name == t.Name })
-	if at > 0 {
-		lesson.Links = append(lesson.Links, page.Link{Text: "← Previous", Href: g.linked[at-1].Page()})
-	}
-	lesson.Links = append(lesson.Links, page.Link{Text: "All topics", Href: Index})
-	if at+1 < len(g.linked) {
-		lesson.Links = append(lesson.Links, page.Link{Text: "Next →", Href: g.linked[at+1].Page()})
-	}
-	return lesson, analysis.Analyze(result.Recording, analysis.Options{SourcePath: []string{g.scratch.Path}}), nil
+	return Outing{t, output.String(), result.Recording}, nil
 }
 
-// Chapters returns the contents of the index.
-func (g *Guide) Chapters() (chapters []page.Chapter) {
-	for _, t := range g.linked {
-		if len(chapters) == 0 || chapters[len(chapters)-1].Title != t.Chapter {
-			chapters = append(chapters, page.Chapter{Title: t.Chapter})
-		}
-		summary, _, _ := strings.Cut(t.Text, "\n")
-		c := &chapters[len(chapters)-1]
-		c.Entries = append(c.Entries, page.Entry{Link: page.Link{Text: t.Title, Href: t.Page()}, Summary: strings.ReplaceAll(summary, "`", ""), Words: t.Words})
+// Explain returns the lesson of an outing, and its report.
+func (g *Guide) Explain(o Outing, p lang.Printer) (*page.Lesson, *report.Report) {
+	lesson := &page.Lesson{
+		Title: p.Text(o.Title), Text: o.Paragraphs(p), Command: "tenure explain " + o.Command, Output: o.output, Words: o.Words, Translation: switchFrom(p, o.Name),
 	}
-	return chapters
+	at := slices.IndexFunc(g.linked, func(t Topic) bool { return t.Name == o.Name })
+	if at > 0 {
+		lesson.Links = append(lesson.Links, page.Link{Text: p.Text("← Previous"), Href: g.linked[at-1].Page(p)})
+	}
+	lesson.Links = append(lesson.Links, page.Link{Text: p.Text("All topics"), Href: Index(p)})
+	if at+1 < len(g.linked) {
+		lesson.Links = append(lesson.Links, page.Link{Text: p.Text("Next →"), Href: g.linked[at+1].Page(p)})
+	}
+	return lesson, analysis.Analyze(o.recorded, analysis.Options{SourcePath: []string{g.scratch.Path}, Language: p})
+}
+
+// WriteIndex writes the first page.
+func (g *Guide) WriteIndex(w io.Writer, p lang.Printer) error {
+	var chapters []page.Chapter
+	for _, t := range g.linked {
+		if title := p.Text(t.Chapter); len(chapters) == 0 || chapters[len(chapters)-1].Title != title {
+			chapters = append(chapters, page.Chapter{Title: title})
+		}
+		c, summary := &chapters[len(chapters)-1], strings.ReplaceAll(p.Text(t.Text[0]), "`", "")
+		c.Entries = append(c.Entries, page.Entry{Link: page.Link{Text: p.Text(t.Title), Href: t.Page(p)}, Summary: summary, Words: t.Words})
+	}
+	return page.WriteIndex(w, p, chapters, switchFrom(p, "index"))
 }

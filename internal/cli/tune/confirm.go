@@ -3,7 +3,6 @@ package tune
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -25,15 +24,17 @@ type duel struct {
 
 // confirm has java try the winners, until one holds.
 func (s *search) confirm(ctx context.Context, winners []*run) (report.Tuning, error) {
-	t := report.Tuning{Flags: s.given, Table: [][]string{{"", "paused", "worst pause", "young", "full", "time", "heap"}, row("Tenure, as given", s.first)}}
-	t.Verdict = fmt.Sprintf("Nothing is better than the given flags by more than the noise (%.0f%%), so they stay.", 100*max(s.noise, leastGain))
+	t := report.Tuning{Printer: s.Printer, Flags: s.given, Table: [][]string{
+		{"", s.Text("paused"), s.Text("worst pause"), s.Term(recording.Young), s.Term(recording.Full), s.Text("time"), s.Text("heap")}, s.row(s.Text("Tenure, as given"), s.first),
+	}}
+	t.Verdict = s.Sprintf("Nothing is better than the given flags by more than the noise (%.0f%%), so they stay.", 100*max(s.noise, leastGain))
 	switch {
 	case wasInterrupted(ctx):
-		t.Verdict = "The search was interrupted before it had found better flags, so the given ones stay."
+		t.Verdict = s.Text("The search was interrupted before it had found better flags, so the given ones stay.")
 	case s.Goal == Memory:
-		t.Verdict = "No smaller heap was found in which the program does not thrash, so the given flags stay."
+		t.Verdict = s.Text("No smaller heap was found in which the program does not thrash, so the given flags stay.")
 	case len(s.first.report.Collections) == 0:
-		t.Verdict = "No collection ran, so nothing is better than the given flags."
+		t.Verdict = s.Text("No collection ran, so nothing is better than the given flags.")
 	}
 	for i, winner := range winners[:min(len(winners), mostCandidates)] {
 		d, err := s.duel(ctx, winner)
@@ -41,20 +42,20 @@ func (s *search) confirm(ctx context.Context, winners []*run) (report.Tuning, er
 			return t, err
 		}
 		if i == 0 || d.objection == "" {
-			t.Table = append(t.Table[:2], row("Tenure, tuned", winner))
+			t.Table = append(t.Table[:2], s.row(s.Text("Tenure, tuned"), winner))
 			if len(d.tuned) > 0 {
-				t.Table = append(t.Table, row("java, as given", s.median(d.given)), row("java, tuned", s.median(d.tuned)))
+				t.Table = append(t.Table, s.row(s.Text("java, as given"), s.median(d.given)), s.row(s.Text("java, tuned"), s.median(d.tuned)))
 			}
 		}
 		if d.objection == "" {
-			t.Flags, t.Verdict, t.Reasons = winner.flags, s.verdict(d), winner.explain()
+			t.Flags, t.Verdict, t.Reasons = winner.flags, s.verdict(d), s.explain(winner)
 			break
 		}
-		t.Verdict = "Java confirmed nothing as better than the given flags by more than the noise, so they stay."
-		if s.remarks = append(s.remarks, fmt.Sprintf("Better on Tenure, but not confirmed: %s. %s", winner.flags.since(s.given), d.objection)); ctx.Err() != nil {
-			t.Verdict = "There was no time to confirm better flags on java, so the given ones stay."
+		t.Verdict = s.Text("Java confirmed nothing as better than the given flags by more than the noise, so they stay.")
+		if s.remarks = append(s.remarks, s.Sprintf("Better on Tenure, but not confirmed: %s. %s", s.changes(winner.flags), d.objection)); ctx.Err() != nil {
+			t.Verdict = s.Text("There was no time to confirm better flags on java, so the given ones stay.")
 			if wasInterrupted(ctx) {
-				t.Verdict = "The search was interrupted before java had confirmed better flags, so the given ones stay."
+				t.Verdict = s.Text("The search was interrupted before java had confirmed better flags, so the given ones stay.")
 			}
 			break
 		}
@@ -64,17 +65,17 @@ func (s *search) confirm(ctx context.Context, winners []*run) (report.Tuning, er
 }
 
 // explain gives the reason for each change. One that replaced another comes after that one's.
-func (r *run) explain() (lines []string) {
+func (s *search) explain(r *run) (lines []string) {
 	earlier := map[string]string{} // by family
 	for _, m := range r.reasons {
 		kept := slices.DeleteFunc(slices.Clone(m.flags), func(flag string) bool { return !slices.Contains(r.flags, flag) })
 		if m.flags[0] == freeYoung && !r.flags.set("young") {
-			kept = []string{"No -Xmn"}
+			kept = []string{s.Text("No -Xmn")}
 		}
 		if name := family(m.flags[0]); len(kept) > 0 {
-			lines = append(lines, strings.Join(kept, " ")+": "+earlier[name]+m.why)
+			lines = append(lines, s.Sprintf("%s: %s", strings.Join(kept, " "), s.Sentences(earlier[name], m.why)))
 		} else {
-			earlier[name] += m.why + " So " + strings.Join(m.flags, " ") + " was tried next. "
+			earlier[name] = s.Sentences(earlier[name], m.why, s.Sprintf("So %s was tried next.", strings.Join(m.flags, " ")))
 		}
 	}
 	return lines
@@ -89,13 +90,13 @@ func (s *search) duel(ctx context.Context, candidate *run) (d duel, err error) {
 				return d, err
 			}
 			if r := pair[i]; wasInterrupted(ctx) {
-				d.objection = "Its runs on java were interrupted."
+				d.objection = s.Text("Its runs on java were interrupted.")
 				return d, nil
 			} else if ctx.Err() != nil {
-				d.objection = "The time ran out; see --budget."
+				d.objection = s.Text("The time ran out; see --budget.")
 				return d, nil
 			} else if r.fault != "" {
-				d.objection = fmt.Sprintf("On java, the run %s %s. %s", f.since(s.given), r.fault, strings.Join(strings.Fields(r.Messages), " "))
+				d.objection = s.Sprintf("On java, the run %s %s. %s", s.changes(f), r.fault, strings.Join(strings.Fields(r.Messages), " "))
 				return d, nil
 			}
 		}
@@ -103,19 +104,19 @@ func (s *search) duel(ctx context.Context, candidate *run) (d duel, err error) {
 		d.unchecked = d.unchecked || !s.repeats || pair[0].Output != d.given[0].Output
 		switch {
 		case !d.unchecked && pair[1].Output != pair[0].Output:
-			d.objection = "On java it gave other output."
+			d.objection = s.Text("On java it gave other output.")
 			return d, nil
 		case round < leastRounds:
 		case s.Goal == Memory:
 			if !copes(s.median(d.tuned), s.median(d.given)) {
-				d.objection = "On java it thrashed."
+				d.objection = s.Text("On java it thrashed.")
 			}
 			return d, nil
 		case s.wins(d):
 			return d, nil
 		}
 	}
-	d.objection = fmt.Sprintf("In %d runs of each on java, the difference was within the noise.", mostRounds)
+	d.objection = s.Sprintf("In %d runs of each on java, the difference was within the noise.", mostRounds)
 	return d, nil
 }
 
@@ -139,26 +140,26 @@ func (s *search) median(runs []*run) *run {
 
 func (s *search) verdict(d duel) string {
 	given, tuned := s.median(d.given), s.median(d.tuned)
-	method := fmt.Sprintf("medians of %d runs each", len(d.given))
+	method := s.Sprintf("medians of %d runs each", len(d.given))
 	if d.unchecked {
-		method += "; the output does not repeat, so it was not compared"
+		method += s.Text("; the output does not repeat, so it was not compared")
 	} else {
-		method += ", with the same output"
+		method += s.Text(", with the same output")
 	}
 	cut := 100 * (1 - s.score(tuned)/max(s.score(given), 1))
 	switch s.Goal {
 	case Memory:
-		return fmt.Sprintf("On java, the program runs in %s, not %s, without thrashing (%s).", report.Size(tuned.report.Run.MaxHeap), report.Size(given.report.Run.MaxHeap), method)
+		return s.Sprintf("On java, the program runs in %s, not %s, without thrashing (%s).", s.Size(tuned.report.Run.MaxHeap), s.Size(given.report.Run.MaxHeap), method)
 	case Throughput:
-		return fmt.Sprintf("On java, the tuned flags cut the time by %.0f%% (%s).", cut, method)
+		return s.Sprintf("On java, the tuned flags cut the time by %.0f%% (%s).", cut, method)
 	}
-	return fmt.Sprintf("On java, the tuned flags cut the total pause by %.0f%% (%s).", cut, method)
+	return s.Sprintf("On java, the tuned flags cut the total pause by %.0f%% (%s).", cut, method)
 }
 
-func row(name string, r *run) []string {
-	s := r.report.Summary
+func (s *search) row(name string, r *run) []string {
+	sum := r.report.Summary
 	return []string{
-		name, report.Time(s.Paused), report.Time(s.WorstPause), report.Count(s.Kinds[recording.Young]), report.Count(s.Kinds[recording.Full]),
-		report.Time(r.Took), report.Size(r.report.Run.MaxHeap),
+		name, report.Time(sum.Paused), report.Time(sum.WorstPause), report.Count(sum.Kinds[recording.Young]), report.Count(sum.Kinds[recording.Full]),
+		report.Time(r.Took), s.Size(r.report.Run.MaxHeap),
 	}
 }

@@ -55,15 +55,15 @@ func (f flags) set(name string) bool {
 
 func (f flags) key() string { return strings.Join(slices.Sorted(slices.Values(f)), "\x00") }
 
-// since names the differences from other flags.
-func (f flags) since(given flags) string {
-	changes := slices.DeleteFunc(slices.Clone(f), func(flag string) bool { return slices.Contains(given, flag) })
-	for _, flag := range given {
+// changes names the differences from the given flags.
+func (s *search) changes(f flags) string {
+	changes := slices.DeleteFunc(slices.Clone(f), func(flag string) bool { return slices.Contains(s.given, flag) })
+	for _, flag := range s.given {
 		if !f.set(family(flag)) {
-			changes = append(changes, "without "+flag)
+			changes = append(changes, s.Sprintf("without %s", flag))
 		}
 	}
-	return cmp.Or(strings.Join(changes, " "), "as given")
+	return cmp.Or(strings.Join(changes, " "), s.Text("as given"))
 }
 
 const megabyte = 1 << 20

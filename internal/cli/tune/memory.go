@@ -2,7 +2,6 @@ package tune
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/tenure/tenure/internal/explain/report"
@@ -44,7 +43,7 @@ func (s *search) inHeap(bytes uint64) flags {
 func (s *search) shrink(ctx context.Context) (winners []*run, err error) {
 	const grain = 2 * megabyte // to which the heap is rounded
 	low, high := uint64(leastHeap-grain), s.first.report.Run.MaxHeap
-	why := "No smaller heap was tried."
+	why := s.Text("No smaller heap was tried.")
 	size := min(high/2, 2*s.first.report.Summary.PeakUsed)
 	for ; high > low+max(high/precision, grain) && ctx.Err() == nil; size = (low + high) / 2 {
 		size = max(size/grain*grain, low+grain)
@@ -56,10 +55,10 @@ func (s *search) shrink(ctx context.Context) (winners []*run, err error) {
 		case copes(r, s.first):
 			high, winners = size, slices.Insert(winners, 0, r)
 		case r.fault != "":
-			low, why = size, fmt.Sprintf("In %s the program %s.", report.Size(size), r.fault)
+			low, why = size, s.Sprintf("In %s the program %s.", s.Size(size), r.fault)
 		default:
-			low, why = size, fmt.Sprintf("In %s the program thrashed: pauses took %.0f%% of its time, against %.0f%% in the given heap.",
-				report.Size(size), 100*r.pausedShare(), 100*s.first.pausedShare())
+			low, why = size, s.Sprintf("In %s the program thrashed: pauses took %.0f%% of its time, against %.0f%% in the given heap.",
+				s.Size(size), 100*r.pausedShare(), 100*s.first.pausedShare())
 		}
 	}
 	for _, r := range winners {

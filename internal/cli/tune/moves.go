@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -70,6 +71,7 @@ func profileOf(r *run) profile {
 
 // An adviser lists changes, the most promising first.
 type adviser struct {
+	lang.Printer
 	profile
 	list []reason
 }
@@ -80,16 +82,16 @@ func (s *search) moves(r *run) []reason {
 	if len(r.report.Collections) == 0 {
 		return nil
 	}
-	a := &adviser{profile: profileOf(r)}
+	a := &adviser{Printer: s.Printer, profile: profileOf(r)}
 	if s.MaxHeap >= a.heap+megabyte {
-		a.suggest(fmt.Sprintf("%s ran in a heap of %s; a larger one fills less often.", report.Plural(len(r.report.Collections), "collection"), report.Size(a.heap)),
+		a.suggest(a.Sprintf("%s ran in a heap of %s; a larger one fills less often.", a.Plural(len(r.report.Collections), "collection"), a.Size(a.heap)),
 			sized("-Xmx", s.MaxHeap))
 	}
 	if a.grew && (s.sized || s.MaxHeap != 0) && a.heap%megabyte == 0 {
-		a.suggest("The heap began small, and was collected on its way to its limit.", sized("-Xms", a.heap))
+		a.suggest(a.Text("The heap began small, and was collected on its way to its limit."), sized("-Xms", a.heap))
 	}
 	if n := a.words[recording.MetaspaceThreshold]; n > 0 {
-		a.suggest(fmt.Sprintf("%s ran only because class metadata had passed a threshold, at up to %s.", report.Plural(n, "collection"), report.Size(a.metaspace)),
+		a.suggest(a.Sprintf("%s ran only because class metadata had passed a threshold, at up to %s.", a.Plural(n, "collection"), a.Size(a.metaspace)),
 			sized("-XX:MetaspaceSize=", 2*a.metaspace))
 	}
 	if !s.sized && s.MaxHeap == 0 { // a share of the machine is no size to fill
@@ -104,7 +106,7 @@ func (s *search) moves(r *run) []reason {
 	}
 	for _, name := range core.Collectors() {
 		if s.AnyCollector && collectorFlag(name) != "" && name != r.report.Run.Collector {
-			a.suggest("This collector did the same work in less time.", collectorFlag(name))
+			a.suggest(a.Text("This collector did the same work in less time."), collectorFlag(name))
 		}
 	}
 	return a.list
@@ -114,10 +116,10 @@ func (s *search) moves(r *run) []reason {
 func (a *adviser) sizeYoung() {
 	const least = 2 * megabyte
 	most := min(a.heap-min(a.heap, a.live+a.live/4), a.heap/4*3)
-	larger := fmt.Sprintf("%s took %s, and promoted %s. In a larger eden they are fewer, and more objects die before one comes.",
-		report.Plural(a.youngs, "young collection"), report.Time(a.youngTime), report.Size(a.promoted))
-	smaller := fmt.Sprintf("%s took %s, with up to %s alive. A smaller young generation leaves old more room between them.",
-		report.Plural(a.fulls, "full collection"), report.Time(a.fullTime), report.Size(a.live))
+	larger := a.Sprintf("%s took %s, and promoted %s. In a larger eden they are fewer, and more objects die before one comes.",
+		a.Plural(a.youngs, "young collection"), report.Time(a.youngTime), a.Size(a.promoted))
+	smaller := a.Sprintf("%s took %s, with up to %s alive. A smaller young generation leaves old more room between them.",
+		a.Plural(a.fulls, "full collection"), report.Time(a.fullTime), a.Size(a.live))
 	sizes := []uint64{most, most / 3 * 2, min(2*a.young, most)}
 	if a.fullTime > a.youngTime {
 		sizes = []uint64{most / 3 * 2, most / 3, most}
@@ -148,15 +150,15 @@ func (a *adviser) sizeSurvivors(adaptive bool) {
 	now := max(a.young/max(a.survivor, 1), 3) - 2
 	early := a.rules[recording.SurvivorOverflow] + a.rules[recording.DynamicAge] + a.rules[recording.AdaptiveAge]
 	if early > a.promoted/2 && a.fulls > 0 && now > 1 {
-		why := fmt.Sprintf("%s went to old early, for lack of room in a survivor space of %s. In a larger one it can die young.", report.Size(early), report.Size(a.survivor))
+		why := a.Sprintf("%s went to old early, for lack of room in a survivor space of %s. In a larger one it can die young.", a.Size(early), a.Size(a.survivor))
 		a.suggest(why, ratio(max(now/3, 1))...)
 	}
 	if a.copied > max(a.promoted/4, megabyte) {
-		why := fmt.Sprintf("Young collections copied %s between the survivor spaces. What lasts is copied less often if it goes to old sooner.", report.Size(a.copied))
+		why := a.Sprintf("Young collections copied %s between the survivor spaces. What lasts is copied less often if it goes to old sooner.", a.Size(a.copied))
 		a.suggest(why, "-XX:MaxTenuringThreshold=1")
-		a.suggest(why+" Eden then gets the survivors' room.", append(ratio(wideEden), "-XX:MaxTenuringThreshold=0")...)
+		a.suggest(a.Sentences(why, a.Text("Eden then gets the survivors' room.")), append(ratio(wideEden), "-XX:MaxTenuringThreshold=0")...)
 	} else if a.youngs > 1 && now < wideEden {
-		a.suggest(fmt.Sprintf("The survivor spaces of %s did little, so eden gets their room.", report.Size(a.survivor)), ratio(wideEden)...)
+		a.suggest(a.Sprintf("The survivor spaces of %s did little, so eden gets their room.", a.Size(a.survivor)), ratio(wideEden)...)
 	}
 }
 
@@ -166,22 +168,22 @@ const wideEden = 30
 func (a *adviser) regions(r *run) {
 	const mostRegion, fewestRegions = 32 * megabyte, 12
 	if region := uint64(1) << bits.Len64(2*a.humongous); a.words[recording.Humongous] > 0 && region <= min(mostRegion, a.heap/fewestRegions) {
-		a.suggest(fmt.Sprintf("Objects of %s on average took regions of their own, and started %s. In larger regions they are born in eden.",
-			report.Size(a.humongous), report.Plural(a.words[recording.Humongous], "collection")), sized("-XX:G1HeapRegionSize=", region))
+		a.suggest(a.Sprintf("Objects of %s on average took regions of their own, and started %s. In larger regions they are born in eden.",
+			a.Size(a.humongous), a.Plural(a.words[recording.Humongous], "collection")), sized("-XX:G1HeapRegionSize=", region))
 	}
 	if r.flags.set("young") {
-		a.suggest("A fixed young generation kept G1 from sizing it to the free regions and the pause goal.", freeYoung)
+		a.suggest(a.Text("A fixed young generation kept G1 from sizing it to the free regions and the pause goal."), freeYoung)
 	}
 	a.sizeYoung()
 	if a.fulls > 0 {
-		a.suggest(fmt.Sprintf("%s ran because marking had not freed regions in time, so it is to start earlier.", report.Plural(a.fulls, "full collection")),
+		a.suggest(a.Sprintf("%s ran because marking had not freed regions in time, so it is to start earlier.", a.Plural(a.fulls, "full collection")),
 			"-XX:-G1UseAdaptiveIHOP", fmt.Sprintf("-XX:InitiatingHeapOccupancyPercent=%d", min(100*a.live/a.heap+5, 45)))
 	}
 	if slices.ContainsFunc(r.report.Notes, func(n report.Note) bool { return n.Word == recording.EvacuationFailed }) {
-		a.suggest("Some pauses found no free region to copy into.", "-XX:G1ReservePercent=20")
+		a.suggest(a.Text("Some pauses found no free region to copy into."), "-XX:G1ReservePercent=20")
 	}
 	if a.copied > max(a.promoted, megabyte) {
-		a.suggest(fmt.Sprintf("Young collections copied %s between survivor regions. What lasts is copied less often if it goes to old sooner.", report.Size(a.copied)),
+		a.suggest(a.Sprintf("Young collections copied %s between survivor regions. What lasts is copied less often if it goes to old sooner.", a.Size(a.copied)),
 			"-XX:MaxTenuringThreshold=1")
 	}
 }

@@ -23,6 +23,7 @@ import (
 
 	"github.com/tenure/tenure/internal/cli/child"
 	"github.com/tenure/tenure/internal/explain/analysis"
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/launch"
 	"github.com/tenure/tenure/internal/launch/jdk"
@@ -44,10 +45,11 @@ const (
 	patience = 3
 )
 
-const outOfMemory = "ran out of memory"
+const outOfMemory lang.Message = "ran out of memory"
 
 // Options say what to tune, and how far.
 type Options struct {
+	lang.Printer
 	Args         []string // java's
 	Goal         string
 	Budget       time.Duration
@@ -102,7 +104,7 @@ func Run(ctx context.Context, o Options) (report.Tuning, error) {
 		}
 		return child.Try(ctx, r, o.Drive)
 	}
-	o.Notify(fmt.Sprintf("The program will run many times, for up to %v (--budget), and do each time whatever it does to files and services.", o.Budget))
+	o.Notify(s.Sprintf("The program will run many times, for up to %v (--budget), and do each time whatever it does to files and services.", o.Budget))
 	return s.run(ctx)
 }
 
@@ -125,9 +127,9 @@ func (s *search) run(interrupted context.Context) (report.Tuning, error) {
 		return report.Tuning{}, err
 	}
 	if interrupted.Err() != nil {
-		s.remarks = append(s.remarks, "The search was interrupted.")
+		s.remarks = append(s.remarks, s.Text("The search was interrupted."))
 	} else if trials.Err() != nil {
-		s.remarks = append(s.remarks, "The budget ended the search; a larger --budget may find more.")
+		s.remarks = append(s.remarks, s.Text("The budget ended the search; a larger --budget may find more."))
 	}
 	return s.confirm(ctx, winners)
 }
@@ -139,7 +141,7 @@ func wasInterrupted(ctx context.Context) bool { return errors.Is(ctx.Err(), cont
 func (s *search) baseline(ctx context.Context) error {
 	if s.Goal == Memory && s.MaxHeap != 0 {
 		s.given = s.given.with(sized("-Xmx", s.MaxHeap))
-		s.remarks = append(s.remarks, "The given flags were taken with "+sized("-Xmx", s.MaxHeap)+" (--max-heap).")
+		s.remarks = append(s.remarks, s.Sprintf("The given flags were taken with %s (--max-heap).", sized("-Xmx", s.MaxHeap)))
 	}
 	first, err := s.measure(ctx, s.given, false)
 	if err != nil {
@@ -147,7 +149,7 @@ func (s *search) baseline(ctx context.Context) error {
 	}
 	if first.report != nil && first.report.Run.JavaChooses != "" {
 		flag := "-XX:+" + first.report.Run.JavaChooses
-		s.Notify("No collector was given, so the one that java chooses here is tuned: " + flag)
+		s.Notify(s.Sprintf("No collector was given, so the one that java chooses here is tuned: %s", flag))
 		s.given = s.given.with(flag)
 		if first, err = s.measure(ctx, s.given, false); err != nil {
 			return err
@@ -155,15 +157,15 @@ func (s *search) baseline(ctx context.Context) error {
 	}
 	switch {
 	case wasInterrupted(ctx):
-		return errors.New("interrupted before the first run had ended")
+		return s.Errorf("interrupted before the first run had ended")
 	case ctx.Err() != nil:
-		return errors.New("the first run did not end within the budget. Raise --budget, or give a server its load with --drive")
-	case first.fault == outOfMemory:
-		return errors.New("the program runs out of memory with the given flags. If that is for lack of heap, --goal memory --max-heap SIZE finds how much it needs, up to SIZE")
+		return s.Errorf("the first run did not end within the budget. Raise --budget, or give a server its load with --drive")
+	case first.fault == s.Text(outOfMemory):
+		return s.Errorf("the program runs out of memory with the given flags. If that is for lack of heap, --goal memory --max-heap SIZE finds how much it needs, up to SIZE")
 	case first.fault != "":
-		return fmt.Errorf("there is nothing to compare with, since the run with the given flags %s\n%s", first.fault, first.Messages)
+		return s.Errorf("there is nothing to compare with, since the run with the given flags %s\n%s", first.fault, first.Messages)
 	case first.report.Run.StandsInFor != "" || collectorFlag(first.report.Run.Collector) == "":
-		return errors.New("only Serial, Parallel and G1 can be tuned, since Tenure and java must both have the collector")
+		return s.Errorf("only Serial, Parallel and G1 can be tuned, since Tenure and java must both have the collector")
 	}
 	if slices.ContainsFunc(s.given, func(flag string) bool { return strings.HasPrefix(flag, "-XX:Collector=") }) {
 		s.given = s.given.with(collectorFlag(first.report.Run.Collector))
@@ -174,10 +176,10 @@ func (s *search) baseline(ctx context.Context) error {
 	case err != nil || ctx.Err() != nil:
 		return err
 	case second.fault != "":
-		return fmt.Errorf("the program cannot be run again: with the same flags, its second run %s\n%s", second.fault, second.Messages)
+		return s.Errorf("the program cannot be run again: with the same flags, its second run %s\n%s", second.fault, second.Messages)
 	}
 	if s.repeats = first.Output == second.Output; !s.repeats {
-		s.remarks = append(s.remarks, "The program's output differs from run to run with the same flags, so only the way that it ends was checked.")
+		s.remarks = append(s.remarks, s.Text("The program's output differs from run to run with the same flags, so only the way that it ends was checked."))
 	}
 	a, b := s.score(first), s.score(second)
 	if s.noise = math.Abs(a-b) / max(a, b, 1); b < a {
@@ -201,24 +203,24 @@ func (s *search) measure(ctx context.Context, f flags, onJava bool) (*run, error
 	}
 	switch {
 	case limited.Err() != nil:
-		r.fault = "was stopped"
+		r.fault = s.Text("was stopped")
 	case err != nil:
 		return nil, err
 	case r.report != nil && r.found(report.OutOfMemory) && (r.Status != 0 || s.first != nil && !s.first.found(report.OutOfMemory)):
-		r.fault = outOfMemory
+		r.fault = s.Text(outOfMemory)
 	case r.Status != 0 || r.report == nil && r.Fault == "":
-		r.fault = fmt.Sprintf("failed with status %d", r.Status)
+		r.fault = s.Sprintf("failed with status %d", r.Status)
 	case r.Fault != "":
-		r.fault = "failed: " + r.Fault
+		r.fault = s.Sprintf("failed: %s", s.Translate(r.Fault))
 	case !onJava && s.repeats && r.Output != s.first.Output:
-		r.fault = "gave other output"
+		r.fault = s.Text("gave other output")
 	}
 	s.runs++
 	outcome := r.fault
 	if outcome == "" {
-		outcome = fmt.Sprintf("paused %s of %s", report.Time(r.report.Summary.Paused), report.Time(r.Took))
+		outcome = s.Sprintf("paused %s of %s", report.Time(r.report.Summary.Paused), report.Time(r.Took))
 	}
-	s.Notify(fmt.Sprintf("[%d, %v left] %s %s: %s", s.runs, max(time.Until(s.deadline), 0).Round(time.Second), vmName(onJava), f.since(s.given), outcome))
+	s.Notify(fmt.Sprintf("[%d, %v left] %s %s: %s", s.runs, max(time.Until(s.deadline), 0).Round(time.Second), vmName(onJava), s.changes(f), outcome))
 	return r, nil
 }
 

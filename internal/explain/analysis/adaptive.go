@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -17,22 +16,22 @@ func (a *analysis) adaptive() bool { return a.collector.Adaptive() }
 
 func (a *analysis) ergonomics(d *draft, gc, previous *recording.Collection) {
 	f := gc.Figures
-	room, estimate := free(a.space(gc.Before, world.OldPool)), "what"
+	room, estimate := free(a.space(gc.Before, world.OldPool)), a.Text("what")
 	if has(f, world.FigureEstimate) {
-		estimate = "the " + size(f[world.FigureEstimate]) + " that"
+		estimate = a.Sprintf("the %s that", a.Size(f[world.FigureEstimate]))
 	}
 	switch {
 	case f[world.FigureToSpace] != 0:
 		d.say("a full collection ran in place of a young one, because the last left both survivor spaces in use.")
 		return
 	case f[world.FigureAfterYoung] != 0: // as some releases of HotSpot do
-		d.say("GC(%d) left %s free in old, less than %s the next young collection is expected to promote, so a full one followed at once.", previous.ID, size(room), estimate)
+		d.say("GC(%d) left %s free in old, less than %s the next young collection is expected to promote, so a full one followed at once.", previous.ID, a.Size(room), estimate)
 	default:
-		d.say("old had %s free, no more than %s a young collection is expected to promote, so a full one ran in its place.", size(room), estimate)
+		d.say("old had %s free, no more than %s a young collection is expected to promote, so a full one ran in its place.", a.Size(room), estimate)
 	}
 	d.say("No survivor had failed to fit: the estimate is a padded average of earlier promotions (PromotedPadding).")
 	if was, now := a.space(gc.Before, world.OldPool).Capacity, a.space(gc.After, world.OldPool).Capacity; now > was {
-		d.say("Only old's present size counts, and GC(%d) then enlarged it from %s to %s. A larger -Xms spares such collections.", gc.ID, size(was), size(now))
+		d.say("Only old's present size counts, and GC(%d) then enlarged it from %s to %s. A larger -Xms spares such collections.", gc.ID, a.Size(was), a.Size(now))
 	}
 }
 
@@ -69,17 +68,17 @@ func (a *analysis) adaptiveSize() {
 	d.Example, d.Own = &example, true // the whole program's behaviour sizes them
 	maps.Copy(d.Figures, gc.Figures)
 	d.say("the collector resized %s.", a.changes(gc.Before, gc.After))
-	tellGoal(d, gc.Figures)
+	a.tellGoal(d, gc.Figures)
 	a.tellShares(d, gc)
 	for _, c := range slices.Backward(a.collections) {
 		if f := c.Figures; has(f, world.FigureSurviving, world.FigureSurvivorMost) {
 			d.say("A survivor space follows a padded average of what survives, last %s, up to %s (MinSurvivorRatio). SurvivorRatio does not hold it.",
-				size(f[world.FigureSurviving]), size(f[world.FigureSurvivorMost]))
+				a.Size(f[world.FigureSurviving]), a.Size(f[world.FigureSurvivorMost]))
 			break
 		}
 	}
 	if changes := a.changes(a.collections[0].Before, a.collections[len(a.collections)-1].After); changes != "" && len(a.collections) > 1 {
-		d.say("Over the run, %s took %s.", report.Collections(d.Collections), changes)
+		d.say("Over the run, %s took %s.", a.Ranges(d.Collections), changes)
 	}
 	d.say("-XX:-UseAdaptiveSizePolicy turns this off.")
 	d.publish()
@@ -89,10 +88,10 @@ func (a *analysis) changes(before, after []recording.Space) string {
 	var parts []string
 	for i, name := range a.Run.Spaces {
 		if before[i].Capacity != after[i].Capacity {
-			parts = append(parts, fmt.Sprintf("%s from %s to %s", name, size(before[i].Capacity), size(after[i].Capacity)))
+			parts = append(parts, a.Sprintf("%s from %s to %s", a.Term(name), a.Size(before[i].Capacity), a.Size(after[i].Capacity)))
 		}
 	}
-	return report.List(parts)
+	return a.List(parts)
 }
 
 // tellShares explains the changes that do not follow from the goal.
@@ -107,12 +106,12 @@ func (a *analysis) tellShares(d *draft, gc *recording.Collection) {
 		d.say("Eden can have what the two survivor spaces give up.")
 	}
 	if gc.Kind == recording.Full && growth(world.OldPool) != 0 {
-		d.say("Old is set to what a full collection leaves in it, here %s, and room for promotions.", size(a.space(gc.After, world.OldPool).Used))
+		d.say("Old is set to what a full collection leaves in it, here %s, and room for promotions.", a.Size(a.space(gc.After, world.OldPool).Used))
 	}
 }
 
-func tellGoal(d *draft, f map[string]uint64) {
-	cost := fmt.Sprintf("By a cost model, not a clock, collections took %.1f%% of the time, and GCTimeRatio allows %.1f%%",
+func (a *analysis) tellGoal(d *draft, f map[string]uint64) {
+	cost := a.Sprintf("By a cost model, not a clock, collections took %.1f%% of the time, and GCTimeRatio allows %.1f%%",
 		float64(f[world.FigureCostPerMille])/10, float64(f[world.FigureGoalPerMille])/10)
 	switch world.Goal(f[world.FigureEdenGoal]) {
 	case world.GoalPause:
@@ -137,23 +136,23 @@ func (a *analysis) giveAdaptiveAge(d *draft, r *rule) {
 		case gc.Ages.Threshold == threshold:
 			mover = gc
 		case mover != nil:
-			d.say("GC(%d) had moved it from %d, because %s.", mover.ID, gc.Ages.Threshold, whyThresholdMoved(mover, threshold > gc.Ages.Threshold))
+			d.say("GC(%d) had moved it from %d, because %s.", mover.ID, gc.Ages.Threshold, a.whyThresholdMoved(mover, threshold > gc.Ages.Threshold))
 			return
 		}
 	}
 }
 
-func whyThresholdMoved(gc *recording.Collection, raised bool) string {
+func (a *analysis) whyThresholdMoved(gc *recording.Collection, raised bool) string {
 	f := gc.Figures
 	switch {
 	case !has(f, world.FigureSurviving, world.FigureSurvivorMost):
-		return "of what young and full collections cost, or for lack of room for the survivors"
+		return a.Text("of what young and full collections cost, or for lack of room for the survivors")
 	case raised:
-		return "full collections cost more than young ones, by a cost model"
+		return a.Text("full collections cost more than young ones, by a cost model")
 	case slices.ContainsFunc(gc.Moves, func(m recording.Move) bool { return m.Word == recording.SurvivorOverflow }):
-		return "its survivors did not all fit in the survivor space"
+		return a.Text("its survivors did not all fit in the survivor space")
 	case f[world.FigureSurviving] > f[world.FigureSurvivorMost]:
-		return fmt.Sprintf("%s was expected to survive, and a survivor space may have %s", size(f[world.FigureSurviving]), size(f[world.FigureSurvivorMost]))
+		return a.Sprintf("%s was expected to survive, and a survivor space may have %s", a.Size(f[world.FigureSurviving]), a.Size(f[world.FigureSurvivorMost]))
 	}
-	return "young collections cost more than full ones, by a cost model"
+	return a.Text("young collections cost more than full ones, by a cost model")
 }

@@ -18,6 +18,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/world"
@@ -29,6 +30,7 @@ type Options struct {
 	Own        []string // if not empty, only sites in these packages are the program's
 	SourcePath []string // folders to look for source files in, before the usual ones
 	All        bool     // fold no path; otherwise those of the recording are folded in place
+	Language   lang.Printer
 }
 
 // include reports whether Own lets a class or a method be the program's.
@@ -82,7 +84,7 @@ func count(b bool) int {
 
 func replay(r *recording.Recording, o Options) *analysis {
 	a := &analysis{options: o, libraryFields: map[*recording.Path]string{}, recorded: r, Report: &report.Report{
-		Version: report.Version, Run: r.Start, Summary: report.Summary{Kinds: map[string]int{}},
+		Printer: o.Language, Version: report.Version, Run: r.Start, Summary: report.Summary{Kinds: map[string]int{}},
 		Notes: []report.Note{}, Holders: []report.Holder{}, Groups: []report.Group{}, Collections: make([]report.Collection, 0, len(r.Events)),
 		Maps: []report.Map{}, Snapshots: []report.Snapshot{},
 	}}
@@ -90,7 +92,7 @@ func replay(r *recording.Recording, o Options) *analysis {
 	a.aborted = map[*recording.Collection]*recording.Collection{}
 	a.ledger = newLedger(len(r.Groups), !a.Generational())
 	for i, s := range r.Sites {
-		a.Sites = append(a.Sites, report.Site{Name: siteName(i, s), Site: s, Own: i > 0 && o.include(s.Package, s.Method)})
+		a.Sites = append(a.Sites, report.Site{Name: a.siteName(i, s), Site: s, Own: i > 0 && o.include(s.Package, s.Method)})
 	}
 	for _, g := range r.Groups {
 		a.Groups = append(a.Groups, report.Group{Group: g, Name: nameAt(r.Sites[g.Site], g.Class)})
@@ -115,7 +117,7 @@ func replay(r *recording.Recording, o Options) *analysis {
 	}
 	a.closeBooks()
 	if a.Sites[0].Born.Bytes > mostStartUp {
-		a.Sites[0].Name = report.Libraries
+		a.Sites[0].Name = a.Text(report.Libraries)
 	}
 	a.closeLog()
 	a.chargeHolders()
@@ -132,10 +134,10 @@ func nameAt(s recording.Site, class string) string {
 	return name
 }
 
-func siteName(i int, s recording.Site) string {
+func (a *analysis) siteName(i int, s recording.Site) string {
 	switch {
 	case i == 0:
-		return report.StartUp
+		return a.Text(report.StartUp)
 	case s.Line == 0:
 		return s.Method
 	}
@@ -289,41 +291,39 @@ func pathTo(t *recording.Trace, group int) (recording.Path, bool) {
 }
 
 // when names the moment of a trace.
-func when(t *recording.Trace) string {
+func (a *analysis) whenTraced(t *recording.Trace) string {
 	switch t.Moment {
 	case recording.AtEnd:
-		return "at the end"
+		return a.AtEnd()
 	case recording.InDump:
-		return "in the dump"
+		return a.Text("in the dump")
 	case recording.AtOutOfMemory:
-		return "at the OutOfMemoryError"
+		return a.Text("at the OutOfMemoryError")
 	}
-	return fmt.Sprintf("at GC(%d)", t.Collection)
+	return a.Sprintf("at GC(%d)", t.Collection)
 }
 
 // asked names one object: "byte[4194304] (4096K)".
 func (a *analysis) asked(r *recording.Request) string {
 	if r == nil {
-		return "memory"
+		return a.Text("memory")
 	}
 	name := a.Groups[r.Group].Name
 	if r.Length > 0 {
 		name = strings.Replace(name, "[]", fmt.Sprintf("[%d]", r.Length), 1)
 	}
-	return fmt.Sprintf("%s (%s)", name, size(r.Bytes))
+	return a.Sprintf("%s (%s)", name, a.Size(r.Bytes))
 }
 
 // who names a site as the subject of a sentence.
 func (a *analysis) who(site int) string {
 	if !a.Run.Evidence.Knows(recording.Allocation) {
-		return "the program"
+		return a.Text("the program")
 	} else if site == 0 {
-		return "the JDK"
+		return a.Text("the JDK")
 	}
 	return a.Sites[site].Name
 }
-
-func size(bytes uint64) string { return report.Size(bytes) }
 
 // A draft is a note being written.
 type draft struct {
@@ -344,7 +344,7 @@ func (a *analysis) finding(word string, group int) *draft {
 
 // say adds a sentence. The first is the headline.
 func (d *draft) say(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); d.Headline == "" {
+	if text := d.a.Sprintf(format, args...); d.Headline == "" {
 		d.Headline = text
 	} else {
 		d.Details = append(d.Details, text)

@@ -38,9 +38,9 @@ func (a *analysis) softChurn() {
 		d.Collections, d.Figures["bytes"] = found[group].collections, found[group].Bytes
 		d.say("softly held %s filled the heap %s times, and each time it took full collections to clear them.",
 			a.Objects(group, 1), report.Count(len(rounds[group])))
-		d.say("Each clearing freed between %s and %s, in %s.", size(slices.Min(rounds[group])), size(slices.Max(rounds[group])), report.Collections(d.Collections))
+		d.say("Each clearing freed between %s and %s, in %s.", a.Size(slices.Min(rounds[group])), a.Size(slices.Max(rounds[group])), a.Ranges(d.Collections))
 		d.say("A referent that was used recently is kept until nothing else helps, so a soft cache takes all the memory there is.")
-		d.Cure, d.Try = fmt.Sprintf("Give the cache that %s fills a limit of its own.", a.SiteOf(group)), "-XX:SoftRefLRUPolicyMSPerMB=0"
+		d.Cure, d.Try = a.Sprintf("Give the cache that %s fills a limit of its own.", a.SiteOf(group)), "-XX:SoftRefLRUPolicyMSPerMB=0"
 		d.publish()
 	}
 }
@@ -98,7 +98,7 @@ func (a *analysis) tellPremature(group int, alike []int, holders []string) {
 	r := b.rules[word]
 	d.Holders, d.Collections, d.Figures["bytes"], d.Figures["lasted"] = holders, r.collections, b.diedSoon, uint64(b.lasted)
 	d.say("%s of %s went to old, mostly by %s, and died there within %s.",
-		size(b.diedSoon), a.Objects(group, 1), word, report.Plural(b.lasted, "young collection"))
+		a.Size(b.diedSoon), a.Objects(group, 1), word, a.Plural(b.lasted, "young collection"))
 	if a.regional() {
 		d.say("Freeing them there takes a marking of the whole heap, and where that came too late, a full collection.")
 	} else {
@@ -107,14 +107,14 @@ func (a *analysis) tellPremature(group int, alike []int, holders []string) {
 	var others []string
 	for i, other := range alike {
 		if d.Figures["bytes"] += a.books[other].diedSoon; i < maxAlike {
-			others = append(others, fmt.Sprintf("%s of %s", size(a.books[other].diedSoon), a.Objects(other, 1)))
+			others = append(others, a.Sprintf("amount|%s of %s", a.Size(a.books[other].diedSoon), a.Objects(other, 1)))
 			d.about(a.Groups[other].Site)
 		}
 	}
 	if others != nil {
-		d.say("With them went %s.", report.List(others))
+		d.say("With them went %s.", a.List(others))
 	}
-	d.Cure = fmt.Sprintf("Let %s keep fewer of them at a time, or give them room to die young.", d.holder("the program"))
+	d.Cure = a.Sprintf("Let %s keep fewer of them at a time, or give them room to die young.", d.holder(a.Text("the program")))
 	// Only a threshold follows from the figures: how much survives a larger eden does not.
 	if lifetime := r.move.Age + b.lasted; word == recording.MaxAge && lifetime <= object.MaxAge {
 		d.Try = fmt.Sprintf("-XX:MaxTenuringThreshold=%d", lifetime)

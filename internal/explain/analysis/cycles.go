@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/tenure/tenure/internal/explain/report"
@@ -74,17 +73,17 @@ func stepsOf(cycle *recording.Collection) (steps []report.Step, frames []recordi
 }
 
 // trigger names the size of old at which a cycle starts.
-func trigger(f map[string]uint64) string {
+func (a *analysis) trigger(f map[string]uint64) string {
 	if has(f, world.FigurePercent) {
-		return fmt.Sprintf("%s, which is InitiatingHeapOccupancyPercent (%d%%) of the heap's capacity", size(f[world.FigureTrigger]), f[world.FigurePercent])
+		return a.Sprintf("%s, which is InitiatingHeapOccupancyPercent (%d%%) of the heap's capacity", a.Size(f[world.FigureTrigger]), f[world.FigurePercent])
 	}
-	return size(f[world.FigureTrigger]) + ", a trigger that G1UseAdaptiveIHOP predicted, in place of InitiatingHeapOccupancyPercent, from how much old had grown during earlier cycles"
+	return a.Sprintf("%s, a trigger that G1UseAdaptiveIHOP predicted, in place of InitiatingHeapOccupancyPercent, from how much old had grown during earlier cycles", a.Size(f[world.FigureTrigger]))
 }
 
 func (a *analysis) oldOverTrigger(d *draft, gc *recording.Collection) {
 	cycle := cmp.Or(a.cycleOf(gc), gc)
 	if f := cycle.Figures; has(f, world.FigureUsed, world.FigureTrigger) {
-		d.say("old's regions had come to %s, and marking starts above %s.", size(f[world.FigureUsed]), trigger(f))
+		d.say("old's regions had come to %s, and marking starts above %s.", a.Size(f[world.FigureUsed]), a.trigger(f))
 	} else {
 		d.say("old had passed the size at which marking starts: InitiatingHeapOccupancyPercent of the heap, until G1UseAdaptiveIHOP has cycles to predict from.")
 	}
@@ -95,7 +94,7 @@ func (a *analysis) oldOverTrigger(d *draft, gc *recording.Collection) {
 		predicted += count(c.Word == recording.Occupancy && has(c.Figures, world.FigureTrigger) && !has(c.Figures, world.FigurePercent))
 	}
 	if predicted > 0 && has(cycle.Figures, world.FigurePercent) {
-		d.say("For %s the trigger was predicted instead, from how much old had grown during earlier ones (G1UseAdaptiveIHOP).", report.Plural(predicted, "other cycle"))
+		d.say("For %s the trigger was predicted instead, from how much old had grown during earlier ones (G1UseAdaptiveIHOP).", a.Plural(predicted, "other cycle"))
 	}
 }
 
@@ -111,19 +110,21 @@ func (a *analysis) tellCycle(d *draft, cycle *recording.Collection) {
 		d.say("After that pause, and without the request, old was under the trigger, so the cycle GC(%d) was undone before it marked anything.", cycle.ID)
 	case stepOf(cycle, recording.StepAbort) != nil:
 		d.say("A full collection came before the cycle GC(%d) could finish.", cycle.ID)
+	case (remark == nil || cleanup == nil) && !a.Summary.Complete && a.Knows(recording.Ending):
+		d.say("The cycle GC(%d) has not finished where the recording stops.", cycle.ID)
 	case remark == nil || cleanup == nil:
 		d.say("The cycle GC(%d) had not finished when the run ended.", cycle.ID)
 	default:
 		found := ""
 		if f := cleanup.Figures; f[world.FigureCandidates] > 0 && has(f, world.FigureLive) {
-			found = fmt.Sprintf(", and its Cleanup listed %s for later pauses to empty, with %s alive and %s of garbage",
-				regions(f[world.FigureCandidates]), size(f[world.FigureLive]), size(f[world.FigureGarbage]))
+			found = a.Sprintf(", and its Cleanup listed %s for later pauses to empty, with %s alive and %s of garbage",
+				a.regions(f[world.FigureCandidates]), a.Size(f[world.FigureLive]), a.Size(f[world.FigureGarbage]))
 		} else if has(f, world.FigureCandidates) && f[world.FigureCandidates] == 0 {
-			found = ", and its Cleanup found no region worth emptying"
+			found = a.Text(", and its Cleanup found no region worth emptying")
 		}
 		before := total(remark.Before).Used
 		if bytes := before - min(before, total(remark.After).Used); bytes > 0 {
-			d.say("The Remark of GC(%d) freed %s in regions with nothing alive%s.", cycle.ID, size(bytes), found)
+			d.say("The Remark of GC(%d) freed %s in regions with nothing alive%s.", cycle.ID, a.Size(bytes), found)
 		} else {
 			d.say("The Remark of GC(%d) found no region wholly dead%s.", cycle.ID, found)
 		}

@@ -13,22 +13,24 @@ import (
 const maxBranches = 4
 
 // namesHolder accepts a field with its class, as far out as one likes, and a local by its name.
-func namesHolder(target string, h recording.Holder) bool {
+func (a *analysis) namesHolder(target string, h recording.Holder) bool {
 	switch h.Kind {
 	case recording.ByStatic, recording.ByField:
 		field := h.Name[strings.LastIndexByte(h.Name, '.')+1:]
 		return target == h.Name || strings.Contains(target, ".") && NamesClass(target, h.Package+"."+h.Class+"."+field)
 	case recording.ByLocal:
-		return target == h.Name || strings.HasPrefix(h.Name, "local `"+target+"`")
+		if strings.HasPrefix(h.Name, "local `"+target+"`") {
+			return true
+		}
 	}
-	return target == h.Name
+	return target == h.Name || target == a.Translate(h.Name)
 }
 
 // whyHeld writes a note for each holder that a target names, with all that lies
 // below it, and reports whether there is one.
 func (a *analysis) whyHeld(target string, at int) (found bool) {
 	for holder, h := range a.recorded.Holders {
-		if !namesHolder(target, h) || len(a.measurements) == 0 {
+		if !a.namesHolder(target, h) || len(a.measurements) == 0 {
 			continue
 		}
 		whole := a.wholeBook(holder)
@@ -42,24 +44,24 @@ func (a *analysis) whyHeld(target string, at int) (found bool) {
 			continue
 		}
 		d := a.draft("", "")
-		d.say("%s held %s %s.", h.Name, size(s.bytes), s.when())
+		d.say("%s held %s %s.", a.holderName(holder), a.Size(s.bytes), a.when(s.measurement))
 		if b := a.holders[holder]; b != nil {
 			if charged := a.stakeAt(b, s.moment).bytes; charged < s.bytes-s.bytes/noiseShare {
-				d.say("That is with the holders below it. The table of holders charges it with %s.", size(charged))
+				d.say("That is with the holders below it. The table of holders charges it with %s.", a.Size(charged))
 			}
 		}
 		if a.Knows(recording.History) {
-			d.say("It is %s. Over the whole run: %s. The most was %s, %s.", whole.trend, history(whole.series.spaced()), size(whole.peak().bytes), a.measurements[whole.peak().moment].when())
+			d.say("It is %s. Over the whole run: %s. The most was %s, %s.", a.Term(whole.trend), a.history(whole.series.spaced()), a.Size(whole.peak().bytes), a.when(a.measurements[whole.peak().moment]))
 		}
 		if whole.trend == report.Varying {
-			d.say("It has fallen by as much as %s.", size(whole.series.largestFall()))
+			d.say("It has fallen by as much as %s.", a.Size(whole.series.largestFall()))
 		}
 		a.tellStake(d, s)
 		a.tellShared(d, s)
 		d.publish()
 		if found = true; s.tops != nil {
 			d = a.draft("", "")
-			d.say("What %s holds, field by field:", h.Name)
+			d.say("What %s holds, field by field:", a.holderName(holder))
 			a.descend(d, s.measurement, s.tops, "")
 			d.publish()
 		}
@@ -101,16 +103,16 @@ func (a *analysis) descend(d *draft, m *measurement, holdings []int, indent stri
 	}
 	fields := ranked(bytes, itself)
 	for _, holder := range first(fields, most) {
-		d.say("%s%s in %s, of %s:", indent, size(bytes[holder]), a.holderName(holder), report.Plural(slots[holder], "object"))
+		d.say("%s%s in %s, of %s:", indent, a.Size(bytes[holder]), a.holderName(holder), a.Plural(slots[holder], "object"))
 		a.descend(d, m, below[holder], indent+"  ")
 	}
 	s := stake{measurement: m, holdings: holdings}
 	if direct := s.direct(); direct > 0 {
-		d.say("%s%s of direct buffers", indent, size(direct))
+		d.say("%s%s of direct buffers", indent, a.Size(direct))
 	}
 	contents := a.contents(s)
 	for _, t := range first(contents, most) {
-		d.say("%s%s in %s", indent, size(t.Bytes), a.Content(t.Group, t.Objects))
+		d.say("%s%s in %s", indent, a.Size(t.Bytes), a.Content(t.Group, t.Objects))
 	}
 	if left := max(len(fields)-most, 0) + max(len(contents)-most, 0); left > 0 {
 		d.say("%sand %s smaller (--all)", indent, report.Count(left))

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,7 +24,7 @@ func (a *analysis) dump() *recording.Trace {
 // adoptDump must come before the trace is added.
 func (a *analysis) adoptDump() {
 	if a.Run.Evidence.From(recording.HeapDump) {
-		a.Sites[0].Own, a.Sites[0].Name = true, "an unknown line"
+		a.Sites[0].Own, a.Sites[0].Name = true, a.Text("an unknown line")
 	}
 }
 
@@ -75,12 +74,12 @@ func (a *analysis) dumpError() {
 	}
 	d, thread, m := a.draft(report.KindFinding, report.OutOfMemory), t.Threads[0], a.measurementOf(t)
 	d.Own, d.Figures["used"] = true, m.Account.Bytes()
-	d.say("thread %q ran out of memory%s, with %s reachable.", thread.Name, placeOf(thread.Frames), size(m.Account.Bytes()))
+	d.say("thread %q ran out of memory%s, with %s reachable.", thread.Name, a.placeOf(thread.Frames), a.Size(m.Account.Bytes()))
 	d.say("A dump does not say which memory was full, or how much was asked for. The error's message does.")
-	d.Cure, d.Resize = "Let go of what is no longer needed; if all of it is, the heap is too small.", resizeHeap
+	d.Cure, d.Resize = a.Text("Let go of what is no longer needed; if all of it is, the heap is too small."), resizeHeap
 	if dead := t.Unreachable.Total().Bytes; dead > m.Account.Bytes() {
-		d.say("Most of the heap, %s, was garbage that had not been collected.", size(dead))
-		d.Cure, d.Resize = "See whether the collector frees anything: Epsilon does not. Otherwise the memory that was full is not the heap.", ""
+		d.say("Most of the heap, %s, was garbage that had not been collected.", a.Size(dead))
+		d.Cure, d.Resize = a.Text("See whether the collector frees anything: Epsilon does not. Otherwise the memory that was full is not the heap."), ""
 	} else {
 		a.blameHolders(d, m, 0)
 	}
@@ -89,8 +88,8 @@ func (a *analysis) dumpError() {
 		if i := slices.IndexFunc(a.Groups, func(g report.Group) bool { return g.Class == "java.lang.Class" }); i >= 0 {
 			classes = a.Groups[i].Total().Objects
 		}
-		d.Details = slices.Insert(d.Details, 1, fmt.Sprintf("It was loading a class, and %s were loaded, so metaspace is the likely one.", report.Count(classes)))
-		d.Cure = "If it was metaspace, define each class once and reuse it, and drop the loaders that are finished with. If it was the heap, start with the holders."
+		d.Details = slices.Insert(d.Details, 1, a.Sprintf("It was loading a class, and %s were loaded, so metaspace is the likely one.", report.Count(classes)))
+		d.Cure = a.Text("If it was metaspace, define each class once and reuse it, and drop the loaders that are finished with. If it was the heap, start with the holders.")
 		d.Resize = ""
 	}
 	d.publish()
@@ -101,7 +100,7 @@ func loadsClass(method string) bool {
 }
 
 // placeOf names the innermost frame, and the program's if that is another.
-func placeOf(frames []recording.StackFrame) (text string) {
+func (a *analysis) placeOf(frames []recording.StackFrame) (text string) {
 	name := func(f recording.StackFrame) string {
 		if f.Line == 0 {
 			return f.Method
@@ -109,10 +108,10 @@ func placeOf(frames []recording.StackFrame) (text string) {
 		return fmt.Sprintf("%s (%s:%d)", f.Method, f.File, f.Line)
 	}
 	if len(frames) > 0 {
-		text = " in " + name(frames[0])
+		text = a.Sprintf("place| in %s", name(frames[0]))
 	}
 	if i := slices.IndexFunc(frames, func(f recording.StackFrame) bool { return f.Own }); i > 0 {
-		text += ", called for " + name(frames[i])
+		text += a.Sprintf(", called for %s", name(frames[i]))
 	}
 	return text
 }
@@ -137,14 +136,14 @@ func (a *analysis) whyInDump(target string, at int) ([]report.Note, error) {
 	t := a.dump()
 	switch {
 	case t == nil:
-		return nil, fmt.Errorf("%s has no objects to ask about: give a heap dump too, or a recording", a.Run.Evidence.Noun())
+		return nil, a.Errorf("%s has no objects to ask about: give a heap dump too, or a recording", a.Translate(a.Run.Evidence.Noun()))
 	case at != AtEnd:
-		return nil, errors.New("--at needs a recording: a heap dump is one moment")
+		return nil, a.Errorf("--at needs a recording: a heap dump is one moment")
 	}
 	if damage := a.Run.Evidence.Damage; damage != "" {
 		d := a.draft("", "")
 		d.say("Only a part could be read.")
-		d.say("That is because %s.", damage)
+		d.say("That is because %s.", a.Translate(damage))
 		d.publish()
 	}
 	if a.whyHeld(target, at) {
@@ -159,9 +158,9 @@ func (a *analysis) whyInDump(target string, at int) ([]report.Note, error) {
 	if len(matches) == 0 {
 		var holders []string
 		for _, h := range a.Notable(maxAlike) {
-			holders = append(holders, h.Name)
+			holders = append(holders, a.Translate(h.Name))
 		}
-		return nil, fmt.Errorf("the dump has no object of a class %q, and no such holder has much. It does not know lines. The largest holders are %s", target, report.List(holders))
+		return nil, a.Errorf("the dump has no object of a class %q, and no such holder has much. It does not know lines. The largest holders are %s", target, a.List(holders))
 	}
 	for _, group := range ranked(matches, itself) {
 		a.tellClass(group, t)
@@ -171,7 +170,7 @@ func (a *analysis) whyInDump(target string, at int) ([]report.Note, error) {
 
 func (a *analysis) tellClass(group int, t *recording.Trace) {
 	d, g, m := a.draft("", ""), a.Groups[group], a.measurementOf(t)
-	d.say("%s: %s in the dump.", g.Class, amount(g.Total()))
+	d.say("%s: %s in the dump.", g.Class, a.amount(g.Total()))
 	a.tellHolder(d, group, t)
 	held := map[int]recording.Amount{}
 	for holder, b := range a.holders {
@@ -188,10 +187,10 @@ func (a *analysis) tellClass(group int, t *recording.Trace) {
 		holders = first(holders, maxBranches)
 	}
 	for _, holder := range holders {
-		d.say("  %s has %s.", a.holderName(holder), amount(held[holder]))
+		d.say("  %s has %s.", a.holderName(holder), a.amount(held[holder]))
 	}
 	if g.Dead.Objects > 0 {
-		d.say("Reached from no root of the dump: %s.", amount(g.Dead))
+		d.say("Reached from no root of the dump: %s.", a.amount(g.Dead))
 	}
 	d.publish()
 }

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/tenure/tenure/internal/explain/report"
@@ -76,14 +75,14 @@ func (a *analysis) tellPileHolder(d *draft, p *pile) {
 		return
 	}
 	a.fold(p.Path)
-	d.route("Held by "+d.Holders[0], *p.Path)
+	d.route(a.Sprintf("Held by %s", d.Holders[0]), *p.Path)
 }
 
-// name is as in "3 × Deflater".
-func (p *pile) name() string {
+// pileName is as in "3 × Deflater".
+func (a *analysis) pileName(p *pile) string {
 	for class, much := range p.classes {
 		if much && class != p.Class {
-			return report.Plural(p.Objects, "object") + ", above all of " + recording.ShortName(p.Class) + ","
+			return a.Sprintf("%s, above all of %s,", a.Plural(p.Objects, "object"), recording.ShortName(p.Class))
 		}
 	}
 	if p.Objects == 1 {
@@ -123,36 +122,36 @@ func (a *analysis) nativeMemory() {
 func (a *analysis) maker(p *pile) string {
 	switch {
 	case !a.Knows(recording.Allocation):
-		return "the program"
+		return a.Text("the program")
 	case p.Site == 0:
-		return "a library's own thread"
+		return a.Text("a library's own thread")
 	}
 	return a.Sites[p.Site].Name
 }
 
 func (a *analysis) tellOutside(p *pile) {
 	d, m, line := a.pileNote(report.NativeMemory, p), a.measurements[p.moment], a.maker(p)
-	what, note := p.name(), ""
+	what, note := a.pileName(p), ""
 	switch p.Kind {
 	case recording.ZipStreams:
-		note = fmt.Sprintf("That is their size on HotSpot, where each keeps about %s until end() is called.", size(p.Bytes/max(p.Objects, 1)))
-		d.Cure = fmt.Sprintf("Call end() on what %s makes, in a finally block, or reuse one with reset(). Closing a stream does not end one that was passed to it.", line)
+		note = a.Sprintf("That is their size on HotSpot, where each keeps about %s until end() is called.", a.Size(p.Bytes/max(p.Objects, 1)))
+		d.Cure = a.Sprintf("Call end() on what %s makes, in a finally block, or reuse one with reset(). Closing a stream does not end one that was passed to it.", line)
 	case recording.DirectBuffers:
-		what, d.Cure = report.Plural(p.Objects, "direct buffer"), fmt.Sprintf("Reuse the buffers of %s, or use heap buffers there.", line)
+		what, d.Cure = a.Plural(p.Objects, "direct buffer"), a.Sprintf("Reuse the buffers of %s, or use heap buffers there.", line)
 	case recording.MappedBuffers:
-		what, note = report.Plural(p.Objects, "mapped buffer"), "That is address space: only the pages that were touched take memory."
-		d.Cure = fmt.Sprintf("Map each file once and keep the buffer, or let %s read the file instead.", line)
+		what, note = a.Plural(p.Objects, "mapped buffer"), a.Text("That is address space: only the pages that were touched take memory.")
+		d.Cure = a.Sprintf("Map each file once and keep the buffer, or let %s read the file instead.", line)
 	case recording.UnsafeBlocks:
-		what, note = report.Plural(p.Objects, "block")+" of Unsafe.allocateMemory", "No object owns them, so no collection frees them."
-		d.Cure = fmt.Sprintf("Call freeMemory, or close the arena, for each block that %s takes.", line)
+		what, note = a.Sprintf("%s of Unsafe.allocateMemory", a.Plural(p.Objects, "block")), a.Text("No object owns them, so no collection frees them.")
+		d.Cure = a.Sprintf("Call freeMemory, or close the arena, for each block that %s takes.", line)
 	default:
-		what, note = "the stacks of "+report.Plural(p.Objects, "thread"), "That is what is reserved: only the pages that a thread has touched take memory."
-		d.Cure = fmt.Sprintf("Give the work of %s to a pool of a fixed size, and shut down each pool that is finished with.", line)
+		what, note = a.Sprintf("the stacks of %s", a.Plural(p.Objects, "thread")), a.Text("That is what is reserved: only the pages that a thread has touched take memory.")
+		d.Cure = a.Sprintf("Give the work of %s to a pool of a fixed size, and shut down each pool that is finished with.", line)
 	}
 	if a.Knows(recording.Allocation) {
-		d.say("%s from %s took %s outside the heap %s, beside a heap of %s.", what, line, size(p.Bytes), m.when(), size(m.Capacity))
+		d.say("%s from %s took %s outside the heap %s, beside a heap of %s.", what, line, a.Size(p.Bytes), a.when(m), a.Size(m.Capacity))
 	} else {
-		d.say("%s took %s outside the heap, beside %s reachable in it.", what, size(p.Bytes), size(m.Account.Bytes()))
+		d.say("%s took %s outside the heap, beside %s reachable in it.", what, a.Size(p.Bytes), a.Size(m.Account.Bytes()))
 	}
 	if note != "" {
 		d.say("%s", note)
@@ -160,7 +159,7 @@ func (a *analysis) tellOutside(p *pile) {
 	if dead := p.unreachable; dead.Objects > 0 {
 		d.Figures["unreachable"] = dead.Bytes
 		d.say("%s of them (%s) had been dropped, and waited for a collection. Their objects are small, so they do little to bring one on.",
-			report.Count(dead.Objects), size(dead.Bytes))
+			report.Count(dead.Objects), a.Size(dead.Bytes))
 	}
 	switch {
 	case d.Holders == nil:
@@ -168,7 +167,7 @@ func (a *analysis) tellOutside(p *pile) {
 		d.say("Most are a %s.", d.Holders[0])
 	case p.unreachable.Bytes < p.Bytes/2:
 		a.tellPileHolder(d, p)
-		d.Cure = fmt.Sprintf("Let go of those that %s no longer needs. %s", d.Holders[0], d.Cure)
+		d.Cure = a.Sprintf("Let go of those that %s no longer needs. %s", d.Holders[0], d.Cure)
 	default: // it only has those that are in use
 		d.Holders = nil
 	}
@@ -187,30 +186,30 @@ func (a *analysis) duplicates() {
 	for _, p := range found.list() {
 		d, m, line, atLeast := a.pileNote(report.Duplicates, p), a.measurements[p.moment], a.maker(p), ""
 		if p.AtLeast {
-			atLeast = "at least "
+			atLeast = a.Text("at least ")
 		}
-		equal, where := "from "+line+" were equal to another from that line", "at "+line
+		equal, where := a.Sprintf("from %s were equal to another from that line", line), a.Sprintf("at %s", line)
 		if p.Site == 0 {
-			equal, where = "from "+line+" were equal to another", "where they are stored"
+			equal, where = a.Sprintf("from %s were equal to another", line), a.Text("where they are stored")
 		}
 		if !a.Knows(recording.Allocation) {
-			equal, where = "were equal to another", "where they are made"
+			equal, where = a.Text("were equal to another"), a.Text("where they are made")
 		}
-		d.say("%s, %s%s %s. The copies took %s of the %s alive.", m.when(), atLeast, p.name(), equal, size(p.Bytes), size(m.Account.Bytes()))
+		d.say("%s, %s%s %s. The copies took %s of the %s alive.", a.when(m), atLeast, a.pileName(p), equal, a.Size(p.Bytes), a.Size(m.Account.Bytes()))
 		if p.Example != "" {
 			d.say("One of the values is %s.", p.Example)
 		}
 		a.tellPileHolder(d, p)
-		how := "look each up in a map of those seen so far"
+		how := a.Text("look each up in a map of those seen so far")
 		switch {
 		case p.Class == "java.lang.String":
-			how += ", or call intern()"
+			how += a.Text(", or call intern()")
 		case strings.HasSuffix(p.Class, "[]"):
-			how += ", if none is changed afterwards"
+			how += a.Text(", if none is changed afterwards")
 		default:
-			how = "keep primitives, or " + how
+			how = a.Sprintf("keep primitives, or %s", how)
 		}
-		d.Cure = fmt.Sprintf("Let %s share one object for each value: %s, %s.", d.holder("their holder"), where, how)
+		d.Cure = a.Sprintf("Let %s share one object for each value: %s, %s.", d.holder(a.Text("their holder")), where, how)
 		d.publish()
 	}
 }
@@ -237,13 +236,12 @@ func (a *analysis) oversized() {
 		d, m, line := a.pileNote(report.Oversized, p), a.measurements[p.moment], a.maker(p)
 		d.Figures["used"] = p.Used
 		d.say("%s, %s used %s of the %s that %s had allocated as room. The heap had %s alive.",
-			m.when(), p.name(), size(p.Used), size(p.Used+p.Bytes), line, size(m.Account.Bytes()))
+			a.when(m), a.pileName(p), a.Size(p.Used), a.Size(p.Used+p.Bytes), line, a.Size(m.Account.Bytes()))
 		a.tellPileHolder(d, p)
-		if d.Cure = "Give those of %s a capacity that fits, or make each only when it is needed."; p.Objects < manyContainers {
+		if d.Cure = a.Sprintf("Give those of %s a capacity that fits, or make each only when it is needed.", d.holder(line)); p.Objects < manyContainers {
 			d.say("Such an object keeps the largest array that it has ever had, even when it is emptied.")
-			d.Cure = "Let %s start with less room, and take a new one after a large use."
+			d.Cure = a.Sprintf("Let %s start with less room, and take a new one after a large use.", d.holder(line))
 		}
-		d.Cure = fmt.Sprintf(d.Cure, d.holder(line))
 		d.publish()
 	}
 }

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -24,7 +23,7 @@ func (a *analysis) growing() {
 			if cause.Grows = true; !slices.Contains(cause.Holders, a.holderName(holder)) {
 				cause.Holders = append(cause.Holders, a.holderName(holder))
 			}
-			cause.Details = append(cause.Details, fmt.Sprintf("So %s keeps taking more: %s.", a.holderName(holder), history(b.leak)))
+			cause.Details = append(cause.Details, a.Sprintf("So %s keeps taking more: %s.", a.holderName(holder), a.history(b.leak)))
 			continue
 		}
 		d := a.draft(report.KindFinding, report.Growing)
@@ -32,29 +31,29 @@ func (a *analysis) growing() {
 		if s.collection > 0 && s.collection <= len(a.collections) {
 			d.Collections = report.Extend(nil, s.collection-1)
 		}
-		if d.say("%s keeps taking more, and %s it held %s.", a.holderName(holder), s.when(), size(s.bytes)); b.trend == report.Released {
+		if d.say("%s keeps taking more, and %s it held %s.", a.holderName(holder), a.when(s.measurement), a.Size(s.bytes)); b.trend == report.Released {
 			d.say("It let go of that only as the run ended.")
 		}
-		what := "Its bytes"
+		what := a.Text("Its bytes")
 		if streams, _ := s.hidden(); streams >= much {
-			d.say("It also kept %s outside the heap, in Deflaters and Inflaters on which end() had not been called.", size(streams))
+			d.say("It also kept %s outside the heap, in Deflaters and Inflaters on which end() had not been called.", a.Size(streams))
 		}
 		if b.leak.last().bytes != s.bytes {
-			what = "What it had in use"
+			what = a.Text("What it had in use")
 		}
-		d.say("%s as it rose: %s.", what, history(b.leak))
+		d.say("%s as it rose: %s.", what, a.history(b.leak))
 		a.tellStake(d, s)
 		for other, bytes := range a.shared(s) {
 			told[other] = told[other] || bytes >= s.bytes/4 && a.holders[other].leak != nil
 		}
 		d.Holders = append(d.Holders, a.tellShared(d, s)...)
-		d.Cure = fmt.Sprintf("Remove what is no longer needed from %s, or set a limit there.", report.List(d.Holders))
+		d.Cure = a.Sprintf("Remove what is no longer needed from %s, or set a limit there.", a.List(d.Holders))
 		if !a.ownsHolder(holder) {
-			d.Cure = fmt.Sprintf("Undo what gives them to %s: close, remove or unregister each when its work is done.", a.holderName(holder))
+			d.Cure = a.Sprintf("Undo what gives them to %s: close, remove or unregister each when its work is done.", a.holderName(holder))
 		}
 		if field := a.libraryFields[s.path()]; field != "" {
 			d.say("They gather in %s, a field of a library's.", field)
-			d.Cure = fmt.Sprintf("Have the library let go of them, by closing or removing each or by a limit or a timeout for %s.", field)
+			d.Cure = a.Sprintf("Have the library let go of them, by closing or removing each or by a limit or a timeout for %s.", field)
 		}
 		d.Cure = cmp.Or(a.nativeCure(holder), d.Cure)
 		d.publish()
@@ -65,11 +64,11 @@ func (a *analysis) growing() {
 func (a *analysis) nativeCure(holder int) string {
 	switch a.recorded.Holders[holder].Kind {
 	case recording.ByJNIGlobal:
-		return "Have the native code call DeleteGlobalRef on each when it is done. In a library, closing what it gave you usually does."
+		return a.Text("Have the native code call DeleteGlobalRef on each when it is done. In a library, closing what it gave you usually does.")
 	case recording.ByGo:
-		return "Have the Go program call Release on each Object when it is done, or make the calls within VM.Do."
+		return a.Text("Have the Go program call Release on each Object when it is done, or make the calls within VM.Do.")
 	case recording.ByJNILocal:
-		return "Have the native code call DeleteLocalRef in its loop, or PushLocalFrame and PopLocalFrame around each round."
+		return a.Text("Have the native code call DeleteLocalRef in its loop, or PushLocalFrame and PopLocalFrame around each round.")
 	}
 	return ""
 }
@@ -91,16 +90,16 @@ func (a *analysis) knownCause(s stake, holder string) *report.Note {
 	return nil
 }
 
-func (a *analysis) holderName(holder int) string { return a.recorded.Holders[holder].Name }
+func (a *analysis) holderName(holder int) string { return a.Translate(a.recorded.Holders[holder].Name) }
 
 // history picks evenly spaced sizes.
-func history(s series) string {
+func (a *analysis) history(s series) string {
 	const shown = 6
 	var sizes []string
 	span, next := s.last().clock.Bytes-s[0].clock.Bytes, s[0].clock.Bytes
 	for i, p := range s {
 		if p.clock.Bytes >= next || i == len(s)-1 {
-			sizes, next = append(sizes, size(p.bytes)), p.clock.Bytes+span/shown
+			sizes, next = append(sizes, a.Size(p.bytes)), p.clock.Bytes+span/shown
 		}
 	}
 	return strings.Join(sizes, " → ")
@@ -112,22 +111,22 @@ func (a *analysis) tellStake(d *draft, s stake) {
 	heap := s.bytes - min(s.bytes, s.direct())
 	for _, t := range first(a.contents(s), maxAlike) {
 		if parts == nil || t.Bytes >= heap/20 {
-			parts = append(parts, fmt.Sprintf("%s (%s)", a.Content(t.Group, t.Objects), size(t.Bytes)))
+			parts = append(parts, a.Sprintf("%s (%s)", a.Content(t.Group, t.Objects), a.Size(t.Bytes)))
 			d.about(a.Groups[t.Group].Site)
 		}
 	}
 	if direct := s.direct(); direct > 0 {
-		parts = slices.Insert(parts, 0, size(direct)+" of direct buffers")
+		parts = slices.Insert(parts, 0, a.Sprintf("%s of direct buffers", a.Size(direct)))
 	}
 	if parts != nil {
-		d.say("Most of it is %s.", report.List(parts))
+		d.say("Most of it is %s.", a.List(parts))
 	}
 	if inserts := a.inserters(s); inserts != nil && !slices.Equal(a.allocators(s), inserts) {
 		d.say("It is added to at %s.", a.Lines(inserts))
 		d.about(inserts[0])
 	}
 	if p := s.path(); p != nil {
-		d.route("Held by", *p)
+		d.route(a.Text("Held by"), *p)
 	}
 }
 
@@ -136,7 +135,7 @@ func (a *analysis) tellShared(d *draft, s stake) (others []string) {
 	with := a.shared(s)
 	for _, other := range first(ranked(with, itself), maxAlike) {
 		if with[other] >= s.bytes/4 {
-			d.say("At least %s of it is also held by %s.", size(with[other]), a.holderName(other))
+			d.say("At least %s of it is also held by %s.", a.Size(with[other]), a.holderName(other))
 			others = append(others, a.holderName(other))
 		}
 	}

@@ -20,19 +20,19 @@ func regionOption(bytes uint64) string { return fmt.Sprintf("%s%dm", regionFlag,
 
 // humongousRequest explains a pause, or a cycle, that an object of over half a region started.
 func (a *analysis) humongousRequest(d *draft, gc *recording.Collection) {
-	asked, cycle := fmt.Sprintf("%s asked for %s, which is over half a region", a.who(gc.Site), a.asked(gc.Request)), a.cycleOf(gc)
+	asked, cycle := a.Sprintf("%s asked for %s, which is over half a region", a.who(gc.Site), a.asked(gc.Request)), a.cycleOf(gc)
 	switch f := gc.Figures; {
 	case cycle != nil && cycle.Word == recording.Humongous && has(cycle.Figures, world.FigureUsed, world.FigureTrigger):
-		d.say("%s and so is born in old. That would take old to %s, and marking starts above %s.", asked, size(cycle.Figures[world.FigureUsed]), trigger(cycle.Figures))
+		d.say("%s and so is born in old. That would take old to %s, and marking starts above %s.", asked, a.Size(cycle.Figures[world.FigureUsed]), a.trigger(cycle.Figures))
 	case has(f, world.FigureNeeded, world.FigureLongestRun):
-		d.say("%s and needs %s, but %s.", asked, inARow(f), freeRun(f))
+		d.say("%s and needs %s, but %s.", asked, a.inARow(f), a.freeRun(f))
 	case cycle != nil && cycle.Word == recording.Humongous:
 		d.say("%s and so is born in old. That would take old past the size at which marking starts (InitiatingHeapOccupancyPercent).", asked)
 	default:
 		d.say("%s, and no free regions in a row could be had for it.", asked)
 	}
 	if n := gc.Figures[world.FigureReclaimed]; n > 0 {
-		d.say("GC(%d) freed %s of such objects: a young collection can, for dead arrays that hold no references.", gc.ID, regions(n))
+		d.say("GC(%d) freed %s of such objects: a young collection can, for dead arrays that hold no references.", gc.ID, a.regions(n))
 	}
 	if cycle == nil {
 		return
@@ -45,15 +45,15 @@ func (a *analysis) humongousRequest(d *draft, gc *recording.Collection) {
 		}
 	}
 	if cycles > 1 {
-		d.say("Such requests started %s, of which %s undone.", report.Plural(cycles, "cycle"), wereCount(undone))
+		d.say("Such requests started %s, of which %s undone.", a.Plural(cycles, "cycle"), a.wereCount(undone))
 	}
 }
 
-func wereCount(n int) string {
+func (a *analysis) wereCount(n int) string {
 	if n == 1 {
-		return "1 was"
+		return a.Text("1 was")
 	}
-	return report.Count(n) + " were"
+	return a.Sprintf("%s were", report.Count(n))
 }
 
 // unusedShare returns the part of their regions that objects of one size leave unused.
@@ -91,7 +91,7 @@ func (a *analysis) regionSizeFor(good func(region uint64) bool) uint64 {
 }
 
 func (a *analysis) giveHumongous(d *draft, r *rule, needs string) {
-	d.say("Half a region is %s, and %s with its header. Such an object takes whole regions of its own, and never moves.", size(r.move.Limit), needs)
+	d.say("Half a region is %s, and %s with its header. Such an object takes whole regions of its own, and never moves.", a.Size(r.move.Limit), needs)
 	if each := a.oneSize(r); each != 0 {
 		if each-r.move.Limit < 1<<10 {
 			d.say("That is %d bytes too many.", each-r.move.Limit)
@@ -132,7 +132,7 @@ func (a *analysis) humongousWaste() {
 		d.at(w.trace)
 		d.Holders, d.Figures["bytes"], d.Figures["live"] = a.holderAt(w.trace, group), w.unused, w.live
 		d.say("%s of %s took %s of the heap %s: %s lay unused in their last regions.",
-			size(w.live), a.Objects(group, 1), size(w.live+w.unused), when(w.trace), size(w.unused))
+			a.Size(w.live), a.Objects(group, 1), a.Size(w.live+w.unused), a.whenTraced(w.trace), a.Size(w.unused))
 		a.cureWaste(d, a.oneSize(a.books[group].rules[recording.Humongous]))
 		d.publish()
 	}
@@ -141,31 +141,31 @@ func (a *analysis) humongousWaste() {
 func (a *analysis) cureWaste(d *draft, each uint64) {
 	region := a.Run.RegionSize
 	if each == 0 {
-		d.say("An object of over half a region takes whole ones, and G1HeapRegionSize is %s. These differ in size, so the figures go by their average.", size(region))
-		d.Cure, d.Resize = fmt.Sprintf("Keep the data in pieces well under %s, or use larger regions.", size(region/2)), regionFlag
+		d.say("An object of over half a region takes whole ones, and G1HeapRegionSize is %s. These differ in size, so the figures go by their average.", a.Size(region))
+		d.Cure, d.Resize = a.Sprintf("Keep the data in pieces well under %s, or use larger regions.", a.Size(region/2)), regionFlag
 		return
 	}
 	taken := each + unusedEnd(each, region)
 	d.say("Each has %s bytes with its header, which is over half a region, and so takes %s of %s that nothing else can share.",
-		report.Count(each), report.Plural(taken/region, "whole region"), size(region))
-	pieces := fmt.Sprintf("keep the data in pieces well under %s", size(region/2))
+		report.Count(each), a.Plural(taken/region, "whole region"), a.Size(region))
+	pieces := a.Sprintf("keep the data in pieces well under %s", a.Size(region/2))
 	if over := each % region; each > region && over < 1<<10 {
-		pieces = fmt.Sprintf("make each %d bytes smaller", over)
+		pieces = a.Sprintf("make each %d bytes smaller", over)
 	}
 	better := a.regionSizeFor(func(region uint64) bool { return unusedShare(each, region) < 1.0/unusedPart })
 	if better == 0 {
-		d.Cure = fmt.Sprintf("No G1HeapRegionSize that suits a heap of %s would cure it: %s.", size(a.Run.MaxHeap), pieces)
+		d.Cure = a.Sprintf("No G1HeapRegionSize that suits a heap of %s would cure it: %s.", a.Size(a.Run.MaxHeap), pieces)
 		return
 	}
 	d.Figures["regionSize"], d.Try = better, regionOption(better)
-	d.Cure = fmt.Sprintf("With %s they would leave %.0f%% of their regions unused, not %.0f%%. Or %s.",
+	d.Cure = a.Sprintf("With %s they would leave %.0f%% of their regions unused, not %.0f%%. Or %s.",
 		d.Try, 100*unusedShare(each, better), 100*unusedShare(each, region), pieces)
 }
 
 // regionGaps explains free regions that a request could not use.
 func (a *analysis) regionGaps(d *draft, o *recording.OutOfMemory) {
 	d.say("It needs regions in a row, and no collection moves an object of over half a region (G1HeapRegionSize is %s), so those that live keep the gaps apart.",
-		size(a.Run.RegionSize))
-	d.Cure = fmt.Sprintf("Ask for less than %s at a time, make the large objects that last together, or use regions so large that those can move.", size(o.LargestGap))
+		a.Size(a.Run.RegionSize))
+	d.Cure = a.Sprintf("Ask for less than %s at a time, make the large objects that last together, or use regions so large that those can move.", a.Size(o.LargestGap))
 	d.Resize = regionFlag
 }

@@ -3,6 +3,7 @@ package analysis
 import (
 	"slices"
 
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -28,10 +29,10 @@ type book struct {
 	born     recording.Amount
 	lastBorn uint64 // the clock when births were last reported
 	rules    map[string]*rule
-	deaths   map[string]*episode // by the way in which a collection found them
-	cleared  map[string]*episode // by strength
-	stayed   episode             // survived in the young generation
-	oldest   int                 // the highest age there
+	deaths   map[lang.Message]*episode // by the way in which a collection found them
+	cleared  map[string]*episode       // by strength
+	stayed   episode                   // survived in the young generation
+	oldest   int                       // the highest age there
 
 	promotions []promotion // by young collections
 	diedSoon   uint64
@@ -49,9 +50,9 @@ func (e *episode) add(amount recording.Amount, gc *recording.Collection) {
 	e.collections = report.Extend(e.collections, gc.ID)
 }
 
-func episodeIn(m *map[string]*episode, name string) *episode {
+func episodeIn[K comparable](m *map[K]*episode, name K) *episode {
 	if *m == nil {
-		*m = map[string]*episode{}
+		*m = map[K]*episode{}
 	}
 	if (*m)[name] == nil {
 		(*m)[name] = new(episode)
@@ -76,11 +77,11 @@ type promotion struct {
 
 // The ways in which a collection finds objects dead.
 const (
-	diedYoung   = "unreachable in a young collection"
-	unreachable = "unreachable in a trace of the whole heap"
-	inRegions   = "in old, where a cycle or a young collection may have freed them earlier"
-	countAtZero = "count at zero"
-	inCycle     = "in a cycle, or behind a stuck count, which only the backup trace finds"
+	diedYoung   lang.Message = "unreachable in a young collection"
+	unreachable lang.Message = "unreachable in a trace of the whole heap"
+	inRegions   lang.Message = "in old, where a cycle or a young collection may have freed them earlier"
+	countAtZero lang.Message = "count at zero"
+	inCycle     lang.Message = "in a cycle, or behind a stuck count, which only the backup trace finds"
 )
 
 func newLedger(groups int, flat bool) ledger {

@@ -77,23 +77,23 @@ func (a *analysis) loggedErrors() {
 		return
 	}
 	o, d := a.recorded.Log.Errors[0], a.logDraft(report.KindFinding, report.OutOfMemory)
-	d.say("an OutOfMemoryError (%s) is among the log's lines.", o.Area)
+	d.say("an OutOfMemoryError (%s) is among the log's lines.", a.Term(o.Area))
 	if o.Overhead {
 		d.say("The collector gave up, because collections took nearly all the time (GCTimeLimit).")
 	}
 	for _, gc := range slices.Backward(a.collections) {
 		if o.Area == recording.AreaHeap && gc.Kind == recording.Full && gc.At <= o.At && a.Run.Evidence.Knows(recording.Clock) {
-			d.say("The full collection before it, GC(%d), left %s in use of %s.", gc.ID, size(total(gc.After).Used), size(total(gc.After).Capacity))
+			d.say("The full collection before it, GC(%d), left %s in use of %s.", gc.ID, a.Size(total(gc.After).Used), a.Size(total(gc.After).Capacity))
 			d.Collections = report.Extend(nil, gc.ID)
 			break
 		}
 	}
 	if i := slices.IndexFunc(a.Notes, func(n report.Note) bool { return n.Word == report.OutOfMemory }); i >= 0 { // a dump has said more
-		a.Notes[i].Details = append(append(a.Notes[i].Details, "Besides, "+d.Headline), d.Details...)
+		a.Notes[i].Details = append(append(a.Notes[i].Details, a.Sprintf("Besides, %s", d.Headline)), d.Details...)
 		return
 	}
-	if d.Cure = "The error's own message says which limit it was."; o.Area == recording.AreaHeap {
-		d.Cure, d.Resize = "See what fills the heap: -XX:+HeapDumpOnOutOfMemoryError writes a dump to give with this log.", resizeHeap
+	if d.Cure = a.Text("The error's own message says which limit it was."); o.Area == recording.AreaHeap {
+		d.Cure, d.Resize = a.Text("See what fills the heap: -XX:+HeapDumpOnOutOfMemoryError writes a dump to give with this log."), resizeHeap
 	}
 	d.publish()
 }
@@ -113,8 +113,8 @@ func (a *analysis) loggedWaste() {
 	}
 	d := a.logDraft(report.KindFinding, report.HumongousWaste)
 	d.Collections, d.Figures["bytes"], d.Resize = report.Extend(nil, worst.ID), unused, regionFlag
-	d.say("after GC(%d), objects of over half a region took %s of the heap, and %s of that lay unused in their last regions.", worst.ID, size(taken), size(unused))
-	d.Cure = "Keep the data in pieces well under " + size(a.Run.RegionSize/2) + ", or use larger regions (G1HeapRegionSize)."
+	d.say("after GC(%d), objects of over half a region took %s of the heap, and %s of that lay unused in their last regions.", worst.ID, a.Size(taken), a.Size(unused))
+	d.Cure = a.Sprintf("Keep the data in pieces well under %s, or use larger regions (G1HeapRegionSize).", a.Size(a.Run.RegionSize/2))
 	d.publish()
 }
 
@@ -158,8 +158,8 @@ func (a *analysis) loggedChurn() {
 		return
 	}
 	d.Figures["bytes"], d.Resize = died, "-Xmn"
-	d.say("at least %s went to old, and died there within %s.", size(died), report.Plural(soon, "young collection"))
-	d.say("%s left less in old than so many had promoted. Only a full collection frees it there, and that takes far longer than a young one.", report.Collections(d.Collections))
-	d.Cure = "Keep less at a time, or give it room to die young."
+	d.say("at least %s went to old, and died there within %s.", a.Size(died), a.Plural(soon, "young collection"))
+	d.say("%s left less in old than so many had promoted. Only a full collection frees it there, and that takes far longer than a young one.", a.Ranges(d.Collections))
+	d.Cure = a.Text("Keep less at a time, or give it room to die young.")
 	d.publish()
 }

@@ -32,7 +32,7 @@ func (a *analysis) whyLogged(words []string, byWord map[string][]int) {
 			a.giveCause(d, example, word)
 		}
 		if len(byWord[word]) > 1 && word != recording.Unknown {
-			d.say("The same reason holds for %s.", report.Collections(d.Collections))
+			d.say("The same reason holds for %s.", a.Ranges(d.Collections))
 		}
 		d.publish()
 	}
@@ -49,9 +49,9 @@ func (a *analysis) unknownCauses(d *draft, indexes []int) {
 			list = append(list, cause+" ("+report.Count(causes[cause])+")")
 		}
 	}
-	d.say("the log does not tell which rule started %s.", report.Collections(d.Collections))
+	d.say("the log does not tell which rule started %s.", a.Ranges(d.Collections))
 	if list != nil {
-		d.say("The causes that it gives: %s.", report.List(list))
+		d.say("The causes that it gives: %s.", a.List(list))
 	}
 	if a.collector.Name == "" && a.Run.Collector != "" {
 		d.say("Tenure does not have the rules of %s, so only its pauses and the heap's use are told.", a.Run.Collector)
@@ -78,7 +78,7 @@ func (a *analysis) giveLoggedCause(d *draft, i int, word string) bool {
 	switch {
 	case word == recording.EdenFull:
 		if eden := a.space(gc.Before, world.EdenPool); split && eden.Used > 0 {
-			d.say("eden had no room for a request, with %s in use.", size(eden.Used))
+			d.say("eden had no room for a request, with %s in use.", a.Size(eden.Used))
 		} else {
 			d.say("eden had no room for a request.")
 		}
@@ -90,7 +90,7 @@ func (a *analysis) giveLoggedCause(d *draft, i int, word string) bool {
 		d.say("GC(%d) found an object alive that fitted nowhere, so it could not finish and a full collection followed.", previous.ID)
 		if a.Generational() {
 			old = a.space(previous.Before, world.OldPool)
-			d.say("It began with %s in the young generation, and %s free in old's %s.", size(total(previous.Before).Used-old.Used), size(free(old)), size(old.Capacity))
+			d.say("It began with %s in the young generation, and %s free in old's %s.", a.Size(total(previous.Before).Used-old.Used), a.Size(free(old)), a.Size(old.Capacity))
 		}
 	case word == recording.OldFull:
 		a.loggedOldFull(d, gc, previous)
@@ -100,7 +100,7 @@ func (a *analysis) giveLoggedCause(d *draft, i int, word string) bool {
 	case word == recording.MetaspaceThreshold:
 		d.say("class metadata had reached the threshold at which a collection unloads classes, however empty the heap is.")
 		if gc.Areas.MetaspaceUsed > 0 {
-			d.say("%s of it was in use.", size(gc.Areas.MetaspaceUsed))
+			d.say("%s of it was in use.", a.Size(gc.Areas.MetaspaceUsed))
 		}
 		d.say("-XX:MetaspaceSize is the first such threshold, not an initial size.")
 		return true
@@ -112,7 +112,7 @@ func (a *analysis) giveLoggedCause(d *draft, i int, word string) bool {
 	default:
 		return false
 	}
-	d.say("GC(%d) freed %s and left %s in the heap.", gc.ID, size(freed(gc)), size(total(gc.After).Used))
+	d.say("GC(%d) freed %s and left %s in the heap.", gc.ID, a.Size(freed(gc)), a.Size(total(gc.After).Used))
 	return true
 }
 
@@ -123,12 +123,12 @@ func (a *analysis) loggedPromise(d *draft, gc, previous *recording.Collection) {
 		d.say("a full collection ran in place of a young one, because old could not promise room for the survivors.")
 	}
 	if old := a.space(gc.Before, world.OldPool); a.Generational() && !gc.Logged.Unsplit {
-		d.say("Old had %s free of its %s, and the young generation had %s in use.", size(free(old)), size(old.Capacity), size(total(gc.Before).Used-old.Used))
+		d.say("Old had %s free of its %s, and the young generation had %s in use.", a.Size(free(old)), a.Size(old.Capacity), a.Size(total(gc.Before).Used-old.Used))
 	}
-	const estimate = "the estimate, which is a padded average of earlier promotions"
+	estimate := a.Text("the estimate, which is a padded average of earlier promotions")
 	switch {
 	case has(gc.Figures, world.FigureEstimate):
-		d.say("The estimate, a padded average of earlier promotions, was %s.", size(gc.Figures[world.FigureEstimate]))
+		d.say("The estimate, a padded average of earlier promotions, was %s.", a.Size(gc.Figures[world.FigureEstimate]))
 	case gc.Word == recording.Ergonomics:
 		a.lacks(d, estimate, ",gc+ergo=debug", "PrintAdaptiveSizePolicy")
 	default:
@@ -146,25 +146,25 @@ func (a *analysis) loggedOldFull(d *draft, gc, previous *recording.Collection) {
 	case afterYoung:
 		d.say("GC(%d) had not left enough room, in eden for the request or in old.", previous.ID)
 	case a.Generational() && !gc.Logged.Unsplit:
-		d.say("a request needed room that no young collection could make, and old had %s free.", size(free(old)))
+		d.say("a request needed room that no young collection could make, and old had %s free.", a.Size(free(old)))
 	default:
 		d.say("a request needed room that no young collection could make.")
 	}
 }
 
 func (a *analysis) loggedTrigger(d *draft, gc *recording.Collection, word string) {
-	subject := "old"
+	subject := a.Term(world.OldPool.String())
 	if word == recording.Humongous {
-		subject = "with an object of over half a region, which is born there, old"
+		subject = a.Text("with an object of over half a region, which is born there, old")
 	} else if !a.regional() {
 		d.say("the heap's use had reached the size at which marking starts.")
 		return
 	}
 	d.say("%s had passed the size at which marking starts: InitiatingHeapOccupancyPercent of the heap, until G1UseAdaptiveIHOP has cycles to predict from.", subject)
 	if f := gc.Figures; has(f, world.FigureUsed, world.FigureTrigger) {
-		d.say("Its regions had come to %s, and the trigger was %s.", size(f[world.FigureUsed]), size(f[world.FigureTrigger]))
+		d.say("Its regions had come to %s, and the trigger was %s.", a.Size(f[world.FigureUsed]), a.Size(f[world.FigureTrigger]))
 	} else {
-		a.lacks(d, "the trigger", ",gc+ergo+ihop=debug", "PrintAdaptiveSizePolicy")
+		a.lacks(d, a.Text("the trigger"), ",gc+ergo+ihop=debug", "PrintAdaptiveSizePolicy")
 	}
 	if cycle := a.cycleOf(gc); cycle != nil && !a.recorded.Log.Classic { // where Remark has no figures
 		a.tellCycle(d, cycle)
@@ -212,23 +212,23 @@ func (a *analysis) whyArrived() {
 }
 
 func (a *analysis) giveLoggedRule(d *draft, in *influx) {
-	bytes, when := size(in.bytes), report.Collections(in.collections)
+	bytes, when := a.Size(in.bytes), a.Ranges(in.collections)
 	switch word := in.most.Word; {
 	case word == recording.Humongous:
 		d.say("at least %s of regions went to objects that skipped eden, to be born in old.", bytes)
-		d.say("Half a region is %s. A larger object takes whole regions of its own, and never moves.", size(a.Run.RegionSize/2))
+		d.say("Half a region is %s. A larger object takes whole regions of its own, and never moves.", a.Size(a.Run.RegionSize/2))
 	case in.most.Born:
 		d.say("%s skipped eden, to be born in old.", bytes)
 		d.say("%s", map[string]string{
-			recording.HalfOfEden: "This collector puts an object there if it does not fit in eden and is half of eden's size or more.",
-			recording.Pretenured: "PretenureSizeThreshold is set, which puts larger objects there.",
-			recording.Unknown:    "A log does not say whether it was too large for eden, or eden had no room even after a collection.",
+			recording.HalfOfEden: a.Text("This collector puts an object there if it does not fit in eden and is half of eden's size or more."),
+			recording.Pretenured: a.Text("PretenureSizeThreshold is set, which puts larger objects there."),
+			recording.Unknown:    a.Text("A log does not say whether it was too large for eden, or eden had no room even after a collection."),
 		}[word])
 	case word == recording.SurvivorOverflow:
 		d.say("at least %s went to old in %s, because the survivor space was full.", bytes, when)
-		d.say("GC(%d) promoted %s, and only %s was old enough to go by age.", in.gc.ID, size(promotedBy(in.gc)), size(promotedBy(in.gc)-in.most.Bytes))
+		d.say("GC(%d) promoted %s, and only %s was old enough to go by age.", in.gc.ID, a.Size(promotedBy(in.gc)), a.Size(promotedBy(in.gc)-in.most.Bytes))
 		if room := a.space(in.gc.After, world.SurvivorPool); room.Used > 0 {
-			d.say("It left %s in the survivor space.", size(room.Used))
+			d.say("It left %s in the survivor space.", a.Size(room.Used))
 		}
 	case word == recording.FullCollection:
 		d.say("at least %s went to old in %s.", bytes, when)
@@ -238,15 +238,15 @@ func (a *analysis) giveLoggedRule(d *draft, in *influx) {
 	case word == recording.Unknown:
 		d.say("%s went to old in %s, by age or for lack of room.", bytes, when)
 		if !slices.ContainsFunc(a.collections, func(gc *recording.Collection) bool { return gc.Ages != nil }) {
-			a.lacks(d, "the tenuring threshold", ",gc+age=trace", "PrintTenuringDistribution")
+			a.lacks(d, a.Text("the tenuring threshold"), ",gc+age=trace", "PrintTenuringDistribution")
 		}
 	default:
 		d.Figures["limit"] = uint64(in.most.Threshold)
 		d.say("up to %s went to old in %s, by age.", bytes, when)
 		d.say("In GC(%d) the threshold was %d, %s.", in.gc.ID, in.most.Threshold, map[string]string{
-			recording.MaxAge:      "which is MaxTenuringThreshold",
-			recording.DynamicAge:  "the age at which the survivors of the collection before added up to more than the desired size (TargetSurvivorRatio)",
-			recording.AdaptiveAge: "to which this collector had moved it from InitialTenuringThreshold, a step at a time",
+			recording.MaxAge:      a.Text("which is MaxTenuringThreshold"),
+			recording.DynamicAge:  a.Text("the age at which the survivors of the collection before added up to more than the desired size (TargetSurvivorRatio)"),
+			recording.AdaptiveAge: a.Text("to which this collector had moved it from InitialTenuringThreshold, a step at a time"),
 		}[word])
 	}
 }

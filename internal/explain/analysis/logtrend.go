@@ -41,15 +41,15 @@ func (a *analysis) liveData() {
 	}
 	d, last := a.logDraft(report.KindFinding, report.Growing), a.collections[leak.last().moment]
 	d.Collections, d.Figures["bytes"] = report.Extend(nil, last.ID), leak.last().bytes
-	d.say("live data keeps rising, and after GC(%d) it was %s.", last.ID, size(leak.last().bytes))
-	d.say("Its bytes as it rose: %s.", history(leak))
-	d.Cure = "Find what holds it: take two heap dumps some time apart, and give them to tenure diff."
+	d.say("live data keeps rising, and after GC(%d) it was %s.", last.ID, a.Size(leak.last().bytes))
+	d.say("Its bytes as it rose: %s.", a.history(leak))
+	d.Cure = a.Text("Find what holds it: take two heap dumps some time apart, and give them to tenure diff.")
 	d.publish()
 }
 
 // judgeLive returns the trend, and either the stretch that shows a leak, or why the log cannot rule one out, or neither.
 func (a *analysis) judgeLive(all, full, marked series) (trend string, leak series, doubt string) {
-	const tooFew = "too few collections cleared old to tell whether live data grows; give a longer log"
+	tooFew := a.Text("too few collections cleared old to tell whether live data grows; give a longer log")
 	if !a.reachesEnd(all) {
 		if a.staysLevel() {
 			return report.Unknown, nil, ""
@@ -65,7 +65,7 @@ func (a *analysis) judgeLive(all, full, marked series) (trend string, leak serie
 		if halfway, _ := lows.at(float64(max(lows.last().clock.Bytes/2, lows[0].clock.Bytes))); float64(lows.last().bytes) >= halfway+much {
 			return report.Growing, lows, ""
 		}
-		return trend, nil, "live data rose until the heap was full, so whether it would have stopped is not known; give the log of a larger heap"
+		return trend, nil, a.Text("live data rose until the heap was full, so whether it would have stopped is not known; give the log of a larger heap")
 	}
 	alike, grain := full, uint64(much/2)
 	if from := all.last().clock.Bytes / 3; !a.reachesEnd(full) || a.reachesEnd(marked) && len(marked.since(from)) > len(full.since(from)) {
@@ -83,7 +83,7 @@ func (a *analysis) judgeLive(all, full, marked series) (trend string, leak serie
 	if lows = alike.lows().spaced(); lows.climbs(2*alike.largestFall()) && lows.leak() != nil {
 		return report.Growing, lows.leak(), ""
 	}
-	return report.Rising, nil, "the low points of live data were still rising as the log ended, too briefly or unevenly to tell a leak from a warm-up; give a longer log"
+	return report.Rising, nil, a.Text("the low points of live data were still rising as the log ended, too briefly or unevenly to tell a leak from a warm-up; give a longer log")
 }
 
 // reachesEnd is false for what is measured only once, or only early, as by the collections for metaspace.

@@ -15,7 +15,7 @@ func (a *analysis) whyInLog(target string) (notes []report.Note, err error) {
 	if id, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(target, "GC("), ")")); err == nil {
 		i := a.indexOf(id)
 		if i == len(a.collections) || a.collections[i].ID != id {
-			return nil, fmt.Errorf("the log has no GC(%d)", id)
+			return nil, a.Errorf("the log has no GC(%d)", id)
 		}
 		gc := a.collections[i]
 		for _, word := range wordsOf(gc) {
@@ -31,12 +31,12 @@ func (a *analysis) whyInLog(target string) (notes []report.Note, err error) {
 		r := Analyze(a.recorded, a.options)
 		notes = slices.DeleteFunc(r.Notes, func(n report.Note) bool { return n.Word != target })
 		if why := r.Run.Evidence.Blind(target); len(notes) == 0 && why != "" {
-			return nil, fmt.Errorf("whether %s applies is not known: %s", target, why)
+			return nil, a.Errorf("whether %s applies is not known: %s", target, a.Translate(why))
 		} else if len(notes) == 0 {
-			return []report.Note{{Headline: target + " does not apply to this run."}}, nil
+			return []report.Note{{Headline: a.Sprintf("%s does not apply to this run.", target)}}, nil
 		}
 	} else {
-		return nil, fmt.Errorf("a GC log has no lines, classes or holders, and so nothing of %q. Ask for a collection, such as 'GC(12)', or a word, such as old-full; or give a heap dump too", target)
+		return nil, a.Errorf("a GC log has no lines, classes or holders, and so nothing of %q. Ask for a collection, such as 'GC(12)', or a word, such as old-full; or give a heap dump too", target)
 	}
 	for i := range notes { // they stand alone
 		n := &notes[i]

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -27,6 +26,7 @@ func (a *analysis) measure(account *recording.Account, trace *recording.Trace, c
 	if n == 0 {
 		return
 	}
+	account = withOwnPaths(account)
 	m := &measurement{account, trace, collection, at, len(a.measurements), make([]bool, n), make([]uint64, n), make([]uint64, n)}
 	for i, h := range m.Holdings {
 		if h.Path != nil {
@@ -57,6 +57,18 @@ func (a *analysis) measure(account *recording.Account, trace *recording.Trace, c
 	a.measurements = append(a.measurements, m)
 }
 
+// withOwnPaths copies what marking and folding change, so that a recording can be analysed again.
+func withOwnPaths(account *recording.Account) *recording.Account {
+	own := *account
+	own.Holdings = slices.Clone(account.Holdings)
+	for i, h := range own.Holdings {
+		if h.Path != nil {
+			own.Holdings[i].Path = &recording.Path{Kind: h.Path.Kind, Root: h.Path.Root, Steps: slices.Clone(h.Path.Steps)}
+		}
+	}
+	return &own
+}
+
 const directBuffer = "java.nio.DirectByteBuffer"
 
 func (a *analysis) ownsHolder(holder int) bool {
@@ -68,14 +80,15 @@ func (m *measurement) point(bytes uint64) point {
 	return point{moment: m.moment, clock: m.Allocated, bytes: bytes}
 }
 
-func (m *measurement) when() string {
+// when names the moment of a measurement.
+func (a *analysis) when(m *measurement) string {
 	switch {
 	case m.trace != nil:
-		return when(m.trace)
+		return a.whenTraced(m.trace)
 	case m.collection == 0:
-		return "after " + size(m.Allocated.Bytes) + " had been allocated"
+		return a.Sprintf("after %s had been allocated", a.Size(m.Allocated.Bytes))
 	}
-	return fmt.Sprintf("after GC(%d)", m.collection-1)
+	return a.Sprintf("after GC(%d)", m.collection-1)
 }
 
 // within reports whether a holding is another, or lies below it.

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -59,24 +58,24 @@ func (a *analysis) ownPromotion(d *draft, rules map[int]*rule) {
 	main := rules[groups[0]]
 	d.about(a.Groups[groups[0]].Site)
 	d.Collections = main.collections
-	d.say("%s (%s) %s.", a.Objects(groups[0], main.Objects), size(main.Bytes), arrival(main))
+	d.say("%s (%s) %s.", a.Objects(groups[0], main.Objects), a.Size(main.Bytes), a.arrival(main))
 	a.giveRule(d, main)
 	a.tellFate(d, groups[0])
 	var also []string
 	var rest uint64
 	for i, group := range groups[1:] {
 		if r := rules[group]; i+1 < namedGroups && r.Bytes >= main.Bytes/negligible {
-			also = append(also, fmt.Sprintf("%s (%s)", a.Objects(group, r.Objects), size(r.Bytes)))
+			also = append(also, a.Sprintf("%s (%s)", a.Objects(group, r.Objects), a.Size(r.Bytes)))
 			d.about(a.Groups[group].Site)
 		} else {
 			rest += r.Bytes
 		}
 	}
 	if also != nil && rest > 0 {
-		also = append(also, size(rest)+" of other objects")
+		also = append(also, a.Sprintf("%s of other objects", a.Size(rest)))
 	}
 	if also != nil {
-		d.say("By the same rule: %s.", report.List(also))
+		d.say("By the same rule: %s.", a.List(also))
 	}
 }
 
@@ -90,60 +89,60 @@ func (a *analysis) tellFate(d *draft, group int) {
 	}
 	g := a.Groups[group]
 	if p, ok := pathTo(a.traces[len(a.traces)-1], group); ok && g.Live == g.Born {
-		d.route("Still alive at the end", p)
+		d.route(a.Sprintf("Still alive %s", a.AtEnd()), p)
 	} else if ok {
-		d.route(fmt.Sprintf("Of the %s made there, %s still alive at the end", report.Count(g.Born.Objects), areCount(g.Live.Objects)), p)
+		d.route(a.Sprintf("Of the %s made there, %s still alive %s", report.Count(g.Born.Objects), a.areCount(g.Live.Objects), a.AtEnd()), p)
 	} else if g.Dead == g.Born {
-		d.say("None is alive at the end.")
+		d.say("None is alive %s.", a.AtEnd())
 	}
 }
 
-func areCount(n uint64) string {
+func (a *analysis) areCount(n uint64) string {
 	if n == 1 {
-		return "1 is"
+		return a.Text("1 is")
 	}
-	return report.Count(n) + " are"
+	return a.Sprintf("%s are", report.Count(n))
 }
 
 func (a *analysis) otherPromotion(d *draft, rules map[int]*rule) {
 	groups := ranked(rules, ruleBytes)
-	main, whose := rules[groups[0]], a.Sites[0].Name+" objects"
+	main, whose := rules[groups[0]], a.Sprintf("origin|%s objects", a.Sites[0].Name)
 	if slices.ContainsFunc(groups, func(g int) bool { return a.Groups[g].Site != 0 }) {
-		whose = report.Libraries + " objects"
+		whose = a.Sprintf("origin|%s objects", a.Text(report.Libraries))
 	}
 	d.Collections = main.collections
-	d.say("%s of %s reached old by this rule.", size(d.Figures["bytes"]), whose)
+	d.say("%s of %s reached old by this rule.", a.Size(d.Figures["bytes"]), whose)
 }
 
-func arrival(r *rule) string {
+func (a *analysis) arrival(r *rule) string {
 	if r.gc == nil {
-		return "skipped eden, to be born in old"
+		return a.Text("skipped eden, to be born in old")
 	}
-	return "went to old in " + report.Collections(r.collections)
+	return a.Sprintf("went to old in %s", a.Ranges(r.collections))
 }
 
 // giveRule states the figures that were compared, on the occasion that moved most.
 func (a *analysis) giveRule(d *draft, r *rule) {
 	m, each := r.move, r.most.Bytes/r.most.Objects
 	d.Figures["size"], d.Figures["limit"], d.Figures["age"] = each, m.Limit, uint64(m.Age)
-	they, needs := "it", "it needs "+size(each)
+	they, needs := a.Text("it"), a.Sprintf("it needs %s", a.Size(each))
 	if r.Objects > 1 {
-		they, needs = "one of them", "one of them needs "+size(each)
+		they, needs = a.Text("one of them"), a.Sprintf("one of them needs %s", a.Size(each))
 	}
 	if r.most.Objects > 1 {
-		if they, needs = "they", "each needs "+size(each); r.most.Bytes%(8*r.most.Objects) != 0 {
-			needs = "they need " + size(each) + " on average"
+		if they, needs = a.Text("they"), a.Sprintf("each needs %s", a.Size(each)); r.most.Bytes%(8*r.most.Objects) != 0 {
+			needs = a.Sprintf("they need %s on average", a.Size(each))
 		}
 	}
 	switch word := m.Word; {
 	case word == recording.Pretenured:
-		d.say("PretenureSizeThreshold is %s, and %s.", size(m.Limit), needs)
+		d.say("PretenureSizeThreshold is %s, and %s.", a.Size(m.Limit), needs)
 	case word == recording.LargerThanEden:
-		d.say("The whole of eden holds %s, and %s.", size(m.Limit), needs)
+		d.say("The whole of eden holds %s, and %s.", a.Size(m.Limit), needs)
 	case word == recording.NoRoomInEden:
-		d.say("Even after a collection eden had only %s free, and %s. What is alive in eden fits nowhere else.", size(m.Limit), needs)
+		d.say("Even after a collection eden had only %s free, and %s. What is alive in eden fits nowhere else.", a.Size(m.Limit), needs)
 	case word == recording.HalfOfEden:
-		d.say("Half of eden is %s, and %s. Such a request goes to old if eden has no room for it just then, without waiting for a collection.", size(m.Limit), needs)
+		d.say("Half of eden is %s, and %s. Such a request goes to old if eden has no room for it just then, without waiting for a collection.", a.Size(m.Limit), needs)
 	case word == recording.Humongous:
 		a.giveHumongous(d, r, needs)
 	case r.gc == nil:
@@ -154,11 +153,11 @@ func (a *analysis) giveRule(d *draft, r *rule) {
 	case word == recording.FullCollection && a.regional():
 		d.say("After a full collection every region in use is old, whatever the age of its objects.")
 	case word == recording.MaxAge:
-		d.say("By then %s had survived %s, which is MaxTenuringThreshold.", they, report.Plural(m.Age, "young collection"))
+		d.say("By then %s had survived %s, which is MaxTenuringThreshold.", they, a.Plural(m.Age, "young collection"))
 	case word == recording.FullCollection:
 		d.say("A full collection moves every live young object to old, whatever its age, as far as there is room.")
 	case word == recording.SurvivorOverflow:
-		d.say("%s, and %s. So %s went at age %d.", a.survivorRoom(r, each), needs, size(r.most.Bytes), m.Age)
+		d.say("%s, and %s. So %s went at age %d.", a.survivorRoom(r, each), needs, a.Size(r.most.Bytes), m.Age)
 	case word == recording.DynamicAge && r.ages != nil && a.regional() && uint64(r.ages.Ages.Threshold) != m.Limit:
 		d.say("In GC(%d) the threshold was %d: the age at which the survivors of GC(%d) add up to more than is desired, now that the young generation has been resized.",
 			r.gc.ID, m.Limit, r.ages.ID)
@@ -176,13 +175,13 @@ func (a *analysis) survivorRoom(r *rule, each uint64) string {
 	}
 	switch {
 	case a.collector.CopiesInParallel && !given:
-		return fmt.Sprintf("In GC(%d) the survivor space had no room left", r.gc.ID)
+		return a.Sprintf("In GC(%d) the survivor space had no room left", r.gc.ID)
 	case each > capacity:
-		return "The whole survivor space holds " + size(capacity)
+		return a.Sprintf("The whole survivor space holds %s", a.Size(capacity))
 	case given && (left >= each || !r.gc.Census): // what is left lies at the ends of regions and of the workers' buffers
-		return fmt.Sprintf("In GC(%d) other survivors left no piece of the survivor space's %s that was large enough", r.gc.ID, size(capacity))
+		return a.Sprintf("In GC(%d) other survivors left no piece of the survivor space's %s that was large enough", r.gc.ID, a.Size(capacity))
 	}
-	return fmt.Sprintf("In GC(%d) other survivors left %s free of the survivor space's %s", r.gc.ID, size(left), size(capacity))
+	return a.Sprintf("In GC(%d) other survivors left %s free of the survivor space's %s", r.gc.ID, a.Size(left), a.Size(capacity))
 }
 
 // ageRows bounds the rows of an age table. The largest ages are kept.
@@ -192,7 +191,7 @@ func (a *analysis) giveAges(d *draft, r *rule) {
 	ages := r.ages.Ages
 	d.Figures["desired"] = ages.Desired
 	d.say("GC(%d) had lowered the threshold from %d to %d, the age at which its survivors add up to more than the desired %s:",
-		r.ages.ID, ages.MaxThreshold, ages.Threshold, size(ages.Desired))
+		r.ages.ID, ages.MaxThreshold, ages.Threshold, a.Size(ages.Desired))
 	counted := first(ages.Bytes, max(ages.Threshold, 0))
 	least := uint64(1)
 	if sorted := slices.Sorted(slices.Values(counted)); len(sorted) > ageRows {
@@ -201,7 +200,7 @@ func (a *analysis) giveAges(d *draft, r *rule) {
 	var sum uint64
 	for i, bytes := range counted {
 		if sum += bytes; bytes >= least || i+1 == len(counted) {
-			d.say("  age %-2d %8s, total %8s  %s", i+1, size(bytes), size(sum), a.owners(d, r.ages, i+1))
+			d.say("  age %-2d %8s, total %8s  %s", i+1, a.Size(bytes), a.Size(sum), a.owners(d, r.ages, i+1))
 		}
 	}
 	d.say("A new threshold governs the next young collection, so GC(%d) promoted all of age %d or more.", r.gc.ID, ages.Threshold)
@@ -221,11 +220,11 @@ func (a *analysis) owners(d *draft, gc *recording.Collection, age int) string {
 	var parts []string
 	for _, site := range first(sites, 3) {
 		if bySite[site] >= bySite[sites[0]]/negligible || site == 0 {
-			parts = append(parts, a.Sites[site].Name+" "+size(bySite[site]))
+			parts = append(parts, a.Sites[site].Name+" "+a.Size(bySite[site]))
 			d.about(site)
 		}
 	}
-	return cmp.Or(strings.Join(parts, ", "), "-")
+	return cmp.Or(a.Series(parts), "-")
 }
 
 // scalarReplaced lists the program's groups that the compiler's last verdict removed.
@@ -239,10 +238,10 @@ func (a *analysis) scalarReplaced() {
 		}
 	}
 	if n := len(names); n > namedGroups+1 {
-		names = append(names[:namedGroups], report.Plural(n-namedGroups, "other"))
+		names = append(names[:namedGroups], a.Plural(n-namedGroups, "other"))
 	}
 	if names != nil {
-		d.say("compiled code does not allocate %s.", report.List(names))
+		d.say("compiled code does not allocate %s.", a.List(names))
 		d.say("They never leave the code that makes them, so their fields are kept in registers. The figures count only those made before it was compiled.")
 		d.Try = "-XX:-DoEscapeAnalysis"
 		d.publish()

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -50,11 +49,11 @@ func (a *analysis) staleLocal() {
 		d.Figures["bytes"], d.Figures["slot"] = x.bytes, uint64(s.Index)
 		stored, standing := a.Sites[s.Stored].Name, a.Sites[s.Standing].Name
 		if s.Name != "" {
-			d.say("the variable `%s` in %s is out of scope, yet %s it was all that held %s.", s.Name, s.Method, when(x.trace), size(x.bytes))
-			d.Cure = fmt.Sprintf("Set `%s` to null before its block ends, or move the block into a method of its own.", s.Name)
+			d.say("the variable `%s` in %s is out of scope, yet %s it was all that held %s.", s.Name, s.Method, a.whenTraced(x.trace), a.Size(x.bytes))
+			d.Cure = a.Sprintf("Set `%s` to null before its block ends, or move the block into a method of its own.", s.Name)
 		} else {
-			d.say("slot %d of %s has no name in the source, yet %s it was all that held %s.", s.Index, s.Method, when(x.trace), size(x.bytes))
-			d.Cure = "Move that loop or block into a method of its own."
+			d.say("slot %d of %s has no name in the source, yet %s it was all that held %s.", s.Index, s.Method, a.whenTraced(x.trace), a.Size(x.bytes))
+			d.Cure = a.Text("Move that loop or block into a method of its own.")
 		}
 		d.say("%s stored the %s there. By %s nothing had reused the slot, and in interpreted code it is a root until something does.",
 			stored, a.Groups[s.Group].Name, standing)
@@ -79,14 +78,18 @@ func (a *analysis) weakKeyPinned() {
 		d := a.finding(report.WeakKeyPinned, value)
 		d.at(x.trace)
 		d.Figures["entries"], d.Figures["bytes"] = p.Entries, x.bytes
+		keys := a.Sprintf("%s %s keys", report.Count(p.Entries), p.Map)
+		if p.Entries == 1 {
+			keys = a.Sprintf("1 %s key", p.Map)
+		}
 		d.say("%s, %s (%s) could never be cleared, because the value, %s, leads back to its own key.",
-			when(x.trace), report.Plural(p.Entries, p.Map+" key"), size(x.bytes), a.Objects(value, 1))
-		d.route("The value is held strongly", p.ToValue)
+			a.whenTraced(x.trace), keys, a.Size(x.bytes), a.Objects(value, 1))
+		d.route(a.Text("The value is held strongly"), p.ToValue)
 		d.say("And from there to the key: %s", strings.Join(a.Hops(p.ToKey), " → "))
 		d.Paths = append(d.Paths, recording.Path{Kind: p.ToValue.Kind, Root: p.ToValue.Root, Steps: slices.Concat(p.ToValue.Steps[:len(p.ToValue.Steps)-1], p.ToKey)})
 		d.Holders = a.holderAt(x.trace, value)
-		if d.Cure = fmt.Sprintf("Hold the key weakly from the value, or remove the entry from %s yourself.", d.holder("the map")); p.Map == "ThreadLocal" {
-			d.Cure = fmt.Sprintf("Call remove() on the ThreadLocal when the work is done, or %s keeps the value.", d.holder("the thread"))
+		if d.Cure = a.Sprintf("Hold the key weakly from the value, or remove the entry from %s yourself.", d.holder(a.Text("the map"))); p.Map == "ThreadLocal" {
+			d.Cure = a.Sprintf("Call remove() on the ThreadLocal when the work is done, or %s keeps the value.", d.holder(a.Text("the thread")))
 		}
 		d.publish()
 	}
@@ -110,14 +113,14 @@ func (a *analysis) loaderLeak() {
 		d.Own, d.Figures["loaders"] = true, x.what.Objects
 		made := ""
 		if a.Knows(recording.Allocation) {
-			made = ", of " + report.Count(a.Groups[group].Born.Objects) + " made there"
+			made = a.Sprintf(", of %s made there", report.Count(a.Groups[group].Born.Objects))
 		}
-		d.say("%s were still alive %s%s. Each keeps its classes and all their statics.", a.Objects(group, x.what.Objects), when(x.trace), made)
+		d.say("%s were still alive %s%s. Each keeps its classes and all their statics.", a.Objects(group, x.what.Objects), a.whenTraced(x.trace), made)
 		if p, ok := pathTo(x.trace, group); ok {
-			d.route("One of them is held by", p)
+			d.route(a.Text("One of them is held by"), p)
 		}
 		d.Holders = a.holderAt(x.trace, group)
-		d.Cure = fmt.Sprintf("Cut the path from %s when a loader's work is done: one object of one of its classes is enough to keep it.", d.holder("its root"))
+		d.Cure = a.Sprintf("Cut the path from %s when a loader's work is done: one object of one of its classes is enough to keep it.", d.holder(a.Text("its root")))
 		d.publish()
 	}
 }
@@ -146,9 +149,9 @@ func (a *analysis) finalizerBacklog() {
 		d.at(x.trace)
 		d.Figures["objects"], d.Figures["bytes"] = x.what.Waiting.Total().Objects, x.bytes
 		d.say("%s, %s were unreachable but waiting for finalize(). The queue held %s of the heap's %s.",
-			when(x.trace), a.Objects(main.Group, main.Objects), size(x.bytes), size(heapOf(total(x.trace.Spaces).Capacity, &x.trace.Account)))
+			a.whenTraced(x.trace), a.Objects(main.Group, main.Objects), a.Size(x.bytes), a.Size(heapOf(total(x.trace.Spaces).Capacity, &x.trace.Account)))
 		d.say("One thread runs every finalize() in turn, and an object can be freed only by a collection after its own has run.")
-		d.Cure = fmt.Sprintf("Remove finalize() from %s: release resources in close(), with try-with-resources.", a.Groups[main.Group].Name)
+		d.Cure = a.Sprintf("Remove finalize() from %s: release resources in close(), with try-with-resources.", a.Groups[main.Group].Name)
 		d.publish()
 	}
 }
@@ -167,11 +170,11 @@ func (a *analysis) resurrected() {
 		d, queued := a.finding(report.Resurrected, group), a.books[group].cleared["final"]
 		d.Collections, d.Figures["objects"] = queued.collections, x.what.Objects
 		d.say("%s was found unreachable in %s, and finalization made it reachable again.",
-			a.Objects(group, x.what.Objects), report.Collections(queued.collections))
-		d.route("Held "+when(x.trace)+" by", x.what.Path)
+			a.Objects(group, x.what.Objects), a.Ranges(queued.collections))
+		d.route(a.Sprintf("Held %s by", a.whenTraced(x.trace)), x.what.Path)
 		d.say("finalize() runs only once, so next time it will be freed without a call.")
 		d.Holders = a.holderAt(x.trace, group)
-		d.Cure = fmt.Sprintf("Do not let `this` escape from finalize() to %s.", d.holder("anything that lives"))
+		d.Cure = a.Sprintf("Do not let `this` escape from finalize() to %s.", d.holder(a.Text("anything that lives")))
 		d.publish()
 	}
 }
@@ -205,14 +208,14 @@ func (a *analysis) nepotism() {
 			continue
 		}
 		d.Collections, d.Figures["bytes"] = f.collections, f.Bytes
-		d.say("%s of garbage survived %s only because a dead object in old pointed at it.", size(f.Bytes), report.Collections(f.collections))
+		d.say("%s of garbage survived %s only because a dead object in old pointed at it.", a.Size(f.Bytes), a.Ranges(f.collections))
 		d.say("In GC(%d) the dead holder was %s, and its field `%s` led to them.", f.collections[0][0], a.Objects(group, f.Holders), f.Field)
 		d.say("A young collection takes all of old to be alive. What it promotes then dies in old too, and does the same to the next one. Only traced collections are counted here.")
-		d.Cure = fmt.Sprintf("Set `%s` to null when such an object is taken out of use.", f.Field)
+		d.Cure = a.Sprintf("Set `%s` to null when such an object is taken out of use.", f.Field)
 		if strings.HasPrefix(f.Field, "[") {
-			d.Cure = "Clear the array's elements before dropping it, or reuse it."
+			d.Cure = a.Text("Clear the array's elements before dropping it, or reuse it.")
 		} else if library {
-			d.Cure = "Clear such a collection before dropping it, or reuse it."
+			d.Cure = a.Text("Clear such a collection before dropping it, or reuse it.")
 		}
 		d.publish()
 	}
@@ -233,14 +236,14 @@ func (a *analysis) cycleLeak() {
 	d := a.finding(report.CycleLeak, c.Steps[0].Group)
 	d.Collections, d.Figures["bytes"] = report.Extend(nil, worst.ID), c.Leaked.Bytes
 	d.say("after GC(%d), %s of the program's (%s) were unreachable and not freed. Objects in a cycle keep each other's counts above zero:",
-		worst.ID, report.Plural(c.Leaked.Objects, "object"), size(c.Leaked.Bytes))
+		worst.ID, a.Plural(c.Leaked.Objects, "object"), a.Size(c.Leaked.Bytes))
 	for i, s := range first(c.Steps, 6) {
-		next := "the next"
+		next := a.Text("the next")
 		if i == c.Length-1 {
-			next = "the first"
+			next = a.Text("the first")
 		}
 		d.say("  %s, count %d: `%s` holds %s", a.Objects(s.Group, 1), c.Counts[i], s.Via, next)
 	}
-	d.Cure, d.Try = "Clear one link before dropping the objects, or make it a weak reference.", "-XX:+CollectCycles"
+	d.Cure, d.Try = a.Text("Clear one link before dropping the objects, or make it a weak reference."), "-XX:+CollectCycles"
 	d.publish()
 }

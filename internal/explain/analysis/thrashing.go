@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tenure/tenure/internal/explain/report"
@@ -69,11 +68,11 @@ func (a *analysis) thrashing() {
 		return
 	}
 	n := uint64(s.count)
-	figures := fmt.Sprintf("%s of the whole heap ran back to back; on average each kept %s to free %s.",
-		report.Plural(n, "collection"), size(s.kept/n), size(s.freed/n))
+	figures := a.Sprintf("%s of the whole heap ran back to back; on average each kept %s to free %s.",
+		a.Plural(n, "collection"), a.Size(s.kept/n), a.Size(s.freed/n))
 	for i := range a.Notes {
 		if note := &a.Notes[i]; note.Word == report.OutOfMemory && note.Resize == resizeHeap {
-			note.Details = append(note.Details, "Short of room, "+figures)
+			note.Details = append(note.Details, a.Sprintf("Short of room, %s", figures))
 			return
 		}
 	}
@@ -81,14 +80,14 @@ func (a *analysis) thrashing() {
 	d.Own, d.Collections, d.Resize = true, s.collections, resizeHeap // whoever filled it, the program has no room
 	d.Figures["collections"], d.Figures["kept"], d.Figures["freed"] = n, s.kept/n, s.freed/n
 	d.say("%s", figures)
-	limit := "-Xmx at " + size(a.Run.MaxHeap)
+	limit := a.Sprintf("-Xmx at %s", a.Size(a.Run.MaxHeap))
 	if a.Run.MaxHeap == 0 { // a log may lack it
-		limit = "a heap of " + size(total(s.last.After).Capacity)
+		limit = a.Sprintf("a heap of %s", a.Size(total(s.last.After).Capacity))
 	}
-	d.say("They were %s, with %s. Each goes through all that is alive, however little it frees.", report.Collections(s.collections), limit)
-	d.Cure = "Keep less alive, or enlarge the heap."
+	d.say("They were %s, with %s. Each goes through all that is alive, however little it frees.", a.Ranges(s.collections), limit)
+	d.Cure = a.Text("Keep less alive, or enlarge the heap.")
 	if old := a.space(s.last.After, world.OldPool); a.oldStaysFull(s.last) {
-		d.say("They leave %s in old's %s, too full for a young collection to run. Old's share of the heap follows NewRatio or -Xmn.", size(old.Used), size(old.Capacity))
+		d.say("They leave %s in old's %s, too full for a young collection to run. Old's share of the heap follows NewRatio or -Xmn.", a.Size(old.Used), a.Size(old.Capacity))
 	}
 	// A measurement after the last may find that the program has let go.
 	for _, m := range slices.Backward(a.measurements) {

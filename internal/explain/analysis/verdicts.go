@@ -42,7 +42,7 @@ func (a *analysis) isFilledByItsMethod(b *holderBook) bool {
 		gains[a.Groups[t.Group].Site] += t.Minus(amountOf(before, t.Group)).Bytes
 	}
 	return slices.ContainsFunc(append(a.inserters(to), first(ranked(gains, itself), 1)...), func(site int) bool {
-		return site > 0 && strings.HasSuffix(a.holderName(b.holder), " in "+a.Sites[site].Method)
+		return site > 0 && strings.HasSuffix(a.recorded.Holders[b.holder].Name, " in "+a.Sites[site].Method)
 	})
 }
 

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -37,7 +36,7 @@ func Why(r *recording.Recording, target string, at int, o Options) ([]report.Not
 		}
 	}
 	if len(matches) == 0 && !a.Summary.Complete {
-		return nil, fmt.Errorf("the recording stops before the program's end, and has counted no object of a line or class %q by then", target)
+		return nil, a.Errorf("the recording stops before the program's end, and has counted no object of a line or class %q by then", target)
 	} else if len(matches) == 0 {
 		return nil, a.noSuchTarget(target)
 	}
@@ -59,7 +58,7 @@ func Why(r *recording.Recording, target string, at int, o Options) ([]report.Not
 		if v := verdicts[group]; v != nil && *v == "" {
 			d.say("%s: compiled code no longer allocates them.", report.ScalarReplaced)
 		} else if v != nil {
-			d.say("Compiled code must allocate them: %s.", *v)
+			d.say("Compiled code must allocate them: %s.", a.Translate(*v))
 		}
 		a.tellDeath(d, group)
 		if a.End() == nil {
@@ -101,21 +100,21 @@ func (a *analysis) noSuchTarget(target string) error {
 		names = append(names, a.Sites[site].Name)
 	}
 	if names == nil {
-		return fmt.Errorf("no object of a line or class %q was allocated, and none by the program at all", target)
+		return a.Errorf("no object of a line or class %q was allocated, and none by the program at all", target)
 	}
 	var holders []string
 	for _, h := range a.Notable(maxAlike) {
-		holders = append(holders, h.Name)
+		holders = append(holders, a.Translate(h.Name))
 	}
 	if holders != nil {
-		holders[0] = ", and the largest holders " + holders[0]
+		holders[0] = a.Sprintf(", and the largest holders %s", holders[0])
 	}
-	return fmt.Errorf("no object of a line or class %q was allocated, and no such holder had much; the lines that allocated most are %s%s",
-		target, report.List(names), report.List(holders))
+	return a.Errorf("no object of a line or class %q was allocated, and no such holder had much; the lines that allocated most are %s%s",
+		target, a.List(names), a.List(holders))
 }
 
-func amount(x recording.Amount) string {
-	return fmt.Sprintf("%s (%s)", report.Plural(x.Objects, "object"), size(x.Bytes))
+func (a *analysis) amount(x recording.Amount) string {
+	return a.Sprintf("%s (%s)", a.Plural(x.Objects, "object"), a.Size(x.Bytes))
 }
 
 func (a *analysis) tellBirth(d *draft, group int) {
@@ -123,11 +122,11 @@ func (a *analysis) tellBirth(d *draft, group int) {
 	d.about(g.Site)
 	place := a.SiteOf(group)
 	if method := a.Sites[g.Site].Method; method != "" && method != place {
-		place += ", in " + method
+		place += a.Sprintf(", in %s", method)
 	}
-	born := amount(g.Born)
+	born := a.amount(g.Born)
 	if !a.Summary.Complete {
-		born = "at least " + born
+		born = a.Sprintf("at least %s", born)
 	}
 	d.say("%s: %s born at %s.", g.Class, born, place)
 }
@@ -135,11 +134,11 @@ func (a *analysis) tellBirth(d *draft, group int) {
 func (a *analysis) tellLife(d *draft, group int) {
 	b := &a.books[group]
 	if b.stayed.Objects > 0 {
-		d.say("Some survived in the young generation in %s, and reached age %d there.", report.Collections(b.stayed.collections), b.oldest)
+		d.say("Some survived in the young generation in %s, and reached age %d there.", a.Ranges(b.stayed.collections), b.oldest)
 	}
 	for _, word := range ranked(b.rules, ruleBytes) {
 		r := b.rules[word]
-		d.say("%s: %s %s.", word, amount(r.Amount), arrival(r))
+		d.say("%s: %s %s.", word, a.amount(r.Amount), a.arrival(r))
 		from := len(d.Details)
 		a.giveRule(d, r)
 		for i := from; i < len(d.Details); i++ {
@@ -151,7 +150,7 @@ func (a *analysis) tellLife(d *draft, group int) {
 	case !a.Summary.Complete:
 		d.say("None had reached old where the recording stops.")
 	case b.stayed.Objects > 0 && a.lastAges != nil:
-		d.say("None reached old: they fitted in the survivor space and stayed under the threshold, which was %d at the end.", a.lastAges.Ages.Threshold)
+		d.say("None reached old: they fitted in the survivor space and stayed under the threshold, which was %d %s.", a.lastAges.Ages.Threshold, a.AtEnd())
 	case b.deaths != nil:
 		d.say("None left eden: no collection found one alive.")
 	default:
@@ -162,48 +161,52 @@ func (a *analysis) tellLife(d *draft, group int) {
 func (a *analysis) tellDeath(d *draft, group int) {
 	b := &a.books[group]
 	for _, strength := range slices.Sorted(maps.Keys(b.cleared)) {
-		e, what := b.cleared[strength], "cleared"
+		e, what := b.cleared[strength], a.Text("cleared")
 		switch strength {
 		case "final":
-			d.say("%s went to the queue for finalize() in %s.", amount(e.Amount), report.Collections(e.collections))
+			d.say("%s went to the queue for finalize() in %s.", a.amount(e.Amount), a.Ranges(e.collections))
 			continue
 		case "phantom":
-			what = "enqueued"
+			what = a.Text("enqueued")
 		}
-		d.say("%s %s to them: %s in %s.", report.Count(e.Objects), strength+" reference"+strings.Repeat("s", count(e.Objects != 1)), what, report.Collections(e.collections))
+		references := a.Sprintf("%s %s references", report.Count(e.Objects), a.Term(strength))
+		if e.Objects == 1 {
+			references = a.Sprintf("1 %s reference", a.Term(strength))
+		}
+		d.say("%s to them: %s in %s.", references, what, a.Ranges(e.collections))
 	}
 	var freed recording.Amount
 	for _, how := range ranked(b.deaths, func(e *episode) uint64 { return e.Bytes }) {
 		e := b.deaths[how]
 		if how == inRegions {
-			d.say("%s were gone after %s: %s.", amount(e.Amount), report.Collections(e.collections), how)
+			d.say("%s were gone after %s: %s.", a.amount(e.Amount), a.Ranges(e.collections), a.Text(how))
 		} else {
-			d.say("%s died in %s: %s.", amount(e.Amount), report.Collections(e.collections), how)
+			d.say("%s died in %s: %s.", a.amount(e.Amount), a.Ranges(e.collections), a.Text(how))
 		}
 		freed.Add(e.Amount)
 	}
 	if rest := a.Groups[group].Dead.Minus(freed); rest.Objects > 0 && a.oldThinned && a.old[group].Objects > 0 {
-		d.say("%s were freed in old, where only a full collection counts its dead by line, or were unreachable at the end.", amount(rest))
+		d.say("%s were freed in old, where only a full collection counts its dead by line, or were unreachable %s.", a.amount(rest), a.AtEnd())
 	} else if rest.Objects > 0 && a.Summary.Kinds[recording.Cycle] > 0 && !a.regional() {
-		d.say("%s died in a marking cycle, or were unreachable at the end.", amount(rest))
+		d.say("%s died in a marking cycle, or were unreachable %s.", a.amount(rest), a.AtEnd())
 	} else if rest.Objects > 0 {
-		d.say("Unreachable at the end, and not collected yet: %s.", amount(rest))
+		d.say("Unreachable %s, and not collected yet: %s.", a.AtEnd(), a.amount(rest))
 	}
 }
 
 func (a *analysis) tellHolder(d *draft, group int, t *recording.Trace) {
 	if soft := amountOf(t.Soft, group); soft.Objects > 0 {
-		d.say("Held only by soft references %s: %s.", when(t), amount(soft))
+		d.say("Held only by soft references %s: %s.", a.whenTraced(t), a.amount(soft))
 	}
 	if due := amountOf(t.Finalizing, group); due.Objects > 0 {
-		d.say("Held only for finalization %s: %s.", when(t), amount(due))
+		d.say("Held only for finalization %s: %s.", a.whenTraced(t), a.amount(due))
 	}
 	live := amountOf(t.Live, group)
 	if p, ok := pathTo(t, group); ok {
-		d.route(fmt.Sprintf("Alive %s: %s, held by", when(t), amount(live)), p)
+		d.route(a.Sprintf("Alive %s: %s, held by", a.whenTraced(t), a.amount(live)), p)
 	} else if live.Objects > 0 {
-		d.say("Alive %s: %s. Paths are recorded only for the program's larger groups.", when(t), amount(live))
+		d.say("Alive %s: %s. Paths are recorded only for the program's larger groups.", a.whenTraced(t), a.amount(live))
 	} else {
-		d.say("None is strongly reachable %s.", when(t))
+		d.say("None is strongly reachable %s.", a.whenTraced(t))
 	}
 }

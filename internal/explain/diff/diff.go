@@ -10,7 +10,6 @@ package diff
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,10 +32,10 @@ type comparison struct {
 	lines [2][]int
 }
 
-// Compare says what changed.
+// Compare says what changed, in the language of the reports.
 func Compare(before, after Run) *report.Diff {
 	c := &comparison{runs: [2]Run{before, after}, Diff: report.Diff{
-		Version: report.DiffVersion, Old: before.Name, New: after.Name, Totals: []report.Change{},
+		Printer: after.Printer, Version: report.DiffVersion, Old: before.Name, New: after.Name, Totals: []report.Change{},
 		Holders: []report.Row{}, Lines: []report.Row{}, Classes: []report.Row{}, Came: []report.Verdict{}, Went: []report.Verdict{}, Stayed: []report.Verdict{},
 	}}
 	c.lines = matchLines(before.Report, after.Report)
@@ -66,14 +65,16 @@ func (c *comparison) mixed() bool { return (c.runs[0].Dump() == nil) != (c.runs[
 func (r Run) flaw() string {
 	switch e := r.Run.Evidence; {
 	case e != nil && e.Damage != "":
-		return "only a part of " + r.Name + " could be read: " + e.Damage
+		return r.Sprintf("only a part of %s could be read: %s", r.Name, r.Translate(e.Damage))
 	case e == nil && !r.Summary.Complete:
-		return r.Name + " stops before the program's end"
+		return r.Sprintf("%s stops before the program's end", r.Name)
 	case e == nil && !r.traced():
-		return r.Name + " has no trace at the program's end"
+		return r.Sprintf("%s has no trace at the program's end", r.Name)
 	}
 	return ""
 }
+
+func (r Run) noun() string { return r.Translate(r.Run.Evidence.Noun()) }
 
 // runCount is the number of runs in the files, of which this is the last.
 func (r Run) runCount() int {
@@ -84,7 +85,7 @@ func (r Run) runCount() int {
 }
 
 func (c *comparison) remark(format string, args ...any) {
-	c.Remarks = append(c.Remarks, fmt.Sprintf(format, args...))
+	c.Remarks = append(c.Remarks, c.Sprintf(format, args...))
 }
 
 func (c *comparison) tellGaps() {
@@ -99,7 +100,7 @@ func (c *comparison) tellGaps() {
 			c.remark("%s begins at GC(%d), so its totals are of a part of the run.", r.Name, r.Collections[0].ID)
 		}
 	}
-	if before, after := c.runs[0].Run.Evidence.Noun(), c.runs[1].Run.Evidence.Noun(); before != after {
+	if before, after := c.runs[0].noun(), c.runs[1].noun(); before != after {
 		c.remark("One is %s and the other %s, so only what both know is compared.", before, after)
 	}
 	if c.mixed() && c.both(Run.traced) {
@@ -169,14 +170,14 @@ func (c *comparison) addHolders() {
 	if !c.both(Run.traced) {
 		return
 	}
-	t := newTally[string](inBytes("held"))
+	t := newTally[string](inBytes(c.Text("held")))
 	if c.bothKnow(recording.History) {
-		t.columns = append(t.columns, inBytes("peak"))
+		t.columns = append(t.columns, inBytes(c.Text("peak")))
 	}
 	for side, r := range c.runs {
 		for _, h := range r.Holders {
 			if h.Own || !c.mixed() {
-				t.add(side, c.holderKey(h.Holder), h.Name, h.Now, h.Peak)
+				t.add(side, c.holderKey(h.Holder), c.Translate(h.Name), h.Now, h.Peak)
 			}
 		}
 	}
@@ -187,9 +188,9 @@ func (c *comparison) addLines() {
 	if !c.bothKnow(recording.Allocation) {
 		return
 	}
-	t := newTally[int](inBytes("allocated"))
+	t := newTally[int](inBytes(c.Text("allocated")))
 	if c.both(Run.traced) {
-		t.columns = append(t.columns, inBytes("alive"))
+		t.columns = append(t.columns, inBytes(c.Text("alive")))
 	}
 	for side, r := range c.runs {
 		for i, s := range r.Sites {
@@ -206,13 +207,13 @@ func (c *comparison) addClasses() {
 	alive, born := c.both(Run.traced), c.bothKnow(recording.Allocation)
 	t := newTally[string]()
 	if born {
-		t.columns = append(t.columns, inBytes("allocated"))
+		t.columns = append(t.columns, inBytes(c.Text("allocated")))
 	}
 	if alive {
-		t.columns = append(t.columns, inBytes("alive"))
+		t.columns = append(t.columns, inBytes(c.Text("alive")))
 	}
 	if alive && !born {
-		t.columns = append(t.columns, report.Change{Name: "objects", Unit: report.Number})
+		t.columns = append(t.columns, report.Change{Name: c.Text("objects"), Unit: report.Number})
 	}
 	for side, r := range c.runs {
 		for _, g := range r.Groups {

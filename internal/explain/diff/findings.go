@@ -30,7 +30,7 @@ func (c *comparison) findings(side int) (list []*finding) {
 		}
 		f := &finding{Verdict: report.Verdict{Word: n.Word, Headline: n.Headline}}
 		for _, h := range r.Holders {
-			if slices.Contains(n.Holders, h.Name) {
+			if slices.Contains(n.Holders, c.Translate(h.Name)) {
 				f.subjects = append(f.subjects, c.holderKey(h.Holder))
 			}
 		}

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -29,16 +28,16 @@ func (c *comparison) duration(name string, figure func(Run) time.Duration) {
 func (c *comparison) addTotals() {
 	if c.both(Run.traced) {
 		if c.bothKnow(recording.Allocation) {
-			c.total("held by the program", report.Bytes, func(r Run) uint64 { return r.Summary.Held })
+			c.total(c.Text("held by the program"), report.Bytes, func(r Run) uint64 { return r.Summary.Held })
 		}
-		c.total("alive", report.Bytes, func(r Run) uint64 { return r.Summary.All.Live.Bytes })
-		c.total("objects alive", report.Number, func(r Run) uint64 { return r.Summary.All.Live.Objects })
+		c.total(c.Text("alive"), report.Bytes, func(r Run) uint64 { return r.Summary.All.Live.Bytes })
+		c.total(c.Text("objects alive"), report.Number, func(r Run) uint64 { return r.Summary.All.Live.Objects })
 	}
 	if c.bothKnow(recording.Allocation) {
-		c.total("allocated", report.Bytes, func(r Run) uint64 { return r.Summary.All.Born.Bytes })
-		c.total("objects allocated", report.Number, func(r Run) uint64 { return r.Summary.All.Born.Objects })
+		c.total(c.Text("allocated"), report.Bytes, func(r Run) uint64 { return r.Summary.All.Born.Bytes })
+		c.total(c.Text("objects allocated"), report.Number, func(r Run) uint64 { return r.Summary.All.Born.Objects })
 		if c.both(Run.Generational) {
-			c.total("reached old", report.Bytes, func(r Run) uint64 { return r.Summary.All.Promoted.Bytes })
+			c.total(c.Text("reached old"), report.Bytes, func(r Run) uint64 { return r.Summary.All.Promoted.Bytes })
 		}
 	}
 	if c.both(func(r Run) bool { return r.Log != nil }) {
@@ -51,7 +50,7 @@ func (c *comparison) addTotals() {
 
 func (c *comparison) addLogged() {
 	if c.both(func(r Run) bool { return r.Log.Live != nil }) {
-		c.total("live data, when last known", report.Bytes, func(r Run) uint64 { return r.Log.Live.Last })
+		c.total(c.Text("live data, when last known"), report.Bytes, func(r Run) uint64 { return r.Log.Live.Last })
 	}
 	flow := func(name string, of func(Run) *report.Flow) {
 		if !c.both(func(r Run) bool { return of(r) != nil }) {
@@ -59,39 +58,41 @@ func (c *comparison) addLogged() {
 		}
 		c.total(name, report.Bytes, func(r Run) uint64 { return of(r).Bytes })
 		if c.both(func(r Run) bool { return of(r).PerSecond > 0 }) {
-			c.total("  at a rate of", report.BytesPerSecond, func(r Run) uint64 { return of(r).PerSecond })
+			c.total(c.Text("  at a rate of"), report.BytesPerSecond, func(r Run) uint64 { return of(r).PerSecond })
 		}
 	}
-	flow("allocated", func(r Run) *report.Flow { return r.Log.Allocated })
-	flow("promoted", func(r Run) *report.Flow { return r.Log.Promoted })
+	flow(c.Text("allocated"), func(r Run) *report.Flow { return r.Log.Allocated })
+	flow(c.Text("promoted"), func(r Run) *report.Flow { return r.Log.Promoted })
 }
 
 func (c *comparison) addCollections() {
-	c.total("peak use of the heap", report.Bytes, func(r Run) uint64 { return r.Summary.PeakUsed })
-	c.total("collections", report.Number, func(r Run) uint64 { return uint64(len(r.Collections)) })
-	counts := map[string]*[2]uint64{}
+	c.total(c.Text("peak use of the heap"), report.Bytes, func(r Run) uint64 { return r.Summary.PeakUsed })
+	c.total(c.Text("collections"), report.Number, func(r Run) uint64 { return uint64(len(r.Collections)) })
+	counts := map[[2]string]*[2]uint64{}
 	for side, r := range c.runs {
 		for _, gc := range r.Collections {
-			name := "  " + gc.Kind + ", " + gc.Word
+			name := [2]string{gc.Kind, gc.Word}
 			if counts[name] == nil {
 				counts[name] = new([2]uint64)
 			}
 			counts[name][side]++
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(counts)) {
-		c.Totals = append(c.Totals, report.Change{Name: name, Unit: report.Number, Old: counts[name][0], New: counts[name][1]})
+	for _, name := range slices.SortedFunc(maps.Keys(counts), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
+		c.Totals = append(c.Totals, report.Change{
+			Name: "  " + c.Term(name[0]) + c.Text(", ") + name[1], Unit: report.Number, Old: counts[name][0], New: counts[name][1],
+		})
 	}
 	if c.bothKnow(recording.Pauses) {
 		c.addPauses()
 	}
 	if c.bothKnow(recording.Clock) {
-		c.duration("elapsed", func(r Run) time.Duration { return r.Summary.Elapsed })
+		c.duration(c.Text("elapsed"), func(r Run) time.Duration { return r.Summary.Elapsed })
 	}
 }
 
 func (c *comparison) addPauses() {
-	c.duration("paused", func(r Run) time.Duration { return r.Summary.Paused })
+	c.duration(c.Text("paused"), func(r Run) time.Duration { return r.Summary.Paused })
 	var ranked [2]report.Percentiles
 	for side, r := range c.runs {
 		ranked[side] = *cmp.Or(report.PausesOf(r.Recorded), new(report.Percentiles))
@@ -101,11 +102,11 @@ func (c *comparison) addPauses() {
 			c.Totals = append(c.Totals, report.Change{Name: name, Unit: report.Nanoseconds, Old: uint64(before), New: uint64(after)})
 		}
 	}
-	add("median pause", ranked[0].P50, ranked[1].P50)
+	add(c.Text("median pause"), ranked[0].P50, ranked[1].P50)
 	if c.both(func(r Run) bool { return len(r.Collections) >= 100 }) {
-		add("99th percentile", ranked[0].P99, ranked[1].P99)
+		add(c.Text("99th percentile"), ranked[0].P99, ranked[1].P99)
 	}
-	c.duration("worst pause", func(r Run) time.Duration { return r.Summary.WorstPause })
+	c.duration(c.Text("worst pause"), func(r Run) time.Duration { return r.Summary.WorstPause })
 }
 
 // addGrowth finds the figure for --max-growth, or why it could not be trusted.
@@ -116,32 +117,32 @@ func (c *comparison) addGrowth() {
 	case before.flaw() != "" || after.flaw() != "":
 		c.Unchecked = cmp.Or(before.flaw(), after.flaw())
 	case before.runCount() > 1 || after.runCount() > 1:
-		c.Unchecked = "a log has several runs, and only its last was compared. Give the files of one run"
+		c.Unchecked = c.Text("a log has several runs, and only its last was compared. Give the files of one run")
 	case failed:
-		c.Unchecked = after.Name + " ran out of memory, so what it needed is not known"
+		c.Unchecked = c.Sprintf("%s ran out of memory, so what it needed is not known", after.Name)
 	case after.Summary.Status != 0 && after.Summary.Status != before.Summary.Status:
-		c.Unchecked = fmt.Sprintf("%s ended with status %d, and may not have done the same work", after.Name, after.Summary.Status)
+		c.Unchecked = c.Sprintf("%s ended with status %d, and may not have done the same work", after.Name, after.Summary.Status)
 	case c.mixed() || before.traced() != after.traced():
-		c.Unchecked = fmt.Sprintf("%s and %s do not measure the same", before.Run.Evidence.Noun(), after.Run.Evidence.Noun())
+		c.Unchecked = c.Sprintf("%s and %s do not measure the same", before.noun(), after.noun())
 	case !before.traced():
 		c.addLoggedGrowth()
 	case !c.both(func(r Run) bool { return slices.ContainsFunc(r.Sites, func(s report.Site) bool { return s.Own }) }):
-		c.Unchecked = "no line of the program was recorded. It did not start, or is in a jar that --own or -XX:RecordOwn must name"
+		c.Unchecked = c.Text("no line of the program was recorded. It did not start, or is in a jar that --own or -XX:RecordOwn must name")
 	case before.Dump() != nil:
-		c.Growth = new(c.change("what is alive", report.Bytes, func(r Run) uint64 { return r.Summary.Held }))
+		c.Growth = new(c.change(c.Text("what is alive"), report.Bytes, func(r Run) uint64 { return r.Summary.Held }))
 	default:
-		c.Growth = new(c.change("what the program holds at the end", report.Bytes, func(r Run) uint64 { return r.Summary.Held }))
+		c.Growth = new(c.change(c.Text("what the program holds at the end"), report.Bytes, func(r Run) uint64 { return r.Summary.Held }))
 	}
 }
 
 func (c *comparison) addLoggedGrowth() {
 	for _, r := range c.runs {
 		if r.lateLive() == 0 {
-			c.Unchecked = r.Name + " has no collection of old in its last quarter, so its live data is not known. End the run with jcmd PID GC.run"
+			c.Unchecked = c.Sprintf("%s has no collection of old in its last quarter, so its live data is not known. End the run with jcmd PID GC.run", r.Name)
 			return
 		}
 	}
-	c.Growth = new(c.change("the live data", report.Bytes, Run.lateLive))
+	c.Growth = new(c.change(c.Text("the live data"), report.Bytes, Run.lateLive))
 }
 
 // lateLive returns a log's last measurement of live data, or 0 if that was not in the last quarter of its collections.

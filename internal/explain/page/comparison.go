@@ -9,7 +9,7 @@ import (
 
 // WriteComparison writes the page that puts runs side by side.
 func WriteComparison(w io.Writer, c report.Comparison) error {
-	d := document{Title: c.Program, Chips: c.Options, Body: c}
+	d := document{Printer: c.Printer, Title: c.Program, Chips: c.Options, Body: c}
 	d.Data.Histories = make([]*history, len(c.Runs))
 	d.Data.Reports = make([]string, len(c.Runs))
 	for i, run := range c.Runs {

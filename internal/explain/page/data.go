@@ -30,6 +30,8 @@ type runData struct {
 	Notes     []noteData        `json:"notes"`
 	Holders   []report.Holder   `json:"holders,omitempty"`
 	Topics    []string          `json:"topics,omitempty"`
+	Running   bool              `json:"running,omitempty"`
+	Names     map[string]string `json:"names,omitempty"`
 }
 
 type history struct {
@@ -97,7 +99,7 @@ func motionOf(collector string) world.Motion {
 
 func dataOf(r *report.Report) *runData {
 	d := &runData{
-		Motion: motionOf(r.Run.Collector), History: historyOf(r), Maps: r.Maps, Snapshots: r.Snapshots,
+		Motion: motionOf(r.Run.Collector), Running: r.Summary.Running, Names: namesOf(r), History: historyOf(r), Maps: r.Maps, Snapshots: r.Snapshots,
 		Groups: []groupData{}, Files: []fileData{}, Notes: []noteData{},
 	}
 	for _, s := range r.Sites {
@@ -136,6 +138,38 @@ func dataOf(r *report.Report) *runData {
 		}
 	}
 	return d
+}
+
+// namesOf translates the holders, roots and steps that the script draws.
+func namesOf(r *report.Report) map[string]string {
+	names := map[string]string{}
+	add := func(name string) {
+		if translated := r.Translate(name); translated != name {
+			names[name] = translated
+		}
+	}
+	addPath := func(p recording.Path) {
+		add(p.Root)
+		for _, step := range p.Steps {
+			add(step.Via)
+		}
+	}
+	for _, h := range r.Notable(mostHolders) {
+		if add(h.Name); h.Path != nil {
+			addPath(*h.Path)
+		}
+	}
+	for _, s := range r.Snapshots {
+		for _, held := range slices.Concat(s.Largest, s.Held) {
+			addPath(held.Path)
+		}
+	}
+	for _, n := range r.Notes {
+		for _, p := range n.Paths {
+			addPath(p)
+		}
+	}
+	return names
 }
 
 func fileName(pkg, file string) string { return path.Join(strings.ReplaceAll(pkg, ".", "/"), file) }

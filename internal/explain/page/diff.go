@@ -18,7 +18,7 @@ type diffView struct {
 // WriteDiff writes the page of what changed between two runs.
 func WriteDiff(w io.Writer, changes *report.Diff, before, after *report.Report) error {
 	v := diffView{changes, before.Knows(recording.Collections) && after.Knows(recording.Collections)}
-	d := document{Title: filepath.Base(changes.Old) + " → " + filepath.Base(changes.New), Body: v}
+	d := document{Printer: changes.Printer, Title: filepath.Base(changes.Old) + " → " + filepath.Base(changes.New), Body: v}
 	if v.Charts {
 		d.Data.Histories = []*history{historyOf(before), historyOf(after)}
 	}

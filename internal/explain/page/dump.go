@@ -14,13 +14,13 @@ const (
 func (v *runView) dumpFigures() []figure {
 	all := v.Summary.All
 	return []figure{
-		objectsFigure("In the dump", all.Total()), objectsFigure("Alive", all.Live),
-		objectsFigure("Soft, or due for finalization", all.Lingering), objectsFigure("Reached from no root", all.Dead),
+		v.objectsFigure(v.Text("In the dump"), all.Total()), v.objectsFigure(v.Text("Alive"), all.Live),
+		v.objectsFigure(v.Text("Soft, or due for finalization"), all.Lingering), v.objectsFigure(v.Text("Reached from no root"), all.Dead),
 	}
 }
 
-func objectsFigure(name string, a recording.Amount) figure {
-	return figure{name, report.Size(a.Bytes), report.Plural(a.Objects, "object")}
+func (v *runView) objectsFigure(name string, a recording.Amount) figure {
+	return figure{name, v.Size(a.Bytes), v.Plural(a.Objects, "object")}
 }
 
 type branchRow struct {
@@ -43,17 +43,17 @@ func (v *runView) Branches() []branchRow {
 func (v *runView) branchRows(branches []report.Branch) (rows []branchRow) {
 	whole := max(v.Summary.All.Live.Bytes+v.Summary.All.Lingering.Bytes, 1)
 	for _, b := range branches {
-		aside := report.Plural(b.Objects, "object")
+		aside := v.Plural(b.Objects, "object")
 		if b.Instances > 1 {
-			aside += " under " + report.Count(b.Instances) + " instances"
+			aside += v.Sprintf(" under %s instances", report.Count(b.Instances))
 		}
 		if b.Most != nil && b.Most.Bytes >= b.Bytes/4 {
-			aside += "; " + report.Size(b.Most.Bytes) + " is " + v.Content(b.Most.Group, b.Most.Objects)
+			aside += v.Sprintf("; %s is %s", v.Size(b.Most.Bytes), v.Content(b.Most.Group, b.Most.Objects))
 		}
 		if b.Shared > 0 {
-			aside += "; at least " + report.Size(b.Shared) + " is shared"
+			aside += v.Sprintf("; at least %s is shared", v.Size(b.Shared))
 		}
-		rows = append(rows, branchRow{b.Name, report.Size(b.Bytes), aside, 100 * b.Bytes / whole, b.Bytes >= whole/openShare, v.branchRows(b.Below)})
+		rows = append(rows, branchRow{v.Translate(b.Name), v.Size(b.Bytes), aside, 100 * b.Bytes / whole, b.Bytes >= whole/openShare, v.branchRows(b.Below)})
 	}
 	return rows
 }
@@ -64,7 +64,7 @@ type classRow struct{ Name, Objects, Bytes, Alive string }
 func (v *runView) ClassRows() (rows []classRow) {
 	groups := v.LargestGroups()
 	for _, g := range groups[:min(len(groups), classRows)] {
-		rows = append(rows, classRow{g.Class, report.Count(g.Total().Objects), report.Size(g.Total().Bytes), report.Size(g.Live.Bytes)})
+		rows = append(rows, classRow{g.Class, report.Count(g.Total().Objects), v.Size(g.Total().Bytes), v.Size(g.Live.Bytes)})
 	}
 	return rows
 }

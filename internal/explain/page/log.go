@@ -1,9 +1,6 @@
 package page
 
-import (
-	"github.com/tenure/tenure/internal/explain/report"
-	"github.com/tenure/tenure/internal/record/recording"
-)
+import "github.com/tenure/tenure/internal/record/recording"
 
 // logFigures returns those totals that a GC log has.
 func (v *runView) logFigures(collections, paused figure) []figure {
@@ -15,15 +12,15 @@ func (v *runView) logFigures(collections, paused figure) []figure {
 		figures = append(figures, paused)
 	}
 	if f := v.Log.Allocated; f != nil {
-		figures = append(figures, figure{"Allocated", report.Size(f.Bytes), f.Rate()})
+		figures = append(figures, figure{v.Text("Allocated"), v.Size(f.Bytes), f.Rate(v.Printer)})
 	}
 	if f := v.Log.Promoted; f != nil {
-		figures = append(figures, figure{"Promoted", report.Size(f.Bytes), f.Rate()})
+		figures = append(figures, figure{v.Text("Promoted"), v.Size(f.Bytes), f.Rate(v.Printer)})
 	}
 	if v.Dump() != nil {
-		return append(figures, objectsFigure("Alive in the dump", v.Summary.All.Live))
+		return append(figures, v.objectsFigure(v.Text("Alive in the dump"), v.Summary.All.Live))
 	} else if live := v.Log.Live; live != nil {
-		return append(figures, figure{"Live data", report.Size(live.Last), "trend: " + live.Trend})
+		return append(figures, figure{v.Text("Live data"), v.Size(live.Last), v.Sprintf("trend: %s", v.Term(live.Trend))})
 	}
 	return figures
 }

@@ -20,6 +20,8 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+
+	"github.com/tenure/tenure/internal/explain/lang"
 )
 
 //go:embed templates style script/*.js
@@ -30,15 +32,18 @@ type Link struct{ Text, Href string }
 
 // A document is what every page has.
 type document struct {
-	Title string
-	Chips []string
-	Links []Link
-	Body  any // for the template "main"
-	Data  struct {
-		Run       *runData       `json:"run,omitempty"`
-		Collector *collectorData `json:"collector,omitempty"`
-		Histories []*history     `json:"histories,omitempty"`
-		Reports   []string       `json:"reports,omitempty"` // whole pages, which share this one's script and so its policy
+	lang.Printer
+	Title       string
+	Chips       []string
+	Links       []Link
+	Translation Link
+	Body        any // for the template "main"
+	Data        struct {
+		Run       *runData          `json:"run,omitempty"`
+		Collector *collectorData    `json:"collector,omitempty"`
+		Histories []*history        `json:"histories,omitempty"`
+		Messages  map[string]string `json:"messages,omitempty"` // nil in English
+		Reports   []string          `json:"reports,omitempty"`  // whole pages, which share this one's script and so its policy
 	}
 
 	Style      template.CSS
@@ -47,7 +52,7 @@ type document struct {
 }
 
 func (d *document) write(w io.Writer, main string) error {
-	t, err := template.ParseFS(assets, "templates/frame.html", "templates/dump.html", "templates/"+main+".html")
+	t, err := newTemplate(d.Printer).ParseFS(assets, "templates/frame.html", "templates/dump.html", "templates/"+main+".html")
 	if err != nil {
 		return err
 	}
@@ -63,9 +68,15 @@ func (d *document) write(w io.Writer, main string) error {
 		d.Data.Collector = collectorOf(run)
 	}
 	script := bundle(modules) + "start();\n"
+	d.Data.Messages = d.For(script)
 	hash := sha256.Sum256([]byte(script))
 	d.Style, d.Script, d.ScriptHash = template.CSS(style), template.JS(script), base64.StdEncoding.EncodeToString(hash[:])
 	return t.ExecuteTemplate(w, "frame", d)
+}
+
+// newTemplate returns one in which t translates a message.
+func newTemplate(p lang.Printer) *template.Template {
+	return template.New("").Funcs(template.FuncMap{"t": p.Sprintf, "language": func() lang.Printer { return p }})
 }
 
 func join(pattern string) (string, error) {
@@ -111,7 +122,7 @@ type Entry struct {
 }
 
 // WriteIndex writes the first page of the tour.
-func WriteIndex(w io.Writer, chapters []Chapter) error {
-	d := document{Title: "A tour of garbage collection", Body: chapters}
+func WriteIndex(w io.Writer, p lang.Printer, chapters []Chapter, translation Link) error {
+	d := document{Printer: p, Title: p.Text("A tour of garbage collection"), Translation: translation, Body: chapters}
 	return d.write(w, "index")
 }

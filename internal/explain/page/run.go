@@ -19,6 +19,7 @@ type Lesson struct {
 	Text            []string // paragraphs
 	Command, Output string
 	Links           []Link
+	Translation     Link     // to the same page in the other language
 	Words           []string // of the notes that it is about
 }
 
@@ -37,13 +38,13 @@ func WriteLesson(w io.Writer, r *report.Report, lesson *Lesson) error {
 		}
 		v.sites[s.Name] = i
 	}
-	d := document{Title: filepath.Base(r.Run.Program), Body: v}
+	d := document{Printer: r.Printer, Title: filepath.Base(r.Run.Program), Body: v}
 	d.Chips = slices.Concat([]string{r.Run.Collector, "JDK " + r.Run.JDK}, r.Run.Options)
 	d.Chips = slices.DeleteFunc(d.Chips, func(chip string) bool { return r.Run.Evidence != nil && (chip == "" || chip == "JDK ") })
 	d.Data.Run = dataOf(r)
 	if lesson != nil {
 		d.Data.Run.Topics = lesson.Words
-		d.Title, d.Links, d.Chips = lesson.Title, lesson.Links, d.Chips[:2]
+		d.Title, d.Links, d.Translation, d.Chips = lesson.Title, lesson.Links, lesson.Translation, d.Chips[:2]
 	}
 	return d.write(w, "run")
 }
@@ -66,26 +67,26 @@ func (v *runView) Figures() []figure {
 	}
 	var kinds []string
 	for _, kind := range slices.Backward(slices.Sorted(maps.Keys(s.Kinds))) {
-		kinds = append(kinds, report.Count(s.Kinds[kind])+" "+kind)
+		kinds = append(kinds, v.Sprintf("kind|%s %s", report.Count(s.Kinds[kind]), v.Term(kind)))
 		if len(s.Kinds) == 1 {
-			kinds[0] = kind
+			kinds[0] = v.Term(kind)
 		}
 	}
 	figures := []figure{
-		{"Collections", report.Count(len(v.Collections)), strings.Join(kinds, ", ")},
-		{"Paused", report.Time(s.Paused), "of " + report.Time(s.Elapsed)},
-		objectsFigure("The program allocated", s.Own.Born),
+		{v.Text("Collections"), report.Count(len(v.Collections)), v.Series(kinds)},
+		{v.Text("Paused"), report.Time(s.Paused), v.Sprintf("time|of %s", report.Time(s.Elapsed))},
+		v.objectsFigure(v.Text("The program allocated"), s.Own.Born),
 	}
 	if v.Log != nil {
 		return v.logFigures(figures[0], figures[1])
 	}
 	if v.Generational() {
-		figures = append(figures, objectsFigure("Reached old", s.Own.Promoted))
+		figures = append(figures, v.objectsFigure(v.Text("Reached old"), s.Own.Promoted))
 	}
 	if v.End() == nil {
-		return append(figures, objectsFigure("Not freed", s.Own.Live))
+		return append(figures, v.objectsFigure(v.Text("Not freed"), s.Own.Live))
 	}
-	return append(figures, objectsFigure("Alive at the end", s.Own.Live))
+	return append(figures, v.objectsFigure(v.Sprintf("Alive %s", v.AtEnd()), s.Own.Live))
 }
 
 type holderRow struct {
@@ -96,7 +97,7 @@ type holderRow struct {
 // HolderRows returns the table of holders.
 func (v *runView) HolderRows() (rows []holderRow) {
 	for _, h := range v.Notable(mostHolders) {
-		row := holderRow{Name: h.Name, Trend: h.Trend, Now: report.Size(h.Now), Peak: report.Size(h.Peak), Inserts: v.Lines(h.Inserts), Growing: h.Trend == report.Growing}
+		row := holderRow{Name: v.Translate(h.Name), Trend: v.Term(h.Trend), Now: v.Size(h.Now), Peak: v.Size(h.Peak), Inserts: v.Lines(h.Inserts), Growing: h.Trend == report.Growing}
 		if len(h.Contents) > 0 {
 			row.Content = v.Content(h.Contents[0].Group, h.Contents[0].Objects)
 		}
@@ -146,15 +147,15 @@ func (v *runView) LinksOf(note int) (links []Link) {
 	n := v.Notes[note]
 	switch {
 	case len(n.Collections) > 0:
-		links = append(links, Link{"See " + report.Collections(n.Collections), fmt.Sprintf("#gc-%d", n.Collections[0][0])})
+		links = append(links, Link{v.Sprintf("See %s", v.Ranges(n.Collections)), fmt.Sprintf("#gc-%d", n.Collections[0][0])})
 	case n.Kind == report.KindFinding && v.End() != nil && v.Dump() == nil:
-		links = append(links, Link{"See the heap at the end", "#end"})
+		links = append(links, Link{v.Sprintf("See the heap %s", v.AtEnd()), "#end"})
 	}
 	if len(n.Sites) > 0 && n.Sites[0] > 0 {
-		links = append(links, Link{"Go to " + v.Sites[n.Sites[0]].Name, fmt.Sprintf("#site-%d", n.Sites[0])})
+		links = append(links, Link{v.Sprintf("Go to %s", v.Sites[n.Sites[0]].Name), fmt.Sprintf("#site-%d", n.Sites[0])})
 	}
 	if len(n.Paths) > 0 {
-		links = append(links, Link{"Draw the path", fmt.Sprintf("#paths-%d", note)})
+		links = append(links, Link{v.Text("Draw the path"), fmt.Sprintf("#paths-%d", note)})
 	}
 	return links
 }

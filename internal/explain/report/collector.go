@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -28,7 +27,7 @@ func (r *Report) StandIn() string {
 	if r.Run.StandsInFor == "" {
 		return ""
 	}
-	return fmt.Sprintf("This describes another collector: Tenure ran its %s one in place of -XX:+%s.", r.Run.Collector, r.Run.StandsInFor)
+	return r.Sprintf("This describes another collector: Tenure ran its %s one in place of -XX:+%s.", r.Run.Collector, r.Run.StandsInFor)
 }
 
 // JavasChoice says that java would have run another collector, or is "".
@@ -37,5 +36,5 @@ func (r *Report) JavasChoice() string {
 	if flag == "" {
 		return ""
 	}
-	return fmt.Sprintf("java would choose %s on this machine; add -XX:+%s to explain that collector.", strings.TrimSuffix(strings.TrimPrefix(flag, "Use"), "GC"), flag)
+	return r.Sprintf("java would choose %s on this machine; add -XX:+%s to explain that collector.", strings.TrimSuffix(strings.TrimPrefix(flag, "Use"), "GC"), flag)
 }

@@ -1,7 +1,10 @@
 package report
 
+import "github.com/tenure/tenure/internal/explain/lang"
+
 // A Comparison is several runs of one program. The text and the page only show it.
 type Comparison struct {
+	lang.Printer
 	Program string
 	Options []string // those that all the runs share
 	Columns []string

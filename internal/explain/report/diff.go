@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"time"
+
+	"github.com/tenure/tenure/internal/explain/lang"
 )
 
 // DiffVersion is that of a [Diff]'s JSON.
@@ -10,6 +12,8 @@ const DiffVersion = 1
 
 // A Diff is what changed from one run to another. It has only the figures that both runs know.
 type Diff struct {
+	lang.Printer `json:"-"` // the language of its words
+
 	Version int    `json:"diffVersion"`
 	Old     string `json:"old"` // the files' names
 	New     string `json:"new"`
@@ -62,12 +66,12 @@ type Verdict struct {
 func (c Change) Distance() uint64 { return max(c.Old, c.New) - min(c.Old, c.New) }
 
 // Format writes a value in the change's unit.
-func (c Change) Format(value uint64) string {
+func (c Change) Format(p lang.Printer, value uint64) string {
 	switch c.Unit {
 	case Bytes:
-		return Size(value)
+		return p.Size(value)
 	case BytesPerSecond:
-		return Size(value) + "/s"
+		return p.Size(value) + "/s"
 	case Nanoseconds:
 		return Time(time.Duration(value))
 	}
@@ -75,12 +79,12 @@ func (c Change) Format(value uint64) string {
 }
 
 // Delta writes the change with its sign, or "" if there is none.
-func (c Change) Delta() string {
+func (c Change) Delta(p lang.Printer) string {
 	switch {
 	case c.New > c.Old:
-		return "+" + c.Format(c.Distance())
+		return "+" + c.Format(p, c.Distance())
 	case c.New < c.Old:
-		return "-" + c.Format(c.Distance())
+		return "-" + c.Format(p, c.Distance())
 	}
 	return ""
 }
@@ -94,11 +98,11 @@ func (c Change) Percent() string {
 }
 
 // Label is the row's name, with the old one.
-func (r Row) Label() string {
+func (r Row) Label(p lang.Printer) string {
 	if r.Was == "" {
 		return r.Name
 	}
-	return r.Name + " (was " + r.Was + ")"
+	return p.Sprintf("%s (was %s)", r.Name, r.Was)
 }
 
 // Weight is the largest change of the row in bytes.
@@ -119,7 +123,9 @@ type Table struct {
 
 // Tables returns those that have a row.
 func (d *Diff) Tables() (tables []Table) {
-	for _, t := range []Table{{"Holders", "holder", d.Holders}, {"Lines", "line", d.Lines}, {"Classes", "class", d.Classes}} {
+	for _, t := range []Table{
+		{d.Text("Holders"), d.Text("holder"), d.Holders}, {d.Text("Lines"), d.Text("line"), d.Lines}, {d.Text("Classes"), d.Text("class"), d.Classes},
+	} {
 		if len(t.Rows) > 0 {
 			tables = append(tables, t)
 		}
@@ -136,7 +142,9 @@ type Verdicts struct {
 
 // Findings returns those that came, went and stayed, where there are any.
 func (d *Diff) Findings() (all []Verdicts) {
-	for _, v := range []Verdicts{{"Findings that came", true, d.Came}, {"Findings that went", false, d.Went}, {"Findings that stayed", true, d.Stayed}} {
+	for _, v := range []Verdicts{
+		{d.Text("Findings that came"), true, d.Came}, {d.Text("Findings that went"), false, d.Went}, {d.Text("Findings that stayed"), true, d.Stayed},
+	} {
 		if len(v.List) > 0 {
 			all = append(all, v)
 		}

@@ -51,7 +51,10 @@ func (r *Report) Caveats() (sentences []string) {
 		return nil
 	}
 	if e.Damage != "" {
-		sentences = append(sentences, "Only a part could be read: "+e.Damage+".")
+		sentences = append(sentences, r.Sprintf("Only a part could be read: %s.", r.Translate(e.Damage)))
 	}
-	return append(sentences, e.Remarks...)
+	for _, remark := range e.Remarks {
+		sentences = append(sentences, r.Translate(remark))
+	}
+	return sentences
 }

@@ -81,7 +81,7 @@ func (r *Report) Notable(most int) (list []Holder) {
 // library's thread may be making them all the time.
 func (r *Report) Content(group int, count uint64) string {
 	if r.Groups[group].Site == 0 && r.Knows(recording.Allocation) {
-		return strings.TrimSuffix(r.Objects(group, count), r.Sites[0].Name) + "no line of the program"
+		return r.objectsFrom(r.Text("no line of the program"), group, count)
 	}
 	return r.Objects(group, count)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/record/recording"
 )
@@ -44,24 +45,24 @@ type LiveData struct {
 }
 
 // Rate is "" if there is none.
-func (f *Flow) Rate() string {
+func (f *Flow) Rate(p lang.Printer) string {
 	if f.PerSecond == 0 {
 		return ""
 	}
-	return Size(f.PerSecond) + " a second"
+	return p.Sprintf("%s a second", p.Size(f.PerSecond))
 }
 
-func (f *Flow) String() string {
+func (f *Flow) text(p lang.Printer) string {
 	if f.PerSecond == 0 {
-		return Size(f.Bytes)
+		return p.Size(f.Bytes)
 	}
-	return fmt.Sprintf("%s (%s)", Size(f.Bytes), f.Rate())
+	return p.Sprintf("%s (%s)", p.Size(f.Bytes), f.Rate(p))
 }
 
 // CollectorTitle names the collector as HotSpot's users know it.
 func (r *Report) CollectorTitle() string {
 	d, _ := core.Describe(r.Run.Collector)
-	return cmp.Or(d.Title, r.Run.Collector, "a collector that it does not name")
+	return cmp.Or(d.Title, r.Run.Collector, r.Text("a collector that it does not name"))
 }
 
 // brief is Time for pauses, which may be far under a millisecond.
@@ -75,35 +76,35 @@ func brief(d time.Duration) string {
 // LogSentences give the totals of a GC log.
 func (r *Report) LogSentences() (sentences []string) {
 	l := r.Log
-	say := func(format string, args ...any) { sentences = append(sentences, fmt.Sprintf(format, args...)) }
-	about := "A GC log of " + r.CollectorTitle()
+	say := func(format string, args ...any) { sentences = append(sentences, r.Sprintf(format, args...)) }
+	about := r.Sprintf("A GC log of %s", r.CollectorTitle())
 	if r.Run.JDK != "" {
-		about += ", on JDK " + r.Run.JDK
+		about += r.Sprintf(", on JDK %s", r.Run.JDK)
 	}
 	if r.Run.MaxHeap != 0 {
-		about += ", with a heap of up to " + Size(r.Run.MaxHeap)
+		about += r.Sprintf(", with a heap of up to %s", r.Size(r.Run.MaxHeap))
 	}
 	if l.From > 0 {
-		about += ", from " + Time(l.From) + " into the run"
+		about += r.Sprintf(", from %s into the run", Time(l.From))
 	}
 	say("%s.", about)
 	if p := l.Pauses; p != nil {
-		say("Of %s, the median took %s, the 90th percentile %s, the 99th %s and the worst %s.", Plural(p.Count, "pause"), brief(p.P50), brief(p.P90), brief(p.P99), brief(p.Max))
+		say("Of %s, the median took %s, the 90th percentile %s, the 99th %s and the worst %s.", r.Plural(p.Count, "pause"), brief(p.P50), brief(p.P90), brief(p.P99), brief(p.Max))
 	}
 	if l.Allocated != nil && l.Promoted != nil {
-		say("The program allocated %s, and young collections promoted %s.", l.Allocated, l.Promoted)
+		say("The program allocated %s, and young collections promoted %s.", l.Allocated.text(r.Printer), l.Promoted.text(r.Printer))
 	} else if l.Allocated != nil {
-		say("The program allocated %s.", l.Allocated)
+		say("The program allocated %s.", l.Allocated.text(r.Printer))
 	}
 	switch live := l.Live; {
 	case len(r.Collections) == 0:
 	case live == nil:
-		say("No collection cleared old of its dead, so how much is alive is not known; the heap's use was at most %s.", Size(r.Summary.PeakUsed))
+		say("No collection cleared old of its dead, so how much is alive is not known; the heap's use was at most %s.", r.Size(r.Summary.PeakUsed))
 	case live.Measurements == 1:
-		say("Live data was %s at the one collection that cleared old, which shows no trend.", Size(live.Last))
+		say("Live data was %s at the one collection that cleared old, which shows no trend.", r.Size(live.Last))
 	default:
 		say("Live data went from %s to %s, and was at most %s, over %s that cleared old. Its trend is %s.",
-			Size(live.First), Size(live.Last), Size(live.Peak), Plural(live.Measurements, "collection"), live.Trend)
+			r.Size(live.First), r.Size(live.Last), r.Size(live.Peak), r.Plural(live.Measurements, "collection"), r.Term(live.Trend))
 	}
 	if !r.Run.Evidence.Knows(recording.Objects) {
 		say("A log does not say what holds the objects: give a heap dump with it.")

@@ -3,48 +3,30 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
 // The names of site 0: where it has made little, and otherwise.
 const (
-	StartUp   = "JDK start-up"
-	Libraries = "JDK and library"
+	StartUp   lang.Message = "JDK start-up"
+	Libraries lang.Message = "JDK and library"
 )
 
-// Size writes bytes as the GC log does, in whole K, while that stays readable.
-func Size(bytes uint64) string {
-	switch {
-	case bytes == 0:
-		return "0K"
-	case bytes < 1<<10:
-		return fmt.Sprintf("%d bytes", bytes)
-	case bytes < 100<<20:
-		return fmt.Sprintf("%dK", bytes>>10)
-	}
-	return fmt.Sprintf("%dM", bytes>>20)
-}
+// Size is [lang.Printer.Size] in English.
+func Size(bytes uint64) string { return lang.English().Size(bytes) }
 
 // Count writes a number with commas.
-func Count[N int | uint64](n N) string {
-	digits := strconv.FormatUint(uint64(n), 10)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func Count[N int | uint64](n N) string { return lang.Count(n) }
 
-// Plural writes a number and a noun that takes an s.
-func Plural[N int | uint64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return Count(n) + " " + noun + "s"
-}
+// Plural is [lang.Printer.Plural] in English.
+func Plural[N int | uint64](n N, noun string) string { return lang.English().Plural(n, noun) }
+
+// List is [lang.Printer.List] in English.
+func List(words []string) string { return lang.English().List(words) }
 
 // Time writes a duration with two or three digits.
 func Time(d time.Duration) string {
@@ -66,31 +48,24 @@ func Extend(ranges []Range, id int) []Range {
 	return append(ranges, Range{id, id})
 }
 
-// Collections names some collections: "GC(3) to GC(41)".
-func Collections(ranges []Range) string {
+// Ranges names some collections: "GC(3) to GC(41)".
+func (r *Report) Ranges(ranges []Range) string {
 	var parts []string
 	total := 0
-	for _, r := range ranges {
-		total += r[1] - r[0] + 1
-		parts = append(parts, fmt.Sprintf("GC(%d)", r[0]))
-		if r[1] == r[0]+1 {
-			parts = append(parts, fmt.Sprintf("GC(%d)", r[1]))
-		} else if r[1] > r[0] {
-			parts[len(parts)-1] += fmt.Sprintf(" to GC(%d)", r[1])
+	for _, span := range ranges {
+		from, to := span[0], span[1]
+		total += to - from + 1
+		parts = append(parts, fmt.Sprintf("GC(%d)", from))
+		if to == from+1 {
+			parts = append(parts, fmt.Sprintf("GC(%d)", to))
+		} else if to > from {
+			parts[len(parts)-1] = r.Sprintf("GC(%d) to GC(%d)", from, to)
 		}
 	}
 	if len(parts) > 3 {
-		return fmt.Sprintf("%s collections from GC(%d) to GC(%d)", Count(total), ranges[0][0], ranges[len(ranges)-1][1])
+		return r.Sprintf("%s collections from GC(%d) to GC(%d)", Count(total), ranges[0][0], ranges[len(ranges)-1][1])
 	}
-	return List(parts)
-}
-
-// List joins words with commas and a last "and".
-func List(words []string) string {
-	if n := len(words); n > 1 {
-		return strings.Join(words[:n-1], ", ") + " and " + words[n-1]
-	}
-	return strings.Join(words, "")
+	return r.List(parts)
 }
 
 // SiteOf returns the name of a group's site.
@@ -101,19 +76,23 @@ func (r *Report) Owns(group int) bool { return r.Sites[r.Groups[group].Site].Own
 
 // Objects names some objects of a group: "3 × byte[] from Demo.java:6".
 func (r *Report) Objects(group int, count uint64) string {
+	return r.objectsFrom(r.SiteOf(group), group, count)
+}
+
+func (r *Report) objectsFrom(origin string, group int, count uint64) string {
 	name := r.Groups[group].Name
+	if count != 1 {
+		name = Count(count) + " × " + name
+	}
 	if r.Knows(recording.Allocation) {
-		name += " from " + r.SiteOf(group)
+		return r.Sprintf("%s from %s", name, origin)
 	}
-	if count == 1 {
-		return name
-	}
-	return Count(count) + " × " + name
+	return name
 }
 
 // Route writes a path on one line: "local `kept` in Demo.main → ArrayList.elementData → [0]".
 func (r *Report) Route(p recording.Path) string {
-	return strings.Join(append([]string{p.Root}, r.Hops(p.Steps)...), " → ")
+	return strings.Join(append([]string{r.Translate(p.Root)}, r.Hops(p.Steps)...), " → ")
 }
 
 // Hops names the way on from each step that has one.
@@ -125,18 +104,20 @@ func (r *Report) Hops(steps []recording.Step) []string {
 		case hop == "":
 			continue
 		case hop == recording.ViaClass:
-			hop = "the class of " + name
+			hop = r.Sprintf("the class of %s", name)
 		case !strings.HasPrefix(hop, "[") && !strings.HasPrefix(hop, "static ") && !strings.HasSuffix(hop, recording.ViaParked):
 			hop = name + "." + hop
+		default:
+			hop = r.Translate(hop)
 		}
 		if s.Strength != "" {
-			hop += " (" + s.Strength + ")"
+			hop = r.Sprintf("%s (%s)", hop, r.Term(s.Strength))
 		}
 		if s.Repeats > 0 {
-			hop += " (" + Count(s.Repeats+1) + " times)"
+			hop = r.Sprintf("%s (%s times)", hop, Count(s.Repeats+1))
 		}
 		if hops = append(hops, hop); s.Skipped > 0 {
-			hops = append(hops, "… "+Plural(s.Skipped, "step")+" …")
+			hops = append(hops, "… "+r.Plural(s.Skipped, "step")+" …")
 		}
 	}
 	return hops

@@ -15,6 +15,7 @@ package report
 import (
 	"time"
 
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -23,6 +24,8 @@ const Version = 2
 
 // A Report explains one run.
 type Report struct {
+	lang.Printer `json:"-"` // the language of its words
+
 	Version int             `json:"version"`
 	Run     recording.Start `json:"run"`
 	Summary Summary         `json:"summary"`
@@ -233,6 +236,14 @@ func (r *Report) End() *Snapshot {
 		return &r.Snapshots[n-1]
 	}
 	return r.Dump()
+}
+
+// AtEnd names the moment of [Report.End], which for a program that goes on is a trace that was asked for.
+func (r *Report) AtEnd() string {
+	if r.Summary.Running {
+		return r.Text("at the latest trace")
+	}
+	return r.Text("at the end")
 }
 
 // Signal names the signal on which the JDK shut the program down, or is "".

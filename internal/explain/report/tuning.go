@@ -1,12 +1,14 @@
 package report
 
 import (
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/gc/world"
 )
 
 // A Tuning is what came of a search for better flags.
 type Tuning struct {
+	lang.Printer
 	Verdict string
 	Table   [][]string // the figures before and after, under a row of headings
 	Reasons []string   // why each change helps

@@ -2,7 +2,6 @@ package text
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 
 	"github.com/tenure/tenure/internal/explain/report"
@@ -17,11 +16,12 @@ const (
 
 // WriteDiff writes what changed between two runs.
 func WriteDiff(w io.Writer, d *report.Diff, o Options) error {
-	head := titled(fmt.Sprintf("From %s to %s:", d.Old, d.New))
+	o.Printer = d.Printer
+	head := o.titled(o.Sprintf("From %s to %s:", d.Old, d.New))
 	if len(d.Totals) > 0 {
-		rows := [][]string{{"", "old", "new", "change", ""}}
+		rows := [][]string{{"", o.Text("side|old"), o.Text("side|new"), o.Text("change"), ""}}
 		for _, c := range d.Totals {
-			rows = append(rows, []string{c.Name, c.Format(c.Old), c.Format(c.New), c.Delta(), c.Percent()})
+			rows = append(rows, []string{c.Name, c.Format(o.Printer, c.Old), c.Format(o.Printer, c.New), c.Delta(o.Printer), c.Percent()})
 		}
 		head.addTable(rows, 1)
 	}
@@ -30,7 +30,7 @@ func WriteDiff(w io.Writer, d *report.Diff, o Options) error {
 	}
 	paragraphs := []*paragraph{head}
 	for _, findings := range d.Findings() {
-		p, tint := titled(findings.Title+":"), green
+		p, tint := o.titled(o.Sprintf("%s:", findings.Title)), green
 		if findings.Bad {
 			tint = red
 		}
@@ -40,7 +40,7 @@ func WriteDiff(w io.Writer, d *report.Diff, o Options) error {
 		paragraphs = append(paragraphs, p)
 	}
 	if d.Findings() == nil {
-		paragraphs = append(paragraphs, titled("No finding came or went."))
+		paragraphs = append(paragraphs, o.titled(o.Text("No finding came or went.")))
 	}
 	for _, t := range d.Tables() {
 		paragraphs = append(paragraphs, o.changes(t))
@@ -52,24 +52,24 @@ func WriteDiff(w io.Writer, d *report.Diff, o Options) error {
 func (o Options) changes(t report.Table) *paragraph {
 	rows := [][]string{{t.Subject}}
 	for _, c := range t.Rows[0].Changes {
-		rows[0] = append(rows[0], c.Name, "change")
+		rows[0] = append(rows[0], c.Name, o.Text("change"))
 	}
 	for _, r := range t.Rows {
 		if !o.All && (len(rows) > diffRows || r.Weight() < max(leastChange, t.Rows[0].Weight()/changeShare)) {
 			break
 		}
-		row := []string{r.Label()}
+		row := []string{r.Label(o.Printer)}
 		for _, c := range r.Changes {
-			row = append(row, c.Format(c.Old)+" → "+c.Format(c.New), cmp.Or(c.Delta(), "="))
+			row = append(row, c.Format(o.Printer, c.Old)+" → "+c.Format(o.Printer, c.New), cmp.Or(c.Delta(o.Printer), "="))
 		}
 		rows = append(rows, row)
 	}
-	p := titled(t.Title + ":")
+	p := o.titled(o.Sprintf("%s:", t.Title))
 	if len(rows) > 1 {
 		p.addTable(rows, 1)
 	}
 	if left := t.Rows[len(rows)-1:]; len(left) > 0 {
-		p.add("  %s of %s or less (--all)", report.Plural(len(left), "change"), report.Size(left[0].Weight()))
+		p.add("  %s of %s or less (--all)", o.Plural(len(left), "change"), o.Size(left[0].Weight()))
 	}
 	return p
 }

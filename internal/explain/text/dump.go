@@ -1,9 +1,6 @@
 package text
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/record/recording"
 )
@@ -13,20 +10,20 @@ const (
 	treeShare = 50 // a smaller part of the whole has no row
 )
 
-func dumpSummary(r *report.Report) *paragraph {
+func (o Options) dumpSummary(r *report.Report) *paragraph {
 	all, of := r.Summary.All, r.Run.Program
 	if r.Run.JDK != "" {
-		of += ", on JDK " + r.Run.JDK
+		of += o.Sprintf(", on JDK %s", r.Run.JDK)
 	}
-	p := titled(fmt.Sprintf("A heap dump of %s: %s in %s.", of, report.Size(all.Total().Bytes), report.Plural(all.Total().Objects, "object")))
-	parts := []string{report.Size(all.Live.Bytes) + " is alive, the JDK's own objects included"}
+	p := o.titled(o.Sprintf("A heap dump of %s: %s in %s.", of, o.Size(all.Total().Bytes), o.Plural(all.Total().Objects, "object")))
+	parts := []string{o.Sprintf("%s is alive, the JDK's own objects included", o.Size(all.Live.Bytes))}
 	if all.Lingering.Bytes > 0 {
-		parts = append(parts, report.Size(all.Lingering.Bytes)+" is kept softly or for finalization")
+		parts = append(parts, o.Sprintf("%s is kept softly or for finalization", o.Size(all.Lingering.Bytes)))
 	}
 	if all.Dead.Bytes > 0 {
-		parts = append(parts, report.Size(all.Dead.Bytes)+" is reached from no root of the dump")
+		parts = append(parts, o.Sprintf("%s is reached from no root of the dump", o.Size(all.Dead.Bytes)))
 	}
-	p.add("%s. A dump does not know which lines made the objects, or what grows.", strings.Join(parts, "; "))
+	p.add("%s. A dump does not know which lines made the objects, or what grows.", o.Clauses(parts))
 	for _, sentence := range r.Caveats() {
 		p.add("%s", sentence)
 	}
@@ -43,7 +40,7 @@ func (o Options) dumpTables(r *report.Report) []*paragraph {
 }
 
 func (o Options) dumpHolders(r *report.Report) *paragraph {
-	p, list := titled("Holders:"), r.Notable(holderRows)
+	p, list := o.titled(o.Text("Holders:")), r.Notable(holderRows)
 	if o.All {
 		list = r.Holders
 	}
@@ -51,15 +48,15 @@ func (o Options) dumpHolders(r *report.Report) *paragraph {
 		p.add("  None has much.")
 		return p
 	}
-	rows := [][]string{{"holder", "most of it", "holds"}}
+	rows := [][]string{{o.Text("holder"), o.Text("most of it"), o.Text("holds")}}
 	for _, h := range list {
 		most := ""
 		if len(h.Contents) > 0 && h.Direct > h.Contents[0].Bytes {
-			most = "direct buffers"
+			most = o.Text("direct buffers")
 		} else if len(h.Contents) > 0 {
 			most = r.Content(h.Contents[0].Group, h.Contents[0].Objects)
 		}
-		rows = append(rows, []string{h.Name, most, report.Size(h.Now)})
+		rows = append(rows, []string{r.Translate(h.Name), most, o.Size(h.Now)})
 	}
 	p.addTable(rows, 2)
 	for i, h := range list {
@@ -80,7 +77,7 @@ func (p *paragraph) addTable(rows [][]string, numeric int) {
 
 // tree is nil if it would only repeat the holders.
 func (o Options) tree(r *report.Report) *paragraph {
-	rows, adds := [][]string{{"root or field", "instances", "shared", "holds"}}, false
+	rows, adds := [][]string{{o.Text("root or field"), o.Text("instances"), o.Text("shared"), o.Text("holds")}}, false
 	var list func(branches []report.Branch, indent string)
 	list = func(branches []report.Branch, indent string) {
 		for _, b := range branches {
@@ -92,24 +89,24 @@ func (o Options) tree(r *report.Report) *paragraph {
 				instances = report.Count(b.Instances)
 			}
 			if b.Shared > 0 {
-				shared = report.Size(b.Shared)
+				shared = o.Size(b.Shared)
 			}
-			rows, adds = append(rows, []string{indent + b.Name, instances, shared, report.Size(b.Bytes)}), adds || indent != "" || b.Shared > b.Bytes/10
+			rows, adds = append(rows, []string{indent + r.Translate(b.Name), instances, shared, o.Size(b.Bytes)}), adds || indent != "" || b.Shared > b.Bytes/10
 			list(b.Below, indent+"  ")
 		}
 	}
 	if list(r.Tree, ""); !adds && !o.All {
 		return nil
 	}
-	p := titled("Dominator tree, by field:")
+	p := o.titled(o.Text("Dominator tree, by field:"))
 	p.addTable(rows, 1)
 	return p
 }
 
 func (o Options) byClass(r *report.Report) *paragraph {
-	rows, groups := [][]string{{"class", "objects", "in the dump", "alive"}}, r.LargestGroups()
+	rows, groups := [][]string{{o.Text("class"), o.Text("objects"), o.Text("in the dump"), o.Text("alive")}}, r.LargestGroups()
 	add := func(name string, f report.Figures) {
-		rows = append(rows, []string{name, report.Count(f.Total().Objects), report.Size(f.Total().Bytes), report.Size(f.Live.Bytes)})
+		rows = append(rows, []string{name, report.Count(f.Total().Objects), o.Size(f.Total().Bytes), o.Size(f.Live.Bytes)})
 	}
 	var rest report.Figures
 	for i, g := range groups {
@@ -120,9 +117,9 @@ func (o Options) byClass(r *report.Report) *paragraph {
 		}
 	}
 	if left := len(groups) + 1 - len(rows); left > 0 {
-		add(report.Count(left)+" more (--all)", rest)
+		add(o.Sprintf("%s more (--all)", report.Count(left)), rest)
 	}
-	p := titled("Bytes by class:")
+	p := o.titled(o.Text("Bytes by class:"))
 	p.addTable(rows, 1)
 	return p
 }

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
-	"golang.org/x/text/width"
+	"github.com/tenure/tenure/internal/explain/lang"
 )
 
 // A line is text that is wrapped as one. Its leading spaces are its indent.
@@ -39,35 +40,58 @@ func Escape(s string) string {
 	return out.String()
 }
 
-func runeColumns(r rune) int {
-	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
-		return 2
-	}
-	return 1
+// A piece is text that no line break divides.
+type piece struct {
+	text   string
+	spaced bool // a space comes before it
 }
 
-func columns(s string) (n int) {
-	for _, r := range s {
-		n += runeColumns(r)
+// pieces cuts at spaces. Chinese is also cut between characters, except before a mark that closes, after one that
+// opens, and in a name. A name is known by having Chinese and Latin with no space between, which prose never has.
+func (o Options) pieces(body string) (list []piece) {
+	const opening, closing = "（“", "，。：；、）”"
+	for i, word := range strings.Split(body, " ") {
+		spaced := i > 0
+		cut := func(n int) { list, word, spaced = append(list, piece{word[:n], spaced}), word[n:], false }
+		for o.IsChinese() && word != "" {
+			start := len(word) - len(strings.TrimLeft(word, opening))
+			run := word[start:]
+			if end := strings.IndexAny(run, opening+closing); end >= 0 {
+				run = run[:end]
+			}
+			for strings.TrimFunc(run, isHan) == "" && utf8.RuneCountInString(run) > 1 {
+				_, size := utf8.DecodeRuneInString(run)
+				cut(start + size)
+				run, start = run[size:], 0
+			}
+			rest := strings.TrimLeft(word[start+len(run):], closing)
+			if rest == "" {
+				break
+			}
+			cut(len(word) - len(rest))
+		}
+		cut(len(word))
 	}
-	return n
+	return list
 }
 
-// wrap breaks a line at spaces, and never within a word: a name stays whole.
+func isHan(r rune) bool { return unicode.Is(unicode.Han, r) }
+
+// wrap breaks a line between its pieces, so a name stays whole.
 func (o Options) wrap(l line) (rows []string) {
 	text := Escape(l.text)
 	body := strings.TrimLeft(text, " ")
 	row, used := text[:len(text)-len(body)], len(text)-len(body)
 	hanging := strings.Repeat(" ", max(used+2, 2))
-	for i, word := range strings.Split(body, " ") {
-		switch n := columns(word); {
-		case i == 0:
-		case word != "" && !l.whole && used+1+n > o.Width:
-			rows, row, used = append(rows, strings.TrimRight(row, " ")), hanging, len(hanging)
-		default:
-			row, used = row+" ", used+1
+	for i, p := range o.pieces(body) {
+		next := p.text
+		if p.spaced {
+			next = " " + next
 		}
-		row, used = row+word, used+columns(word)
+		if i > 0 && p.text != "" && !l.whole && used+lang.Columns(next) > o.Width {
+			rows, row, used, next = append(rows, strings.TrimRight(row, " ")), hanging, len(hanging), p.text
+		}
+		row, used = row+next, used+lang.Columns(next)
 	}
 	rows = append(rows, row)
 	for i, row := range rows {
@@ -81,15 +105,16 @@ func (o Options) wrap(l line) (rows []string) {
 
 // A paragraph is lines, of which the last of body give way if it is too long.
 type paragraph struct {
+	lang.Printer
 	body, closing []line
 }
 
 func (p *paragraph) add(format string, args ...any) {
-	p.body = append(p.body, line{text: fmt.Sprintf(format, args...)})
+	p.body = append(p.body, line{text: p.Sprintf(format, args...)})
 }
 
-func titled(title string) *paragraph {
-	return &paragraph{body: []line{{text: title, strong: title, colour: bold}}}
+func (o Options) titled(title string) *paragraph {
+	return &paragraph{Printer: o.Printer, body: []line{{text: title, strong: title, colour: bold}}}
 }
 
 func (o Options) rows(p *paragraph) []string {
@@ -105,7 +130,7 @@ func (o Options) rows(p *paragraph) []string {
 	}
 	closing = closing[:min(len(closing), maxParagraph/2)]
 	kept := min(len(body), maxParagraph-len(closing)-1)
-	return append(append(body[:kept:kept], fmt.Sprintf("  (%d more lines with --all)", len(body)-kept)), closing...)
+	return append(append(body[:kept:kept], o.Sprintf("  (%d more lines with --all)", len(body)-kept)), closing...)
 }
 
 // table lays rows out in columns. Those from numeric on are aligned right.
@@ -113,13 +138,13 @@ func table(rows [][]string, numeric int) (lines []line) {
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], columns(Escape(cell)))
+			widths[i] = max(widths[i], lang.Columns(Escape(cell)))
 		}
 	}
 	for _, row := range rows {
 		text := ""
 		for i, cell := range row {
-			if pad := strings.Repeat(" ", widths[i]-columns(Escape(cell))); i < numeric {
+			if pad := strings.Repeat(" ", widths[i]-lang.Columns(Escape(cell))); i < numeric {
 				text += "  " + cell + pad
 			} else {
 				text += "  " + pad + cell

@@ -1,25 +1,23 @@
 package text
 
 import (
-	"fmt"
-
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
-func logSummary(r *report.Report) *paragraph {
-	title := "The log has no collection."
+func (o Options) logSummary(r *report.Report) *paragraph {
+	title := o.Text("The log has no collection.")
 	if len(r.Collections) > 0 {
-		title = collectionCounts(r)
+		title = o.collectionCounts(r)
 	}
 	switch s := r.Summary; {
 	case len(r.Collections) == 0 || !r.Knows(recording.Pauses):
 	case r.Knows(recording.Clock):
-		title += fmt.Sprintf(" Paused %s of %s.", report.Time(s.Paused), report.Time(s.Elapsed))
+		title += o.Sprintf(" Paused %s of %s.", report.Time(s.Paused), report.Time(s.Elapsed))
 	default:
-		title += fmt.Sprintf(" Paused %s.", report.Time(s.Paused))
+		title += o.Sprintf(" Paused %s.", report.Time(s.Paused))
 	}
-	p, sentences := titled(title), r.LogSentences()
+	p, sentences := o.titled(title), r.LogSentences()
 	if r.Dump() == nil { // whose summary has them
 		sentences = append(sentences, r.Caveats()...)
 	}

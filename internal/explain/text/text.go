@@ -20,6 +20,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/platform/files"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -40,10 +41,11 @@ const (
 
 // Options say how to lay the text out.
 type Options struct {
-	Width  int
-	Colour bool
-	All    bool   // leave nothing out
-	Args   string // java's arguments, for a command to try; "" if unknown
+	lang.Printer // for notes and prose; anything else has its own
+	Width        int
+	Colour       bool
+	All          bool   // leave nothing out
+	Args         string // java's arguments, for a command to try; "" if unknown
 }
 
 // For returns the options that suit a file: colour only on a terminal.
@@ -58,6 +60,7 @@ func For(f *os.File) Options {
 
 // Write writes the explanation of a run.
 func Write(w io.Writer, r *report.Report, o Options) error {
+	o.Printer = r.Printer
 	notes := make([]*paragraph, len(r.Notes))
 	for i, n := range r.Notes {
 		notes[i] = o.note(r, n)
@@ -65,13 +68,13 @@ func Write(w io.Writer, r *report.Report, o Options) error {
 	word := func(i int) string { return r.Notes[i].Word }
 	switch {
 	case r.Log != nil && r.Dump() != nil:
-		return o.write(w, []*paragraph{logSummary(r), dumpSummary(r)}, notes, o.dumpTables(r), word)
+		return o.write(w, []*paragraph{o.logSummary(r), o.dumpSummary(r)}, notes, o.dumpTables(r), word)
 	case r.Log != nil:
-		return o.write(w, []*paragraph{logSummary(r)}, notes, nil, word)
+		return o.write(w, []*paragraph{o.logSummary(r)}, notes, nil, word)
 	case r.Dump() != nil:
-		return o.write(w, []*paragraph{dumpSummary(r)}, notes, o.dumpTables(r), word)
+		return o.write(w, []*paragraph{o.dumpSummary(r)}, notes, o.dumpTables(r), word)
 	}
-	return o.write(w, []*paragraph{summary(r)}, notes, []*paragraph{o.holders(r), o.byLine(r)}, word)
+	return o.write(w, []*paragraph{o.summary(r)}, notes, []*paragraph{o.holders(r), o.byLine(r)}, word)
 }
 
 // WriteNotes writes notes that stand alone, as those of tenure why do.
@@ -107,61 +110,70 @@ func (o Options) write(w io.Writer, head, optional, tail []*paragraph, name func
 		}
 		which := ""
 		if words != nil {
-			which = " (" + strings.Join(slices.Compact(words), ", ") + strings.Repeat(", …", min(1, left-len(words))) + ")"
+			which = o.Sprintf(" (%s)", o.Series(append(slices.Compact(words), slices.Repeat([]string{"…"}, min(1, left-len(words)))...)))
 		}
-		rows := o.wrap(line{text: fmt.Sprintf("%s left out%s. Add --all to see everything.", report.Plural(left, "more paragraph"), which)})
+		rows := o.wrap(line{text: o.Sprintf("%s left out%s. Add --all to see everything.", o.Plural(left, "more paragraph"), which)})
 		blocks = append(blocks, strings.Join(rows[:min(len(rows), forOmitted)], "\n")+"\n")
 	}
 	_, err := io.WriteString(w, strings.Join(blocks, "\n"))
 	return err
 }
 
-func collectionCounts(r *report.Report) (title string) {
+func (o Options) collectionCounts(r *report.Report) (title string) {
 	s := r.Summary
 	switch young, full := s.Kinds[recording.Young], s.Kinds[recording.Full]; {
 	case r.Generational() || young > 0: // a log may lack the generations' figures
-		if title = report.Plural(young, "young collection"); r.Mixed() > 0 {
-			title += fmt.Sprintf(" (%s mixed)", report.Count(r.Mixed()))
+		if title = o.Plural(young, "young collection"); r.Mixed() > 0 {
+			title += o.Sprintf(" (%s mixed)", report.Count(r.Mixed()))
 		}
-		if title += fmt.Sprintf(", %s full", report.Count(full)); s.Kinds[recording.Cycle] > 0 {
-			title += ", " + report.Plural(s.Kinds[recording.Cycle], "marking cycle")
+		if title += o.Sprintf(", %s full", report.Count(full)); s.Kinds[recording.Cycle] > 0 {
+			title += o.Sprintf(", %s", o.Plural(s.Kinds[recording.Cycle], "marking cycle"))
 		}
-		title += "."
 	default:
-		nouns := map[string]string{recording.Count: "counting pause", recording.Cycle: "marking cycle"}
 		var kinds []string
 		for _, kind := range slices.Sorted(maps.Keys(s.Kinds)) {
-			kinds = append(kinds, report.Plural(s.Kinds[kind], cmp.Or(nouns[kind], kind+" collection")))
+			kinds = append(kinds, o.countOfKind(s.Kinds[kind], kind))
 		}
-		if title = report.List(kinds); r.Log == nil {
-			title += " (" + r.Run.Collector + ")"
+		if title = o.List(kinds); r.Log == nil {
+			title = o.Sprintf("%s (%s)", title, r.Run.Collector)
 		}
-		title += "."
 	}
-	return title
+	return o.Sprintf("%s.", title)
 }
 
-func summary(r *report.Report) *paragraph {
-	s := r.Summary
-	title := "No collection ran in " + report.Time(s.Elapsed) + "."
-	if len(r.Collections) > 0 {
-		title = collectionCounts(r) + fmt.Sprintf(" Paused %s of %s.", report.Time(s.Paused), report.Time(s.Elapsed))
+func (o Options) countOfKind(n int, kind string) string {
+	switch kind {
+	case recording.Count:
+		return o.Plural(n, "counting pause")
+	case recording.Cycle:
+		return o.Plural(n, "marking cycle")
+	case recording.Full:
+		return o.Plural(n, "full collection")
 	}
-	p := titled(title)
+	return o.Plural(n, "collection")
+}
+
+func (o Options) summary(r *report.Report) *paragraph {
+	s := r.Summary
+	title := o.Sprintf("No collection ran in %s.", report.Time(s.Elapsed))
+	if len(r.Collections) > 0 {
+		title = o.collectionCounts(r) + o.Sprintf(" Paused %s of %s.", report.Time(s.Paused), report.Time(s.Elapsed))
+	}
+	p := o.titled(title)
 	if standIn := r.StandIn(); standIn != "" {
-		p.body = append(titled(standIn).body, p.body...)
+		p.body = append(o.titled(standIn).body, p.body...)
 	}
 	if r.End() != nil {
-		p.add("The program allocated %s in %s, and %s of that is alive at the end.",
-			report.Size(s.Own.Born.Bytes), report.Plural(s.Own.Born.Objects, "object"), report.Size(s.Own.Live.Bytes))
+		p.add("The program allocated %s in %s, and %s of that is alive %s.",
+			o.Size(s.Own.Born.Bytes), o.Plural(s.Own.Born.Objects, "object"), o.Size(s.Own.Live.Bytes), r.AtEnd())
 		if s.Held >= s.Own.Live.Bytes+max(s.Own.Live.Bytes/100, 64<<10) {
-			p.add("With what others allocated for it, and direct buffers, it holds %s.", report.Size(s.Held))
+			p.add("With what others allocated for it, and direct buffers, it holds %s.", o.Size(s.Held))
 		}
 	} else {
-		p.add("The program allocated %s in %s.", report.Size(s.Own.Born.Bytes), report.Plural(s.Own.Born.Objects, "object"))
+		p.add("The program allocated %s in %s.", o.Size(s.Own.Born.Bytes), o.Plural(s.Own.Born.Objects, "object"))
 	}
 	if s.Running {
-		p.add(`The program was still running: "the end" is the trace at %.1f s.`, r.End().At.Seconds())
+		p.add("The program was still running: the latest trace is at %.1f s.", r.End().At.Seconds())
 	} else if !s.Complete {
 		p.add("The recording stops before the program's end: it was killed, is still running, or filled the disk.")
 	} else if s.Signal() != "" {
@@ -183,27 +195,27 @@ func (o Options) note(r *report.Report, n report.Note) *paragraph {
 	var bars []line
 	switch n.Kind {
 	case "":
-		head = titled(n.Headline).body[0]
+		head = o.titled(n.Headline).body[0]
 	case report.KindFinding:
 		head.colour = red
 	case report.KindCollection:
 		gc := r.Collections[*n.Example]
 		head.text, bars = fmt.Sprintf("GC(%d) %s", gc.ID, head.text), o.bars(r, gc)
 	}
-	p := &paragraph{body: append([]line{head}, bars...)}
+	p := &paragraph{Printer: o.Printer, body: append([]line{head}, bars...)}
 	for _, detail := range n.Details {
 		p.add("  %s", detail)
 	}
 	if n.Cure != "" {
-		p.closing = append(p.closing, line{text: "  Cure: " + n.Cure, strong: "Cure:", colour: green})
+		p.closing = append(p.closing, line{text: o.Sprintf("  Cure: %s", n.Cure), strong: o.Text("Cure:"), colour: green})
 	}
 	if n.Try != "" {
 		p.closing = append(p.closing, line{
-			text: fmt.Sprintf("  Try: tenure compare --with '' --with '%s' %s", n.Try, cmp.Or(o.Args, "…")), strong: "Try:", colour: green, whole: true,
+			text: o.Sprintf("  Try: tenure compare --with '' --with '%s' %s", n.Try, cmp.Or(o.Args, "…")), strong: o.Text("Try:"), colour: green, whole: true,
 		})
 	} else if n.Resize != "" {
 		p.closing = append(p.closing, line{
-			text: fmt.Sprintf("  Try some sizes: %s %s", r.Resizing(n.Resize), cmp.Or(o.Args, "…")), strong: "Try some sizes:", colour: green, whole: true,
+			text: o.Sprintf("  Try some sizes: %s %s", r.Resizing(n.Resize), cmp.Or(o.Args, "…")), strong: o.Text("Try some sizes:"), colour: green, whole: true,
 		})
 	}
 	return p
@@ -220,6 +232,9 @@ func (o Options) bars(r *report.Report, gc report.Collection) []line {
 			figures = 55
 		}
 	}
+	if o.IsChinese() {
+		figures += 5 // its names and "(shrunk)" are wider
+	}
 	cells := min(barCells, max(o.Width-figures, 0))
 	var rows [][]string
 	for i, name := range r.Run.Spaces {
@@ -232,9 +247,9 @@ func (o Options) bars(r *report.Report, gc report.Collection) []line {
 		bar := strings.Repeat("█", after) + strings.Repeat("▒", before-after) + strings.Repeat("·", cells-before)
 		// G1's old has whatever regions it needs, even those that a target promises to eden.
 		room := max(gc.Capacity[i], gc.After[i])
-		row := []string{name, bar, report.Size(gc.Before[i]) + " →", report.Size(gc.After[i]), "of " + report.Size(room), ""}
+		row := []string{o.Term(name), bar, o.Size(gc.Before[i]) + " →", o.Size(gc.After[i]), o.Sprintf("of %s", o.Size(room)), ""}
 		if gc.Before[i] > room {
-			row[len(row)-1] = "(shrunk)"
+			row[len(row)-1] = o.Text("(shrunk)")
 		}
 		rows = append(rows, row)
 	}
@@ -254,9 +269,9 @@ func (o Options) byLine(r *report.Report) *paragraph {
 		// A few promoted bytes do not outrank much allocation.
 		return cmp.Compare(h.Promoted.Bytes+h.Born.Bytes/256, g.Promoted.Bytes+g.Born.Bytes/256)
 	})
-	rows := [][]string{{"line", "class", "allocated", "promoted", "alive"}}
+	rows := [][]string{{o.Text("line"), o.Text("class"), o.Text("allocated"), o.Text("promoted"), o.Text("alive")}}
 	add := func(line, class string, f report.Figures) {
-		rows = append(rows, []string{line, class, report.Size(f.Born.Bytes), report.Size(f.Promoted.Bytes), report.Size(f.Live.Bytes)})
+		rows = append(rows, []string{line, class, o.Size(f.Born.Bytes), o.Size(f.Promoted.Bytes), o.Size(f.Live.Bytes)})
 	}
 	var rest report.Figures
 	for n, i := range own {
@@ -268,29 +283,29 @@ func (o Options) byLine(r *report.Report) *paragraph {
 		}
 	}
 	if rest.Born.Objects > 0 {
-		add(report.Count(len(own)+1-len(rows))+" more (--all)", "", rest)
+		add(o.Sprintf("%s more (--all)", report.Count(len(own)+1-len(rows))), "", rest)
 	}
 	add(r.Sites[0].Name, "", r.Sites[0].Figures)
 	if r.End() == nil && r.Run.RegionSize != 0 { // only a full collection counts what old has lost
-		rows[0][4] = "left at most"
+		rows[0][4] = o.Text("left at most")
 	} else if r.End() == nil {
-		rows[0][4] = "not freed"
+		rows[0][4] = o.Text("not freed")
 	}
 	for i := range rows {
 		if !r.Generational() {
 			rows[i] = slices.Delete(rows[i], 3, 4)
 		}
 	}
-	p := titled("Bytes by line and class:")
+	p := o.titled(o.Text("Bytes by line and class:"))
 	p.body = append(p.body, table(rows, 2)...)
 	return p
 }
 
 func (o Options) holders(r *report.Report) *paragraph {
 	if len(r.Holders) == 0 && r.End() == nil {
-		return &paragraph{body: []line{{text: "There was no trace, so what holds the objects is not known."}}}
+		return &paragraph{body: []line{{text: o.Text("There was no trace, so what holds the objects is not known.")}}}
 	}
-	p, now, list := titled("Holders:"), "at the end", r.Notable(holderRows)
+	p, now, list := o.titled(o.Text("Holders:")), r.AtEnd(), r.Notable(holderRows)
 	if o.All {
 		list = r.Holders
 	}
@@ -299,11 +314,11 @@ func (o Options) holders(r *report.Report) *paragraph {
 		return p
 	}
 	if r.End() == nil {
-		now = "last seen"
+		now = o.Text("last seen")
 	}
-	rows := [][]string{{"holder", "trend", "allocated at", "added at", now, "peak"}}
+	rows := [][]string{{o.Text("holder"), o.Text("trend"), o.Text("allocated at"), o.Text("added at"), now, o.Text("peak")}}
 	for _, h := range list {
-		rows = append(rows, []string{h.Name, h.Trend, r.Lines(h.Allocates[:min(len(h.Allocates), 1)]), r.Lines(h.Inserts[:min(len(h.Inserts), 1)]), report.Size(h.Now), report.Size(h.Peak)})
+		rows = append(rows, []string{r.Translate(h.Name), r.Term(h.Trend), r.Lines(h.Allocates[:min(len(h.Allocates), 1)]), r.Lines(h.Inserts[:min(len(h.Inserts), 1)]), o.Size(h.Now), o.Size(h.Peak)})
 	}
 	p.addTable(rows, 4)
 	for i, h := range list {

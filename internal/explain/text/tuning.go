@@ -10,14 +10,14 @@ import (
 
 // WriteTuning ends with a line that has the flags alone, as a shell would take them.
 func WriteTuning(w io.Writer, t report.Tuning, o Options) error {
-	o.All = true
-	list := []*paragraph{titled(t.Verdict)}
+	o.Printer, o.All = t.Printer, true
+	list := []*paragraph{o.titled(t.Verdict)}
 	for _, row := range table(t.Table, 1) {
 		row.whole = true
 		list[0].body = append(list[0].body, row)
 	}
 	if t.Reasons != nil {
-		why := titled("Why:")
+		why := o.titled(o.Text("Why:"))
 		for _, reason := range t.Reasons {
 			why.add("  %s", reason)
 		}

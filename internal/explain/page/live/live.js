@@ -18,6 +18,7 @@
  */
 
 const pollMillis = 500;
+const words = /** @type {Record<string, string>} */ (document.body.dataset);
 const part = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 
 /** @type {(tag: string, properties: object, ...children: (Node | string)[]) => HTMLElement} */
@@ -30,7 +31,7 @@ function make(tag, properties, ...children) {
 /** @param {Table} table */
 function drawTable({ title, rows }) {
   const lines = rows.map((row, i) => make("tr", {}, ...row.map((cell) => make(i ? "td" : "th", {}, cell))));
-  return [make("h2", {}, title), rows.length > 1 ? make("table", {}, ...lines) : make("p", {}, "None.")];
+  return [make("h2", {}, title), rows.length > 1 ? make("table", {}, ...lines) : make("p", {}, words.none)];
 }
 
 /** @type {Map<string, string>} */
@@ -75,7 +76,7 @@ function show(state) {
   redraw("spaces", spaces, () => (spaces ?? []).map((s) => make("label", {}, s.label, make("meter", { max: s.capacity || 1, value: s.used }))));
   redraw("pauses", pauses, () => (pauses ?? []).map((p) => make("div", { title: p.label, className: p.kind, style: `height: ${100 * p.share}%` })));
   redraw("holders", state.holders, () => drawTable(state.holders));
-  redraw("findings", findings, () => findings?.map((f) => make("p", {}, make("strong", {}, f.word), " ", f.text)) ?? ["None so far."]);
+  redraw("findings", findings, () => findings?.map((f) => make("p", {}, make("strong", {}, f.word), " ", f.text)) ?? [words.noneYet]);
   part("trace").disabled = part("mark").disabled = state.ended || held >= 0;
   part("collect").disabled = part("trace").disabled || !state.controlled;
   part("hold").disabled = state.ended || !state.controlled;
@@ -91,7 +92,7 @@ function show(state) {
     part("from").value = String(marks[Math.max(0, marks.length - 2)].id);
     part("to").value = String(marks[marks.length - 1].id);
     if (marks.length > 1) compare().catch(complain);
-    else part("difference").textContent = "Let the program work, and mark another moment.";
+    else part("difference").textContent = words.oneMark;
   }
 }
 
@@ -108,7 +109,7 @@ async function poll(first = false) {
     show(state);
     if (first && !part("trace").disabled) act("trace");
   } catch (error) {
-    const text = error instanceof TypeError ? "Tenure has stopped. This is the last that was seen." : String(error);
+    const text = error instanceof TypeError ? words.stopped : String(error);
     redraw("status", text, () => [text]);
     if (error instanceof TypeError) return;
   }

@@ -1,8 +1,8 @@
 // The run-time data areas beside the heap: stacks, metaspace and direct memory, and the roots.
 import { byId, html, replace } from "./dom.js";
-import { count, size } from "./format.js";
-import { whenTraced } from "./moments.js";
+import { count, plural, size } from "./format.js";
 import { siteLink, swatch } from "./sites.js";
+import { say, term } from "./words.js";
 
 /** @type {(name: string, used: number, bound: number | undefined, boundName: string) => HTMLElement} */
 function gauge(name, used, bound, boundName) {
@@ -17,10 +17,10 @@ function stackFrame(run, frame) {
   const slots = (frame.slots ?? []).map((slot) => {
     const { name, site } = run.groups[slot.group];
     return html("li", {},
-      html("span", { class: "slot" }, slot.name || `slot ${slot.index}`), "→", swatch(run, site), siteLink(run, site, name),
-      slot.stale && html("span", { class: "word finding" }, "stale"));
+      html("span", { class: "slot" }, slot.name || say("slot %d", slot.index)), "→", swatch(run, site), siteLink(run, site, name),
+      slot.stale && html("span", { class: "word finding" }, say("stale")));
   });
-  const place = frame.line ? `line ${frame.line} · pc ${frame.pc}` : `pc ${frame.pc}`;
+  const place = frame.line ? say("line %d · pc %d", frame.line, frame.pc) : `pc ${frame.pc}`;
   return html("li", { class: frame.own ? "frame own" : "frame" },
     html("div", {}, html("code", { title: frame.file }, frame.method), frame.native ? html("span", { class: "word" }, "native") : html("span", { class: "aside" }, place)),
     slots.length > 0 && html("ul", {}, ...slots));
@@ -30,26 +30,26 @@ function stackFrame(run, frame) {
 function stack(run, { name, frames = [], omitted = 0 }) {
   const depth = frames.length + omitted;
   return html("details", { open: frames.some((f) => f.own) ? "" : undefined },
-    html("summary", {}, html("bdi", {}, name), html("span", { class: "aside" }, ` ${count(depth)} ${depth === 1 ? "frame" : "frames"}`)),
-    html("ol", {}, ...frames.map((f) => stackFrame(run, f)), omitted > 0 && html("li", { class: "frame aside" }, `${count(omitted)} outer frames`)));
+    html("summary", {}, html("bdi", {}, name), html("span", { class: "aside" }, ` ${plural(depth, "frame")}`)),
+    html("ol", {}, ...frames.map((f) => stackFrame(run, f)), omitted > 0 && html("li", { class: "frame aside" }, say("%s outer frames", count(omitted)))));
 }
 
 /** @type {(run: Run, traced: Moment | undefined) => void} */
 export function showAreas(run, traced) {
   if (!traced?.snapshot) {
-    replace(byId("areas"), [html("p", { class: "aside" }, "The recording has no trace.")]);
+    replace(byId("areas"), [html("p", { class: "aside" }, say("The recording has no trace."))]);
     return;
   }
   const { areas, threads = [], roots = [] } = traced.snapshot;
   /** @param {Thread} thread */
   const own = (thread) => Number(thread.frames?.some((f) => f.own) ?? false);
-  byId("areas-when").textContent = whenTraced(traced);
+  byId("areas-when").textContent = traced.when;
   replace(byId("areas"), [
-    html("div", { class: "stacks", tabindex: 0, role: "group", "aria-label": "Thread stacks" }, ...threads.toSorted((a, b) => own(b) - own(a)).map((t) => stack(run, t))),
+    html("div", { class: "stacks", tabindex: 0, role: "group", "aria-label": say("Thread stacks") }, ...threads.toSorted((a, b) => own(b) - own(a)).map((t) => stack(run, t))),
     areas.metaspaceLimit
-      ? gauge("Metaspace", areas.metaspaceUsed, areas.metaspaceLimit, "limit")
-      : gauge("Metaspace", areas.metaspaceUsed, areas.metaspaceThreshold, "threshold"),
-    gauge("Direct memory", areas.direct?.bytes ?? 0, areas.directLimit, "limit"),
-    html("ul", { class: "roots", "aria-label": "Roots by kind" }, html("li", {}, "Roots"), ...roots.map((r) => html("li", {}, html("b", {}, count(r.count)), ` ${r.kind}`))),
+      ? gauge(say("Metaspace"), areas.metaspaceUsed, areas.metaspaceLimit, say("limit"))
+      : gauge(say("Metaspace"), areas.metaspaceUsed, areas.metaspaceThreshold, say("threshold")),
+    gauge(say("Direct memory"), areas.direct?.bytes ?? 0, areas.directLimit, say("limit")),
+    html("ul", { class: "roots", "aria-label": say("Roots by kind") }, html("li", {}, say("Roots")), ...roots.map((r) => html("li", {}, html("b", {}, count(r.count)), ` ${term(r.kind)}`))),
   ]);
 }

@@ -3,25 +3,26 @@ import { byId, html, replace } from "./dom.js";
 import { size, sum, time } from "./format.js";
 import { cycleOutcome, regionOutcome } from "./regionwords.js";
 import { siteLink, swatch } from "./sites.js";
+import { say, sentences, term } from "./words.js";
 
-/** @type {Record<string, string>} */
-const REASONS = {
-  "eden-full": "Eden has no room for the next object.",
-  "heap-full": "The heap has no room for the next object.",
-  "guarantee-refused": "Old cannot promise room for what a young collection might promote.",
-  "promotion-failed": "A young collection met a live object that fitted nowhere.",
-  "old-full": "Old cannot take the request, or has had to grow.",
-  occupancy: "Use has passed the collector’s trigger.",
-  explicit: "A collection was asked for.",
-  "metaspace-threshold": "Class metadata has passed its threshold.",
-  "last-resort": "Nothing else made room, so all soft references are cleared before giving up.",
-  ergonomics: "Old has less room than a young collection is expected to promote.",
-  mixed: "Eden is collected, and with it the old regions that have least alive.",
-  preventive: "Any more allocation would leave too few regions to copy the survivors into.",
-  humongous: "An object of over half a region was asked for.",
-  periodic: "No collection has run for a while.",
-  "evacuation-failed": "A young collection ran out of regions to copy into.",
-};
+/** @returns {Record<string, string>} */
+const reasons = () => ({
+  "eden-full": say("Eden has no room for the next object."),
+  "heap-full": say("The heap has no room for the next object."),
+  "guarantee-refused": say("Old cannot promise room for what a young collection might promote."),
+  "promotion-failed": say("A young collection met a live object that fitted nowhere."),
+  "old-full": say("Old cannot take the request, or has had to grow."),
+  occupancy: say("Use has passed the collector’s trigger."),
+  explicit: say("A collection was asked for."),
+  "metaspace-threshold": say("Class metadata has passed its threshold."),
+  "last-resort": say("Nothing else made room, so all soft references are cleared before giving up."),
+  ergonomics: say("Old has less room than a young collection is expected to promote."),
+  mixed: say("Eden is collected, and with it the old regions that have least alive."),
+  preventive: say("Any more allocation would leave too few regions to copy the survivors into."),
+  humongous: say("An object of over half a region was asked for."),
+  periodic: say("No collection has run for a while."),
+  "evacuation-failed": say("A young collection ran out of regions to copy into."),
+});
 
 /**
  * Says which spaces a collection gave another size. A survivor space is known by its place, since the two change roles.
@@ -29,8 +30,8 @@ const REASONS = {
  */
 function resizing(frames) {
   const [before, after] = [frames[0].spaces ?? [], frames.at(-1)?.spaces ?? []];
-  const changes = after.filter((space, i) => before[i] && before[i].capacity !== space.capacity).map((space) => `“${space.name}” has ${size(space.capacity)}`);
-  return changes.length > 0 ? ` The spaces are resized: ${changes.join(", ")}.` : "";
+  const changes = after.filter((space, i) => before[i] && before[i].capacity !== space.capacity).map((space) => say("“%s” has %s", term(space.name), size(space.capacity)));
+  return changes.length > 0 ? say("The spaces are resized: %s.", changes.join(say(", "))) : "";
 }
 
 /**
@@ -47,44 +48,48 @@ function setback({ collections, spaces }, gc) {
 }
 
 /** @type {(run: Run, gc: Collection) => string} */
-const levelsOf = ({ history }, gc) => history.spaces.map((name, i) => `${name} ${size(gc.before[i])} → ${size(gc.after[i])}`).join(", ");
+const levelsOf = ({ history }, gc) => history.spaces.map((name, i) => `${term(name)} ${size(gc.before[i])} → ${size(gc.after[i])}`).join(say(", "));
 
 /** @type {(run: Run, gc: Collection, frames: Frame[]) => string} */
 function outcome({ motion, regionSize, history }, gc, frames) {
-  const freed = `${size(Math.max(0, sum(gc.before) - sum(gc.after)))} was freed`;
-  const promoted = gc.promoted ? `, and ${size(gc.promoted)} reached old` : "";
-  if (regionSize) return regionOutcome(gc, frames, `${freed}${promoted}.`);
+  const freed = size(Math.max(0, sum(gc.before) - sum(gc.after)));
+  const figures = gc.promoted ? say("%s was freed, and %s reached old.", freed, size(gc.promoted)) : say("%s was freed.", freed);
+  if (regionSize) return regionOutcome(gc, frames, figures);
   const stopped = setback(history, gc);
-  if (stopped === "refused") return "The young collection was refused: old could not promise room for what it might promote. Nothing was copied or freed, and a full collection follows.";
-  if (stopped === "failed") return "A survivor fitted nowhere, so eden could not be emptied, and a full collection follows.";
-  if (gc.kind === "young") return `Survivors are copied out, and the dead are simply left behind. ${freed}${promoted}.`;
-  if (gc.kind === "cycle") return "What was dead when marking began is swept where it lies. What the program made meanwhile stays until the next cycle.";
-  if (gc.kind === "count") return `Objects whose count is zero are freed where they lie. ${freed}.`;
-  if (motion === "flips") return `Survivors are copied to the other half, and the halves change roles. ${freed}.`;
-  if (motion === "slides") return `Survivors slide together, which leaves the free space in one piece. ${freed}${promoted}.`;
-  return `The dead are swept where they lie, which leaves gaps. Nothing moves. ${freed}.`;
+  if (stopped === "refused") return say("The young collection was refused: old could not promise room for what it might promote. Nothing was copied or freed, and a full collection follows.");
+  if (stopped === "failed") return say("A survivor fitted nowhere, so eden could not be emptied, and a full collection follows.");
+  if (gc.kind === "young") return sentences(say("Survivors are copied out, and the dead are simply left behind."), figures);
+  if (gc.kind === "cycle") return say("What was dead when marking began is swept where it lies. What the program made meanwhile stays until the next cycle.");
+  if (gc.kind === "count") return sentences(say("Objects whose count is zero are freed where they lie."), figures);
+  if (motion === "flips") return sentences(say("Survivors are copied to the other half, and the halves change roles."), figures);
+  if (motion === "slides") return sentences(say("Survivors slide together, which leaves the free space in one piece."), figures);
+  return sentences(say("The dead are swept where they lie, which leaves gaps. Nothing moves."), figures);
 }
 
 /** @type {(run: Run, moment: Moment, phase: string) => import("./dom.js").Child[]} */
 function sentence(run, { gc, snapshot, key, frames, mapped }, phase) {
-  const live = snapshot ? `${size(snapshot.live.bytes)} of the ${size(sum(snapshot.spaces.map((s) => s.used)))} in use is strongly reachable.` : "";
-  if (!gc) return [key === "end" ? `The heap as the program left it. ${live}` : `The heap when the error was thrown. ${live}`];
+  const live = snapshot ? say("%s of the %s in use is strongly reachable.", size(snapshot.live.bytes), size(sum(snapshot.spaces.map((s) => s.used)))) : "";
+  if (key === "end" && run.running) return [sentences(say("The heap when a trace was asked for. The program went on."), live)];
+  if (!gc) return [key === "end" ? sentences(say("The heap as the program left it."), live) : sentences(say("The heap when the error was thrown."), live)];
   if (run.regionSize && gc.kind === "cycle" && phase !== "before") return [cycleOutcome(gc, phase)];
-  if (phase === "after") return [outcome(run, gc, frames), mapped && resizing(frames)];
-  if (phase === "marked" && gc.kind === "count") return [`Counting does not trace. This trace was made for the page, and shows what is really dead. ${live}`];
-  if (phase === "marked" && !run.regionSize && setback(run.history, gc) === "refused") return [`This collection is refused before it traces. This trace was made for the page. ${live}`];
-  if (phase === "marked") return [`Following references from the roots tells the living from the dead. ${live}`];
+  if (phase === "after") return [sentences(outcome(run, gc, frames), mapped && resizing(frames))];
+  if (phase === "marked" && gc.kind === "count") return [sentences(say("Counting does not trace. This trace was made for the page, and shows what is really dead."), live)];
+  if (phase === "marked" && !run.regionSize && setback(run.history, gc) === "refused") return [sentences(say("This collection is refused before it traces. This trace was made for the page."), live)];
+  if (phase === "marked") return [sentences(say("Following references from the roots tells the living from the dead."), live)];
   const reason = run.maps.find((m) => m.collection === gc.id)?.reason;
   if (reason) return [reason.replace(/^[a-z](?=[a-z']* )/, (letter) => letter.toUpperCase()).replaceAll("`", "")];
-  return [REASONS[gc.word], gc.kind !== "cycle" && run.sites[0].name && ` In this collection: ${levelsOf(run, gc)}.`];
+  return [sentences(reasons()[gc.word], gc.kind !== "cycle" && run.sites[0].name && say("In this collection: %s.", levelsOf(run, gc)))];
 }
 
 /** @type {(run: Run, site: number | undefined) => import("./dom.js").Child[]} */
 function standing(run, site) {
   if (!site) return [];
   const { file, line = 0 } = run.sites[site];
-  return [html("span", { class: "aside" }, "The program stands at"), swatch(run, site), siteLink(run, site), html("code", {}, run.files[file]?.lines?.[line - 1]?.trim())];
+  return [html("span", { class: "aside" }, say("The program stands at")), swatch(run, site), siteLink(run, site), html("code", {}, run.files[file]?.lines?.[line - 1]?.trim())];
 }
+
+/** @param {Collection} gc */
+const kindOf = ({ kind, variant }) => (variant ? say("%s (%s)", term(kind), variant) : term(kind));
 
 /** @type {(run: Run, moment: Moment, phase: number) => void} */
 export function showCaption(run, moment, phase) {
@@ -100,13 +105,13 @@ export function showCaption(run, moment, phase) {
   });
   replace(byId("moment"), [
     html("strong", {}, moment.title),
-    gc && html("span", { class: "aside" }, gc.span ? `a cycle of ${time(gc.span)}, paused for ${time(gc.pause)} in all` : `${gc.kind}${gc.variant ? ` (${gc.variant})` : ""}, ${time(gc.pause)}`),
+    gc && html("span", { class: "aside" }, gc.span ? say("a cycle of %s, paused for %s in all", time(gc.span), time(gc.pause)) : say("%s, %s", kindOf(gc), time(gc.pause))),
     gc && !links.has(gc.word) && html("span", { class: "word" }, gc.word),
     ...links.values(),
   ]);
   replace(byId("standing"), standing(run, gc?.site));
   replace(byId("caption"), [
     ...sentence(run, moment, moment.frames[phase].phase),
-    !moment.mapped && html("span", { class: "aside" }, " No map was kept of this moment, so only the levels are shown."),
+    !moment.mapped && html("span", { class: "aside" }, say(" No map was kept of this moment, so only the levels are shown.")),
   ]);
 }

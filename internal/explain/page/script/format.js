@@ -1,8 +1,9 @@
 // Figures, written as package report writes them.
+import { isTranslated, say } from "./words.js";
 
 /** @param {number} bytes */
 export function size(bytes) {
-  if (bytes > 0 && bytes < 1024) return `${bytes} bytes`;
+  if (bytes > 0 && bytes < 1024) return say("%d bytes", bytes);
   return bytes < 100 * 2 ** 20 ? `${Math.floor(bytes / 1024)}K` : `${Math.floor(bytes / 2 ** 20)}M`;
 }
 
@@ -10,7 +11,7 @@ export function size(bytes) {
 export const count = (n) => n.toLocaleString("en-US");
 
 /** @type {(n: number, noun: string) => string} */
-export const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
+export const plural = (n, noun) => (n === 1 && !isTranslated(`%s ${noun}s`) ? `1 ${noun}` : say(`%s ${noun}s`, count(n)));
 
 /** @param {number} nanoseconds */
 export function time(nanoseconds) {

@@ -4,6 +4,7 @@
 // gained, and the copies share what was gained by what their regions had alive.
 import { sum } from "./format.js";
 import { UNKNOWN_SITE } from "./sites.js";
+import { say, term } from "./words.js";
 
 const WIDEST_PITCH = 56;
 const MOST_COPIES = 400;
@@ -12,8 +13,9 @@ const MOST_COPIES = 400;
 /** @typedef {{pitch: number, height: number, regions: Region[]}} Board */
 /** @typedef {{from: Region, to: Region, share: number}} Copy */
 
-/** @type {Record<string, string>} */
-export const REGION_NAMES = { E: "eden", S: "survivor", O: "old", H: "humongous", C: "humongous", F: "free", ".": "not committed" };
+/** @type {(kind: string) => string} */
+export const regionName = (kind) =>
+  ({ E: term("eden"), S: term("survivor"), O: term("old"), H: say("humongous"), C: say("humongous"), F: say("free"), ".": say("not committed") })[kind] ?? kind;
 
 /** @type {(grid: Grid, kinds: string) => number} */
 export const regionsOfKind = (grid, kinds) => [...grid.kinds].filter((kind) => kinds.includes(kind)).length;

@@ -7,6 +7,7 @@ import { DEAD, FREE } from "./moments.js";
 import { RegionMap } from "./regionmap.js";
 import { colourName, siteKey, siteLink, UNKNOWN_SITE } from "./sites.js";
 import { colour, onTheme } from "./theme.js";
+import { say, term } from "./words.js";
 
 /** @import {Cell, Picture} from "./cells.js" */
 /** @import {Board} from "./grid.js" */
@@ -60,7 +61,7 @@ export class HeapMap {
     const region = board?.regions.find(under);
     if (region) return { site: Math.max(0, region.site), title: this.regions.tell(region) };
     const cell = picture?.cells.find((c) => c.state !== FREE && c.site !== UNKNOWN_SITE && under(c));
-    return cell && { site: cell.site, title: `${this.run.sites[cell.site].name}${cell.state === DEAD ? " (unreachable)" : ""}` };
+    return cell && { site: cell.site, title: `${this.run.sites[cell.site].name}${cell.state === DEAD ? say(" (unreachable)") : ""}` };
   }
 
   /**
@@ -180,7 +181,7 @@ export class HeapMap {
    */
   measure({ used, capacity }) {
     const swept = this.shown?.moment.mapped && this.run.motion === "stays";
-    return swept ? [size(capacity), "with gaps"] : [size(used), `of ${size(capacity)}`];
+    return swept ? [size(capacity), say("with gaps")] : [size(used), say("of %s", size(capacity))];
   }
 
   /**
@@ -200,7 +201,7 @@ export class HeapMap {
       const room = (blocks[i + 1]?.x ?? this.width) - x - 6;
       pen.fillStyle = this.ink("ink");
       pen.font = `600 14px ${this.font}`;
-      pen.fillText(map.name, x, 13, room);
+      pen.fillText(term(map.name), x, 13, room);
       pen.font = `500 13px ${this.font}`;
       const [amount, bound] = this.measure(map);
       pen.fillText(amount, x, bottom + 16, room);
@@ -252,10 +253,10 @@ export class HeapMap {
     const dead = cells.some((c) => c.state === DEAD);
     replace(byId("map-key"), [
       ...siteKey(this.run, cells.filter((c) => c.state !== FREE)),
-      dead && html("li", {}, html("span", { class: "swatch dead" }), "unreachable"),
-      html("li", {}, html("span", { class: "swatch free" }), "free"),
-      html("li", { class: "aside" }, `cell ≈ ${size(Math.round(sum(blocks.map((b) => b.map.capacity)) / (cells.length || 1)))}`),
+      dead && html("li", {}, html("span", { class: "swatch dead" }), say("unreachable")),
+      html("li", {}, html("span", { class: "swatch free" }), say("free")),
+      html("li", { class: "aside" }, say("cell ≈ %s", size(Math.round(sum(blocks.map((b) => b.map.capacity)) / (cells.length || 1))))),
     ]);
-    this.canvas.setAttribute("aria-label", blocks.map(({ map }) => `${map.name}: ${this.measure(map).join(" ")}`).join("; "));
+    this.canvas.setAttribute("aria-label", blocks.map(({ map }) => `${term(map.name)}: ${this.measure(map).join(" ")}`).join("; "));
   }
 }

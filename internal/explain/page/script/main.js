@@ -6,7 +6,7 @@ import { showAreas } from "./areas.js";
 import { showCaption } from "./caption.js";
 import { byId, html } from "./dom.js";
 import { HeapMap } from "./heapmap.js";
-import { momentsOf, tracedNear, whenTraced } from "./moments.js";
+import { momentsOf, tracedNear } from "./moments.js";
 import { openingOf } from "./opening.js";
 import { largestHeld, showPaths } from "./paths.js";
 import { Player } from "./player.js";
@@ -14,6 +14,7 @@ import { showRetained } from "./retained.js";
 import { SourceView } from "./source.js";
 import { offerThemes } from "./theme.js";
 import { nameLongestPause, scaleFor, Timeline } from "./timeline.js";
+import { say, useLanguage } from "./words.js";
 
 /** @type {(run: Run, moments: Moment[], address: Address) => Player} */
 function startPlayer(run, moments, address) {
@@ -33,7 +34,7 @@ function startPlayer(run, moments, address) {
     const traced = tracedNear(moments, index);
     timeline.point(moment);
     showAreas(run, traced);
-    if (traced) showPaths(run, largestHeld(run, traced.snapshot), whenTraced(traced));
+    if (traced) showPaths(run, largestHeld(run, traced.snapshot), traced.when);
   });
   timeline.onPick(moments, (index) => player.jump(index));
   nameLongestPause(byId("longest"), run.history);
@@ -46,12 +47,12 @@ function explainRun(run) {
   if (run.otherCollector) byId("stage").before(html("p", { class: "card", id: "other-collector" }, run.otherCollector));
   byId("stage").hidden = moments.length === 0;
   const dump = run.snapshots.find((s) => s.moment === "dump");
-  showPaths(run, largestHeld(run, dump), dump ? "in the dump" : "");
+  showPaths(run, largestHeld(run, dump), dump ? say("in the dump") : "");
   showRetained(run);
   const address = new Address();
   const player = moments.length > 0 ? startPlayer(run, moments, address) : undefined;
   /** @param {Note} note */
-  const drawPaths = ({ paths = [], word }) => showPaths(run, paths.map((path) => ({ path })), `of ${word}`);
+  const drawPaths = ({ paths = [], word }) => showPaths(run, paths.map((path) => ({ path })), say("paths|of %s", word));
   const open = () => {
     const { index, note } = openingOf(run, moments);
     player?.jump(index);
@@ -98,10 +99,18 @@ function linkReports(reports) {
   });
 }
 
+/** The switch of language leads to the same moment. */
+function keepPlaceInTranslation() {
+  const link = document.getElementById("translation");
+  if (link instanceof HTMLAnchorElement) link.addEventListener("click", () => (link.hash = location.hash));
+}
+
 /** The page calls this once all the modules have loaded. */
 export function start() {
   offerThemes();
   const data = JSON.parse(byId("data").textContent ?? "");
+  useLanguage(data.messages, data.run?.names);
+  keepPlaceInTranslation();
   if (data.run) explainRun({ ...data.run, ...data.collector });
   if (data.histories) compareRuns(data.histories);
   if (data.reports) linkReports(data.reports);

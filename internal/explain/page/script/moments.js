@@ -1,6 +1,7 @@
 // The run as a list of stops, each with one picture of the heap for each phase.
 import { sum } from "./format.js";
 import { UNKNOWN_SITE } from "./sites.js";
+import { say } from "./words.js";
 
 export const FREE = 0;
 export const USED = 1;
@@ -38,6 +39,7 @@ export function momentsOf(run) {
     moment: {
       key: `gc-${gc.id}`,
       title: `GC(${gc.id})`,
+      when: say("just before GC(%d)", gc.id),
       at: gc.at,
       gc,
       snapshot: traces.get(gc.id),
@@ -49,17 +51,19 @@ export function momentsOf(run) {
       },
     },
   }));
+  const ending = run.running ? { title: say("The latest trace"), when: say("at the latest trace") } : { title: say("The end"), when: say("at the end") };
   run.snapshots.filter((s) => s.moment !== "collection" && s.moment !== "dump").forEach((snapshot, i) => {
     const end = snapshot.moment === "end";
     stops.push({
       order: end ? Infinity : snapshot.collection - 0.5,
       moment: {
         key: end ? "end" : `error-${i}`,
-        title: end ? "The end" : "OutOfMemoryError",
+        title: end ? ending.title : "OutOfMemoryError",
+        when: end ? ending.when : say("at the OutOfMemoryError"),
         at: snapshot.at,
         snapshot,
         mapped: Boolean(snapshot.frame),
-        frames: [snapshot.frame ?? levels(snapshot.moment, names, snapshot.spaces)],
+        frames: [{ ...(snapshot.frame ?? levels(snapshot.moment, names, snapshot.spaces)), ...(end && run.running && { phase: "traced" }) }],
       },
     });
   });
@@ -72,9 +76,3 @@ export function momentsOf(run) {
  */
 export const tracedNear = (moments, index) =>
   moments.findLast((m, i) => i <= index && m.snapshot) ?? moments.find((m) => m.snapshot);
-
-/** @param {Moment} moment */
-export function whenTraced(moment) {
-  if (moment.gc) return `just before ${moment.title}`;
-  return moment.key === "end" ? "at the end" : "at the OutOfMemoryError";
-}

@@ -3,6 +3,7 @@
 import { byId, html, replace, svg } from "./dom.js";
 import { count, plural, size } from "./format.js";
 import { colourName } from "./sites.js";
+import { nameOf, say, term } from "./words.js";
 
 const NODE = { height: 44, row: 62, indent: 44, letter: 7.3, padding: 12, longest: 44 };
 const MOST_PATHS = 8;
@@ -34,7 +35,7 @@ const boxWidth = (node) => Math.max(span(node.title), span(node.detail)) + 2 * N
 
 /** @param {Step} step */
 function edgeLabel({ via = "", strength, repeats, skipped }) {
-  return [via, strength && `(${strength})`, repeats && `×${count(repeats + 1)}`, skipped && `… ${plural(skipped, "step")}`].filter(Boolean).join(" ");
+  return [nameOf(via), strength && `(${term(strength)})`, repeats && `×${count(repeats + 1)}`, skipped && `… ${plural(skipped, "step")}`].filter(Boolean).join(" ");
 }
 
 /** @type {(run: Run, list: Held[]) => PathNode[]} */
@@ -48,13 +49,13 @@ function forest(run, list) {
   };
   const roots = new Map();
   for (const { path, objects, bytes } of list) {
-    let node = merge(roots, { title: path.root.replaceAll("`", ""), detail: `${path.kind} root`, edge: "", weak: false });
+    let node = merge(roots, { title: nameOf(path.root), detail: say("%s root", term(path.kind)), edge: "", weak: false });
     path.steps.forEach((step, i) => {
       const { name, site } = run.groups[step.group];
       const from = path.steps[i - 1];
       node = merge(node.children, { title: name, detail: run.sites[site].name, site, edge: from ? edgeLabel(from) : "", weak: Boolean(from?.strength) });
     });
-    if (objects && bytes) node.amount ??= objects > 1 ? `${size(bytes)} in ${count(objects)} like it` : size(bytes);
+    if (objects && bytes) node.amount ??= objects > 1 ? say("%s in %s like it", size(bytes), count(objects)) : size(bytes);
   }
   return [...roots.values()];
 }
@@ -73,7 +74,7 @@ function box(run, node, x, y, width) {
 
 /** @type {(run: Run, trees: PathNode[], width: number) => SVGElement} */
 function graph(run, trees, width) {
-  const drawing = svg("svg", { role: "group", "aria-label": "Paths from roots to objects" });
+  const drawing = svg("svg", { role: "group", "aria-label": say("Paths from roots to objects") });
   let row = 0;
   let right = 0;
   const top = () => 4 + row * NODE.row;
@@ -128,5 +129,5 @@ export function largestHeld(run, snapshot) {
 /** @type {(run: Run, list: Held[], when: string) => void} */
 export function showPaths(run, list, when) {
   byId("paths-when").textContent = when;
-  replace(byId("paths"), [list.length > 0 ? graph(run, forest(run, list), byId("paths").clientWidth) : html("p", { class: "aside" }, "No paths were traced.")]);
+  replace(byId("paths"), [list.length > 0 ? graph(run, forest(run, list), byId("paths").clientWidth) : html("p", { class: "aside" }, say("No paths were traced."))]);
 }

@@ -1,5 +1,6 @@
 // The position in the run, and the buttons, slider and keys that move it.
 import { byId, html, replace } from "./dom.js";
+import { say, term } from "./words.js";
 
 const STEP_MS = 1500;
 
@@ -79,7 +80,7 @@ export class Player {
   /** @param {boolean} playing */
   announce(playing) {
     byId("play").classList.toggle("playing", playing);
-    byId("play-label").textContent = playing ? "Pause" : "Play";
+    byId("play-label").textContent = playing ? say("Pause") : say("Play");
   }
 
   /**
@@ -92,7 +93,7 @@ export class Player {
     const onward = index === this.index && phase === this.phase + 1;
     if (index !== this.index) {
       replace(phases, moment.frames.map((frame, i) => {
-        const button = html("button", { type: "button" }, frame.phase);
+        const button = html("button", { type: "button" }, term(frame.phase));
         button.addEventListener("click", () => this.jump(index, i));
         return button;
       }));

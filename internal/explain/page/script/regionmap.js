@@ -1,8 +1,9 @@
 // The heap map of a heap of regions: a square for each, filled as far as it is used.
 import { byId, html, replace } from "./dom.js";
 import { count, eased, size } from "./format.js";
-import { copiesBetween, REGION_NAMES } from "./grid.js";
+import { copiesBetween, regionName } from "./grid.js";
 import { colourName, siteKey, UNKNOWN_SITE } from "./sites.js";
+import { say } from "./words.js";
 
 /** @import {Board, Region} from "./grid.js" */
 
@@ -119,9 +120,9 @@ export class RegionMap {
    * @param {Region} region
    */
   tell({ kind, used, dead, site }) {
-    if (!REGION_INKS[kind]) return REGION_NAMES[kind];
-    const line = site === UNKNOWN_SITE ? "" : `; mostly ${this.run.sites[site].name}`;
-    return `${REGION_NAMES[kind]}: ${used}% used${dead ? `, ${dead}% dead` : ""}${line}`;
+    if (!REGION_INKS[kind]) return regionName(kind);
+    const line = site === UNKNOWN_SITE ? "" : say("; mostly %s", this.run.sites[site].name);
+    return say("%s: %d%% used", regionName(kind), used) + (dead ? say(", %d%% dead", dead) : "") + line;
   }
 
   /**
@@ -129,10 +130,10 @@ export class RegionMap {
    * @param {Board} board
    */
   describe({ regions, pitch }) {
-    const byName = Map.groupBy(regions, (r) => REGION_NAMES[r.kind]);
+    const byName = Map.groupBy(regions, (r) => regionName(r.kind));
     const kinds = [..."ESOHF."].flatMap((kind) => {
-      const n = byName.get(REGION_NAMES[kind])?.length;
-      return n ? [{ kind, text: `${count(n)} ${REGION_NAMES[kind]}` }] : [];
+      const n = byName.get(regionName(kind))?.length;
+      return n ? [{ kind, text: say("regions|%s %s", count(n), regionName(kind)) }] : [];
     });
     /** @type {(look: string, text: string, style?: string, letter?: string) => HTMLElement} */
     const entry = (look, text, style, letter) => html("li", {}, html("span", { class: `swatch ${look}`, style }, letter), text);
@@ -143,12 +144,12 @@ export class RegionMap {
         const inks = REGION_INKS[kind];
         return inks ? entry("", text, `background: var(--${inks[0]}); color: var(--${inks[1]})`, kind) : entry(kind === "F" ? "free" : "free absent", text);
       }),
-      chosen > 0 && entry("chosen", `${count(chosen)} to be emptied`),
-      occupied.some((r) => r.dead > 0) && entry("dead", "dead"),
-      html("li", { class: "aside" }, `region = ${size(this.run.regionSize ?? 0)}`),
-      pitch >= STRIPE_PITCH && html("li", { class: "stripes" }, "the stripe is the line with most in it:",
+      chosen > 0 && entry("chosen", say("%s to be emptied", count(chosen))),
+      occupied.some((r) => r.dead > 0) && entry("dead", say("dead")),
+      html("li", { class: "aside" }, say("region = %s", size(this.run.regionSize ?? 0))),
+      pitch >= STRIPE_PITCH && html("li", { class: "stripes" }, say("the stripe is the line with most in it:"),
         html("ul", { class: "key" }, ...siteKey(this.run, occupied.filter((r) => r.site !== UNKNOWN_SITE)))),
     ]);
-    this.pen.canvas.setAttribute("aria-label", `regions: ${kinds.map((k) => k.text).join(", ")}`);
+    this.pen.canvas.setAttribute("aria-label", say("regions: %s", kinds.map((k) => k.text).join(say(", "))));
   }
 }

@@ -3,22 +3,23 @@ import { byId, html, replace, svg } from "./dom.js";
 import { largest, plural, size, sum, time } from "./format.js";
 import { showPaths } from "./paths.js";
 import { siteLink, swatch } from "./sites.js";
+import { nameOf, say } from "./words.js";
 
 /** @type {(holder: Holder, at: number) => number} */
 const retainedAt = ({ history }, at) => history?.findLast((sample) => sample.at <= at)?.bytes ?? 0;
 
 /** @type {(run: Run, holder: Holder) => HTMLElement} */
 function holderContents(run, { name, now, peak, contents = [], path }) {
-  const draw = html("button", { type: "button" }, "Draw the path");
+  const draw = html("button", { type: "button" }, say("Draw the path"));
   draw.addEventListener("click", () => {
-    showPaths(run, path ? [{ path }] : [], `of ${name.replaceAll("`", "")}`);
+    showPaths(run, path ? [{ path }] : [], say("paths|of %s", nameOf(name)));
     byId("paths").focus();
   });
   return html("ul", {},
-    html("li", { class: "aside" }, peak > 2 * now ? `Its largest groups at its peak of ${size(peak)}` : `Its largest groups when last measured, of ${size(now)}`),
+    html("li", { class: "aside" }, peak > 2 * now ? say("Its largest groups at its peak of %s", size(peak)) : say("Its largest groups when last measured, of %s", size(now))),
     ...contents.map(({ group, bytes, objects }) => {
       const { name: kind, site } = run.groups[group];
-      return html("li", {}, html("b", {}, size(bytes)), html("code", {}, kind), `${plural(objects, "object")} from`, swatch(run, site), siteLink(run, site));
+      return html("li", {}, html("b", {}, size(bytes)), html("code", {}, kind), say("%s from", plural(objects, "object")), swatch(run, site), siteLink(run, site));
     }),
     path && html("li", {}, draw));
 }
@@ -33,9 +34,9 @@ export function showRetained(run) {
   const rows = holders.map((holder) => {
     const steps = (holder.history ?? []).map(({ at, bytes }) => `H${(100 * at) / end}V${100 - (100 * bytes) / top}`).join("");
     const [figure, cursor] = [html("b"), svg("path", { class: "now" })];
-    const chart = svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": `Over time, with a peak of ${size(holder.peak)}` },
+    const chart = svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", role: "img", "aria-label": say("Over time, with a peak of %s", size(holder.peak)) },
       svg("path", { class: "layer-1", d: `M0 100${steps}H100V100Z` }), cursor);
-    const row = html("details", {}, html("summary", {}, figure, html("code", {}, holder.name.replaceAll("`", "")), chart), holderContents(run, holder));
+    const row = html("details", {}, html("summary", {}, figure, html("code", {}, nameOf(holder.name)), chart), holderContents(run, holder));
     return { holder, figure, cursor, row };
   });
   replace(byId("retained"), rows.map(({ row }) => row));
@@ -45,7 +46,7 @@ export function showRetained(run) {
   slider.valueAsNumber = totals.indexOf(largest(totals));
   slider.oninput = () => {
     const at = times[slider.valueAsNumber];
-    byId("retained-when").textContent = `${size(totals[slider.valueAsNumber])} at ${time(at)}`;
+    byId("retained-when").textContent = say("%s at %s", size(totals[slider.valueAsNumber]), time(at));
     for (const { holder, figure, cursor } of rows) {
       figure.textContent = size(retainedAt(holder, at));
       cursor.setAttribute("d", `M${(100 * at) / end} 0V100`);

@@ -1,6 +1,7 @@
 // How a line of the program appears everywhere: a colour, a letter for those who
 // cannot tell the colours apart, and a link to its source.
 import { html } from "./dom.js";
+import { say } from "./words.js";
 
 /** Stands for the site of the cells of a collection that has no map. */
 export const UNKNOWN_SITE = -1;
@@ -26,7 +27,7 @@ export function siteLink(run, site, text = run.sites[site].name) {
  */
 export function siteKey(run, cells) {
   return [...Map.groupBy(cells, (c) => colourName(run, c.site))].sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, [{ site }]]) => {
-    const label = { "site-other": "other lines", "site-unknown": "in use" }[name] ?? siteLink(run, site);
+    const label = { "site-other": say("other lines"), "site-unknown": say("in use") }[name] ?? siteLink(run, site);
     return html("li", {}, swatch(run, site), label);
   });
 }

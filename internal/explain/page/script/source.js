@@ -2,13 +2,16 @@
 import { byId, html, replace } from "./dom.js";
 import { largest, size, sum } from "./format.js";
 import { swatch } from "./sites.js";
+import { say } from "./words.js";
 
 const KEYWORDS = "abstract assert boolean break byte case catch char class continue default do double else enum extends false final finally float for if implements import instanceof int interface long native new null package private protected public record return short static super switch synchronized this throw throws true try var void volatile while";
 // Comments, then literals, then keywords. Colouring goes line by line, so a
 // comment's later lines are known by their leading star.
 const TOKENS = new RegExp(`(//.*|/\\*.*?(?:\\*/|$)|^\\s*\\*(?:[ /].*|$))|("(?:\\\\.|[^"\\\\])*"?|'(?:\\\\.|[^'\\\\])')|\\b(${KEYWORDS.replaceAll(" ", "|")})\\b`);
-const COLUMN_NAMES = { born: "allocated", promoted: "promoted", live: "alive" };
 const TOKEN_CLASSES = ["", "comment", "literal", "keyword"];
+
+/** @param {"born" | "promoted" | "live"} column */
+const columnName = (column) => ({ born: say("allocated"), promoted: say("promoted"), live: say("alive") })[column];
 
 /** @param {string} line */
 function coloured(line) {
@@ -34,7 +37,7 @@ export class SourceView {
     this.chooser.addEventListener("change", () => this.open(this.chooser.selectedIndex));
     this.chooser.hidden = run.files.length === 0;
     if (run.files.length > 0) this.open(0);
-    else replace(this.box, [html("p", { class: "aside" }, "No line of the program allocated. If its classes are in a jar, name their package with --own.")]);
+    else replace(this.box, [html("p", { class: "aside" }, say("No line of the program allocated. If its classes are in a jar, name their package with --own."))]);
   }
 
   /** @param {number} file */
@@ -53,8 +56,8 @@ export class SourceView {
       body.append(this.row(n, here.map((i) => sites[i].method).join(", "), here));
     }
     replace(this.box, [
-      html("table", {}, html("thead", {}, html("tr", {}, ...this.columns.map((c) => html("th", {}, COLUMN_NAMES[c])), html("th", { colspan: 3 }))), body),
-      lines.length === 0 && html("p", { class: "aside" }, "The source was not found. Name its folder with --source-path."),
+      html("table", {}, html("thead", {}, html("tr", {}, ...this.columns.map((c) => html("th", {}, columnName(c))), html("th", { colspan: 3 }))), body),
+      lines.length === 0 && html("p", { class: "aside" }, say("The source was not found. Name its folder with --source-path.")),
     ]);
     const first = sites.findIndex((s) => s.file === file && s.letter === "A");
     if (first >= 0) this.centre(byId(`line-${sites[first].line ?? 0}`));
@@ -69,8 +72,8 @@ export class SourceView {
     const sites = this.run.sites;
     const figures = this.columns.map((column, c) => {
       const bytes = sum(here.map((i) => sites[i][column] ?? 0));
-      if (bytes < 1024) return html("td", { class: "bytes few", "data-name": COLUMN_NAMES[column] }, bytes > 0 && `${bytes} B`);
-      return html("td", { class: "bytes", "data-name": COLUMN_NAMES[column], style: `--share: ${(100 * bytes) / this.most[c]}%` }, size(bytes));
+      if (bytes < 1024) return html("td", { class: "bytes few", "data-name": columnName(column) }, bytes > 0 && `${bytes} B`);
+      return html("td", { class: "bytes", "data-name": columnName(column), style: `--share: ${(100 * bytes) / this.most[c]}%` }, size(bytes));
     });
     const lettered = here.find((i) => sites[i].letter);
     return html("tr", { id: `line-${number}`, tabindex: here.length > 0 ? -1 : undefined }, ...figures,

@@ -2,6 +2,7 @@
 // Use is measured at collections and at the end, and joined by straight lines.
 import { html, onWidth, replace, svg } from "./dom.js";
 import { largest, sum, ticks, time } from "./format.js";
+import { say, term } from "./words.js";
 
 const PLOT = { left: 52, right: 14, top: 22, gap: 10, lane: 30, axis: 22 };
 const NEAR_PIXELS = 4;
@@ -22,12 +23,12 @@ function barsOf({ collections }) {
   return collections.flatMap((gc) => {
     const bar = { at: gc.at, length: gc.span ?? gc.pause, pause: longestPause(gc) };
     if (gc.steps) {
-      const pauses = gc.steps.flatMap(({ at, pause }) => (pause ? [{ name: "Remark or Cleanup", look: "pause-step", at, length: pause, pause }] : []));
-      return [{ ...bar, name: "marking cycle", look: "cycle", pause: 0 }, ...pauses];
+      const pauses = gc.steps.flatMap(({ at, pause }) => (pause ? [{ name: say("Remark or Cleanup"), look: "pause-step", at, length: pause, pause }] : []));
+      return [{ ...bar, name: say("marking cycle"), look: "cycle", pause: 0 }, ...pauses];
     }
-    if (gc.kind === "cycle") return { ...bar, name: gc.pause ? "marking cycle, as high as its longest pause" : "marking cycle", look: "cycle" };
-    if (gc.variant === "Mixed") return { ...bar, name: "mixed pause", look: "pause-mixed" };
-    return { ...bar, name: `${gc.kind} pause`, look: gc.kind === "full" ? "pause-full" : "pause" };
+    if (gc.kind === "cycle") return { ...bar, name: gc.pause ? say("marking cycle, as high as its longest pause") : say("marking cycle"), look: "cycle" };
+    if (gc.variant === "Mixed") return { ...bar, name: say("mixed pause"), look: "pause-mixed" };
+    return { ...bar, name: say("%s pause", term(gc.kind)), look: gc.kind === "full" ? "pause-full" : "pause" };
   });
 }
 
@@ -75,8 +76,8 @@ function timelineKey(history) {
   const entry = (mark, text) => html("li", {}, html("span", { class: `mark ${mark}` }), text);
   const kinds = [...Map.groupBy(barsOf(history), (bar) => bar.name)];
   return html("ul", { class: "key" },
-    ...history.spaces.map((name, i) => entry(shade(history, i), name)),
-    entry("capacity", "capacity"),
+    ...history.spaces.map((name, i) => entry(shade(history, i), term(name))),
+    entry("capacity", say("capacity")),
     ...kinds.map(([name, [bar]]) => entry(bar.look, name)));
 }
 
@@ -86,7 +87,7 @@ export function nameLongestPause(link, { collections }) {
   const gc = collections.find((c) => longest > 0 && longestPause(c) === longest);
   if (!gc) return;
   link.setAttribute("href", `#gc-${gc.id}`);
-  link.textContent = `longest pause: GC(${gc.id}), ${time(longest)}`;
+  link.textContent = say("longest pause: GC(%d), %s", gc.id, time(longest));
 }
 
 export class Timeline {
@@ -102,7 +103,7 @@ export class Timeline {
     this.floor = PLOT.top + height;
     this.base = this.floor + PLOT.gap + PLOT.lane;
     this.width = 0;
-    this.chart = svg("svg", { height: this.base + PLOT.axis, width: "100%", role: "img", "aria-label": "The use of each space over time, and every pause" });
+    this.chart = svg("svg", { height: this.base + PLOT.axis, width: "100%", role: "img", "aria-label": say("The use of each space over time, and every pause") });
     this.cursor = svg("g", { class: "cursor" });
     /** @type {Moment | undefined} */
     this.moment = undefined;
@@ -138,7 +139,7 @@ export class Timeline {
         .filter((n) => this.x(n * unit) < this.width - 24)
         .map((n) => svg("text", { x: this.x(n * unit), y: this.base + 16, "text-anchor": "middle" }, `${n} ${suffix}`)),
       svg("path", { class: "grid", d: `M${PLOT.left} ${this.base}H${this.width - PLOT.right}` }),
-      svg("text", { x: PLOT.left - 8, y: this.base - 2, "text-anchor": "end" }, "pauses"),
+      svg("text", { x: PLOT.left - 8, y: this.base - 2, "text-anchor": "end" }, say("pauses")),
       ...(this.scale.pause > 1 ? [
         svg("path", { class: "grid", d: `M${PLOT.left} ${this.base - PLOT.lane + 6}H${this.width - PLOT.right}` }),
         svg("text", { class: "pause-scale", x: PLOT.left - 4, y: this.base - PLOT.lane + 11, "text-anchor": "end" }, time(this.scale.pause)),
@@ -179,7 +180,7 @@ export class Timeline {
     const anchor = x > this.width - 110 ? "end" : "middle";
     replace(this.cursor, [
       svg("path", { d: `M${x} ${PLOT.top - 5}V${this.base}` }),
-      svg("text", { x, y: PLOT.top - 10, "text-anchor": anchor }, `${moment.title} at ${time(moment.at)}`),
+      svg("text", { x, y: PLOT.top - 10, "text-anchor": anchor }, say("%s at %s", moment.title, time(moment.at))),
     ]);
   }
 

@@ -30,6 +30,8 @@ interface Run {
   holders?: Holder[];
   /** The words of the notes that a lesson is about. */
   topics?: string[];
+  /** The last snapshot is a trace that was asked for, and the program went on. */
+  running?: boolean;
 }
 
 interface Holder {
@@ -139,6 +141,8 @@ interface Moment {
   /** Its name in a link: gc-3, error-0 or end. */
   key: string;
   title: string;
+  /** Names the time of its trace. */
+  when: string;
   at: number;
   gc?: Collection;
   /** The trace that was made at this very moment. */

@@ -1,0 +1,147 @@
+package lang
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func isData(key string) bool {
+	return strings.HasPrefix(key, termContext) || strings.HasPrefix(key, recordedContext)
+}
+
+func TestEveryMessageHasOneTranslation(t *testing.T) {
+	s, translated := surveySource(t), map[string]bool{}
+	for key := range entries() {
+		if translated[key] {
+			t.Errorf("zh.po has %q twice", key)
+		}
+		if translated[key] = true; s.places[key] == "" && !isData(key) {
+			t.Errorf("nothing uses the translation of %q", key)
+		}
+	}
+	for _, key := range s.keys {
+		if !translated[key] {
+			t.Errorf("zh.po lacks %q, of %s", key, s.places[key])
+		}
+	}
+	for _, stray := range s.strays {
+		t.Errorf("this is English in any language: %s", stray)
+	}
+}
+
+// The files whose words go into a recording, or are otherwise translated after they were formatted.
+const recorders = "record/recorder/*.go record/survey/*.go record/recording/evidence.go record/recording/holders.go record/recording/trace.go " +
+	"record/recording/request.go explain/input/*.go explain/input/hprof/*.go explain/input/gclog/gclog.go explain/input/gclog/recording.go cli/child/*.go"
+
+func TestEveryRecordedSentenceHasAPattern(t *testing.T) {
+	var formats []string
+	for key := range entries() {
+		if format, ok := strings.CutPrefix(key, recordedContext); ok {
+			formats = append(formats, verbs().ReplaceAllString(format, "%s"))
+		}
+	}
+	for _, text := range literals(t, recorders, false) {
+		text = verbs().ReplaceAllString(text, "%s")
+		known := slices.ContainsFunc(formats, func(format string) bool { return strings.Contains(format, strings.TrimSpace(text)) })
+		if isProse(text) && !known && text != "slot %s%s" && text != "#%s in %s" { // a part of a format, and the name of a thread
+			t.Errorf("zh.po has no recorded format with %q", text)
+		}
+	}
+	// A format may be put together from pieces, so it counts as used if each of its words is.
+	written := strings.Join(literals(t, recorders+" gc/world/runtime.go explain/lang/words.go", true), " ")
+	for _, format := range formats {
+		for _, word := range regexp.MustCompile(`[a-z]{3,}`).FindAllString(format, -1) {
+			if !strings.Contains(written, strings.TrimSuffix(word, "s")) {
+				t.Errorf("nothing records %q, of %q", word, format)
+			}
+		}
+	}
+}
+
+func TestEveryTermIsInUse(t *testing.T) {
+	words := literals(t, "record/*/*.go gc/world/*.go gc/object/*.go gc/collector/*/*.go explain/report/*.go", true)
+	script := read(t, "../page/script/moments.js")
+	for key := range entries() {
+		if word, ok := strings.CutPrefix(key, termContext); ok && !slices.Contains(words, word) && !strings.Contains(script, strconv.Quote(word)) {
+			t.Errorf("nothing has the term %q", word)
+		}
+	}
+}
+
+// argumentsOf returns the verb that a format has for each argument, without its flags.
+func argumentsOf(format string) map[int]string {
+	arguments, next := map[int]string{}, 1
+	for _, m := range verbs().FindAllStringSubmatch(format, -1) {
+		if m[1] != "" {
+			next, _ = strconv.Atoi(m[1])
+		}
+		if m[3] != "%" {
+			arguments[next], next = m[2]+m[3], next+1
+		}
+	}
+	return arguments
+}
+
+func TestTranslationsAreWellFormed(t *testing.T) {
+	// Options and names of the JVM's are not translated, and must not get lost.
+	name := regexp.MustCompile(`--[a-z][a-z-]+|-X[a-z]+|[A-Z][a-z0-9]+[A-Z]\w+|\w+\(\)`)
+	for key, text := range entries() {
+		if want, got := argumentsOf(key), argumentsOf(text); !maps.Equal(want, got) {
+			t.Errorf("%q has the verbs %v, and %q has %v", key, want, text, got)
+		}
+		if text == "" || isProse(regexp.MustCompile("tenure \\w+|pc %d|\"[^\"]*\"|“[^”]*”|`[^`]*`").ReplaceAllString(text, "")) {
+			t.Errorf("%q is not translated: %q", key, text)
+		}
+		for _, n := range name.FindAllString(key, -1) {
+			if !strings.Contains(text, n) {
+				t.Errorf("%q lacks %s", text, n)
+			}
+		}
+	}
+}
+
+func ExamplePrinter() {
+	for _, p := range []Printer{English(), Chinese()} {
+		fmt.Println(p.Sprintf("GC(%d) freed %s.", 1234, p.Size(512)), p.Plural(1, "object"), p.List([]string{"A", "B", "C"}), p.Text("side|old"))
+		fmt.Println(p.Translate("local `购物 车` in Shop.main (thread \"soft references\")"), "|", p.Translate("Shop.finalization"))
+	}
+	// Output:
+	// GC(1234) freed 512 bytes. 1 object A, B and C old
+	// local `购物 车` in Shop.main (thread "soft references") | Shop.finalization
+	// GC(1234) 释放了 512 字节。 1 个对象 A、B 和 C 旧
+	// Shop.main 的局部变量 `购物 车`（线程 "soft references"） | Shop.finalization
+}
+
+func TestTheLocaleChooses(t *testing.T) {
+	for _, tt := range []struct {
+		all, messages, lang string
+		chinese             bool
+	}{
+		{"", "", "zh_CN.UTF-8", true},
+		{"", "", "zh_SG.utf8", true},
+		{"", "", "zh_CN", true},
+		{"", "zh_CN.UTF-8", "en_US.UTF-8", true},
+		{"C", "zh_CN.UTF-8", "zh_CN.UTF-8", false},
+		{"", "POSIX", "zh_CN.UTF-8", false},
+		{"", "", "zh_CN.GBK", false},
+		{"", "", "zh_TW.UTF-8", false},
+		{"", "", "de_DE.UTF-8@euro", false},
+	} {
+		t.Setenv("LC_ALL", tt.all)
+		t.Setenv("LC_MESSAGES", tt.messages)
+		t.Setenv("LANG", tt.lang)
+		if got := OfUser().IsChinese(); got != tt.chinese {
+			t.Errorf("%+v: Chinese is %v", tt, got)
+		}
+	}
+	for _, name := range []string{"", "cn", "fr", "und", "zh-TW", "中文", "zh zh"} {
+		if _, err := Parse(name); err == nil {
+			t.Errorf("%q is taken for a language", name)
+		}
+	}
+}
