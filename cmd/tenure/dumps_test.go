@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tenure/tenure/internal/explain/input"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/record/recording"
 	"github.com/tenure/tenure/internal/suite"
@@ -80,6 +81,11 @@ func TestDumpsNameTheSameHolders(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
+			dump, err := input.Read([]string{theirs}, input.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			checkInChinese(t, dump)
 			want, wantWords := blame(reportOn(t, recorded))
 			for _, file := range []string{theirs, ours} {
 				if got, words := blame(reportOn(t, file)); want == "" || got != want || !slices.Equal(words, wantWords) {

@@ -40,7 +40,8 @@ func TestExplanations(t *testing.T) {
 	for _, c := range cases {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
-			result, _ := e.explain(t, c, c.TenureFlags()...)
+			result, r := e.explain(t, c, c.TenureFlags()...)
+			checkInChinese(t, r)
 			if err := c.Check(result); err != nil {
 				t.Error(err)
 			}

@@ -75,6 +75,7 @@ func explainLog(t *testing.T, log string) *report.Report {
 	if e := r.Start.Evidence; e.Damage != "" || r.Log.Unread > 0 || len(r.Log.Earlier) > 0 {
 		t.Errorf("the log was not read whole: %s %v", e.Damage, e.Remarks)
 	}
+	checkInChinese(t, r)
 	return analysis.Analyze(r, analysis.Options{})
 }
 

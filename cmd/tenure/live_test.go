@@ -132,7 +132,8 @@ func TestLive(t *testing.T) {
 	t.Parallel()
 	w := newWorkshop(t, "testdata/programs/tools/Leaky.java")
 	for name, test := range map[string]func(*testing.T){
-		"browser": w.testLivePage, "refusals": w.testLiveRefusals, "hold": w.testHold, "service": w.testRunningService, "window": w.testWindow,
+		"browser": w.testLivePage, "refusals": w.testLiveRefusals, "hold": w.testHold, "cycles": w.testHoldInCycles,
+		"service": w.testRunningService, "window": w.testWindow,
 	} {
 		t.Run(name, func(t *testing.T) { t.Parallel(); test(t) })
 	}
@@ -183,6 +184,34 @@ func (w workshop) testHold(t *testing.T) {
 	l.after("Holders:")
 }
 
+func (w workshop) testHoldInCycles(t *testing.T) {
+	for flags, want := range map[string][]string{
+		"-XX:Collector=incremental":                         {`"label":"GC(0), cycle, occupancy`},
+		"-XX:Collector=concurrent":                          {`"label":"GC(0), cycle, occupancy`},
+		"-XX:+UseG1GC -XX:InitiatingHeapOccupancyPercent=0": {"Held after the remark of GC(", "Held after the cleanup of GC("},
+	} {
+		l := w.startLeaky(t, append([]string{"explain", "--hold"}, strings.Fields(flags)...)...)
+		for range 10 {
+			l.send(255)
+		}
+		for {
+			l.await(`"status":"Held after`)
+			if strings.Contains(l.get("state"), want[0]) {
+				wantText(t, l.get("report"), `"phase":"(marked|remark)"`)
+				if want = want[1:]; len(want) == 0 {
+					break
+				}
+			}
+			l.post("next")
+		}
+		if !strings.Contains(flags, "G1") {
+			wantText(t, l.get("state"), `Held after GC\(0\)`)
+		}
+		l.post("release")
+		l.serve(1, 1)
+	}
+}
+
 func (w workshop) testRunningService(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "a service.tenure")
 	l := w.startLeaky(t, "run", "-XX:Record="+file)
@@ -191,6 +220,9 @@ func (w workshop) testRunningService(t *testing.T) {
 	l.serve(10, 0)
 	text, _ := succeed(t, "report", file)
 	wantText(t, text, "was still running", `Leaky.sessions .* 200\dK`)
+	if strings.Contains(text, "the end") {
+		t.Errorf("a running program has no end:\n%s", text)
+	}
 
 	follower := w.startLeaky(t, "report", "--live", file)
 	follower.post("mark")

@@ -10,11 +10,12 @@ import (
 
 const notHeld = -1
 
-// A Brake holds the program at each collection while it is engaged. The zero value is not engaged.
+// A Brake holds the program at each collection, and each pause of a G1 cycle, while it is engaged. The zero value is not engaged.
 type Brake struct {
 	mu         sync.Mutex
 	engaged    bool
 	collection int
+	step       string
 	resume     context.CancelFunc // nil unless the program is held
 }
 
@@ -46,7 +47,7 @@ func (b *Brake) Engaged() bool {
 }
 
 // Hold implements recorder.Brake. A signal to stop releases the brake, since its handler is Java code.
-func (b *Brake) Hold(collection int) {
+func (b *Brake) Hold(collection int, step string) {
 	signalled := make(chan os.Signal, 1)
 	for _, s := range signals.Terminations() {
 		if !signals.Ignored(s) {
@@ -58,7 +59,7 @@ func (b *Brake) Hold(collection int) {
 	defer resume()
 	b.mu.Lock()
 	if b.engaged {
-		b.collection, b.resume = collection, resume
+		b.collection, b.step, b.resume = collection, step, resume
 	} else {
 		resume()
 	}
@@ -70,11 +71,15 @@ func (b *Brake) Hold(collection int) {
 	}
 }
 
-func (b *Brake) heldAt() int {
+// heldAt accepts a nil brake.
+func (b *Brake) heldAt() (collection int, step string) {
+	if b == nil {
+		return notHeld, ""
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.resume == nil {
-		return notHeld
+		return notHeld, ""
 	}
-	return b.collection
+	return b.collection, b.step
 }

@@ -146,7 +146,7 @@ func asJSON[T any](value T, err error) ([]byte, error) {
 
 func (s *Server) unlessHeld(act func() error) func() error {
 	return func() error {
-		if s.Brake != nil && s.Brake.heldAt() != notHeld {
+		if held, _ := s.Brake.heldAt(); held != notHeld {
 			return s.Options.Language.Errorf("the program is held at a collection: let it run first")
 		}
 		return act()

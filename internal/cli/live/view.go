@@ -34,6 +34,7 @@ type view struct {
 	Controlled bool      `json:"controlled"`
 	Holding    bool      `json:"holding"`
 	Held       int       `json:"held"`
+	Step       string    `json:"step,omitempty"`
 }
 
 type space struct {
@@ -68,10 +69,7 @@ func (s *Server) analyze(e recording.Excerpt) (diff.Run, error) {
 func (s *Server) state() (view, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	held := notHeld
-	if s.Brake != nil {
-		held = s.Brake.heldAt()
-	}
+	held, step := s.Brake.heldAt()
 	if e, start := s.Window.Excerpt(), time.Now(); e.Written != s.viewed && (start.After(s.restTill) || held != notHeld) {
 		run, err := s.analyze(e)
 		if err != nil {
@@ -81,8 +79,10 @@ func (s *Server) state() (view, error) {
 	}
 	v := s.view
 	v.Marks, v.Held, v.Controlled, v.Holding = slices.Clone(s.marks), held, s.Brake != nil, s.Brake != nil && s.Brake.Engaged()
-	if held != notHeld {
-		v.Status = s.Options.Language.Sprintf("Held after GC(%d). %s", held, v.Status)
+	if p := s.Options.Language; step != "" {
+		v.Step, v.Status = step, p.Sprintf("Held after the %s of GC(%d). %s", p.Term(step), held, v.Status)
+	} else if held != notHeld {
+		v.Status = p.Sprintf("Held after GC(%d). %s", held, v.Status)
 	}
 	return v, nil
 }

@@ -24,13 +24,14 @@ func (r *Recorder) Observe(event world.Event) {
 		}
 	case world.CollectionEnded: // another may follow in the same pause
 		defer r.work()()
+		step := ""
 		if e.Kind == world.KindStep {
-			r.stepFinished(e)
+			step = r.stepFinished(e)
 		} else {
 			r.finished(e)
-			if r.willHold(e.Kind) {
-				r.options.Brake.Hold(e.ID)
-			}
+		}
+		if r.willHold() {
+			r.options.Brake.Hold(e.ID, step)
 		}
 	case world.CycleStarted:
 		defer r.work()()
@@ -138,7 +139,7 @@ func (r *Recorder) started(e world.CollectionStarted) {
 	r.current, r.next, r.figures = gc, e.ID, map[string]uint64{}
 	r.locate(gc, e.Cause)
 	gc.Births = r.births()
-	r.traced = r.due(gc.Kind) || r.willHold(e.Kind) && !r.options.TalliesOnly
+	r.traced = r.due(gc.Kind) || r.willHold() && !r.options.TalliesOnly
 	if r.traced || mapped(e.ID) {
 		gc.Frames = append(gc.Frames, r.frame("before", nil))
 	}

@@ -1,7 +1,6 @@
 package recorder
 
 import (
-	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/record/recording"
 )
@@ -10,8 +9,9 @@ import (
 type Brake interface {
 	// Engaged reports whether the next collection will be held, and so needs a trace.
 	Engaged() bool
-	// Hold is called with the world stopped, once a collection is written. It returns when the program may go on.
-	Hold(collection int)
+	// Hold is called with the world stopped, once a collection is written, or a step of a cycle
+	// such as recording.StepRemark. It returns when the program may go on.
+	Hold(collection int, step string)
 }
 
 // TraceNow records what holds what in a program that goes on running.
@@ -34,7 +34,6 @@ func (r *Recorder) Flush() {
 	r.flush()
 }
 
-// willHold is false for a cycle, during which the program runs.
-func (r *Recorder) willHold(kind world.Kind) bool {
-	return r.options.Brake != nil && kind != world.KindCycle && !r.isOver() && r.options.Brake.Engaged()
+func (r *Recorder) willHold() bool {
+	return r.options.Brake != nil && !r.isOver() && r.options.Brake.Engaged()
 }

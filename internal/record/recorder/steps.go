@@ -25,20 +25,21 @@ func (r *Recorder) cycleStarted(e world.CycleStarted) {
 
 func (r *Recorder) stepStarted(e world.CollectionStarted) {
 	r.current = &recording.Collection{Births: r.births()} // before a class can be unloaded
-	if mapped(e.ID) {
+	if mapped(e.ID) || r.willHold() {
 		r.current.Frames = append(r.current.Frames, r.frame("before", nil))
 	}
 }
 
-func (r *Recorder) stepFinished(e world.CollectionEnded) {
-	gc := r.current
+func (r *Recorder) stepFinished(e world.CollectionEnded) (name string) {
+	gc, name := r.current, strings.ToLower(e.Variant)
 	if r.current = nil; gc.Frames != nil {
 		gc.Frames = append(gc.Frames, r.frame("after", nil))
 	}
 	r.addStep(&recording.CycleStep{
-		Cycle: e.ID, Name: strings.ToLower(e.Variant), At: r.since(e.Start), Pause: e.Pause, Before: spaces(e.Before), After: spaces(e.After),
+		Cycle: e.ID, Name: name, At: r.since(e.Start), Pause: e.Pause, Before: spaces(e.Before), After: spaces(e.After),
 		Figures: e.Figures, Births: gc.Births, Cleared: gc.Cleared, Frames: gc.Frames,
 	})
+	return name
 }
 
 func (r *Recorder) cycleEnded(e world.CycleEnded) {

@@ -15,6 +15,7 @@
  * @property {boolean} controlled
  * @property {boolean} holding
  * @property {number} held the collection, or -1
+ * @property {string} [step] of that, if it is a cycle
  */
 
 const pollMillis = 500;
@@ -82,7 +83,7 @@ function show(state) {
   part("hold").disabled = state.ended || !state.controlled;
   part("hold").checked = state.holding;
   part("next").hidden = part("phases").hidden = held < 0;
-  part("phases").setAttribute("href", `report#gc-${held}`);
+  part("phases").setAttribute("href", `report#gc-${held}${state.step ? `-${state.step}` : ""}`);
 
   const marks = state.marks ?? [];
   const options = () => marks.map((m) => make("option", { value: m.id }, m.label));
