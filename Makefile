@@ -17,7 +17,7 @@ demo: build
 # -count 1: the command's tests build the binary themselves, so Go's test cache misses changes to its source.
 test:
 	scripts/need apps
-	scripts/need chromium && scripts/need maven
+	scripts/need browsers && scripts/need maven
 	$(WITH_JDK) HEAP_LIBRARY=$$(scripts/need heap-library) && export HEAP_LIBRARY && go test -count 1 -timeout 18m ./...
 	$(WITH_JDK) CGO_ENABLED=1 go test -race -run 'EightAtOnce|ShareAHeap' . ./heap
 	goreleaser=$$(scripts/need goreleaser) && qemu=$$(scripts/need qemu) && \

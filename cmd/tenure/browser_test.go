@@ -1,97 +1,126 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"net/url"
-	"os"
 	"os/exec"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
 )
 
-// A browser is a headless Chromium. Any error in one of its pages fails the test.
+// An engine is a headless browser with one page. An error in that page fails the test that started it.
+type engine interface {
+	navigate(address string) error
+	evaluate(expression string) (string, error)
+	clickAt(x, y float64) error
+	press(key key, shift bool) error
+	resize(width, height int) error
+}
+
+type key string
+
+const (
+	leftArrow  key = "ArrowLeft"
+	rightArrow key = "ArrowRight"
+)
+
+// A browser drives an engine for one test.
 type browser struct {
-	t   *testing.T
-	ctx context.Context
+	t *testing.T
+	engine
 }
 
-func startBrowser(t *testing.T) browser {
-	t.Helper()
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("Chromium is not on PATH; scripts/need chromium installs it")
-	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.StartTimeout(2*time.Minute))
-	if os.Geteuid() == 0 { // Chromium's sandbox refuses root
-		options = append(options, chromedp.NoSandbox)
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Minute)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewExecAllocator(ctx, options...)
-	t.Cleanup(cancel)
-	ctx, cancel = chromedp.NewContext(ctx)
-	t.Cleanup(cancel)
-	err = chromedp.Listen(ctx, func(event any) {
-		switch e := event.(type) {
-		case *runtime.EventExceptionThrown:
-			t.Errorf("the page threw: %s", e.ExceptionDetails.Exception.Description)
-		case *log.EventEntryAdded:
-			if e.Entry.Level == log.EntryLevelError {
-				t.Errorf("the browser logged: %s", e.Entry.Text)
+// A pageCase is one thing that a reader does.
+type pageCase struct {
+	name string
+	test func(browser)
+}
+
+// inBrowsers runs cases in Chromium and in Firefox, on a projector's screen. Each begins on a new page.
+func inBrowsers(t *testing.T, cases ...pageCase) {
+	for _, e := range []struct {
+		program string
+		start   func(t *testing.T, path string) engine
+	}{{"chromium", startChromium}, {"firefox-esr", startFirefox}} {
+		t.Run(e.program, func(t *testing.T) {
+			path, err := exec.LookPath(e.program)
+			if err != nil {
+				t.Skipf("%s is not on PATH; scripts/need browsers installs it", e.program)
 			}
-		}
-	})
-	if err != nil {
-		t.Fatal(err)
+			started := e.start(t, path)
+			for _, c := range cases {
+				t.Run(c.name, func(t *testing.T) {
+					b := browser{t, started}
+					b.must(b.resize(1280, 720))
+					defer func() { b.must(b.navigate("about:blank")) }()
+					c.test(b)
+				})
+			}
+		})
 	}
-	b := browser{t, ctx}
-	b.do(chromedp.EmulateViewport(1440, 900))
-	return b
 }
 
-func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
+// openingAt has each case begin by opening a file.
+func openingAt(file string, cases []pageCase) []pageCase {
+	for i, c := range cases {
+		cases[i].test = func(b browser) {
+			b.open(file)
+			c.test(b)
+		}
+	}
+	return cases
+}
+
+func (b browser) must(err error) {
 	b.t.Helper()
-	if err := chromedp.Do(b.ctx, steps...); err != nil {
+	if err != nil {
 		b.t.Fatal(err)
 	}
 }
 
 func (b browser) open(file string) {
 	b.t.Helper()
-	b.do(chromedp.Navigate((&url.URL{Scheme: "file", Path: file}).String()))
+	b.must(b.navigate((&url.URL{Scheme: "file", Path: file}).String()))
 	b.await("location.protocol + document.readyState", "file:complete")
 }
 
+// click uses the mouse, so an element that is covered does not get it.
 func (b browser) click(selector string) {
 	b.t.Helper()
-	b.do(chromedp.Click(chromedp.CSS(selector)))
+	element := fmt.Sprintf("document.querySelector(%q)", selector)
+	b.await(element+"?.getClientRects().length > 0 && !"+element+".disabled", "true")
+	b.eval(element + `.scrollIntoView({block: "nearest", behavior: "instant"})`)
+	b.clickOn(`(({x, y, width, height}) => [x + width / 2, y + height / 2])(` + element + ".getClientRects()[0])")
+}
+
+// clickOn is given an expression for an array of x and y.
+func (b browser) clickOn(point string) {
+	b.t.Helper()
+	var x, y float64
+	_, err := fmt.Sscanf(b.eval(point), "%g,%g", &x, &y)
+	b.must(err)
+	b.must(b.clickAt(x, y))
 }
 
 // eval returns the value of an expression as a string.
 func (b browser) eval(expression string) string {
 	b.t.Helper()
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")"))
+	value, err := b.evaluate("String(" + expression + ")")
 	if err != nil {
 		b.t.Fatalf("%s: %v", expression, err)
 	}
 	return value
 }
 
-// await waits for the value of an expression to contain some text.
+// await waits for the value of an expression to contain some text. It may fail meanwhile, as while a page loads.
 func (b browser) await(expression, want string) {
 	b.t.Helper()
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
-		if got := b.eval(expression); strings.Contains(got, want) {
+		if got, err := b.evaluate("String(" + expression + ")"); err == nil && strings.Contains(got, want) {
 			return
 		} else if time.Now().After(deadline) {
-			b.t.Fatalf("%s is %q, want %q in it", expression, got, want)
+			b.t.Fatalf("%s is %q (%v), want %q in it", expression, got, err, want)
 		}
 	}
 }
@@ -100,4 +129,11 @@ func (b browser) await(expression, want string) {
 func (b browser) shows(selector, want string) {
 	b.t.Helper()
 	b.await(fmt.Sprintf("document.querySelector(%q)?.textContent", selector), want)
+}
+
+// fitsAPhone wants no part of the page beyond a narrow screen.
+func (b browser) fitsAPhone() {
+	b.t.Helper()
+	b.must(b.resize(380, 800))
+	b.await("innerWidth === 380 && document.documentElement.scrollWidth <= innerWidth", "true")
 }

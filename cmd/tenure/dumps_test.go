@@ -159,22 +159,31 @@ func TestDumpRetainsAsVisualVM(t *testing.T) {
 
 func TestDumpAndDiffPages(t *testing.T) {
 	t.Parallel()
-	b, w, dir := startBrowser(t), newWorkshop(t, "testdata/programs/tools/Hoard.java"), t.TempDir()
+	w, dir := newWorkshop(t, "testdata/programs/tools/Hoard.java"), t.TempDir()
 	dump, small, large := filepath.Join(dir, "heap.hprof"), filepath.Join(dir, "small.tenure"), filepath.Join(dir, "large.tenure")
 	w.tool(t, "java", "-Xmx16m", "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpPath="+dump, "-cp", w.classes, "Hoard")
-	b.open(pageOf(t, "report", dump))
-	b.shows(".alert", "ran out of memory in Hoard.exhaust")
-	b.shows("#holders-card", "a local Object[] in Hoard.exhaust")
-	b.shows("#paths svg", "static Hoard.shelf")
-	b.shows("#tree-card details[open]", "Shelf.large")
-	b.shows("#classes-card", "Hoard$Node")
-	b.shows("#threads-card details[open]", "Hoard.main")
-	b.await(`document.getElementById("stage").hidden + " " + /allocated|peak|trend/.test(document.querySelector("main").innerText)`, "true false")
-
 	succeed(t, "run", "-Xmx32m", "-XX:Record="+small, "-cp", w.classes, "Hoard", filepath.Join(dir, "own.hprof"))
 	succeed(t, "run", "-Xmx16m", "-XX:Record="+large, "-cp", w.classes, "Hoard")
-	b.open(pageOf(t, "diff", small, large))
-	b.shows("#findings-card", "out-of-memory")
-	b.shows("[aria-label=Lines]", "Hoard.java:")
-	b.await(`document.querySelectorAll(".timeline > svg").length`, "2")
+	inBrowsers(t, pageCase{"shows a dump", func(b browser) {
+		b.open(pageOf(b.t, "report", dump))
+		b.shows(".alert", "ran out of memory in Hoard.exhaust")
+		b.shows("#holders-card", "a local Object[] in Hoard.exhaust")
+		b.shows("#paths svg", "static Hoard.shelf")
+		b.shows("#tree-card details[open]", "Shelf.large")
+		b.shows("#classes-card", "Hoard$Node")
+		b.shows("#threads-card details[open]", "Hoard.main")
+		b.await(`document.getElementById("stage").hidden + " " + /allocated|peak|trend/.test(document.querySelector("main").innerText)`, "true false")
+		b.fitsAPhone()
+	}}, pageCase{"shows a diff", func(b browser) {
+		b.open(pageOf(b.t, "diff", small, large))
+		b.shows("#findings-card", "out-of-memory")
+		b.shows("[aria-label=Lines]", "Hoard.java:")
+		b.await(`document.querySelectorAll(".timeline > svg").length`, "2")
+		b.fitsAPhone()
+	}}, pageCase{"shows both in Chinese", func(b browser) {
+		for _, file := range []string{pageOf(b.t, "report", "--lang=zh", dump), pageOf(b.t, "diff", "--lang=zh", small, large)} {
+			b.open(file)
+			wantChinese(b.t, "the page", b.eval(`document.querySelector("main").innerText`))
+		}
+	}})
 }

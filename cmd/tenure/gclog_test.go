@@ -131,7 +131,7 @@ func checkSameReasons(t *testing.T, log, recorded *report.Report) {
 
 func TestLogPage(t *testing.T) {
 	t.Parallel()
-	b, log := startBrowser(t), filepath.Join(t.TempDir(), "gc.log")
+	log := filepath.Join(t.TempDir(), "gc.log")
 	const lines = `[900.100s][info][gc] GC(70) Pause Young (Concurrent Start) (G1 Evacuation Pause) 40M->30M(64M) 3.000ms
 [900.200s][info][gc] GC(71) Pause Remark 32M->20M(64M) 1.000ms
 [901.000s][info][gc] GC(72) Pause Full (<b>bold</b>) 50M->9M(64M) 30.000ms
@@ -139,9 +139,12 @@ func TestLogPage(t *testing.T) {
 	if err := os.WriteFile(log, []byte(lines), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	b.open(pageOf(t, "report", log))
-	b.shows("#moment", "GC(72)")
-	b.shows("#note-2", "<b>bold</b>")
-	b.click("#first")
-	b.shows("#moment", "eden-full")
+	inBrowsers(t, pageCase{"steps through a log", func(b browser) {
+		b.open(pageOf(b.t, "report", log))
+		b.shows("#moment", "GC(72)")
+		b.shows("#note-2", "<b>bold</b>")
+		b.click("#first")
+		b.shows("#moment", "eden-full")
+		b.fitsAPhone()
+	}})
 }

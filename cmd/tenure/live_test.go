@@ -16,8 +16,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/tenure/tenure/internal/explain/analysis"
 	"github.com/tenure/tenure/internal/explain/page"
 	"github.com/tenure/tenure/internal/record/recording"
@@ -52,7 +50,7 @@ func (w workshop) startLeaky(t *testing.T, args ...string) *leaky {
 		os.Remove(s.counterFile(t))
 	})
 	if l.messages = bufio.NewReader(messages); args[0] != "run" {
-		l.address = l.after("Tenure is live at ")
+		l.address = "http:" + l.after("http:")
 	}
 	if runs {
 		l.port = l.after("port ")
@@ -60,15 +58,15 @@ func (w workshop) startLeaky(t *testing.T, args ...string) *leaky {
 	return l
 }
 
-// after returns the rest of the next message that begins with a text.
-func (l *leaky) after(prefix string) string {
+// after returns the rest of the next message that has a text.
+func (l *leaky) after(text string) string {
 	l.t.Helper()
 	for read := ""; ; {
 		line, err := l.messages.ReadString('\n')
-		if rest, ok := strings.CutPrefix(line, prefix); ok {
+		if _, rest, ok := strings.Cut(line, text); ok {
 			return strings.TrimSpace(rest)
 		} else if read += line; err != nil {
-			l.t.Fatalf("no line begins with %q:\n%s", prefix, read)
+			l.t.Fatalf("no line has %q:\n%s", text, read)
 		}
 	}
 }
@@ -133,26 +131,51 @@ func TestLive(t *testing.T) {
 	w := newWorkshop(t, "testdata/programs/tools/Leaky.java")
 	for name, test := range map[string]func(*testing.T){
 		"browser": w.testLivePage, "refusals": w.testLiveRefusals, "hold": w.testHold, "cycles": w.testHoldInCycles,
-		"service": w.testRunningService, "window": w.testWindow,
+		"chinese": w.testExplainInChinese, "service": w.testRunningService, "window": w.testWindow,
 	} {
 		t.Run(name, func(t *testing.T) { t.Parallel(); test(t) })
 	}
 }
 
 func (w workshop) testLivePage(t *testing.T) {
-	b := startBrowser(t)
-	l := w.startLeaky(t, "explain", "--live")
-	b.do(chromedp.Navigate(l.address))
-	b.shows("#spaces", "eden")
-	b.click("#mark")
-	b.shows("#to", "moment 1")
-	l.serve(20, 1)
-	b.click("#mark")
-	b.shows("#difference td", "Leaky.sessions")
-	b.shows("#difference td:last-child", "+200")
-	b.shows("#holders", "Leaky.sessions")
-	b.click("#collect")
-	b.await("document.querySelector('#pauses .full')?.title", "explicit")
+	inBrowsers(t, pageCase{"finds a leak between two moments", func(b browser) {
+		l := w.startLeaky(b.t, "explain", "--live")
+		b.must(b.navigate(l.address))
+		b.shows("#spaces", "eden")
+		b.click("#mark")
+		b.shows("#to", "moment 1")
+		l.serve(20, 1)
+		b.click("#mark")
+		b.shows("#difference td", "Leaky.sessions")
+		b.shows("#difference td:last-child", "+200")
+		b.shows("#holders", "Leaky.sessions")
+		b.click("#collect")
+		b.await("document.querySelector('#pauses .full')?.title", "explicit")
+		for range 8 {
+			l.serve(5, 1)
+			l.post("trace")
+		}
+		b.shows("#findings", "growing Leaky.sessions keeps taking more")
+		b.fitsAPhone()
+		b.must(b.navigate(l.address + "report#end"))
+		b.await(position, "The latest trace traced")
+		b.shows("#caption", "The program went on")
+	}}, pageCase{"holds and steps, in Chinese", func(b browser) {
+		l := w.startLeaky(b.t, "explain", "--live", "--lang", "zh")
+		b.must(b.navigate(l.address))
+		b.shows("#spaces", "老年代")
+		b.click("#hold")
+		l.await(`"holding":true`)
+		l.send(100)
+		b.shows("#status", "已停在 GC(0) 之后")
+		b.click("#next")
+		b.shows("#status", "已停在 GC(1) 之后")
+		wantChinese(b.t, "the live page", b.eval("document.body.innerText"))
+		b.eval(`location.href = document.getElementById("phases").href`)
+		b.await(position, "GC(1) 回收前")
+		b.click("#forward")
+		b.await(position, "GC(1) 标记后")
+	}})
 }
 
 func (w workshop) testLiveRefusals(t *testing.T) {
@@ -167,6 +190,20 @@ func (w workshop) testLiveRefusals(t *testing.T) {
 	l.ask("GET", l.address+"collect", http.StatusMethodNotAllowed, nil)
 	l.ask("GET", l.address+"difference?from=1&to=x", http.StatusConflict, nil)
 	l.await("No collection yet")
+
+	// A browser that asks and never reads does not hold the program up.
+	host := strings.Trim(strings.TrimPrefix(root, "http:"), "/")
+	stalled, err := net.Dial("tcp", host)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stalled.Close()
+	request := "GET /" + strings.TrimPrefix(l.address, root) + "report HTTP/1.1\r\nHost: " + host + "\r\n\r\n"
+	if _, err := io.WriteString(stalled, strings.Repeat(request, 100)); err != nil {
+		t.Fatal(err)
+	}
+	l.serve(20, 4)
+	l.await(`"label":"GC(8), young`)
 }
 
 func (w workshop) testHold(t *testing.T) {
@@ -212,6 +249,14 @@ func (w workshop) testHoldInCycles(t *testing.T) {
 	}
 }
 
+func (w workshop) testExplainInChinese(t *testing.T) {
+	l := w.startLeaky(t, "explain", "--live", "--lang", "zh")
+	l.serve(10, 2)
+	answer := w.tool(t, "jcmd", strconv.Itoa(l.Process.Pid), "GC.explain")
+	wantText(t, answer, "程序仍在运行", `Leaky.sessions .* 100\dK`)
+	wantChinese(t, "GC.explain", answer)
+}
+
 func (w workshop) testRunningService(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "a service.tenure")
 	l := w.startLeaky(t, "run", "-XX:Record="+file)
@@ -233,8 +278,8 @@ func (w workshop) testRunningService(t *testing.T) {
 	if err := l.Process.Kill(); err != nil {
 		t.Fatal(err)
 	}
-	text, _ = succeed(t, "report", file)
-	wantText(t, text, `Leaky.sessions .* 300\dK`)
+	text, _ = succeed(t, "report", "--lang", "zh", file)
+	wantText(t, text, `Leaky.sessions .* 300\dK`, "程序仍在运行")
 	if left, _ := filepath.Glob(file + "?*"); left != nil {
 		t.Errorf("%v is left", left)
 	}

@@ -2,30 +2,25 @@ package main
 
 import (
 	"fmt"
-	"path/filepath"
 	"testing"
-
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 )
 
 // TestPageInAClassroom uses the page as a teacher does, on a projector.
 func TestPageInAClassroom(t *testing.T) {
 	t.Parallel()
-	b, folder := startBrowser(t), t.TempDir()
 	pileup := pageOf(t, "explain", "-Xms24m", "-Xmx24m", "-Xmn12m", "-XX:SurvivorRatio=4", "testdata/page/Pileup.java")
-	lesson := func(b browser, topic string) {
-		succeed(b.t, "tour", "--out", folder, topic)
-		b.open(filepath.Join(folder, topic+".html"))
-	}
-	for _, tt := range []struct {
-		name string
-		test func(browser)
-	}{
+	lesson := func(b browser, topic string) { b.open(tourPage(b.t, topic+".html")) }
+	inBrowsers(t, openingAt(pileup, []pageCase{
 		{"opens at the error, with the path", func(b browser) {
 			b.await(position, "OutOfMemoryError")
 			b.shows("#paths", "static Pileup.pile")
 			b.shows("#longest", "longest pause: GC(")
+		}},
+		{"opens at a leak that is gone by the end", func(b browser) {
+			b.open(pageOf(b.t, "explain", "-Xmx32m", "../../testdata/explain/ValueHoldsKey.java"))
+			b.await(`document.querySelector("#moment strong").textContent !== "The end"`, "true")
+			b.shows("#paths-when", "of weak-key-pinned")
+			b.shows("#paths", "WeakHashMap")
 		}},
 		{"opens a lesson at its collection", func(b browser) {
 			lesson(b, "dynamic-age")
@@ -46,7 +41,7 @@ func TestPageInAClassroom(t *testing.T) {
 		{"keeps the player whole and still", func(b browser) {
 			b.eval(`location.hash = "gc-0"`)
 			b.shows("#standing", "scratch = new byte[5 * MB];")
-			b.await(`(({top, bottom}) => top >= 0 && bottom <= innerHeight)(document.getElementById("heap-card").getBoundingClientRect())`, "true")
+			b.await(playerIsWhole, "true")
 			b.await(`new Set(Array.from({length: 30}, () => {
 				document.getElementById("forward").click();
 				return ["forward", "map", "map-key", "standing"].map((id) => document.getElementById(id).getBoundingClientRect().top).join();
@@ -61,11 +56,16 @@ func TestPageInAClassroom(t *testing.T) {
 		{"keeps its place in the address", func(b browser) {
 			b.click("#first")
 			b.await("location.hash", "#gc-0")
-			b.eval(`document.getElementById("position").focus()`)
-			b.do(chromedp.KeyEvent(kb.ArrowRight))
+			b.clickOn(`(({x, y, height}) => [x + 3, y + height / 2])(document.getElementById("position").getBoundingClientRect())`)
+			b.await("document.activeElement.id", "position")
+			b.must(b.press(rightArrow, false))
 			b.await("location.hash", "#gc-0-marked")
 			b.eval("history.back()")
 			b.await(position, "GC(0) before")
+			b.click("#forward")
+			b.await("location.hash", "#gc-0-marked")
+			b.eval("(window.stale = true, location.reload())")
+			b.await("!window.stale && "+position, "GC(0) marked")
 		}},
 		{"picks a wide bar by its end", func(b browser) {
 			// Pauses vary, so the bars are given: 0 to 80 and 82 to 83, of 100. The click is at 78.
@@ -94,24 +94,16 @@ func TestPageInAClassroom(t *testing.T) {
 		{"remembers the theme", func(b browser) {
 			b.click("#theme")
 			chosen := b.eval("document.documentElement.style.colorScheme")
-			b.do(chromedp.Navigate("about:blank"))
-			b.open(pileup)
+			lesson(b, "eden")
 			b.await(fmt.Sprintf("document.documentElement.style.colorScheme === %q", chosen), "true")
 		}},
 		{"shows the source on a phone", func(b browser) {
-			b.do(chromedp.EmulateViewport(380, 800))
+			b.fitsAPhone()
 			b.await(`(({left, right}) => left < 100 && right <= innerWidth)(document.querySelector("#line-13 .code").getBoundingClientRect())`, "true")
 		}},
 		{"colours a line of garbage under G1", func(b browser) {
 			b.open(pageOf(b.t, "explain", "-XX:+UseG1GC", "-Xmx24m", "testdata/page/Pileup.java"))
 			b.await(`document.querySelector("#line-13 .swatch") !== null`, "true")
 		}},
-	} {
-		t.Run(tt.name, func(t *testing.T) {
-			b := browser{t, b.ctx}
-			b.do(chromedp.Navigate("about:blank"), chromedp.EmulateViewport(1280, 720))
-			b.open(pileup)
-			tt.test(b)
-		})
-	}
+	})...)
 }

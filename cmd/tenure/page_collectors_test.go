@@ -2,14 +2,11 @@ package main
 
 import (
 	"testing"
-
-	"github.com/chromedp/chromedp"
 )
 
 // TestPagesOfG1AndParallel draws examples of the tour, which are the same in every run.
 func TestPagesOfG1AndParallel(t *testing.T) {
 	t.Parallel()
-	b := startBrowser(t)
 	classes := compileInto(t, "../../internal/cli/tour/programs/[BRW][eiu][fnp]*.java")
 	open := func(b browser, args ...string) {
 		b.open(pageOf(b.t, "explain", append([]string{"-XX:ParallelGCThreads=1", "-cp", classes}, args...)...))
@@ -20,11 +17,7 @@ func TestPagesOfG1AndParallel(t *testing.T) {
 		b.await(position, phase)
 	}
 	const picture = `document.getElementById("map").toDataURL()`
-	b.do(chromedp.EmulateViewport(1280, 720))
-	for _, tt := range []struct {
-		name string
-		test func(browser)
-	}{
+	inBrowsers(t, []pageCase{
 		{"plays a young and a mixed collection", func(b browser) {
 			open(b, "-XX:+UseG1GC", "-Xms64m", "-Xmx64m", "-Xmn8m", "Replace")
 			b.click("#first")
@@ -35,7 +28,7 @@ func TestPagesOfG1AndParallel(t *testing.T) {
 			visit(b, `gc.variant === "Mixed"`, "before")
 			b.shows("#moment", "young (Mixed)")
 			b.shows("#caption", "that waited to be emptied")
-			b.await(`(({top, bottom}) => top >= 0 && bottom <= innerHeight)(document.getElementById("heap-card").getBoundingClientRect())`, "true")
+			b.await(playerIsWhole, "true")
 			before := b.eval(picture)
 			b.click("#forward")
 			b.await(picture+" !== \""+before+"\"", "true")
@@ -73,7 +66,5 @@ func TestPagesOfG1AndParallel(t *testing.T) {
 			b.shows("#caption", "The spaces are resized: “eden” has")
 			b.shows("#ages-rule", "the table plays no part")
 		}},
-	} {
-		t.Run(tt.name, func(t *testing.T) { tt.test(browser{t, b.ctx}) })
-	}
+	}...)
 }

@@ -2,16 +2,17 @@ package main
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
-
+	"github.com/tenure/tenure/internal/cli/tour"
+	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/suite"
 )
 
@@ -27,18 +28,35 @@ func succeed(t *testing.T, args ...string) (stdout, stderr string) {
 	return out.String(), errs.String()
 }
 
+// made has a *sync.Once for each file or folder that the browsers share.
+var made sync.Map
+
+// madeBy runs a command once, with an option that names where it writes, and returns that path.
+func madeBy(t *testing.T, command, option, suffix string, args ...string) string {
+	t.Helper()
+	path := filepath.Join(built, fmt.Sprintf("%x%s", sha256.Sum256(fmt.Append(nil, command, args)), suffix))
+	once, _ := made.LoadOrStore(path, new(sync.Once))
+	once.(*sync.Once).Do(func() { succeed(t, append([]string{command, option, path}, args...)...) })
+	return path
+}
+
 // pageOf runs explain or compare, and returns the page's path.
 func pageOf(t *testing.T, command string, args ...string) string {
 	t.Helper()
-	file := filepath.Join(t.TempDir(), "page.html")
-	succeed(t, append([]string{command, "--html", file}, args...)...)
-	return file
+	return madeBy(t, command, "--html", ".html", args...)
+}
+
+// tourPage returns one of the pages of the whole tour.
+func tourPage(t *testing.T, name string) string {
+	t.Helper()
+	return filepath.Join(madeBy(t, "tour", "--out", ""), name)
 }
 
 const (
 	// position is the player's moment and phase, as in "GC(1) marked".
-	position = `document.querySelector("#moment strong").textContent + " " + document.querySelector("#phases [aria-pressed=true]").textContent`
-	mapLabel = `document.getElementById("map").ariaLabel`
+	position      = `document.querySelector("#moment strong").textContent + " " + document.querySelector("#phases [aria-pressed=true]").textContent`
+	mapLabel      = `document.getElementById("map").ariaLabel`
+	playerIsWhole = `(({top, bottom}) => top > -1 && bottom < innerHeight + 1)(document.getElementById("heap-card").getBoundingClientRect())`
 	// solidCells is how many of the map's pixels have the colour of the site with a letter. Outlines are too thin to count.
 	solidCells = `((letter) => {
 		const map = document.getElementById("map");
@@ -52,12 +70,8 @@ const (
 
 func TestPage(t *testing.T) {
 	t.Parallel()
-	b := startBrowser(t)
 	pileup := pageOf(t, "explain", "-Xms24m", "-Xmx24m", "-Xmn12m", "-XX:SurvivorRatio=4", "testdata/page/Pileup.java")
-	for _, tt := range []struct {
-		name string
-		test func(browser)
-	}{
+	inBrowsers(t, openingAt(pileup, []pageCase{
 		{"shows the end", func(b browser) {
 			b.click("#last")
 			b.await(position, "The end end")
@@ -74,13 +88,13 @@ func TestPage(t *testing.T) {
 			b.click("#forward")
 			b.await(position, "GC(0) marked")
 			b.await(fmt.Sprintf(solidCells+" < %s / 100", 13, filled), "true") // the scratch array is dead
-			b.do(chromedp.KeyEvent(kb.ArrowRight))
+			b.must(b.press(rightArrow, false))
 			b.await(mapLabel, "eden: 0K of 8192K")
 			b.await(fmt.Sprintf(solidCells+" > 0", 11), "true") // the survivor is still there
 			b.shows("#ages", "threshold 15")
-			b.do(chromedp.KeyEvent(kb.ArrowRight, chromedp.KeyModifiers(chromedp.ModifierShift)))
+			b.must(b.press(rightArrow, true))
 			b.await(position, "GC(1) before")
-			b.do(chromedp.KeyEvent(kb.ArrowLeft))
+			b.must(b.press(leftArrow, false))
 			b.await(position, "GC(0) after")
 		}},
 		{"plays and pauses", func(b browser) {
@@ -88,7 +102,7 @@ func TestPage(t *testing.T) {
 			b.click("#play")
 			b.await(`document.getElementById("position").value`+" > 0 && "+position, "GC(")
 			b.shows("#play", "Pause")
-			b.do(chromedp.KeyEvent("p"))
+			b.must(b.press("p", false))
 			b.shows("#play", "Play")
 		}},
 		{"follows a finding", func(b browser) {
@@ -103,12 +117,8 @@ func TestPage(t *testing.T) {
 			b.shows("#moment", "last-resort")
 		}},
 		{"picks a collection on the timeline", func(b browser) {
-			b.do(chromedp.ScrollIntoView(chromedp.CSS("#timeline")))
-			var x, y float64
-			if _, err := fmt.Sscan(b.eval(`(({x, y}) => (x + 5) + " " + (y + 50))(document.getElementById("timeline").getBoundingClientRect())`), &x, &y); err != nil {
-				b.t.Fatal(err)
-			}
-			b.do(chromedp.MouseClickXY(x, y))
+			b.eval(`document.getElementById("timeline").scrollIntoView({behavior: "instant"})`)
+			b.clickOn(`(({x, y}) => [x + 5, y + 50])(document.getElementById("timeline").getBoundingClientRect())`)
 			b.await(position, "GC(0) before")
 		}},
 		{"turns dark, the canvas too", func(b browser) {
@@ -119,11 +129,7 @@ func TestPage(t *testing.T) {
 				b.t.Error("the page or its map kept its colours")
 			}
 		}},
-		{"fits a phone", func(b browser) {
-			b.do(chromedp.EmulateViewport(380, 800))
-			b.await("document.documentElement.scrollWidth <= innerWidth", "true")
-			b.do(chromedp.EmulateViewport(1440, 900))
-		}},
+		{"fits a phone", browser.fitsAPhone},
 		{"keeps names and source as text", func(b browser) {
 			const markup = `<img id="planted" src=x>`
 			source, err := os.ReadFile("testdata/page/Markup.java")
@@ -158,39 +164,64 @@ func TestPage(t *testing.T) {
 			b.shows("#timeline-0 .pause-scale", "s")
 			b.await(`/^\d+ \(\d+ full\)$/.test(document.querySelector(".runs tbody td:nth-child(3)").textContent)`, "true")
 			b.await(`[".runs .best", ".runs tbody tr:last-child .best"].map((s) => document.querySelector(s) !== null)`, "true,false")
-			b.do(chromedp.Navigate(b.eval(`document.getElementById("report-0").href`)))
+			b.fitsAPhone()
+			b.eval(`location.href = document.getElementById("report-0").href`)
 			b.shows("#paths", "static Pileup.pile")
 			b.click("#first")
 			b.await("location.hash", "#gc-0")
 		}},
-	} {
-		t.Run(tt.name, func(t *testing.T) {
-			b := browser{t, b.ctx}
-			b.do(chromedp.Navigate("about:blank"))
-			b.open(pileup)
-			tt.test(b)
-		})
-	}
+	})...)
 }
 
 // TestTourPages takes the whole tour, and steps through every phase of every page.
 func TestTourPages(t *testing.T) {
 	t.Parallel()
-	b, folder := startBrowser(t), t.TempDir()
-	_, notes := succeed(t, "tour", "--out", folder)
-	b.open(filepath.Join(folder, "index.html"))
-	pages := strings.Split(b.eval(`[...document.querySelectorAll(".topics a")].map((a) => a.getAttribute("href"))`), ",")
-	if list, _ := succeed(t, "tour", "--list"); len(pages)+strings.Count(notes, "it needs JDK") != strings.Count(list, "\n") {
-		t.Errorf("the index links to %q, but the topics are:\n%s", pages, list)
+	take := func(p lang.Printer) func(browser) {
+		return func(b browser) {
+			b.open(tourPage(b.t, tour.Index(p)))
+			var want []string
+			for _, topic := range tour.Topics() {
+				if topic.Lacks(p) == nil {
+					want = append(want, topic.Page(p))
+				}
+			}
+			b.await(`[...document.querySelectorAll(".topics a")].map((a) => a.getAttribute("href"))`, strings.Join(want, ","))
+			for i, name := range want {
+				// Each browser has every page in one of the languages.
+				if _, isFirefox := b.engine.(*firefox); isFirefox == p.IsChinese() == (i%2 == 0) {
+					continue
+				}
+				b.open(tourPage(b.t, name))
+				b.shows("#source", "public static void main")
+				shown := b.eval(`(() => {
+					const click = (id) => document.getElementById(id).click(), lines = new Set();
+					const read = (selector) => document.querySelectorAll(selector).forEach((e) => lines.add(e.textContent));
+					click("first");
+					for (let i = 3 * document.getElementById("position").max; i >= 0; i--) {
+						read("#caption, #moment > *, #phases > *, .key li, #ages-rule, .aside, .roots li, .gauge span, #paths .root text");
+						click("forward");
+					}
+					return [...lines].join("\n");
+				})()`)
+				if b.await(position, p.Text("The end")); p.IsChinese() {
+					wantChinese(b.t, name, shown)
+				}
+			}
+		}
 	}
-	for _, name := range pages {
-		b.open(filepath.Join(folder, name))
-		b.shows("#source", "public static void main")
-		b.eval(`(() => {
-			const click = (id) => document.getElementById(id).click();
-			click("first");
-			for (let i = 3 * document.getElementById("position").max; i > 0; i--) click("forward");
-		})()`)
-		b.await(position, "The end")
-	}
+	inBrowsers(t, pageCase{"in English", take(lang.English())}, pageCase{"in Chinese", take(lang.Chinese())}, pageCase{"switches language", func(b browser) {
+		b.open(tourPage(b.t, "dynamic-age.html"))
+		b.click("#first")
+		b.click("#forward")
+		b.await("location.hash", "#gc-0-marked")
+		b.click("#translation")
+		b.await(position, "GC(0) 标记后")
+		b.shows("h1", "动态年龄判定")
+		b.await(playerIsWhole, "true")
+		b.click(`nav a[href="index.zh.html"]`)
+		b.shows("h1", "垃圾回收导览")
+		b.fitsAPhone()
+		b.click("#translation")
+		b.shows("h1", "A tour of garbage collection")
+	}})
 }
