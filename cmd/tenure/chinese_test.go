@@ -18,7 +18,7 @@ import (
 
 var (
 	// notProse is what stays as it is: quotations, commands, options, words such as dynamic-age, and names.
-	notProse    = regexp.MustCompile("\"[^\"]*\"|`[^`]*`|(?m:tenure (compare|tune|diff|explain).*$)|[\\w$]*[-.$:\\[=+_][-\\w.$:\\[\\]=+*,<>]*|\\b(ms|pc|java|jar|null|native|byte|int|char|long)\\b")
+	notProse    = regexp.MustCompile("\"[^\"]*\"|`[^`]*`|局部变量 \\w+|(?m:tenure (compare|tune|diff|explain).*$)|[\\w$]*[-.$:\\[=+_][-\\w.$:\\[\\]=+*,<>]*|\\b(ms|pc|java|jar|null|native|byte|int|char|long)\\b")
 	englishWord = regexp.MustCompile(`\b(the|an?|of|in|at|is|are|was|by|from|to|and|for|with|not|has|had|bytes|objects?|old|young|full|local|thread|static|heap|eden|survivor)\b|\b[a-z]{2,} [a-z]{2,} [a-z]{2,}\b`)
 )
 

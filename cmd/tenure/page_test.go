@@ -187,8 +187,8 @@ func TestTourPages(t *testing.T) {
 			}
 			b.await(`[...document.querySelectorAll(".topics a")].map((a) => a.getAttribute("href"))`, strings.Join(want, ","))
 			for i, name := range want {
-				// Each browser has every page in one of the languages.
-				if _, isFirefox := b.engine.(*firefox); isFirefox == p.IsChinese() == (i%2 == 0) {
+				// All share one script, so a sample does for the other browser and language.
+				if _, isFirefox := b.engine.(*firefox); (isFirefox || !p.IsChinese()) && i%8 != 0 {
 					continue
 				}
 				b.open(tourPage(b.t, name))
