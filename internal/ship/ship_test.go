@@ -12,9 +12,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/tenure/tenure/internal/launch/jdk"
-	"github.com/tenure/tenure/internal/suite"
 )
 
 const (
@@ -110,31 +107,7 @@ func TestShipping(t *testing.T) {
 	})
 	t.Run("arm64", func(t *testing.T) {
 		t.Setenv("CC", "aarch64-linux-gnu-gcc")
-		runCases(t, *qemu, "-L", "/usr/aarch64-linux-gnu", unpack(t, "arm64"), "run")
+		runCases(t, []string{*qemu, "-L", "/usr/aarch64-linux-gnu", unpack(t, "arm64"), "run"}, loadCases(t,
+			"lang/Hello", "lang/Floats", "lang/Integers", "lang/Dispatch", "lang/Exceptions", "interop/JniCalls", "interop/JniTable", "interop/JniThreads"))
 	})
-}
-
-func runCases(t *testing.T, vm ...string) {
-	library, err := jdk.Find()
-	if err != nil {
-		t.Fatal(err)
-	}
-	cases, err := suite.Load(filepath.Join(checkout, "testdata"), "lang/Hello", "lang/Floats", "lang/Integers", "lang/Dispatch", "lang/Exceptions",
-		"interop/JniCalls", "interop/JniTable", "interop/JniThreads")
-	runner := suite.Runner{JDK: library, Classes: t.TempDir()}
-	if err == nil {
-		err = suite.Compile(library, cases, runner.Classes)
-	}
-	if err != nil || len(cases) != 8 {
-		t.Fatalf("%d cases: %v", len(cases), err)
-	}
-	for _, c := range cases {
-		result, err := runner.Run(t.Context(), c, vm, "")
-		if err == nil {
-			err = c.Check(result)
-		}
-		if err != nil {
-			t.Errorf("%s: %v", c.Name, err)
-		}
-	}
 }

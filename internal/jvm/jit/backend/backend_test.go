@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 	"unsafe"
@@ -210,5 +212,57 @@ func TestRawWritesMarkTheirCards(t *testing.T) {
 				}
 			})
 		}
+	})
+}
+
+// TestNewCodeReplacesOldCodeThatHasRun needs the instruction caches, or an emulator, to be told.
+func TestNewCodeReplacesOldCodeThatHasRun(t *testing.T) {
+	p := newProcessor(t)
+	jittest.Run(t, func(th *vm.Thread) {
+		p.serve(th.VM())
+		start := p.used
+		for n := range 3 {
+			p.used = start
+			address := p.compile(jittest.ReadGraph(fmt.Sprint("Return ", n)).Func, th.VM().ObjectClass().MethodNamed("toString"))
+			if got, _ := p.run(address, jittest.NewStack()); got.Long() != int64(n) {
+				t.Errorf("version %d of the code gives %d", n, got)
+			}
+		}
+	})
+}
+
+// TestRemaindersAreExact takes quotients of every size, which arm64 divides in several steps.
+func TestRemaindersAreExact(t *testing.T) {
+	p := newProcessor(t)
+	jittest.Run(t, func(th *vm.Thread) {
+		p.serve(th.VM())
+		graph := jittest.ReadGraph("a=Param.D; b=Param.D +1; r=Rem.D a b; Return r")
+		address, random := p.compile(graph.Func, th.VM().ObjectClass().MethodNamed("toString")), rand.New(rand.NewPCG(5, 6))
+		for i := range 3000 {
+			x, y := math.Float64frombits(random.Uint64()), math.Float64frombits(random.Uint64()>>(i%2*random.IntN(64)))
+			if i%3 == 0 { // just short of a multiple, so that the quotient rounds up
+				x = math.Nextafter(y*float64(random.Uint64()>>random.IntN(64)), 0)
+			}
+			got, _ := p.run(address, jittest.NewStack(vm.Double(x), vm.Double(y)))
+			if want := math.Mod(x, y); got != vm.Double(want) && (!math.IsNaN(want) || !math.IsNaN(got.Double())) {
+				t.Errorf("%x %% %x = %x, want %x", x, y, got.Double(), want)
+				return
+			}
+		}
+	})
+}
+
+// TestAFaultIsAPanic matters to a Go program that embeds a VM, and would otherwise be ended.
+func TestAFaultIsAPanic(t *testing.T) {
+	p := newProcessor(t)
+	jittest.Run(t, func(th *vm.Thread) {
+		p.serve(th.VM())
+		address := p.compile(jittest.ReadGraph("r=RawLoad p l; Return r").Func, th.VM().ObjectClass().MethodNamed("toString"))
+		defer func() {
+			if _, ok := recover().(runtime.Error); !ok {
+				t.Error("a load from address 0 has not panicked")
+			}
+		}()
+		p.run(address, jittest.NewStack())
 	})
 }
