@@ -7,6 +7,10 @@ import (
 	"github.com/tenure/tenure/internal/jvm/natives/misc"
 	"github.com/tenure/tenure/internal/jvm/natives/windows/beans"
 	"github.com/tenure/tenure/internal/jvm/natives/windows/io"
+	"github.com/tenure/tenure/internal/jvm/natives/windows/net"
+	"github.com/tenure/tenure/internal/jvm/natives/windows/nio"
+	"github.com/tenure/tenure/internal/jvm/natives/windows/prefs"
+	"github.com/tenure/tenure/internal/jvm/natives/windows/process"
 	"github.com/tenure/tenure/internal/jvm/natives/windows/settings"
 )
 
@@ -14,6 +18,6 @@ import (
 func Supported() error { return nil }
 
 func systemSets() []native.Set {
-	return slices.Concat(beans.Sets, io.Sets, settings.Sets,
+	return slices.Concat(beans.Sets, io.Sets, net.Sets, nio.Sets, prefs.Sets, process.Sets, settings.Sets,
 		[]native.Set{misc.Properties(settings.LibraryPath, settings.Properties)})
 }

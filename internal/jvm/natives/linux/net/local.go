@@ -4,14 +4,12 @@ package net
 
 import (
 	"slices"
-	"strings"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/inet"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
-	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 var unixSockets = native.Class("sun/nio/ch/UnixDomainSockets",
@@ -45,25 +43,15 @@ var unixSockets = native.Class("sun/nio/ch/UnixDomainSockets",
 )
 
 func localSockaddr(t *native.Thread, array native.Handle) (unix.Sockaddr, error) {
-	path := string(vm.CopyOut[byte](t, array))
-	if len(path)+1 >= len(unix.RawSockaddrUnix{}.Path) {
-		return nil, vm.Throwf(socketException, "Unix domain path too long")
-	}
-	if strings.HasPrefix(path, "@") {
-		path = "./" + path // Go would take it for a name outside the file system
-	}
-	return &unix.SockaddrUnix{Name: path}, nil
+	name, err := inet.LocalName(t, array)
+	return &unix.SockaddrUnix{Name: name}, err
 }
 
-// newLocalPath returns an empty byte[] for a socket that is not in the file system.
 func newLocalPath(t *native.Thread, sa unix.Sockaddr) (native.Handle, error) {
-	var path string
-	if local, ok := sa.(*unix.SockaddrUnix); ok && !strings.HasPrefix(local.Name, "@") {
-		if path = local.Name; strings.HasPrefix(path, "./@") {
-			path = path[len("./"):]
-		}
+	if local, ok := sa.(*unix.SockaddrUnix); ok {
+		return inet.NewLocalPath(t, local.Name)
 	}
-	return native.NewBytes(t, path)
+	return inet.NewLocalPath(t, "")
 }
 
 // inheritedChannel looks at standard input, which is a socket under inetd.

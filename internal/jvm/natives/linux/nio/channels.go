@@ -79,9 +79,7 @@ const maxTransfer = 0x7ffff000
 var fileChannel = native.Class("sun/nio/ch/FileChannelImpl",
 	native.Leaf0("initIDs()J", pageSize),
 	native.Constant("maxDirectTransferSize0()I", maxTransfer),
-	native.Func5("map0(IJJZ)J", func(t *native.Thread, this native.Handle, mode int32, position, n int64, synchronous bool) (int64, error) {
-		return mapFile(t, t.Field(this, library.FileDescriptor).Handle(), mode, position, n, synchronous)
-	}),
+	native.Func5("map0(IJJZ)J", channel.OfChannel(mapFile)),
 	native.Func2("unmap0(JJ)I", channel.Unmap),
 	native.Func5("transferTo0(Ljava/io/FileDescriptor;JJLjava/io/FileDescriptor;)J",
 		func(t *native.Thread, _, from native.Handle, position, n int64, to native.Handle) (int64, error) {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/channel"
 	"github.com/tenure/tenure/internal/jvm/natives/linux/posix"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -16,13 +17,6 @@ var ioUtil = native.Class("sun/nio/ch/IOUtil",
 	native.Constant("iovMax()I", 1024),
 	native.Constant("writevMax()J", math.MaxInt32),
 	native.Func0("fdLimit()I", descriptorLimit),
-	native.Func1("fdVal(Ljava/io/FileDescriptor;)I", func(t *native.Thread, descriptor native.Handle) (int32, error) {
-		return posix.Number(t, descriptor), nil
-	}),
-	native.Proc2("setfdVal(Ljava/io/FileDescriptor;I)V", func(t *native.Thread, descriptor native.Handle, fd int32) error {
-		posix.SetNumber(t, descriptor, fd)
-		return nil
-	}),
 	native.Proc2("configureBlocking(Ljava/io/FileDescriptor;Z)V", func(t *native.Thread, descriptor native.Handle, blocking bool) error {
 		return posix.IOException(posix.Use(t, posix.Number(t, descriptor), func(f posix.File) error { return unix.SetNonblock(f.Host, !blocking) }))
 	}),
@@ -40,7 +34,7 @@ var ioUtil = native.Class("sun/nio/ch/IOUtil",
 		}
 	}),
 	native.Func1("drain1(I)I", func(t *native.Thread, fd int32) (int32, error) { return discard(t, fd, 1) }),
-)
+).With(channel.DescriptorNumbers)
 
 var nativeThread = native.Class("sun/nio/ch/NativeThread",
 	native.Nothing("init()V"),

@@ -3,8 +3,6 @@
 package posix
 
 import (
-	"unsafe"
-
 	"golang.org/x/sys/unix"
 
 	"github.com/tenure/tenure/internal/jvm/native"
@@ -36,24 +34,10 @@ type Transfer func(f File, buffers ...[]byte) (int, error)
 
 // Bind returns the natives name0, for one buffer, and namev0, for an array of iovec.
 func (move Transfer) Bind(name string) []native.Method {
-	run := func(t *native.Thread, descriptor native.Handle, buffers ...[]byte) (int, error) {
+	return channel.Transfers(name, func(t *native.Thread, descriptor native.Handle, buffers ...[]byte) (int, error) {
 		n, err := With(t, Number(t, descriptor), func(f File) (int, error) { return move(f, buffers...) })
 		return n, IOException(err)
-	}
-	return []native.Method{
-		native.Func3(name+"0(Ljava/io/FileDescriptor;JI)I", func(t *native.Thread, descriptor native.Handle, address int64, size int32) (int32, error) {
-			n, err := run(t, descriptor, native.Bytes(address, int(size)))
-			return int32(n), err
-		}),
-		native.Func3(name+"v0(Ljava/io/FileDescriptor;JI)J", func(t *native.Thread, descriptor native.Handle, address int64, count int32) (int64, error) {
-			buffers := make([][]byte, count)
-			for i, v := range unsafe.Slice((*unix.Iovec)(native.Pointer(address)), count) {
-				buffers[i] = unsafe.Slice(v.Base, v.Len)
-			}
-			n, err := run(t, descriptor, buffers...)
-			return int64(n), err
-		}),
-	}
+	})
 }
 
 // CString returns the bytes at an address, up to a zero.

@@ -29,6 +29,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/channel"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -300,10 +301,7 @@ func (f File) Format() uint32 {
 
 // Number returns the descriptor in a FileDescriptor, or -1.
 func Number(t *native.Thread, fileDescriptor native.Handle) int32 {
-	if fileDescriptor == native.Null {
-		return -1
-	}
-	return t.Field(fileDescriptor, library.DescriptorNumber).Int()
+	return channel.Number(t, fileDescriptor)
 }
 
 // SetNumber puts a descriptor in a FileDescriptor.

@@ -3,13 +3,10 @@
 package io
 
 import (
-	"unsafe"
-
 	"golang.org/x/sys/windows"
 
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/windows/win32"
-	"github.com/tenure/tenure/internal/platform/dll"
 )
 
 var console = native.Class("java/io/Console",
@@ -48,36 +45,4 @@ func echo(t *native.Thread, on bool) (was bool, _ error) {
 		return windows.SetConsoleMode(f.Handle, mode)
 	})
 	return was, win32.IOException(err)
-}
-
-var peekConsoleInput = dll.Kernel32("PeekConsoleInputW")
-
-// An inputRecord is INPUT_RECORD, as it is for a key.
-type inputRecord struct {
-	kind                     uint16
-	down                     int32
-	repeats, key, scan, char uint16
-	modifiers                uint32
-}
-
-// typed counts the keys up to the last Enter, since a console gives only whole lines.
-func typed(input windows.Handle) (inLines int64, _ error) {
-	const keyEvent = 1
-	var n uint32
-	if err := windows.GetNumberOfConsoleInputEvents(input, &n); err != nil || n == 0 {
-		return 0, err
-	}
-	events := make([]inputRecord, n)
-	if err := dll.Check(peekConsoleInput.Call(uintptr(input), uintptr(unsafe.Pointer(&events[0])), uintptr(n), uintptr(unsafe.Pointer(&n)))); err != nil {
-		return 0, err
-	}
-	var keys int64
-	for _, e := range events[:n] {
-		if e.kind == keyEvent && e.down != 0 {
-			if keys++; e.char == '\r' {
-				inLines = keys
-			}
-		}
-	}
-	return inLines, nil
 }

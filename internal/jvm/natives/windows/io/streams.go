@@ -34,7 +34,7 @@ var fileInputStream = native.Class("java/io/FileInputStream",
 		return open(t, this, name, windows.GENERIC_READ, windows.OPEN_EXISTING, 0)
 	}),
 	native.Func1("available0()I", func(t *native.Thread, this native.Handle) (int32, error) {
-		n, err := onStream(t, this, available)
+		n, err := onStream(t, this, win32.File.Available)
 		return int32(min(max(n, 0), math.MaxInt32)), err
 	}),
 	native.Func1("length0()J", length),
@@ -170,27 +170,6 @@ func write(t *native.Thread, stream native.Handle, b []byte) (int, error) {
 		}
 		return int(n), err
 	})
-}
-
-func available(f win32.File) (int64, error) {
-	if f.Stored() {
-		at, err := positionOf(f)
-		if err != nil {
-			return 0, err
-		}
-		size, err := sizeOf(f)
-		return size - at, err
-	}
-	if f.Type() == windows.FILE_TYPE_CHAR {
-		if n, err := typed(f.Handle); err == nil {
-			return n, nil
-		}
-	}
-	n, err := files.Queued(f.Handle)
-	if err == windows.ERROR_BROKEN_PIPE {
-		return 0, nil
-	}
-	return int64(n), err
 }
 
 func positionOf(f win32.File) (int64, error) { return win32.Seek(f.Handle, 0, windows.FILE_CURRENT) }

@@ -4,11 +4,9 @@ package nio
 
 import (
 	"cmp"
-	"io"
 	"math"
 	"runtime"
 	"time"
-	"unsafe"
 
 	"golang.org/x/sys/windows"
 
@@ -17,7 +15,6 @@ import (
 	"github.com/tenure/tenure/internal/jvm/natives/channel"
 	"github.com/tenure/tenure/internal/jvm/natives/windows/win32"
 	"github.com/tenure/tenure/internal/jvm/vm"
-	"github.com/tenure/tenure/internal/platform/dll"
 )
 
 var fileDispatcher = native.Class("sun/nio/ch/FileDispatcherImpl",
@@ -48,7 +45,7 @@ var fileDispatcher = native.Class("sun/nio/ch/FileDispatcherImpl",
 	native.Func2("force0("+descriptor+"Z)I", func(t *native.Thread, file native.Handle, _ bool) (int32, error) { return 0, flush(t, file) }),
 	native.Func2("truncate0("+descriptor+"J)I", func(t *native.Thread, file native.Handle, n int64) (int32, error) {
 		return onChannel(t, file, func(f win32.File) (int32, error) {
-			return 0, windows.SetFileInformationByHandle(f.Handle, windows.FileEndOfFileInfo, (*byte)(unsafe.Pointer(&n)), uint32(unsafe.Sizeof(n)))
+			return 0, win32.SetSize(f.Handle, n)
 		})
 	}),
 	native.Func5("lock0("+descriptor+"ZJJZ)I", lock),
@@ -68,7 +65,7 @@ var fileDispatcher = native.Class("sun/nio/ch/FileDispatcherImpl",
 	}),
 	native.Func2("setDirect0("+descriptor+"Ljava/nio/CharBuffer;)I", alignment),
 	native.Func1("available0("+descriptor+")I", func(t *native.Thread, file native.Handle) (int32, error) {
-		n, err := onChannel(t, file, size)
+		n, err := onChannel(t, file, win32.File.Available)
 		return int32(min(max(n, 0), math.MaxInt32)), err
 	}),
 	native.Func1("isOther0("+descriptor+")Z", func(t *native.Thread, file native.Handle) (bool, error) {
@@ -172,32 +169,27 @@ func write(t *native.Thread, file native.Handle, appending bool, buffers ...[]by
 // positioned puts the file's position back, which Windows moves all the same. The library holds a lock meanwhile.
 func positioned(t *native.Thread, file native.Handle, move transfer, b []byte, position int64) (int64, error) {
 	return win32.With(t, win32.HandleOf(t, file), func(f win32.File) (int64, error) {
-		before, err := windows.Seek(f.Handle, 0, io.SeekCurrent)
+		before, err := win32.Seek(f.Handle, 0, windows.FILE_CURRENT)
 		if err != nil {
 			return 0, err
 		}
 		var n uint32
 		err = f.Wait(func() error { return move(f.Handle, b, &n, new(offset(position))) })
-		_, restored := windows.Seek(f.Handle, before, io.SeekStart)
+		_, restored := win32.Seek(f.Handle, before, windows.FILE_BEGIN)
 		return int64(n), cmp.Or(err, restored)
 	})
 }
 
 // seek only asks for the position if it is given a negative one.
 func seek(t *native.Thread, file native.Handle, position int64) (int64, error) {
-	from := io.SeekStart
+	from := uint32(windows.FILE_BEGIN)
 	if position < 0 {
-		position, from = 0, io.SeekCurrent
+		position, from = 0, windows.FILE_CURRENT
 	}
-	return onChannel(t, file, func(f win32.File) (int64, error) { return windows.Seek(f.Handle, position, from) })
+	return onChannel(t, file, func(f win32.File) (int64, error) { return win32.Seek(f.Handle, position, from) })
 }
 
-var getFileSize = dll.Kernel32("GetFileSizeEx")
-
-func size(f win32.File) (n int64, err error) {
-	err = dll.Check(getFileSize.Call(uintptr(f.Handle), uintptr(unsafe.Pointer(&n))))
-	return n, err
-}
+func size(f win32.File) (int64, error) { return win32.Size(f.Handle) }
 
 func flush(t *native.Thread, file native.Handle) error {
 	err := win32.Use(t, win32.HandleOf(t, file), func(f win32.File) error { return windows.FlushFileBuffers(f.Handle) })
@@ -212,7 +204,7 @@ func alignment(t *native.Thread, file, _ native.Handle) (int32, error) {
 	return onChannel(t, file, func(f win32.File) (int32, error) {
 		path, err := finalPath(f)
 		if err == nil {
-			path, err = volumeOf(path)
+			path, err = win32.Volume(path)
 		}
 		if err != nil {
 			return -1, err

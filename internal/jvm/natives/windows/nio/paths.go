@@ -53,11 +53,7 @@ var paths = native.Class(dispatcher,
 		return change(t, path, func(path *uint16) error { return windows.SetFileAttributes(path, uint32(bits)) })
 	}),
 	native.Func1("GetFullPathName0(J)"+aString, func(t *native.Thread, path int64) (native.Handle, error) {
-		return text(t, func() (string, error) {
-			return win32.Fill(func(buffer *uint16, size uint32) (uint32, error) {
-				return windows.GetFullPathName(win32.Pointer(path), size, buffer, nil)
-			})
-		})
+		return text(t, func() (string, error) { return win32.FullPath(win32.NameAt(path)) })
 	}),
 	native.Func1("FormatMessage(I)"+aString, errorText),
 )

@@ -26,7 +26,7 @@ var volumes = native.Class(dispatcher,
 		return ask(t, func() (int32, error) { return int32(windows.GetDriveType(win32.Pointer(root))), nil })
 	}),
 	native.Func1("GetVolumePathName0(J)"+aString, func(t *native.Thread, path int64) (native.Handle, error) {
-		return text(t, func() (string, error) { return volumeOf(win32.NameAt(path)) })
+		return text(t, func() (string, error) { return win32.Volume(win32.NameAt(path)) })
 	}),
 	native.Proc2("GetVolumeInformation0(J"+nested+"VolumeInformation;)V", describeVolume),
 	native.Proc2("GetDiskFreeSpaceEx0(J"+nested+"DiskFreeSpace;)V", func(t *native.Thread, folder int64, into native.Handle) error {
@@ -43,12 +43,6 @@ var volumes = native.Class(dispatcher,
 		return err
 	}),
 )
-
-func volumeOf(path string) (string, error) {
-	root := make([]uint16, len(path)+windows.MAX_PATH)
-	err := windows.GetVolumePathName(win32.Wide(path), &root[0], uint32(len(root)))
-	return syscall.UTF16ToString(root), err
-}
 
 func sectorSize(root *uint16) (bytes int32, err error) {
 	var unwanted uint32

@@ -7,9 +7,7 @@
 package process
 
 import (
-	"os"
 	"slices"
-	"syscall"
 	"time"
 	"unsafe"
 
@@ -22,16 +20,6 @@ import (
 
 // Sets are the package's natives.
 var Sets = []native.Set{
-	native.Class("java/lang/ProcessEnvironment",
-		native.Func0("environmentBlock()Ljava/lang/String;", func(t *native.Thread) (native.Handle, error) {
-			var block []uint16
-			for _, variable := range os.Environ() {
-				chars, _ := syscall.UTF16FromString(variable) // it has no zero
-				block = append(block, chars...)
-			}
-			return win32.NewString(t, block)
-		}),
-	),
 	native.Class("java/lang/ProcessImpl",
 		native.Func5("create(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;[JZ)J", start),
 		native.Func1("openForAtomicAppend(Ljava/lang/String;)J", openForAppending),
