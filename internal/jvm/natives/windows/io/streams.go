@@ -37,8 +37,8 @@ var fileInputStream = native.Class("java/io/FileInputStream",
 		n, err := onStream(t, this, win32.File.Available)
 		return int32(min(max(n, 0), math.MaxInt32)), err
 	}),
-	native.Func1("length0()J", length),
-	native.Func1("position0()J", position),
+	native.Func1("length0()J", ifStored(sizeOf)),
+	native.Func1("position0()J", ifStored(positionOf)),
 	native.Func2("skip0(J)J", skip),
 	native.Func2("isRegularFile0(Ljava/io/FileDescriptor;)Z", func(t *native.Thread, this, _ native.Handle) (bool, error) { return isStored(t, this), nil }),
 )
@@ -175,6 +175,18 @@ func write(t *native.Thread, stream native.Handle, b []byte) (int, error) {
 func positionOf(f win32.File) (int64, error) { return win32.Seek(f.Handle, 0, windows.FILE_CURRENT) }
 
 func sizeOf(f win32.File) (int64, error) { return win32.Size(f.Handle) }
+
+// ifStored makes a native that answers 0 for a pipe or a device, which the library then reads to its end.
+func ifStored(measure func(win32.File) (int64, error)) func(*native.Thread, native.Handle) (int64, error) {
+	return func(t *native.Thread, this native.Handle) (int64, error) {
+		return onStream(t, this, func(f win32.File) (int64, error) {
+			if !f.Stored() {
+				return 0, nil
+			}
+			return measure(f)
+		})
+	}
+}
 
 func length(t *native.Thread, this native.Handle) (int64, error) { return onStream(t, this, sizeOf) }
 

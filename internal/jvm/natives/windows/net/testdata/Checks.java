@@ -83,8 +83,9 @@ class Checks extends Check {
             fails(ConnectException.class, () -> new Socket().connect(bound.getLocalAddress(), 20_000));
         }
         try (var pair = Pair.open()) {
-            pair.far.configureBlocking(false);
-            pair.far.setOption(StandardSocketOptions.SO_LINGER, 0).close();
+            pair.near.write(ByteBuffer.allocate(2));
+            pair.far.read(ByteBuffer.allocate(1));
+            pair.far.setOption(StandardSocketOptions.SO_LINGER, 0).close(); // with a byte unread
             equal(fails(SocketException.class, () -> pair.near.read(ByteBuffer.allocate(1))).getMessage(), "Connection reset");
         }
     }
@@ -150,7 +151,7 @@ class Checks extends Check {
             var accepted = server.accept();
             client.connect(server.getLocalAddress()).get();
             try (var peer = accepted.get()) {
-                equal(peer.getRemoteAddress(), client.getLocalAddress());
+                equal(peer.getLocalAddress(), server.getLocalAddress());
                 var read = peer.read(ByteBuffer.allocate(9));
                 equal(List.of(client.write(ByteBuffer.allocate(4)).get(), read.get()), List.of(4, 4));
                 read = client.read(ByteBuffer.allocate(1));

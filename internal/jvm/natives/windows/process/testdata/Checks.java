@@ -9,8 +9,12 @@ class Checks extends Check {
 
     static List<String> words(InputStream in) throws IOException { return List.of(new String(in.readAllBytes()).trim().split("\\s+")); }
 
-    /** Starts a child that waits for a line. */
-    static Process waiting() throws IOException { return shell("set /p line=").start(); }
+    /** Returns a child once it waits for a line. */
+    static Process waiting() throws IOException {
+        Process child = shell("set /p line=?").start();
+        equal(child.getInputStream().read(), (int) '?');
+        return child;
+    }
 
     public static void aChildHasItsFolderVariablesStreamsAndExitCode() throws Exception {
         Path folder = folder();
