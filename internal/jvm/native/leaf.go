@@ -107,6 +107,13 @@ func LeafProc7[A, B, C, D, E, F, G Raw](signature string, f func(Leaf, A, B, C, 
 	})
 }
 
+// TryLeaf0 binds a method with a result, which may fail.
+func TryLeaf0[R Raw](signature string, f func(Leaf) (R, error)) Method {
+	return leafMethod(signature, f, func(l Leaf, _ []vm.Value) (vm.Value, error) {
+		return out(f(l))
+	})
+}
+
 // TryLeaf1 binds a method with a result, which may fail.
 func TryLeaf1[A, R Raw](signature string, f func(Leaf, A) (R, error)) Method {
 	return leafMethod(signature, f, func(l Leaf, a []vm.Value) (vm.Value, error) {

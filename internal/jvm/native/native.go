@@ -49,9 +49,18 @@ type Raw interface{ primitive | object.Ref }
 // Registers are little-endian, so a narrower value is their first bytes.
 func in[T Safe | Raw](v vm.Value) T { return *(*T)(unsafe.Pointer(&v)) }
 
-func out[T Safe | Raw](result T, err error) (v vm.Value, _ error) {
-	*(*T)(unsafe.Pointer(&v)) = result
-	return v, err
+// out reads the result at its own size: a wider load of a narrow store would stall.
+func out[T Safe | Raw](result T, err error) (vm.Value, error) {
+	switch p := unsafe.Pointer(&result); unsafe.Sizeof(result) {
+	case 1:
+		return vm.Value(*(*uint8)(p)), err
+	case 2:
+		return vm.Value(*(*uint16)(p)), err
+	case 4:
+		return vm.Value(*(*uint32)(p)), err
+	default:
+		return *(*vm.Value)(p), err
+	}
 }
 
 // A Method is Go code for the Java method with a signature, "name(descriptor)".
@@ -83,10 +92,18 @@ func (m Method) When(wanted func(*vm.VM) bool) Method {
 }
 
 // Or returns a leaf that leaves what it declines to a native with handles. So the
-// common case is quick, and the rare one may allocate or wait.
+// common case is quick, and the rare one may allocate or wait. The other needs no signature.
 func (m Method) Or(other Method) Method {
 	m.native.Func, m.sources = other.native.Func, append(m.sources, other.sources...)
 	return m
+}
+
+// UnlessNull returns an object as a leaf's result, or declines the call if there is none.
+func UnlessNull(r object.Ref) (object.Ref, error) {
+	if r == object.Null {
+		return r, vm.ErrDeclined
+	}
+	return r, nil
 }
 
 // Nothing binds a void method that has nothing to do on this VM.

@@ -28,8 +28,8 @@ const (
 type shape string
 
 const (
-	constantPiece class.Kind = 'c'
-	stringPiece   class.Kind = 's'
+	constantPiece class.Kind = vm.ConstantPiece
+	stringPiece   class.Kind = vm.StringPiece
 )
 
 // isPair reports whether the shape is two references, which the JDK treats specially.
@@ -135,7 +135,9 @@ func (s *site) defineConcat(pieces shape) (*class.Method, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.t.VM().Bind(&c.Methods[0], &vm.Native{Func: newJoiner(s.t.VM(), joined, pieces).join})
+	j := newJoiner(s.t.VM(), joined, pieces)
+	s.t.VM().Bind(&c.Methods[0], &vm.Native{Leaf: j.tryJoin, Func: j.join})
+	s.t.VM().DeclareConcatenation(&c.Methods[0], vm.Concatenation{Pieces: string(joined), MayShare: j.mayShare})
 	return &c.Methods[len(c.Methods)-1], nil
 }
 

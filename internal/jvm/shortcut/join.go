@@ -3,7 +3,9 @@ package shortcut
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
@@ -31,22 +33,16 @@ func newJoiner(machine *vm.VM, pieces, written shape) *joiner {
 
 // A cursor yields the text of each piece. It is good between safepoints.
 type cursor struct {
-	l         vm.Leaf
-	operands  []vm.Value
-	constants object.Ref
-	taken     int // of the constants
-	digits    [len("-9223372036854775808")]byte
-}
-
-// start takes the operands, and after them the constants.
-func (c *cursor) start(l vm.Leaf, args []vm.Value) {
-	c.l, c.operands, c.constants = l, args, l.Ref(args[len(args)-1].Handle())
+	l        vm.Leaf
+	operands []vm.Value // raw, and after them the constants
+	taken    int        // of the constants
+	digits   [len("-9223372036854775808")]byte
 }
 
 // next returns Latin-1 or UTF-16 bytes, and the String that holds them if there is one.
 func (c *cursor) next(piece class.Kind) (text []byte, wide bool, holder object.Ref) {
 	if piece == constantPiece {
-		holder = c.l.Load(c.constants, vm.ElementOffset(class.Reference, c.taken))
+		holder = c.l.Load(object.Ref(c.operands[len(c.operands)-1]), vm.ElementOffset(class.Reference, c.taken))
 		c.taken++
 		text, wide = c.l.StringBytes(holder)
 		return text, wide, holder
@@ -55,7 +51,7 @@ func (c *cursor) next(piece class.Kind) (text []byte, wide bool, holder object.R
 	c.operands = c.operands[1:]
 	switch piece {
 	case stringPiece:
-		if holder = c.l.Ref(v.Handle()); holder == object.Null {
+		if holder = object.Ref(v); holder == object.Null {
 			text = append(text, "null"...)
 		} else {
 			text, wide = c.l.StringBytes(holder)
@@ -76,11 +72,31 @@ func (c *cursor) next(piece class.Kind) (text []byte, wide bool, holder object.R
 	return text, wide, holder
 }
 
+// tryJoin declines unless the thread's buffer has room for both objects.
+func (j *joiner) tryJoin(l vm.Leaf, args []vm.Value) (vm.Value, error) {
+	size, wide, array := j.measure(l, args)
+	if !l.HasRoom(object.Align(vm.ElementOffset(class.Byte, size)) + j.class.Size) {
+		return 0, vm.ErrDeclined
+	}
+	if array == object.Null {
+		array = l.TryNew(j.bytes.Array(), int32(size))
+		j.fill(l, args, vm.Elements[byte](l, array), wide)
+	}
+	result := l.TryNew(j.class, 0)
+	l.Store(result, j.value.Offset, array)
+	l.Set(result, j.coder, vm.Bool(wide))
+	return vm.Value(result), nil
+}
+
 func (j *joiner) join(t *vm.Thread, args []vm.Value) (vm.Value, error) {
 	var size int
 	var wide bool
 	var array vm.Handle
-	t.WithLeaf(func(l vm.Leaf) { size, wide, array = j.measure(l, args) })
+	t.WithLeaf(func(l vm.Leaf) {
+		var shared object.Ref
+		size, wide, shared = j.measure(l, j.raw(l, args))
+		array = l.Handle(shared)
+	})
 	if size > math.MaxInt32 {
 		return 0, class.Errorf("OutOfMemoryError", "Overflow: String length out of range")
 	}
@@ -89,7 +105,7 @@ func (j *joiner) join(t *vm.Thread, args []vm.Value) (vm.Value, error) {
 		if array, err = t.NewArray(j.bytes, size); err != nil {
 			return 0, err
 		}
-		t.WithLeaf(func(l vm.Leaf) { j.fill(l, args, vm.Elements[byte](l, l.Ref(array)), wide) })
+		t.WithLeaf(func(l vm.Leaf) { j.fill(l, j.raw(l, args), vm.Elements[byte](l, l.Ref(array)), wide) })
 	}
 	result, err := t.New(j.class)
 	if err == nil {
@@ -99,10 +115,20 @@ func (j *joiner) join(t *vm.Thread, args []vm.Value) (vm.Value, error) {
 	return result.Value(), err
 }
 
+// raw returns the arguments without their handles.
+func (j *joiner) raw(l vm.Leaf, args []vm.Value) []vm.Value {
+	raw, operands := slices.Clone(args), strings.ReplaceAll(string(j.pieces), string(constantPiece), "")
+	for i, v := range raw {
+		if i == len(operands) || class.Kind(operands[i]) == stringPiece {
+			raw[i] = vm.Value(l.Ref(v.Handle()))
+		}
+	}
+	return raw
+}
+
 // measure returns the result's size in bytes, and an array that already holds it, or Null.
-func (j *joiner) measure(l vm.Leaf, args []vm.Value) (size int, wide bool, shared vm.Handle) {
-	var c cursor
-	c.start(l, args)
+func (j *joiner) measure(l vm.Leaf, args []vm.Value) (size int, wide bool, shared object.Ref) {
+	c := cursor{l: l, operands: args}
 	wide = j.alwaysWide
 	var whole object.Ref // the String that holds all the text so far
 	for i := range len(j.pieces) {
@@ -116,14 +142,13 @@ func (j *joiner) measure(l vm.Leaf, args []vm.Value) (size int, wide bool, share
 		wide = wide || pieceWide
 	}
 	if j.mayShare && whole != object.Null {
-		shared = l.Handle(l.Load(whole, j.value.Offset))
+		shared = l.Load(whole, j.value.Offset)
 	}
 	return size << vm.Bool(wide), wide, shared
 }
 
 func (j *joiner) fill(l vm.Leaf, args []vm.Value, out []byte, wide bool) {
-	var c cursor
-	c.start(l, args)
+	c := cursor{l: l, operands: args}
 	for i := range len(j.pieces) {
 		text, pieceWide, _ := c.next(class.Kind(j.pieces[i]))
 		if pieceWide == wide {

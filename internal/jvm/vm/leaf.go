@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"iter"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -52,6 +53,29 @@ func (l Leaf) FromMirror(mirror object.Ref) *class.Class {
 func (l Leaf) TryNew(c *class.Class, length int32) object.Ref {
 	return l.t.stack.Mutator.TryNew(c.ID, length)
 }
+
+// HasRoom reports whether [Leaf.TryNew] can make objects of so many bytes in all.
+func (l Leaf) HasRoom(bytes uintptr) bool {
+	return l.t.stack.Mutator.Cursor+bytes <= l.t.stack.Mutator.Limit
+}
+
+// TryClone is [Leaf.TryNew] for a shallow copy, and also returns Null if that needs a finalizer.
+func (l Leaf) TryClone(r object.Ref) object.Ref {
+	c, length := l.ClassOf(r), int32(0)
+	if c.IsArray() {
+		length = l.Length(r)
+	} else if c.Finalizable {
+		return object.Null
+	}
+	dup := l.TryNew(c, length)
+	if dup != object.Null {
+		l.t.stack.Mutator.CopyObject(dup, r)
+	}
+	return dup
+}
+
+// Frames is [Walker.Frames] for the thread itself.
+func (l Leaf) Frames() iter.Seq[Frame] { return l.t.Walker.Frames() }
 
 // Length returns the length of an array.
 func (l Leaf) Length(array object.Ref) int32 { return l.t.vm.memory.Length(array) }

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
 )
@@ -12,10 +13,27 @@ const (
 	PrimitiveTrait
 	InterfaceTrait
 	HiddenTrait
+	CloneableTrait
+
+	// From CloneShift up are the words of an instance, if copying them is all that clone does; or else 0.
+	CloneShift     = iota + 15
+	mostCloneWords = 1<<(31-CloneShift) - 1
 )
 
-func traitsOf(c *class.Class) Value {
-	return Value(c.Modifiers()) | Bool(c.IsArray())*ArrayTrait | Bool(c.IsPrimitive())*PrimitiveTrait |
+// Clones reports whether Object.clone accepts the instances of a class.
+func (l Leaf) Clones(c *class.Class) bool {
+	return l.Read(l.Mirror(c), l.t.vm.known.classTraits.Offset, class.Int)&CloneableTrait != 0
+}
+
+func (vm *VM) traitsOf(c *class.Class) (traits Value) {
+	cloneable := vm.Classes.Boot.Find("java/lang/Cloneable") // nil only for the first classes, which are not
+	if c.IsArray() || cloneable != nil && c.IsSubtypeOf(cloneable) && c.Strength == object.Strong {
+		traits = CloneableTrait
+		if words := c.Size / object.WordSize; !c.IsArray() && !c.Finalizable && words <= mostCloneWords {
+			traits |= Value(words) << CloneShift
+		}
+	}
+	return traits | Value(c.Modifiers()) | Bool(c.IsArray())*ArrayTrait | Bool(c.IsPrimitive())*PrimitiveTrait |
 		Bool(c.IsInterface())*InterfaceTrait | Bool(c.Hidden && !c.IsArray())*HiddenTrait
 }
 
@@ -28,6 +46,17 @@ func (t *Thread) FromMirror(mirror Handle) *class.Class {
 		return nil
 	}
 	return t.leaf().FromMirror(t.ref(mirror))
+}
+
+// ClassName is Class.getName, which the Class object keeps.
+func (t *Thread) ClassName(c *class.Class) (name Handle, err error) {
+	mirror := t.Mirror(c)
+	if name = t.Field(mirror, library.ClassName).Handle(); name == Null {
+		if name, err = t.Intern(c.JavaName()); err == nil {
+			t.SetField(mirror, library.ClassName, name.Value())
+		}
+	}
+	return name, err
 }
 
 // Mirrors makes a Class[].
@@ -49,7 +78,7 @@ func (t *Thread) newMirror(c *class.Class, domain, data Handle) (Handle, error) 
 	defer t.Release(t.Mark())
 	t.Set(mirror, k.classStaticRefs, Int(c.StaticRefs))
 	t.Set(mirror, k.classID, Int(int32(c.ID)))
-	t.Set(mirror, k.classTraits, traitsOf(c))
+	t.Set(mirror, k.classTraits, t.vm.traitsOf(c))
 	if c.Super != nil && !c.IsInterface() {
 		t.Set(mirror, k.classSuper, Int(int32(c.Super.ID)))
 	}

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/platform/order"
 )
 
 // An object's two lock bits say whether it is held: Unlocked, Locked, or
@@ -62,9 +64,6 @@ type waitTable struct {
 	unmounted unmountedTable
 }
 
-// lockSpins is how often a thread tries a held lock before it queues.
-const lockSpins = 200
-
 func (ms *Monitors) lockBits(r object.Ref) uint64 {
 	return atomic.LoadUint64(ms.t.vm.memory.Mark(r)) & object.LockMask
 }
@@ -103,30 +102,37 @@ func (ms *Monitors) Lock(h Handle) error {
 		t.stack.Locks[i].Count++
 		return nil
 	}
-	err := ms.acquire(h, lockSpins)
+	err := ms.acquire(h, false)
 	if err == nil {
 		t.stack.Locks = append(t.stack.Locks, Lock{t.ref(h), 1})
 	}
 	return err
 }
 
-func (ms *Monitors) spin(r object.Ref, spins int) (acquired bool) {
-	for range spins {
-		if ms.changeLock(r, object.Unlocked, object.Locked) {
-			return true
+// spin tries for a lock for about as long as queuing and being woken would take. It looks
+// less and less often, since each look takes the object's cache line from the owner.
+func (ms *Monitors) spin(r object.Ref) (acquired bool) {
+	const firstPauses, mostPauses = 4, 256
+	for pauses := firstPauses; !ms.changeLock(r, object.Unlocked, object.Locked); pauses *= 2 {
+		if pauses > mostPauses || pauses == firstPauses && runtime.GOMAXPROCS(0) == 1 { // then the owner is not running
+			return false
+		}
+		for range pauses {
+			order.Pause()
 		}
 	}
-	return false
+	return true
 }
 
-func (ms *Monitors) acquire(h Handle, spins int) error {
+// acquire takes a lock. A thread that has been woken for it must see to it that the next is too.
+func (ms *Monitors) acquire(h Handle, woken bool) error {
 	t := ms.t
-	if ms.spin(t.ref(h), spins) {
+	if !woken && ms.spin(t.ref(h)) {
 		return nil
 	}
 	ms.wanted = h
 	defer func() { ms.wanted = Null }()
-	for !ms.acquireOrQueue(t.ref(h)) {
+	for ; !(woken && ms.spinAfterWaking(t.ref(h))) && !ms.acquireOrQueue(t.ref(h)); woken = true {
 		if err := t.waitUntil(statusBlocked, Forever, ms.dequeued); err != nil {
 			ms.leaveQueue(t.ref(h))
 			return err
@@ -135,13 +141,31 @@ func (ms *Monitors) acquire(h Handle, spins int) error {
 	return nil
 }
 
+// spinAfterWaking leaves the lock uninflated while it spins, so that its owner wakes nobody else.
+func (ms *Monitors) spinAfterWaking(r object.Ref) (acquired bool) {
+	if acquired = ms.spin(r); acquired {
+		w := &ms.t.vm.waits
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if w.hasEntering(r) {
+			ms.changeLock(r, object.Locked, object.Inflated)
+		}
+	}
+	return acquired
+}
+
+func (w *waitTable) hasEntering(r object.Ref) bool {
+	m := w.monitors[r]
+	return m != nil && len(m.entering)+len(m.unmounted) > 0
+}
+
 func (ms *Monitors) acquireOrQueue(r object.Ref) bool {
 	t := ms.t
 	w := &t.vm.waits
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	held := uint64(object.Locked)
-	if m := w.monitors[r]; m != nil && len(m.entering)+len(m.unmounted) > 0 {
+	if w.hasEntering(r) {
 		held = object.Inflated
 	}
 	for !ms.changeLock(r, object.Unlocked, held) {
@@ -292,7 +316,7 @@ func (ms *Monitors) Wait(h Handle, timeout time.Duration) error {
 		err = t.waitUntil(statusBlocked, Forever, ms.dequeued)
 	}
 	if err == nil {
-		err = ms.acquire(h, 0) // no spinning: it may have been woken to pass the lock on
+		err = ms.acquire(h, true)
 	}
 	if err != nil {
 		ms.leaveQueue(t.ref(h))
@@ -313,7 +337,7 @@ func (ms *Monitors) without(h Handle, wait func() error) error {
 	ms.release(ms.t.ref(h))
 	err := wait()
 	if err == nil {
-		err = ms.acquire(h, lockSpins)
+		err = ms.acquire(h, false)
 	}
 	if err == nil {
 		s.Locks = slices.Insert(s.Locks, i, Lock{ms.t.ref(h), count})
@@ -339,8 +363,14 @@ func (ms *Monitors) stopWaiting() (notified bool) {
 
 // Notify is Object.notify, or notifyAll. The waiters go on to queue for the
 // lock, and are woken one at a time as it is released.
-func (ms *Monitors) Notify(h Handle, all bool) error {
-	r, w := ms.t.ref(h), &ms.t.vm.waits
+func (ms *Monitors) Notify(h Handle, all bool) error { return ms.t.leaf().Notify(ms.t.ref(h), all) }
+
+// HoldsLock is [Monitors.HoldsLock].
+func (l Leaf) HoldsLock(r object.Ref) bool { return l.t.Monitors.heldLock(r) >= 0 }
+
+// Notify is [Monitors.Notify].
+func (l Leaf) Notify(r object.Ref, all bool) error {
+	ms, w := &l.t.Monitors, &l.t.vm.waits
 	if ms.heldLock(r) < 0 {
 		return notOwner()
 	}

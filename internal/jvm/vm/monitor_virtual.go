@@ -187,7 +187,7 @@ func (s *Stack) EnterMonitor(h Handle) error {
 	if !t.mayUnmount() || ms.HoldsLock(h) {
 		return ms.Lock(h)
 	}
-	if !ms.spin(t.ref(h), lockSpins) {
+	if !ms.spin(t.ref(h)) {
 		c, err := t.tryFreeze()
 		if err != nil {
 			return err

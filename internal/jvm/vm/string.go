@@ -2,8 +2,9 @@ package vm
 
 import (
 	"bytes"
-	"hash/crc32"
+	"hash/maphash"
 	"slices"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
@@ -63,7 +64,10 @@ func (x text) chars() []uint16 {
 	return chars
 }
 
-func (x text) hash() uint32 { return crc32.ChecksumIEEE(x.bytes) }
+// textSeed differs from run to run, which changes only the chains of the string table.
+var textSeed = maphash.MakeSeed()
+
+func (x text) hash() uint32 { return uint32(maphash.Bytes(textSeed, x.bytes)) }
 
 // StringBytes returns a String's bytes in place, and whether they are UTF-16.
 func (l Leaf) StringBytes(s object.Ref) (value []byte, wide bool) {
@@ -129,21 +133,55 @@ func (t *Thread) matches(x text) func(object.Ref) bool {
 
 // Intern returns the one String in the string table with this content.
 func (t *Thread) Intern(s string) (Handle, error) {
-	x := t.vm.textOf(s)
-	if r := t.vm.strings.Find(x.hash(), t.matches(x)); r != object.Null {
+	if r := t.leaf().Interned(s); r != object.Null {
 		return t.handle(r), nil
 	}
-	fresh, err := t.newString(x)
+	fresh, err := t.NewString(s)
 	if err != nil {
 		return Null, err
 	}
-	return t.InternString(fresh), nil
+	return t.handle(t.leaf().Intern(t.ref(fresh))), nil
 }
 
-// InternString is String.intern.
-func (t *Thread) InternString(s Handle) Handle {
-	x := t.text(t.ref(s))
-	return t.handle(t.vm.strings.Intern(x.hash(), t.ref(s), t.matches(x)))
+// Intern is String.intern.
+func (l Leaf) Intern(s object.Ref) object.Ref {
+	x := l.t.text(s)
+	return l.t.vm.strings.Intern(x.hash(), s, l.t.matches(x))
+}
+
+// Interned returns the String in the string table with this content, or Null.
+func (l Leaf) Interned(s string) object.Ref {
+	x := l.t.vm.textOf(s)
+	return l.t.vm.strings.Find(x.hash(), l.t.matches(x))
+}
+
+// A Concatenation describes a native that joins strings, so that the compiler can do its work.
+// The arguments are the operands, and then a String[] of the constants, which never changes.
+type Concatenation struct {
+	Pieces   string // a letter for each: one of those below, or the kind of an int, long, char or boolean
+	MayShare bool   // the result has the array of one piece if the other is empty
+}
+
+// The pieces that are strings.
+const (
+	ConstantPiece class.Kind = 'c'
+	StringPiece   class.Kind = 's'
+)
+
+type concatenations struct{ sync.Map }
+
+// DeclareConcatenation describes a native of a hidden class of the boot loader.
+func (vm *VM) DeclareConcatenation(m *class.Method, c Concatenation) {
+	State[concatenations](vm).Store(m, c)
+}
+
+// ConcatenationOf returns what has been declared of a method, if anything.
+func (vm *VM) ConcatenationOf(m *class.Method) (c Concatenation, ok bool) {
+	if m.Class.Hidden && m.Flags.Has(classfile.Native) {
+		declared, _ := State[concatenations](vm).Load(m)
+		c, ok = declared.(Concatenation)
+	}
+	return c, ok
 }
 
 // chooseCoding overwrites what String's initialiser has set, before any of its methods runs.

@@ -17,8 +17,7 @@ var Sets = []native.Set{
 	objectClass, system, runtimeClass, shutdown, thread, throwable, stackTraceElement, nullPointer,
 	reference, phantomReference, finalizer, classLoader, bootLoader, module,
 	virtualThread, continuation, continuationSupport, threadSnapshot,
-	native.Class("java/lang/String", native.Func1("intern()Ljava/lang/String;",
-		func(t *native.Thread, s native.Handle) (native.Handle, error) { return t.InternString(s), nil })),
+	native.Class("java/lang/String", native.Leaf1("intern()Ljava/lang/String;", native.Leaf.Intern)),
 	native.Class("java/lang/StringUTF16", native.Constant("isBigEndian()Z", vm.Bool(false))),
 	native.Class("java/lang/Float",
 		native.Leaf1("floatToRawIntBits(F)I", func(_ native.Leaf, f float32) int32 { return int32(math.Float32bits(f)) }),
@@ -31,18 +30,15 @@ var Sets = []native.Set{
 var objectClass = native.Class("java/lang/Object",
 	native.Leaf1("getClass()Ljava/lang/Class;", func(l native.Leaf, this object.Ref) object.Ref { return l.Mirror(l.ClassOf(this)) }),
 	native.Leaf1("hashCode()I", native.Leaf.IdentityHash),
-	native.Func1("clone()Ljava/lang/Object;", clone),
-	native.Proc1("notify()V", func(t *native.Thread, this native.Handle) error { return t.Monitors.Notify(this, false) }),
-	native.Proc1("notifyAll()V", func(t *native.Thread, this native.Handle) error { return t.Monitors.Notify(this, true) }),
+	native.TryLeaf1("clone()Ljava/lang/Object;", func(l native.Leaf, this object.Ref) (object.Ref, error) {
+		if c := l.ClassOf(this); !l.Clones(c) {
+			return object.Null, class.Errorf("CloneNotSupportedException", "%s", c.JavaName())
+		}
+		return native.UnlessNull(l.TryClone(this))
+	}).Or(native.Func1("", (*native.Thread).Clone)),
+	native.TryLeafProc1("notify()V", func(l native.Leaf, this object.Ref) error { return l.Notify(this, false) }),
+	native.TryLeafProc1("notifyAll()V", func(l native.Leaf, this object.Ref) error { return l.Notify(this, true) }),
 ).With(native.Renamed(native.Proc2("wait(J)V", wait)))
-
-func clone(t *native.Thread, this native.Handle) (native.Handle, error) {
-	cloneable := t.VM().Classes.Boot.Find("java/lang/Cloneable")
-	if c := t.ClassOf(this); !c.IsSubtypeOf(cloneable) || c.Strength != object.Strong {
-		return native.Null, class.Errorf("CloneNotSupportedException", "%s", c.JavaName())
-	}
-	return t.Clone(this)
-}
 
 func negativeTimeout() error {
 	return class.Errorf("IllegalArgumentException", "timeout value is negative")

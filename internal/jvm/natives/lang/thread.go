@@ -22,14 +22,14 @@ var thread = native.Class("java/lang/Thread",
 		}
 		return t.Sleep(vm.Millis(millis))
 	}),
-	native.Func1("isAlive()Z", func(t *native.Thread, this native.Handle) (bool, error) {
-		return t.Field(this, library.ThreadNumber) != 0, nil
+	native.Leaf1("isAlive()Z", func(l native.Leaf, this object.Ref) bool {
+		return l.Get(this, l.ClassOf(this).LibraryField(library.ThreadNumber)) != 0
 	}),
-	native.Func1("holdsLock(Ljava/lang/Object;)Z", func(t *native.Thread, object native.Handle) (bool, error) {
-		if object == native.Null {
+	native.TryLeaf1("holdsLock(Ljava/lang/Object;)Z", func(l native.Leaf, r object.Ref) (bool, error) {
+		if r == object.Null {
 			return false, vm.NullPointer()
 		}
-		return t.Monitors.HoldsLock(object), nil
+		return l.HoldsLock(r), nil
 	}),
 	native.Proc1("interrupt0()V", Unpark),
 	native.Proc2("stop0(Ljava/lang/Object;)V", (*native.Thread).Stop),

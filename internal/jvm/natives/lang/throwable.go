@@ -41,11 +41,16 @@ func FillElement(t *native.Thread, element native.Handle, f vm.Frame) error {
 	if !c.Loader.IsBoot() {
 		t.SetField(element, library.ElementLoader, t.Field(t.Loading.LoaderObject(c.Loader), library.LoaderName))
 	}
+	name, err := t.ClassName(c)
+	if err != nil {
+		return err
+	}
+	t.SetField(element, library.ElementClassName, name.Value())
 	for _, text := range [...]struct {
 		field *library.Field
 		value string
 	}{
-		{library.ElementClassName, c.JavaName()}, {library.ElementMethod, f.Method.Name}, {library.ElementFile, f.SourceFile()},
+		{library.ElementMethod, f.Method.Name}, {library.ElementFile, f.SourceFile()},
 		{library.ElementModule, c.Module().Name}, {library.ElementModuleVersion, c.Module().Version},
 	} {
 		if text.value == "" {

@@ -7,6 +7,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -18,8 +19,8 @@ var arrayNatives = native.Class("java/lang/reflect/Array",
 		}
 		return l.Length(array), nil
 	}),
-	native.Func2("get(Ljava/lang/Object;I)Ljava/lang/Object;", getElement),
-	native.Proc3("set(Ljava/lang/Object;ILjava/lang/Object;)V", setElement),
+	native.TryLeaf2("get(Ljava/lang/Object;I)Ljava/lang/Object;", tryGetElement).Or(native.Func2("", getElement)),
+	native.TryLeafProc3("set(Ljava/lang/Object;ILjava/lang/Object;)V", trySetElement).Or(native.Proc3("", setElement)),
 	native.Func2("newArray(Ljava/lang/Class;I)Ljava/lang/Object;", func(t *native.Thread, component native.Handle, length int32) (native.Handle, error) {
 		return newArray(t, component, length)
 	}),
@@ -96,25 +97,59 @@ func primitiveAt(l native.Leaf, array object.Ref, index int32) (class.Kind, erro
 	return component.Kind, checkIndex(l, array, index)
 }
 
-func componentAt(t *native.Thread, array native.Handle, index int32) (component *class.Class, err error) {
-	t.WithLeaf(func(l native.Leaf) {
-		if component, err = componentOf(l, l.Ref(array)); err == nil {
-			err = checkIndex(l, l.Ref(array), index)
-		}
-	})
+func componentAt(l native.Leaf, array object.Ref, index int32) (*class.Class, error) {
+	component, err := componentOf(l, array)
+	if err == nil {
+		err = checkIndex(l, array, index)
+	}
 	return component, err
 }
 
-func getElement(t *native.Thread, array native.Handle, index int32) (native.Handle, error) {
-	component, err := componentAt(t, array, index)
+func tryGetElement(l native.Leaf, array object.Ref, index int32) (object.Ref, error) {
+	component, err := componentAt(l, array, index)
 	if err != nil {
-		return native.Null, err
+		return object.Null, err
 	}
-	return t.Box(component.Kind, t.Element(array, int(index)))
+	k := component.Kind
+	v := l.Read(array, vm.ElementOffset(k, int(index)), k)
+	if k == class.Reference {
+		return object.Ref(v), nil
+	}
+	wrapper, box := l.VM().Wrapper(k), object.Null
+	if wrapper.IsInitialized() {
+		if box = l.TryNew(wrapper, 0); box != object.Null {
+			l.Set(box, wrapper.LibraryField(library.BoxValue), v)
+		}
+	}
+	return native.UnlessNull(box)
 }
 
-func setElement(t *native.Thread, array native.Handle, index int32, value native.Handle) error {
-	component, err := componentAt(t, array, index)
+// getElement follows tryGetElement, which has checked the arguments.
+func getElement(t *native.Thread, array native.Handle, index int32) (native.Handle, error) {
+	return t.Box(t.ClassOf(array).Component.Kind, t.Element(array, int(index)))
+}
+
+// trySetElement takes a value that needs no conversion.
+func trySetElement(l native.Leaf, array object.Ref, index int32, value object.Ref) error {
+	component, err := componentAt(l, array, index)
+	if err != nil {
+		return vm.ErrDeclined
+	}
+	k, v := component.Kind, vm.Value(value)
+	switch {
+	case k == class.Reference && (value == object.Null || l.ClassOf(value).IsSubtypeOf(component)):
+	case k != class.Reference && value != object.Null && l.ClassOf(value) == l.VM().Wrapper(k):
+		v = l.Get(value, l.ClassOf(value).LibraryField(library.BoxValue))
+	default:
+		return vm.ErrDeclined
+	}
+	l.Write(array, vm.ElementOffset(k, int(index)), k, v)
+	return nil
+}
+
+func setElement(t *native.Thread, array native.Handle, index int32, value native.Handle) (err error) {
+	var component *class.Class
+	t.WithLeaf(func(l native.Leaf) { component, err = componentAt(l, l.Ref(array), index) })
 	v := value.Value()
 	switch {
 	case component != nil && component.IsPrimitive() && value == native.Null: // whatever the index

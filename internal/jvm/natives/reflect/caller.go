@@ -7,7 +7,7 @@ import (
 )
 
 var callerNatives = native.Class("jdk/internal/reflect/Reflection",
-	native.Func0("getCallerClass()Ljava/lang/Class;", callerClass),
+	native.TryLeaf0("getCallerClass()Ljava/lang/Class;", callerClass),
 	native.Leaf1("getClassAccessFlags(Ljava/lang/Class;)I", func(l native.Leaf, mirror object.Ref) int32 {
 		return accessFlags(l.FromMirror(mirror))
 	}),
@@ -16,17 +16,17 @@ var callerNatives = native.Class("jdk/internal/reflect/Reflection",
 	}),
 )
 
-func callerClass(t *native.Thread) (native.Handle, error) {
+func callerClass(l native.Leaf) (object.Ref, error) {
 	const asking = 1 // the depth of the method that wants to know its caller
 	depth := 0
-	for f := range t.Walker.Frames() {
+	for f := range l.Frames() {
 		switch {
 		case depth == asking && !f.Method.Traits().CallerSensitive:
-			return native.Null, class.Errorf("InternalError", "CallerSensitive annotation expected at frame %d", depth)
+			return object.Null, class.Errorf("InternalError", "CallerSensitive annotation expected at frame %d", depth)
 		case depth > asking && !f.Method.IsPlumbing():
-			return t.Mirror(f.Method.Class), nil
+			return l.Mirror(f.Method.Class), nil
 		}
 		depth++
 	}
-	return native.Null, nil
+	return object.Null, nil
 }

@@ -131,11 +131,7 @@ func primitiveClass(t *native.Thread, name native.Handle) (native.Handle, error)
 }
 
 func initClassName(t *native.Thread, this native.Handle) (native.Handle, error) {
-	name, err := t.Intern(t.FromMirror(this).JavaName())
-	if err == nil {
-		t.SetField(this, library.ClassName, name.Value())
-	}
-	return name, err
+	return t.ClassName(t.FromMirror(this))
 }
 
 // accessFlags are those of the class file, whatever InnerClasses says.

@@ -3,22 +3,24 @@ package reflect
 import (
 	"slices"
 
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 // How classes enclose, host and permit each other.
 
 var nestingNatives = native.Class(classClass,
-	fromFile("getDeclaringClass0()Ljava/lang/Class;", declaringClass),
-	fromFile("getEnclosingMethod0()[Ljava/lang/Object;", enclosingMethod),
-	fromFile("getSimpleBinaryName0()Ljava/lang/String;", func(t *native.Thread, c *class.Class) (native.Handle, error) {
-		if entry := c.InnerClassEntry(); entry != nil && !c.Hidden {
-			return symbolOrNull(t, c.File.Pool.Utf8(entry.Name))
+	native.TryLeaf1("getDeclaringClass0()Ljava/lang/Class;", knownDeclaringClass).Or(fromFile("", declaringClass)),
+	native.TryLeaf1("getEnclosingMethod0()[Ljava/lang/Object;", knownEnclosingMethod).Or(fromFile("", enclosingMethod)),
+	native.TryLeaf1("getSimpleBinaryName0()Ljava/lang/String;", func(l native.Leaf, this object.Ref) (object.Ref, error) {
+		if name := simpleName(l.FromMirror(this)); name != "" {
+			return native.UnlessNull(l.Interned(name))
 		}
-		return native.Null, nil
-	}),
+		return object.Null, nil
+	}).Or(fromFile("", func(t *native.Thread, c *class.Class) (native.Handle, error) { return symbolOrNull(t, simpleName(c)) })),
 	native.Func1("getDeclaredClasses0()[Ljava/lang/Class;", declaredClasses),
 	native.Func1("getNestHost0()Ljava/lang/Class;", func(t *native.Thread, this native.Handle) (native.Handle, error) {
 		host, err := t.Linking.NestHost(t.FromMirror(this))
@@ -39,6 +41,50 @@ var nestingNatives = native.Class(classClass,
 		return t.Mirrors(permitted)
 	}),
 )
+
+func simpleName(c *class.Class) string {
+	if entry := c.InnerClassEntry(); entry != nil && !c.Hidden {
+		return c.File.Pool.Utf8(entry.Name)
+	}
+	return ""
+}
+
+// The library asks these two anew for each of isAnonymousClass, isMemberClass and their kin.
+// So leaves answer where there is nothing to resolve.
+
+func knownDeclaringClass(l native.Leaf, this object.Ref) (object.Ref, error) {
+	c := l.FromMirror(this)
+	entry := c.InnerClassEntry()
+	if entry == nil || entry.Outer == 0 {
+		return object.Null, nil
+	}
+	if outer := l.VM().ResolvedClass(c.Current, entry.Outer); outer != nil {
+		return l.Mirror(outer), checkMember(outer, c)
+	}
+	return object.Null, vm.ErrDeclined
+}
+
+func knownEnclosingMethod(l native.Leaf, this object.Ref) (object.Ref, error) {
+	c := l.FromMirror(this)
+	if c.File == nil || c.File.EnclosingClass == 0 {
+		return object.Null, nil
+	}
+	outer, objects := l.VM().ResolvedClass(c.Current, c.File.EnclosingClass), l.VM().ObjectClass().Array()
+	if outer == nil || objects == nil {
+		return object.Null, vm.ErrDeclined
+	}
+	parts := [3]object.Ref{l.Mirror(outer)}
+	if name, descriptor := c.File.Pool.NameAndType(c.File.EnclosingMethod); name != "" {
+		if parts[1], parts[2] = l.Interned(name), l.Interned(descriptor); slices.Contains(parts[:], object.Null) {
+			return object.Null, vm.ErrDeclined
+		}
+	}
+	array := l.TryNew(objects, int32(len(parts)))
+	for i := 0; i < len(parts) && array != object.Null; i++ {
+		l.Store(array, vm.ElementOffset(class.Reference, i), parts[i])
+	}
+	return native.UnlessNull(array)
+}
 
 // checkMember returns an error unless outer lists inner as its member class.
 func checkMember(outer, inner *class.Class) error {
