@@ -31,6 +31,10 @@ func (e *emitter) Runtime(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 	}
 }
 
+// prefetchDistance reaches past the part of a buffer that is zeroed. Zeroing the next part then finds it in
+// the cache, and does not wait for all its lines at once.
+const prefetchDistance = 8<<10 + 256
+
 // allocate bumps through the buffer, which is zeroed, and leaves the object in AX.
 func (e *emitter) allocate(v *ssa.Value, args []x64.Reg) {
 	c, done := v.Class, e.NewLabel()
@@ -47,6 +51,7 @@ func (e *emitter) allocate(v *ssa.Value, args []x64.Reg) {
 	e.Arith(x64.Cmp, 8, dx, x64.At(mutator, backend.MutatorLimit))
 	e.JumpIf(x64.Above, e.Slowly(v, done))
 	e.Op(x64.Store, 8, dx, x64.At(mutator, backend.MutatorCursor))
+	e.Prefetch(x64.Indexed(heap, dx, 1, prefetchDistance))
 	e.Unary(x64.StoreConst, 4, x64.Indexed(heap, ax, 1, object.TypeOffset))
 	e.Const32(int32(c.ID))
 	if length := x64.Indexed(heap, ax, 1, object.LengthOffset); c.IsArray() && v.Args[0].IsConst() {
