@@ -48,6 +48,18 @@ const (
 	Inflate
 	HasNegatives
 	CountPositives
+	Mismatch
+	CompareLatin1
+	CompareUTF16
+	CompareLatin1ToUTF16
+	CompareUTF16ToLatin1
+	FindLatin1Char
+	FindUTF16Char
+	FindLatin1
+	FindUTF16
+	FindLatin1InUTF16
+	EncodeBase64
+	DecodeBase64
 	CurrentThread
 	SetCurrentThread
 	CarrierThread
@@ -136,6 +148,18 @@ var table = []Intrinsic{
 	{Inflate, Routine, "java/lang/StringLatin1", "inflate", "([BI[CII)V"},
 	{HasNegatives, Routine, "java/lang/StringCoding", "hasNegatives", "([BII)Z"},
 	{CountPositives, Routine, "java/lang/StringCoding", "countPositives", "([BII)I"},
+	{Mismatch, Routine, "jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I"},
+	{CompareLatin1, Routine, "java/lang/StringLatin1", "compareTo", "([B[B)I"},
+	{CompareUTF16, Routine, "java/lang/StringUTF16", "compareTo", "([B[B)I"},
+	{CompareLatin1ToUTF16, Routine, "java/lang/StringLatin1", "compareToUTF16", "([B[B)I"},
+	{CompareUTF16ToLatin1, Routine, "java/lang/StringUTF16", "compareToLatin1", "([B[B)I"},
+	{FindLatin1Char, Routine, "java/lang/StringLatin1", "indexOfChar", "([BIII)I"},
+	{FindUTF16Char, Routine, "java/lang/StringUTF16", "indexOfChar", "([BIII)I"},
+	{FindLatin1, Routine, "java/lang/StringLatin1", "indexOf", "([BI[BII)I"},
+	{FindUTF16, Routine, "java/lang/StringUTF16", "indexOfUnsafe", "([BI[BII)I"},
+	{FindLatin1InUTF16, Routine, "java/lang/StringUTF16", "indexOfLatin1Unsafe", "([BI[BII)I"},
+	{EncodeBase64, Routine, "java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V"},
+	{DecodeBase64, Routine, "java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I"},
 
 	// Checksums, digests and ciphers.
 	{CRC32Byte, Graph, "java/util/zip/CRC32", "update", "(II)I"},

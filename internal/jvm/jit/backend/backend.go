@@ -71,6 +71,8 @@ type Target struct {
 	Space     uintptr // of the classes' records and the methods' entries
 	Owners    uintptr // the mirror of each type id
 	Barrier   barrier.Barrier
+	// CatchesFaults says that machine code survives an access to a mapped file that has been cut short.
+	CatchesFaults bool
 	Stubs
 
 	allocations atomic.Uint32 // that have been given a counter of births

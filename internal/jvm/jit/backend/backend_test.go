@@ -33,6 +33,9 @@ func TestMain(m *testing.M) {
 	all := []backend.Processor{jit.Processor()}
 	switch host := all[0].(type) {
 	case amd64.Processor:
+		if host.AVX512 {
+			all = append(all, amd64.Processor{Level: host.Level})
+		}
 		for level := host.Level + 1; level <= x64.V1; level++ {
 			all = append(all, amd64.Processor{Level: level})
 		}

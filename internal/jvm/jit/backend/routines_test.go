@@ -27,6 +27,12 @@ var routineTests = map[intrinsic.ID]func(*bench){
 	intrinsic.HasNegatives:   positives(func(count, length int) int { return min(length-count, 1) }),
 	intrinsic.CountPositives: positives(func(count, _ int) int { return count }),
 
+	intrinsic.Mismatch: (*bench).mismatch, intrinsic.EncodeBase64: (*bench).encodeBase64, intrinsic.DecodeBase64: (*bench).decodeBase64,
+	intrinsic.CompareLatin1: compares(1, 1), intrinsic.CompareUTF16: compares(2, 2),
+	intrinsic.CompareLatin1ToUTF16: compares(1, 2), intrinsic.CompareUTF16ToLatin1: compares(2, 1),
+	intrinsic.FindLatin1Char: findsChar(1), intrinsic.FindUTF16Char: findsChar(2),
+	intrinsic.FindLatin1: findsText(1, 1), intrinsic.FindUTF16: findsText(2, 2), intrinsic.FindLatin1InUTF16: findsText(2, 1),
+
 	intrinsic.CurrentThread: reads(0), intrinsic.CarrierThread: reads(vm.CarrierOffset), intrinsic.ScopedValues: reads(vm.ScopedValuesOffset),
 	intrinsic.SetCurrentThread: changes(0, 5, 9, 7, 9), intrinsic.SetScopedValues: changes(vm.ScopedValuesOffset, 5, 7, 7),
 	intrinsic.Pin: changes(vm.PinsOffset, 5, 6), intrinsic.Unpin: (*bench).unpin, intrinsic.Nothing: changes(0, 5, 5, 7, 9),
@@ -352,7 +358,7 @@ func (b *bench) inflate() {
 // positives takes the result for so many bytes before the first negative one.
 func positives(result func(count, length int) int) func(*bench) {
 	return func(b *bench) {
-		for _, n := range lengths {
+		for _, n := range longLengths {
 			x := b.array(class.Byte, n+2)
 			b.memory(x)[0] = 0xff // outside the span, like the first that is set below
 			for count := n; count >= 0; count-- {

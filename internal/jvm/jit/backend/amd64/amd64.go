@@ -50,17 +50,31 @@ const (
 )
 
 // A Processor is x86-64 at some level.
-type Processor struct{ Level x64.Level }
+type Processor struct {
+	Level  x64.Level
+	AVX512 bool // as it has been since Ice Lake and Zen 4; before, it slowed the whole core down
+}
+
+const avx2Bytes = 32
+
+// widestVector is of a processor that has AVX2.
+func (p Processor) widestVector() x64.Size {
+	if p.AVX512 {
+		return 2 * avx2Bytes
+	}
+	return avx2Bytes
+}
 
 // Host returns the processor that this program runs on. GODEBUG=cpu.avx2=off and its like hide extensions.
 func Host() Processor {
-	switch x := &cpu.X86; {
+	x := &cpu.X86
+	switch {
 	case !x.HasSSE41 || !x.HasPOPCNT:
-		return Processor{x64.V1}
+		return Processor{Level: x64.V1}
 	case !x.HasAVX2 || !x.HasFMA || !x.HasBMI1 || !x.HasBMI2:
-		return Processor{x64.V2}
+		return Processor{Level: x64.V2}
 	}
-	return Processor{x64.V3}
+	return Processor{x64.V3, x.HasAVX512F && x.HasAVX512VL && x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512CD && x.HasAVX512VBMI && x.HasAVX512VPOPCNTDQ}
 }
 
 // optional gives the level that each optional operation needs.

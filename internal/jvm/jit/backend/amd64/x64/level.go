@@ -29,9 +29,9 @@ var oldForms = func() map[Insn]oldForm {
 			forms[i] = form
 		}
 	}
-	add(oldForm{V1, false}, []Insn{MoveToVector, MoveFromVector, CopyVector, LoadVector, StoreVector, ByteMask},
+	add(oldForm{V1, false}, []Insn{MoveToVector, MoveFromVector, CopyVector, LoadVector, StoreVector, ByteMask, Load8.Insn},
 		LoadScalar, StoreScalar, FromInteger, ToInteger, CompareScalar, SquareRoot, ToOtherPrecision)
-	add(oldForm{V1, true}, []Insn{XorVector, AndVector, OrVector, EqualBytes, JoinHalves},
+	add(oldForm{V1, true}, []Insn{XorVector, AndVector, OrVector, EqualBytes, EqualLanes.Of(2).Insn, JoinHalves, Interleave[0].Insn, Interleave[1].Insn, Interleave[2].Insn},
 		AddScalar, SubScalar, MultiplyScalar, DivideScalar, MinScalar, MaxScalar)
 	return forms
 }()

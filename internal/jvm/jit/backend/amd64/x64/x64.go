@@ -343,6 +343,9 @@ func (a *Assembler) SwapBytes(size Size, r Reg) {
 // ExtendSign fills DX with the sign of AX.
 func (a *Assembler) ExtendSign(size Size) { a.Bytes(0x40|byte(size&8), 0x99) }
 
+// Prefetch brings memory into the cache, if it is mapped.
+func (a *Assembler) Prefetch(o Operand) { a.Op(Insn{0, 1, 0x18}, 4, 1, o) }
+
 // Lock makes the next instruction atomic.
 func (a *Assembler) Lock() { a.Bytes(0xf0) }
 
