@@ -54,7 +54,8 @@ func TestRandomPrograms(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				want := output(t, j.Tool("java"), "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", dir, name)
 				for _, flags := range []string{
-					"-Xint -XX:StressGC=4001", "-XX:+VerifyCompiler -Xmn1m -XX:+VerifyAfterGC", "-Xcomp -XX:+VerifyCompiler -XX:StressGC=4001", "-XX:+DeoptimizeALot",
+					"-Xint -XX:StressGC=4001", "-XX:+VerifyCompiler -Xmn1m -XX:+VerifyAfterGC", "-Xbatch -XX:+VerifyCompiler -XX:StressGC=4001",
+					"-Xcomp -XX:+VerifyCompiler -XX:StressGC=4001", "-XX:+DeoptimizeALot",
 				} {
 					if got := output(t, slices.Concat([]string{binary(), "run"}, strings.Fields(flags), []string{"-cp", dir, name})...); got != want {
 						t.Errorf("with %s:\n%s\nHotSpot:\n%s", flags, got, want)
@@ -99,7 +100,7 @@ func TestCompiler(t *testing.T) {
 	})
 	t.Run("code can start in any nested loop", func(t *testing.T) {
 		loops := classtest.Compile(t, filepath.Join(testdata, "lang", "CompiledLoops.java"))
-		got := output(t, binary(), "run", "-cp", loops, "-XX:+PrintCompilation", "CompiledLoops")
+		got := output(t, binary(), "run", "-cp", loops, "-Xbatch", "-XX:+PrintCompilation", "CompiledLoops")
 		if strings.Contains(got, "SKIPPED") || strings.Count(got, "CompiledLoops::labelled @") < 3 {
 			t.Errorf("not all three loops were compiled:\n%s", got)
 		}

@@ -60,7 +60,7 @@ func (s *settings) defineFlags() {
 	*meta, c.Classes.Contention = class.DefaultMetaspace(), contention
 	s.threadStackKB, s.compactStrings, s.nullMessages = 1024, true, true
 	s.traceDepth, s.traces, s.printWarnings = vm.MaxTraceDepth, true, true
-	s.escapeAnalysis, s.jit.ReservedCodeCache = true, jit.DefaultCacheSize()
+	s.escapeAnalysis, s.background, s.jit.ReservedCodeCache = true, true, jit.DefaultCacheSize()
 	s.linkShortcuts, s.verify, s.record.traces = true, true, true
 	s.tools.perfData, c.Hooks.Dumper = true, dumper
 
@@ -158,6 +158,8 @@ func (s *settings) defineFlags() {
 		size("ReservedCodeCacheSize", &s.jit.ReservedCodeCache),
 		toggle("SegmentedCodeCache", &c.Library.SegmentedCodeCache),
 		toggle("PrintCompilation", &s.jit.PrintCompilation),
+		toggle("PrintSlowCode", &s.jit.PrintSlowCode),
+		toggle("BackgroundCompilation", &s.background),
 		toggle("VerifyCompiler", &s.jit.Verify),
 		toggle("DeoptimizeALot", &s.jit.DeoptimizeALot),
 
@@ -347,7 +349,7 @@ func (s *settings) settleFlags() error {
 	c.Classes.NoCompactStrings = !s.compactStrings
 	c.Threads.TraceDepth, c.Threads.NoTraces = cmp.Or(int(s.traceDepth), -1), !s.traces
 	c.Threads.StackSize = s.threadStackKB << 10
-	s.jit.NoEscapeAnalysis = !s.escapeAnalysis
+	s.jit.NoEscapeAnalysis, s.jit.Foreground = !s.escapeAnalysis, !s.background
 	c.Classes.NoLinkShortcuts, c.Classes.NoVerify, c.Library.HandleSignals = !s.linkShortcuts, !s.verify, !s.reduceSignals
 	if s.flag("MaxDirectMemorySize").origin != "" {
 		s.define("sun.nio.MaxDirectMemorySize", format(&s.maxDirectMemory))

@@ -42,7 +42,7 @@ type settings struct {
 	traceDepth                                                uint64
 	compactStrings, nullMessages, traces                      bool
 	onOutOfMemory                                             string
-	escapeAnalysis                                            bool
+	escapeAnalysis, background                                bool
 	linkShortcuts, verify, reduceSignals                      bool
 	printGC, printGCDetails, printFlags                       bool
 	printGivenFlags, printDefaults, printRanges, printOptions bool
@@ -130,9 +130,13 @@ var options = []option{
 		s.jit.Interpret, s.jit.CompileAll = word == "-Xint", word == "-Xcomp"
 		return nil
 	}},
+	{"-Xbatch", func(s *settings, _, _ string) error {
+		s.background = false
+		return nil
+	}},
 
 	// These ask for what is so anyway.
-	{"-Xbatch -server -client -Xdebug -Xnoagent", func(*settings, string, string) error { return nil }},
+	{"-server -client -Xdebug -Xnoagent", func(*settings, string, string) error { return nil }},
 	{"-verbose:module -verbose:jni", ignored("only collections and classes have a log")},
 	{"-Xprof -checksource -cs -noasyncgc -Xshare:dump -Xcheck:jni -Xdiag -splash:* --illegal-access=*", ignored(noEffect)},
 

@@ -76,7 +76,8 @@ type Class struct {
 	footprint  Footprint
 	replaced   []*Version
 	reflected  *reflectedPool // once it has been redefined
-	watched    []*Method      // guarded by Registry.watchMu
+	subclasses []*Class       // the direct ones; it and the next are guarded by Registry.watchMu
+	watches    []*Watch
 	reassigned atomic.Pointer[[]*Field]
 
 	mu        sync.Mutex // guards what follows

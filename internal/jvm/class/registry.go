@@ -115,7 +115,6 @@ func (r *Registry) Define(d Definition) (*Class, error) {
 		return nil, err
 	}
 	r.Defined.Add(1)
-	r.noteOverrides(c)
 	switch {
 	case r.mirrorSize != 0:
 		c.layOutStatics(r.mirrorSize)
@@ -268,6 +267,7 @@ func (r *Registry) Discard(c *Class) {
 }
 
 func (r *Registry) forget(c *Class) {
+	r.retract(c)
 	r.classes.Set(c.ID, nil)
 	r.Space.release(c)
 }

@@ -79,10 +79,9 @@ type Entry struct {
 	class    object.TypeID
 	// Machine is what compiled code calls. Even the entry at address 0, which
 	// stands for a miss in a table, has one.
-	Machine    uintptr
-	Heat       uint32 // counts calls, and a share of loop iterations, outside machine code
-	Overridden uint32 // see [Registry.Watch]
-	Leaf       uint32 // the VM's number for its leaf native, once that has run; or 0
+	Machine uintptr
+	Heat    uint32 // counts calls, and a share of loop iterations, outside machine code
+	Leaf    uint32 // the VM's number for its leaf native, once that has run; or 0
 }
 
 // NewSpace maps an empty space for classes that take at most so much metaspace.

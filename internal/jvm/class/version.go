@@ -14,6 +14,9 @@ type Assumption struct{ ended bool }
 // Holds reports whether the fact is still so.
 func (a *Assumption) Holds() bool { return !a.ended }
 
+// End ends the assumption. The world must be stopped.
+func (a *Assumption) End() { a.ended = true }
+
 // A Version is one class file of a class, which has several once an agent redefines it.
 // An index into a constant pool means something only with its version.
 //
@@ -112,9 +115,6 @@ func (r *Registry) Replace(versions []*Version) {
 		for i := range c.Methods {
 			e := r.Space.Entry(c.Methods[i].Entry)
 			e.Start, e.Heat, e.Leaf, e.Machine = 0, 0, 0, r.Space.Entry(0).Machine
-		}
-		for i, m := range c.watched {
-			c.watched[i] = m.Latest()
 		}
 	}
 	for c := range r.All() {

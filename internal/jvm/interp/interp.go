@@ -48,6 +48,7 @@ const (
 	finished
 	looping
 	resuming
+	landed // an exception has come to a handler in compiled code
 	unresolved
 	rare
 	nullPointer
@@ -69,7 +70,11 @@ const (
 func (in *interpreter) Run(s *vm.Stack) error {
 	for {
 		var err error
-		switch why := in.run(s); why {
+		why := landed
+		if s.Machine == 0 {
+			why = in.run(s)
+		}
+		switch why {
 		case finished:
 			return nil
 		case entering:
@@ -78,6 +83,8 @@ func (in *interpreter) Run(s *vm.Stack) error {
 			err = s.Looped()
 		case resuming:
 			err = in.vm.Compiler().Run(s)
+		case landed:
+			err = in.vm.Compiler().Proceed(s)
 		default:
 			mark := s.Thread.Mark()
 			s.ClaimSite()

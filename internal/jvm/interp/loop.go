@@ -216,53 +216,67 @@ dispatch:
 
 	case ir.IfEq:
 		if f.long(pc.B) == f.long(pc.C) {
-			goto jump
+			goto taken
 		}
+		(*ir.Counter)(unsafe.Pointer(&pc.Y)).Add()
 	case ir.IfNe:
 		if f.long(pc.B) != f.long(pc.C) {
-			goto jump
+			goto taken
 		}
+		(*ir.Counter)(unsafe.Pointer(&pc.Y)).Add()
 	case ir.IfLt:
 		if f.long(pc.B) < f.long(pc.C) {
-			goto jump
+			goto taken
 		}
+		(*ir.Counter)(unsafe.Pointer(&pc.Y)).Add()
 	case ir.IfLe:
 		if f.long(pc.B) <= f.long(pc.C) {
-			goto jump
+			goto taken
 		}
+		(*ir.Counter)(unsafe.Pointer(&pc.Y)).Add()
 	case ir.IfEqK:
 		if f.long(pc.B) == int64(int32(pc.Y)) {
-			goto jump
+			goto taken
 		}
+		(*ir.Counter)(&pc.C).Add()
 	case ir.IfNeK:
 		if f.long(pc.B) != int64(int32(pc.Y)) {
-			goto jump
+			goto taken
 		}
+		(*ir.Counter)(&pc.C).Add()
 	case ir.IfLtK:
 		if f.long(pc.B) < int64(int32(pc.Y)) {
-			goto jump
+			goto taken
 		}
+		(*ir.Counter)(&pc.C).Add()
 	case ir.IfGeK:
 		if f.long(pc.B) >= int64(int32(pc.Y)) {
-			goto jump
+			goto taken
 		}
+		(*ir.Counter)(&pc.C).Add()
 	case ir.IfLtD:
 		if f.double(pc.B) < f.double(pc.C) {
-			goto jump
+			goto taken
 		}
+		(*ir.Counter)(unsafe.Pointer(&pc.Y)).Add()
 	case ir.IfNotLtD:
 		if !(f.double(pc.B) < f.double(pc.C)) {
-			goto jump
+			goto taken
 		}
+		(*ir.Counter)(unsafe.Pointer(&pc.Y)).Add()
 	case ir.IfLeD:
 		if f.double(pc.B) <= f.double(pc.C) {
-			goto jump
+			goto taken
 		}
+		(*ir.Counter)(unsafe.Pointer(&pc.Y)).Add()
 	case ir.IfNotLeD:
 		if !(f.double(pc.B) <= f.double(pc.C)) {
-			goto jump
+			goto taken
 		}
-	case ir.Goto, ir.Catch:
+		(*ir.Counter)(unsafe.Pointer(&pc.Y)).Add()
+	case ir.Goto:
+		goto taken
+	case ir.Catch:
 		goto jump
 	case ir.Loop:
 		*pc.Trips()++
@@ -450,6 +464,11 @@ dispatch:
 		if f.ref(pc.A) == 0 {
 			goto storeRef
 		}
+		if id := int32(h.typeOf(obj)); pc.X == 0 {
+			pc.X = id
+		} else if pc.X != id {
+			pc.X = ir.ManyArrays
+		}
 		if wanted = in.record(h.typeOf(obj)).Component; in.record(wanted).Depth == 0 || h.typeOf(f.ref(pc.A)) == wanted {
 			goto storeRef
 		}
@@ -558,14 +577,14 @@ dispatch:
 
 	case ir.CallStatic:
 		entry = uintptr(pc.X)
-		pc.Profile().Counts[0]++
+		pc.Profile().Counts[0].Add()
 		goto call
 	case ir.CallDirect:
 		if obj = f.ref(pc.C); obj == 0 {
 			goto null
 		}
 		entry = uintptr(pc.X)
-		pc.Profile().Counts[0]++
+		pc.Profile().Counts[0].Add()
 		goto call
 	case ir.CallVirtual:
 		if obj = f.ref(pc.C); obj == 0 {
@@ -607,6 +626,8 @@ dispatch:
 	}
 	goto next
 
+taken:
+	(*ir.Counter)(&pc.A).Add()
 jump:
 	pc = (*ir.Instr)(unsafe.Add(unsafe.Pointer(pc), pc.X))
 	goto dispatch
@@ -616,12 +637,12 @@ virtual: // of the resolved entry, on obj
 	wanted = h.typeOf(obj)
 	if p := pc.Profile(); p.Receivers[0] == wanted || p.Receivers[0] == 0 {
 		p.Receivers[0] = wanted
-		p.Counts[0]++
+		p.Counts[0].Add()
 	} else if p.Receivers[1] == wanted || p.Receivers[1] == 0 {
 		p.Receivers[1] = wanted
-		p.Counts[1]++
+		p.Counts[1].Add()
 	} else {
-		p.Others++
+		p.Others.Add()
 	}
 	for table, i := in.record(wanted).Table, selector; ; i++ {
 		pair := *(*uint64)(unsafe.Add(in.space, uintptr(table>>32)+uintptr(i&uint32(table))*8))

@@ -56,8 +56,12 @@ func (s *step) replace(f vm.Frame, in bytecode.Instruction) error {
 	if err := s.t.Linking.Initialize(c); err != nil {
 		return err
 	}
-	if isReadyFor(f.Method, c) && c.Name != "java/lang/Class" {
-		return s.quicken(ir.New, c.Size, c)
+	if c.Name != "java/lang/Class" {
+		if isReadyFor(f.Method, c) {
+			return s.quicken(ir.New, c.Size, c)
+		}
+		s.PC.Y = uint32(c.ID)
+		s.Note(ir.Early)
 	}
 	return s.produceObject(s.t.New(c))
 }
@@ -128,7 +132,8 @@ func (s *step) resolveField(m *class.Method, index uint16, code bytecode.Op) err
 		return err
 	}
 	if f.IsStatic() && !isReadyFor(m, f.Class) {
-		if code == bytecode.Getstatic {
+		s.PC.X, s.PC.Y = int32(f.Offset), uint32(f.Class.ID)
+		if s.Note(ir.Early); code == bytecode.Getstatic {
 			defer order.Keep()
 			return s.produce(s.Leaf().Get(object.Null, f))
 		}
@@ -176,6 +181,8 @@ func (s *step) resolveCall(f vm.Frame, index uint16, code bytecode.Op) error {
 			return err
 		}
 		if !isReadyFor(f.Method, m.Class) {
+			s.PC.X = int32(m.Entry)
+			s.Note(ir.Early)
 			s.Push(m)
 			return nil
 		}

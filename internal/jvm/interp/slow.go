@@ -57,10 +57,9 @@ func (s *step) slowPath(why reason) error {
 	case nullPointer:
 		return vm.NullPointer()
 	case outOfBounds:
-		return class.Errorf("ArrayIndexOutOfBoundsException", "Index %d out of bounds for length %d",
-			s.Register(pc.C).Int(), s.Leaf().Length(s.ref(pc.B)))
+		return vm.OutOfBounds(int(s.Register(pc.C).Int()), int(s.Leaf().Length(s.ref(pc.B))))
 	case divisionByZero:
-		return class.Errorf("ArithmeticException", "/ by zero")
+		return vm.DivisionByZero()
 	case allocating:
 		if pc.Op == ir.New {
 			return s.produceObject(s.t.New(s.named()))
@@ -77,11 +76,9 @@ func (s *step) slowPath(why reason) error {
 		return s.in.vm.Classes.Space.RememberSubtype(s.classOf(pc.B), s.named())
 	case notSubtype:
 		if pc.Op == ir.StoreRef {
-			return class.Errorf("ArrayStoreException", "%s", s.classOf(pc.A).JavaName())
+			return vm.CannotStore(s.classOf(pc.A))
 		}
-		have, want := s.classOf(pc.B), s.named()
-		return class.Errorf("ClassCastException", "class %s cannot be cast to class %s (%s)",
-			have.JavaName(), want.JavaName(), class.Whereabouts(have, want))
+		return vm.CannotCast(s.classOf(pc.B), s.named())
 	case volatileWrite:
 		object := s.ref(pc.B)
 		if pc.Op == ir.PutStaticVolatile {

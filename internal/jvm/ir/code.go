@@ -99,6 +99,7 @@ type Code struct {
 	mapWords int
 	handlers map[blockKey]int
 	contexts []subroutine
+	mishaps  atomic.Pointer[[]atomic.Uint32] // see [Code.Note]
 }
 
 // A site ties an instruction to its bytecode and its reference maps.

@@ -2,9 +2,7 @@ package ir
 
 import (
 	"cmp"
-	"unsafe"
 
-	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
@@ -96,24 +94,6 @@ func (c *Code) Handlers(indexes []int, index int) []int {
 	}
 	return indexes
 }
-
-// A CallProfile is what the interpreter has seen at a call. It takes the place
-// of the instruction after it. Threads update it without care for each other,
-// and its ids may be those of unloaded classes, so it is only ever a hint.
-type CallProfile struct {
-	_         Op
-	Counts    [2]uint16 // of each receiver; the first counts every call that needs none
-	Others    uint16
-	Receivers [2]object.TypeID
-}
-
-// Profile returns the profile of a call.
-func (i *Instr) Profile() *CallProfile {
-	return (*CallProfile)(unsafe.Add(unsafe.Pointer(i), InstrSize))
-}
-
-// Trips returns the counter of a Loop or Poll, which lies in B and C.
-func (i *Instr) Trips() *uint32 { return (*uint32)(unsafe.Pointer(&i.B)) }
 
 // HeldLocks returns the registers whose objects the method has locked at an
 // instruction, innermost first.

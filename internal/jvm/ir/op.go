@@ -85,7 +85,7 @@ const (
 	CmpF // X is the result for NaN
 	CmpD
 
-	// Branches compare B with C, or with Y, and jump by X.
+	// Branches compare B with C, or with Y, and jump by X. See [Instr.Outcome].
 	IfEq
 	IfNe
 	IfLt

@@ -4,82 +4,180 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/parse"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 // stressSpan is how far into a method the stress mode may put its trap.
 const stressSpan = 61
 
-// compile returns the code of a method, or with start >= 0 that from a loop on;
-// or nil. The lock must be held.
-func (c *Compiler) compile(s *vm.Stack, code *ir.Code, start int) *unit {
-	m := c.methodOf(code)
-	if m.refused || c.full {
-		return nil
-	}
-	began := time.Now()
-	defer func() { c.spent.Add(int64(time.Since(began))) }()
+// branchEvidence is how often a branch must have gone one way, and never the other, for that to be
+// left out. It doubles each time that the method's code is discarded.
+const branchEvidence = 32
+
+// A job is a compilation on its way to being a unit.
+type job struct {
+	unit    *unit
+	method  *method
+	dropped bool // its register code has gone
+
+	// These are the worker's until done is closed.
+	graph *ssa.Func
+	code  *backend.Code
+	err   error
+	fault any // a panic, under -XX:+VerifyCompiler
+
+	done   chan struct{}
+	owner  *vm.Stack
+	due    int64 // by the owner's ticks
+	looks  int   // by other threads
+	shared bool  // another thread has had a part in when it is done
+}
+
+// compile begins the code of a method, or with start >= 0 that from a loop on. The lock must be held.
+func (c *Compiler) compile(s *vm.Stack, code *ir.Code, start int) {
+	m, cfg := c.methodOf(code), &c.config
+	c.bindRoutines()
 	c.compiled++
-	u := &unit{code: code, start: start, number: c.compiled}
-	if err := c.build(s, u); err != nil {
-		c.full = errors.Is(err, errCacheFull)
-		m.refused = !c.full && start < 0
-		c.report(u, "COMPILE SKIPPED: "+err.Error())
-		return nil
+	j := &job{unit: &unit{code: code, start: start, number: c.compiled}, method: m}
+	if m.jobs == nil {
+		m.jobs = map[int]*job{}
+	}
+	m.jobs[start] = j
+	c.attempt(j, func() error { return c.parse(s, j) })
+	if j.err != nil || j.fault != nil {
+		c.finish(j)
+	} else if cfg.Foreground || cfg.CompileAll || cfg.PrintPasses != "" {
+		c.assemble(j)
+		c.finish(j)
+	} else {
+		c.submit(s, j)
+	}
+}
+
+// attempt does a part of a job. Compiling changes nothing that the program sees, so it can do without.
+func (c *Compiler) attempt(j *job, part func() error) {
+	began := time.Now()
+	defer func() {
+		c.spent.Add(int64(time.Since(began)))
+		if cause := recover(); cause != nil {
+			if j.err = fmt.Errorf("a fault in the compiler: %v", cause); c.config.Verify {
+				j.fault = fmt.Sprintf("%v, compiling %s\n%s", cause, nameOf(j.unit.code.Method), debug.Stack())
+			}
+		}
+	}()
+	j.err = part()
+}
+
+func (c *Compiler) parse(s *vm.Stack, j *job) (err error) {
+	u, m, cfg := j.unit, j.method, &c.config
+	request := parse.Request{
+		Leaf: s.Leaf(), Code: u.code, Entry: max(u.start, 0), Loop: u.start >= 0, FlowOf: c.flowOf, Outlined: c.outlined, Has: c.target.Processor.Has,
+		Evidence: branchEvidence << min(m.discards, 2*mostDoublings),
+	}
+	if cfg.DeoptimizeALot {
+		request.Stress = 2 + u.number%stressSpan
+	}
+	if j.graph, err = parse.Parse(request); err != nil {
+		return err
+	}
+	j.graph.DependOn(u.code.Method.Class)
+	j.graph.NoEscape, j.graph.NoSpeculate = cfg.NoEscapeAnalysis, m.noSpeculate
+	if u.parsed = j.graph.Parsed; u.start < 0 {
+		m.parsed = u.parsed
+	}
+	return nil
+}
+
+// assemble needs no lock, and does not read the heap.
+func (c *Compiler) assemble(j *job) {
+	c.attempt(j, func() (err error) {
+		cfg, method := &c.config, j.unit.code.Method
+		var dump io.Writer
+		if cfg.PrintPasses != "" && strings.Contains(nameOf(method), cfg.PrintPasses) {
+			dump = c.vm.Streams().Stdout
+		}
+		if err = j.graph.Optimize(cfg.Verify, dump); err == nil {
+			j.code, err = c.target.Assemble(j.graph, method)
+		}
+		return err
+	})
+}
+
+// isOutdated reports whether a pause has ended something that the job relies on.
+func (c *Compiler) isOutdated(j *job) bool {
+	return j.dropped || j.graph != nil &&
+		(slices.ContainsFunc(j.graph.Assumptions, func(a *class.Assumption) bool { return !a.Holds() }) ||
+			slices.ContainsFunc(j.graph.Classes, func(k *class.Class) bool { return c.vm.Classes.ByID(k.ID) != k }))
+}
+
+// finish puts a job's code to use, if it has any. The lock must be held.
+func (c *Compiler) finish(j *job) {
+	u, m := j.unit, j.method
+	delete(m.jobs, u.start)
+	c.pending = slices.DeleteFunc(c.pending, func(other *job) bool { return other == j })
+	c.anyPending.Store(len(c.pending) > 0)
+	if j.done != nil && c.isOutdated(j) {
+		c.report(u, "COMPILE SKIPPED: classes have changed meanwhile")
+		return
+	} else if j.fault != nil {
+		panic(j.fault)
+	}
+	if j.err == nil {
+		j.err = c.install(j)
+	}
+	if j.err == nil {
+		c.report(u, "")
+		c.enter(m, u)
+		return
+	}
+	c.report(u, "COMPILE SKIPPED: "+j.err.Error())
+	if c.full = errors.Is(j.err, errCacheFull); c.full {
+		return
+	}
+	if m.failure = j.err; u.start < 0 {
+		m.refused = true
+	} else {
+		m.loops[u.start] = nil
+	}
+}
+
+func (c *Compiler) install(j *job) error {
+	u, f, code := j.unit, j.graph, j.code
+	u.stack, u.classes = code.StackBytes, f.Classes
+	u.returns, u.exits, u.constants = code.Returns, code.List, code.Constants
+	u.body = uintptr(code.Body) // before install publishes the unit
+	if _, err := c.cache.install(code, u); err != nil {
+		return err
 	}
 	if len(u.classes) > 0 {
 		c.mortal[u] = struct{}{}
 	}
-	c.report(u, "")
-	return u
-}
-
-func (c *Compiler) build(s *vm.Stack, u *unit) (err error) {
-	cfg, method := &c.config, u.code.Method
-	if !cfg.Verify {
-		// Compiling changes nothing that the program sees, so it can do without.
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = fmt.Errorf("a fault in the compiler: %v", cause)
-			}
-		}()
-	}
-	request := parse.Request{Leaf: s.Leaf(), Code: u.code, Entry: max(u.start, 0), Loop: u.start >= 0, FlowOf: c.flowOf, Outlined: c.outlined, Has: c.target.Processor.Has}
-	if cfg.DeoptimizeALot {
-		request.Stress = 2 + u.number%stressSpan
-	}
-	f, err := parse.Parse(request)
-	if err != nil {
-		return err
-	}
-	f.DependOn(method.Class)
-	f.NoEscape, f.NoSpeculate = cfg.NoEscapeAnalysis, c.methodOf(u.code).noSpeculate
-	var dump io.Writer
-	if cfg.PrintPasses != "" && strings.Contains(nameOf(method), cfg.PrintPasses) {
-		dump = c.vm.Streams().Stdout
-	}
-	if err := f.Optimize(cfg.Verify, dump); err != nil {
-		return err
-	}
-	assembled, err := c.target.Assemble(f, method)
-	if err != nil {
-		return err
-	}
-	u.stack, u.classes, u.parsed = assembled.StackBytes, f.Classes, f.Parsed
-	u.returns, u.exits, u.constants = assembled.Returns, assembled.List, assembled.Constants
-	u.body = uintptr(assembled.Body) // before install publishes the unit
-	if _, err := c.cache.install(assembled, u); err != nil {
-		return err
-	}
 	c.noteAssumptions(u, f.Assumptions)
 	c.reportEscapes(f)
 	return nil
+}
+
+// enter leads calls of a method, or a loop of it, to a unit.
+func (c *Compiler) enter(m *method, u *unit) {
+	if u.start >= 0 {
+		m.loops[u.start] = u
+		return
+	}
+	e := c.entryOf(u.code.Method)
+	if e.Machine = u.address; c.config.CompileAll || u.code.Size() > tinyMethod || !m.flow.IsBrief() {
+		atomic.StoreUint64(&e.Start, 0)
+	}
 }
 
 func nameOf(m *class.Method) string { return m.Class.JavaName() + "::" + m.Name }

@@ -43,11 +43,12 @@ func (w *waiting) raw(r rescued, objects []vm.Handle) vm.Value {
 	return r.value
 }
 
-// Deoptimize implements [vm.Compiler]. If there is no room for the objects that
+// Deoptimize replaces the compiled frame on top with interpreted ones. If there is no room for the objects that
 // were removed, the frame is lost, as on HotSpot.
 func (c *Compiler) Deoptimize(s *vm.Stack) error {
 	u, exit := c.exitAt(s.Machine)
 	w := &waiting{c, s, u, exit}
+	c.slow.noteDeoptimization(u, exit)
 	defer s.Thread.Release(s.Thread.Mark())
 	values := w.rescue(exit.Values)
 	objects, err := w.rebuildObjects()

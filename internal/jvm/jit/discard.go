@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
 
@@ -20,22 +22,37 @@ func (c *Compiler) discard(u *unit, why string) {
 		delete(m.loops, u.start)
 	} else {
 		e := c.entryOf(u.code.Method)
-		e.Machine, e.Heat = c.target.Interpret, 0
+		e.Machine, e.Heat, m.parsed = c.target.Interpret, 0, 0
 		c.vm.Publish(u.code)
 	}
 	c.report(u, "made not entrant: "+why)
 }
 
-// trapped counts a way back to the interpreter that new code would not need.
-func (c *Compiler) trapped(u *unit, why ssa.Reason) {
+// trapped counts a way back to the interpreter, if new code would not need it.
+func (c *Compiler) trapped(u *unit, exit *regalloc.Exit) {
+	if teach(exit); !exit.Reason.IsGuess() {
+		return
+	}
 	if traps := u.traps.Add(1); traps < toleratedTraps && !c.config.CompileAll || !c.mu.TryLock() {
 		return
 	}
 	defer c.mu.Unlock()
-	if why == ssa.Hoisted {
+	if exit.Reason == ssa.Hoisted {
 		c.methodOf(u.code).noSpeculate = true
 	}
-	c.discard(u, why.String())
+	c.discard(u, exit.Reason.String())
+}
+
+// teach adds to the profile what the interpreter might not see for itself.
+func teach(exit *regalloc.Exit) {
+	switch code, index := exit.Scope.Code, exit.Scope.Index; {
+	case exit.Reason == ssa.Untaken:
+		code.Instrs[max(exit.Offset, ^exit.Offset)].Outcome(exit.Offset >= 0).Add()
+	case exit.Reason == ssa.Throwing && exit.Op == ssa.Trap:
+		code.Note(index, ir.Failed)
+	case exit.Reason == ssa.Mispredicted:
+		code.Note(index, ir.Misled)
+	}
 }
 
 // Unloading implements [vm.Compiler].

@@ -9,6 +9,7 @@ import (
 var escapeBy = map[ssa.Op]vm.Escape{
 	ssa.Call: vm.PassedToCall, ssa.CallVirtual: vm.PassedToCall, ssa.Store: vm.StoredInField, ssa.StoreElement: vm.StoredInArray,
 	ssa.LoadElement: vm.ReadAtVariableIndex, ssa.Return: vm.Returned, ssa.Phi: vm.Merged,
+	ssa.Throw: vm.Returned, ssa.Raise: vm.PassedToCall,
 	ssa.New: vm.IsReference, ssa.NewArray: vm.UnboundedArray, ssa.Finalize: vm.HasFinalizer,
 }
 

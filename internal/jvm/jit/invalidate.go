@@ -109,6 +109,9 @@ func (c *Compiler) Dropping(v *class.Version) {
 				c.discard(u, "redefined")
 			}
 		}
+		for _, j := range m.jobs {
+			j.dropped = true
+		}
 		delete(c.methods[v.Class], code)
 	}
 }

@@ -5,8 +5,9 @@
 // decides when, keeps the code, serves its requests, and takes frames back to
 // the interpreter when a guess fails.
 //
-// A method is compiled by the thread that made it hot, between two safepoints,
-// so a program with one thread is compiled the same way every time.
+// A method is parsed by the thread that made it hot, between two safepoints, and
+// compiled in the background. Counts say when its code takes over, so a program
+// with one thread runs the same way every time.
 //
 // Invariants:
 //
@@ -55,7 +56,9 @@ const (
 type Config struct {
 	Interpret         bool // compile nothing
 	CompileAll        bool // compile each method at its first call
+	Foreground        bool // the thread that makes a method hot compiles it, at once
 	NoEscapeAnalysis  bool
+	PrintSlowCode     bool
 	PrintCompilation  bool
 	PrintPasses       string // dump the graph of methods whose names hold this, after each pass
 	Verify            bool   // check the graph after each pass
@@ -70,6 +73,10 @@ type Compiler struct {
 	target *backend.Target
 	cache  *cache
 	spent  atomic.Int64 // nanoseconds
+	slow   *slowList    // or nil
+	worker worker
+
+	anyPending atomic.Bool
 
 	mu        sync.Mutex            // never held across a safepoint
 	routines  []intrinsic.Intrinsic // not yet bound
@@ -77,6 +84,7 @@ type Compiler struct {
 	assembled map[intrinsic.ID]uintptr // the routines
 	relying   map[*class.Assumption]map[*unit]struct{}
 	mortal    map[*unit]struct{}
+	pending   []*job // in the background
 	discarded []*unit
 	compiled  int
 	full      bool
@@ -86,10 +94,13 @@ type Compiler struct {
 type method struct {
 	flow        *parse.Flow
 	loops       map[int]*unit // by the instruction at which they start; nil if none can
+	jobs        map[int]*job  // likewise
+	parsed      int           // instructions, for its present or coming code
 	discards    int
 	declines    int // of its intrinsic
 	noSpeculate bool
 	refused     bool
+	failure     error // why it or one of its loops is not compiled
 }
 
 // A unit is one compilation: of a method, or from one of its loops on.
@@ -131,12 +142,18 @@ func (cfg Config) New(machine *vm.VM) (vm.Compiler, error) {
 	if c.target, err = backend.NewTarget(Processor(), machine, machine.Heap.Barrier(), func(a backend.Image) (uintptr, error) { return cache.install(a, nil) }); err != nil {
 		return nil, errors.Join(err, cache.close())
 	}
+	if cfg.PrintSlowCode {
+		c.slow = newSlowList(machine)
+	}
 	machine.Classes.Space.Entry(0).Machine = c.target.Interpret
 	return c, nil
 }
 
 // Close unmaps the code. No thread may run, then or afterwards.
-func (c *Compiler) Close() error { return c.cache.close() }
+func (c *Compiler) Close() error {
+	c.worker.stop()
+	return c.cache.close()
+}
 
 // Eager implements [vm.Compiler].
 func (c *Compiler) Eager() bool { return c.config.CompileAll }
@@ -159,7 +176,8 @@ func (c *Compiler) methodOf(code *ir.Code) *method {
 		if c.methods[holder] == nil {
 			c.methods[holder] = map[*ir.Code]*method{}
 		}
-		m = &method{refused: !parse.Compilable(code)}
+		refusal := parse.Refusal(code)
+		m = &method{refused: refusal != nil, failure: refusal}
 		c.methods[holder][code] = m
 	}
 	return m
@@ -199,17 +217,18 @@ func (c *Compiler) compileMethod(s *vm.Stack, code *ir.Code, e *class.Entry) {
 	if all {
 		threshold = 1<<min(m.discards, mostDoublings) - 1
 	}
-	if e.Machine != c.target.Interpret || e.Heat < threshold {
-		return
+	if e.Machine == c.target.Interpret && e.Heat >= threshold && !c.isPending(s, m, -1) && c.mayCompile(code, m) {
+		c.compile(s, code, -1)
 	}
-	u := c.compile(s, code, -1)
-	if u == nil {
-		e.Heat = 0
-		return
+}
+
+func (c *Compiler) mayCompile(code *ir.Code, m *method) bool {
+	if m.refused {
+		c.slow.noteRefusal(code.Method, m.failure)
+	} else if c.full {
+		c.slow.noteRefusal(code.Method, errCacheFull)
 	}
-	if e.Machine = u.address; all || code.Size() > tinyMethod || !m.flow.IsBrief() {
-		atomic.StoreUint64(&e.Start, 0)
-	}
+	return !m.refused && !c.full
 }
 
 // Looped implements [vm.Compiler].
@@ -242,14 +261,15 @@ func (c *Compiler) Declined(s *vm.Stack, code *ir.Code) {
 // continueAt has the frame on top go on in machine code, from an instruction that it has reached so often.
 func (c *Compiler) continueAt(s *vm.Stack, code *ir.Code, start int, trips uint32) {
 	m := c.methodOf(code)
-	if _, tried := m.loops[start]; !tried && (m.discards < mostDoublings || trips%(vm.TripsPerNotice<<mostDoublings) == 0) {
+	switch u, tried := m.loops[start]; {
+	case tried && u == nil:
+		c.slow.noteRefusal(code.Method, m.failure)
+	case tried, c.isPending(s, m, start), !c.mayCompile(code, m):
+	case m.discards < mostDoublings || trips%(vm.TripsPerNotice<<min(m.discards/2, mostDoublings)) == 0:
 		if m.loops == nil {
 			m.loops = map[int]*unit{}
 		}
-		c.bindRoutines()
-		if u := c.compile(s, code, start); !c.full {
-			m.loops[start] = u
-		}
+		c.compile(s, code, start)
 		// Its next call is likely to loop as long.
 		e := c.entryOf(code.Method)
 		e.Heat = max(e.Heat, hotCalls) | (vm.CallsPerNotice - 1)
@@ -295,8 +315,7 @@ func (c *Compiler) bindRoutines() {
 // outlined reports whether a method is a routine, or has much code of its own.
 func (c *Compiler) outlined(m *class.Method) bool {
 	address := c.entryOf(m).Machine
-	u := c.cache.unitAt(address)
-	return address != c.target.Interpret && (u == nil || u.parsed > outlinedSize)
+	return address != c.target.Interpret && c.cache.unitAt(address) == nil || c.methodOf(c.vm.Code(m)).parsed > outlinedSize
 }
 
 // SafepointAt implements [vm.Compiler].

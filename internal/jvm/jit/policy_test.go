@@ -36,14 +36,14 @@ func TestPolicy(t *testing.T) {
 	for name, test := range map[string]func(*policy){
 		"a long loop is compiled while it runs":  (*policy).longLoop,
 		"traps discard code, ever more slowly":   (*policy).traps,
-		"exceptions discard nothing":             (*policy).exceptions,
+		"an exception gets a path of its own":    (*policy).exceptions,
 		"a failed guess is not made again":       (*policy).failedGuess,
 		"code is freed only once it has stopped": (*policy).sweeping,
 		"an unloaded class leaves nothing":       (*policy).unloading,
 	} {
 		t.Run(name, func(t *testing.T) {
 			bytes := classtest.Read(t, string(samples), "Samples")
-			samples.Run(t, jit.Config{Verify: true}, func(th *vm.Thread, c *class.Class) {
+			samples.Run(t, jit.Config{Verify: true, Foreground: true}, func(th *vm.Thread, c *class.Class) {
 				test(&policy{t, th.VM().Compiler().(*jit.Compiler), th, c, bytes})
 			})
 		})
@@ -93,15 +93,19 @@ func (p *policy) traps() {
 func (p *policy) exceptions() {
 	m := p.samples.MethodNamed("divide")
 	p.expect("calls to compile", p.callsUntil(true, m, 3, 6, 2), hotCalls)
-	p.expect("exceptions to discard", p.callsUntil(false, m, -1, 6, 0), 0)
+	p.expect("exceptions to discard", p.callsUntil(false, m, -1, 6, 0), toleratedTraps)
+	p.expect("calls to compile again", p.callsUntil(true, m, -1, 6, 0), hotCalls)
+	p.expect("exceptions to discard again", p.callsUntil(false, m, -1, 6, 0), 0)
 }
 
 func (p *policy) failedGuess() {
-	m, array := p.samples.MethodNamed("find"), jvmtest.Must(p.th.NewArray(p.th.VM().Primitive(class.Int), 1)).Value()
-	p.expect("calls to compile", p.callsUntil(true, m, 0, array, 1), hotCalls)
-	p.expect("failed guesses to discard", p.callsUntil(false, m, 0, array, 2), toleratedTraps)
-	p.expect("calls to compile again", p.callsUntil(true, m, 0, array, 2), hotCalls)
-	p.expect("calls to discard again", p.callsUntil(false, m, 0, array, 2), 0)
+	m, array := p.samples.MethodNamed("find"), jvmtest.Must(p.th.NewArray(p.th.VM().Primitive(class.Int), 2)).Value()
+	p.th.SetElement(array.Handle(), 0, 1)
+	const calls = hotCalls - 2*vm.TripsPerNotice/16 // its trips count too
+	p.expect("calls to compile", p.callsUntil(true, m, 1, array, 2), calls)
+	p.expect("failed guesses to discard", p.callsUntil(false, m, 1, array, 3), toleratedTraps)
+	p.expect("calls to compile again", p.callsUntil(true, m, 1, array, 3), calls)
+	p.expect("calls to discard again", p.callsUntil(false, m, 1, array, 3), 0)
 }
 
 func (p *policy) sweeping() {

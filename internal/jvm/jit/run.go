@@ -80,11 +80,13 @@ func (c *Compiler) serve(s *vm.Stack, ctx *backend.Context) error {
 		if exit.Op == ssa.Trap {
 			if exit.Reason == ssa.OuterLoop {
 				hasten(&exit.Scope.Code.Instrs[exit.Scope.Index])
-			} else if exit.Reason != ssa.Throwing {
-				c.trapped(u, exit.Reason)
 			}
+			c.trapped(u, exit)
 			return c.Deoptimize(s)
+		} else if exit.Op == ssa.Throw {
+			return (&waiting{c, s, u, exit}).throw()
 		}
+		c.slow.noteExit(exit)
 		mark := s.Thread.Mark()
 		result, err := (&waiting{c, s, u, exit}).work()
 		if s.Thread.Release(mark); err != nil {
@@ -99,6 +101,7 @@ func (c *Compiler) serve(s *vm.Stack, ctx *backend.Context) error {
 // call starts a method that has no machine code, or whose code cannot start.
 func (c *Compiler) call(s *vm.Stack, fp unsafe.Pointer, entry, resolved class.Address) error {
 	if entry != 0 {
+		c.slow.noteCall(c.vm, entry)
 		return s.Arrive(fp, entry)
 	}
 	classes, callee := c.vm.Classes, vm.Position{FP: fp}
@@ -147,6 +150,8 @@ func (w *waiting) work() (result uint64, err error) {
 		return 0, s.Notice()
 	case ssa.New, ssa.NewArray, ssa.NewMultiArray:
 		return w.allocate()
+	case ssa.Raise:
+		return 0, w.raise()
 	case ssa.Finalize:
 		return 0, t.RegisterFinalizer(w.handle(0))
 	case ssa.Lock:

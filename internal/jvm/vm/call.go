@@ -99,6 +99,10 @@ func (s *Stack) Enter() error {
 		}
 		m = m.Latest()
 	}
+	if vm.compiler != nil && vm.Classes.Space.Entry(m.Entry).Heat%CallsPerNotice == 0 {
+		vm.compiler.Tick(s, callInstructions(m))
+		m = m.Latest()
+	}
 	b := vm.bodyOf(m)
 	if b.native == nil && m.Flags.Has(classfile.Native) {
 		var err error

@@ -29,6 +29,9 @@ type Compiler interface {
 	Looped(s *Stack, code *ir.Code)
 	// Declined is Started for a method whose intrinsic has left a call to its bytecode.
 	Declined(s *Stack, code *ir.Code)
+	// Tick is told, at a safepoint, of each such count, with about how many instructions one call or
+	// trip runs. There the thread takes up code that has been compiled meanwhile.
+	Tick(s *Stack, instructions int)
 	// Eager reports whether each method is compiled at its first call.
 	Eager() bool
 	// Take sets the Jump if the method about to start has machine code, and reports whether it did.
@@ -36,7 +39,7 @@ type Compiler interface {
 	// Run continues at the stack's Jump, or at an [ir.Resume], until the
 	// interpreter is needed or something is thrown.
 	Run(s *Stack) error
-	// Proceed is Run for a compiled frame on top, whose wait for a monitor is over.
+	// Proceed is Run for a compiled frame on top, whose wait for a monitor is over, or that has [Landed].
 	Proceed(s *Stack) error
 	// WayOut returns the return address of a compiled frame whose caller is interpreted.
 	WayOut() uintptr
@@ -45,9 +48,8 @@ type Compiler interface {
 	// SafepointAt describes a return address in machine code; it returns nil
 	// for the way out.
 	SafepointAt(address uintptr) *Safepoint
-	// Deoptimize replaces the compiled frame on top with interpreted ones. If it
-	// fails, it has popped the frame.
-	Deoptimize(s *Stack) error
+	// Catch shows an exception to the compiled frame on top. If it fails, it has popped the frame.
+	Catch(s *Stack, thrown Handle) (Fate, error)
 	// Invalidate is told, with the world stopped, of assumptions that have ended. No code that
 	// relies on one runs again: its frames go on in the interpreter when they are returned to.
 	Invalidate(why string, ended ...*class.Assumption) error
@@ -71,7 +73,6 @@ type Safepoint struct {
 	FrameBytes uintptr        // from the frame to its callee's
 	References []uint16       // the frame's words that hold references
 	Classes    []*class.Class // the unloadable ones that the code depends on
-	Unwinds    bool           // an exception here concerns a handler or a lock of the frame
 	Detail     Locator
 }
 
@@ -107,6 +108,17 @@ const SavedRegisterBytes = 256
 func (vm *VM) Compiler() Compiler { return vm.compiler }
 
 func (vm *VM) compilesAll() bool { return vm.compiler != nil && vm.compiler.Eager() }
+
+// invalidate ends some assumptions in a pause, and with them the code that relies on them.
+func (t *Thread) invalidate(why string, end func() []*class.Assumption) (err error) {
+	t.StopOthers(func() {
+		t.stack.Mutator.NamePause("Deoptimize")
+		if ended := end(); t.vm.compiler != nil {
+			err = t.vm.compiler.Invalidate(why, ended...)
+		}
+	})
+	return err
+}
 
 // Code returns the register code of a method, or nil if it has never run or is
 // written in Go.

@@ -25,9 +25,6 @@ func Throwf(className, format string, args ...any) error {
 	return &Exception{Class: className, Message: fmt.Sprintf(format, args...)}
 }
 
-// NullPointer returns the error that throws a NullPointerException.
-func NullPointer() error { return &Exception{Class: "java/lang/NullPointerException"} }
-
 // Throw returns the error that throws an object.
 func (t *Thread) Throw(throwable Handle) error {
 	t.exception = t.ref(throwable)
@@ -46,8 +43,7 @@ func (t *Thread) ThrowNew(className, descriptor string, args ...Value) error {
 // Catch returns the object that err throws. If Java cannot catch err, it
 // returns err instead.
 func (t *Thread) Catch(err error) (Handle, error) {
-	var e *Exception
-	if errors.As(err, &e) {
+	if e, ok := errors.AsType[*Exception](err); ok {
 		err = t.raise(e)
 	}
 	if !errors.Is(err, ErrPending) {

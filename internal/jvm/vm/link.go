@@ -1,9 +1,11 @@
 package vm
 
 import (
+	"cmp"
 	"fmt"
 	"sync/atomic"
 
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
 )
@@ -32,8 +34,9 @@ type classState struct {
 
 	// Guarded by VM.initMu.
 	initializer *Thread
-	initialized chan struct{} // made by the first thread that waits
-	failure     int           // the constant that says why it failed, or -1
+	initialized chan struct{}     // made by the first thread that waits
+	running     *class.Assumption // that the initializer has not ended, if code relies on that
+	failure     int               // the constant that says why it failed, or -1
 }
 
 func (vm *VM) stateOf(c *class.Class) *classState { return vm.linkage.Get(c.ID) }
@@ -87,15 +90,31 @@ func (ln *Linking) Initialize(c *class.Class) error {
 		outcome = class.Failed
 		failure, err = ln.explainFailure(c, err)
 	}
+	if running := state.running; running != nil { // only this thread sets it
+		err = cmp.Or(t.invalidate("initialised", func() []*class.Assumption { running.End(); return []*class.Assumption{running} }), err)
+	}
 	t.vm.initMu.Lock()
 	defer t.vm.initMu.Unlock()
-	state.initializer, state.failure = nil, failure
+	state.initializer, state.running, state.failure = nil, nil, failure
 	c.State.Store(outcome)
 	if state.initialized != nil {
 		close(state.initialized)
 		state.initialized = nil
 	}
 	return err
+}
+
+// Initializing returns the assumption that this thread is still initialising a class, or nil if it is not;
+// and the current Thread object.
+func (l Leaf) Initializing(c *class.Class) (*class.Assumption, object.Ref) {
+	state := l.t.vm.stateOf(c)
+	l.t.vm.initMu.Lock()
+	defer l.t.vm.initMu.Unlock()
+	if state.initializer != l.t || l.t.current == object.Null {
+		return nil, object.Null
+	}
+	state.running = cmp.Or(state.running, new(class.Assumption))
+	return state.running, l.t.current
 }
 
 // claim waits for any other thread that is initialising c, and reports whether

@@ -243,7 +243,10 @@ func (ld *Loading) DefineClass(d Definition) (*class.Class, error) {
 		t.vm.noteEdits(c.Current, edit.Original)
 	}
 	c.NestHost.Store(d.NestHost)
-	standing, err := ld.publish(c, d)
+	var standing *class.Class
+	if err = ld.extendHierarchy(c); err == nil {
+		standing, err = ld.publish(c, d)
+	}
 	if standing != c {
 		t.vm.Metaspace.Refund(footprint)
 		t.vm.linkage.Set(c.ID, nil)
@@ -252,6 +255,15 @@ func (ld *Loading) DefineClass(d Definition) (*class.Class, error) {
 		log.ClassLoaded(c.JavaName(), d.source(c))
 	}
 	return standing, err
+}
+
+// extendHierarchy invalidates the compiled code that would be wrong for an instance of a new class.
+func (ld *Loading) extendHierarchy(c *class.Class) error {
+	classes := ld.t.vm.Classes
+	if contradicted := classes.Extend(c); contradicted != nil {
+		return ld.t.invalidate("new subclass", func() []*class.Assumption { return classes.End(contradicted) })
+	}
+	return nil
 }
 
 func (ld *Loading) parse(d Definition) (*classfile.File, error) {

@@ -57,7 +57,7 @@ func (t *Thread) NewArray(component *class.Class, length int) (Handle, error) {
 	case err != nil:
 		return Null, err
 	case length < 0:
-		return Null, class.Errorf("NegativeArraySizeException", "%d", length)
+		return Null, NegativeArraySize(length)
 	case length > maxArrayLength:
 		return Null, t.outOfMemory(arraySize)
 	}
@@ -68,7 +68,7 @@ func (t *Thread) NewArray(component *class.Class, length int) (Handle, error) {
 // multianewarray bytecode does.
 func (t *Thread) NewMultiArray(c *class.Class, lengths []int32) (Handle, error) {
 	if i := slices.IndexFunc(lengths, func(n int32) bool { return n < 0 }); i >= 0 {
-		return Null, class.Errorf("NegativeArraySizeException", "%d", lengths[i])
+		return Null, NegativeArraySize(int(lengths[i]))
 	}
 	if len(lengths) == 1 {
 		return t.NewArray(c.Component, int(lengths[0]))

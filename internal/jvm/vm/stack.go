@@ -70,6 +70,7 @@ type Stack struct {
 	Position
 	Limit     unsafe.Pointer // no frame ends beyond it
 	Countdown int            // of calls and loop iterations, to the next [Stack.Poll]
+	Ticks     int64          // see [Compiler.Tick]
 	Locks     []Lock         // the monitors held, in the order of entry
 	Mutator   *core.Mutator
 	Thread    *Thread
@@ -91,6 +92,11 @@ const (
 	TripsPerNotice = 256
 )
 
+// tripInstructions and callInstructions are guesses at the interpreter's work.
+const tripInstructions = 16
+
+func callInstructions(m *class.Method) int { return 10 + min(len(m.Code.Bytes)/4, 200) }
+
 // Looped runs a Loop or Poll instruction at which the interpreter stopped.
 func (s *Stack) Looped() error {
 	if s.Countdown <= 0 {
@@ -99,6 +105,7 @@ func (s *Stack) Looped() error {
 		}
 	}
 	if compiler := s.Thread.vm.compiler; compiler != nil && *s.PC.Trips()%TripsPerNotice == 0 {
+		compiler.Tick(s, tripInstructions)
 		compiler.Looped(s, s.Top().code)
 	}
 	if s.PC.Op == ir.Loop {
@@ -163,6 +170,12 @@ func (vm *VM) makeStubs() error {
 // Top returns the frame at the stack's position.
 func (s *Stack) Top() Frame { return s.Thread.vm.frameAt(s.Position) }
 
+// Note records a mishap at the top frame's instruction.
+func (s *Stack) Note(m ir.Mishap) {
+	f := s.Top()
+	f.code.Note(f.index, m)
+}
+
 // ClaimSite charges what the VM allocates next to the top frame's bytecode, if
 // that is the program's.
 func (s *Stack) ClaimSite() {
@@ -194,6 +207,8 @@ func (s *Stack) Push(m *class.Method) {
 	for i := range ir.InlineArguments {
 		*callee.Register(uint16(i)) = *s.Register(s.PC.Argument(i))
 	}
+	s.PC.Profile().Counts[0].Add()
+	s.Thread.vm.Classes.Space.Entry(m.Entry).Heat++
 	s.Thread.vm.Link(callee, s.PC, m.Entry)
 	s.Position = callee
 }

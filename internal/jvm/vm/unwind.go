@@ -1,5 +1,17 @@
 package vm
 
+import "github.com/tenure/tenure/internal/jvm/ir"
+
+// A Fate is what an exception does to a compiled frame.
+type Fate uint8
+
+// The fates.
+const (
+	Passed  Fate = iota // the frame has no work to do, and is to be popped
+	Landed              // it has taken the exception, and stands ready for [Compiler.Proceed]
+	Rebuilt             // it has become interpreted frames, the top one at its call
+)
+
 // Unwind throws err at the stack's position. It returns nil with the position
 // at a handler, or an error once the frames since the last call from Go are gone.
 func (s *Stack) Unwind(err error) error {
@@ -10,16 +22,26 @@ func (s *Stack) Unwind(err error) error {
 	defer t.Release(t.Mark())
 	throwable, err := t.Catch(err)
 	for s.PC != t.vm.stubs.upcall {
-		if err == nil && s.Machine != 0 && t.vm.compiler.SafepointAt(s.Machine).Unwinds {
-			if failure := t.vm.compiler.Deoptimize(s); failure != nil {
+		if err == nil && s.Machine != 0 {
+			switch fate, failure := t.vm.compiler.Catch(s, throwable); {
+			case failure != nil:
 				throwable, err = t.Catch(failure)
 				continue
+			case fate == Landed:
+				return nil
+			case fate == Passed && t.vm.config.Hooks.Exceptions == nil:
+				s.Position = t.vm.Caller(s.Position)
+				continue
 			}
-			s.Calling = true
 		}
 		f := s.Top()
 		t.logThrown(throwable, f)
 		if f.code != nil && err == nil {
+			if s.Calling {
+				f.code.Note(f.index, ir.Crossed)
+			} else {
+				f.code.Note(f.index, ir.Failed)
+			}
 			var found bool
 			if found, throwable, err = s.findHandler(f, throwable); found {
 				return nil

@@ -60,12 +60,14 @@ type Emission struct {
 	moves  [][]regalloc.Move
 	next   *ssa.Block // the block that comes after this one
 	later  []func()   // the rare paths, which go at the end
+
+	landings map[*ssa.Block]*regalloc.Exit // for a block that starts with a Caught, its call
 }
 
 // Assemble returns the code of a method, or of a loop in it.
 func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
 	f.MaterializeConstants(t.Processor.IsImmediate)
-	e := &Emission{Target: t, Alloc: regalloc.Allocate(f, t.Processor.Registers())}
+	e := &Emission{Target: t, Alloc: regalloc.Allocate(f, t.Processor.Registers()), landings: map[*ssa.Block]*regalloc.Exit{}}
 	const mostWords = 1 << 14
 	if e.Alloc.Words > mostWords {
 		return nil, errors.New("the frame is too large")
@@ -81,9 +83,11 @@ func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
 				mostArguments, calls = max(mostArguments, len(v.Args)), true
 			}
 		}
-		if b.End().Op == ssa.Trap && i > 0 {
+		switch end := b.End().Op; {
+		case e.isEmpty(b):
+		case i > 0 && (b.Cold || end == ssa.Trap || end == ssa.Throw):
 			cold = append(cold, b)
-		} else if !e.isEmpty(b) {
+		default:
 			hot = append(hot, b)
 		}
 	}
@@ -212,10 +216,18 @@ func (e *Emission) value(v *ssa.Value, result regalloc.Register, args []regalloc
 		e.out.TypeOrCheck(v, result, args)
 	case v.Op <= ssa.StoreSite:
 		e.out.Access(v, result, args)
+	case v.Op == ssa.Raise, v.Op == ssa.Trap, v.Op == ssa.Throw:
+		e.Wait(v)
+	case v.Op == ssa.Caught: // only ever resumed
+		e.Wait(v)
+		e.landings[v.Block].Landing = uint32(e.out.Len())
 	case v.Op < ssa.Call:
 		e.out.Runtime(v, result, args)
 	case v.Op.IsCall():
 		e.out.Call(v, result, args)
+	case v.Op == ssa.Landing:
+		e.landings[v.Block.Succs[1]] = e.Result.List[len(e.Result.List)-1]
+		fallthrough
 	case v.Op == ssa.Goto:
 		for _, m := range e.moves[v.Block.Index] {
 			e.out.Transfer(m)
@@ -223,8 +235,6 @@ func (e *Emission) value(v *ssa.Value, result regalloc.Register, args []regalloc
 		if to := v.Block.Succs[0]; !e.IsNext(to) {
 			e.out.Jump(e.LabelOf(to))
 		}
-	case v.Op == ssa.Trap:
-		e.Wait(v)
 	default:
 		e.out.Branch(v, args)
 	}

@@ -40,10 +40,9 @@ const (
 	LogSlots      = MutatorLog + int32(unsafe.Offsetof(core.Mutator{}.Log.Slots))
 	LogOld        = MutatorLog + int32(unsafe.Offsetof(core.Mutator{}.Log.Old))
 
-	EntrySelector   = int32(unsafe.Offsetof(class.Entry{}.Selector))
-	EntryMachine    = int32(unsafe.Offsetof(class.Entry{}.Machine))
-	EntryLeaf       = int32(unsafe.Offsetof(class.Entry{}.Leaf))
-	EntryOverridden = int32(unsafe.Offsetof(class.Entry{}.Overridden))
+	EntrySelector = int32(unsafe.Offsetof(class.Entry{}.Selector))
+	EntryMachine  = int32(unsafe.Offsetof(class.Entry{}.Machine))
+	EntryLeaf     = int32(unsafe.Offsetof(class.Entry{}.Leaf))
 
 	RecordDisplay     = int32(unsafe.Offsetof(class.Record{}.Display))
 	RecordDepth       = int32(unsafe.Offsetof(class.Record{}.Depth))

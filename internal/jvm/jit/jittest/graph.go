@@ -116,7 +116,7 @@ func (r *reader) statement(b *ssa.Block, text string) {
 	}
 	if op == ssa.New || op == ssa.NewArray {
 		v.Kind, v.NonNull, v.Exact, v.Type = class.Reference, true, true, v.Class
-	} else if op >= ssa.Pin && op <= ssa.CheckAlone && op != ssa.CheckBounds {
+	} else if op >= ssa.Pin && op <= ssa.CheckClass && op != ssa.CheckBounds {
 		v.Kind = class.Reference
 	}
 	if v.Restores = state != nil || op >= ssa.CheckNull && op <= ssa.Guard || op == ssa.Trap || op == ssa.LoopEntry; v.Restores || op.Collects() {

@@ -4,12 +4,14 @@
 //
 // A program calls each of its methods often enough to have it compiled, and
 // prints a digest of what each returned or threw, and from which line. Part way
-// it brings in new classes and rare values, so that the compiler's guesses fail.
+// it brings in new classes and rare values, so that the compiler's guesses fail. For every
+// third method the rare values come from the start, so that its first code has paths for exceptions.
 package jittest
 
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -38,13 +40,27 @@ static final int[] TABLE = {3, 1, 4, 1, 5, 9, 2, 6};
 static class Box { int i; long l; double d; byte b; char c; boolean z; float f; Box next; volatile long v;
     Box(int i, long l) { this.i = i; this.l = l; }
     synchronized int bump(int by) { return i += by; }
+    synchronized int check(int k) { return i / (k & 3) + fail(k); }
     int peek() { return i ^ b; } }
 static class Crate extends Box { Crate(int i) { super(i, -i); } @Override int peek() { return ~i; } }
 interface Shape { int area(int x); }
 record Square(int side) implements Shape { public int area(int x) { return side * x; } }
 record Strip(int width) implements Shape { public int area(int x) { return x / width; } }
 static class Blob implements Shape { public int area(int x) { return si += x; } }
-static Box crate(int i) { return new Crate(i); }
+static Box crate(int i) { return (Box) late(i); }
+static Object late(int i) { return new Crate(i); }
+static class Stop extends RuntimeException { final int code; Stop(int code) { super(null, null, false, false); this.code = code; } }
+static class Resource implements AutoCloseable { final int k; Resource(int k) { this.k = k; }
+    public void close() { if ((si += k) % 11 == 0) throw new Stop(k); } }
+static int fail(int k) { if ((k & 7) == 1) throw new Stop(k); if ((k & 15) == 2) throw new IllegalStateException("k" + k); return k + 1; }
+static synchronized int locked(int k) { sl++; return fail(k) + 1; }
+static int deep(int depth, int k) { return depth <= 0 ? fail(k) : deep(depth - 1, k) + depth; }
+static int guarded(int depth, Box b, int k) {
+    synchronized (b) { try { return depth <= 0 ? b.check(k) : guarded(depth - 1, b, k); } finally { b.l += depth; } } }
+static int describe(RuntimeException e) {
+    int hash = e.getClass().getName().hashCode() + e.getSuppressed().length + (e instanceof Stop stop ? stop.code : 0);
+    for (StackTraceElement frame : e.getStackTrace()) hash = hash * 7 + frame.getLineNumber();
+    return e instanceof NullPointerException ? hash : hash + Objects.hashCode(e.getMessage()); }
 static final long[] EDGES = {0, 1, -1, 7, Integer.MIN_VALUE, Integer.MAX_VALUE, Long.MIN_VALUE, Long.MAX_VALUE, 1L << 32, 255};
 static final double[] REALS = {0.0, -0.0, Double.NaN, 1e300, -1e19, 0.5, Double.NEGATIVE_INFINITY, 3e9};
 public static void main(String[] args) {
@@ -52,7 +68,7 @@ public static void main(String[] args) {
         Random r = new Random(m);
         long digest = 0;
         for (int n = 0; n < 2400; n++) {
-            boolean rare = n > 1400 && r.nextInt(6) == 0;
+            boolean rare = (n > 1400 || m % 3 == 0) && r.nextInt(6) == 0;
             int i = rare ? (int) EDGES[r.nextInt(10)] : r.nextInt(40) + 1;
             long l = rare ? EDGES[r.nextInt(10)] : r.nextLong() >> r.nextInt(64);
             double d = rare ? REALS[r.nextInt(8)] : r.nextDouble() * 200 - 100;
@@ -62,9 +78,9 @@ public static void main(String[] args) {
             try {
                 digest = digest * 31 + call(m, i, l, d, a, o, s);
             } catch (RuntimeException e) {
-                digest = digest * 31 + e.getClass().getName().hashCode();
-                for (StackTraceElement frame : e.getStackTrace()) digest = digest * 7 + frame.getLineNumber();
+                digest = digest * 31 + describe(e);
             }
+            if (o != null && Thread.holdsLock(o) || Thread.holdsLock(so) || Thread.holdsLock(Box.class.getEnclosingClass())) digest++;
             digest += Arrays.hashCode(a) + si + sl + vi + so.i + (o == null ? 0 : o.i + o.l + o.b + o.c) + (kept == null ? 0 : kept.i + kept.l);
         }
         System.out.println("m" + m + " " + digest);
@@ -111,7 +127,7 @@ func (g *generator) nested(depth int, open, closing string) {
 
 func (g *generator) statement(depth int) {
 	g.cost += 1 << (3 * len(g.loops))
-	kind := g.IntN(22)
+	kind := g.IntN(26)
 	if depth == 0 {
 		kind = g.IntN(13)
 	}
@@ -139,12 +155,41 @@ func (g *generator) statement(depth int) {
 		g.loop(depth)
 	case kind < 19:
 		g.switchOn(depth)
-	case kind < 21:
-		g.nested(depth, "try", "")
-		g.nested(depth, fmt.Sprintf(g.pick("catch (RuntimeException x%d)", "catch (ArithmeticException x%d)", "finally /* %d */"), g.names), "")
+	case kind < 24:
+		g.try(depth)
 	default:
 		g.nested(depth, "synchronized ("+g.box()+")", "")
 	}
+}
+
+// try writes handlers that ignore, read or throw again what they catch.
+func (g *generator) try(depth int) {
+	x := fmt.Sprint("x", g.names)
+	g.line("try %s {", g.pick("", "", "", "(Resource r"+x+" = new Resource(k))"))
+	g.block(depth-1, g.IntN(3))
+	g.line("%s;", g.failing())
+	g.block(depth-1, g.IntN(2))
+	g.line("}")
+	types := []string{"Stop", "NullPointerException | ClassCastException", "ArithmeticException", "IndexOutOfBoundsException", "RuntimeException"}
+	types = slices.DeleteFunc(types, func(string) bool { return g.IntN(2) == 0 })
+	for _, name := range types {
+		use := g.pick("", "", "k += describe("+x+");", "if ((i & 3) == 0) throw "+x+";", "things[0] = j > k ? null : q;")
+		g.line("catch (%s %s) { %s", name, x, use)
+		g.block(depth-1, g.IntN(2))
+		g.line("}")
+	}
+	if len(types) == 0 || g.IntN(3) == 0 {
+		g.nested(depth-g.IntN(depth), "finally", "")
+	}
+}
+
+// failing returns a statement that often throws.
+func (g *generator) failing() string {
+	n := "(i + " + g.pick("j", "k", "si", "(int) l") + ")"
+	return g.pick("j += fail"+n, "k += locked"+n, "j += deep(i & 3, "+n+")", "k += guarded(i & 1, "+g.box()+", "+n+")", "j += "+g.box()+".check"+n,
+		"k += j / ("+n+" & 3)", "m %= "+n+" & 3L", "j += a[("+n+" & 15) - 1]", "t["+n+" & 3] = k", "j += new long[("+n+" & 7) - 1].length",
+		"k += (("+n+" & 3) == 0 ? null : q).i", "j += ((Box) (("+n+" & 3) == 0 ? s : o)).peek()", "things[1] = ("+n+" & 3) == 0 ? s : q",
+		"j += Objects.checkIndex("+n+" & 7, 6)", "if (("+n+" & 3) == 0) throw new Stop(j)")
 }
 
 func (g *generator) call() {

@@ -2,11 +2,9 @@ package parse
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
-	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
@@ -75,7 +73,9 @@ func (a *activation) callHandle(i ir.Instr, args []*ssa.Value) *ssa.Value {
 }
 
 func (a *activation) emitCall(op ssa.Op, entry *ssa.Value, args []*ssa.Value) *ssa.Value {
-	return a.safepoint(a.f.NewValue(op, a.code.Result(a.index), append([]*ssa.Value{entry}, args...)...), ssa.Next)
+	v := a.safepoint(a.f.NewValue(op, a.code.Result(a.index), append([]*ssa.Value{entry}, args...)...), ssa.Next)
+	a.addLanding(v)
+	return v
 }
 
 func (a *activation) entryOf(m *class.Method) *ssa.Value {
@@ -96,7 +96,9 @@ func selected(c *class.Class, call class.Call) *class.Method {
 func (a *activation) callAny(call class.Call, args []*ssa.Value, count int) *ssa.Value {
 	if !call.IsBound() {
 		a.f.DependOn(call.Named)
-		return a.emitCall(ssa.CallVirtual, a.f.Int(int64(call.Entry)), args)
+		v := a.emitCall(ssa.CallVirtual, a.f.Int(int64(call.Entry)), args)
+		a.declareResult(v, call.Resolved)
+		return v
 	}
 	receiver := a.check(a.withClass(ssa.CheckCast, class.Reference, call.Named, args[0]), ssa.Throwing)
 	return a.callBound(call.Resolved, append([]*ssa.Value{receiver}, args[1:]...), count)
@@ -106,6 +108,13 @@ func (a *activation) callVirtual(call class.Call, args []*ssa.Value, profile ir.
 	receiver, total := args[0], int(profile.Counts[0])+int(profile.Counts[1])+int(profile.Others)
 	if m := selected(receiver.Type, call); receiver.Exact && m != nil {
 		return a.callBound(m, args, total)
+	}
+	if m := a.soleTarget(call, receiver); m != nil {
+		return a.callBound(m, args, total)
+	}
+	if c := a.guessClass(receiver); selected(c, call) != nil {
+		args[0] = a.refine(receiver, a.checkClass(receiver, c))
+		return a.callBound(selected(c, call), args, total)
 	}
 	var classes []*class.Class
 	complete := profile.Others == 0
@@ -119,15 +128,6 @@ func (a *activation) callVirtual(call class.Call, args []*ssa.Value, profile ir.
 		} else {
 			complete = false
 		}
-	}
-	resolved := call.Resolved
-	if !call.Named.IsInterface() && !resolved.Class.IsInterface() &&
-		!resolved.Flags.Has(classfile.Abstract|classfile.Native) && (!complete || len(classes) != 1 || classes[0] != resolved.Class) &&
-		a.vm.Classes.Watch(resolved) {
-		v := a.f.NewValue(ssa.CheckAlone, class.Reference, receiver)
-		v.Aux = a.entryOf(resolved).Aux
-		a.check(v, ssa.Mispredicted)
-		return a.callBound(resolved, args, total)
 	}
 	if len(classes) == 1 && complete {
 		args[0] = a.refine(receiver, a.checkClass(receiver, classes[0]))
@@ -195,16 +195,17 @@ func (a *activation) joinResults(results []edge) *ssa.Value {
 // callBound calls exactly m, which has been called from here count times.
 func (a *activation) callBound(m *class.Method, args []*ssa.Value, count int) *ssa.Value {
 	args = args[:len(m.Traits().Params)] // a call site may offer an appendix that is not wanted
-	if result, ok := a.intrinsic(m, args); ok {
-		a.f.Assume(&m.Version.Latest)
-		return result
+	// An intrinsic leaves its exceptions to the interpreter.
+	if !a.expects(ir.Failed) && !a.expects(ir.Crossed) {
+		if result, ok := a.intrinsic(m, args); ok {
+			a.f.Assume(&m.Version.Latest)
+			return result
+		}
 	}
 	if code := a.vm.Code(m); code != nil && a.shouldInline(code, count) {
 		return a.inline(code, args)
 	}
 	v := a.emitCall(ssa.Call, a.entryOf(m), args)
-	if v.Kind == class.Reference {
-		a.declare(v, m.Class, m.Descriptor[strings.LastIndexByte(m.Descriptor, ')')+1:])
-	}
+	a.declareResult(v, m)
 	return v
 }

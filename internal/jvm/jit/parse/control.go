@@ -17,20 +17,76 @@ func (a *activation) control(i ir.Instr) {
 	case ir.TableSwitch:
 		a.tableSwitch(i)
 	case ir.LookupSwitch:
-		a.search(a.registers[i.B], 0, int(i.Y), int(i.Y))
+		a.search(a.registers[i.B], 0, int(i.Y), a.countCases(i))
 	default:
 		cond := [...]ssa.Cond{ssa.Eq, ssa.Ne, ssa.Lt, ssa.Le, ssa.Eq, ssa.Ne, ssa.Lt, ssa.Ge, ssa.Lt, ssa.Le, ssa.Lt, ssa.Le}[i.Op-ir.IfEq]
-		x, y := a.registers[i.B], a.registers[i.C]
+		x, y := a.registers[i.B], (*ssa.Value)(nil)
 		if i.Op >= ir.IfEqK && i.Op <= ir.IfGeK {
 			y = a.f.Const(x.Kind, int64(int32(i.Y)))
+		} else {
+			y = a.registers[i.C]
 		}
+		from, total := a.block, int(*i.Outcome(true))+int(*i.Outcome(false))
 		a.branch(cond, x, y, func(holds bool) {
-			if holds != (i.Op >= ir.IfNotLtD) {
-				a.goTo(a.code.Target(a.index))
+			jumps, target := holds != (i.Op >= ir.IfNotLtD), a.index+1
+			if jumps {
+				target = a.code.Target(a.index)
+			}
+			if a.block == from { // there is no choice
+				a.goTo(target)
 			} else {
-				a.goTo(a.index + 1)
+				a.follow(target, ssa.BranchOf(a.index, jumps), int(*i.Outcome(jumps)), total)
 			}
 		})
+	}
+}
+
+// A way that is taken less than once in so many times is cold.
+const coldShare = 64
+
+// follow goes one way of a branch, which the interpreter has taken count times out of total.
+func (a *activation) follow(target int, branch int64, count, total int) {
+	if count == 0 && a.Evidence > 0 && total >= a.Evidence {
+		index, before := a.index, a.before
+		a.index, a.before = target, nil // where less is live
+		trap := a.f.NewValue(ssa.Trap, class.Void)
+		trap.Aux = branch
+		a.check(trap, ssa.Untaken)
+		a.block, a.index, a.before = nil, index, before
+		return
+	}
+	// However rarely a loop ends, what follows runs as often as what came before.
+	a.block.Unlikely = 2*count < total
+	a.block.Cold = a.block.Cold || count*coldShare < total-coldShare && !a.region.endsLoop(a.index, target)
+	a.goTo(target)
+}
+
+// switchCounts holds how often a switch has gone to each target.
+type switchCounts struct {
+	byTarget map[int]int
+	total    int
+}
+
+func (a *activation) countCases(i ir.Instr) switchCounts {
+	counts := switchCounts{byTarget: map[int]int{}}
+	for index := a.index + 1; index <= a.index+1+int(i.Y); index++ {
+		jump := &a.code.Instrs[index]
+		n := int(*jump.Outcome(true))
+		if jump.Op == ir.Loop {
+			n = 1 + int(*jump.Trips())
+		}
+		counts.byTarget[a.code.Target(index)] += n
+		counts.total += n
+	}
+	return counts
+}
+
+// toCase goes to one of a switch's jumps. Among many cases none is cold, since each may be rare.
+func (a *activation) toCase(jump int, counts switchCounts) {
+	if counts.byTarget[a.code.Target(jump)] == 0 {
+		a.follow(jump, ssa.BranchOf(jump, true), 0, counts.total/len(counts.byTarget))
+	} else {
+		a.goTo(jump)
 	}
 }
 
@@ -51,14 +107,15 @@ func (a *activation) tableSwitch(i ir.Instr) {
 		}
 		v.Cases = append(v.Cases, successor)
 	}
-	a.fork(v, len(jumps), func(successor int) { a.goTo(jumps[successor]) })
+	counts := a.countCases(i)
+	a.fork(v, len(jumps), func(successor int) { a.toCase(jumps[successor], counts) })
 }
 
 // search finds a key among the cases from low to high of a lookup switch.
-func (a *activation) search(key *ssa.Value, low, high, cases int) {
+func (a *activation) search(key *ssa.Value, low, high int, counts switchCounts) {
 	first := a.index + 1
 	if low == high {
-		a.goTo(first + cases)
+		a.toCase(first+int(a.code.Instrs[a.index].Y), counts)
 		return
 	}
 	cond, middle := ssa.Lt, (low+high)/2
@@ -68,13 +125,13 @@ func (a *activation) search(key *ssa.Value, low, high, cases int) {
 	a.branch(cond, key, a.f.Int(int64(int32(a.code.Instrs[first+middle].Y))), func(holds bool) {
 		switch {
 		case cond == ssa.Eq && holds:
-			a.goTo(first + low)
+			a.toCase(first+low, counts)
 		case cond == ssa.Eq:
-			a.search(key, low+1, high, cases)
+			a.search(key, low+1, high, counts)
 		case holds:
-			a.search(key, low, middle, cases)
+			a.search(key, low, middle, counts)
 		default:
-			a.search(key, middle, high, cases)
+			a.search(key, middle, high, counts)
 		}
 	})
 }

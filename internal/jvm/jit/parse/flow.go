@@ -129,7 +129,7 @@ func (f *Flow) findLiveRegisters() {
 
 // unwinds reports whether an exception at an instruction has work to do in the frame.
 func (f *Flow) unwinds(index int) bool {
-	return f.caught[index] || f.code.SetsSites || f.code.Method.Flags.Has(classfile.Synchronized)
+	return f.caught[index] || f.code.KeepsLocals || f.code.Method.Flags.Has(classfile.Synchronized)
 }
 
 // end returns the last instruction of the block that starts at a leader.

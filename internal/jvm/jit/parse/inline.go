@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"errors"
+
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
@@ -27,7 +29,7 @@ func (a *activation) shouldInline(code *ir.Code, count int) bool {
 		}
 	}
 	switch traits := m.Traits(); {
-	case traits.DontInline || traits.ChangesThread && !a.changesThread() || !Compilable(code):
+	case traits.DontInline || traits.ChangesThread && !a.changesThread() || Refusal(code) != nil:
 		return false
 	case traits.ForceInline || traits.LambdaForm:
 		return a.f.Parsed+size < forcedBudget && a.depth < deepestForce
@@ -50,13 +52,25 @@ func (a *activation) changesThread() bool {
 	return a.code.Method.Traits().ChangesThread
 }
 
-// Compilable reports whether a method may run as machine code. The VM reads the
-// parameters of a few, so those keep their interpreted frames.
-func Compilable(code *ir.Code) bool {
-	const mostInstructions, mostRegisters = 12000, 2048
-	m := code.Method
-	return code.Size() <= mostInstructions && code.FrameBytes <= 8*mostRegisters && !code.ChecksLocks &&
-		(!m.Class.Loader.IsBoot() || m.Name != "executePrivileged" && m.Name != "runWith" && m.Name != "reserveMemory")
+// The reasons for which a method may not run as machine code.
+var (
+	errRegisters  = errors.New("it has over 4096 registers")
+	errLocking    = errors.New("its locking cannot be proved to be in pairs")
+	errParameters = errors.New("the VM reads its parameters from its frame")
+)
+
+// Refusal returns why a method may not run as machine code, or nil.
+func Refusal(code *ir.Code) error {
+	const mostRegisters = 4096
+	switch m := code.Method; {
+	case code.FrameBytes > 8*mostRegisters:
+		return errRegisters
+	case code.ChecksLocks:
+		return errLocking
+	case m.Class.Loader.IsBoot() && (m.Name == "executePrivileged" || m.Name == "runWith" || m.Name == "reserveMemory"):
+		return errParameters
+	}
+	return nil
 }
 
 func (a *activation) inline(code *ir.Code, args []*ssa.Value) *ssa.Value {

@@ -23,10 +23,13 @@ var binaryOps = map[ir.Op]ssa.Op{
 // parseInstruction may end the current block, leaving it nil.
 func (a *activation) parseInstruction() {
 	i := a.code.Instrs[a.index].Snapshot()
+	if i.Op == ir.Resolve && a.code.Has(a.index, ir.Early) {
+		i = a.early()
+	}
 	var result *ssa.Value
 	switch kind := a.code.Result(a.index); {
 	case i.Op == ir.Rare && kind == class.Void, a.code.KeepsLocals && i.Op == ir.ReturnVoid: // the interpreter ends such a method
-		a.trap(ssa.Throwing)
+		a.trap(ssa.Forced)
 	case i.Op == ir.Resolve:
 		a.unresolved(i)
 	case a.code.IsCall(a.index):
@@ -88,7 +91,7 @@ func (a *activation) arithmetic(i ir.Instr, kind class.Kind) *ssa.Value {
 	}
 	op, y := binaryOps[i.Op], a.registers[i.C]
 	if (op == ssa.Div || op == ssa.Rem) && !x.IsFloat() {
-		a.guard(ssa.Ne, y, a.f.Const(kind, 0))
+		a.require(y, ssa.Ne, vm.ZeroDivisor)
 	}
 	return a.op(op, kind, x, y)
 }
@@ -111,15 +114,11 @@ func (a *activation) withClass(op ssa.Op, kind class.Kind, c *class.Class, args 
 
 func (a *activation) allocate(op ssa.Op, c *class.Class, args ...*ssa.Value) *ssa.Value {
 	for _, length := range args {
-		a.guard(ssa.Ge, length, a.f.Int(0))
+		a.require(length, ssa.Ge, vm.NegativeLength)
 	}
 	v := a.withClass(op, class.Reference, c, args...)
 	v.NonNull, v.Exact, v.Type = true, true, c
 	return a.safepoint(v, ssa.Repeat)
-}
-
-func (a *activation) cast(x *ssa.Value, c *class.Class) *ssa.Value {
-	return a.refine(x, a.check(a.withClass(ssa.CheckCast, class.Reference, c, x), ssa.Throwing))
 }
 
 func (a *activation) other(i ir.Instr, kind class.Kind) *ssa.Value {
@@ -141,7 +140,7 @@ func (a *activation) other(i ir.Instr, kind class.Kind) *ssa.Value {
 	case ir.CheckCast:
 		a.cast(a.registers[i.B], a.named(i))
 	case ir.InstanceOf:
-		return a.add(a.withClass(ssa.InstanceOf, class.Int, a.named(i), a.registers[i.B]))
+		return a.add(a.typeTest(ssa.InstanceOf, class.Int, a.named(i), a.registers[i.B]))
 	case ir.MonitorEnter:
 		a.safepoint(a.f.NewValue(ssa.Lock, class.Void, a.nonNull(a.registers[i.B])), ssa.Next)
 	case ir.MonitorExit:
@@ -153,13 +152,13 @@ func (a *activation) other(i ir.Instr, kind class.Kind) *ssa.Value {
 	case ir.SetSite:
 		a.op(ssa.StoreSite, class.Void, a.f.Const(class.Long, int64(i.Y)<<object.SiteShift))
 	case ir.Throw:
-		a.throw(a.registers[i.B])
+		a.throwInstruction(a.registers[i.B])
 	case ir.Return:
 		a.returns, a.block = append(a.returns, edge{a.block, []*ssa.Value{a.registers[i.B]}}), nil
 	case ir.ReturnVoid:
 		a.returns, a.block = append(a.returns, edge{block: a.block}), nil
 	default:
-		a.trap(ssa.Throwing)
+		a.trap(ssa.Forced)
 	}
 	return nil
 }

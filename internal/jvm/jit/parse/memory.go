@@ -33,6 +33,8 @@ func (a *activation) access(i ir.Instr, kind class.Kind) *ssa.Value {
 	value := a.registers[i.A]
 	if f.Kind == class.Boolean {
 		value = a.op(ssa.And, class.Int, value, a.f.Int(1))
+	} else if f.Kind == class.Reference {
+		a.noteStore(object, f, value)
 	}
 	v := a.f.NewValue(ssa.Store, class.Void, object, value)
 	v.Aux, v.Memory, v.Volatile = int64(f.Offset), f.Kind, f.Flags.Has(classfile.Volatile)
@@ -86,23 +88,18 @@ func (a *activation) field(obj *ssa.Value, f *class.Field) *ssa.Value {
 			return v
 		}
 	}
+	if f.IsStatic() && f.Flags.Has(classfile.Final) && !f.Class.IsInitialized() {
+		if running, _ := a.Leaf.Initializing(f.Class); running != nil {
+			a.f.Assume(running) // later code will have a constant
+		}
+	}
 	v := a.f.NewValue(ssa.Load, f.Kind.Computational(), obj)
 	v.Aux, v.Memory, v.Volatile = int64(f.Offset), f.Kind, f.Flags.Has(classfile.Volatile)
-	a.declare(v, f.Class, f.Descriptor)
-	return a.add(v)
-}
-
-// declare notes the type that a descriptor promises, where it leaves no choice of class.
-func (a *activation) declare(v *ssa.Value, in *class.Class, descriptor string) {
-	switch {
-	case descriptor == "Ljava/lang/String;":
-		v.Type = a.vm.Classes.Boot.Find("java/lang/String")
-	case len(descriptor) == 2 && descriptor[0] == '[':
-		v.Type = a.vm.Primitive(class.Kind(descriptor[1])).Array()
-	case len(descriptor) == len(in.Name)+2 && descriptor[1:len(descriptor)-1] == in.Name && in.Flags.Has(classfile.Final) && !in.Hidden:
-		v.Type = in
+	if f.Kind == class.Reference {
+		a.declare(v, f.Class, f.Descriptor)
+		a.noteLoad(v, obj, f)
 	}
-	v.Exact = v.Type != nil
+	return a.add(v)
 }
 
 // isConstant reports whether a field of an initialised object or class never changes.
@@ -135,7 +132,7 @@ func (a *activation) length(array *ssa.Value) *ssa.Value {
 
 func (a *activation) element(i ir.Instr, kind class.Kind) *ssa.Value {
 	array := a.nonNull(a.registers[i.B])
-	index := a.check(a.f.NewValue(ssa.CheckBounds, class.Int, a.registers[i.C], a.length(array)), ssa.Throwing)
+	index := a.inBounds(a.registers[i.C], a.length(array))
 	op := a.bytecode().Op
 	if kind == class.Void {
 		a.storeElement(array, index, a.registers[i.A], class.Kind("IJFDLBCS"[op-bytecode.Iastore]))
@@ -148,7 +145,9 @@ func (a *activation) element(i ir.Instr, kind class.Kind) *ssa.Value {
 		}
 	}
 	v := a.f.NewValue(ssa.LoadElement, kind, array, index)
-	v.Memory = memory
+	if v.Memory = memory; memory == class.Reference && array.Type != nil && array.Type.IsArray() {
+		a.promise(v, array.Type.Component)
+	}
 	return a.add(v)
 }
 
@@ -156,7 +155,7 @@ func (a *activation) storeElement(array, index, value *ssa.Value, memory class.K
 	booleans := a.vm.Primitive(class.Boolean).Array()
 	switch {
 	case memory == class.Reference:
-		a.check(a.f.NewValue(ssa.CheckStore, class.Void, array, value), ssa.Throwing)
+		a.checkStore(array, value)
 	case memory == class.Byte && !a.code.Method.Class.Privileged && (!value.IsConst() || uint64(value.Aux) > 1):
 		// A boolean[] keeps only the lowest bit.
 		var id int64

@@ -1,9 +1,9 @@
 // Package parse builds the compiler's graph from register code, inlining as it goes.
 //
 // It compiles what has run. An instruction that the interpreter has not yet
-// resolved ends its path with a trap, and a call is bound to the receivers that
-// its profile has seen, behind a check. A throw whose handler is in the same graph
-// is a jump; any other exception is left to the interpreter.
+// resolved ends its path with a trap, and so does a way that a busy branch has never gone.
+// A call is bound to the receivers that its profile has seen, behind a check. An exception
+// has a path from where one has been seen.
 //
 // Parsing passes no safepoint, so it may read objects: final statics, and the
 // fields that the JDK promises never to change, are constants to it.
@@ -31,6 +31,9 @@ type Request struct {
 	Outlined func(*class.Method) bool
 	// Has is the processor's answer to [ssa.Func.Has]; nil if it has everything.
 	Has func(ssa.Op, class.Kind) bool
+	// Evidence is how often a branch must have gone another way for one that it has
+	// never gone to be left out; 0 leaves out none.
+	Evidence int
 	// Stress makes the code leave for the interpreter at this many'th
 	// instruction that is parsed; 0 never does.
 	Stress int
@@ -42,7 +45,9 @@ type parser struct {
 	f   *ssa.Func
 	err error
 
-	stableArrays []object.Ref // whose elements are set only once
+	stableArrays []object.Ref          // whose elements are set only once
+	origins      map[*ssa.Value]origin // of loads
+	stored       map[fieldOf]origin    // in new objects
 }
 
 // An activation is one method being parsed: the root, or one that is inlined.
@@ -81,7 +86,7 @@ type header struct {
 
 // Parse returns the graph of a method.
 func Parse(r Request) (*ssa.Func, error) {
-	p := &parser{Request: r, vm: r.Leaf.VM(), f: ssa.NewFunc()}
+	p := &parser{Request: r, vm: r.Leaf.VM(), f: ssa.NewFunc(), origins: map[*ssa.Value]origin{}, stored: map[fieldOf]origin{}}
 	if r.Has != nil {
 		p.f.Has = r.Has
 	}
@@ -92,6 +97,9 @@ func Parse(r Request) (*ssa.Func, error) {
 		v := p.f.NewValue(ssa.Param, kinds[register])
 		v.Aux, v.NonNull = int64(register), register == 0 && !r.Loop && !r.Code.Method.IsStatic()
 		a.registers[register], p.f.Params = a.add(v), int(register)+1
+	}
+	if !r.Loop {
+		a.declareParameters()
 	}
 	a.parseFrom(r.Entry)
 	for _, e := range a.returns {
@@ -152,7 +160,7 @@ func (a *activation) parseBlock(start int) {
 			a.f.Parsed++
 		}
 		if a.Stress != 0 && a.f.Parsed >= a.Stress && a.code.Instrs[a.index].Op != ir.Profile {
-			a.trap(ssa.Throwing)
+			a.trap(ssa.Forced)
 			return
 		}
 		if a.flow.leaves(a.region, a.index) {
@@ -175,7 +183,9 @@ func (a *activation) merge(edges []edge, live bitset) (*ssa.Block, []*ssa.Value)
 		return edges[0].block, registers
 	}
 	b := a.f.NewBlock()
+	b.Cold = true
 	for _, e := range edges {
+		b.Cold = b.Cold && e.block.Cold
 		a.jumpTo(e.block, b)
 	}
 	values := make([]*ssa.Value, len(edges))
@@ -202,10 +212,9 @@ func (a *activation) join(b *ssa.Block, values []*ssa.Value) *ssa.Value {
 		return v
 	}
 	first := values[0]
-	same, alike, nonNull, exact := true, true, true, true
+	same, alike, nonNull := true, true, true
 	for _, v := range values {
-		same, alike = same && v == first, alike && plain(v) == plain(first)
-		nonNull, exact = nonNull && v.NonNull, exact && v.Exact && v.Type == first.Type
+		same, alike, nonNull = same && v == first, alike && plain(v) == plain(first), nonNull && v.NonNull
 	}
 	switch {
 	case same:
@@ -214,9 +223,8 @@ func (a *activation) join(b *ssa.Block, values []*ssa.Value) *ssa.Value {
 		return plain(first)
 	}
 	phi := a.f.NewPhi(b, values...)
-	if phi.NonNull, phi.Exact = nonNull, exact; exact {
-		phi.Type = first.Type
-	}
+	phi.NonNull = nonNull
+	phi.Type, phi.Exact = commonType(values)
 	return phi
 }
 
@@ -224,6 +232,7 @@ func (a *activation) openLoop(start int, live, assigned bitset) {
 	a.index, a.before = start, nil
 	a.check(a.f.NewValue(ssa.LoopEntry, class.Void), ssa.Hoisted)
 	h := &header{block: a.f.NewBlock()}
+	h.block.Cold = a.block.Cold
 	a.jumpTo(a.block, h.block)
 	for _, r := range live.list() {
 		if assigned.has(r) {
@@ -258,6 +267,7 @@ func (a *activation) fork(end *ssa.Value, n int, each func(successor int)) {
 	a.add(end)
 	for i := range n {
 		a.block, a.registers = a.f.NewBlock(), registers
+		a.block.Cold = from.Cold
 		if from.Link(a.block); i < n-1 {
 			a.registers = slices.Clone(registers)
 		}
@@ -307,6 +317,9 @@ func (a *activation) check(v *ssa.Value, why ssa.Reason) *ssa.Value {
 	if simpler := a.add(v); simpler != v {
 		return simpler
 	}
+	if why == ssa.Throwing {
+		why = a.whyThrowing(ir.Failed)
+	}
 	v.State, v.Restores, v.Reason = a.stateBefore(), true, why
 	return v
 }
@@ -352,11 +365,4 @@ func (a *activation) refine(from, to *ssa.Value) *ssa.Value {
 		}
 	}
 	return to
-}
-
-func (a *activation) nonNull(x *ssa.Value) *ssa.Value {
-	if x.NonNull {
-		return x
-	}
-	return a.refine(x, a.check(a.f.NewValue(ssa.CheckNull, class.Reference, x), ssa.Throwing))
 }

@@ -56,13 +56,13 @@ func TestGraphs(t *testing.T) {
 			{"two receivers", "two", "t1=CheckNull a @a; t2=TypeID t1; If != t2 ? -> 1 2 | 1: t3=CheckClass #Samples$Square t1 (mispredicted) @a; Goto -> 3 | " +
 				"2: t4=Pin #Samples$Triangle t1; Goto -> 3 | 3: t5=Phi 4 3; Return t5"},
 			{"many receivers", "many", "t1=CheckNull a @a; t2=CallVirtual ? t1; Return t2"},
-			{"a method that nothing overrides", "alone", "t1=CheckNull a @a; t2=CheckAlone +? t1 (mispredicted) @a; Return 1"},
+			{"a method that nothing overrides", "alone", "t1=CheckNull a @a; Return 1"},
 			{"what has not run is a trap", "unreached", "If != a 0 -> 1 2 | 1: Trap (unreached) @b | 2: Return a"},
 			{"a cast that has seen only null", "castOfNull", "Guard == a null (unreached) @a; Return null"},
 			{"a final static", "constant", "t1=Mirror #Samples; Return 43"},
 			{"a dead variable is in no state", "dead", "t1=CheckNull a @a @c; t2=Length t1; t3=Add t2 c; Return t3"},
 			{"a handler keeps its variables, and is left out", "caught", "t1=CheckNull a @a @c; t2=Length t1; Return t2"},
-			{"a throw jumps to its caller's handler", "rethrown", "t1=CheckNull a @a @b; t2=InstanceOf #java/lang/Error t1; If != t2 0 -> 1 2 | 1: Return b | 2: Trap @a @b"},
+			{"a throw jumps to its caller's handler", "rethrown", "If != a null -> 1 2 | 1: t1=Pin +? a; Return b | 2: t2=Raise @a @b; Throw t2"},
 			{"only what a loop writes has a phi", "sum", "LoopEntry @b @0 @0; Goto -> 1 | 1: t1=Phi 0 t2; t3=Phi 0 t4; If <= b t3 -> 2 3 | 2: Return t1 | " +
 				"3: t2=Add t1 t3; t4=Add t3 1; Poll @b @t2 @t4; Goto -> 1"},
 		} {

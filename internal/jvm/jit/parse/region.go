@@ -11,27 +11,31 @@ import (
 type region struct {
 	order       []int          // their leaders, in reverse postorder
 	assigned    map[int]bitset // for each loop header, the registers that the loop writes
+	bodies      map[int][]bool // and its instructions
 	floor       int            // a loop that goes back before this instruction is left out
-	catches     bool           // it has the handlers that lie ahead of its throws and calls
+	catches     bool           // it has the handlers that lie ahead of their instructions
 	irreducible bool           // a loop can be entered past its header
 }
 
-// regionFrom leaves out the loops round the entry's own, if starting in their
-// middle has given one of them a second way in.
-func (f *Flow) regionFrom(entry int) *region {
-	if entry == 0 {
-		if f.fromStart == nil {
-			f.fromStart = f.explore(0, 0)
-		}
+// regionFrom returns the largest region in which no loop has a second way in. Starting in
+// their middle may give one to the loops round the entry's own, and so may the handlers.
+func (f *Flow) regionFrom(entry int) (r *region) {
+	if entry == 0 && f.fromStart != nil {
 		return f.fromStart
 	}
-	if r := f.explore(entry, 0); !r.irreducible {
-		return r
-	}
+	floor := entry
 	if f.code.Instrs[entry].Op == ir.Poll {
-		return f.explore(entry, f.loopTarget(entry))
+		floor = f.loopTarget(entry)
 	}
-	return f.explore(entry, entry)
+	for _, try := range []region{{catches: true}, {catches: true, floor: floor}, {}, {floor: floor}} {
+		if r = f.search(entry, &try); !r.irreducible {
+			break
+		}
+	}
+	if entry == 0 {
+		f.fromStart = r
+	}
+	return r
 }
 
 // loopTarget returns where a Loop, or the branch after a Poll, goes back to.
@@ -43,22 +47,12 @@ func (f *Flow) leaves(r *region, index int) bool {
 	return r.floor > 0 && (op == ir.Loop || op == ir.Poll) && f.loopTarget(index) < r.floor
 }
 
-// explore leaves out the handlers, if they would give a loop a second way in.
-func (f *Flow) explore(entry, floor int) *region {
-	if len(f.code.Method.Code.Handlers) > 0 {
-		if r := f.search(entry, &region{floor: floor, catches: true}); !r.irreducible {
-			return r
-		}
-	}
-	return f.search(entry, &region{floor: floor})
-}
-
 func (f *Flow) search(entry int, r *region) *region {
 	const open, done = 1, 2
 	state := make([]uint8, len(f.leader))
 	var preds map[int][]int
 	if f.hasLoop {
-		preds, r.assigned = map[int][]int{}, map[int]bitset{}
+		preds, r.assigned, r.bodies = map[int][]int{}, map[int]bitset{}, map[int][]bool{}
 	}
 	var backEdges [][2]int
 	var visit func(int)
@@ -96,21 +90,31 @@ func (f *Flow) search(entry int, r *region) *region {
 // noteLoop walks back from a latch to its header.
 func (f *Flow) noteLoop(r *region, preds map[int][]int, latch, header int) {
 	if r.assigned[header] == nil {
-		r.assigned[header] = make(bitset, f.words)
+		r.assigned[header], r.bodies[header] = make(bitset, f.words), make([]bool, len(f.leader))
 	}
-	seen := make([]bool, len(f.leader))
+	seen := r.bodies[header]
 	for work := []int{header, latch}; len(work) > 0; {
 		b := work[len(work)-1]
 		if work = work[:len(work)-1]; seen[b] {
 			continue
 		}
 		for i := f.end(b); i >= b; i-- {
-			if f.code.Result(i) != class.Void {
+			if seen[i] = true; f.code.Result(i) != class.Void {
 				r.assigned[header].add(f.code.Instrs[i].A)
 			}
 		}
-		if seen[b] = true; b != header {
+		if b != header {
 			work, r.irreducible = append(work, preds[b]...), r.irreducible || b == r.order[0]
 		}
 	}
+}
+
+// endsLoop reports whether going from one instruction to another leaves a loop.
+func (r *region) endsLoop(from, to int) bool {
+	for _, body := range r.bodies {
+		if body[from] && !body[to] {
+			return true
+		}
+	}
+	return false
 }

@@ -9,27 +9,76 @@ import (
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
 
-// forwardHandlers appends the Catch instructions that a throw or an inlined call may jump to. A
-// handler that lies before the instruction is left out, so that every loop still has its poll.
+// An exception has a path in the graph only from an instruction that one has come to before,
+// so a handler costs nothing until it is used. The path tests the handlers of each inlined
+// method in turn. It changes nothing until it has found one, or found that there is none;
+// so up to there the interpreter can take the exception over.
+
+// forwardHandlers appends the Catch instructions that an exception may jump to. A handler
+// that lies before the instruction is left out, so that every loop still has its poll.
 func (f *Flow) forwardHandlers(indexes []int, index int) []int {
-	if code := f.code; f.caught[index] && (code.IsCall(index) || code.Instrs[index].Op == ir.Throw) {
-		for _, catch := range code.Handlers(nil, index) {
-			if code.Target(catch) > index {
-				indexes = append(indexes, catch)
-			}
+	if !f.caught[index] {
+		return indexes
+	}
+	var buffer [8]int
+	for _, catch := range f.code.Handlers(buffer[:0], index) {
+		if f.code.Target(catch) > index && !slices.Contains(indexes, catch) {
+			indexes = append(indexes, catch)
 		}
 	}
 	return indexes
 }
 
-// throw makes a jump of a throw whose handler is in this method, or in one that it is inlined in.
-// Nothing changes on the way there, so at any point the interpreter can take over, and throw again.
-func (a *activation) throw(exception *ssa.Value) {
-	if a.vm.Hooks().Exceptions != nil || !a.unwinds && !a.flow.caught[a.index] {
+// expects reports whether the instruction in hand gets a path for a mishap. Only the interpreter writes the log of exceptions.
+func (a *activation) expects(m ir.Mishap) bool {
+	return a.code.Has(a.index, m) && a.vm.Hooks().Exceptions == nil
+}
+
+// whyThrowing returns the reason to leave for the interpreter at a mishap that has no path.
+func (a *activation) whyThrowing(m ir.Mishap) ssa.Reason {
+	if a.code.Has(a.index, m) {
+		return ssa.Forced // new code would be the same
+	}
+	return ssa.Throwing
+}
+
+func (a *activation) throwInstruction(exception *ssa.Value) {
+	if a.expects(ir.Failed) {
+		a.throw(a.nonNull(exception))
+	} else {
 		a.trap(ssa.Throwing)
+	}
+}
+
+// addLanding gives the call that was just added a second way to end.
+func (a *activation) addLanding(call *ssa.Value) {
+	if call.Reason = a.whyThrowing(ir.Crossed); !call.Unwinds || !a.expects(ir.Crossed) {
 		return
 	}
-	a.findHandler(a.nonNull(exception), a, a.code.Method.Code.Handlers)
+	a.sidePath(a.f.NewValue(ssa.Landing, class.Void), func() {
+		caught := a.op(ssa.Caught, class.Reference)
+		caught.NonNull, caught.Type = true, a.vm.Classes.Boot.Find("java/lang/Throwable")
+		a.throw(caught)
+	})
+}
+
+// sidePath ends the block with a terminator, parses its second successor as a rare path that
+// does not come back, and goes on in the first.
+func (a *activation) sidePath(end *ssa.Value, parse func()) {
+	var on edge
+	a.fork(end, 2, func(successor int) {
+		if successor == 0 {
+			on = edge{a.block, a.registers}
+			return
+		}
+		a.block.Cold = true
+		parse()
+	})
+	a.block, a.registers = on.block, on.registers
+}
+
+func (a *activation) throw(exception *ssa.Value) {
+	a.findHandler(exception, a, a.code.Method.Code.Handlers)
 }
 
 // findHandler tries the handlers that are left of one activation, and then those of its callers.
@@ -37,10 +86,12 @@ func (a *activation) findHandler(exception *ssa.Value, in *activation, handlers 
 	code, bci := in.code, in.code.BCI(in.index)
 	i := slices.IndexFunc(handlers, func(h classfile.Handler) bool { return int(h.Start) <= bci && bci < int(h.End) })
 	if i < 0 || !in.flow.caught[in.index] {
-		if in.outer == nil || code.Method.Flags.Has(classfile.Synchronized) {
-			a.trap(ssa.Throwing)
-		} else {
+		if in.outer != nil {
 			a.findHandler(exception, in.outer, in.outer.code.Method.Code.Handlers)
+		} else if code.KeepsLocals { // the interpreter ends such a method
+			a.handOver(exception, ssa.Forced)
+		} else {
+			a.throwToCaller(exception)
 		}
 		return
 	}
@@ -52,10 +103,10 @@ func (a *activation) findHandler(exception *ssa.Value, in *activation, handlers 
 	}
 	caught := a.vm.ResolvedClass(code.Method.Version, h.CatchType)
 	if caught == nil {
-		a.trap(ssa.Unreached)
+		a.handOver(exception, ssa.Unreached)
 		return
 	}
-	a.branch(ssa.Ne, a.add(a.withClass(ssa.InstanceOf, class.Int, caught, exception)), a.f.Int(0), func(fits bool) {
+	a.branch(ssa.Ne, a.add(a.typeTest(ssa.InstanceOf, class.Int, caught, exception)), a.f.Int(0), func(fits bool) {
 		if fits {
 			a.enterHandler(exception, in, catch)
 		} else {
@@ -67,16 +118,38 @@ func (a *activation) findHandler(exception *ssa.Value, in *activation, handlers 
 // enterHandler goes straight to where the Catch leads, since the exception's register is not live before that.
 func (a *activation) enterHandler(exception *ssa.Value, in *activation, catch int) {
 	if !in.region.catches || !slices.Contains(in.flow.forwardHandlers(nil, in.index), catch) {
-		a.trap(ssa.Throwing)
+		a.handOver(exception, ssa.Forced)
 		return
 	}
-	for left := a; left != in; left = left.outer {
-		if left.code.SetsSites {
-			a.op(ssa.StoreSite, class.Void, left.registers[left.code.SavedSite])
-		}
-	}
+	a.leaveMethods(in)
 	registers := slices.Clone(in.registers)
 	registers[in.code.Instrs[catch].A] = exception
 	in.arrive(edge{a.block, registers}, in.code.Target(catch))
+	a.block = nil
+}
+
+// leaveMethods ends the activations within one, or all of them.
+func (a *activation) leaveMethods(within *activation) {
+	for left := a; left != within; left = left.outer {
+		code := left.code
+		if code.Method.Flags.Has(classfile.Synchronized) && left.index >= code.Locked {
+			a.op(ssa.Unlock, class.Void, left.registers[code.Lock]).State = left.newState(nil)
+		}
+		if code.SetsSites {
+			a.op(ssa.StoreSite, class.Void, left.registers[code.SavedSite])
+		}
+	}
+}
+
+func (a *activation) throwToCaller(exception *ssa.Value) {
+	a.leaveMethods(nil)
+	a.op(ssa.Throw, class.Void, exception).State = a.newState(nil)
+	a.block = nil
+}
+
+// handOver has the interpreter throw an exception at the instruction in hand.
+func (a *activation) handOver(exception *ssa.Value, why ssa.Reason) {
+	v := a.op(ssa.Throw, class.Void, exception)
+	v.State, v.Restores, v.Reason = a.stateAcross(), true, why
 	a.block = nil
 }

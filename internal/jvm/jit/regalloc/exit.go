@@ -18,7 +18,11 @@ type Exit struct {
 	Reason ssa.Reason
 	Resume ssa.Resume
 	Class  *class.Class
-	Offset int32 // of the field that is written
+	Offset int32 // the value's Aux, such as the offset of the field that is written
+
+	Unwinds bool   // an exception here concerns a handler or a lock of the frame
+	Result  uint16 // the word in which the result's register is saved
+	Landing uint32 // of a call: the offset of the exit at which an exception goes on, or 0
 
 	Args    []Operand
 	Values  []Operand // of the Live registers of each Scope, innermost first; nil if it cannot leave
@@ -83,7 +87,8 @@ type Exits struct {
 func (a *Allocation) Describe(exits *Exits, v *ssa.Value) *Exit {
 	step := &a.Steps[v.ID]
 	e := &Exit{Op: v.Op, Reason: v.Reason, Resume: v.Resume, Class: v.Class, Offset: int32(v.Aux)}
-	e.Safepoint = vm.Safepoint{FrameBytes: 8 * uintptr(a.FrameWords()), Classes: a.f.Classes, Unwinds: v.Unwinds, Detail: e}
+	e.Safepoint = vm.Safepoint{FrameBytes: 8 * uintptr(a.FrameWords()), Classes: a.f.Classes, Detail: e}
+	e.Unwinds, e.Result = v.Unwinds, uint16(a.FrameWords()+int(step.Result))
 	saved := func(x *ssa.Value) (word int, ok bool) {
 		if step.held == nil {
 			return 0, false

@@ -170,13 +170,16 @@ func (a *Allocation) enter(b *ssa.Block) {
 	if len(b.Preds) == 0 {
 		return
 	}
-	// Follow the predecessor that has most in registers: a call has emptied the others.
+	// Follow the predecessor that has most in registers, unless it is cold: a call has emptied the others.
 	from, most := 0, -1
 	for i, p := range b.Preds {
 		if p.Index >= b.Index || len(b.Preds) == 1 {
 			continue
 		}
 		count := 0
+		if !p.Cold {
+			count = len(holding{})
+		}
 		for _, v := range a.ends[p.Index] {
 			if v != nil {
 				count++

@@ -32,6 +32,9 @@ func (f *Func) Check() error {
 }
 
 func (b *Block) checkEdges() error {
+	if n := len(b.Values); b.End().Op == Landing && (n < 2 || !b.Values[n-2].Op.IsCall() || b.Succs[1].Values[0].Op != Caught) {
+		return fmt.Errorf("the landing of b%d is apart from its call or its exception", b.ID)
+	}
 	for i, p := range b.Preds {
 		if !slices.Contains(p.Succs, b) || len(b.Preds) > 1 && len(p.Succs) > 1 || b.IsHeader() && b.Loop.Contains(p) != (i > 0) {
 			return fmt.Errorf("the edge from b%d to b%d is wrong", p.ID, b.ID)

@@ -1,9 +1,9 @@
 // Package ssa is the compiler's graph, in static single-assignment form, and
 // the passes that improve it.
 //
-// The graph has no exceptional edges. Whatever is rare (a failed check, code
-// that has never run, an exception that a handler wants) leaves for the
-// interpreter, with the [State] that says how to rebuild its frames.
+// Whatever has not happened before (a failed check, a branch that goes a new
+// way, an exception from a call) leaves for the interpreter, with the [State] that
+// says how to rebuild its frames. The rest, exceptions included, is ordinary edges.
 //
 // Invariants:
 //
@@ -57,6 +57,8 @@ type Block struct {
 	Phis, Values []*Value
 	Preds, Succs []*Block
 	Loop         *Loop // the innermost
+	Cold         bool  // it runs far less often than what is round it
+	Unlikely     bool  // it is the less frequent successor of a branch
 
 	dominator   *Block
 	first, last int // its subtree of the dominator tree, numbered in preorder
@@ -77,6 +79,8 @@ type Value struct {
 	Unwinds  bool  // an exception during it concerns a handler or a lock of the frame
 	Resume   Resume
 	Restores bool // the values of State are needed, and not only its position
+
+	NoSubclass bool // the Class of a type check is assumed to have none
 
 	// What is known of a reference.
 	NonNull bool

@@ -70,12 +70,11 @@ const (
 	LoadSite
 	StoreSite
 
-	Pin         // (value), which is of Type in this block
+	Pin         // (value), which in this block is exactly of Class, or has passed the check Aux
 	CheckNull   // (object)
 	CheckBounds // (index, length)
 	CheckCast   // (object or null), to Class
 	CheckClass  // (object), which is exactly of Class
-	CheckAlone  // (receiver), whose class does not override the entry Aux
 	CheckStore  // (array, value)
 	Guard       // (a, b): Cond holds
 
@@ -88,6 +87,8 @@ const (
 	Poll
 	KeepAlive   // (objects...)
 	LoopEntry   // holds the state before a loop, for the checks that are hoisted there
+	Raise       // (operands...): the exception for the vm.Failure Aux; Volatile if it must be made even when unused
+	Caught      // the exception, first in the second successor of a Landing
 	Call        // (entry, arguments...)
 	CallVirtual // (resolved entry, arguments...)
 
@@ -95,7 +96,9 @@ const (
 	If     // (a, b): the first successor if Cond holds
 	Switch // (key), counted from 0
 	Return
-	Trap // leave for the interpreter
+	Trap    // leave for the interpreter
+	Landing // follows a call: the first successor if that returns
+	Throw   // (exception), to the caller; or, if it Restores, from the interpreter
 )
 
 type traits uint16
@@ -131,13 +134,14 @@ var ops = [...]struct {
 	RawLoad: {"RawLoad", reads}, RawStore: {"RawStore", clobbers}, RawSwap: {"RawSwap", clobbers}, RawAdd: {"RawAdd", clobbers},
 	RawExchange: {"RawExchange", clobbers}, Fence: {"Fence", clobbers}, LoadSite: {"LoadSite", reads}, StoreSite: {"StoreSite", 0},
 	Pin: {"Pin", reads | yields}, CheckNull: {"CheckNull", check | yields}, CheckBounds: {"CheckBounds", check | yields},
-	CheckCast: {"CheckCast", check | yields}, CheckClass: {"CheckClass", check | yields}, CheckAlone: {"CheckAlone", check | yields},
+	CheckCast: {"CheckCast", check | yields}, CheckClass: {"CheckClass", check | yields},
 	CheckStore: {"CheckStore", check}, Guard: {"Guard", check},
 	New: {"New", collects}, NewArray: {"NewArray", collects}, NewMultiArray: {"NewMultiArray", collects}, Finalize: {"Finalize", collects},
 	Lock: {"Lock", collects | clobbers}, Unlock: {"Unlock", collects | clobbers}, Poll: {"Poll", collects},
 	KeepAlive: {"KeepAlive", 0}, LoopEntry: {"LoopEntry", 0},
 	Call: {"Call", collects | clobbers | calls}, CallVirtual: {"CallVirtual", collects | clobbers | calls},
 	Goto: {"Goto", 0}, If: {"If", 0}, Switch: {"Switch", 0}, Return: {"Return", 0}, Trap: {"Trap", 0},
+	Raise: {"Raise", collects}, Caught: {"Caught", 0}, Landing: {"Landing", 0}, Throw: {"Throw", 0},
 }
 
 func (op Op) String() string   { return ops[op].name }
@@ -149,7 +153,7 @@ func (op Op) Collects() bool { return op.is(collects) }
 // MayExit reports whether the machine code of v may ask Go to do its work.
 func (v *Value) MayExit() bool {
 	switch v.Op {
-	case InstanceOf, CheckCast, CheckStore:
+	case InstanceOf, CheckCast, CheckStore, Throw:
 		return true
 	case Store, StoreElement:
 		return v.Memory == class.Reference
@@ -163,17 +167,30 @@ func (op Op) IsCall() bool { return op.is(calls) }
 // A Reason says why code leaves for the interpreter.
 type Reason uint8
 
-// The reasons. After the last three, compiling again would do better.
+// The reasons.
 const (
-	Throwing     Reason = iota // an exception is due, or the stress mode asks
-	OuterLoop                  // a loop round the one that the code starts in needs code of its own
+	Throwing     Reason = iota // an exception has come where none had before
 	Unreached                  // the code had never run
+	Untaken                    // a branch had never gone this way: see [BranchOf]
 	Mispredicted               // a receiver is of another class than those seen
 	Hoisted                    // a check failed before its loop
+	OuterLoop                  // a loop round the one that the code starts in needs code of its own
+	Forced                     // only the interpreter does this, or the stress mode asks
 )
 
 func (r Reason) String() string {
-	return [...]string{"throwing", "outer loop", "unreached", "mispredicted", "hoisted"}[r]
+	return [...]string{"throwing", "unreached", "untaken", "mispredicted", "hoisted", "outer loop", "forced"}[r]
+}
+
+// IsGuess reports whether compiling again would do better.
+func (r Reason) IsGuess() bool { return r < OuterLoop }
+
+// BranchOf returns the Aux of a Trap for one way of a branch in its own method.
+func BranchOf(index int, jumps bool) int64 {
+	if jumps {
+		return int64(index)
+	}
+	return ^int64(index)
 }
 
 // A Cond compares two values. Each is next to its negation. Floating-point

@@ -41,7 +41,12 @@ func (f *Func) order() error {
 	var visit func(*Block)
 	visit = func(b *Block) {
 		seen[b.ID] = true
-		for _, s := range b.Succs { // a branch's target first, so that it comes last
+		for _, s := range b.Succs { // what is visited first comes last
+			if (s.Cold || s.Unlikely) && !seen[s.ID] {
+				visit(s)
+			}
+		}
+		for _, s := range b.Succs {
 			if !seen[s.ID] {
 				visit(s)
 			}

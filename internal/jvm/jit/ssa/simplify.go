@@ -60,8 +60,11 @@ func (v *Value) fits(c *class.Class) (fits, known bool) {
 }
 
 func (f *Func) simplifyCheck(v *Value) *Value {
-	x, passes := v.Args[0], false
-	switch v.Op {
+	x, op, passes := v.Args[0], v.Op, false
+	if op == Pin && v.Aux != 0 {
+		op = Op(v.Aux)
+	}
+	switch op {
 	case CheckStore:
 		if passes = v.Args[1].IsConst(); !passes && x.Exact && x.Type.IsArray() {
 			passes, _ = v.Args[1].fits(x.Type.Component)
@@ -82,10 +85,10 @@ func (f *Func) simplifyCheck(v *Value) *Value {
 	if passes {
 		return x
 	}
-	v.NonNull, v.Exact, v.Type, v.Object = x.NonNull || v.Op == CheckNull, x.Exact, x.Type, x.Object
+	v.NonNull, v.Exact, v.Type, v.Object = x.NonNull || op == CheckNull, x.Exact, x.Type, x.Object
 	if v.Class != nil { // whatever was known before contradicts the check, or says less
 		v.Type, v.Object = v.Class, object.Null
-		v.Exact = v.Op != CheckCast || v.Class.Flags.Has(classfile.Final) && !v.Class.IsArray()
+		v.Exact = op != CheckCast || v.NoSubclass || v.Class.Flags.Has(classfile.Final) && !v.Class.IsArray()
 	}
 	return v
 }

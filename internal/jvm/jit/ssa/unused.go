@@ -13,7 +13,7 @@ func (f *Func) dropUnused() error {
 	}
 	for _, b := range f.Blocks {
 		for _, v := range b.Values {
-			if !v.Op.is(pure|reads) || v.Volatile {
+			if !v.Op.is(pure|reads) && (v.Op != Raise || f.NoEscape) || v.Volatile {
 				use(v)
 			}
 		}

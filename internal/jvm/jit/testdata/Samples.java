@@ -2,7 +2,7 @@ class Samples {
     static int seen;
 
     static int sum(int n) { int sum = 0; for (int i = 0; i < n; i++) sum += i; return sum; }
-    static int divide(int a, int b) { try { return a / b; } catch (ArithmeticException e) { return -1; } }
+    static int divide(int a, int b) { try { return a / b + sum(0); } catch (ArithmeticException e) { return -1; } }
 
     /** Each case reads a static through an instruction of its own, which is resolved at its first run. The call keeps it from being tiny. */
     static int rare(int which) { switch (which) { case 1: return seen + 1; case 2: return seen + 2; default: return sum(0); } }

@@ -59,9 +59,6 @@ func (e *emitter) passes(v *ssa.Value, args []x64.Reg) x64.Cond {
 		return x64.Below
 	case ssa.CheckClass:
 		e.ArithConst(x64.Cmp, 4, field(x, object.TypeOffset), int32(v.Class.ID))
-	case ssa.CheckAlone:
-		e.MoveConst(ax, int64(e.target.Space)+v.Aux)
-		e.ArithConst(x64.Cmp, 4, x64.At(ax, backend.EntryOverridden), 0)
 	case ssa.CheckCast:
 		done := e.NewLabel()
 		if !v.NonNull {
@@ -86,7 +83,7 @@ func (t target) recordOf(a *x64.Assembler, r, spare x64.Reg) {
 func (e *emitter) isInstance(v *ssa.Value, obj x64.Reg, done x64.Label) {
 	c := v.Class
 	defer e.Place(done)
-	if element := c.Element(); element.IsPrimitive() || element.Flags.Has(classfile.Final) {
+	if element := c.Element(); v.NoSubclass || element.IsPrimitive() || element.Flags.Has(classfile.Final) {
 		e.ArithConst(x64.Cmp, 4, field(obj, object.TypeOffset), int32(c.ID))
 		return
 	}

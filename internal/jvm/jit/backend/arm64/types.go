@@ -66,12 +66,6 @@ func (e *emitter) passes(v *ssa.Value, args []a64.Reg) a64.Cond {
 	case ssa.CheckClass:
 		e.typeID(t0, v, args, 0)
 		e.CompareConst(4, t0, int64(v.Class.ID))
-	case ssa.CheckAlone:
-		// The address depends on the receiver, so the flag is no older than the receiver's class.
-		e.Op(a64.Xor, 4, t0, x, x)
-		e.Op(a64.Add, 8, t0, space, t0)
-		e.Load(4, t0, a64.At(t0, int32(v.Aux)+backend.EntryOverridden))
-		e.CompareConst(4, t0, 0)
 	case ssa.CheckCast:
 		done := e.NewLabel()
 		if !v.NonNull {
@@ -90,7 +84,7 @@ func (e *emitter) isInstance(v *ssa.Value, args []a64.Reg, done a64.Label) {
 	c, want := v.Class, e.target.VM.Classes.Space.Record(v.Class.ID)
 	defer e.Place(done)
 	e.typeID(t0, v, args, 0)
-	if backend.HasNoSubtypes(c) {
+	if v.NoSubclass || backend.HasNoSubtypes(c) {
 		e.CompareConst(4, t0, int64(c.ID))
 		return
 	} else if c.IsArray() {
