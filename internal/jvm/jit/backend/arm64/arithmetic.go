@@ -58,8 +58,8 @@ func (e *emitter) unary(op ssa.Op, size a64.Size, r, x a64.Reg) {
 		e.Select(a64.OrNegate, a64.GreaterEqual, size, r, x, x)
 	case ssa.PopCount:
 		e.Convert(a64.FromBits, size, size, v0, x)
-		e.Vector(a64.CountBits, 8, v0, v0, 0)
-		e.Vector(a64.SumBytes, 8, v0, v0, 0)
+		e.Lanes(a64.CountBits, 1, v0, v0, 0)
+		e.Lanes(a64.SumLanes, 1, v0, v0, 0)
 		e.Convert(a64.ToBits, 4, 4, r, v0)
 	case ssa.TrailingZeros:
 		e.trailingZeros(size, r, x)

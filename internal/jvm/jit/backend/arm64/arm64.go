@@ -44,14 +44,14 @@ const (
 	decoded   a64.Reg = 27
 
 	// resolvedEntry holds, during a virtual call, what to select if the table misses.
-	resolvedEntry a64.Reg = 8
+	resolvedEntry = x8
 
 	// firstVector is the lowest vector register that holds values. Those below it are scratch.
 	firstVector a64.Reg = 16
 )
 
 // These are free in a call and in a routine, and a stub saves the first four.
-const x0, x1, x2, x3, x4, x5, x6, x7 a64.Reg = 0, 1, 2, 3, 4, 5, 6, 7
+const x0, x1, x2, x3, x4, x5, x6, x7, x8 a64.Reg = 0, 1, 2, 3, 4, 5, 6, 7, 8
 
 const v0, v1, v2, v3, v4, v5 a64.Reg = 0, 1, 2, 3, 4, 5
 

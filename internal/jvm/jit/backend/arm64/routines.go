@@ -22,8 +22,12 @@ var routines = map[intrinsic.ID]func(*routine){
 	intrinsic.ArrayCopy: (*routine).arraycopy,
 	intrinsic.FillBytes: fill(1), intrinsic.FillChars: fill(2), intrinsic.FillInts: fill(4), intrinsic.FillLongs: fill(8),
 
-	intrinsic.EqualBytes: (*routine).equalBytes, intrinsic.IndexOfByte: (*routine).indexOfByte, intrinsic.Inflate: (*routine).inflate,
-	intrinsic.HasNegatives: (*routine).hasNegatives, intrinsic.CountPositives: (*routine).countPositives,
+	intrinsic.EqualBytes: (*routine).equalBytes, intrinsic.Inflate: (*routine).inflate,
+	intrinsic.HasNegatives: (*routine).hasNegatives, intrinsic.CountPositives: (*routine).countPositives, intrinsic.Mismatch: (*routine).mismatch,
+	intrinsic.CompareLatin1: compareTexts(latin1, latin1), intrinsic.CompareLatin1ToUTF16: compareTexts(latin1, utf16),
+	intrinsic.CompareUTF16: compareTexts(utf16, utf16), intrinsic.CompareUTF16ToLatin1: compareTexts(utf16, latin1),
+	intrinsic.IndexOfByte: findChar(latin1, false), intrinsic.FindLatin1Char: findChar(latin1, true), intrinsic.FindUTF16Char: findChar(utf16, true),
+	intrinsic.FindLatin1: findText(latin1, latin1), intrinsic.FindUTF16: findText(utf16, utf16), intrinsic.FindLatin1InUTF16: findText(utf16, latin1),
 
 	intrinsic.CurrentThread: getsWord(0), intrinsic.CarrierThread: getsWord(vm.CarrierOffset), intrinsic.ScopedValues: getsWord(vm.ScopedValuesOffset),
 	intrinsic.SetCurrentThread: setsWord(0, 1), intrinsic.SetScopedValues: setsWord(vm.ScopedValuesOffset, 0),

@@ -10,7 +10,7 @@ import (
 // What the routines for arrays keep in registers: two addresses, and how much is left.
 const source, destination, remaining = x0, x1, x2
 
-const vectorBytes = 16
+const vectorBytes = a64.VectorSize
 
 // span loads the index argument n, declining unless remaining elements from there lie in an array.
 func (r *routine) span(array, index a64.Reg, n int32) {

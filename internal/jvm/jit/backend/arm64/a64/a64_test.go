@@ -62,6 +62,20 @@ func TestFamiliesDisassembleAsMeant(t *testing.T) {
 	} {
 		expect(t, fmt.Sprintf("%s s1, s2; %[1]s d1, d2", name), func(a *Assembler) { a.Float(op, 4, 1, 2, 0); a.Float(op, 8, 1, 2, 0) })
 	}
+	for name, op := range map[string]Vector{
+		"add": AddLanes, "sub": SubLanes, "mul": MultiplyLanes, "smin": MinLanes, "smax": MaxLanes,
+		"cmeq": EqualLanes, "cmgt": GreaterLanes, "cmge": AtLeastLanes, "ushl": ShiftLanes, "sshl": ShiftSignedLanes,
+	} {
+		expect(t, name+" v1.8h, v2.8h, v3.8h", func(a *Assembler) { a.Lanes(op, 2, 1, 2, 3) })
+	}
+	for name, op := range map[string]Vector{"and": AndLanes, "orr": OrLanes, "eor": XorLanes, "bsl": ChooseLanes} {
+		expect(t, name+" v1.16b, v2.16b, v3.16b", func(a *Assembler) { a.Lanes(op, 1, 1, 2, 3) })
+	}
+	for name, op := range map[string]Vector{
+		"neg": NegateLanes, "abs": AbsLanes, "clz": LeadingZerosOfLanes, "mvn": NotLanes, "cnt": CountBits, "rev32": ReverseFours, "rev64": ReverseEights,
+	} {
+		expect(t, name+" v1.16b, v2.16b", func(a *Assembler) { a.Lanes(op, 1, 1, 2, 0) })
+	}
 	for c, name := range strings.Fields("eq ne cs cc mi pl vs vc hi ls ge lt gt le") {
 		expect(t, "b."+name+" .+0x0; cset w3, "+name, func(a *Assembler) { a.JumpIf(Cond(c), a.Here()); a.SetIf(Cond(c), 3) })
 	}
@@ -100,12 +114,11 @@ func TestInstructionsDisassembleAsMeant(t *testing.T) {
 		"fmov d1, xzr; fmov w1, s2":    func(a *Assembler) { a.Convert(FromBits, 8, 8, 1, Zero); a.Convert(ToBits, 4, 4, 1, 2) },
 		"fmadd s1, s3, s4, s2":         func(a *Assembler) { a.Fused(PlusProduct, 4, 1, 2, 3, 4) },
 		"fmsub d1, d3, d4, d2":         func(a *Assembler) { a.Fused(MinusProduct, 8, 1, 2, 3, 4) },
-		"cmeq v1.16b, v2.16b, v3.16b":  func(a *Assembler) { a.Vector(EqualBytes, 16, 1, 2, 3) },
-		"cmlt v1.16b, v2.16b, #0":      func(a *Assembler) { a.Vector(NegativeBytes, 16, 1, 2, 0) },
-		"cnt v1.8b, v2.8b":             func(a *Assembler) { a.Vector(CountBits, 8, 1, 2, 0) },
-		"addv b1, v2.8b":               func(a *Assembler) { a.Vector(SumBytes, 8, 1, 2, 0) },
-		"uxtl2 v1.8h, v2.16b":          func(a *Assembler) { a.Vector(WidenBytes, 16, 1, 2, 0) },
-		"shrn v1.8b, v2.8h, #4":        func(a *Assembler) { a.Vector(NarrowToNibbles, 8, 1, 2, 0) },
+		"addv b1, v2.16b":              func(a *Assembler) { a.Lanes(SumLanes, 1, 1, 2, 0) },
+		"cmlt v1.4s, v2.4s, #0":        func(a *Assembler) { a.Lanes(NegativeLanes, 4, 1, 2, 0) },
+		"shrn v1.8b, v2.8h, #4":        func(a *Assembler) { a.Lanes(NarrowToNibbles, 1, 1, 2, 0) },
+		"uxtl2 v1.8h, v2.16b":          func(a *Assembler) { a.Widen(false, true, 1, 1, 2) },
+		"sxtl v1.2d, v2.2s":            func(a *Assembler) { a.Widen(true, false, 4, 1, 2) },
 		"dup v1.8h, w2; dup v1.2d, x2": func(a *Assembler) { a.Broadcast(2, 1, 2); a.Broadcast(8, 1, 2) },
 		"ld1 {v1.2s}, [x2]":            func(a *Assembler) { a.Elements(LoadVector, 8, 4, 1, 2) },
 		"st1 {v1.2d, v2.2d}, [x2]":     func(a *Assembler) { a.Elements(StoreVector, 32, 8, 1, 2) },

@@ -35,36 +35,3 @@ func (a *Assembler) Convert(op Float, float, integer Size, d, n Reg) {
 func (a *Assembler) Fused(op Float, size Size, d, base, n, m Reg) {
 	a.Float(op|Float(base)<<10, size, d, n, m)
 }
-
-// A Vector is an instruction on every byte of its registers.
-type Vector uint32
-
-// The instructions. For all but the first m is 0.
-const (
-	EqualBytes      Vector = 0x2e208c00 // each becomes all ones or zero
-	NegativeBytes   Vector = 0x0e20a800
-	CountBits       Vector = 0x0e205800
-	SumBytes        Vector = 0x0e31b800
-	WidenBytes      Vector = 0x2f08a400 // the lower eight; with the size 16, the upper
-	NarrowToNibbles Vector = 0x0f0c8400 // with the size 8: four bits of each of 16 bytes
-)
-
-func quad(size Size) uint32 { return uint32(size&16) << 26 }
-
-// Vector emits d = n op m, on 8 or 16 bytes.
-func (a *Assembler) Vector(op Vector, size Size, d, n, m Reg) { a.emit(uint32(op)|quad(size), d, n, m) }
-
-// Broadcast fills 16 bytes of d with the lowest element of a general register.
-func (a *Assembler) Broadcast(element Size, d, n Reg) {
-	a.emit(0x0e000c00|quad(16), d, n, Reg(element))
-}
-
-// Elements loads or stores 8 or 16 bytes of r, or 32 of it and the next. Unlike
-// with [Assembler.Access], no other processor sees part of an element.
-func (a *Assembler) Elements(access Access, size, element Size, r, address Reg) {
-	code := 0x0c007000 | uint32(access&Load) | log2(element)<<10 | quad(min(size, 16))
-	if size == 32 {
-		code ^= 0xd000
-	}
-	a.emit(code, r, address, 0)
-}
