@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -41,13 +42,14 @@ func TestRandomPrograms(t *testing.T) {
 		var names []string
 		for n := first; n < min(first+batch, *programs); n++ {
 			seed := *firstProgram + uint64(n)
-			program, shuffles := fmt.Sprint("Program", seed), fmt.Sprint("Shuffles", seed)
-			source := filepath.Join(dir, program+".java")
-			if err := errors.Join(os.WriteFile(source, []byte(jittest.Program(program, seed)), 0o600),
+			program, loops, shuffles := fmt.Sprint("Program", seed), fmt.Sprint("Loops", seed), fmt.Sprint("Shuffles", seed)
+			sources := []string{filepath.Join(dir, program+".java"), filepath.Join(dir, loops+".java")}
+			if err := errors.Join(os.WriteFile(sources[0], []byte(jittest.Program(program, seed)), 0o600),
+				os.WriteFile(sources[1], []byte(jittest.Loops(loops, seed)), 0o600),
 				os.WriteFile(filepath.Join(dir, shuffles+".class"), jittest.Shuffles(shuffles, seed), 0o600)); err != nil {
 				t.Fatal(err)
 			}
-			names, javac = append(names, program, shuffles), append(javac, source)
+			names, javac = append(names, program, loops, shuffles), append(javac, sources...)
 		}
 		output(t, javac...)
 		for _, name := range names {
@@ -61,7 +63,24 @@ func TestRandomPrograms(t *testing.T) {
 						t.Errorf("with %s:\n%s\nHotSpot:\n%s", flags, got, want)
 					}
 				}
+				if strings.HasPrefix(name, "Loops") && runtime.GOARCH == "amd64" {
+					if got := output(t, "env", "GODEBUG=cpu.avx512f=off", binary(), "run", "-XX:+VerifyCompiler", "-cp", dir, name); got != want {
+						t.Errorf("without AVX-512:\n%s\nHotSpot:\n%s", got, want)
+					}
+				}
 			})
+		}
+	}
+}
+
+// HotSpot throws at some later time, so the oracle is arithmetic: every access before the file's end is done, and none after.
+func TestAFaultInCompiledCodeIsExact(t *testing.T) {
+	t.Parallel()
+	const want = "65536 65532\n65536 536838144\n65544 8.946756E7\n65536\nthrown\n"
+	classes := classtest.Compile(t, "testdata/Truncated.java")
+	for _, flag := range []string{"-Xmixed", "-Xcomp"} {
+		if got := output(t, binary(), "run", flag, "-XX:+VerifyCompiler", "-cp", classes, "Truncated"); got != want {
+			t.Errorf("with %s:\n%swant\n%s", flag, got, want)
 		}
 	}
 }

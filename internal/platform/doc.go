@@ -3,6 +3,7 @@
 //
 //	mem        mapped memory, the machine's memory and processors, and the process's limits and time
 //	code       pages of machine code
+//	fault    faults of that code on mapped files
 //	files      mapped, temporary and locked files, pipes, and the words of errors
 //	socket     local sockets
 //	process    this process and its children

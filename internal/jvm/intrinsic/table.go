@@ -58,6 +58,8 @@ const (
 	FindLatin1
 	FindUTF16
 	FindLatin1InUTF16
+	GetUTF16
+	PutUTF16
 	EncodeBase64
 	DecodeBase64
 	CurrentThread
@@ -158,6 +160,8 @@ var table = []Intrinsic{
 	{FindLatin1, Routine, "java/lang/StringLatin1", "indexOf", "([BI[BII)I"},
 	{FindUTF16, Routine, "java/lang/StringUTF16", "indexOfUnsafe", "([BI[BII)I"},
 	{FindLatin1InUTF16, Routine, "java/lang/StringUTF16", "indexOfLatin1Unsafe", "([BI[BII)I"},
+	{GetUTF16, Graph, "java/lang/StringUTF16", "getChar", ""},
+	{PutUTF16, Graph, "java/lang/StringUTF16", "putChar", ""},
 	{EncodeBase64, Routine, "java/util/Base64$Encoder", "encodeBlock", "([BII[BIZ)V"},
 	{DecodeBase64, Routine, "java/util/Base64$Decoder", "decodeBlock", "([BII[BIZZ)I"},
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/platform/code"
+	"github.com/tenure/tenure/internal/platform/fault"
 	"github.com/tenure/tenure/internal/platform/mem"
 	"github.com/tenure/tenure/internal/platform/order"
 )
@@ -34,6 +35,8 @@ type cache struct {
 	stubs  atomic.Int64 // the part of used that belongs to no unit, and is never freed
 	high   atomic.Int64
 	pages  []atomic.Pointer[[pageGranules]atomic.Pointer[unit]]
+
+	uncatch func()
 }
 
 type span struct{ start, end int }
@@ -53,7 +56,20 @@ func newCache(size uint64) (*cache, error) {
 	return c, nil
 }
 
-func (c *cache) close() error { return c.code.Close() }
+// catchFaults reports whether a fault of the code, on a mapped file, will call a stub.
+func (c *cache) catchFaults(stub uintptr) bool {
+	if stub != 0 {
+		c.uncatch = fault.Catch(c.memory, stub)
+	}
+	return c.uncatch != nil
+}
+
+func (c *cache) close() error {
+	if c.uncatch != nil {
+		c.uncatch()
+	}
+	return c.code.Close()
+}
 
 // install places code, for a unit or for none.
 func (c *cache) install(a backend.Image, u *unit) (uintptr, error) {

@@ -83,7 +83,7 @@ func (c *Compiler) parse(s *vm.Stack, j *job) (err error) {
 	u, m, cfg := j.unit, j.method, &c.config
 	request := parse.Request{
 		Leaf: s.Leaf(), Code: u.code, Entry: max(u.start, 0), Loop: u.start >= 0, FlowOf: c.flowOf, Outlined: c.outlined, Has: c.target.Processor.Has,
-		Evidence: branchEvidence << min(m.discards, 2*mostDoublings),
+		CatchesFaults: c.target.CatchesFaults, Evidence: branchEvidence << min(m.discards, 2*mostDoublings),
 	}
 	if cfg.DeoptimizeALot {
 		request.Stress = 2 + u.number%stressSpan
@@ -93,6 +93,10 @@ func (c *Compiler) parse(s *vm.Stack, j *job) (err error) {
 	}
 	j.graph.DependOn(u.code.Method.Class)
 	j.graph.NoEscape, j.graph.NoSpeculate = cfg.NoEscapeAnalysis, m.noSpeculate
+	if v, ok := c.target.Processor.(backend.Vectorizer); ok {
+		j.graph.Vectorizes = v.Vectorizes
+	}
+	j.graph.Unprofiled = cfg.CompileAll
 	if u.parsed = j.graph.Parsed; u.start < 0 {
 		m.parsed = u.parsed
 	}
@@ -154,7 +158,7 @@ func (c *Compiler) finish(j *job) {
 
 func (c *Compiler) install(j *job) error {
 	u, f, code := j.unit, j.graph, j.code
-	u.stack, u.classes = code.StackBytes, f.Classes
+	u.stack, u.classes, u.recoveries = code.StackBytes, f.Classes, code.Recoveries
 	u.returns, u.exits, u.constants = code.Returns, code.List, code.Constants
 	u.body = uintptr(code.Body) // before install publishes the unit
 	if _, err := c.cache.install(code, u); err != nil {

@@ -116,9 +116,10 @@ type unit struct {
 	classes []*class.Class
 	assumes []*class.Assumption
 
-	returns   []uint32
-	exits     []*regalloc.Exit
-	constants []int64
+	returns    []uint32
+	exits      []*regalloc.Exit
+	constants  []int64
+	recoveries map[uint32]uint32
 
 	traps     atomic.Int32
 	discarded bool
@@ -142,6 +143,7 @@ func (cfg Config) New(machine *vm.VM) (vm.Compiler, error) {
 	if c.target, err = backend.NewTarget(Processor(), machine, machine.Heap.Barrier(), func(a backend.Image) (uintptr, error) { return cache.install(a, nil) }); err != nil {
 		return nil, errors.Join(err, cache.close())
 	}
+	c.target.CatchesFaults = cache.catchFaults(c.target.Fault)
 	if cfg.PrintSlowCode {
 		c.slow = newSlowList(machine)
 	}

@@ -71,6 +71,13 @@ func (c *Compiler) serve(s *vm.Stack, ctx *backend.Context) error {
 			return c.call(s, fp, entry, class.Address(ctx.Resolved))
 		case backend.Failed:
 			return s.LeafFailed(ctx.Err)
+		case backend.Faulted:
+			u := c.cache.unitAt(ctx.Address)
+			if u == nil { // a routine, which so declines
+				return s.Arrive(fp, class.Address(ctx.Value))
+			}
+			c.target.Resume(ctx, fp, u.recovery(ctx.Address), 0, s.Limit)
+			continue
 		case backend.Diverted:
 			s.Position = vm.Position{FP: unsafe.Add(fp, -int(c.SafepointAt(ctx.Address).FrameBytes)), Machine: ctx.Address}
 			return c.leaveInvalid(s, vm.Value(ctx.Value))
@@ -96,6 +103,15 @@ func (c *Compiler) serve(s *vm.Stack, ctx *backend.Context) error {
 		}
 		c.target.Resume(ctx, fp, ctx.Address, result, unsafe.Add(fp, exit.FrameBytes))
 	}
+}
+
+// recovery returns where the code goes on after a fault.
+func (u *unit) recovery(address uintptr) uintptr {
+	offset, expected := u.recoveries[uint32(address-u.address)]
+	if !expected {
+		panic("a bus error in the code of " + nameOf(u.code.Method))
+	}
+	return u.address + uintptr(offset)
 }
 
 // call starts a method that has no machine code, or whose code cannot start.

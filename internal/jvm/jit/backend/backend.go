@@ -39,6 +39,11 @@ type Processor interface {
 	AssembleCall(address uintptr) Image
 }
 
+// A Vectorizer is a [Processor] that can do some kernels.
+type Vectorizer interface {
+	Vectorizes(*ssa.Kernel) bool
+}
+
 // An Image is assembled code that has no address yet.
 type Image interface {
 	Len() int
@@ -55,6 +60,7 @@ type Stubs struct {
 	WayOut             uintptr // the return address of a frame whose caller is interpreted
 	Interpret          uintptr // what an entry without machine code leads to
 	Wait, Diverted     uintptr // these stop for Go
+	Fault              uintptr // and so does this, which a fault calls; 0 if the processor has none
 	Claim              uintptr // logs a slot for the coalescing barrier
 	Lookup             uintptr // searches a class's table
 	Lock, Unlock       uintptr
@@ -84,6 +90,9 @@ func NewTarget(p Processor, machine *vm.VM, writes barrier.Barrier, install Inst
 	base, err := install(p.AssembleStubs(t))
 	for _, offset := range t.all() {
 		*offset += base
+	}
+	if t.Fault != 0 {
+		t.Fault += base
 	}
 	return t, err
 }

@@ -24,6 +24,9 @@ const (
 	Diverted
 	// Failed: the leaf native whose frame is on top has returned Err.
 	Failed
+	// Faulted: the instruction at Address has touched memory that is gone. The registers are saved at the
+	// stack's limit. In a routine, which has then put its return address in its frame, Value is the entry.
+	Faulted
 )
 
 // A Context is what Go and machine code tell each other.

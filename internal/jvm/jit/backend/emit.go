@@ -14,9 +14,10 @@ import (
 type Code struct {
 	Image
 	regalloc.Exits
-	Returns    []uint32 // the offset of each exit's return address, in order
-	Body       int      // the offset past the checks of the stack and the countdown
-	StackBytes uintptr  // what the frame needs, compiled or interpreted
+	Returns    []uint32          // the offset of each exit's return address, in order
+	Body       int               // the offset past the checks of the stack and the countdown
+	Recoveries map[uint32]uint32 // for the offset of each instruction that may fault, where to go on
+	StackBytes uintptr           // what the frame needs, compiled or interpreted
 }
 
 // An Emitter writes one processor's instructions for an [Emission].
@@ -24,6 +25,7 @@ type Emitter interface {
 	Image
 	NewLabel() asm.Label
 	Place(asm.Label)
+	Offset(asm.Label) int32
 	Jump(asm.Label)
 	AlignLoop()
 
@@ -48,6 +50,11 @@ type Emitter interface {
 	Branch(v *ssa.Value, args []regalloc.Register) // If, Switch and Return
 }
 
+// An OptionalEmitter is the [Emitter] of a processor that has any optional operation.
+type OptionalEmitter interface {
+	Optional(v *ssa.Value, result regalloc.Register, args []regalloc.Register)
+}
+
 // An Emission lays out one graph, and notes its exits.
 type Emission struct {
 	Target *Target
@@ -60,6 +67,7 @@ type Emission struct {
 	moves  [][]regalloc.Move
 	next   *ssa.Block // the block that comes after this one
 	later  []func()   // the rare paths, which go at the end
+	faults map[uint32]asm.Label
 
 	landings map[*ssa.Block]*regalloc.Exit // for a block that starts with a Caught, its call
 }
@@ -80,7 +88,7 @@ func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
 		e.labels[i], e.moves[i] = e.out.NewLabel(), e.Alloc.Moves(b)
 		for _, v := range b.Values {
 			if v.Op.IsCall() {
-				mostArguments, calls = max(mostArguments, len(v.Args)), true
+				mostArguments, calls = max(mostArguments, len(v.Args)), calls || v.Op != ssa.VectorLoop
 			}
 		}
 		switch end := b.End().Op; {
@@ -93,15 +101,22 @@ func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
 	}
 	e.Result.Image, e.Result.StackBytes = e.out, max(8*uintptr(e.Alloc.FrameWords()+mostArguments), f.Interpreted)
 	e.out.Prologue(m, calls)
+	rotateLoops(f, hot)
 	blocks := append(hot, cold...)
 	for i, b := range blocks {
 		if e.next = nil; i+1 < len(blocks) {
 			e.next = blocks[i+1]
 		}
+		if i > 0 && startsLoop(blocks[i-1], b) {
+			e.out.AlignLoop()
+		}
 		e.block(b)
 	}
 	for ; len(e.later) > 0; e.later = e.later[1:] { // one may add another
 		e.later[0]()
+	}
+	for at, recovery := range e.faults {
+		e.Result.Recoveries[at] = uint32(e.out.Offset(recovery))
 	}
 	const mostBytes = 1 << 20 // the reach of a conditional branch on arm64
 	if e.out.Len() >= mostBytes {
@@ -180,10 +195,22 @@ func (e *Emission) Leaving(v *ssa.Value) asm.Label {
 	return e.Rarely(func() { e.Wait(v).Op = ssa.Trap })
 }
 
-func (e *Emission) block(b *ssa.Block) {
-	if b.IsHeader() && len(b.Loop.Blocks) <= 8 {
-		e.out.AlignLoop()
+// MayFault notes that after a fault of the next instruction the code goes on at a label, with the allocator's registers as they were.
+func (e *Emission) MayFault(recovery asm.Label) {
+	if e.faults == nil {
+		e.faults, e.Result.Recoveries = map[uint32]asm.Label{}, map[uint32]uint32{}
 	}
+	e.faults[uint32(e.out.Len())] = recovery
+}
+
+// MayFaultAt notes that the next instruction is the access of v, if that may fault.
+func (e *Emission) MayFaultAt(v *ssa.Value) {
+	if v.Restores {
+		e.MayFault(e.Leaving(v))
+	}
+}
+
+func (e *Emission) block(b *ssa.Block) {
 	e.out.Place(e.labels[b.Index])
 	e.Fresh = nil
 	for _, values := range [...][]*ssa.Value{b.Phis, b.Values} {
@@ -209,6 +236,8 @@ func (e *Emission) value(v *ssa.Value, result regalloc.Register, args []regalloc
 	switch {
 	case v.Op == ssa.Materialize:
 		e.out.Constant(result, v.Args[0])
+	case v.Op.IsOptional():
+		e.out.(OptionalEmitter).Optional(v, result, args)
 	case v.Op < ssa.Add, v.Op == ssa.KeepAlive:
 	case v.Op <= ssa.Test:
 		e.out.Arithmetic(v, result, args)

@@ -36,7 +36,7 @@ const MostRoutineBytes = 1 << 20
 func IsImmediate(v *ssa.Value, arg int) bool {
 	isSmall := uint64(v.Args[arg].Aux) < 1<<24
 	switch v.Op {
-	case ssa.Materialize, ssa.Call, ssa.CallVirtual, ssa.NewMultiArray, ssa.KeepAlive:
+	case ssa.Materialize, ssa.Call, ssa.CallVirtual, ssa.NewMultiArray, ssa.KeepAlive, ssa.VectorLoop:
 		return true
 	case ssa.CheckBounds:
 		return arg == 1 || !v.Args[1].IsConst()

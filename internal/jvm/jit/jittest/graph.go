@@ -225,8 +225,9 @@ func (g Graph) statement(v *ssa.Value) string {
 		}
 		return list
 	}
-	addIf(v.Op == ssa.If || v.Op == ssa.Guard || v.Op == ssa.Test, v.Cond.String())
+	addIf(v.Op == ssa.If || v.Op == ssa.Guard || v.Op == ssa.Test || v.Op == ssa.Select, v.Cond.String())
 	addIf(v.Volatile, "volatile")
+	addIf(v.Scale > 1, fmt.Sprint("*", v.Scale))
 	addIf(v.Aux != 0, fmt.Sprint("+", v.Aux))
 	if v.Class != nil {
 		words = append(words, "#"+v.Class.Name)

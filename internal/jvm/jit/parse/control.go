@@ -9,7 +9,7 @@ import (
 func (a *activation) control(i ir.Instr) {
 	switch i.Op {
 	case ir.Poll, ir.Loop:
-		if a.safepoint(a.f.NewValue(ssa.Poll, class.Void), ssa.Repeat); i.Op == ir.Loop {
+		if a.safepoint(a.f.NewValue(ssa.Poll, class.Void), ssa.Repeat).Aux = int64(*i.Trips()); i.Op == ir.Loop {
 			a.goTo(a.code.Target(a.index))
 		}
 	case ir.Goto:
@@ -56,7 +56,7 @@ func (a *activation) follow(target int, branch int64, count, total int) {
 		return
 	}
 	// However rarely a loop ends, what follows runs as often as what came before.
-	a.block.Unlikely = 2*count < total
+	a.block.Unlikely, a.block.Count = 2*count < total, count
 	a.block.Cold = a.block.Cold || count*coldShare < total-coldShare && !a.region.endsLoop(a.index, target)
 	a.goTo(target)
 }

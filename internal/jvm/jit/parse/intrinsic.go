@@ -47,6 +47,11 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 			a.guard(ssa.Ge, args[1], a.f.Int(0))
 			return a.check(a.f.NewValue(ssa.CheckBounds, class.Int, args[0], args[1]), ssa.Throwing), true
 		}
+	case intrinsic.GetUTF16:
+		return a.add(a.wideCharacter(ssa.LoadElement, class.Int, args[0], args[1])), true
+	case intrinsic.PutUTF16:
+		a.add(a.wideCharacter(ssa.StoreElement, class.Void, args[0], args[1], args[2]))
+		return nil, true
 	case intrinsic.CurrentThread:
 		if a.changesThread() {
 			break

@@ -30,6 +30,7 @@ var becomes = map[intrinsic.ID]string{
 	intrinsic.ReverseBytes: "=ReverseBytes", intrinsic.CheckIndex: "=CheckBounds", intrinsic.CurrentThread: "=CurrentThread",
 	intrinsic.Referent: "=Load volatile", intrinsic.RefersTo: "=Test ==", intrinsic.ReachabilityFence: "KeepAlive a",
 	intrinsic.CRC32Byte: "=RawLoad", intrinsic.Rint: "=Rint", intrinsic.Floor: "=Floor", intrinsic.Ceil: "=Ceil", intrinsic.MultiplyExact: "=MulHigh", intrinsic.Power: "=Call",
+	intrinsic.GetUTF16: "=LoadElement", intrinsic.PutUTF16: "StoreElement",
 	intrinsic.SpinWait: "Fence +1;", intrinsic.Fence: "Fence;", intrinsic.FullFence: "Fence volatile", intrinsic.UnsafeAccess: "RawExchange",
 }
 

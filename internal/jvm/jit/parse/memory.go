@@ -95,6 +95,7 @@ func (a *activation) field(obj *ssa.Value, f *class.Field) *ssa.Value {
 	}
 	v := a.f.NewValue(ssa.Load, f.Kind.Computational(), obj)
 	v.Aux, v.Memory, v.Volatile = int64(f.Offset), f.Kind, f.Flags.Has(classfile.Volatile)
+	v.Stable = f.Class.Name == "java/lang/String" && f.Flags.Has(classfile.Final) && !f.IsStatic()
 	if f.Kind == class.Reference {
 		a.declare(v, f.Class, f.Descriptor)
 		a.noteLoad(v, obj, f)

@@ -34,6 +34,8 @@ type Request struct {
 	// Evidence is how often a branch must have gone another way for one that it has
 	// never gone to be left out; 0 leaves out none.
 	Evidence int
+	// CatchesFaults says that the code survives an access to a mapped file that has been cut short.
+	CatchesFaults bool
 	// Stress makes the code leave for the interpreter at this many'th
 	// instruction that is parsed; 0 never does.
 	Stress int
@@ -239,7 +241,8 @@ func (a *activation) openLoop(start int, live, assigned bitset) {
 			a.registers[r], h.registers = a.f.NewPhi(h.block, a.registers[r]), append(h.registers, r)
 		}
 	}
-	a.block, a.headers[start] = h.block, h
+	a.block, a.headers[start], a.before = h.block, h, nil
+	a.safepoint(a.f.NewValue(ssa.LoopHead, class.Void), ssa.Repeat)
 }
 
 // goTo ends the current block with a jump to an instruction.

@@ -41,6 +41,11 @@ func (a *activation) unsafeAccess(m *class.Method, args []*ssa.Value) (*ssa.Valu
 	default:
 		return nil, false
 	}
+	if f := fieldBehind(v); f != nil && v.Op == ssa.RawLoad && isPlain(m) {
+		return a.field(a.nonNull(args[1]), f), true
+	} else if v.Memory != class.Reference && isPlain(m) {
+		v.Touches = a.reach(args[1])
+	}
 	if v.Op != ssa.RawLoad && v.Memory == class.Reference && a.vm.Heap.Barrier().Before != barrier.NoLog {
 		return nil, false // the native does the logging
 	}
@@ -58,7 +63,11 @@ func (a *activation) unsafeAccess(m *class.Method, args []*ssa.Value) (*ssa.Valu
 	if v.Memory == class.Reference || args[1].NonNull {
 		return access(), true
 	}
-	return a.unlessInFile(access, m, args), true
+	if !a.CatchesFaults {
+		return a.unlessInFile(access, m, args), true
+	}
+	v.State, v.Restores, v.Reason = a.stateBefore(), true, ssa.Forced // the native then faults too, and throws
+	return access(), true
 }
 
 // unlessInFile keeps an access inline only where it cannot be to a mapped file.

@@ -20,6 +20,7 @@ const intVar, referenceVar, varKinds = 0, 1, 3
 
 func randomGraph(random *rand.Rand) *ssa.Func {
 	g := &builder{Rand: random, f: ssa.NewFunc()}
+	g.f.Has = func(op ssa.Op, _ class.Kind) bool { return op != ssa.Select } // which needs more registers than the machines have
 	g.block, g.f.Params = g.f.Blocks[0], varKinds*(1+random.IntN(4))
 	for i := range g.f.Params {
 		g.vars = append(g.vars, g.add(ssa.Param, class.Kind("ILD"[i%varKinds])))

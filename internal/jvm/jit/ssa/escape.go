@@ -77,7 +77,7 @@ func placeOf(v *Value) (Place, bool) {
 		return Place{int32(v.Aux), v.Memory}, true
 	case LoadElement, StoreElement:
 		array, index := v.Args[0], v.Args[len(v.Args)-1]
-		return Place{int32(vm.ElementOffset(v.Memory, int(index.Aux))), array.Class.Component.Kind}, index.IsConst()
+		return Place{int32(vm.ElementOffset(v.Memory, int(index.Aux))), array.Class.Component.Kind}, index.IsConst() && v.Touches == 0
 	case Lock, Unlock:
 		return Place{Kind: class.Void}, true
 	}

@@ -14,7 +14,8 @@
 //     uses that result. So code may move anywhere below its arguments, until
 //     the prove pass, after which nothing moves.
 //  4. A reference is always an object's start, so that any value may be live
-//     across a collection.
+//     across a collection; but for an Address, and what is computed from one.
+//  5. A raw access that has a state may fault, and then leaves for the interpreter.
 package ssa
 
 import (
@@ -34,6 +35,8 @@ type Func struct {
 	// Has reports whether the processor has an operation on a kind. One that not every
 	// back end has is made only after asking.
 	Has func(Op, class.Kind) bool
+	// Vectorizes reports whether it can do a kernel. It is nil if it can do none.
+	Vectorizes func(*Kernel) bool
 
 	Params       int     // words of the frame that hold something on entry
 	Parsed       int     // instructions of register code, over all inlined methods
@@ -41,6 +44,7 @@ type Func struct {
 	Classes      []*class.Class
 	NoEscape     bool // keep every allocation
 	NoSpeculate  bool // a check that was hoisted from a loop has failed before
+	Unprofiled   bool // the code has hardly run, so any loop may be a long one
 	Allocations  []Allocation
 	NumValues    int
 	numBlocks    int
@@ -59,6 +63,7 @@ type Block struct {
 	Loop         *Loop // the innermost
 	Cold         bool  // it runs far less often than what is round it
 	Unlikely     bool  // it is the less frequent successor of a branch
+	Count        int   // how often the interpreter has gone this way of a branch
 
 	dominator   *Block
 	first, last int // its subtree of the dominator tree, numbered in preorder
@@ -72,6 +77,7 @@ type Value struct {
 	Memory class.Kind // what is loaded, stored or narrowed to
 	Cond   Cond
 	Reason Reason
+	Scale  uint8
 
 	Volatile bool
 	Order    Order // of a RawStore or a Fence that is not Volatile
@@ -95,6 +101,8 @@ type Value struct {
 	Cases    []int        // of a Switch: the successor for each key, then the default
 	State    *State
 	Virtuals []Virtual
+	Touches  Region // of an access, if its operation and its kind do not say
+	Kernel   *Kernel
 
 	replacement *Value
 	sameKey     *Value // the chain in a table of available values

@@ -15,21 +15,18 @@ import (
 func (f *Func) hoist() error {
 	for _, loop := range f.Loops {
 		before := loop.Header.Preds[0]
-		entry := slices.IndexFunc(before.Values, func(v *Value) bool { return v.Op == LoopEntry })
+		entry := slices.IndexFunc(before.Values, isLoopEntry)
 		h := hoister{f: f, loop: loop, before: before, entry: before.Values[entry], written: loop.writes()}
 		end := before.End()
 		before.Values = before.Values[:len(before.Values)-1]
 		for _, b := range loop.Blocks {
-			always := b.Loop == loop && h.onEveryTrip(b)
+			always := b.Loop == loop && loop.isOnEveryTrip(b)
 			b.Values = slices.DeleteFunc(b.Values, func(v *Value) bool {
 				resolve(v.Args)
 				return v.replacement == nil && (always && h.move(v) || v.Op == CheckBounds && h.removeRangeCheck(v, always))
 			})
 		}
 		before.Values = append(before.Values, end)
-	}
-	for _, b := range f.Blocks {
-		b.Values = slices.DeleteFunc(b.Values, func(v *Value) bool { return v.Op == LoopEntry })
 	}
 	return f.settle()
 }
@@ -39,11 +36,7 @@ type hoister struct {
 	loop    *Loop
 	before  *Block
 	entry   *Value
-	written region
-}
-
-func (h *hoister) onEveryTrip(b *Block) bool {
-	return !slices.ContainsFunc(h.loop.Header.Preds[1:], func(latch *Block) bool { return !b.Dominates(latch) })
+	written Region
 }
 
 func (h *hoister) varies(v *Value) bool { return h.loop.Contains(v.Block) }
@@ -96,7 +89,7 @@ func (h *hoister) removeRangeCheck(v *Value, always bool) bool {
 // limitOf returns what index is below, both in b and at the end of every trip.
 func (h *hoister) limitOf(index *Value, b *Block) *Value {
 	for ; b != h.loop.Header; b = b.dominator {
-		if cond, x, y := b.condition(); x != nil && h.onEveryTrip(b) {
+		if cond, x, y := b.condition(); x != nil && h.loop.isOnEveryTrip(b) {
 			if cond == Lt && x == index && !h.varies(y) {
 				return y
 			} else if cond == Gt && y == index && !h.varies(x) {

@@ -12,14 +12,14 @@ type key struct {
 	op           Op
 	kind, memory class.Kind
 	cond         Cond
-	a, b         int32
+	a, b, c, d   int32
 	class        object.TypeID
 	aux          int64
 }
 
 func keyOf(v *Value) key {
 	k := key{op: v.Op, kind: v.Kind, memory: v.Memory, cond: v.Cond, aux: v.Aux, a: -1, b: -1}
-	for i, id := range []*int32{&k.a, &k.b}[:min(len(v.Args), 2)] {
+	for i, id := range []*int32{&k.a, &k.b, &k.c, &k.d}[:min(len(v.Args), 4)] {
 		// Two checks are the same only if they vouch for as much.
 		if *id = v.Args[i].ID; !v.Op.is(yields) {
 			*id = v.Args[i].Unchecked().ID
@@ -35,7 +35,9 @@ func keyOf(v *Value) key {
 type content struct {
 	object, index *Value // index is nil for a field
 	offset        int64
-	region        region
+	memory        class.Kind
+	scale         uint8
+	region        Region
 	value         *Value
 }
 
@@ -43,8 +45,8 @@ type content struct {
 const mostContents = 24
 
 func contentOf(v *Value) content {
-	c := content{object: v.Args[0].Unchecked(), offset: v.Aux, region: v.region(), value: v}
-	if v.Op == LoadElement || v.Op == StoreElement {
+	c := content{object: v.Args[0].Unchecked(), offset: v.Aux, memory: v.Memory, scale: v.Scale, region: v.region(), value: v}
+	if v.Op != Load && v.Op != Store {
 		c.index = v.Args[len(v.Args)-1].Unchecked()
 	}
 	return c
@@ -90,7 +92,7 @@ func share(available map[key]*Value, v *Value) *Value {
 	return nil
 }
 
-func forget(known []content, written region) []content {
+func forget(known []content, written Region) []content {
 	return slices.DeleteFunc(known, func(c content) bool { return c.region&written != 0 })
 }
 
@@ -118,12 +120,12 @@ func follow(known []content, v *Value) []content {
 	case v.isPlainLoad():
 		c = contentOf(v)
 		for _, earlier := range known {
-			if earlier.object == c.object && earlier.index == c.index && earlier.offset == c.offset && earlier.value.Kind == v.Kind {
+			if earlier.object == c.object && earlier.index == c.index && earlier.offset == c.offset && earlier.memory == c.memory && earlier.scale == c.scale {
 				v.replacement = earlier.value
 				return known
 			}
 		}
-	case (v.Op == Store || v.Op == StoreElement) && !v.Volatile && v.Memory.Size() >= 4:
+	case (v.Op == Store || v.Op == StoreElement || v.Op == StoreAt) && !v.Volatile && v.Memory.Size() >= 4:
 		c = contentOf(v)
 		c.value = v.Args[1]
 	default:

@@ -18,6 +18,15 @@ const (
 	Materialize // (constant), in a register
 	Removed     // an allocation that lives on only in states
 
+	// A back end need not have these. See [Func.Has].
+	Select       // (a, b, x, y): x if Cond holds of a and b, or else y
+	Address      // (object or null): where it is, or 0, until objects next move
+	LoadAt       // (address, index), at Scale times the index plus Aux; an int index is not negative
+	StoreAt      // (address, value, index)
+	Spend        // (ticks), of the countdown to the next poll
+	VectorLoop   // (trips, arguments...), of its Kernel
+	VectorResult // the one numbered Aux, of the VectorLoop just before
+
 	Add
 	Sub
 	Mul
@@ -84,9 +93,10 @@ const (
 	Finalize      // (object): register it if its class has a finalizer
 	Lock
 	Unlock
-	Poll
+	Poll        // Aux is how often the interpreter has passed it
 	KeepAlive   // (objects...)
 	LoopEntry   // holds the state before a loop, for the checks that are hoisted there
+	LoopHead    // holds the state at the start of a trip; Aux is about how many the loop makes
 	Raise       // (operands...): the exception for the vm.Failure Aux; Volatile if it must be made even when unused
 	Caught      // the exception, first in the second successor of a Landing
 	Call        // (entry, arguments...)
@@ -131,14 +141,16 @@ var ops = [...]struct {
 	Mirror: {"Mirror", pure}, TypeID: {"TypeID", pure}, ClassOf: {"ClassOf", pure}, Length: {"Length", pure},
 	InstanceOf: {"InstanceOf", pure}, CurrentThread: {"CurrentThread", pure},
 	Load: {"Load", reads}, LoadElement: {"LoadElement", reads}, Store: {"Store", 0}, StoreElement: {"StoreElement", 0},
-	RawLoad: {"RawLoad", reads}, RawStore: {"RawStore", clobbers}, RawSwap: {"RawSwap", clobbers}, RawAdd: {"RawAdd", clobbers},
+	RawLoad: {"RawLoad", reads}, RawStore: {"RawStore", 0}, RawSwap: {"RawSwap", clobbers}, RawAdd: {"RawAdd", clobbers},
 	RawExchange: {"RawExchange", clobbers}, Fence: {"Fence", clobbers}, LoadSite: {"LoadSite", reads}, StoreSite: {"StoreSite", 0},
 	Pin: {"Pin", reads | yields}, CheckNull: {"CheckNull", check | yields}, CheckBounds: {"CheckBounds", check | yields},
 	CheckCast: {"CheckCast", check | yields}, CheckClass: {"CheckClass", check | yields},
 	CheckStore: {"CheckStore", check}, Guard: {"Guard", check},
 	New: {"New", collects}, NewArray: {"NewArray", collects}, NewMultiArray: {"NewMultiArray", collects}, Finalize: {"Finalize", collects},
 	Lock: {"Lock", collects | clobbers}, Unlock: {"Unlock", collects | clobbers}, Poll: {"Poll", collects},
-	KeepAlive: {"KeepAlive", 0}, LoopEntry: {"LoopEntry", 0},
+	KeepAlive: {"KeepAlive", 0}, LoopEntry: {"LoopEntry", 0}, LoopHead: {"LoopHead", 0},
+	Select: {"Select", pure}, Address: {"Address", reads}, LoadAt: {"LoadAt", reads}, StoreAt: {"StoreAt", 0}, Spend: {"Spend", 0},
+	VectorLoop: {"VectorLoop", clobbers | calls}, VectorResult: {"VectorResult", 0},
 	Call: {"Call", collects | clobbers | calls}, CallVirtual: {"CallVirtual", collects | clobbers | calls},
 	Goto: {"Goto", 0}, If: {"If", 0}, Switch: {"Switch", 0}, Return: {"Return", 0}, Trap: {"Trap", 0},
 	Raise: {"Raise", collects}, Caught: {"Caught", 0}, Landing: {"Landing", 0}, Throw: {"Throw", 0},
@@ -146,6 +158,9 @@ var ops = [...]struct {
 
 func (op Op) String() string   { return ops[op].name }
 func (op Op) is(t traits) bool { return ops[op].traits&t != 0 }
+
+// IsOptional reports whether the operation is one that the passes make only to be quicker.
+func (op Op) IsOptional() bool { return op >= Select && op <= VectorResult }
 
 // Collects reports whether objects may move during the operation.
 func (op Op) Collects() bool { return op.is(collects) }
@@ -218,33 +233,51 @@ func (c Cond) holds(a, b int64) bool {
 	return [...]bool{a == b, a != b, a < b, a >= b, a <= b, a > b}[c]
 }
 
-// A region is a set of kinds of memory. Fields alias by offset, and elements by
+// A Region is a set of kinds of memory. Fields alias by offset, and elements by
 // kind; neither aliases the other.
-type region uint64
+type Region uint64
 
-const everywhere = ^region(0)
+const fieldBits = 55
+
+// Some regions.
+const (
+	OffHeap           Region = 1 << 63
+	PrimitiveElements Region = (1<<7 - 1) << fieldBits
+	everywhere               = ^Region(0)
+)
+
+// Elements returns the region of the arrays of a kind.
+func Elements(kind class.Kind) Region {
+	return 1 << (fieldBits + max(strings.IndexByte("BCSIJFDL", byte(kind)), 0)) // booleans are bytes
+}
 
 // region returns the memory that a load or store touches.
-func (v *Value) region() region {
-	const fieldBits = 56
-	if v.Op == Load || v.Op == Store {
+func (v *Value) region() Region {
+	switch {
+	case v.Touches != 0:
+		return v.Touches
+	case v.Op == Load || v.Op == Store:
 		return 1 << (v.Aux / 4 % fieldBits)
+	case v.Op == LoadElement || v.Op == StoreElement:
+		return Elements(v.Memory)
 	}
-	return 1 << (fieldBits + max(strings.IndexByte("BCSIJFDL", byte(v.Memory)), 0)) // booleans are bytes
+	return everywhere
 }
 
 // writes returns the memory that must be read again after v.
-func (v *Value) writes() region {
+func (v *Value) writes() Region {
 	switch {
 	case v.Volatile || v.Op.is(clobbers):
 		return everywhere
-	case v.Op == Store || v.Op == StoreElement:
+	case v.Op == Store || v.Op == StoreElement || v.Op == RawStore || v.Op == StoreAt:
 		return v.region()
 	}
 	return 0
 }
 
 // isPlainLoad reports whether v is a load that may be shared or moved.
-func (v *Value) isPlainLoad() bool { return (v.Op == Load || v.Op == LoadElement) && !v.Volatile }
+func (v *Value) isPlainLoad() bool {
+	return (v.Op == Load || v.Op == LoadElement || v.Op == LoadAt) && !v.Volatile
+}
 
 func isInteger(k class.Kind) bool { return k == class.Int || k == class.Long }

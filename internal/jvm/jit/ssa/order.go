@@ -19,7 +19,7 @@ func (l *Loop) Contains(b *Block) bool {
 }
 
 // writes returns the memory that a trip round the loop may change.
-func (l *Loop) writes() (r region) {
+func (l *Loop) writes() (r Region) {
 	for _, b := range l.Blocks {
 		for _, v := range b.Values {
 			r |= v.writes()

@@ -12,9 +12,14 @@ var passes = []struct {
 }{
 	{"order", func(f *Func) error { f.branchFolded = true; return f.settle() }},
 	{"number", (*Func).number},
+	{"trips", (*Func).estimateTrips}, // while each branch has its own counts
+	{"thread", (*Func).thread},
 	{"escape", (*Func).removeAllocations}, // after number, which folds the checks on new objects
 	{"hoist", (*Func).hoist},              // after escape, which leaves fewer stores in loops
-	{"prove", (*Func).prove},              // after all that moves code
+	{"unswitch", (*Func).unswitch},
+	{"select", (*Func).selectValues},
+	{"strip", (*Func).mineStrips},
+	{"prove", (*Func).prove}, // after all that moves code
 	{"divide", (*Func).expandDivisions},
 	{"sites", (*Func).trimSites},
 	{"unused", (*Func).dropUnused},

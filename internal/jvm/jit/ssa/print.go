@@ -15,7 +15,7 @@ func (v *Value) String() string {
 
 func (v *Value) describe() string {
 	text := fmt.Sprintf("%s %c = %s %v", v, v.Kind, v.Op, v.Args)
-	if v.Op == If || v.Op == Guard || v.Op == Test {
+	if v.Op == If || v.Op == Guard || v.Op == Test || v.Op == Select {
 		text += " " + v.Cond.String()
 	}
 	if v.Aux != 0 {
@@ -24,7 +24,10 @@ func (v *Value) describe() string {
 	if v.Class != nil {
 		text += " " + v.Class.Name
 	}
-	if v.State != nil {
+	if v.Kernel != nil {
+		text += v.Kernel.String()
+	}
+	if v.State != nil && v.State.Scope != nil {
 		code := v.State.Scope.Code
 		text += fmt.Sprintf("  @ %s:%d", code.Method.Name, code.BCI(v.State.Scope.Index))
 	}

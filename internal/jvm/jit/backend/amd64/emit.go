@@ -135,12 +135,21 @@ func fits32(k int64) bool { return k == int64(int32(k)) }
 func (Processor) IsImmediate(v *ssa.Value, arg int) bool {
 	k := v.Args[arg]
 	switch v.Op {
-	case ssa.Add, ssa.Mul, ssa.And, ssa.Or, ssa.Xor, ssa.Shl, ssa.Shr, ssa.Ushr, ssa.Rotate, ssa.If, ssa.Guard, ssa.Test:
+	case ssa.Add, ssa.Mul, ssa.And, ssa.Or, ssa.Xor, ssa.Shl, ssa.Shr, ssa.Ushr, ssa.Rotate, ssa.If, ssa.Guard, ssa.Test, ssa.Select:
 		return arg == 1 && !k.IsFloat() && fits32(k.Aux)
 	case ssa.Store, ssa.StoreElement:
 		if arg == 1 {
-			return k.Aux == 0 && !v.Volatile || v.Memory == class.Byte || v.Memory == class.Boolean || v.Memory == class.Int && !v.Volatile
+			return isStorable(v, k)
 		}
+	case ssa.LoadAt, ssa.StoreAt:
+		if last := len(v.Args) - 1; arg == 0 {
+			return k.Aux == 0 && v.Scale == 1 && !v.Args[last].IsConst()
+		} else if arg == last {
+			return uint64(k.Aux) < 1<<24
+		}
+		return isStorable(v, k)
+	case ssa.RawLoad, ssa.RawStore, ssa.RawSwap, ssa.RawAdd, ssa.RawExchange:
+		return arg == 0 && v.Memory != class.Reference
 	}
 	return backend.IsImmediate(v, arg)
 }

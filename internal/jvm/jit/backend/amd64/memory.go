@@ -66,7 +66,6 @@ func (e *emitter) Access(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 
 // storeWithBarrier emits the barriers as package barrier describes them.
 func (e *emitter) storeWithBarrier(v *ssa.Value, args []x64.Reg) {
-	value := v.Args[1]
 	before, marks := e.BarrierOf(v)
 	done := e.NewLabel()
 	switch before {
@@ -88,19 +87,7 @@ func (e *emitter) storeWithBarrier(v *ssa.Value, args []x64.Reg) {
 		}))
 		e.Place(logged)
 	}
-	switch to, size := e.address(v, args), v.Memory.Size(); {
-	case !value.IsConst():
-		e.write(v.Memory, args[1], to)
-	case size == 1:
-		e.Unary(x64.StoreByteConst, 4, to)
-		e.Const8(int8(value.Aux))
-	case size == 2: // only zero
-		e.Unary(x64.StoreConst, 2, to)
-		e.Bytes(0, 0)
-	default:
-		e.Unary(x64.StoreConst, size, to)
-		e.Const32(int32(value.Aux))
-	}
+	e.writeValue(v.Memory, v.Args[1], args[1], e.address(v, args))
 	if marks {
 		e.slot(v, args)
 		e.markCard(ax, barrier.CardShift-2)
@@ -135,27 +122,30 @@ func (e *emitter) logOldValue(v *ssa.Value, args []x64.Reg, full x64.Label) {
 
 // raw emits an access of Unsafe, where a null object makes the offset an address.
 func (e *emitter) raw(v *ssa.Value, r x64.Reg, args []x64.Reg) {
-	e.Op(x64.Lea, 8, dx, field(args[0], 0))
-	if !v.Args[0].NonNull {
-		e.Op(x64.Test, 4, args[0], x64.R(args[0]))
-		e.MoveIf(x64.Equal, 8, dx, x64.R(args[0]))
-	}
 	at, size := x64.Indexed(dx, args[1], 1, 0), v.Memory.Size()
-	switch v.Op {
+	switch base := v.Args[0]; {
+	case base.IsConst():
+		at = x64.At(args[1], 0)
+	case base.NonNull:
+		e.Op(x64.Lea, 8, dx, field(args[0], 0))
+	default:
+		e.addressOrZero(args[0])
+	}
+	if v.Op != ssa.RawLoad && v.Op != ssa.RawStore {
+		e.Move(size, ax, args[len(args)-1])
+	}
+	switch e.MayFaultAt(v); v.Op {
 	case ssa.RawLoad:
 		e.load(v.Memory, r, at)
 		return
 	case ssa.RawStore:
 		e.write(v.Memory, args[2], at)
 	case ssa.RawSwap:
-		e.Move(size, ax, args[2])
 		e.Op(x64.Exchange, size, ax, at)
 	case ssa.RawAdd:
-		e.Move(size, ax, args[2])
 		e.Lock()
 		e.Op(x64.ExchangeAdd, size, ax, at)
 	default:
-		e.Move(size, ax, args[3])
 		e.Lock()
 		e.Op(x64.CompareExchange, size, args[2], at)
 	}

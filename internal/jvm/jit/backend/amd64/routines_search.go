@@ -195,7 +195,7 @@ func (r *routine) mismatch() {
 		}
 		r.Arith(x64.Add, 8, address, argument(2*int32(i)+1))
 	}
-	r.Unary(x64.Pop, 4, x64.At(frame, vm.ReturnOffset)) // as a fault needs it
+	r.Unary(x64.Pop, 4, x64.At(frame, vm.ReturnOffset)) // see [backend.Faulted]
 	r.seek(r.difference(1, 1))
 	r.Unary(x64.Push, 4, x64.At(frame, vm.ReturnOffset))
 	r.Op(x64.Load, 4, cx, argument(5))

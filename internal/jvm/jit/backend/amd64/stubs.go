@@ -79,6 +79,17 @@ func (p Processor) AssembleStubs(shared *backend.Target) backend.Image {
 	a.Op(x64.Store, 8, ax, x64.At(context, backend.ContextValue))
 	stop(backend.Diverted)
 
+	mark(&t.Fault)
+	a.MoveConst(ax, int64(t.Space))
+	a.Arith(x64.Sub, 8, dx, x64.R(ax))
+	a.Op(x64.Load, 8, ax, x64.At(x64.SP, 8+atContext))
+	a.Op(x64.Store, 8, dx, x64.At(ax, backend.ContextValue))
+	a.Unary(x64.Pop, 4, x64.At(ax, backend.ContextAddress))
+	a.Op(x64.Load, 8, dx, x64.At(x64.SP, atLimit))
+	transferRegisters(a, x64.Store, x64.StoreScalar)
+	a.Move(8, context, ax)
+	stop(backend.Faulted)
+
 	mark(&t.Wait) // DX is where to save the registers
 	transferRegisters(a, x64.Store, x64.StoreScalar)
 	a.Op(x64.Load, 8, context, x64.At(x64.SP, 8+atContext))

@@ -1,0 +1,60 @@
+package ssa
+
+import "slices"
+
+// A loop is worth a copy only if it has made so many trips: in all, and on average.
+const fewestTripsInAll, fewestTrips = 256, 4
+
+// estimateTrips tells each LoopHead how many trips its loop has made, for each time that it was left.
+func (f *Func) estimateTrips() error {
+	for _, l := range f.Loops {
+		if l.head() == nil || !l.isInnermost() {
+			continue
+		}
+		trips, exits := int64(0), int64(1)
+		for _, b := range l.Blocks {
+			for _, v := range b.Values {
+				if v.Op == Poll {
+					trips += v.Aux
+				}
+			}
+			for _, s := range b.Succs {
+				if !l.Contains(s) {
+					exits += int64(s.Count)
+				}
+			}
+		}
+		if f.Unprofiled {
+			l.head().Aux = fewestTripsInAll
+		} else if trips >= fewestTripsInAll {
+			l.head().Aux = trips / exits
+		}
+	}
+	return nil
+}
+
+// isInnermost reports whether a loop has no other in it.
+func (l *Loop) isInnermost() bool {
+	return !slices.ContainsFunc(l.Blocks, func(b *Block) bool { return b.Loop != l })
+}
+
+// head returns the loop's LoopHead, or nil.
+func (l *Loop) head() *Value {
+	if v := l.Header.Values[0]; v.Op == LoopHead {
+		return v
+	}
+	return nil
+}
+
+// isWorthCopying reports whether a loop is an inner one that runs long and is at most of some size.
+func (l *Loop) isWorthCopying(size int) bool {
+	for _, b := range l.Blocks {
+		size -= len(b.Values)
+	}
+	return size >= 0 && l.head() != nil && l.head().Aux >= fewestTrips && !l.Header.Cold && l.isInnermost()
+}
+
+// isOnEveryTrip reports whether every trip that comes back to the header passes a block.
+func (l *Loop) isOnEveryTrip(b *Block) bool {
+	return !slices.ContainsFunc(l.Header.Preds[1:], func(latch *Block) bool { return !b.Dominates(latch) })
+}

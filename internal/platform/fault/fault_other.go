@@ -1,0 +1,6 @@
+//go:build !linux || !amd64
+
+package fault
+
+// Catch returns nil: here, no fault is caught.
+func Catch([]byte, uintptr) (release func()) { return nil }
