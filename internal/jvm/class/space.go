@@ -25,9 +25,9 @@ type Space struct {
 	free map[Address][]Address // by block size
 }
 
-// The most that a space reserves has a record for every type id in its first eighth.
+// The most that a space reserves has a record for every type id in its first quarter.
 const (
-	recordShare               = 8
+	recordShare               = 4
 	minSpace, maxSpace uint64 = 128 << 20, recordShare * object.MaxTypes * uint64(RecordSize)
 	// expansion is a generous bound on a class's bytes here for each that metaspace counts.
 	expansion = 8
@@ -59,7 +59,14 @@ type Record struct {
 	Booleans    bool  // boolean[], which shares its bytecodes with byte[]
 	ElementSize uint8 // 0 unless it is an array
 	References  bool  // its elements are
+
+	// Slots does a vtable's job. It has, at selector%RecordSlots, a word of the table that compiled code has
+	// had to look up. That code copies it there, if the slot is still 0.
+	Slots [RecordSlots]uint64
 }
+
+// RecordSlots is how many methods a [Record] can lead to by itself.
+const RecordSlots = 8
 
 // RecordSize is the distance between records.
 const RecordSize = unsafe.Sizeof(Record{})

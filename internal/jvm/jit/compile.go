@@ -83,7 +83,7 @@ func (c *Compiler) parse(s *vm.Stack, j *job) (err error) {
 	u, m, cfg := j.unit, j.method, &c.config
 	request := parse.Request{
 		Leaf: s.Leaf(), Code: u.code, Entry: max(u.start, 0), Loop: u.start >= 0, FlowOf: c.flowOf, Outlined: c.outlined, Has: c.target.Processor.Has,
-		CatchesFaults: c.target.CatchesFaults, Evidence: branchEvidence << min(m.discards, 2*mostDoublings),
+		CatchesFaults: c.target.CatchesFaults, Memory: &c.memory, Evidence: branchEvidence << min(m.discards, 2*mostDoublings),
 	}
 	if cfg.DeoptimizeALot {
 		request.Stress = 2 + u.number%stressSpan
@@ -114,6 +114,7 @@ func (c *Compiler) assemble(j *job) {
 		if err = j.graph.Optimize(cfg.Verify, dump); err == nil {
 			j.code, err = c.target.Assemble(j.graph, method)
 		}
+		j.graph.Release()
 		return err
 	})
 }

@@ -18,8 +18,8 @@ type rescued struct {
 	value  vm.Value // a handle, or the number of a removed object
 }
 
-func (w *waiting) rescue(operands []regalloc.Operand) []rescued {
-	values := make([]rescued, len(operands))
+func (w *waiting) rescue(room []rescued, operands []regalloc.Operand) []rescued {
+	values := slices.Grow(room, len(operands))[:len(operands)]
 	for i, o := range operands {
 		switch source, index := o.Split(); source {
 		case regalloc.RemovedObject:
@@ -50,7 +50,8 @@ func (c *Compiler) Deoptimize(s *vm.Stack) error {
 	w := &waiting{c, s, u, exit}
 	c.slow.noteDeoptimization(u, exit)
 	defer s.Thread.Release(s.Thread.Mark())
-	values := w.rescue(exit.Values)
+	var room [48]rescued
+	values := w.rescue(room[:0], exit.Values)
 	objects, err := w.rebuildObjects()
 	if err != nil {
 		w.abandon(values)
@@ -63,7 +64,7 @@ func (c *Compiler) Deoptimize(s *vm.Stack) error {
 func (w *waiting) rebuildObjects() (objects []vm.Handle, err error) {
 	t, contents := w.s.Thread, make([][]rescued, len(w.exit.Objects))
 	for i, o := range w.exit.Objects {
-		contents[i] = w.rescue(o.Values)
+		contents[i] = w.rescue(nil, o.Values)
 	}
 	objects = make([]vm.Handle, len(contents))
 	for i, o := range w.exit.Objects {

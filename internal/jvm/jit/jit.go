@@ -34,6 +34,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/parse"
 	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -75,6 +76,7 @@ type Compiler struct {
 	spent  atomic.Int64 // nanoseconds
 	slow   *slowList    // or nil
 	worker worker
+	memory ssa.Memory
 
 	anyPending atomic.Bool
 

@@ -10,6 +10,7 @@
 package backend
 
 import (
+	"sync"
 	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/gc/barrier"
@@ -81,6 +82,7 @@ type Target struct {
 	CatchesFaults bool
 	Stubs
 
+	scratch     sync.Pool     // of *regalloc.Allocation
 	allocations atomic.Uint32 // that have been given a counter of births
 }
 

@@ -75,7 +75,12 @@ type Emission struct {
 // Assemble returns the code of a method, or of a loop in it.
 func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
 	f.MaterializeConstants(t.Processor.IsImmediate)
-	e := &Emission{Target: t, Alloc: regalloc.Allocate(f, t.Processor.Registers()), landings: map[*ssa.Block]*regalloc.Exit{}}
+	scratch, ok := t.scratch.Get().(*regalloc.Allocation)
+	if !ok {
+		scratch = new(regalloc.Allocation)
+	}
+	defer t.scratch.Put(scratch)
+	e := &Emission{Target: t, Alloc: scratch.Redo(f, t.Processor.Registers()), landings: map[*ssa.Block]*regalloc.Exit{}}
 	const mostWords = 1 << 14
 	if e.Alloc.Words > mostWords {
 		return nil, errors.New("the frame is too large")

@@ -51,7 +51,8 @@ const (
 	RecordFinalizable = int32(unsafe.Offsetof(class.Record{}.Finalizable))
 	RecordElementSize = int32(unsafe.Offsetof(class.Record{}.ElementSize))
 	RecordReferences  = int32(unsafe.Offsetof(class.Record{}.References))
-	RecordShift       = 6
+	RecordSlots       = int32(unsafe.Offsetof(class.Record{}.Slots))
+	RecordShift       = 7
 )
 
 // Where machine code finds a recorded mutator's world.Births.

@@ -181,14 +181,17 @@ func (a *activation) joinResults(results []edge) *ssa.Value {
 		a.block = nil
 		return nil
 	}
-	live := make(bitset, a.flow.words+1)
+	live, frequency := make(bitset, a.flow.words+1), float32(0)
 	a.flow.liveAcross(live[:a.flow.words], a.index)
+	for _, e := range results { // each has had the frequency of the call
+		frequency = max(frequency, e.block.Frequency)
+	}
 	if a.code.Result(a.index) != class.Void {
 		live.add(uint16(a.flow.registers))
 	}
 	var registers []*ssa.Value
 	a.block, registers = a.merge(results, live)
-	a.registers = registers[:a.flow.registers:a.flow.registers]
+	a.registers, a.block.Frequency = registers[:a.flow.registers:a.flow.registers], frequency
 	return registers[a.flow.registers]
 }
 
@@ -202,7 +205,7 @@ func (a *activation) callBound(m *class.Method, args []*ssa.Value, count int) *s
 			return result
 		}
 	}
-	if code := a.vm.Code(m); code != nil && a.shouldInline(code, count) {
+	if code := a.vm.Code(m); code != nil && a.shouldInline(code, args, count) {
 		return a.inline(code, args)
 	}
 	v := a.emitCall(ssa.Call, a.entryOf(m), args)

@@ -32,43 +32,24 @@ func (a *activation) control(i ir.Instr) {
 			if jumps {
 				target = a.code.Target(a.index)
 			}
-			if a.block == from { // there is no choice
-				a.goTo(target)
-			} else {
-				a.follow(target, ssa.BranchOf(a.index, jumps), int(*i.Outcome(jumps)), total)
+			count := int(*i.Outcome(jumps))
+			if a.block != from { // else there is no choice
+				a.weigh(target, count, total)
 			}
+			a.follow(target, ssa.BranchOf(a.index, jumps), count, total)
 		})
 	}
 }
 
-// A way that is taken less than once in so many times is cold.
-const coldShare = 64
-
-// follow goes one way of a branch, which the interpreter has taken count times out of total.
-func (a *activation) follow(target int, branch int64, count, total int) {
-	if count == 0 && a.Evidence > 0 && total >= a.Evidence {
-		index, before := a.index, a.before
-		a.index, a.before = target, nil // where less is live
-		trap := a.f.NewValue(ssa.Trap, class.Void)
-		trap.Aux = branch
-		a.check(trap, ssa.Untaken)
-		a.block, a.index, a.before = nil, index, before
-		return
-	}
-	// However rarely a loop ends, what follows runs as often as what came before.
-	a.block.Unlikely, a.block.Count = 2*count < total, count
-	a.block.Cold = a.block.Cold || count*coldShare < total-coldShare && !a.region.endsLoop(a.index, target)
-	a.goTo(target)
-}
-
 // switchCounts holds how often a switch has gone to each target.
 type switchCounts struct {
-	byTarget map[int]int
-	total    int
+	byTarget  map[int]int
+	total     int
+	frequency float32 // of the switch
 }
 
 func (a *activation) countCases(i ir.Instr) switchCounts {
-	counts := switchCounts{byTarget: map[int]int{}}
+	counts := switchCounts{byTarget: map[int]int{}, frequency: a.block.Frequency}
 	for index := a.index + 1; index <= a.index+1+int(i.Y); index++ {
 		jump := &a.code.Instrs[index]
 		n := int(*jump.Outcome(true))
@@ -83,11 +64,9 @@ func (a *activation) countCases(i ir.Instr) switchCounts {
 
 // toCase goes to one of a switch's jumps. Among many cases none is cold, since each may be rare.
 func (a *activation) toCase(jump int, counts switchCounts) {
-	if counts.byTarget[a.code.Target(jump)] == 0 {
-		a.follow(jump, ssa.BranchOf(jump, true), 0, counts.total/len(counts.byTarget))
-	} else {
-		a.goTo(jump)
-	}
+	count := counts.byTarget[a.code.Target(jump)]
+	a.block.Frequency = counts.frequency * (float32(count) + 0.5) / float32(counts.total+1)
+	a.follow(jump, ssa.BranchOf(jump, true), count, counts.total/len(counts.byTarget))
 }
 
 // tableSwitch gives the cases that share a target one successor.

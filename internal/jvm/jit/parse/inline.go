@@ -2,46 +2,74 @@ package parse
 
 import (
 	"errors"
+	"slices"
 
+	"github.com/tenure/tenure/internal/jvm/intrinsic"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
 
-// The limits of inlining, in instructions of register code.
+// The limits of inlining, in instructions of register code that would be parsed.
 const (
-	trivialSize  = 12  // costs no more than the call
-	warmSize     = 36  // for a call that has run a few times
-	hotSize      = 160 // for one that runs about as often as its method
-	budget       = 900 // in all, for what is not trivial
-	forcedBudget = 3000
-	deepest      = 12
-	deepestForce = 40
-	warmCalls    = 30
-	hotCalls     = 200
+	trivialSize   = 12  // costs no more than the call
+	warmSize      = 36  // for a call that is made now and then
+	hotSize       = 160 // for one that is made about as often as the code is entered
+	recursiveSize = 64
+	forcedBudget  = 3000 // in all
+	deepest       = 15
+	deepestForce  = 40
+	warmCalls     = 30 // in the interpreter
+	hotCalls      = 200
 )
 
-func (a *activation) shouldInline(code *ir.Code, count int) bool {
+// allowance returns the largest method to inline at a call of some frequency, and how large the whole may then be.
+// Calls are met in the order of the code, so the rare ones must leave room for the frequent.
+func allowance(frequency float32) (size, budget int) {
+	switch {
+	case frequency >= 2:
+		return hotSize, 1800
+	case frequency >= 0.4:
+		return hotSize, 1100
+	case frequency >= 0.1:
+		return hotSize, 600
+	case frequency >= 0.01:
+		return warmSize, 500
+	}
+	return trivialSize, 0
+}
+
+func (a *activation) shouldInline(code *ir.Code, args []*ssa.Value, count int) bool {
 	m, size := code.Method, code.Size()
+	if size > trivialSize && size <= 4*hotSize {
+		size = a.liveSize(code)
+	}
 	recursions := 0
 	for outer := a; outer != nil; outer = outer.outer {
 		if outer.code == code {
 			recursions++
 		}
 	}
-	switch traits := m.Traits(); {
+	largest, budget := allowance(a.block.Frequency)
+	traits := m.Traits()
+	switch {
 	case traits.DontInline || traits.ChangesThread && !a.changesThread() || Refusal(code) != nil:
 		return false
 	case traits.ForceInline || traits.LambdaForm:
 		return a.f.Parsed+size < forcedBudget && a.depth < deepestForce
-	case recursions > 1 || a.depth >= deepestForce:
+	case recursions > 1 || recursions > 0 && size > recursiveSize || a.depth >= deepestForce:
 		return false
-	case size <= trivialSize:
+	case size <= trivialSize && (traits.Intrinsic == intrinsic.None || !a.Outlined(m)):
 		return a.f.Parsed < forcedBudget
-	case a.depth >= deepest || a.f.Parsed+size > budget || a.Outlined(m) || count < hotCalls && m.Class.Extends("java/lang/Throwable"):
+	case a.depth >= deepest || size > largest || a.f.Parsed+size > budget || count < warmCalls:
+		return false
+	case count < hotCalls && m.Class.Extends("java/lang/Throwable"):
 		return false
 	}
-	return size <= warmSize && count >= warmCalls || size <= hotSize && count >= hotCalls
+	return !a.Outlined(m) || traits.Intrinsic == intrinsic.None && recursions == 0 && slices.ContainsFunc(args, isLambda)
 }
+
+// isLambda reports whether a value is of a known hidden class. A method that many callers pass theirs to is worth a copy for each.
+func isLambda(v *ssa.Value) bool { return v.Exact && v.Type.Hidden }
 
 // changesThread reports whether the method being compiled mounts or unmounts a virtual
 // thread. In any other, the current thread is a constant.

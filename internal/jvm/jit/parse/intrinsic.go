@@ -33,6 +33,10 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 		if args[0].Exact {
 			return a.clone(args[0])
 		}
+	case intrinsic.EqualBytes:
+		return a.equalBytes(m, args), true
+	case intrinsic.ArrayCopy:
+		return nil, a.copyToNew(m, args)
 	case intrinsic.CallerClass:
 		for outer := a.outer; outer != nil && a.code.Method.Traits().CallerSensitive; outer = outer.outer {
 			if caller := outer.code.Method; !caller.IsPlumbing() {

@@ -36,6 +36,7 @@ type Request struct {
 	Evidence int
 	// CatchesFaults says that the code survives an access to a mapped file that has been cut short.
 	CatchesFaults bool
+	Memory        *ssa.Memory // may be nil
 	// Stress makes the code leave for the interpreter at this many'th
 	// instruction that is parsed; 0 never does.
 	Stress int
@@ -50,6 +51,7 @@ type parser struct {
 	stableArrays []object.Ref          // whose elements are set only once
 	origins      map[*ssa.Value]origin // of loads
 	stored       map[fieldOf]origin    // in new objects
+	liveSizes    map[*ir.Code]int
 }
 
 // An activation is one method being parsed: the root, or one that is inlined.
@@ -68,6 +70,8 @@ type activation struct {
 	headers  map[int]*header
 	returns  []edge // the result is the only register
 
+	joined *ssa.Block // where it last merged paths
+
 	// The instruction in hand.
 	block     *ssa.Block
 	registers []*ssa.Value
@@ -84,16 +88,18 @@ type edge struct {
 type header struct {
 	block     *ssa.Block
 	registers []uint16 // of its phis
+	loopProfile
 }
 
 // Parse returns the graph of a method.
 func Parse(r Request) (*ssa.Func, error) {
-	p := &parser{Request: r, vm: r.Leaf.VM(), f: ssa.NewFunc(), origins: map[*ssa.Value]origin{}, stored: map[fieldOf]origin{}}
-	if r.Has != nil {
+	p := &parser{Request: r, vm: r.Leaf.VM(), f: ssa.NewFunc(), origins: map[*ssa.Value]origin{}, stored: map[fieldOf]origin{}, liveSizes: map[*ir.Code]int{}}
+	if p.f.Memory = r.Memory; r.Has != nil {
 		p.f.Has = r.Has
 	}
 	a := p.activate(r.Code, nil)
 	a.block = p.f.Blocks[0]
+	a.block.Frequency = 1
 	kinds := a.flow.kindsAt(r.Entry)
 	for _, register := range a.flow.liveBefore(r.Entry).list() {
 		v := p.f.NewValue(ssa.Param, kinds[register])
@@ -132,7 +138,7 @@ func (a *activation) parseFrom(entry int) {
 		return
 	}
 	if len(a.region.order) == 1 && a.region.assigned[entry] == nil {
-		a.parseBlock(entry)
+		a.parseRun(entry)
 		return
 	}
 	a.arrivals, a.headers = map[int][]edge{}, map[int]*header{}
@@ -147,17 +153,20 @@ func (a *activation) parseFrom(entry int) {
 		if assigned := a.region.assigned[start]; assigned != nil {
 			a.openLoop(start, live, assigned)
 		}
-		a.parseBlock(start)
+		a.parseRun(start)
 	}
 }
 
-func (a *activation) parseBlock(start int) {
+// parseRun parses from an instruction to the end of its block.
+func (a *activation) parseRun(start int) {
 	for a.index = start; a.block != nil; a.index++ {
 		if a.index != start && a.flow.leader[a.index] {
 			a.goTo(a.index)
 			return
 		}
-		a.before = nil
+		if a.before = nil; a.split() {
+			return
+		}
 		if !a.code.ServesRecording(a.index) {
 			a.f.Parsed++
 		}
@@ -185,9 +194,9 @@ func (a *activation) merge(edges []edge, live bitset) (*ssa.Block, []*ssa.Value)
 		return edges[0].block, registers
 	}
 	b := a.f.NewBlock()
-	b.Cold = true
+	b.Cold, a.joined = true, b
 	for _, e := range edges {
-		b.Cold = b.Cold && e.block.Cold
+		b.Cold, b.Frequency = b.Cold && e.block.Cold, b.Frequency+e.block.Frequency
 		a.jumpTo(e.block, b)
 	}
 	values := make([]*ssa.Value, len(edges))
@@ -234,7 +243,7 @@ func (a *activation) openLoop(start int, live, assigned bitset) {
 	a.index, a.before = start, nil
 	a.check(a.f.NewValue(ssa.LoopEntry, class.Void), ssa.Hoisted)
 	h := &header{block: a.f.NewBlock()}
-	h.block.Cold = a.block.Cold
+	h.block.Cold, h.block.Frequency = a.block.Cold, a.weighLoop(h, start)
 	a.jumpTo(a.block, h.block)
 	for _, r := range live.list() {
 		if assigned.has(r) {
@@ -270,7 +279,7 @@ func (a *activation) fork(end *ssa.Value, n int, each func(successor int)) {
 	a.add(end)
 	for i := range n {
 		a.block, a.registers = a.f.NewBlock(), registers
-		a.block.Cold = from.Cold
+		a.block.Cold, a.block.Frequency = from.Cold, from.Frequency
 		if from.Link(a.block); i < n-1 {
 			a.registers = slices.Clone(registers)
 		}

@@ -53,8 +53,8 @@ func TestGraphs(t *testing.T) {
 			{"an inlined check has both frames", "inlined", "Guard != b 0 @a @b @a; t1=Div a b; t2=Add t1 a; Return t2"},
 			{"a cold call stays", "cold", "t1=Call ? a; Return t1"},
 			{"one receiver", "one", "t1=CheckNull a @a; t2=CheckClass #Samples$Triangle t1 (mispredicted) @a; Return 3"},
-			{"two receivers", "two", "t1=CheckNull a @a; t2=TypeID t1; If != t2 ? -> 1 2 | 1: t3=CheckClass #Samples$Square t1 (mispredicted) @a; Goto -> 3 | " +
-				"2: t4=Pin #Samples$Triangle t1; Goto -> 3 | 3: t5=Phi 4 3; Return t5"},
+			{"two receivers", "two", "t1=CheckNull a @a; t2=TypeID t1; If != t2 ? -> 1 2 | 1: t3=CheckClass #Samples$Square t1 (mispredicted) @a; Return 4 | " +
+				"2: t4=Pin #Samples$Triangle t1; Return 3"},
 			{"many receivers", "many", "t1=CheckNull a @a; t2=CallVirtual ? t1; Return t2"},
 			{"a method that nothing overrides", "alone", "t1=CheckNull a @a; Return 1"},
 			{"what has not run is a trap", "unreached", "If != a 0 -> 1 2 | 1: Trap (unreached) @b | 2: Return a"},

@@ -108,13 +108,3 @@ func (f *Flow) noteLoop(r *region, preds map[int][]int, latch, header int) {
 		}
 	}
 }
-
-// endsLoop reports whether going from one instruction to another leaves a loop.
-func (r *region) endsLoop(from, to int) bool {
-	for _, body := range r.bodies {
-		if body[from] && !body[to] {
-			return true
-		}
-	}
-	return false
-}

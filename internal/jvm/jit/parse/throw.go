@@ -71,7 +71,7 @@ func (a *activation) sidePath(end *ssa.Value, parse func()) {
 			on = edge{a.block, a.registers}
 			return
 		}
-		a.block.Cold = true
+		a.block.Cold, a.block.Frequency = true, a.block.Frequency/coldShare
 		parse()
 	})
 	a.block, a.registers = on.block, on.registers

@@ -13,8 +13,6 @@ import (
 // A set holds the ids of values.
 type set []uint64
 
-func newSet(n int) set { return make(set, (n+63)/64) }
-
 func (s set) has(id int32) bool { return s[id/64]>>(id%64)&1 != 0 }
 func (s set) add(id int32)      { s[id/64] |= 1 << (id % 64) }
 func (s set) remove(id int32)   { s[id/64] &^= 1 << (id % 64) }
@@ -35,6 +33,7 @@ type liveness struct {
 	values     []*ssa.Value
 	first      []int32 // by block, with the end after the last
 	liveIn     []set   // by block, without its phis
+	sets       set     // the memory of those
 	uses       [][]int32
 	unused     []bool
 	start, end []int32 // the positions between which a value's word is its own
@@ -43,13 +42,13 @@ type liveness struct {
 
 func (a *Allocation) analyse() {
 	f, n := a.f, a.f.NumValues
-	a.values, a.uses, a.unused = make([]*ssa.Value, n), make([][]int32, n), make([]bool, n)
-	a.start, a.end = make([]int32, n), make([]int32, n)
-	a.first, a.liveIn = make([]int32, len(f.Blocks)+1), make([]set, len(f.Blocks))
+	a.values, a.uses, a.unused = zeroed(a.values, n), zeroed(a.uses, n), zeroed(a.unused, n)
+	a.start, a.end = zeroed(a.start, n), zeroed(a.end, n)
+	a.first, a.liveIn = zeroed(a.first, len(f.Blocks)+1), zeroed(a.liveIn, len(f.Blocks))
 	words := len(a.live)
-	sets := make(set, words*len(f.Blocks))
+	a.sets = zeroed(a.sets, words*len(f.Blocks))
 	for i, b := range f.Blocks {
-		a.first[i+1], a.liveIn[i] = a.first[i]+1+int32(len(b.Values)), sets[i*words:][:words]
+		a.first[i+1], a.liveIn[i] = a.first[i]+1+int32(len(b.Values)), a.sets[i*words:][:words]
 	}
 	for _, b := range f.Blocks {
 		a.number(b)
@@ -87,13 +86,13 @@ func (a *Allocation) number(b *ssa.Block) {
 		a.values[v.ID], a.start[v.ID], a.end[v.ID] = v, position, position
 		for _, arg := range v.Args {
 			if !arg.IsConst() && wantsRegisters(v) {
-				a.uses[arg.ID] = append(a.uses[arg.ID], position)
+				a.uses[arg.ID] = a.positions.add(a.uses[arg.ID], position)
 			}
 		}
 	}
 	for phi, arg := range phiArguments(b) {
 		if !arg.IsConst() {
-			a.uses[arg.ID], a.hints[arg.ID] = append(a.uses[arg.ID], position), phi
+			a.uses[arg.ID], a.hints[arg.ID] = a.positions.add(a.uses[arg.ID], position), phi
 		}
 	}
 }
@@ -138,7 +137,7 @@ func (a *Allocation) walkBackwards(b *ssa.Block, final bool) {
 	use := func(x *ssa.Value) {
 		if !x.IsConst() && !a.live.has(x.ID) {
 			if a.live.add(x.ID); final {
-				step.dying, a.end[x.ID] = append(step.dying, x), max(a.end[x.ID], position)
+				step.dying, a.end[x.ID] = a.lists.add(step.dying, x), max(a.end[x.ID], position)
 			}
 		}
 	}

@@ -71,15 +71,26 @@ type Allocation struct {
 	position int32
 	block    *ssa.Block
 	hints    []*ssa.Value // the phi that a value flows into
+
+	holdings  arena[holding]
+	registers arena[Register]
+	lists     arena[*ssa.Value]
+	positions arena[int32]
 }
 
 // Allocate scans an optimised graph.
-func Allocate(f *ssa.Func, m Machine) *Allocation {
-	n := f.NumValues
-	a := &Allocation{
-		Steps: make([]Step, n), f: f, machine: m, stored: make([]bool, n), word: make([]int32, n), in: make([]Register, n),
-		starts: make([]holding, len(f.Blocks)), ends: make([]holding, len(f.Blocks)), live: newSet(n), hints: make([]*ssa.Value, n),
-	}
+func Allocate(f *ssa.Func, m Machine) *Allocation { return new(Allocation).Redo(f, m) }
+
+// Redo is [Allocate] in the memory of an allocation that has served its purpose.
+func (a *Allocation) Redo(f *ssa.Func, m Machine) *Allocation {
+	n, blocks := f.NumValues, len(f.Blocks)
+	a.f, a.machine, a.now = f, m, holding{}
+	a.Steps, a.stored, a.word, a.in, a.hints = zeroed(a.Steps, n), zeroed(a.stored, n), zeroed(a.word, n), zeroed(a.in, n), zeroed(a.hints, n)
+	a.starts, a.ends, a.live = zeroed(a.starts, blocks), zeroed(a.ends, blocks), zeroed(a.live, (n+63)/64)
+	a.holdings.reset()
+	a.registers.reset()
+	a.lists.reset()
+	a.positions.reset()
 	for i := range a.in {
 		a.in[i] = None
 	}
@@ -256,7 +267,7 @@ func wantsRegisters(v *ssa.Value) bool {
 
 func (a *Allocation) step(v *ssa.Value) {
 	s := &a.Steps[v.ID]
-	s.Result, s.Args = None, make([]Register, len(v.Args))
+	s.Result, s.Args = None, a.registers.take(len(v.Args))
 	for i, arg := range v.Args {
 		if !arg.IsConst() && a.in[arg.ID] == None {
 			if a.stored[arg.ID] = true; wantsRegisters(v) {
@@ -268,7 +279,8 @@ func (a *Allocation) step(v *ssa.Value) {
 	if v.Op.IsCall() {
 		a.crossCall(v, s)
 	} else if v.State != nil || v.MayExit() {
-		s.held = new(a.now)
+		s.held = &a.holdings.take(1)[0]
+		*s.held = a.now
 	}
 	v.Needed(0, func(x *ssa.Value) {
 		if !x.IsConst() && a.in[x.ID] == None {
@@ -278,7 +290,7 @@ func (a *Allocation) step(v *ssa.Value) {
 	if v.Op.Collects() {
 		for id := range a.live.all {
 			if x := a.values[id]; x.Kind == class.Reference {
-				s.roots = append(s.roots, x)
+				s.roots = a.lists.add(s.roots, x)
 				a.stored[id] = a.stored[id] || a.in[id] == None
 			}
 		}

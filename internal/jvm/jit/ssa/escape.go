@@ -131,6 +131,9 @@ func (e *escapes) noteUses(v *Value) {
 			continue
 		}
 		o := e.byValue[arg]
+		if i == 1 && v.Op == Store && v.Args[0] == arg && v.Block == arg.Block && !e.isReadOrMerged(v) {
+			continue
+		}
 		if i == 0 && o.escape == nil {
 			if place, ok := placeOf(v); ok {
 				if !slices.Contains(o.places, place) {
@@ -141,6 +144,16 @@ func (e *escapes) noteUses(v *Value) {
 		}
 		o.escape = cmp.Or(o.escape, v)
 	}
+}
+
+// isReadOrMerged reports whether the field that a store writes is used in any way but stores in its
+// block. If not, an object can be put in a field of its own, as a Throwable is, and only states will know.
+func (e *escapes) isReadOrMerged(store *Value) bool {
+	return slices.ContainsFunc(e.f.Blocks, func(b *Block) bool {
+		return slices.ContainsFunc(b.Values, func(v *Value) bool {
+			return (v.Op == Load || v.Op == Store && b != store.Block) && v.Aux == store.Aux && v.Args[0] == store.Args[0]
+		})
+	})
 }
 
 func (e *escapes) onEntry(b *Block) []*Value {

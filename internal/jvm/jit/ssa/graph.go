@@ -48,7 +48,9 @@ type Func struct {
 	Allocations  []Allocation
 	NumValues    int
 	numBlocks    int
-	slab         []Value
+	Memory       *Memory // may be nil
+	slabs        []*slab
+	slab         []Value // what is left of the last
 	states       []*State
 	constants    map[constantKey]*Value
 	branchFolded bool
@@ -60,10 +62,11 @@ type Block struct {
 	Index        int // in Func.Blocks
 	Phis, Values []*Value
 	Preds, Succs []*Block
-	Loop         *Loop // the innermost
-	Cold         bool  // it runs far less often than what is round it
-	Unlikely     bool  // it is the less frequent successor of a branch
-	Count        int   // how often the interpreter has gone this way of a branch
+	Loop         *Loop   // the innermost
+	Cold         bool    // it runs far less often than what is round it
+	Frequency    float32 // as it was parsed: about how often it runs for one entry of the code
+	Unlikely     bool    // it is the less frequent successor of a branch
+	Count        int     // how often the interpreter has gone this way of a branch
 
 	dominator   *Block
 	first, last int // its subtree of the dominator tree, numbered in preorder
@@ -160,7 +163,8 @@ func (f *Func) NewBlock() *Block {
 // NewValue returns a value that is in no block yet.
 func (f *Func) NewValue(op Op, kind class.Kind, args ...*Value) *Value {
 	if len(f.slab) == 0 {
-		f.slab = make([]Value, min(16+f.NumValues, 256))
+		f.slabs = append(f.slabs, f.Memory.take())
+		f.slab = f.slabs[len(f.slabs)-1][:]
 	}
 	v := &f.slab[0]
 	v.ID, v.Op, v.Kind, v.Args = int32(f.NumValues), op, kind, append(v.storage[:0], args...)

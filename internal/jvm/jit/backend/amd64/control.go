@@ -129,30 +129,46 @@ func (e *emitter) Call(v *ssa.Value, result x64.Reg, args []x64.Reg) {
 // dispatch adds to DX, the space, what the table of the receiver AX has for the
 // resolved entry. A miss adds 0, and that entry leads to Go.
 func (e *emitter) dispatch(entry *ssa.Value) {
-	const mask, table, selector, position = x64.CX, x64.BX, x64.SI, x64.DI
-	e.Op(x64.Load, 4, ax, field(ax, object.TypeOffset))
-	e.Shift(x64.ShiftLeft, 4, ax, backend.RecordShift)
-	e.Op(x64.Load, 8, mask, x64.Indexed(dx, ax, 1, 0))
+	const record, selector = x64.R9, x64.SI
+	e.Op(x64.Load, 4, record, field(ax, object.TypeOffset))
+	e.Shift(x64.ShiftLeft, 4, record, backend.RecordShift)
 	if entry.IsConst() {
-		e.MoveConst(selector, int64(e.target.VM.Classes.Space.Entry(class.Address(entry.Aux)).Selector))
+		key, found := e.target.VM.Classes.Space.Entry(class.Address(entry.Aux)).Selector, e.NewLabel()
+		slot := x64.Indexed(dx, record, 1, backend.RecordSlots+8*int32(key%class.RecordSlots))
+		e.Op(x64.Load, 8, ax, slot)
+		e.ArithConst(x64.Cmp, 4, x64.R(ax), int32(key))
+		e.JumpIf(x64.NotEqual, e.Rarely(func() {
+			e.MoveConst(selector, int64(key))
+			e.searchTable(record, selector)
+			e.ArithConst(x64.Cmp, 8, slot, 0)
+			e.JumpIf(x64.NotEqual, found)
+			e.Op(x64.Store, 8, ax, slot)
+			e.Jump(found)
+		}))
+		e.Place(found)
 	} else {
 		e.Op(x64.Load, 4, selector, x64.Indexed(dx, resolvedEntry, 1, backend.EntrySelector))
+		e.searchTable(record, selector)
 	}
+	e.Shift(x64.ShiftRight, 8, ax, 32)
+	e.Arith(x64.Add, 8, dx, x64.R(ax))
+}
+
+// searchTable leaves in AX the word for a selector, or 0. The record is an offset from DX.
+func (e *emitter) searchTable(record, selector x64.Reg) {
+	const mask, table, position = x64.CX, x64.BX, x64.DI
+	e.Op(x64.Load, 8, mask, x64.Indexed(dx, record, 1, 0))
 	e.Move(8, table, mask)
 	e.Shift(x64.ShiftRight, 8, table, 32)
 	e.Arith(x64.Add, 8, table, x64.R(dx))
 	e.Move(4, position, selector)
-	again, found := e.Here(), e.NewLabel()
+	again := e.Here()
 	e.Arith(x64.And, 4, position, x64.R(mask))
 	e.Op(x64.Load, 8, ax, x64.Indexed(table, position, 8, 0))
 	e.Arith(x64.Cmp, 4, ax, x64.R(selector))
-	e.JumpIf(x64.NotEqual, e.Rarely(func() {
+	e.Skip(x64.Equal, func() {
 		e.Unary(x64.Increment, 4, x64.R(position))
 		e.Op(x64.Test, 8, ax, x64.R(ax))
 		e.JumpIf(x64.NotEqual, again)
-		e.JumpIf(x64.Always, found)
-	}))
-	e.Place(found)
-	e.Shift(x64.ShiftRight, 8, ax, 32)
-	e.Arith(x64.Add, 8, dx, x64.R(ax))
+	})
 }
