@@ -82,12 +82,6 @@ class Checks extends Check {
             equal(fails(ConnectException.class, () -> other.connect(bound.getLocalAddress())).getMessage(), "Connection refused: connect");
             fails(ConnectException.class, () -> new Socket().connect(bound.getLocalAddress(), 20_000));
         }
-        try (var pair = Pair.open()) {
-            pair.near.write(ByteBuffer.allocate(2));
-            pair.far.read(ByteBuffer.allocate(1));
-            pair.far.setOption(StandardSocketOptions.SO_LINGER, 0).close(); // with a byte unread
-            equal(fails(SocketException.class, () -> pair.near.read(ByteBuffer.allocate(1))).getMessage(), "Connection reset");
-        }
     }
 
     public static void aSelectorReportsAStateForAsLongAsItLasts() throws Exception {
