@@ -1,4 +1,4 @@
-//go:build linux && !static
+//go:build (linux || (windows && amd64)) && !static
 
 package launch
 

@@ -1,4 +1,4 @@
-//go:build static || !linux
+//go:build static || !(linux || (windows && amd64))
 
 package launch
 

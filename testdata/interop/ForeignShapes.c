@@ -10,7 +10,7 @@
     }
 
 THROUGH(Bytes, char a[3])
-THROUGH(Longs, long a; long b)
+THROUGH(Longs, long long a; long long b)
 THROUGH(Mixed, double a; int b; int c)
 THROUGH(Floats, float a; float b; float c; float d)
 THROUGH(Large, char a[37])

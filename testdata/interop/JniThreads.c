@@ -1,5 +1,9 @@
 #include <jni.h>
+#ifdef _WIN32
+#define nl_langinfo(item) "UTF-8" // C has no locale of the user's there
+#else
 #include <langinfo.h>
+#endif
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-//go:build linux
+//go:build linux || (windows && amd64)
 
 package jni
 
@@ -192,7 +192,7 @@ func callDown(t *vm.Thread, args []vm.Value) (vm.Value, error) {
 		e.errno = cabi.Errno()
 	}
 	if e.run(); state != 0 {
-		*cabi.At[int32](state) = *e.errno
+		f.SaveState(state, *e.errno)
 	}
 	var value vm.Value
 	if results != 0 {

@@ -1,4 +1,4 @@
-//go:build linux
+//go:build linux || (windows && amd64)
 
 package jni
 
@@ -52,7 +52,7 @@ func invocations() []func(*cabi.Frame) {
 	return []func(*cabi.Frame){
 		func(f *cabi.Frame) { f.Out[0] = failure }, // DestroyJavaVM: it is the launcher's, or the host's
 		ofVM(failure, func(b *bridge, f *cabi.Frame) uint64 { return b.attachCurrentThread(f, false) }),
-		ofVM(ok, func(b *bridge, _ *cabi.Frame) uint64 { return b.detach() }),
+		ofVM(ok, func(b *bridge, _ *cabi.Frame) uint64 { return b.detach(cabi.Thread()) }),
 		func(f *cabi.Frame) {
 			*cabi.At[uint64](f.Int[1]) = 0
 			getEnv(f)
@@ -140,8 +140,8 @@ func (b *bridge) attach(name string, group vm.NativeRef, daemon bool) (e *env) {
 }
 
 // detach is also run for a thread that ends while it is attached.
-func (b *bridge) detach() uint64 {
-	if e := b.current(); e != nil && !e.retire() {
+func (b *bridge) detach(thread uint64) uint64 {
+	if e := b.envOn(thread); e != nil && !e.retire() {
 		return failure // it has Java frames
 	}
 	return ok

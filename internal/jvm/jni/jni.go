@@ -1,4 +1,4 @@
-//go:build linux
+//go:build linux || (windows && amd64)
 
 // Package jni runs C for a VM: the Java Native Interface, and the calls of
 // java.lang.foreign. A program that imports it needs the system's C library.

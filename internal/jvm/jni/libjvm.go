@@ -1,13 +1,13 @@
-//go:build linux
+//go:build linux || (windows && amd64)
 
 package jni
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tenure/tenure/internal/platform/cabi"
+	"github.com/tenure/tenure/internal/platform/files"
 )
 
 // provideLibJVM stands in for HotSpot's library, which some others are linked to: the JDK's
@@ -23,16 +23,18 @@ func provideLibJVM(javaHome string) error {
 			}
 		},
 		"jio_vsnprintf": boundedPrint,
+		"jio_vfprintf":  func(f *cabi.Frame) { f.Out[0] = uint64(cabi.Print(f.Int[0], f.Int[1], f.Int[2])) },
 	}
-	for _, file := range []string{"libjava.so", "libnet.so", "libnio.so"} {
-		for _, name := range cabi.Imports(filepath.Join(javaHome, "lib", file)) {
+	for _, library := range []string{"java", "net", "nio", "awt"} {
+		for _, name := range cabi.Imports(libraryOfJDK(javaHome, library)) {
 			if strings.HasPrefix(name, "JVM_") {
 				handlers[name] = func(*cabi.Frame) { process.fatal("native code calls " + name + ", which only HotSpot has") }
 			}
 		}
 	}
 	handlers["JVM_IsStaticallyLinked"] = func(*cabi.Frame) {}
-	addresses := map[string]uint64{"jio_vfprintf": cabi.Find(cabi.Everywhere, "vfprintf")}
+	prepareSystem(javaHome, handlers)
+	addresses := map[string]uint64{}
 	for name, handler := range handlers {
 		address, err := cabi.NewCallback(handler)
 		if err != nil {
@@ -40,7 +42,7 @@ func provideLibJVM(javaHome string) error {
 		}
 		addresses[name] = address
 	}
-	return cabi.Provide("libjvm.so", "SUNWprivate_1.1", addresses)
+	return cabi.Provide(files.Library("jvm"), "SUNWprivate_1.1", addresses)
 }
 
 // createdVMs gives a Java thread its own VM alone: C asks for one, and expects no more.
@@ -63,7 +65,7 @@ func createdVMs(f *cabi.Frame) {
 func boundedPrint(f *cabi.Frame) {
 	f.Out[0] = failure
 	if size := int64(f.Int[1]); size > 0 {
-		if n := int32(cabi.Call(cabi.Find(cabi.Everywhere, "vsnprintf"), f.Int[:4]...)); int64(n) < size {
+		if n := cabi.Format(f.Int[0], f.Int[1], f.Int[2], f.Int[3]); int64(n) < size {
 			f.Out[0] = uint64(n)
 		}
 	}

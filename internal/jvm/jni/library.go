@@ -1,4 +1,4 @@
-//go:build linux
+//go:build linux || (windows && amd64)
 
 package jni
 
@@ -15,6 +15,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/natives/misc"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/platform/cabi"
+	"github.com/tenure/tenure/internal/platform/files"
 )
 
 // The class library keeps each loader's libraries, and unloads them once it has died.
@@ -51,7 +52,7 @@ func libraryNatives() []native.Set {
 // findBuiltIn lets the real awt be loaded, which fonts and images need. A guest keeps the
 // empty one: only one VM of a process could have it, and all need it for the likes of Color.
 func findBuiltIn(t *vm.Thread, file vm.Handle) (vm.Handle, error) {
-	if t.GoString(file) == "libawt.so" && t.VM().NativeCode().(*support).ownsProcess {
+	if t.GoString(file) == files.Library("awt") && t.VM().NativeCode().(*support).ownsProcess {
 		return vm.Null, nil
 	}
 	return misc.FindBuiltIn(t, file)
@@ -135,11 +136,11 @@ func (e *env) notify(handle uint64, hook string) (result uint64, found bool, err
 }
 
 // initializeEncoding is for the JDK's own libraries, which convert names through helpers in its
-// libjava.so. HotSpot's boot tells that the encoding.
+// library java. HotSpot's boot tells that the encoding.
 func (e *env) initializeEncoding(handle uint64) error {
 	t := e.t
-	function := find(t, handle, "InitializeEncoding")
-	if path, _ := cabi.Locate(function); filepath.Base(path) != "libjava.so" || e.bridge.encoded.Load() {
+	function := find(t, withHelpers(handle), "InitializeEncoding")
+	if path, _ := cabi.Locate(function); filepath.Base(path) != files.Library("java") || e.bridge.encoded.Load() {
 		return nil
 	}
 	key, err := t.NewString("sun.jnu.encoding")
@@ -210,7 +211,23 @@ func (*support) Link(t *vm.Thread, m *class.Method) (*vm.Native, error) {
 	return nil, nil
 }
 
+// findInJDK opens a library that passes for built in, for a native that is not written in Go.
+func findInJDK(t *vm.Thread, name, symbol string) (uint64, error) {
+	e, err := envOf(t)
+	if err != nil {
+		return 0, err
+	}
+	handle, _, err := e.open(libraryOfJDK(t.VM().JavaHome(), name))
+	if handle == 0 {
+		return 0, err
+	}
+	return find(t, handle, symbol), err
+}
+
 func findNative(t *vm.Thread, m *class.Method, symbol string) (uint64, error) {
+	if library := partlyBuiltIn(m.Class.Module().Name); library != "" {
+		return findInJDK(t, library, symbol)
+	}
 	name, err := t.NewString(symbol)
 	if err != nil {
 		return 0, err

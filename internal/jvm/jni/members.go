@@ -1,4 +1,4 @@
-//go:build linux
+//go:build linux || (windows && amd64)
 
 package jni
 
@@ -129,7 +129,7 @@ func setField(k class.Kind) implementation {
 		holder, field := e.access(f, k)
 		word := f.Int[3]
 		if isFloat(k) {
-			word = f.Float[0]
+			word = f.FirstFloat(3)
 		}
 		order.Keep() // for a volatile field; the thread fences as it blocks again
 		e.t.Set(holder, field, e.fromC(k, word))

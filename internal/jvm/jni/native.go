@@ -1,4 +1,4 @@
-//go:build linux
+//go:build linux || (windows && amd64)
 
 package jni
 
@@ -24,7 +24,7 @@ func bind(m *class.Method, function uint64) *vm.Native {
 		ints++
 	}
 	for _, k := range b.traits.Params {
-		if isFloat(k) {
+		if isFloat(k) && !cabi.Positional {
 			floats++
 		} else {
 			ints++
@@ -55,13 +55,16 @@ func (b *binding) call(t *vm.Thread, args []vm.Value) (vm.Value, error) {
 		word, place := uint64(args[i]), &ints
 		if k == class.Reference {
 			word = uint64(t.Refs.Take(args[i].Handle()))
-		} else if isFloat(k) {
+		} else if isFloat(k) && !cabi.Positional {
 			place = &floats
 		}
 		if len(*place) == 0 {
 			place = &stack
 		}
 		(*place)[0], *place = word, (*place)[1:]
+	}
+	if cabi.Positional { // the callee looks only at the register of the right sort
+		copy(f.Float[:], f.Int[:cabi.IntArguments])
 	}
 	e.run()
 	value := primitive(b.traits.Result, result(f, b.traits.Result))

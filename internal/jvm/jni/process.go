@@ -1,4 +1,4 @@
-//go:build linux
+//go:build linux || (windows && amd64)
 
 package jni
 
@@ -10,6 +10,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/platform/cabi"
+	"github.com/tenure/tenure/internal/platform/files"
 )
 
 // What C has once in a process, whatever the number of VMs.
@@ -43,14 +44,14 @@ func (p *processState) open(machine *vm.VM, ownsProcess bool) (err error) {
 		return err
 	}
 	if err := provideLibJVM(machine.JavaHome()); err != nil { // most libraries do without
-		fmt.Fprintf(machine.Streams().Stderr, "Warning: native libraries that need libjvm.so will not load: %v\n", err)
+		fmt.Fprintf(machine.Streams().Stderr, "Warning: native libraries that need %s will not load: %v\n", files.Library("jvm"), err)
 	}
 	return cabi.WatchCrashes(p.reportCrash)
 }
 
-func (p *processState) detachEverywhere() {
+func (p *processState) detachEverywhere(thread uint64) {
 	for _, b := range p.all() {
-		b.detach()
+		b.detach(thread)
 	}
 }
 

@@ -42,22 +42,10 @@ var watch watcher
 const (
 	infoCode, infoAddress = 8, 16 // in a siginfo_t
 	raisedByThread        = -6    // SI_TKILL; a code above 0 is the processor's
-	// goroutineThread is where the runtime's record of a goroutine points to that of its
-	// thread, whose first word points to the one that stands for the system's stack.
-	goroutineThread = 48 //nolint:unused // only the assembly does
 
 	sysWrite, sysFutex, sysKill = unix.SYS_WRITE, unix.SYS_FUTEX, unix.SYS_KILL
 	futexWake                   = 1
 )
-
-// A Crash is a fatal signal in C.
-type Crash struct {
-	Signal  string
-	Thread  uint64 // see [Thread]
-	PC      uint64
-	Access  bool // it was an access to memory,
-	Address uint64
-}
 
 // WatchCrashes has report called at the first crash, while the thread stands still. If
 // that returns, the crash takes its course. It may be called once.

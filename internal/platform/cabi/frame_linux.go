@@ -1,59 +1,9 @@
 package cabi
 
-import (
-	"unsafe"
+import "unsafe"
 
-	"golang.org/x/sys/unix"
-)
-
-// A Frame is the registers and the stack of one call. A float is the low half of its word.
-type Frame struct {
-	Int      [9]uint64 // in the order of arguments; see [ArgumentRegister] for the others
-	Float    [8]uint64
-	Stack    uint64 // the address of the arguments that no register takes
-	Words    uint64 // how many of those a call passes
-	Target   uint64 // the function's address, or in a callback its number
-	Out      [2]uint64
-	OutFloat [4]uint64
-}
-
-// IntArguments and FloatArguments are how many arguments of each sort go in registers.
-const (
-	IntArguments   = intArguments
-	FloatArguments = len(Frame{}.Float)
-)
-
-// The addresses of functions in assembly that follow C's convention.
-var callAddress, callbackAddress, forgetGoAddress, crashAddress uintptr
-
-//go:linkname cgocall runtime.cgocall
-func cgocall(function uintptr, argument unsafe.Pointer) int32
-
-// Call calls the frame's target on the system's stack. It reads the arguments first and
-// writes the results last, so a callback may use the same frame for a call of its own.
-func (f *Frame) Call() { cgocall(callAddress, unsafe.Pointer(f)) }
-
-// Call calls a function of a few integers and addresses.
-func Call(function uint64, args ...uint64) uint64 {
-	f := &Frame{Target: function}
-	copy(f.Int[:IntArguments], args)
-	f.Call()
-	return f.Out[0]
-}
-
-// At returns the value at an address of C's.
-func At[T any](address uint64) *T { return *(**T)(unsafe.Pointer(&address)) } // the compiler takes the result of unsafe.Add never to be nil
-
-// Slice returns n values at an address of C's.
-func Slice[T any](address uint64, n int) []T { return unsafe.Slice(At[T](address), n) }
-
-// String returns the bytes at an address, up to a zero; for NULL, none.
-func String(address uint64) string { return unix.BytePtrToString(At[byte](address)) }
-
-// Arguments reads those of a variadic call, one by one.
-type Arguments struct {
-	ints, intsEnd, floats, floatsEnd, floatStep, stack uint64
-}
+// Positional says whether the first arguments, of either sort, share one sequence of registers.
+const Positional = false
 
 // After returns the arguments of a callback that follow its first n, none of which is a float.
 func (f *Frame) After(n int) Arguments {
@@ -61,16 +11,8 @@ func (f *Frame) After(n int) Arguments {
 	return Arguments{ints + 8*uint64(n), ints + 8*IntArguments, floats, floats + 8*uint64(FloatArguments), 8, f.Stack}
 }
 
-// Int returns the next integer or address.
-func (a *Arguments) Int() uint64 { return a.next(&a.ints, a.intsEnd, 8) }
+// FirstFloat returns the argument of a callback that follows its first n, none of which is a float.
+func (f *Frame) FirstFloat(int) uint64 { return f.Float[0] }
 
-// Double returns the bits of the next double.
-func (a *Arguments) Double() uint64 { return a.next(&a.floats, a.floatsEnd, a.floatStep) }
-
-func (a *Arguments) next(cursor *uint64, end, step uint64) uint64 {
-	if *cursor >= end {
-		cursor, step = &a.stack, 8
-	}
-	*cursor += step
-	return *At[uint64](*cursor - step)
-}
+// SaveState writes what java.lang.foreign captures after a call.
+func (f *Frame) SaveState(address uint64, errno int32) { *At[int32](address) = errno }

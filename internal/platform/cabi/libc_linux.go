@@ -40,6 +40,8 @@ func libc(name string) func(args ...uint64) uint64 {
 var (
 	malloc        = libc("malloc")
 	free          = libc("free")
+	vfprintf      = libc("vfprintf")
+	vsnprintf     = libc("vsnprintf")
 	fflush        = libc("fflush")
 	finalize      = libc("__cxa_finalize")
 	errnoLocation = libc("__errno_location")
@@ -66,14 +68,16 @@ func AdoptLocale() {
 	}
 }
 
-// Allocate returns n bytes of C's, not zeroed, or 0 if there is no room.
-func Allocate(n int) uint64 { return malloc(uint64(max(n, 1))) }
-
-// Free gives back what Allocate returned.
-func Free(address uint64) { free(address) }
-
 // Flush writes what C's streams have buffered. Go ends a process without that.
 func Flush() { fflush(0) }
+
+// Print is vfprintf.
+func Print(stream, format, list uint64) int32 { return int32(vfprintf(stream, format, list)) }
+
+// Format is vsnprintf.
+func Format(buffer, size, format, list uint64) int32 {
+	return int32(vsnprintf(buffer, size, format, list))
+}
 
 // RunExitHandlers runs what C has registered for the end of the process, as exit would.
 func RunExitHandlers() { finalize(0) }
@@ -97,13 +101,6 @@ func SaveAddresses() {
 		Free(attributes)
 	}
 }
-
-// Thread identifies the calling thread of the system among those that are alive. This and
-// the following are for a goroutine that is locked to its thread, or in a callback.
-func Thread() uint64
-
-// Errno returns the thread's errno, which Go itself never writes.
-func Errno() *int32 { return At[int32](errnoLocation()) }
 
 const attributeBytes = 128 // twice a pthread_attr_t
 
@@ -133,13 +130,13 @@ type ExitWatch struct{ key uint64 }
 const exitRounds = 3
 
 // NewExitWatch returns a watch that lasts as long as the process.
-func NewExitWatch(ending func()) (*ExitWatch, error) {
+func NewExitWatch(ending func(thread uint64)) (*ExitWatch, error) {
 	w := new(ExitWatch)
 	destructor, err := NewCallback(func(f *Frame) {
 		if rounds := f.Int[0]; rounds > 1 {
 			setSpecific(w.key, rounds-1)
 		} else {
-			ending()
+			ending(Thread())
 		}
 	})
 	if err != nil {

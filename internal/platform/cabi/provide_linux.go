@@ -2,7 +2,6 @@ package cabi
 
 import (
 	"debug/elf"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"maps"
@@ -41,16 +40,6 @@ func Provide(name, version string, functions map[string]uint64) error {
 		return errors.Join(err, unix.Close(fd))
 	}
 	return nil
-}
-
-// An image is an ELF file whose addresses are its offsets.
-type image []byte
-
-func (m *image) add(alignment int, data any) (address uint64) {
-	*m = append(*m, make([]byte, -len(*m)&(alignment-1))...)
-	address = uint64(len(*m))
-	*m, _ = binary.Append(*m, binary.LittleEndian, data) // all that is added has a fixed size
-	return address
 }
 
 // A versionDefinition is an Elf64_Verdef with its one Elf64_Verdaux.

@@ -50,7 +50,7 @@ func LoadBuiltIn(t *native.Thread, lib, name native.Handle, isBuiltIn bool) (boo
 		if _, err := os.Stat(path); err != nil {
 			return false, nil // the library goes on searching, and words the error
 		}
-		return false, class.Errorf("UnsatisfiedLinkError", "%s: this build of Tenure cannot load native libraries; that takes the command for Linux with glibc, or Config.NativeCode in a Go program", path)
+		return false, class.Errorf("UnsatisfiedLinkError", "%s: this build of Tenure cannot load native libraries; that takes the command for Windows or for Linux with glibc, or Config.NativeCode in a Go program", path)
 	}
 	const jniVersion = 0x10008
 	t.SetField(lib, library.NativeLibraryVersion, vm.Int(jniVersion))

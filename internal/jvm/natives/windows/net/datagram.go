@@ -25,7 +25,7 @@ var datagramChannel = native.Class("sun/nio/ch/DatagramChannelImpl",
 				return sendTo.call(uintptr(c.Handle), uintptr(data), uintptr(n), 0, uintptr(to), uintptr(toSize))
 			})
 		})
-		return int32(put), socketError(err, "send")
+		return int32(put), socketError(err, "sendto")
 	}),
 	native.Proc2("disconnect0("+descriptor+"Z)V", func(t *native.Thread, s native.Handle, v6 bool) error {
 		var nowhere windows.Sockaddr = &windows.SockaddrInet4{}

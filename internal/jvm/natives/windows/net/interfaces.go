@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/netip"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -114,6 +115,7 @@ func links(t *native.Thread) ([]*inet.Link, error) {
 					l.Bindings = append(l.Bindings, binding(own, u.OnLinkPrefixLength))
 				}
 			}
+			slices.SortStableFunc(l.Bindings, func(a, b inet.Binding) int { return a.IP.BitLen() - b.IP.BitLen() })
 			all = append(all, l)
 		}
 		return all, err

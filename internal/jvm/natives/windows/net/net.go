@@ -80,6 +80,8 @@ func familiar(errno windows.Errno) (class, words string) {
 		words = "Connection reset by peer"
 	case windows.WSAEINVAL:
 		words = "Invalid argument"
+	case windows.WSAEMSGSIZE:
+		words = "The message is larger than the maximum supported by the underlying transport"
 	case windows.WSAENETUNREACH:
 		words = "Network is unreachable"
 	case windows.WSAENOTCONN:
