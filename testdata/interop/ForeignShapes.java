@@ -64,13 +64,13 @@ public class ForeignShapes {
             MemorySegment line = arena.allocate(100);
             function("snprintf", FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, ADDRESS, JAVA_INT, JAVA_DOUBLE, ADDRESS, JAVA_LONG, JAVA_DOUBLE),
                     Linker.Option.firstVariadicArg(3))
-                    .invoke(line, 100L, arena.allocateFrom("%d %.1f %s %ld %.1f"), -1, 2.5, arena.allocateFrom("three"), 4L << 40, 5.5);
+                    .invoke(line, 100L, arena.allocateFrom("%d %.1f %s %lld %.1f"), -1, 2.5, arena.allocateFrom("three"), 4L << 40, 5.5);
             System.out.println(line.getString(0));
 
             MemorySegment state = arena.allocate(Linker.Option.captureStateLayout());
-            int failed = (int) function("chdir", FunctionDescriptor.of(JAVA_INT, ADDRESS), Linker.Option.captureCallState("errno"))
+            int failed = (int) function("remove", FunctionDescriptor.of(JAVA_INT, ADDRESS), Linker.Option.captureCallState("errno"))
                     .invokeExact(state, arena.allocateFrom("absent"));
-            System.out.println(failed + " " + state.get(JAVA_INT, 0));
+            System.out.println(failed + " " + state.get(JAVA_INT, Linker.Option.captureStateLayout().byteOffset(MemoryLayout.PathElement.groupElement("errno"))));
 
             int[] numbers = {1, 2, 3, 4, 5};
             MemorySegment onHeap = MemorySegment.ofArray(numbers);
@@ -86,7 +86,7 @@ public class ForeignShapes {
             MethodHandle abs = function("abs", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
             long sum = 0;
             for (int i = 0; i < 100_000; i++) sum += (int) abs.invokeExact(-i);
-            System.out.println(sum + " " + SymbolLookup.libraryLookup("libm.so.6", arena).find("cbrt").isPresent());
+            System.out.println(sum + " " + SymbolLookup.libraryLookup(System.getProperty("os.name").startsWith("Windows") ? "ucrtbase.dll" : "libm.so.6", arena).find("cbrt").isPresent());
         }
     }
 }

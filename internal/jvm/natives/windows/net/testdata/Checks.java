@@ -74,6 +74,18 @@ class Checks extends Check {
         }
     }
 
+    /** The test ends by closing the VM, which waits for these threads. */
+    public static void waitsAreLeftForTheHaltToEnd() throws Exception {
+        Pair pair = Pair.open();
+        blocked("read0", () -> pair.near.read(ByteBuffer.allocate(1)));
+        blocked("write0", () -> {
+            while (true) pair.near.write(ByteBuffer.allocateDirect(1 << 16));
+        });
+        blocked("accept", ServerSocketChannel.open().bind(ANY_PORT)::accept);
+        blocked("(wait|poll0)", Selector.open()::select);
+        that(!AsynchronousServerSocketChannel.open().bind(ANY_PORT).accept().isDone(), "somebody has connected");
+    }
+
     public static void errorsHaveTheirOwnExceptions() throws Exception {
         try (var server = ServerSocketChannel.open().bind(ANY_PORT); var other = ServerSocketChannel.open()) {
             equal(fails(BindException.class, () -> other.bind(server.getLocalAddress())).getMessage(), "Address already in use: bind");
