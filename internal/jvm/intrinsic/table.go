@@ -26,9 +26,18 @@ const (
 	Rint
 	Floor
 	Ceil
+	Sin
+	Cos
+	Tan
+	Exp
+	Log
+	Log10
 	Power
+	Box
 	MultiplyExact
 	CRC32Byte
+	CRC32
+	CRC32C
 	MultiplyHigh
 	MultiplyAdd
 	SameBits
@@ -38,6 +47,7 @@ const (
 	ReverseBytes
 	CheckIndex
 	NewArray
+	ArrayLength
 	ArrayCopy
 	FillBytes
 	FillChars
@@ -85,7 +95,7 @@ var table = []Intrinsic{
 	// Objects and classes.
 	{InitObject, Instruction, "java/lang/Object", "<init>", ""},
 	{GetClass, Instruction, "java/lang/Object", "getClass", ""},
-	{Clone, Graph, "java/lang/Object", "clone", ""},
+	{Clone, Graph | Routine, "java/lang/Object", "clone", "()Ljava/lang/Object;"},
 	{IdentityHash, Routine, "java/lang/Object", "hashCode", "()I"},
 	{IdentityHash, Routine, "java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I"},
 	{IsArray, Graph | Routine | Go, "java/lang/Class", "isArray", "()Z"},
@@ -111,13 +121,17 @@ var table = []Intrinsic{
 	{Floor, Graph, "java/lang/StrictMath", "floor", ""},
 	{Ceil, Graph, "java/lang/StrictMath", "ceil", ""},
 	{None, Go, "java/lang/StrictMath", "", ""},
-	{None, Go, "java/lang/Math", "sin", ""},
-	{None, Go, "java/lang/Math", "cos", ""},
-	{None, Go, "java/lang/Math", "tan", ""},
-	{None, Go, "java/lang/Math", "exp", ""},
-	{None, Go, "java/lang/Math", "log", ""},
-	{None, Go, "java/lang/Math", "log10", ""},
+	{Sin, Graph | Go, "java/lang/Math", "sin", ""},
+	{Cos, Graph | Go, "java/lang/Math", "cos", ""},
+	{Tan, Graph | Go, "java/lang/Math", "tan", ""},
+	{Exp, Graph | Go, "java/lang/Math", "exp", ""},
+	{Log, Graph | Go, "java/lang/Math", "log", ""},
+	{Log10, Graph | Go, "java/lang/Math", "log10", ""},
 	{Power, Graph | Go, "java/lang/Math", "pow", ""},
+	{Box, Graph, "java/lang/Integer", "valueOf", "(I)Ljava/lang/Integer;"},
+	{Box, Graph, "java/lang/Long", "valueOf", "(J)Ljava/lang/Long;"},
+	{Box, Graph, "java/lang/Character", "valueOf", "(C)Ljava/lang/Character;"},
+	{Box, Graph, "java/lang/Short", "valueOf", "(S)Ljava/lang/Short;"},
 	{MultiplyExact, Graph, "java/lang/Math", "multiplyExact", ""},
 	{Min, Graph, "java/lang/Math", "min", ""},
 	{Max, Graph, "java/lang/Math", "max", ""},
@@ -140,6 +154,7 @@ var table = []Intrinsic{
 	// Arrays and strings.
 	{CheckIndex, Graph, "jdk/internal/util/Preconditions", "checkIndex", ""},
 	{NewArray, Graph | Routine, "java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)Ljava/lang/Object;"},
+	{ArrayLength, Graph, "java/lang/reflect/Array", "getLength", ""},
 	{ArrayCopy, Routine, "java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V"},
 	{FillBytes, Routine, "java/util/Arrays", "fill", "([BB)V"},
 	{FillChars, Routine, "java/util/Arrays", "fill", "([CC)V"},
@@ -167,7 +182,8 @@ var table = []Intrinsic{
 
 	// Checksums, digests and ciphers.
 	{CRC32Byte, Graph, "java/util/zip/CRC32", "update", "(II)I"},
-	{None, Go, "java/util/zip/CRC32C", "updateBytes", ""},
+	{CRC32, Routine, "java/util/zip/CRC32", "updateBytes0", "(I[BII)I"},
+	{CRC32C, Routine | Go, "java/util/zip/CRC32C", "updateBytes", "(I[BII)I"},
 	{None, Go, "java/util/zip/CRC32C", "updateDirectByteBuffer", ""},
 	{None, Go, "sun/security/provider/DigestBase", "implCompressMultiBlock0", ""},
 	{None, Go, "sun/security/provider/MD5", "implCompress0", ""},

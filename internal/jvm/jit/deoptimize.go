@@ -70,6 +70,8 @@ func (w *waiting) rebuildObjects() (objects []vm.Handle, err error) {
 	for i, o := range w.exit.Objects {
 		if o.Class.IsArray() {
 			objects[i], err = t.NewArray(o.Class.Component, o.Length)
+		} else if o.Cached {
+			objects[i], err = t.ValueOf(o.Class, contents[i][0].value)
 		} else {
 			objects[i], err = t.New(o.Class)
 		}

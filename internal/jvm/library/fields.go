@@ -112,6 +112,7 @@ var (
 	StringCoder     = field("coder", str)
 	CompactStrings  = field("COMPACT_STRINGS", str)
 	BoxValue        = field("value", boxes...)
+	BoxCache        = field("cache", "java/lang/Integer$IntegerCache", "java/lang/Long$LongCache", "java/lang/Character$CharacterCache", "java/lang/Short$ShortCache").sometimes()
 	BufferAddress   = field("address", "java/nio/Buffer")
 	BufferCapacity  = field("capacity", "java/nio/Buffer")
 	BufferCleaner   = field("cleaner", "java/nio/DirectByteBuffer").forTools()

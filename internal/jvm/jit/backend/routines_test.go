@@ -3,6 +3,7 @@ package backend_test
 import (
 	"bytes"
 	"encoding/binary"
+	"hash/crc32"
 	"math"
 	"slices"
 	"testing"
@@ -20,14 +21,15 @@ import (
 
 var routineTests = map[intrinsic.ID]func(*bench){
 	intrinsic.IdentityHash: (*bench).identityHash, intrinsic.IsArray: (*bench).isArray, intrinsic.IsInstance: (*bench).isInstance,
-	intrinsic.IsAssignableFrom: (*bench).isAssignableFrom,
-	intrinsic.NewArray:         (*bench).newArray, intrinsic.ArrayCopy: (*bench).arraycopy,
+	intrinsic.IsAssignableFrom: (*bench).isAssignableFrom, intrinsic.Clone: (*bench).clone,
+	intrinsic.NewArray: (*bench).newArray, intrinsic.ArrayCopy: (*bench).arraycopy,
 	intrinsic.FillBytes: fill(class.Byte), intrinsic.FillChars: fill(class.Char), intrinsic.FillInts: fill(class.Int), intrinsic.FillLongs: fill(class.Long),
 	intrinsic.EqualBytes: (*bench).equalBytes, intrinsic.IndexOfByte: (*bench).indexOfByte, intrinsic.Inflate: (*bench).inflate,
 	intrinsic.HasNegatives:   positives(func(count, length int) int { return min(length-count, 1) }),
 	intrinsic.CountPositives: positives(func(count, _ int) int { return count }),
 
 	intrinsic.Mismatch: (*bench).mismatch, intrinsic.EncodeBase64: (*bench).encodeBase64, intrinsic.DecodeBase64: (*bench).decodeBase64,
+	intrinsic.CRC32: sumsCRC(crc32.IEEE), intrinsic.CRC32C: sumsCRC(crc32.Castagnoli),
 	intrinsic.CompareLatin1: compares(1, 1), intrinsic.CompareUTF16: compares(2, 2),
 	intrinsic.CompareLatin1ToUTF16: compares(1, 2), intrinsic.CompareUTF16ToLatin1: compares(2, 1),
 	intrinsic.FindLatin1Char: findsChar(1), intrinsic.FindUTF16Char: findsChar(2),
@@ -250,6 +252,37 @@ func (b *bench) newArray() {
 		}
 	}
 	b.declines(vm.Null, 1)
+}
+
+func (b *bench) clone() {
+	const room = 128
+	originals := []vm.Handle{jvmtest.Must(b.th.Construct("java/util/ArrayList", "()V"))}
+	for _, n := range lengths {
+		originals = append(originals, b.array(class.Byte, n), b.array(class.Int, n))
+	}
+	for _, h := range originals {
+		buffer, size := b.array(class.Long, room/8+1), b.th.ClassOf(h).Size
+		if c := b.th.ClassOf(h); c.IsArray() {
+			size = object.Align(vm.ElementOffset(c.Component.Kind, b.th.Length(h)))
+		}
+		s, start, want := b.stack(h), b.ref(buffer).Offset()+object.ElementsOffset, bytes.Clone(b.memory(buffer))
+		s.Mutator.Cursor, s.Mutator.Limit, s.Mutator.Site = start, start+room, 0
+		wantStop, wantCursor := backend.Calling, start
+		if size <= room {
+			copy(want, unsafe.Slice((*byte)(b.th.VM().Heap.Memory().Addr(b.ref(h), 0)), size))
+			clear(want[:object.WordSize])
+			wantStop, wantCursor = backend.Returned, start+size
+		}
+		got, stop := b.run(b.address, s)
+		if stop != wantStop || s.Mutator.Cursor != wantCursor || !bytes.Equal(b.memory(buffer), want) || stop == backend.Returned && object.Ref(got).Offset() != start {
+			b.errorf("the copy of %d bytes is wrong", size)
+		}
+	}
+	s := b.stack(b.text()) // which is not Cloneable
+	s.Mutator.Limit = math.MaxInt32
+	if _, stop := b.run(b.address, s); stop != backend.Calling {
+		b.errorf("a String was not declined")
+	}
 }
 
 func (b *bench) arraycopy() {

@@ -172,7 +172,7 @@ func (a *activation) rare(i ir.Instr, kind class.Kind) *ssa.Value {
 		a.trap(ssa.Unreached)
 		return nil
 	}
-	return a.allocate(ssa.NewMultiArray, c, a.inputs()...)
+	return a.grid(c, a.inputs())
 }
 
 func (a *activation) inputs() []*ssa.Value {

@@ -1,18 +1,32 @@
 package parse
 
 import (
+	"unsafe"
+
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/intrinsic"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
+	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 // intrinsic parses a call of the JDK as operations, if it knows how.
 func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.Value, ok bool) {
 	switch id := m.Traits().Intrinsic; id {
 	case intrinsic.None:
+		if c, ok := a.vm.ConcatenationOf(m); ok {
+			return a.concatenate(m, c, args)
+		}
+	case intrinsic.Sin, intrinsic.Cos, intrinsic.Tan, intrinsic.Exp, intrinsic.Log, intrinsic.Log10, intrinsic.Power:
+		return a.elementary(m, args)
+	case intrinsic.Box:
+		return a.box(m.Class, args[0])
+	case intrinsic.ArrayLength:
+		array := a.nonNull(args[0])
+		a.guard(ssa.Ne, a.ofRecord(a.op(ssa.TypeID, class.Int, array), unsafe.Offsetof(class.Record{}.ElementSize), class.Byte), a.f.Int(0))
+		return a.length(a.op(ssa.Pin, class.Reference, array)), true
 	case intrinsic.GetClass: // named through an interface
 		return a.classOf(args[0]), true
 	case intrinsic.UnsafeAccess:
@@ -102,13 +116,29 @@ func (a *activation) clone(x *ssa.Value) (*ssa.Value, bool) {
 	for ; c != nil; c = c.Super {
 		for i := range c.Fields {
 			if f := &c.Fields[i]; !f.IsStatic() {
-				v := a.f.NewValue(ssa.Store, class.Void, dup, a.field(x, f))
-				v.Aux, v.Memory = int64(f.Offset), f.Kind
-				a.store(v)
+				a.initialize(dup, f, a.field(x, f))
 			}
 		}
 	}
 	return dup, true
+}
+
+// grid allocates an array of arrays. A few rows are not worth a stop for Go.
+func (a *activation) grid(c *class.Class, lengths []*ssa.Value) *ssa.Value {
+	const mostRows = 6
+	if len(lengths) == 1 {
+		return a.allocate(ssa.NewArray, c, lengths[0])
+	} else if len(lengths) > 2 || !lengths[0].IsConst() || lengths[0].Aux < 1 || lengths[0].Aux > mostRows {
+		return a.allocate(ssa.NewMultiArray, c, lengths...)
+	}
+	a.require(lengths[1], ssa.Ge, vm.NegativeLength)
+	rows := a.allocate(ssa.NewArray, c, lengths[0])
+	for i := range lengths[0].Aux {
+		v := a.f.NewValue(ssa.StoreElement, class.Void, rows, a.allocate(ssa.NewArray, c.Component, lengths[1]), a.f.Int(i))
+		v.Memory = class.Reference
+		a.store(v)
+	}
+	return rows
 }
 
 // referent is read as volatile, since any safepoint may clear it.

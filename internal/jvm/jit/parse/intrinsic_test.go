@@ -29,7 +29,8 @@ var becomes = map[intrinsic.ID]string{
 	intrinsic.BitCount: "=PopCount", intrinsic.LeadingZeros: "=LeadingZeros", intrinsic.TrailingZeros: "=TrailingZeros",
 	intrinsic.ReverseBytes: "=ReverseBytes", intrinsic.CheckIndex: "=CheckBounds", intrinsic.CurrentThread: "=CurrentThread",
 	intrinsic.Referent: "=Load volatile", intrinsic.RefersTo: "=Test ==", intrinsic.ReachabilityFence: "KeepAlive a",
-	intrinsic.CRC32Byte: "=RawLoad", intrinsic.Rint: "=Rint", intrinsic.Floor: "=Floor", intrinsic.Ceil: "=Ceil", intrinsic.MultiplyExact: "=MulHigh", intrinsic.Power: "=Call",
+	intrinsic.CRC32Byte: "=RawLoad", intrinsic.Rint: "=Rint", intrinsic.Floor: "=Floor", intrinsic.Ceil: "=Ceil", intrinsic.MultiplyExact: "=MulHigh", intrinsic.Box: "=Phi", intrinsic.ArrayLength: "=Length",
+	intrinsic.Sin: "=MulAdd", intrinsic.Cos: "=MulAdd", intrinsic.Tan: "=Div", intrinsic.Exp: "=MulAdd", intrinsic.Log: "=MulAdd", intrinsic.Log10: "=MulAdd", intrinsic.Power: "=Rint",
 	intrinsic.GetUTF16: "=LoadElement", intrinsic.PutUTF16: "StoreElement",
 	intrinsic.SpinWait: "Fence +1;", intrinsic.Fence: "Fence;", intrinsic.FullFence: "Fence volatile", intrinsic.UnsafeAccess: "RawExchange",
 }
@@ -40,6 +41,9 @@ func TestEachLineOfTheTableIsParsed(t *testing.T) {
 		lines := intrinsic.For(intrinsic.Graph)
 		for _, line := range lines {
 			c := jvmtest.Must(th.Loading.InitializedClass(line.Class))
+			if line.ID == intrinsic.Box { // it needs the cache
+				jvmtest.Must(th.CallLibrary(line.Class, line.Name+line.Descriptor, 0))
+			}
 			var graphs []string
 			for i := range c.Methods {
 				if m := &c.Methods[i]; intrinsic.Of(c.Name, m.Name, m.Descriptor) == line && line.ID != intrinsic.CallerClass && m.Name[0] != '<' {

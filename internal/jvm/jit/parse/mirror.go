@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"unsafe"
+
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/intrinsic"
@@ -31,6 +33,11 @@ func (a *activation) ofMirror(args []*ssa.Value, offset uintptr) *ssa.Value {
 	return a.add(v)
 }
 
+// ofRecord reads a part of the record of a type id, which never changes.
+func (a *activation) ofRecord(id *ssa.Value, offset uintptr, kind class.Kind) *ssa.Value {
+	return a.readFixed(uintptr(a.vm.Classes.Space.Base())+offset, kind, a.longs(ssa.Mul, id, int(class.RecordSize)))
+}
+
 // reflection parses a question to a Class object.
 func (a *activation) reflection(id intrinsic.ID, args []*ssa.Value) (*ssa.Value, bool) {
 	c, offsets := a.mirrored(args), a.vm.Offsets()
@@ -47,6 +54,11 @@ func (a *activation) reflection(id intrinsic.ID, args []*ssa.Value) (*ssa.Value,
 	case c == nil || c.IsPrimitive():
 	case id == intrinsic.IsAssignableFrom && a.mirrored(args[1:]) != nil:
 		return a.f.Bool(a.mirrored(args[1:]).IsSubtypeOf(c)), true
+	case id == intrinsic.IsAssignableFrom && a.vm.Classes.Space.Record(c.ID).Depth < class.DisplayDepth:
+		a.f.DependOn(c)
+		other := a.ofMirror([]*ssa.Value{a.nonNull(args[1])}, offsets.ClassID)
+		at := unsafe.Offsetof(class.Record{}.Display) + unsafe.Sizeof(c.ID)*uintptr(a.vm.Classes.Space.Record(c.ID).Depth)
+		return a.test(ssa.Eq, a.ofRecord(other, at, class.Int), a.f.Int(int64(c.ID))), true
 	case id == intrinsic.IsInstance:
 		return a.add(a.withClass(ssa.InstanceOf, class.Int, c, args[1])), true
 	case id == intrinsic.Cast:

@@ -2,7 +2,6 @@ package parse
 
 import (
 	"hash/crc32"
-	"math"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/jvm/class"
@@ -21,10 +20,6 @@ var operations = map[intrinsic.ID]ssa.Op{
 // number parses an intrinsic of arithmetic.
 func (a *activation) number(id intrinsic.ID, result class.Kind, args []*ssa.Value) (*ssa.Value, bool) {
 	switch id {
-	case intrinsic.Power: // as its native does
-		if args[1].IsConst() && uint64(args[1].Aux) == math.Float64bits(2) {
-			return a.op(ssa.Mul, result, args[0], args[0]), true
-		}
 	case intrinsic.MultiplyExact:
 		if args[1].Kind == class.Long {
 			low := a.op(ssa.Mul, result, args...)
@@ -35,7 +30,8 @@ func (a *activation) number(id intrinsic.ID, result class.Kind, args []*ssa.Valu
 		not := func(x *ssa.Value) *ssa.Value { return a.op(ssa.Xor, result, x, a.f.Int(-1)) }
 		sum := not(args[0])
 		index := a.op(ssa.And, result, a.op(ssa.Xor, result, sum, args[1]), a.f.Int(0xff))
-		return not(a.op(ssa.Xor, result, a.lookUp(unsafe.Pointer(crc32.IEEETable), result, index), a.op(ssa.Ushr, result, sum, a.f.Int(8)))), true
+		entry := a.readFixed(uintptr(unsafe.Pointer(crc32.IEEETable)), result, a.longs(ssa.Shl, index, 2))
+		return not(a.op(ssa.Xor, result, entry, a.op(ssa.Ushr, result, sum, a.f.Int(8)))), true
 	default:
 		if op, ok := operations[id]; ok && a.f.Has(op, args[0].Kind) {
 			return a.op(op, result, args...), true
@@ -43,16 +39,3 @@ func (a *activation) number(id intrinsic.ID, result class.Kind, args []*ssa.Valu
 	}
 	return nil, false
 }
-
-// lookUp reads an element of a table that Go keeps for good, and never changes.
-func (a *activation) lookUp(table unsafe.Pointer, kind class.Kind, index *ssa.Value) *ssa.Value {
-	if index.Kind == class.Int {
-		index = a.op(ssa.Convert, class.Long, index)
-	}
-	offset := a.op(ssa.Mul, class.Long, index, a.long(int64(kind.Size())))
-	v := a.f.NewValue(ssa.RawLoad, kind, a.f.Null(), a.op(ssa.Add, class.Long, offset, a.long(int64(uintptr(table)))))
-	v.Memory = kind
-	return a.add(v)
-}
-
-func (a *activation) long(k int64) *ssa.Value { return a.f.Const(class.Long, k) }

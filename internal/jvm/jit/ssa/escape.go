@@ -21,6 +21,11 @@ const (
 // Since cold paths leave for the interpreter, an escape there does not count.
 func (f *Func) removeAllocations() error {
 	for round := range mostEscapeRounds {
+		if !f.NoEscape && round < mostEscapeRounds-1 {
+			if err := f.openBoxes(); err != nil {
+				return err
+			}
+		}
 		e := f.findEscapes()
 		if f.NoEscape || len(e.objects) == 0 || round == mostEscapeRounds-1 {
 			f.Allocations = append(f.Allocations, e.escaped...)

@@ -46,6 +46,7 @@ type Func struct {
 	NoSpeculate  bool // a check that was hoisted from a loop has failed before
 	Unprofiled   bool // the code has hardly run, so any loop may be a long one
 	Allocations  []Allocation
+	Boxes        []Box
 	NumValues    int
 	numBlocks    int
 	Memory       *Memory // may be nil

@@ -1,57 +1,55 @@
-// Package elementary holds the intrinsics of java.lang.Math that need not agree with
-// StrictMath. Each looks up the nearest point in a table, adds a few terms of Taylor's
-// series for the rest, and carries its leading terms in two doubles (Tang 1991).
-//
-// Invariants:
-//
-//  1. The error is under 0.52 units in the last place, where Java allows 1. So a result
-//     that a double can hold is exact. One below 2⁻¹⁰²² is rounded twice, and has under 1.
-//  2. Every processor gets the same result: a product that feeds a sum goes through
-//     mul or math.FMA, so Go has no choice of fusing the two.
+// Package elementary holds the intrinsics of java.lang.Math that need not agree with StrictMath.
+// Each is a formula that compiled code has inline. What that does not cover is StrictMath's,
+// and so is everything on a processor without a fused multiplication.
 package elementary
 
 import (
 	"math"
+	"runtime"
 
+	"golang.org/x/sys/cpu"
+
+	"github.com/tenure/tenure/internal/jvm/jit/formula"
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/natives/strictmath"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
-// Sets are this area's intrinsics. They are spelt out so that each is one call of Go.
+// Sets are this area's intrinsics. They answer the commonest of the unusual arguments at once.
 var Sets = []native.Set{native.Class("java/lang/Math",
-	native.RawLeaf("sin(D)D", func(_ native.Leaf, a []vm.Value) (vm.Value, error) { return vm.Double(sin(a[0].Double())), nil }),
-	native.RawLeaf("cos(D)D", func(_ native.Leaf, a []vm.Value) (vm.Value, error) { return vm.Double(cos(a[0].Double())), nil }),
-	native.RawLeaf("tan(D)D", func(_ native.Leaf, a []vm.Value) (vm.Value, error) { return vm.Double(tan(a[0].Double())), nil }),
-	native.RawLeaf("exp(D)D", func(_ native.Leaf, a []vm.Value) (vm.Value, error) { return vm.Double(exp(a[0].Double())), nil }),
-	native.RawLeaf("log(D)D", func(_ native.Leaf, a []vm.Value) (vm.Value, error) { return vm.Double(log(a[0].Double())), nil }),
-	native.RawLeaf("log10(D)D", func(_ native.Leaf, a []vm.Value) (vm.Value, error) { return vm.Double(log10(a[0].Double())), nil }),
-	native.RawLeaf("pow(DD)D", func(_ native.Leaf, a []vm.Value) (vm.Value, error) {
-		return vm.Double(pow(a[0].Double(), a[1].Double())), nil
-	}),
+	circular("sin", formula.Sin, strictmath.Sin), circular("cos", formula.Cos, strictmath.Cos), circular("tan", formula.Tan, strictmath.Tan),
+	native.TryLeaf1("log(D)D", func(_ native.Leaf, x float64) (float64, error) { return evaluate(formula.Log, x, 0) }).When(fuses),
+	native.TryLeaf1("log10(D)D", func(_ native.Leaf, x float64) (float64, error) { return evaluate(formula.Log10, x, 0) }).When(fuses),
+	native.TryLeaf1("exp(D)D", func(_ native.Leaf, x float64) (float64, error) {
+		if x < -746 {
+			return 0, nil
+		}
+		return evaluate(formula.Exp, x, 0)
+	}).When(fuses),
+	native.TryLeaf2("pow(DD)D", func(_ native.Leaf, x, y float64) (float64, error) {
+		if y == 2 || math.Float64bits(x) == 0 && y > 0 {
+			return x * x, nil
+		}
+		return evaluate(formula.Pow, x, y)
+	}).When(fuses),
 )}
 
-const (
-	steps        = 128 // in each table
-	fractionBits = 52
-	stepShift    = fractionBits - 7 // from a step to a double's first bits of fraction
-)
+func fuses(*vm.VM) bool { return runtime.GOARCH != "amd64" || cpu.X86.HasFMA }
 
-// A pair is a number to twice the precision: hi + lo, where lo is much the smaller.
-type pair struct{ hi, lo float64 }
-
-// sum adds exactly, if a is 0 or no smaller than b.
-func sum(a, b float64) pair {
-	hi := a + b
-	return pair{hi, (a - hi) + b}
+func evaluate(f func() *formula.Formula, x, y float64) (float64, error) {
+	if result, ok := f().Evaluate(x, y); ok {
+		return result, nil
+	}
+	return 0, vm.ErrDeclined
 }
 
-func mul(x, y float64) float64 { return float64(x * y) }
-
-// nearest rounds x to an integer, which it also returns in the low bits of a word.
-func nearest(x float64) (float64, uint64) {
-	const noFraction = 0x1.8p52
-	shifted := x + noFraction
-	return shifted - noFraction, math.Float64bits(shifted)
+func circular(name string, f func() *formula.Formula, strict func(float64) float64) native.Method {
+	return native.Leaf1(name+"(D)D", func(_ native.Leaf, x float64) float64 {
+		if x != 0 || name == "cos" {
+			if result, ok := f().Evaluate(x, 0); ok {
+				return result
+			}
+		}
+		return strict(x)
+	}).When(fuses)
 }
-
-func notANumber() float64 { return math.Float64frombits(0x7ff8 << 48) }

@@ -1,6 +1,7 @@
 package zip
 
 import (
+	"hash/crc32"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/jvm/native"
@@ -11,7 +12,7 @@ import (
 // Each native takes the sum, an array or an address, an offset, and a length or an end.
 
 var (
-	crc32Natives = checksumNatives("java/util/zip/CRC32", "0", func(sum uint32, p []byte) uint32 { return checksum.IEEE().Update(sum, p) })
+	crc32Natives = checksumNatives("java/util/zip/CRC32", "0", func(sum uint32, p []byte) uint32 { return crc32.Update(sum, crc32.IEEETable, p) })
 	adlerNatives = checksumNatives("java/util/zip/Adler32", "", checksum.Adler32)
 
 	// This sum, unlike the others, is kept inverted between calls.
@@ -26,7 +27,7 @@ var (
 )
 
 func castagnoli(sum vm.Value, p []byte) vm.Value {
-	return vm.Value(^checksum.Castagnoli().Update(^uint32(sum), p))
+	return vm.Value(^crc32.Update(^uint32(sum), crc32.MakeTable(crc32.Castagnoli), p))
 }
 
 // checksumNatives declares those of a class; two of their names may have a suffix.

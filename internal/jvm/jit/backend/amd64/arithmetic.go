@@ -178,9 +178,15 @@ func (e *emitter) floating(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 	case ssa.Min, ssa.Max:
 		e.extreme(v, r, x, args[1])
 	case ssa.MulAdd:
-		e.Vector(x64.CopyVector, 4, spareVector, x64.X0, x64.R(args[2]))
-		e.Vector(x64.AddProduct, v.Kind.Size(), spareVector, x, x64.R(args[1]))
-		e.Vector(x64.CopyVector, 4, r, x64.X0, x64.R(spareVector))
+		switch size, y, addend := v.Kind.Size(), args[1], args[2]; r {
+		case x:
+			e.Vector(x64.MultiplyThenAdd, size, r, y, x64.R(addend))
+		case y:
+			e.Vector(x64.MultiplyThenAdd, size, r, x, x64.R(addend))
+		default:
+			e.Vector(x64.CopyVector, 4, r, x64.X0, x64.R(addend))
+			e.Vector(x64.AddProduct, size, r, x, x64.R(y))
+		}
 	case ssa.Neg, ssa.Abs:
 		mask, op := int64(1)<<(8*v.Kind.Size()-1), x64.XorVector
 		if v.Op == ssa.Abs {

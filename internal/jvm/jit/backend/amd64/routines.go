@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"hash/crc32"
 	"math"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -22,6 +23,7 @@ type routine struct {
 
 var routines = map[intrinsic.ID]func(*routine){
 	intrinsic.IdentityHash:     (*routine).identityHash,
+	intrinsic.Clone:            (*routine).clone,
 	intrinsic.ArrayCopy:        (*routine).arraycopy,
 	intrinsic.IsArray:          (*routine).isArray,
 	intrinsic.IsInstance:       (*routine).isInstance,
@@ -47,6 +49,8 @@ var routines = map[intrinsic.ID]func(*routine){
 	intrinsic.FindLatin1:           func(r *routine) { r.indexOfText(latin1, latin1) },
 	intrinsic.FindUTF16:            func(r *routine) { r.indexOfText(utf16, utf16) },
 	intrinsic.FindLatin1InUTF16:    func(r *routine) { r.indexOfText(utf16, latin1) },
+	intrinsic.CRC32:                func(r *routine) { r.crc(crc32.IEEE, false) },
+	intrinsic.CRC32C:               func(r *routine) { r.crc(crc32.Castagnoli, true) },
 	intrinsic.EncodeBase64:         (*routine).encodeBase64,
 	intrinsic.DecodeBase64:         (*routine).decodeBase64,
 

@@ -1,3 +1,4 @@
+// Package checksum continues Adler-32, with vector instructions where it can.
 package checksum
 
 // Adler32 continues an Adler-32 checksum, which starts at 1. Package

@@ -2,7 +2,6 @@
 
 package checksum
 
-const canFold, canSum = false, false
+const canSum = false
 
-func fold(*folding, uint32, []byte) uint32 { panic("checksum: no vectors") }
 func sums([]byte) (plain, weighted uint32) { panic("checksum: no vectors") }

@@ -92,7 +92,10 @@ var (
 	InsertSixteen, ExtractSixteen = packed(0x66, 0x338, false), packed(0x66, 0x339, false)
 	ShuffleSixteens               = packed(0x66, 0x343, true)
 
+	MultiplyCarryless = packed(0x66, 0x344, false)
+
 	// Of AVX-512.
+	CombineThree               = packed(0x66, 0x325, true) // takes a table of truth, as a Const8
 	PermuteBytes, PermuteTwice = packed(0x66, 0x28d, false), packed(0x66, 0x275, false)
 	PickBits, SignsToMask      = packed(0x66, 0x283, true), packed(0xf3, 0x229, false)
 	// Those for mask registers have the older form: the first two with 32 bytes, the others with 16.

@@ -129,6 +129,7 @@ var (
 	EqualBytes, ByteMask         = Insn{0x66, 1, 0x74}, Insn{0x66, 1, 0xd7}
 	AddProduct                   = Insn{0x66, 2, 0xb9} // of one float; with the size 8, of one double
 	JoinHalves                   = Insn{0x66, 1, 0x6c} // the lower eight bytes of each
+	MultiplyThenAdd              = Insn{0x66, 2, 0xa9} // the same, with the register as a factor
 	WidenBytes                   = Insn{0x66, 2, 0x30}
 )
 

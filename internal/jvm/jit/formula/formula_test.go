@@ -1,4 +1,4 @@
-package elementary
+package formula
 
 import (
 	"flag"
@@ -9,15 +9,30 @@ import (
 
 var samples = flag.Int("samples", 400, "of each function, in each range")
 
+// function returns a formula as one, which gives NaN where it does not apply.
+func function(f func() *Formula) func(float64) float64 {
+	return func(x float64) float64 { return apply(f, x, 0) }
+}
+
+func apply(f func() *Formula, x, y float64) float64 {
+	if result, ok := f().Evaluate(x, y); ok {
+		return result
+	}
+	return math.NaN()
+}
+
+var exp, log, log10, sin, cos, tan = function(Exp), function(Log), function(Log10), function(Sin), function(Cos), function(Tan)
+
+func pow(x, y float64) float64 {
+	if y == 2 {
+		return x * x
+	}
+	return apply(Pow, x, y)
+}
+
 // ulps returns how far got is from want, in units of the last place.
 func ulps(got float64, want exact) float64 {
 	near := math.Abs(rounded(want))
-	if math.IsInf(near, 0) || math.IsInf(got, 0) || got != got {
-		if got == rounded(want) {
-			return 0
-		}
-		return math.Inf(1)
-	}
 	return math.Abs(rounded(over(minus(of(got), want), of(near-math.Nextafter(near, -1)))))
 }
 
@@ -52,21 +67,19 @@ func TestErrorsAreUnderTheirBound(t *testing.T) {
 		{"cos", cos, func(x float64) exact { return exactCos(of(x)) }, angles},
 		{"tan", tan, func(x float64) exact { return over(exactSin(of(x)), exactCos(of(x))) }, angles},
 	} {
-		worst := 0.0
+		worst, refused := 0.0, 0
 		for _, draw := range tt.ranges {
 			for range *samples {
 				x := draw()
-				got := tt.f(x)
-				off, bound := ulps(got, tt.want(x)), 0.52
-				if size := math.Abs(got); size < 0x1p-1022 || len(tt.ranges) == len(angles) && min(size, 1/size) < 2*leastSine {
-					bound = 1
-				} else {
-					worst = max(worst, off)
-				}
-				if off >= bound {
-					t.Fatalf("%s(%x) = %x is %.3f units off (y = %x)", tt.name, x, got, off, y)
+				if got := tt.f(x); got != got {
+					refused++
+				} else if worst = max(worst, ulps(got, tt.want(x))); !(worst < 0.52) {
+					t.Fatalf("%s(%x) = %x is %.3f units off (y = %x)", tt.name, x, got, worst, y)
 				}
 			}
+		}
+		if refused > *samples/4 {
+			t.Errorf("%s refuses %d arguments", tt.name, refused)
 		}
 		t.Logf("%s: at most %.4f", tt.name, worst)
 	}
@@ -97,18 +110,8 @@ func TestNoStepGoesBackwards(t *testing.T) {
 	}
 }
 
-func TestResultsThatJavaSpecifies(t *testing.T) {
-	inf, nan, minusZero := math.Inf(1), math.NaN(), math.Copysign(0, -1)
-	cases := [][2]float64{
-		{exp(0), 1}, {exp(1), math.E}, {exp(inf), inf}, {exp(-inf), 0}, {exp(nan), nan}, {exp(710), inf}, {exp(-745), 0x1p-1074}, {exp(1e300), inf},
-		{log(1), 0}, {log(0), -inf}, {log(minusZero), -inf}, {log(-1), nan}, {log(inf), inf}, {log(nan), nan}, {log(math.E), 1}, {log10(-inf), nan},
-		{sin(0), 0}, {sin(minusZero), minusZero}, {sin(inf), nan}, {sin(math.Pi / 2), 1}, {sin(math.Pi), 1.2246467991473532e-16},
-		{cos(0), 1}, {cos(nan), nan}, {cos(math.Pi), -1}, {tan(minusZero), minusZero}, {tan(-inf), nan}, {sin(1e22), -0.8522008497671888},
-		{pow(nan, 0), 1}, {pow(1, nan), nan}, {pow(1, inf), nan}, {pow(-1, -inf), nan}, {pow(2, inf), inf}, {pow(0.5, inf), 0}, {pow(7, 0), 1},
-		{pow(minusZero, 3), minusZero}, {pow(minusZero, -3), -inf}, {pow(minusZero, 0.5), 0}, {pow(-inf, 0.5), inf}, {pow(-inf, -3), minusZero},
-		{pow(-2, 3), -8}, {pow(-2, -4), 0.0625}, {pow(-2, 0.5), nan}, {pow(-1, 1e300), 1}, {pow(1, 1e308), 1}, {pow(9, 1e308), inf}, {pow(9, -1e308), 0},
-		{pow(2, -1074), 0x1p-1074}, {pow(2, 1023), 0x1p1023}, {pow(2, 1024), inf}, {pow(0x1p-1074, 1), 0x1p-1074}, {pow(math.MaxFloat64, 1), math.MaxFloat64},
-	}
+func TestResultsThatADoubleCanHoldAreExact(t *testing.T) {
+	cases := [][2]float64{{exp(0), 1}, {log(1), 0}, {cos(0), 1}, {pow(7, 0), 1}, {pow(-2, 3), -8}, {pow(-2, -4), 0.0625}, {pow(-1, 1e300), 1}, {pow(2, 1023), 0x1p1023}}
 	for n := range 23 {
 		cases = append(cases, [2]float64{log10(math.Pow10(n)), float64(n)}, [2]float64{pow(10, float64(n)), math.Pow10(n)})
 	}
@@ -118,8 +121,24 @@ func TestResultsThatJavaSpecifies(t *testing.T) {
 		}
 	}
 	for i, c := range cases {
-		if got, want := c[0], c[1]; math.Float64bits(got) != math.Float64bits(want) && (got == got || want == want) {
+		if got, want := c[0], c[1]; math.Float64bits(got) != math.Float64bits(want) {
 			t.Errorf("case %d gives %v, want %v", i, got, want)
+		}
+	}
+}
+
+func TestUnusualArgumentsAreRefused(t *testing.T) {
+	inf, nan := math.Inf(1), math.NaN()
+	angles, logs := [][2]float64{{inf}, {nan}, {-1e22}}, [][2]float64{{0}, {-1}, {inf}, {nan}, {0x1p-1030}}
+	for f, arguments := range map[*Formula][][2]float64{
+		Exp(): {{710}, {-709}, {nan}, {inf}, {-1e300}}, Log(): logs, Log10(): logs,
+		Sin(): append(angles, [2]float64{0}, [2]float64{math.Pi}), Cos(): angles, Tan(): append(angles, [2]float64{math.Pi / 2}),
+		Pow(): {{3, 2}, {0, 1}, {-2, 0.5}, {-2, 1e-30}, {1, nan}, {1, inf}, {-1, -inf}, {nan, 0}, {inf, 0}, {2, 1024}, {2, -1030}, {9, 1e308}},
+	} {
+		for _, a := range arguments {
+			if got, ok := f.Evaluate(a[0], a[1]); ok {
+				t.Errorf("the formula of %d steps gives %v for %v", len(f.Steps), got, a)
+			}
 		}
 	}
 }

@@ -1,0 +1,167 @@
+// @tags core
+import java.lang.reflect.Array;
+import java.util.*;
+
+/** What the compiler writes in place of a call gives the same as the call, on usual and unusual arguments. */
+public class HotIntrinsics {
+    static final int ROUNDS = 30_000;
+
+    static void same(Object got, Object want) {
+        if (!got.equals(want)) throw new AssertionError(got + " is not " + want);
+    }
+
+    static String built(Object... pieces) {
+        StringBuilder text = new StringBuilder();
+        for (Object piece : pieces) text.append(piece);
+        return text.toString();
+    }
+
+    static void join(int n, long l, char c, boolean b, String s) {
+        same(n + "" + l, built(n, l));
+        same("a" + n + "bc" + l + "def" + c + b + s + "a constant of over thirty-two characters", built("a", n, "bc", l, "def", c, b, s, "a constant of over thirty-two characters"));
+        same(l + "第" + n + c + "é" + b + s + "of seventeen char", built(l, "第", n, c, "é", b, s, "of seventeen char"));
+        same(b + s + "of eleven: ", built(b, s, "of eleven: "));
+        same(s + s, built(s, s));
+        same("x" + s, built("x", s));
+    }
+
+    static void concatenation() {
+        String[] texts = {"", "é", "plain", "a text that is longer than any vector of thirty-two bytes"};
+        Random random = new Random(1);
+        for (int i = 0; i < ROUNDS; i++) {
+            long edge = (long) Math.pow(10, i % 19) * (i % 3 - 1) + i % 5 - 2, any = random.nextLong() >> i;
+            join((int) (i % 2 == 0 ? edge : any), i % 2 == 0 ? any : edge, (char) (i & 0xff), i % 7 < 3, texts[i & 3]);
+        }
+        for (String s : new String[] {null, "宽", ""}) for (char c : "\0ÿĀ\uffff".toCharArray()) {
+            join(Integer.MIN_VALUE, Long.MIN_VALUE, c, true, s);
+            join(Integer.MAX_VALUE, Long.MAX_VALUE, c, false, s);
+        }
+        System.out.println("concatenation");
+    }
+
+    static final double[] EDGES = {0, 1, 2, 3, 0.5, 10, Math.PI, Math.PI / 2, 708.5, 709.75, 745, 1023, 1074, 1e22, 1e-30,
+        Double.MIN_VALUE, Double.MIN_NORMAL, Double.MAX_VALUE, Double.POSITIVE_INFINITY, Double.NaN};
+
+    static double[] functions(double x, double y) {
+        return new double[] {Math.sin(x), Math.cos(x), Math.tan(x), Math.exp(x), Math.log(x), Math.log10(x), Math.pow(x, y), Math.pow(x, 2), Math.pow(3, y)};
+    }
+
+    static void elementary() {
+        List<double[]> arguments = new ArrayList<>(), first = new ArrayList<>();
+        for (double x : EDGES) for (double y : EDGES) for (int signs = 0; signs < 4; signs++) arguments.add(new double[] {signs < 2 ? x : -x, signs % 2 == 0 ? y : -y});
+        new Random(2).doubles(400, -30, 30).forEach(x -> arguments.add(new double[] {x, x / 7}));
+        Collections.shuffle(arguments, new Random(3));
+        for (double[] a : arguments) {
+            double x = a[0], y = a[1];
+            double[] got = functions(x, y), strict = {StrictMath.sin(x), StrictMath.cos(x), StrictMath.tan(x), StrictMath.exp(x), StrictMath.log(x),
+                StrictMath.log10(x), StrictMath.pow(x, y), StrictMath.pow(x, 2), StrictMath.pow(3, y)};
+            for (int f = 0; f < got.length; f++) {
+                boolean ordinary = Double.isFinite(strict[f]) && strict[f] != 0;
+                if (!ordinary || Math.abs(got[f] - strict[f]) > Math.ulp(strict[f])) same(got[f], strict[f]);
+            }
+            first.add(got);
+        }
+        for (int i = 0; i < ROUNDS; i++) {
+            int at = i % first.size();
+            if (!Arrays.equals(functions(arguments.get(at)[0], arguments.get(at)[1]), first.get(at))) throw new AssertionError(Arrays.toString(arguments.get(at)));
+        }
+        System.out.println("elementary");
+    }
+
+    static void arithmetic() {
+        long sum = 0;
+        for (int i = 0; i < ROUNDS; i++) {
+            double x = EDGES[i % EDGES.length] * (i % 3 - 1), y = EDGES[i / 7 % EDGES.length] * (i % 2 * 2 - 1);
+            for (double d : new double[] {Math.floor(x), Math.ceil(x), Math.rint(x), Math.min(x, y), Math.max(x, y), Math.min((float) x, (float) y), Math.max((float) x, (float) y)}) {
+                sum = Long.rotateLeft(sum, 7) + Double.doubleToLongBits(d) + Integer.rotateRight(i, 3);
+            }
+            try {
+                sum += Math.multiplyExact((long) i << 20, -1L << (i < ROUNDS - 99 ? i % 29 : i % 64));
+            } catch (ArithmeticException e) {
+                sum++;
+            }
+        }
+        System.out.println("arithmetic " + sum);
+    }
+
+    /** The boxes are removed until the last way is taken, and must then be those of the caches. */
+    static int boxes(int n, boolean late) {
+        Integer i = n;
+        Long l = (long) n;
+        Character c = (char) n;
+        Short s = (short) n;
+        int sum = i + l.intValue() + c + s;
+        if (late) System.out.println(n + ": " + (i == Integer.valueOf(n)) + " " + (l == Long.valueOf(n)) + " " + (c == Character.valueOf((char) n)) + " " + (s == Short.valueOf((short) n)) + " " + i + l + (int) c + s);
+        return sum;
+    }
+
+    static boolean cached(int n) { return Integer.valueOf(n) == Integer.valueOf(n) && Long.valueOf(n) == Long.valueOf(n); }
+
+    static void boxing() {
+        long sum = 0;
+        for (int i = 0; i < ROUNDS; i++) {
+            sum += boxes(i % 600 - 300, false);
+            same(cached(i % 256 - 128), true);
+        }
+        for (int n : new int[] {-128, 127, 0, -1}) sum += boxes(n, true);
+        System.out.println("boxing " + sum);
+    }
+
+    static class Cell implements Cloneable {
+        Object held = this;
+        Object copy() throws CloneNotSupportedException { return clone(); }
+    }
+
+    static void reflection() throws Exception {
+        Cell[] cells = {new Cell(), new Cell() { long more = 1; }, new Cell() { byte little; }};
+        Object[] things = {1, "text", new int[3], new String[2], 2.0, new Object[0][], cells[1]};
+        Class<?>[] classes = {int.class, Number.class, Integer.class, Runnable.class, int[].class, Object.class, void.class};
+        long sum = 0;
+        for (int i = 0; i < ROUNDS; i++) {
+            Cell cell = cells[i % 3], copy = (Cell) cell.copy();
+            same(copy != cell && copy.getClass() == cell.getClass() && copy.held == cell, true);
+            Class<?> c = classes[i % 7];
+            sum = sum * 3 + (Number.class.isAssignableFrom(c) ? 1 : 0) + (Object.class.isAssignableFrom(c) ? 2 : 0);
+            try {
+                if (things[i % 7].getClass().isArray() || i > ROUNDS - 9) sum += Array.getLength(things[i % 7]);
+                int[][] grid = new int[2][i < ROUNDS - 1 ? i % 4 : -1];
+                same(grid[0] != grid[1] && grid[1].length == i % 4, true);
+            } catch (IllegalArgumentException | NegativeArraySizeException e) {
+                sum += e.getMessage().length();
+            }
+        }
+        System.out.println("reflection " + sum);
+    }
+
+    static final Object LOCK = new Object();
+    static int counted;
+
+    /** The lock is kept over several trips, and must be free however the loop ends. */
+    static void count(int trips, int divisor, int stop) {
+        for (int i = 0; i < trips; i++) {
+            synchronized (LOCK) { counted += 7 / (divisor - i); }
+            if (i == stop) return;
+        }
+    }
+
+    static void locks() {
+        for (int i = 0; i < ROUNDS / 10; i++) {
+            try {
+                count(i % 70, i < ROUNDS / 11 ? -1 : i % 50, i % 90);
+            } catch (ArithmeticException e) {
+                counted++;
+            }
+            same(Thread.holdsLock(LOCK), false);
+        }
+        System.out.println("locks " + counted);
+    }
+
+    public static void main(String[] args) throws Exception {
+        concatenation();
+        elementary();
+        arithmetic();
+        boxing();
+        reflection();
+        locks();
+    }
+}
