@@ -39,6 +39,26 @@ public class HotIntrinsics {
         System.out.println("concatenation");
     }
 
+    static String late(int at, int step, String s) {
+        if (at == step) System.out.println("interrupted at " + step);
+        return s;
+    }
+
+    /** The builder is made only if the code leaves for the interpreter, which it does where it has not been before. */
+    static String chain(int at, int n, String s, char c) {
+        return new StringBuilder(late(at, 0, s)).append(n).append(late(at, 1, "n" + n)).append(n < 0 ? -1L << 40 : 7L).append(c).append(n > 5)
+            .append(new StringBuilder().append(late(at, 2, "[")).append(s).toString()).append(late(at, 3, n == -9 ? null : "]")).toString();
+    }
+
+    static void chains(int at, int n, String s, char c) {
+        for (int i = 0; i < ROUNDS / 3; i++) same(chain(-1, i - 8, "é", 'c'), built("é", i - 8, "n" + (i - 8), i < 8 ? -1L << 40 : 7L, 'c', i > 13, "[é]"));
+        try {
+            System.out.println(chain(at, n, s, c).chars().boxed().toList());
+        } catch (NullPointerException e) {
+            System.out.println("null");
+        }
+    }
+
     static final double[] EDGES = {0, 1, 2, 3, 0.5, 10, Math.PI, Math.PI / 2, 708.5, 709.75, 745, 1023, 1074, 1e22, 1e-30,
         Double.MIN_VALUE, Double.MIN_NORMAL, Double.MAX_VALUE, Double.POSITIVE_INFINITY, Double.NaN};
 
@@ -158,6 +178,9 @@ public class HotIntrinsics {
 
     public static void main(String[] args) throws Exception {
         concatenation();
+        for (int at = 3; at >= 0; at--) chains(at, -at, at == 3 ? "宽" : "s", at == 2 ? '宽' : 'c');
+        chains(-1, -9, "s", 'c');
+        chains(-1, 0, null, 'c');
         elementary();
         arithmetic();
         boxing();

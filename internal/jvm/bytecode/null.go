@@ -29,7 +29,7 @@ func NullMessage(f *classfile.File, m *classfile.Method, bci int) string {
 		return ""
 	}
 	d := describer{origins: findOrigins(&f.Pool, &m.Code), method: m}
-	takes, _ := d.slotsOf(in) // the lowest of these is the null
+	takes, _ := in.slots(d.pool) // the lowest of these is the null
 	_, source, ok := d.source(bci, takes-1)
 	if !ok {
 		return action

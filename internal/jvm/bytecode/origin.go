@@ -77,7 +77,7 @@ func (o *origins) flow(bci int, s originState) {
 
 func (o *origins) step(bci int, in Instruction) {
 	s := *o.states[bci]
-	takes, leaves := o.slotsOf(in)
+	takes, leaves := in.slots(o.pool)
 	if takes > len(s.stack) {
 		return // unverified code
 	}
@@ -105,15 +105,15 @@ func (o *origins) step(bci int, in Instruction) {
 	}
 }
 
-// slotsOf counts the stack slots that an instruction takes and leaves.
-func (o *origins) slotsOf(in Instruction) (takes, leaves int) {
+// slots counts the stack slots that an instruction takes and leaves.
+func (in Instruction) slots(pool *classfile.Pool) (takes, leaves int) {
 	switch in.Op {
 	case Ldc:
 		return 0, 1
 	case Multianewarray:
 		return int(in.Value), 1
 	case Getstatic, Putstatic, Getfield, Putfield:
-		_, _, descriptor := o.pool.Member(uint16(in.Index))
+		_, _, descriptor := pool.Member(uint16(in.Index))
 		if in.Op == Getfield || in.Op == Putfield {
 			takes = 1
 		}
@@ -122,9 +122,9 @@ func (o *origins) slotsOf(in Instruction) (takes, leaves int) {
 		}
 		return takes + classfile.Slots(descriptor), 0
 	case Invokevirtual, Invokespecial, Invokestatic, Invokeinterface, Invokedynamic:
-		_, _, descriptor := o.pool.Member(uint16(in.Index))
+		_, _, descriptor := pool.Member(uint16(in.Index))
 		if in.Op == Invokedynamic {
-			_, _, descriptor = o.pool.Dynamic(uint16(in.Index))
+			_, _, descriptor = pool.Dynamic(uint16(in.Index))
 		}
 		params, result := classfile.MethodSlots(descriptor)
 		if in.Op != Invokestatic && in.Op != Invokedynamic {

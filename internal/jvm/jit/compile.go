@@ -83,7 +83,7 @@ func (c *Compiler) parse(s *vm.Stack, j *job) (err error) {
 	u, m, cfg := j.unit, j.method, &c.config
 	request := parse.Request{
 		Leaf: s.Leaf(), Code: u.code, Entry: max(u.start, 0), Loop: u.start >= 0, FlowOf: c.flowOf, Outlined: c.outlined, Has: c.target.Processor.Has,
-		CatchesFaults: c.target.CatchesFaults, Memory: &c.memory, Evidence: branchEvidence << min(m.discards, 2*mostDoublings),
+		NoEscape: cfg.NoEscapeAnalysis, CatchesFaults: c.target.CatchesFaults, Memory: &c.memory, Evidence: branchEvidence << min(m.discards, 2*mostDoublings),
 	}
 	if cfg.DeoptimizeALot {
 		request.Stress = 2 + u.number%stressSpan
@@ -92,7 +92,7 @@ func (c *Compiler) parse(s *vm.Stack, j *job) (err error) {
 		return err
 	}
 	j.graph.DependOn(u.code.Method.Class)
-	j.graph.NoEscape, j.graph.NoSpeculate = cfg.NoEscapeAnalysis, m.noSpeculate
+	j.graph.NoSpeculate = m.noSpeculate
 	if v, ok := c.target.Processor.(backend.Vectorizer); ok {
 		j.graph.Vectorizes = v.Vectorizes
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
+	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -70,7 +71,7 @@ func (w *waiting) rebuildObjects() (objects []vm.Handle, err error) {
 	for i, o := range w.exit.Objects {
 		if o.Class.IsArray() {
 			objects[i], err = t.NewArray(o.Class.Component, o.Length)
-		} else if o.Cached {
+		} else if o.Making == ssa.Cached {
 			objects[i], err = t.ValueOf(o.Class, contents[i][0].value)
 		} else {
 			objects[i], err = t.New(o.Class)
@@ -80,6 +81,9 @@ func (w *waiting) rebuildObjects() (objects []vm.Handle, err error) {
 		}
 	}
 	for i, o := range w.exit.Objects {
+		if o.Making != 0 {
+			continue
+		}
 		for n, place := range o.Places {
 			value := w.raw(contents[i][n], objects)
 			if place.Kind != class.Void {
@@ -91,7 +95,24 @@ func (w *waiting) rebuildObjects() (objects []vm.Handle, err error) {
 			}
 		}
 	}
+	for i, o := range w.exit.Objects { // last, since a piece may be one of the others
+		if o.Making == ssa.Chain && err == nil {
+			err = t.FillBuilder(objects[i], w.appended(o.Places, contents[i], objects))
+		}
+	}
 	return objects, err
+}
+
+// appended returns the text of an [ssa.Chain] so far.
+func (w *waiting) appended(places []ssa.Place, contents []rescued, objects []vm.Handle) (chars []uint16) {
+	for n := 1; n < len(places) && n <= int(contents[0].value); n++ {
+		piece := contents[n].value
+		if contents[n].source == regalloc.RemovedObject {
+			piece = objects[piece].Value()
+		}
+		chars = w.s.Thread.AppendPiece(chars, places[n].Kind, piece)
+	}
+	return chars
 }
 
 // abandon pops a frame that cannot be rebuilt, releasing the locks that it names.

@@ -19,7 +19,7 @@ func (a *activation) box(c *class.Class, x *ssa.Value) (*ssa.Value, bool) {
 	index := a.op(ssa.Sub, x.Kind, x, a.f.Const(x.Kind, lowest))
 	moved, limit := a.op(ssa.Add, x.Kind, index, a.f.Const(x.Kind, least)), a.f.Const(x.Kind, least+int64(a.Leaf.Length(cache.Object)))
 	choice := a.block
-	small := a.split(ssa.Ge, moved, limit)
+	small := a.divide(ssa.Ge, moved, limit)
 	fresh := a.allocate(ssa.New, c)
 	a.initialize(fresh, c.LibraryField(library.BoxValue), x)
 	large := a.block

@@ -21,7 +21,12 @@ func (a *activation) call(i ir.Instr) *ssa.Value {
 	switch i.Op {
 	case ir.ClassOf:
 		return a.classOf(args[0])
-	case ir.CallStatic, ir.CallDirect:
+	case ir.CallDirect:
+		if ch := a.chains[args[0]]; ch != nil {
+			return a.link(ch, a.vm.Classes.MethodAt(class.Address(i.X)), args)
+		}
+		fallthrough
+	case ir.CallStatic:
 		return a.callBound(a.vm.Classes.MethodAt(class.Address(i.X)), args, int(profile.Counts[0]))
 	case ir.CallVirtual:
 		return a.callVirtual(a.vm.Classes.CallAt(class.Address(i.X)), args, profile)

@@ -132,7 +132,9 @@ func (a *activation) other(i ir.Instr, kind class.Kind) *ssa.Value {
 		constants := a.constantLoad(a.mirror(a.named(i)), a.vm.Offsets().Constants)
 		return a.constantLoad(constants, vm.ElementOffset(class.Reference, int(i.X)))
 	case ir.New:
-		return a.allocate(ssa.New, a.named(i))
+		v := a.allocate(ssa.New, a.named(i))
+		a.startChain(v)
+		return v
 	case ir.NewArray:
 		return a.allocate(ssa.NewArray, a.named(i), a.registers[i.B])
 	case ir.InitObject:

@@ -26,6 +26,8 @@ type Request struct {
 	Entry int // the instruction to start at; not 0 for a loop
 	Loop  bool
 
+	NoEscape bool // keep every allocation
+
 	FlowOf func(*ir.Code) *Flow
 	// Outlined reports whether a method has machine code that is better called than copied.
 	Outlined func(*class.Method) bool
@@ -49,6 +51,7 @@ type parser struct {
 	err error
 
 	stableArrays []object.Ref          // whose elements are set only once
+	chains       map[*ssa.Value]*chain // by their builders
 	origins      map[*ssa.Value]origin // of loads
 	stored       map[fieldOf]origin    // in new objects
 	liveSizes    map[*ir.Code]int
@@ -97,6 +100,7 @@ func Parse(r Request) (*ssa.Func, error) {
 	if p.f.Memory = r.Memory; r.Has != nil {
 		p.f.Has = r.Has
 	}
+	p.f.NoEscape, p.chains = r.NoEscape, map[*ssa.Value]*chain{}
 	a := p.activate(r.Code, nil)
 	a.block = p.f.Blocks[0]
 	a.block.Frequency = 1

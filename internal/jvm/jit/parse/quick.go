@@ -27,13 +27,13 @@ func (a *activation) quickly(m *class.Method, args []*ssa.Value, body func(*quic
 
 // require refuses the path unless a comparison holds.
 func (q *quickPath) require(cond ssa.Cond, x, y *ssa.Value) {
-	if other := q.split(cond, x, y); other != nil {
+	if other := q.divide(cond, x, y); other != nil {
 		other.Cold, q.refused = true, append(q.refused, other)
 	}
 }
 
-// split goes on where a comparison holds, and returns the block where it does not; or nil if it always does.
-func (a *activation) split(cond ssa.Cond, x, y *ssa.Value) *ssa.Block {
+// divide goes on where a comparison holds, and returns the block where it does not; or nil if it always does.
+func (a *activation) divide(cond ssa.Cond, x, y *ssa.Value) *ssa.Block {
 	test := a.f.NewValue(ssa.If, class.Void, x, y)
 	test.Cond = cond
 	if holds, known := ssa.Decide(test); known && holds {
@@ -41,13 +41,13 @@ func (a *activation) split(cond ssa.Cond, x, y *ssa.Value) *ssa.Block {
 	}
 	var blocks [2]*ssa.Block
 	a.fork(test, 2, func(successor int) { blocks[successor] = a.block })
-	a.block = blocks[0]
+	a.block, blocks[1].Frequency = blocks[0], 0 // so that the two add up to what they were
 	return blocks[1]
 }
 
 // when runs a body, which assigns to no register, only if a comparison holds.
 func (a *activation) when(cond ssa.Cond, x, y *ssa.Value, body func()) {
-	other := a.split(cond, x, y)
+	other := a.divide(cond, x, y)
 	if body(); other != nil {
 		a.joinBlocks([]*ssa.Block{a.block, other})
 	}
@@ -69,7 +69,7 @@ func (a *activation) readFixed(address uintptr, kind class.Kind, offset *ssa.Val
 func (a *activation) raw(op ssa.Op, memory class.Kind, args ...*ssa.Value) *ssa.Value {
 	v := a.f.NewValue(op, memory.Computational(), args...)
 	if v.Memory = memory; op == ssa.RawStore {
-		v.Kind = class.Void
+		v.Kind, v.Touches = class.Void, ssa.Elements(class.Byte) // only a new text is written so
 	}
 	return a.add(v)
 }

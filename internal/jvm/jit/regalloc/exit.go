@@ -47,7 +47,7 @@ func (e *Exit) WordOf(scope *vm.Scope, register uint16) uint16 {
 type Object struct {
 	Class  *class.Class
 	Length int
-	Cached bool // see [ssa.Cached]
+	Making int64 // 0, [ssa.Cached] or [ssa.Chain]
 	Places []ssa.Place
 	Values []Operand
 }
@@ -133,7 +133,7 @@ func (a *Allocation) Describe(exits *Exits, v *ssa.Value) *Exit {
 		e.Values = locate(e.Values, s.Values)
 	}
 	for _, w := range v.Virtuals {
-		o := Object{Class: w.Object.Class, Cached: w.Object.Aux == ssa.Cached, Places: w.Places, Values: locate(nil, w.Values)}
+		o := Object{Class: w.Object.Class, Making: w.Object.Aux, Places: w.Places, Values: locate(nil, w.Values)}
 		if o.Class.IsArray() {
 			o.Length = int(w.Object.Args[0].Aux)
 		}

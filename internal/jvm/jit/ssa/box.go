@@ -6,8 +6,11 @@ type Box struct {
 	Choice, Fresh, Result *Value // the If, the New in its first successor, and the phi
 }
 
-// Cached is the Aux of a New that must come from the cache, if that has its value, should it be made after all.
-const Cached = 1
+// The Aux of a New may say how to make the object, if it has been removed and is needed after all.
+const (
+	Cached = 1 + iota // as valueOf does
+	Chain             // a StringBuilder, whose places are the number of pieces appended so far and then each; it is always removed
+)
 
 // openBoxes makes each box that is only read a new object, which escape analysis must then remove.
 func (f *Func) openBoxes() error {

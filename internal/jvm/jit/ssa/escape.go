@@ -113,7 +113,9 @@ func (f *Func) findEscapes() *escapes {
 		}
 	}
 	for _, o := range all {
-		if o.escape == nil {
+		if o.value.Op == New && o.value.Aux != 0 && o.escape != nil {
+			panic("an object that is not as its class says escapes") // only bytecode that no compiler writes could do that
+		} else if o.escape == nil {
 			o.first, e.places, e.objects = e.places, e.places+len(o.places), append(e.objects, o)
 			continue
 		}

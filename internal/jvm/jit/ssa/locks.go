@@ -116,22 +116,18 @@ func (h *hold) extend(f *Func) {
 
 // onlyIf has a value without a result run only if a count compares with zero in some way. The graph must then be ordered again.
 func (f *Func) onlyIf(v *Value, cond Cond, count *Value) {
-	b, then, otherwise, rest := v.Block, f.NewBlock(), f.NewBlock(), f.NewBlock()
+	b, rest := v.Block, f.newBlockLike(v.Block)
 	at := slices.Index(b.Values, v)
-	rest.Values, rest.Succs, rest.Cold = slices.Clone(b.Values[at+1:]), b.Succs, b.Cold
+	rest.Values, rest.Succs = slices.Clone(b.Values[at+1:]), b.Succs
 	for _, moved := range rest.Values {
 		moved.Block = rest
 	}
 	for _, s := range rest.Succs {
 		s.Preds[slices.Index(s.Preds, b)] = rest
 	}
-	test := f.NewValue(If, class.Void, count, f.Int(0))
-	test.Cond, test.Block, b.Values, b.Succs = cond, b, append(b.Values[:at], test), nil
-	v.Block, then.Values, then.Cold, otherwise.Cold = then, []*Value{v}, true, b.Cold
-	for _, way := range [...]*Block{then, otherwise} {
-		b.Link(way)
-		f.Append(way, f.NewValue(Goto, class.Void))
-		way.Link(rest)
-	}
-	f.branchFolded = true
+	b.Values, b.Succs = b.Values[:at], nil
+	then, otherwise := f.fork(b, cond, count, f.Int(0))
+	v.Block, then.Values, then.Cold, f.branchFolded = then, []*Value{v}, cond == Eq || b.Cold, true
+	f.jump(then, rest)
+	f.jump(otherwise, rest)
 }

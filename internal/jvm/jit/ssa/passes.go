@@ -16,7 +16,6 @@ var passes = []struct {
 	{"thread", (*Func).thread},
 	{"escape", (*Func).removeAllocations}, // after number, which folds the checks on new objects
 	{"hoist", (*Func).hoist},              // after escape, which leaves fewer stores in loops
-	{"locks", (*Func).coarsenLocks},       // after hoist, which shows that a loop has one lock
 	{"unswitch", (*Func).unswitch},
 	{"select", (*Func).selectValues},
 	{"strip", (*Func).mineStrips},
