@@ -16,6 +16,15 @@ builds:
   - <<: *command
     id: static
     tags: [static]
+  - <<: *command
+    id: windows
+    goos: [windows]
+    goarch: [amd64]
+  # It runs no Java, but reads recordings, logs and dumps.
+  - <<: *command
+    id: macos
+    goos: [darwin]
+    goarch: [arm64]
 
 archives:
   - &archive
@@ -28,6 +37,13 @@ archives:
     id: static
     ids: [static]
     name_template: "{{ .ProjectName }}_{{ .Os }}_{{ .Arch }}_static"
+  - <<: *archive
+    id: windows
+    ids: [windows]
+    formats: [zip]
+  - <<: *archive
+    id: macos
+    ids: [macos]
 
 checksum:
   name_template: checksums.txt

@@ -5,7 +5,7 @@ export GOFLAGS += -trimpath
 # Runs the command that follows on JDK 17, which is installed first if need be.
 WITH_JDK = JAVA_HOME=$$(scripts/need jdk) && export JAVA_HOME &&
 
-.PHONY: build demo test test-jdks test-apps cover lint bench dist dist-tour clean
+.PHONY: build demo test test-jdks test-windows test-apps cover lint bench dist dist-tour clean
 
 build:
 	go build ./cmd/tenure
@@ -36,6 +36,14 @@ test-jdks:
 		go test -count 1 ./cmd/tenure -run 'TestAgents/plain|TestDumpsNameTheSameHolders/explain/Redeploy|TestDumpSizes|TestGCLogs/hotspot' || exit; \
 	done
 
+# What differs most on Windows, under Wine.
+WINDOWS_TEST = GOOS=windows go test -count 1 -exec "$(CURDIR)/scripts/wine"
+test-windows:
+	scripts/need wine && scripts/need jdk-windows
+	GOOS=windows go build -o .cache/tenure.exe ./cmd/tenure
+	TENURE_EXE="Z:$(CURDIR)/.cache/tenure.exe" $(WINDOWS_TEST) ./internal/ship ./internal/platform/... ./internal/jvm/library ./internal/jvm/natives ./internal/jvm/natives/windows/...
+	$(WINDOWS_TEST) . -run 'Cancel$$|CloseEnds|EightAtOnce|InFS|OutputIsWritten'
+
 # Released libraries and frameworks, from Maven Central.
 test-apps:
 	scripts/need artifacts
@@ -61,9 +69,9 @@ lint:
 	go vet ./...
 	go vet -tags static ./cmd/tenure ./internal/launch
 	GOARCH=arm64 go vet ./internal/platform/cabi
-	for target in windows/amd64 darwin/arm64; do \
-		GOOS=$${target%/*} GOARCH=$${target#*/} go vet ./heap/... ./examples/lisp ./internal/gc/... ./internal/platform/mem || exit; \
-	done
+	GOOS=windows GOARCH=amd64 go vet ./...
+	GOOS=darwin GOARCH=arm64 go vet ./...
+	linter=$$(scripts/need golangci-lint) && GOOS=windows "$$linter" run ./internal/platform/... ./internal/jvm/natives/windows/... ./internal/ship
 	scripts/need eslint && npm --prefix internal/explain/page run --silent lint
 
 # For more collectors or one group: make bench BENCH='-against Serial,Parallel,G1 -only heap'

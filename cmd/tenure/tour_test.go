@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/tenure/tenure/internal/cli/tour"
@@ -20,6 +19,7 @@ import (
 	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/explain/text"
+	"github.com/tenure/tenure/internal/platform/signals"
 	"github.com/tenure/tenure/internal/record/recording"
 	"github.com/tenure/tenure/internal/suite"
 )
@@ -287,7 +287,7 @@ func TestClaimsOutsideTheTour(t *testing.T) {
 		}
 		lines := bufio.NewScanner(pipe)
 		lines.Scan() // it is ready
-		if err := cmd.Process.Signal(syscall.SIGUSR1); err != nil {
+		if err := cmd.Process.Signal(signals.Collect); err != nil {
 			t.Error(err)
 		}
 		got := ""

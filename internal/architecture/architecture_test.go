@@ -21,19 +21,21 @@ func short(path string) (name string, ours bool) {
 	return strings.TrimPrefix(name, "internal/"), ours
 }
 
-// imports lists what each package imports, outside its tests.
+// imports lists what each package imports on any system, outside its tests.
 func imports(t *testing.T) map[string][]string {
-	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"/...")
-	list.Stderr = os.Stderr
-	output, err := list.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
 	packages := map[string][]string{}
-	for line := range strings.Lines(string(output)) {
-		paths := strings.Fields(line)
-		name, _ := short(paths[0])
-		packages[name] = paths[1:]
+	for _, system := range []string{"linux", "windows", "darwin"} {
+		list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"/...")
+		list.Env, list.Stderr = append(os.Environ(), "GOOS="+system), os.Stderr
+		output, err := list.Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(output)) {
+			paths := strings.Fields(line)
+			name, _ := short(paths[0])
+			packages[name] = append(packages[name], paths[1:]...)
+		}
 	}
 	return packages
 }
@@ -104,8 +106,9 @@ func TestImportsPointDownTheTable(t *testing.T) {
 func TestSeamsHold(t *testing.T) {
 	packages := imports(t)
 	for _, seam := range []struct{ behind, users string }{
-		{"syscall golang.org/x/sys/unix golang.org/x/sys/windows", "platform/* jvm/natives/linux/*"},
+		{"syscall golang.org/x/sys/unix golang.org/x/sys/windows", "platform/* jvm/natives/linux/* jvm/natives/windows/*"},
 		{"jvm/natives/linux", "jvm/natives jvm/natives/linux/*"},
+		{"jvm/natives/windows", "jvm/natives jvm/natives/windows/*"},
 		{"jvm/natives", "jvm jvm/jni jvm/natives/*"},
 		{"platform/cabi", "jvm/jni"},
 		{"jvm/jni", "jni launch"},

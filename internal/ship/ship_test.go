@@ -3,8 +3,12 @@
 package ship
 
 import (
+	"archive/zip"
+	"bytes"
 	"debug/elf"
+	"debug/macho"
 	"flag"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -103,6 +107,21 @@ func TestShipping(t *testing.T) {
 			if slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }) {
 				t.Errorf("the static command for %s needs a loader", arch)
 			}
+		}
+	})
+	t.Run("other systems", func(t *testing.T) {
+		archive, err := zip.OpenReader(filepath.Join(repository, "dist", "tenure_windows_amd64.zip"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer archive.Close()
+		if program, err := fs.ReadFile(archive, "tenure.exe"); !bytes.HasPrefix(program, []byte("MZ")) {
+			t.Errorf("the zip has no program for Windows (%v)", err)
+		}
+		dir := t.TempDir()
+		run(t, dir, nil, "tar", "xf", filepath.Join(repository, "dist", "tenure_darwin_arm64.tar.gz"))
+		if program, err := macho.Open(filepath.Join(dir, "tenure")); err != nil || program.Cpu != macho.CpuArm64 || program.Close() != nil {
+			t.Errorf("the archive has no program for Apple's processors (%v)", err)
 		}
 	})
 	t.Run("arm64", func(t *testing.T) {

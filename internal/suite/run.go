@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -61,7 +62,7 @@ func (r Runner) Run(ctx context.Context, c *Case, vm []string, log string) (Resu
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, Environment(r.JDK), &stdout, &stderr, 10*time.Second
 	start := time.Now()
 	err = cmd.Run()
-	result := Result{Wall: time.Since(start), Stdout: stdout.String(), Stderr: stderr.String()}
+	result := Result{Wall: time.Since(start), Stdout: lines(stdout.String()), Stderr: lines(stderr.String())}
 	if ctx.Err() != nil {
 		return result, fmt.Errorf("no answer in %v", result.Wall.Round(time.Second))
 	}
@@ -73,6 +74,14 @@ func (r Runner) Run(ctx context.Context, c *Case, vm []string, log string) (Resu
 	text, _ := os.ReadFile(filepath.Join(dir, "gc.log")) // Check misses it where it matters
 	result.Log = string(text)
 	return result, nil
+}
+
+// lines ends a program's lines as those of a case's output end.
+func lines(output string) string {
+	if runtime.GOOS == "windows" {
+		return strings.ReplaceAll(output, "\r\n", "\n")
+	}
+	return output
 }
 
 // Check says how a run differs from HotSpot's, or returns nil.

@@ -173,7 +173,7 @@ func Compile(j jdk.JDK, cases []*Case, classes string) error {
 			}
 		}
 	}
-	javac.Args = append(javac.Args, "-cp", strings.Join(path, ":"))
+	javac.Args = append(javac.Args, "-cp", strings.Join(path, string(os.PathListSeparator)))
 	if output, err := javac.CombinedOutput(); err != nil {
 		return fmt.Errorf("javac: %w\n%s", err, output)
 	}

@@ -37,7 +37,7 @@ func (o *reportOptions) define(flags *pflag.FlagSet) {
 	o.language.define(flags)
 	flags.BoolVar(&o.live, "live", false, "serve a page on this machine that follows the running program")
 	flags.StringSliceVar(&o.Own, "own", nil, "the `PACKAGES` that are the program (default: source files, class folders and the main jar)")
-	flags.StringVar(&o.sourcePath, "source-path", "", "`DIRS` that hold the program's source, separated by colons")
+	flags.StringVar(&o.sourcePath, "source-path", "", "`DIRS` that hold the program's source, separated as in a class path")
 	flags.BoolVar(&o.All, "all", false, "leave nothing out of the text")
 }
 

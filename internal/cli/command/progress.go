@@ -11,6 +11,7 @@ import (
 	"github.com/tenure/tenure/internal/explain/input"
 	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/text"
+	"github.com/tenure/tenure/internal/platform/files"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -27,7 +28,7 @@ type progress struct {
 
 // withProgress calls a reader of files, and shows its progress.
 func withProgress(language lang.Printer, o input.Options, read func(input.Options) (*recording.Recording, error)) (*recording.Recording, error) {
-	p := progress{terminal: term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"}
+	p := progress{terminal: term.IsTerminal(int(os.Stderr.Fd())) && files.ObeysEscapes(os.Stderr)}
 	defer p.erase()
 	o.Progress = func(step string, percent int) { p.show(language.Translate(step), percent) }
 	rec, err := read(o)

@@ -2,6 +2,7 @@ package natives
 
 import (
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -10,16 +11,21 @@ import (
 	"github.com/tenure/tenure/internal/jvm/classtest"
 )
 
-// leftOut returns the patterns of left_out.txt.
-func leftOut(t *testing.T) []string {
-	text, err := os.ReadFile("testdata/left_out.txt")
-	if err != nil {
-		t.Fatal(err)
+// leftOut returns the patterns of left_out.txt, and on Windows of left_out_windows.txt too.
+func leftOut(t *testing.T) (patterns []string) {
+	names := []string{"testdata/left_out.txt"}
+	if runtime.GOOS == "windows" {
+		names = append(names, "testdata/left_out_windows.txt")
 	}
-	var patterns []string
-	for line := range strings.Lines(string(text)) {
-		line, _, _ = strings.Cut(line, "#")
-		patterns = append(patterns, strings.Fields(line)...)
+	for _, name := range names {
+		text, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(text)) {
+			line, _, _ = strings.Cut(line, "#")
+			patterns = append(patterns, strings.Fields(line)...)
+		}
 	}
 	return patterns
 }

@@ -4,11 +4,11 @@ import (
 	"maps"
 	"math/bits"
 	"slices"
-	"time"
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/clock"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -163,7 +163,7 @@ func (r *Recorder) finished(e world.CollectionEnded) {
 	gc := r.current
 	maps.Copy(gc.Figures, e.Figures)
 	if gc.At, gc.Pause, gc.After = r.since(e.Start), e.Pause, spaces(e.After); gc.Kind == recording.Cycle {
-		gc.Span = time.Since(e.Start)
+		gc.Span = clock.Since(e.Start)
 	}
 	if gc.Frames != nil {
 		gc.Frames = append(gc.Frames, r.frame("after", nil))

@@ -2,9 +2,9 @@ package recorder
 
 import (
 	"strings"
-	"time"
 
 	"github.com/tenure/tenure/internal/gc/world"
+	"github.com/tenure/tenure/internal/platform/clock"
 	"github.com/tenure/tenure/internal/record/recording"
 )
 
@@ -14,7 +14,7 @@ import (
 func (r *Recorder) cycleStarted(e world.CycleStarted) {
 	now := spaces(r.vm.Heap.Usage())
 	gc := &recording.Collection{
-		ID: e.ID, Kind: recording.Cycle, Word: wordFor(e.Cause, e.Reason), Cause: e.Cause.String(), At: r.since(time.Now()),
+		ID: e.ID, Kind: recording.Cycle, Word: wordFor(e.Cause, e.Reason), Cause: e.Cause.String(), At: r.since(clock.Now()),
 		Request: r.request(e.Request), Before: now, After: now, Areas: r.areas(), Figures: e.Figures,
 	}
 	r.locate(gc, e.Cause)
@@ -43,7 +43,7 @@ func (r *Recorder) stepFinished(e world.CollectionEnded) (name string) {
 }
 
 func (r *Recorder) cycleEnded(e world.CycleEnded) {
-	step := &recording.CycleStep{Cycle: e.ID, Name: recording.StepEnd, At: r.since(time.Now())}
+	step := &recording.CycleStep{Cycle: e.ID, Name: recording.StepEnd, At: r.since(clock.Now())}
 	if e.Aborted {
 		step.Name = recording.StepAbort
 	}
