@@ -37,11 +37,11 @@ test-jdks:
 	done
 
 # What differs most on Windows, under Wine.
-WINDOWS_TEST = GOOS=windows go test -count 1 -exec "$(CURDIR)/scripts/wine"
+WINDOWS_TEST = GOOS=windows go test -count 1 -tags wine -ldflags -checklinkname=0 -exec "$(CURDIR)/scripts/wine"
 test-windows:
 	scripts/need wine && scripts/need jdk-windows
 	GOOS=windows go build -o .cache/tenure.exe ./cmd/tenure
-	TENURE_EXE="Z:$(CURDIR)/.cache/tenure.exe" $(WINDOWS_TEST) ./internal/ship ./internal/platform/... ./internal/jvm/library ./internal/jvm/natives ./internal/jvm/natives/windows/...
+	TENURE_EXE="Z:$(CURDIR)/.cache/tenure.exe" $(WINDOWS_TEST) ./internal/ship ./internal/platform/... ./internal/jvm/library ./internal/jvm/natives ./internal/jvm/natives/windows/... -skip OnArm64
 	$(WINDOWS_TEST) . -run 'Cancel$$|CloseEnds|EightAtOnce|InFS|OutputIsWritten'
 
 # Released libraries and frameworks, from Maven Central.

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"runtime"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/tenure/tenure/internal/explain/text"
 	"github.com/tenure/tenure/internal/launch"
 	"github.com/tenure/tenure/internal/launch/jdk"
+	"github.com/tenure/tenure/internal/platform/process"
 	"github.com/tenure/tenure/internal/platform/signals"
 )
 
@@ -54,6 +56,9 @@ func main() {
 	root.AddCommand(bundleCommand(), linkCommand(&status), run)
 	root.AddCommand(command.All(&status)...)
 	addAboutCommands(root)
+	if len(os.Args) > 1 && slices.Contains([]string{"report", "why", "diff"}, os.Args[1]) { // whose arguments are files
+		root.SetArgs(process.ExpandPatterns(os.Args[1:]))
+	}
 	if failed, err := root.ExecuteC(); err != nil {
 		fmt.Fprintln(os.Stderr, "Error:", printable(err))
 		if failed == root {

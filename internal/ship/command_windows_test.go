@@ -3,12 +3,12 @@ package ship
 import (
 	"archive/zip"
 	"bufio"
-	"cmp"
 	"context"
 	"errors"
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -20,7 +20,6 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/core"
 	"github.com/tenure/tenure/internal/launch/jdk"
-	"github.com/tenure/tenure/internal/platform/dll"
 	"github.com/tenure/tenure/internal/platform/files"
 	"github.com/tenure/tenure/internal/platform/process"
 	"github.com/tenure/tenure/internal/suite"
@@ -52,7 +51,7 @@ func findJDK(t *testing.T) jdk.JDK {
 func TestCasesOnWindows(t *testing.T) {
 	tenure, runner := command(t), suite.Runner{JDK: findJDK(t), Classes: t.TempDir()}
 	cases, err := suite.Load(filepath.Join(checkout, "testdata"), "gc/OldToYoung", "lang/Exceptions", "windows/*", "explain/TwoLeaks",
-		"gc/OomHeap", "gc/Pretenure", "gc/StackSize", "lang/ExitHooks", "lang/Monitors", "lang/Reflection")
+		"gc/OomHeap", "gc/Pretenure", "gc/StackSize", "lang/Uncaught", "lang/Monitors", "lang/Reflection")
 	must(t, err)
 	must(t, suite.Compile(runner.JDK, cases, runner.Classes))
 	check := func(c *suite.Case, words ...string) {
@@ -118,20 +117,20 @@ func TestCommandOnWindows(t *testing.T) {
 	t.Run("command lines", func(t *testing.T) {
 		must(t, os.WriteFile(d.file("你好.java"), []byte("public class 你好 { public static void main(String[] a) { System.out.print(a.length); } }\r\n"), 0o666))
 		for line, want := range map[string]string{
-			`run -cp missing;classes Probe echo 你好 "a b" c\"d`:                     `echo|你好|a b|c"d`,
-			`run -cp "` + d.file("lib") + `\*" Probe echo`:                         "echo",
-			`run -cp lib/* -Dname=作业 Probe property name`:                          "作业",
-			`run -jar LIB\PROBE.JAR echo P*.JAVA "*.java" l?b\*`:                   `echo|Probe.java|*.java|l?b\*`,
-			`run 你好.java lib\* classes\*`:                                          "2",
-			`explain -Xmx20m -jar LIB\PROBE.JAR churn`:                             "Probe.java:13",
-			`compare --collectors generational,g1 -Xmx20m -cp classes Probe churn`: "g1",
+			`run -cp missing;classes Probe echo 你好 "a b" c\"d`:                                    `echo|你好|a b|c"d`,
+			`run -cp "` + d.file("lib") + `\*" Probe echo`:                                        "echo",
+			`run -cp lib/* -Dname=作业 Probe property name`:                                         "作业",
+			`run -jar LIB\PROBE.JAR echo P*.JAVA "*.java" l?b\*`:                                  `echo|Probe.java|*.java|l?b\*`,
+			`run 你好.java lib\* classes\*`:                                                         "2",
+			`explain -Xmx20m -jar LIB\PROBE.JAR churn`:                                            "Probe.java:14",
+			`compare --with -XX:+UseSerialGC --with -XX:+UseG1GC -Xmx20m -cp classes Probe churn`: "full)",
 		} {
 			t.Run(line, func(t *testing.T) { d.expect(t, line, want) })
 		}
 	})
 	t.Run("files with drive letters", func(t *testing.T) {
-		d.expect(t, `explain --html "`+d.file("页.html")+`" --json NUL "-Xlog:gc*:file=`+d.file("gc.log")+`::filesize=2k" -XX:Record=run.tenure -Xmx20m -cp classes Probe churn`, "Probe.java:13")
-		d.expect(t, "report *.tenure", "Probe.java:13")
+		d.expect(t, `explain --html "`+d.file("页.html")+`" --json NUL "-Xlog:gc*:file=`+d.file("gc.log")+`::filesize=2k" -XX:Record=run.tenure -Xmx20m -cp classes Probe churn`, "Probe.java:14")
+		d.expect(t, "report *.tenure", "Probe.java:14")
 		d.expect(t, "report gc.log*", "Serial")
 		for _, name := range []string{"页.html", "gc.log.1"} {
 			_, err := os.Stat(d.file(name))
@@ -183,28 +182,29 @@ func (d desk) findsTheJDK(t *testing.T) {
 	expect(d.file("registered"))
 }
 
-// press sends a key's event to the console of a process, which this one joins for the moment.
+// press sends a key's event to every process of the console.
 func press(event uint32) func(*os.Process) error {
-	return func(p *os.Process) error {
-		call := func(name string, args ...uintptr) error { return dll.Check(dll.Kernel32(name).Call(args...)) }
-		_ = call("FreeConsole") // it may have none
-		heard := make(chan struct{}, 1)
-		handler := windows.NewCallback(func(uint32) uintptr {
-			heard <- struct{}{}
-			return 1
-		})
-		err := cmp.Or(call("AttachConsole", uintptr(p.Pid)), call("SetConsoleCtrlHandler", handler, 1))
-		if err == nil {
-			err = windows.GenerateConsoleCtrlEvent(event, 0)
-		}
-		if err == nil {
-			<-heard
-		}
-		return errors.Join(err, call("FreeConsole"))
+	return func(*os.Process) error { return windows.GenerateConsoleCtrlEvent(event, 0) }
+}
+
+const deskVariable = "TENURE_TEST_DESK"
+
+// obeysSignals runs TestInAConsoleOfItsOwn, where the keys reach nobody else.
+func (d desk) obeysSignals(t *testing.T) {
+	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=TestInAConsoleOfItsOwn", "-test.v")
+	cmd.Env = append(os.Environ(), deskVariable+"="+d.path, "TENURE_EXE="+d.tenure)
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+	if output, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(output), "--- PASS: TestInAConsoleOfItsOwn") {
+		t.Errorf("%v:\n%s", err, output)
 	}
 }
 
-func (d desk) obeysSignals(t *testing.T) {
+func TestInAConsoleOfItsOwn(t *testing.T) {
+	if os.Getenv(deskVariable) == "" {
+		t.Skip("TestCommandOnWindows runs this")
+	}
+	d := desk{os.Getenv(deskVariable), command(t)}
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // either key
 	for _, tt := range []struct {
 		name   string
 		end    func(*os.Process) error
@@ -212,7 +212,6 @@ func (d desk) obeysSignals(t *testing.T) {
 	}{{"Ctrl-C", press(windows.CTRL_C_EVENT), 130}, {"a request of Tenure's", process.Terminate, 143}} {
 		t.Run(tt.name, func(t *testing.T) {
 			cmd := d.typed(t.Context(), "run -cp classes Probe wait")
-			cmd.SysProcAttr.CreationFlags = windows.CREATE_NO_WINDOW
 			pipe, err := cmd.StdoutPipe()
 			must(t, err, cmd.Start())
 			lines := bufio.NewScanner(pipe)

@@ -35,7 +35,7 @@ func (t Topic) Lacks(p lang.Printer) error {
 	if t.Library() == "" {
 		return nil
 	} else if !launch.RunsNativeCode {
-		return p.Errorf("the static command cannot load native libraries")
+		return p.Errorf("only the command for Linux with glibc loads native libraries")
 	} else if _, err := exec.LookPath(jdk.CCompiler()); err != nil {
 		return p.Errorf("it needs a C compiler, and there is no %s", jdk.CCompiler())
 	}

@@ -65,7 +65,7 @@ func Write(ctx context.Context, folder string, o Options) (modules []string, err
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
+	defer files.RemoveAll(scratch)
 	draft := filepath.Join(scratch, "draft")
 	if err := link(ctx, o.JDK, modules, filepath.Join(scratch, "linked"), draft); err != nil {
 		return nil, err

@@ -46,7 +46,7 @@ func WriteExecutable(ctx context.Context, name, runtime string, javaOptions []st
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
+	defer files.RemoveAll(scratch)
 	home := filepath.Join(scratch, "home")
 	if modules, err = Write(ctx, home, o); err != nil {
 		return nil, err

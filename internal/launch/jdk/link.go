@@ -27,7 +27,7 @@ func (j JDK) Link(dir, program string) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(scratch)
+	defer files.RemoveAll(scratch)
 	home := filepath.Join(scratch, "home")
 	if err := linkEntries(j.Home, home, "bin"); err != nil {
 		return err

@@ -49,3 +49,6 @@ func (s *Scratch) Remove() {
 	_ = os.RemoveAll(s.Path) // the janitor tries again
 	s.inUse.Close()
 }
+
+// RemoveAll removes what it can of a temporary folder, and reports whether that was all.
+func RemoveAll(path string) bool { return os.RemoveAll(path) == nil }

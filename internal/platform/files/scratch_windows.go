@@ -1,6 +1,8 @@
 package files
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -47,7 +49,7 @@ func removeAbandoned(parent string) {
 		}
 		path := filepath.Join(parent, entry.Name())
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > settled && os.Remove(filepath.Join(path, scratchLock)) == nil {
-			_ = os.RemoveAll(path) // it is only litter
+			RemoveAll(path)
 		}
 	}
 }
@@ -58,7 +60,20 @@ func (*Scratch) Share(*exec.Cmd) {}
 // Remove removes the folder and all that is in it.
 func (s *Scratch) Remove() {
 	s.inUse.Close()
-	if os.RemoveAll(s.Path) != nil { // a file is still open, so the next process tries again
+	if !RemoveAll(s.Path) { // a file is still open, so the next process tries again
 		_ = os.WriteFile(filepath.Join(s.Path, scratchLock), nil, 0o666)
 	}
+}
+
+// RemoveAll removes what it can of a temporary folder, and reports whether that was all.
+// Unlike os.RemoveAll it also works under Wine, which lacks one of its calls.
+func RemoveAll(path string) bool {
+	if info, err := os.Lstat(path); err == nil && info.Mode().Type() == fs.ModeDir { // and so neither a link nor a junction
+		entries, _ := os.ReadDir(path) // then it stays
+		for _, entry := range entries {
+			RemoveAll(filepath.Join(path, entry.Name()))
+		}
+	}
+	err := os.Remove(path)
+	return err == nil || errors.Is(err, fs.ErrNotExist)
 }
