@@ -1,6 +1,7 @@
 package class
 
 import (
+	"errors"
 	"math/bits"
 	"slices"
 	"sync"
@@ -23,6 +24,8 @@ type Space struct {
 	mu   sync.Mutex
 	next Address
 	free map[Address][]Address // by block size
+
+	recordsEnd, blocksEnd uintptr // of what is accessible
 }
 
 // The most that a space reserves has a record for every type id in its first quarter.
@@ -94,11 +97,31 @@ type Entry struct {
 // NewSpace maps an empty space for classes that take at most so much metaspace.
 func NewSpace(metaspace uint64) (*Space, error) {
 	size := uintptr(mem.Share(max(min(metaspace, maxSpace/expansion)*expansion, minSpace), 4))
-	region, err := mem.Map(size)
+	region, err := mem.Sparse(size)
 	if err != nil {
 		return nil, err
 	}
-	return &Space{region: region, next: Address(size / recordShare), free: map[Address][]Address{}}, nil
+	s := &Space{region: region, next: Address(size / recordShare), free: map[Address][]Address{}}
+	if s.blocksEnd = uintptr(s.next); !s.reach(&s.recordsEnd, RecordSize) { // the empty table and entry lie at 0
+		return nil, errors.Join(s.full(), region.Close())
+	}
+	return s, nil
+}
+
+// needStep is how much of the space is made accessible at a time.
+const needStep = 1 << 20
+
+// reach makes all accessible from the mark, which then rises, to an end.
+func (s *Space) reach(mark *uintptr, end uintptr) bool {
+	if end <= *mark {
+		return true
+	}
+	end = min(mem.AlignUp(end, needStep), s.region.Size())
+	if s.region.Need(*mark, end-*mark) != nil {
+		return false
+	}
+	*mark = end
+	return true
 }
 
 // Close unmaps the space.
@@ -129,7 +152,7 @@ func (s *Space) Allocate(owner *Class, bytes uintptr) (Address, error) {
 	if list := s.free[size]; len(list) > 0 {
 		b.start, s.free[size] = list[len(list)-1], list[:len(list)-1]
 		clear(unsafe.Slice((*byte)(s.At(b.start)), size))
-	} else if uintptr(s.next)+uintptr(size) > s.region.Size() {
+	} else if end := uintptr(s.next) + uintptr(size); end > s.region.Size() || !s.reach(&s.blocksEnd, end) {
 		return 0, s.full()
 	} else {
 		s.next += size
@@ -163,7 +186,10 @@ func (s *Space) releaseSome(c *Class, unused func(start Address) bool) {
 
 // describe writes the record and the entries of a new class.
 func (s *Space) describe(c *Class) error {
-	if uintptr(c.ID) >= s.region.Size()/recordShare/RecordSize {
+	s.mu.Lock()
+	fits := uintptr(c.ID) < s.region.Size()/recordShare/RecordSize && s.reach(&s.recordsEnd, (uintptr(c.ID)+1)*RecordSize)
+	s.mu.Unlock()
+	if !fits {
 		return s.full()
 	}
 	r := Record{Depth: DisplayDepth, Serial: c.serial, Finalizable: c.Finalizable}

@@ -10,7 +10,7 @@ import (
 
 // Supported returns why Java cannot run here: nobody has written this system's natives.
 func Supported() error {
-	return errors.New("Tenure runs Java only on Linux and Windows. On macOS, run it in Lima: the recipe is in README.md, under \"macOS\".\n" +
+	return errors.New("Tenure runs Java only on Linux and Windows. On macOS, run it in Lima: brew install lima && limactl start && lima (see docs/windows.md).\n" +
 		"The commands report, why and diff work here, on recordings, GC logs and heap dumps")
 }
 
