@@ -13,7 +13,8 @@ type measurement struct {
 	trace      *recording.Trace // nil for a look
 	collection int              // the one that comes next
 	at         time.Duration
-	moment     int // its place among the measurements
+	moment     int              // its place among the measurements
+	clock      recording.Amount // of trends
 
 	// By holding.
 	own   []bool   // it is the program's holder, or lies below one
@@ -27,7 +28,11 @@ func (a *analysis) measure(account *recording.Account, trace *recording.Trace, c
 		return
 	}
 	account = withOwnPaths(account)
-	m := &measurement{account, trace, collection, at, len(a.measurements), make([]bool, n), make([]uint64, n), make([]uint64, n)}
+	clock := account.Allocated
+	if clock.Bytes -= min(account.ByAgents, clock.Bytes); len(a.measurements) > 0 { // the two are not counted at quite one moment
+		clock.Bytes = max(clock.Bytes, a.measurements[len(a.measurements)-1].clock.Bytes)
+	}
+	m := &measurement{account, trace, collection, at, len(a.measurements), clock, make([]bool, n), make([]uint64, n), make([]uint64, n)}
 	for i, h := range m.Holdings {
 		if h.Path != nil {
 			a.markLibraryField(h)
@@ -77,7 +82,7 @@ func (a *analysis) ownsHolder(holder int) bool {
 }
 
 func (m *measurement) point(bytes uint64) point {
-	return point{moment: m.moment, clock: m.Allocated, bytes: bytes}
+	return point{moment: m.moment, clock: m.clock, bytes: bytes}
 }
 
 // when names the moment of a measurement.

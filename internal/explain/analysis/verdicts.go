@@ -72,7 +72,8 @@ func (a *analysis) isUndecided(b *holderBook) bool {
 	}
 	// One step may be one result. That is so unless it could have begun long ago.
 	end := r.last().clock.Bytes
-	return len(r) > 2 || end-min(end, max(r[0].clock.Bytes, a.levelUntil(r[0].moment, last.collection))) > end/3
+	level := a.levelUntil(r[0].moment, last.collection)
+	return len(r) > 2 || end-min(end, max(r[0].clock.Bytes, level-min(level, last.ByAgents))) > end/3
 }
 
 // levelUntil returns the bytes born by the last of the collections, after a measurement

@@ -26,18 +26,24 @@ const (
 	blindShare  = 4 // if neither a collection nor the last look has shown a change
 	lookVisits  = 2_000_000
 	churn       = 16
+
+	// Loading a class takes as long as some ten thousand visits, so a large program can afford more.
+	visitsPerClass = 500
+	bootClasses    = 1000
 )
 
 type looking struct {
 	clock    atomic.Uint64 // bytes allocated, in the heap and outside
 	nextLook atomic.Uint64 // the clock at which to think about it again
 	outside  atomic.Uint64 // the part of clock
+	agents   atomic.Uint64 // another, as last asked. An agent's start may allocate more than the whole program
 
 	now, seen   standing
 	mostSeen    uint64 // kept by a collection, or reached by a trace
 	lastReached uint64
 	isRising    bool // the last trace reached more than the one before
 	lookVisits  uint64
+	classes     uint64 // loaded so far, beyond bootClasses
 }
 
 // A standing is the heap's own figures at some moment.
@@ -47,13 +53,19 @@ type standing struct {
 	collections    int
 }
 
+// elapsed returns the clock without the agents' part.
+func (l *looking) elapsed() uint64 {
+	clock := l.clock.Load()
+	return max(clock-min(l.agents.Load(), clock), l.seen.clock)
+}
+
 // collected is told what a collection has left.
 func (l *looking) collected(kept uint64) {
 	l.now.kept = kept
 	l.now.collections++
 	l.nextLook.Store(0)
 	// The trace at its start has already seen the change.
-	if l.clock.Load() == l.seen.clock && max(kept, l.seen.kept)-min(kept, l.seen.kept) >= leastChange {
+	if l.elapsed() == l.seen.clock && max(kept, l.seen.kept)-min(kept, l.seen.kept) >= leastChange {
 		l.saw()
 	}
 }
@@ -65,17 +77,17 @@ func (l *looking) reached(bytes uint64) {
 
 // saw is told of each account that is taken.
 func (l *looking) saw() {
-	l.now.clock, l.now.outside = l.clock.Load(), l.outside.Load()
+	l.now.clock, l.now.outside = l.elapsed(), l.outside.Load()
 	l.seen, l.mostSeen = l.now, max(l.mostSeen, l.now.kept)
-	l.nextLook.Store(l.now.clock + leastStep)
+	l.nextLook.Store(l.clock.Load() + leastStep)
 }
 
 // lookDue is given what a look will visit, and how many objects have been born.
 func (l *looking) lookDue(visits, born uint64) bool {
 	now, seen := l.now, l.seen
-	step, collected := l.clock.Load()-seen.clock, now.collections > seen.collections
+	step, collected := l.elapsed()-seen.clock, now.collections > seen.collections
 	change := max(now.kept, seen.kept) - min(now.kept, seen.kept) + l.outside.Load() - seen.outside
-	budget := lookVisits + born/birthsPerVisit
+	budget := lookVisits + born/birthsPerVisit + l.classes*visitsPerClass
 	switch {
 	case step < leastStep || collected && change < leastChange:
 		return false
@@ -99,9 +111,11 @@ func (r *Recorder) WantsLook() bool {
 	if clock < r.nextLook.Load() {
 		return false
 	}
-	r.nextLook.Store(clock + max(leastStep/4, clock/(8*finestShare)))
+	r.agents.Store(r.vm.AllocatedForAgents())
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.classes = uint64(max(r.vm.Classes.Defined.Load()-bootClasses, 0))
+	r.nextLook.Store(clock + max(leastStep/4, r.elapsed()/(8*finestShare)))
 	return !r.options.TalliesOnly && !r.exiting && r.reachedProgram() && r.lookDue(r.lastVisited, r.born)
 }
 

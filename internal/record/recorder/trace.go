@@ -137,7 +137,8 @@ func (t *tracer) run() bool {
 
 // completed adds to an account what only the VM knows.
 func (r *Recorder) completed(a recording.Account) recording.Account {
-	if a.Allocated = r.allocated(); a.Excesses != nil {
+	r.agents.Store(r.vm.AllocatedForAgents())
+	if a.Allocated, a.ByAgents = r.allocated(), r.agents.Load(); a.Excesses != nil {
 		a.Capacity = r.vm.Heap.Usage().Committed
 	}
 	return a

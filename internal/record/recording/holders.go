@@ -39,8 +39,10 @@ func Finalization() Holder { return Holder{Kind: ByFinalization, Name: "finaliza
 
 // An Account divides all that is alive among its holders.
 type Account struct {
-	// Allocated is all that the run had allocated, direct memory included. It is the clock of trends.
+	// Allocated is all that the run had allocated, direct memory included. It is the clock of trends,
+	// but for the bytes that agents allocated as they started and transformed classes.
 	Allocated Amount `json:"allocated,omitzero"`
+	ByAgents  uint64 `json:"byAgents,omitempty"`
 	// Holdings is a tree. The first is its top, whose Holder and Parent mean
 	// nothing; any other follows its parent. Small ones are merged into theirs.
 	Holdings []Holding `json:"holdings,omitempty"`
