@@ -2,9 +2,11 @@ package tenure
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -75,7 +77,9 @@ func (v *VM) NewObject(ctx context.Context, class string, args ...any) (*Object,
 			return err
 		}
 		constructors, err := v.members(t, c, "<init>")
-		if err != nil {
+		if errors.Is(err, ErrArgument) && c.Flags.Has(classfile.Abstract) {
+			return badCall("%s is abstract", c.JavaName())
+		} else if err != nil {
 			return err
 		}
 		instance, err := t.New(c)

@@ -2,7 +2,6 @@ package tenure
 
 import (
 	"context"
-	"fmt"
 	"reflect"
 	"slices"
 
@@ -238,7 +237,7 @@ func As[T any](result any, err error) (typed T, _ error) {
 	}
 	value, ok := assign(result, reflect.TypeFor[T]())
 	if !ok {
-		return typed, fmt.Errorf("tenure: the result %s is no %s", goTypes([]any{result}), reflect.TypeFor[T]())
+		return typed, badCall("the result %s is no %s", goTypes([]any{result}), reflect.TypeFor[T]())
 	}
 	reflect.ValueOf(&typed).Elem().Set(value)
 	return typed, nil

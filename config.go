@@ -159,7 +159,10 @@ func (cfg *Config) inFS(name string) bool { return cfg.FS != nil && !filepath.Is
 func (cfg *Config) library() (library jdk.JDK, err error) {
 	switch {
 	case cfg.JavaHome == "":
-		return jdk.Find()
+		if library, err = jdk.Find(); err != nil && cfg.FS != nil {
+			err = fmt.Errorf("JavaHome does not name a bundle in the FS, and: %w", err)
+		}
+		return library, err
 	case cfg.inFS(cfg.JavaHome):
 		library, err = jdk.OpenMounted(cfg.FS, path.Clean(cfg.JavaHome))
 	default:

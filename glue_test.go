@@ -15,6 +15,7 @@ import (
 	"sync"
 	"testing"
 	"testing/fstest"
+	"time"
 	"weak"
 
 	"github.com/tenure/tenure"
@@ -99,7 +100,11 @@ func TestCollections(t *testing.T) {
 	expectError(t, must(tenure.As[*tenure.Object](vm.Call(ctx, "Shapes", "cycle"))).Decode(ctx, &untyped), "contain themselves")
 	cycle := map[string]any{}
 	cycle["self"] = cycle
-	expectError(t, second(vm.Call(ctx, "Shapes", "show", cycle)), "cannot take")
+	expectError(t, second(vm.Call(ctx, "Shapes", "show", cycle)), "argument 1 contains itself")
+	expectError(t, second(vm.Call(ctx, "Shapes", "show", map[string]any{"when": []any{1, time.Time{}}})), `argument 1["when"][1] is a time.Time`)
+	expectError(t, second(vm.Call(ctx, "Shapes", "show", listener{})), "only as a *tenure_test.listener")
+	expectError(t, second(vm.NewObject(ctx, "java.io.Writer")), "is abstract")
+	equal(t, errors.Is(second(tenure.As[string](1, nil)), tenure.ErrArgument), true)
 	expectError(t, second(tenure.As[string](vm.Call(ctx, "Guest", "add", 1, 2))), "is no string")
 }
 
@@ -155,6 +160,7 @@ func TestTypedCalls(t *testing.T) {
 	equal(t, must(must(tenure.Func1[float64, float64](ctx, vm, "java.lang.Math", "abs"))(ctx, -2.5)), 2.5)
 	equal(t, must(must(tenure.Func0[map[string][]int8](ctx, vm, "java.util.Map", "of"))(ctx)), map[string][]int8{})
 	expectError(t, second(must(tenure.Func0[string](ctx, vm, "Shapes", "getLocal"))(ctx)), "(nil) is no string")
+	expectError(t, second(tenure.Func0[int](ctx, vm, "java.util.Map", "of")), "is no int")
 	expectError(t, second(tenure.Func2[string, int, int](ctx, vm, "Guest", "add")), "cannot take")
 	expectError(t, second(tenure.Func2[int, int, int8](ctx, vm, "Guest", "add")), "is no int8")
 }
@@ -177,10 +183,16 @@ func TestRecord(t *testing.T) {
 	vm := boot(t, tenure.Config{Record: &recorded})
 	held := must(vm.NewObject(t.Context(), "java.util.ArrayList", 1<<20))
 	_, _, line, _ := runtime.Caller(0)
+	expectError(t, second(vm.Call(tenure.WithBudget(t.Context(), 1000), "Guarded", "allocate", 100)), "budget")
 	equal(t, vm.Close(), nil)
 	runtime.KeepAlive(held)
 	run := must(recording.Read(strings.NewReader(recorded.String())))
 	want := recording.Holder{Kind: recording.ByGo, Name: fmt.Sprintf("the set of objects held from Go at glue_test.go:%d", line-1), Own: true}
+	if !slices.ContainsFunc(run.Events, func(e recording.Record) bool {
+		return e.OutOfMemory != nil && e.OutOfMemory.Area == recording.AreaBudget
+	}) {
+		t.Error("the recording does not blame the budget")
+	}
 	if run.End == nil || !slices.Contains(run.Holders, want) {
 		t.Errorf("the recording has the end %v and the holders %v", run.End, run.Holders)
 	}

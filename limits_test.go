@@ -95,6 +95,12 @@ func TestCancelLetsAnInitializerRunAgain(t *testing.T) {
 	equal(t, must(vm.Call(t.Context(), "Guarded", "wake")), int32(1))
 }
 
+func TestCancelOutlastsAnInitializerThatSwallowsIt(t *testing.T) {
+	vm := warm(t)
+	cancelHolding(t.Context(), t, vm, "probeThenSpin")
+	equal(t, vm.Err(), nil)
+}
+
 func TestDoWithinDo(t *testing.T) {
 	vm := warm(t)
 	equal(t, vm.Do(t.Context(), func(ctx context.Context) error {
@@ -205,6 +211,8 @@ func TestBudget(t *testing.T) {
 				equal(t, allocate(ctx, 900), nil)
 				return allocate(ctx, 900)
 			}), exceeded)
+			_, _ = vm.Call(ctx, "Guarded", "overdrawThenInitialize")
+			equal(t, must(vm.Get(ctx, "Guarded$Named", "length")), int32(55))
 			_, _ = vm.Call(ctx, "Guarded", "initialize") // whether or not it is refused, the class must not fail
 			equal(t, must(vm.Call(ctx, "Guarded", "initialize")), int32(2000))
 		})

@@ -174,7 +174,34 @@ func (m *overload) asSpecificAs(other *overload) bool {
 }
 
 func (o *overloads) misfit(args []any) error {
-	return badCall("%s cannot take these values of %s: there is %s", o.name, goTypes(args), o.signatures())
+	hint := ""
+	for i := 0; i < len(args) && hint == ""; i++ {
+		hint = unpassable(reflect.ValueOf(args[i]), fmt.Sprint("; argument ", i+1), 0)
+	}
+	return badCall("%s cannot take these values of %s: there is %s%s", o.name, goTypes(args), o.signatures(), hint)
+}
+
+// unpassable finds a part of a value that no Java type takes, or returns "".
+func unpassable(x reflect.Value, name string, depth int) string {
+	if x.Kind() == reflect.Interface {
+		x = x.Elem()
+	}
+	switch k := x.Kind(); {
+	case k == reflect.Struct && depth == 0 && reflect.PointerTo(x.Type()).NumMethod() > x.NumMethod():
+		return fmt.Sprintf("%s has some methods only as a *%s", name, x.Type())
+	case depth == deepest:
+		outermost, _, _ := strings.Cut(name, "[")
+		return fmt.Sprintf("%s contains itself, or is more than %d deep", outermost, deepest)
+	case k == reflect.Map, k == reflect.Slice && kindOf(x.Type().Elem().Kind()) == class.Reference:
+		for key, element := range x.Seq2() {
+			if hint := unpassable(element, fmt.Sprintf("%s[%#v]", name, key), depth+1); hint != "" {
+				return hint
+			}
+		}
+	case depth > 0 && x.IsValid() && k != reflect.Slice && k != reflect.String && kindOf(k) == class.Reference && x.Type() != reflect.TypeFor[*Object]():
+		return fmt.Sprintf("%s is a %s, which has no form in Java", name, x.Type())
+	}
+	return ""
 }
 
 func (o *overloads) signatures() string {

@@ -145,7 +145,7 @@ func badConfigs() map[string]tenure.Config {
 		"MaxMetaspaceSize is too small": {MaxMetaspace: 1 << 10},
 		"ClassNotFoundException":        {Properties: map[string]string{"java.system.class.loader": "Missing"}},
 		"does not exist":                {JavaHome: "missing"},
-		"has a colon":                   {ClassPath: []string{"a:b"}},
+		"has a ':'":                     {ClassPath: []string{"a:b"}},
 		"not a function":                {Natives: map[string]any{"A.f": 1}},
 	}
 }

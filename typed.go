@@ -3,9 +3,11 @@ package tenure
 import (
 	"context"
 	"reflect"
+	"strings"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -114,6 +116,11 @@ func bindTyped[R any](ctx context.Context, v *VM, className, method string, para
 			if reflect.TypeFor[R]().Kind() == reflect.String {
 				f.directResult = reflect.String
 			}
+			if fits, err := mayReturn(t, f.Method, reflect.TypeFor[R]()); err != nil {
+				return err
+			} else if !fits {
+				return badCall("the result of %s is no %s", f.Method, reflect.TypeFor[R]())
+			}
 		} else {
 			if _, fits := assign(v.toGo(t, f.result, 0), reflect.TypeFor[R]()); !fits {
 				return badCall("the result of %s is no %s", f.Method, reflect.TypeFor[R]())
@@ -122,6 +129,21 @@ func bindTyped[R any](ctx context.Context, v *VM, className, method string, para
 		}
 		return t.Linking.Initialize(f.Class)
 	})
+}
+
+// mayReturn reports whether a method's reference can ever be of a Go type that stands for a string or a wrapper.
+func mayReturn(t *vm.Thread, m *class.Method, goType reflect.Type) (bool, error) {
+	_, descriptor := classfile.SplitMethod(m.Descriptor)
+	declared, err := t.Loading.TypeOf(m.Class, descriptor)
+	switch {
+	case err != nil:
+		return false, err
+	case goType.Kind() == reflect.String:
+		return t.VM().Classes.Boot.Find("java/lang/String").IsSubtypeOf(declared), nil
+	case kindOf(goType.Kind()) != class.Reference:
+		return strings.ContainsFunc(widening+"Z", func(k rune) bool { return t.VM().Wrapper(class.Kind(k)).IsSubtypeOf(declared) }), nil
+	}
+	return true, nil
 }
 
 // pass converts an argument, unless an earlier one has failed.

@@ -69,6 +69,9 @@ func (f *bundleFlags) write(ctx context.Context) (err error) {
 	case f.exe == "" && (f.jar != "" || len(f.javaOptions) > 0):
 		return errors.New("-jar and --option are for --exe")
 	}
+	if err := launch.CheckOptions(f.javaOptions); err != nil {
+		return fmt.Errorf("--option: %w", err)
+	}
 	if f.JDK, err = jdk.Find(); err != nil {
 		return err
 	}

@@ -56,6 +56,20 @@ func RunWith(args []string, extras Extras) int {
 	return faultStatus
 }
 
+// CheckOptions returns the error with which a launch would refuse the words that come before the program.
+func CheckOptions(options []string) error {
+	env := environment{func(string) (string, bool) { return "", false }, io.Discard}
+	c, err := parseCommand(append(slices.Clip(options), "Main"), env)
+	if err == nil {
+		_, err = parseOptions(c.options, env)
+	}
+	if err != nil {
+		reason, _, _ := strings.Cut(err.Error(), "\n")
+		return errors.New(strings.TrimPrefix(reason, "Error: "))
+	}
+	return nil
+}
+
 // A launcher holds what is known so far of one launch.
 type launcher struct {
 	start    time.Time
@@ -126,6 +140,7 @@ func (l *launcher) findJDK() (err error) {
 		return err
 	}
 	l.settings.config.Mount = &files.Mount{FS: l.extras.Bundle}
+	l.settings.config.Library.PreferUTF8 = true // its jars' names are, in whatever locale it is run
 	if l.jdk, err = jdk.OpenMounted(l.extras.Bundle, "."); err != nil {
 		return fmt.Errorf("the bundle in this program %w", err)
 	}

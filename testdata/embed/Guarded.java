@@ -52,6 +52,19 @@ public class Guarded {
     }
     static volatile Object garbage;
     static class Table { static final int size = allocate(2000); }
+    static class Named { static final String name = "a constant, which is made before the initializer starts"; static final int length = name.length() + turns; }
+    static int overdrawThenInitialize() {
+        try { allocate(2000); } catch (OutOfMemoryError e) { turns = 0; }
+        for (int i = 0; i < 100; i++) try { allocate(100); } catch (OutOfMemoryError e) { turns = 0; }
+        return Named.length;
+    }
+    static class Probing {
+        static int found;
+        static {
+            try { for (holding = true; ; ) turns++; } catch (Throwable t) { found = 0; }
+        }
+    }
+    static void probeThenSpin() { for (turns = Probing.found; ; ) turns++; }
     static int initialize() { return Table.size; }
 
     /** Keeps one in eight of what it allocates, so that the heap fills slowly. */

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/library"
 )
 
 // A Throwable's backtrace is an Object[]. Its first element is a long[] with
@@ -71,6 +72,11 @@ func (f Frame) String() string {
 	c := f.Method.Class
 	if f.Method.Flags.Has(classfile.Native) {
 		return fmt.Sprintf("%s.%s(Native Method)", c.JavaName(), f.Method.Name)
+	}
+	if f.SourceFile() == "" {
+		return fmt.Sprintf("%s.%s(Unknown Source)", c.JavaName(), f.Method.Name)
+	} else if f.Line() < 0 {
+		return fmt.Sprintf("%s.%s(%s)", c.JavaName(), f.Method.Name, f.SourceFile())
 	}
 	return fmt.Sprintf("%s.%s(%s:%d)", c.JavaName(), f.Method.Name, f.SourceFile(), f.Line())
 }
@@ -149,7 +155,11 @@ func (w *Walker) writeBacktrace(throwable, backtrace Handle, tr trace) {
 func (w *Walker) FillInStackTrace(throwable Handle) error {
 	t := w.t
 	if t.ClassOf(throwable).Name == "java/lang/OutOfMemoryError" {
-		t.showOutOfMemory("")
+		message := "" // the library's is not set yet
+		if t.watch.account.paused {
+			message = t.GoString(t.Field(throwable, library.ThrowableMessage).Handle())
+		}
+		t.showOutOfMemory(message)
 	}
 	if t.vm.config.Threads.NoTraces {
 		return nil

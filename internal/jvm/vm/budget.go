@@ -23,6 +23,12 @@ func WithBudget(ctx context.Context, bytes uint64) context.Context {
 	return context.WithValue(ctx, budgetKey{}, &bytes)
 }
 
+// How the messages of a call's OutOfMemoryErrors begin.
+const (
+	OverBudget = "the call has exceeded its budget"
+	Thrashed   = "Java heap space: the call has filled the heap, and collections were taking most of the time"
+)
+
 // cleanUpBytes is what a call may allocate past the error, for its handlers.
 const cleanUpBytes = 64 << 10
 
@@ -70,15 +76,15 @@ func (t *Thread) charge(c *class.Class, length int32) error {
 	if !overdrawn && !condemned {
 		return nil
 	}
-	if at := t.place(); at.initializing || at.loading { // a class that failed would fail every other call too
+	if t.Linking.initializing > 0 || t.place().loading { // a class that failed would fail every other call too
 		return nil
 	}
 	if overdrawn {
 		m.limit = max(m.limit, min(before, *m.budget)+cleanUpBytes)
-		return t.throwPlain("java/lang/OutOfMemoryError", fmt.Sprintf("the call has exceeded its budget of %d bytes", *m.budget))
+		return t.throwPlain("java/lang/OutOfMemoryError", fmt.Sprintf("%s of %d bytes", OverBudget, *m.budget))
 	}
 	m.enrolled.condemned.Store(false)
-	return t.throwPlain("java/lang/OutOfMemoryError", "Java heap space: the call has filled the heap, and collections were taking most of the time")
+	return t.throwPlain("java/lang/OutOfMemoryError", Thrashed)
 }
 
 // A Governor keeps one call from starving the others, under any collector. It must be

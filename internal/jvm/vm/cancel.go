@@ -40,13 +40,14 @@ var ErrBroken = errors.New("cancelling a call has ended the virtual machine")
 
 // A watch follows the context of the host's call.
 type watch struct {
-	ctx     context.Context
-	alarm   <-chan struct{} // closed when the next step is due; nil if none can come
-	since   time.Time       // of the last step
-	spent   time.Duration   // in this stage
-	stage   stage
-	worst   stage // that the calls within this one have come to
-	account account
+	ctx      context.Context
+	alarm    <-chan struct{} // closed when the next step is due; nil if none can come
+	since    time.Time       // of the last step
+	spent    time.Duration   // in this stage
+	stage    stage
+	mayThrow bool  // at the place of the last step
+	worst    stage // that the calls within this one have come to
+	account  account
 }
 
 func (w *watch) due() bool {
@@ -157,8 +158,8 @@ func (t *Thread) nextStage(waiting bool) error {
 	case w.spent > t.vm.grace():
 		return t.abandon(fmt.Errorf("%w: the call had not ended after a grace of %v, and stood %s", ErrBroken, t.vm.grace(), t.whereabouts()))
 	case !waiting:
-		if w.stage == pressed {
-			t.stack.Countdown = 1
+		if w.mayThrow = at.allowsThrow(w.spent, t.vm.grace()); w.stage == pressed {
+			t.stack.Countdown = at.stride(w.spent, t.vm.grace())
 		}
 	case w.stage == pressed && at.allowsLeavingWait() && (!at.queued || t.leaveSynchronizer()):
 		return t.throwCancellation()
@@ -170,9 +171,9 @@ func (t *Thread) nextStage(waiting bool) error {
 	return nil
 }
 
-// press throws the Error of a cancelled call, if this is the place for it.
+// press follows a poll, and throws the Error of a cancelled call if this is the place for it.
 func (t *Thread) press() error {
-	if t.watch.stage == pressed && t.place().allowsThrow(t.watch.spent, t.vm.grace()) {
+	if t.watch.stage == pressed && t.watch.mayThrow {
 		return t.throwCancellation()
 	}
 	return nil
@@ -182,6 +183,11 @@ func (t *Thread) throwCancellation() error {
 	t.watch.stage, t.watch.spent = thrown, 0
 	t.setInterrupted(false) // or a finally block could not wait for anything
 	return t.throwPlain("java/lang/Error", "the call was cancelled")
+}
+
+// pressAgain follows an initializer that has swallowed the Error, as those that probe for a library do.
+func (t *Thread) pressAgain() {
+	t.watch.stage, t.watch.worst, t.watch.spent = pressed, thrown, 0
 }
 
 // throwPlain throws an error of the JDK's without running Java, and outside the call's budget.
@@ -205,9 +211,12 @@ func (t *Thread) throwPlain(className, message string) error {
 }
 
 func (t *Thread) whereabouts() string {
-	const mostFrames = 4
+	const mostFrames, mostOfLibrary = 5, 2
 	var places []string
 	for f := range t.Walker.Frames() {
+		if len(places) >= mostOfLibrary && f.Method.Class.Loader.Privileged {
+			continue
+		}
 		if places = append(places, fmt.Sprint("at ", f)); len(places) == mostFrames {
 			break
 		}

@@ -83,6 +83,15 @@ func (p place) allowsThrow(spent, grace time.Duration) bool {
 	return p.atLoop || spent >= grace/10
 }
 
+// stride returns the calls and trips until the next look for a place. A look walks the stack,
+// so at every one it would make loading ten times slower, and use up the grace.
+func (p place) stride(spent, grace time.Duration) int {
+	if p.linking || p.initializingLibrary || p.initializing && spent < grace/2 {
+		return 499
+	}
+	return 1
+}
+
 // allowsLeavingWait refuses Object.wait, whose caller's handlers count on the monitor.
 func (p place) allowsLeavingWait() bool {
 	return !p.inObjectWait && !p.committed && !p.initializingLibrary

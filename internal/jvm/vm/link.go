@@ -13,9 +13,10 @@ import (
 // Linking is a thread's means to verify and initialise classes, and to resolve
 // what their constant pools name.
 type Linking struct {
-	t       *Thread
-	nesting int // of dynamic constants
-	awaited *class.Class
+	t            *Thread
+	nesting      int // of dynamic constants
+	awaited      *class.Class
+	initializing int // classes, whether or not their initializers have frames yet
 }
 
 // Awaited returns the class whose initialisation by another thread this one
@@ -83,7 +84,12 @@ func (ln *Linking) Initialize(c *class.Class) error {
 		return err
 	}
 	state, outcome, failure := ln.t.vm.stateOf(c), class.Initialized, -1
+	ln.initializing++
+	before := t.watch.stage
 	err := ln.runInitializer(c)
+	if ln.initializing--; err == nil && before != thrown && t.watch.stage == thrown {
+		t.pressAgain()
+	}
 	if err != nil && t.Context().Err() != nil { // maybe no fault of the class's, so the next use tries again
 		outcome = class.Linked
 	} else if err != nil {

@@ -78,6 +78,10 @@ func (r *Recorder) OutOfMemory(t *vm.Thread, message string) {
 	switch {
 	case message == "" && !r.libraryError(t, e):
 		return
+	case message == vm.Thrashed:
+		e.Area = recording.AreaThrashing
+	case strings.HasPrefix(message, vm.OverBudget):
+		e.Area = recording.AreaBudget
 	case strings.Contains(message, "heap") || message == vm.OverheadLimit:
 		e.Area, e.Request, e.Overhead = recording.AreaHeap, r.request(r.refused), message == vm.OverheadLimit
 		e.Free, e.LargestGap = r.fragmented.Free, r.fragmented.LargestGap

@@ -77,4 +77,7 @@ const (
 	AreaArraySize = "array-size"
 	AreaThreads   = "threads"
 	AreaLibrary   = "library"
+	// These two end a call from Go.
+	AreaBudget    = "budget"
+	AreaThrashing = "thrashing"
 )
