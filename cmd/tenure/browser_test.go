@@ -136,4 +136,6 @@ func (b browser) fitsAPhone() {
 	b.t.Helper()
 	b.must(b.resize(380, 800))
 	b.await("innerWidth === 380 && document.documentElement.scrollWidth <= innerWidth", "true")
+	// A column that gives way would hold a letter or two on each line.
+	b.await(`[...document.querySelectorAll(".listing th, .runs td, #difference td")].filter((cell) => cell.clientHeight > 130).length === 0`, "true")
 }

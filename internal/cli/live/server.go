@@ -149,7 +149,11 @@ func (s *Server) unlessHeld(act func() error) func() error {
 		if held, _ := s.Brake.heldAt(); held != notHeld {
 			return s.Options.Language.Errorf("the program is held at a collection: let it run first")
 		}
-		return act()
+		err := act()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.restTill = time.Time{} // whoever pressed a button is waiting for its result
+		return err
 	}
 }
 

@@ -80,7 +80,7 @@ func (c *comparison) addCollections() {
 	}
 	for _, name := range slices.SortedFunc(maps.Keys(counts), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
 		c.Totals = append(c.Totals, report.Change{
-			Name: "  " + c.Term(name[0]) + c.Text(", ") + name[1], Unit: report.Number, Old: counts[name][0], New: counts[name][1],
+			Name: "  " + c.Sprintf("%s, %s", c.Term(name[0]), name[1]), Unit: report.Number, Old: counts[name][0], New: counts[name][1],
 		})
 	}
 	if c.bothKnow(recording.Pauses) {

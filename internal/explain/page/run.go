@@ -30,7 +30,7 @@ func Write(w io.Writer, r *report.Report) error { return WriteLesson(w, r, nil) 
 func WriteLesson(w io.Writer, r *report.Report, lesson *Lesson) error {
 	v := &runView{
 		Report: r, Lesson: lesson, sites: map[string]int{},
-		mention: regexp.MustCompile("`[^`]+`|GC\\(\\d+\\)|[\\pL\\pN_$.-]+:\\d+"),
+		mention: regexp.MustCompile("`[^`]+`|GC\\(\\d+\\)|\\B-[-X][-\\w:+=]*\\w|[\\pL\\pN_$.-]+:\\d+"),
 	}
 	for i, s := range slices.Backward(r.Sites) {
 		if other, taken := v.sites[s.Name]; taken && r.Sites[other].Package != s.Package {
@@ -69,7 +69,7 @@ func (v *runView) Figures() []figure {
 	for _, kind := range slices.Backward(slices.Sorted(maps.Keys(s.Kinds))) {
 		kinds = append(kinds, v.Sprintf("kind|%s %s", report.Count(s.Kinds[kind]), v.Term(kind)))
 		if len(s.Kinds) == 1 {
-			kinds[0] = v.Term(kind)
+			kinds[0] = v.Sprintf("only|%s", v.Term(kind))
 		}
 	}
 	figures := []figure{
@@ -117,7 +117,8 @@ func (v *runView) Headline(n report.Note) string {
 // A phrase is a piece of a sentence: a link, code, or plain text.
 type phrase struct {
 	Link
-	Code bool
+	Code   bool
+	Option bool // which a browser would break after its dash
 }
 
 // Prose cuts a sentence so that its collections and lines can be links.
@@ -130,6 +131,8 @@ func (v *runView) Prose(sentence string) (phrases []phrase) {
 			p.Href = fmt.Sprintf("#site-%d", site)
 		case strings.HasPrefix(p.Text, "GC("):
 			p.Href = "#gc-" + strings.Trim(p.Text, "GC()")
+		case strings.HasPrefix(p.Text, "-"):
+			p.Option = true
 		case strings.HasPrefix(p.Text, "`"):
 			p.Text, p.Code = strings.Trim(p.Text, "`"), true
 		}
@@ -138,6 +141,9 @@ func (v *runView) Prose(sentence string) (phrases []phrase) {
 	}
 	return append(phrases, phrase{Link: Link{Text: sentence[done:]}})
 }
+
+// Paragraph joins sentences.
+func (v *runView) Paragraph(sentences []string) string { return v.Sentences(sentences...) }
 
 // Tabular reports whether a detail is a row of figures, whose spaces matter.
 func (*runView) Tabular(detail string) bool { return strings.HasPrefix(detail, " ") }

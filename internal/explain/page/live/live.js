@@ -31,7 +31,7 @@ function make(tag, properties, ...children) {
 
 /** @param {Table} table */
 function drawTable({ title, rows }) {
-  const lines = rows.map((row, i) => make("tr", {}, ...row.map((cell) => make(i ? "td" : "th", {}, cell))));
+  const lines = rows.map((row, i) => make("tr", {}, ...row.map((cell) => make(i ? "td" : "th", {}, cell.replaceAll("`", "")))));
   return [make("h2", {}, title), rows.length > 1 ? make("table", {}, ...lines) : make("p", {}, words.none)];
 }
 
@@ -77,7 +77,7 @@ function show(state) {
   redraw("spaces", spaces, () => (spaces ?? []).map((s) => make("label", {}, s.label, make("meter", { max: s.capacity || 1, value: s.used }))));
   redraw("pauses", pauses, () => (pauses ?? []).map((p) => make("div", { title: p.label, className: p.kind, style: `height: ${100 * p.share}%` })));
   redraw("holders", state.holders, () => drawTable(state.holders));
-  redraw("findings", findings, () => findings?.map((f) => make("p", {}, make("strong", {}, f.word), " ", f.text)) ?? [words.noneYet]);
+  redraw("findings", findings, () => findings?.map((f) => make("p", {}, make("strong", {}, f.word), " ", f.text.replaceAll("`", ""))) ?? [words.noneYet]);
   part("trace").disabled = part("mark").disabled = state.ended || held >= 0;
   part("collect").disabled = part("trace").disabled || !state.controlled;
   part("hold").disabled = state.ended || !state.controlled;

@@ -66,6 +66,9 @@ function outcome({ motion, regionSize, history }, gc, frames) {
   return sentences(say("The dead are swept where they lie, which leaves gaps. Nothing moves."), figures);
 }
 
+/** @param {string} text whose options a browser would break after their dash */
+const withOptionsWhole = (text) => text.split(/(\B-X[-\w:+=]+)/).map((part, i) => (i % 2 ? html("span", { class: "option" }, part) : part));
+
 /** @type {(run: Run, moment: Moment, phase: string) => import("./dom.js").Child[]} */
 function sentence(run, { gc, snapshot, key, frames, mapped }, phase) {
   const live = snapshot ? say("%s of the %s in use is strongly reachable.", size(snapshot.live.bytes), size(sum(snapshot.spaces.map((s) => s.used)))) : "";
@@ -77,7 +80,7 @@ function sentence(run, { gc, snapshot, key, frames, mapped }, phase) {
   if (phase === "marked" && !run.regionSize && setback(run.history, gc) === "refused") return [sentences(say("This collection is refused before it traces. This trace was made for the page."), live)];
   if (phase === "marked") return [sentences(say("Following references from the roots tells the living from the dead."), live)];
   const reason = run.maps.find((m) => m.collection === gc.id)?.reason;
-  if (reason) return [reason.replace(/^[a-z](?=[a-z']* )/, (letter) => letter.toUpperCase()).replaceAll("`", "")];
+  if (reason) return withOptionsWhole(reason.replace(/^[a-z](?=[a-z']* )/, (letter) => letter.toUpperCase()).replaceAll("`", ""));
   return [sentences(reasons()[gc.word], gc.kind !== "cycle" && run.sites[0].name && say("In this collection: %s.", levelsOf(run, gc)))];
 }
 

@@ -25,7 +25,7 @@ export function layOut(frame, width) {
   const columns = maps.map((m) => Math.ceil(sum((m.runs ?? []).map((run) => run[0])) / rows));
   /** @param {number} step */
   const widths = (step) => columns.map((n) => Math.max(narrowest, n * step));
-  const tallest = (0.9 * width * rows) / 768;
+  const tallest = ((width < 560 ? 0.7 : 0.9) * width * rows) / 768;
   let pitch = tallest;
   while (pitch > 2 && sum(widths(pitch)) + BLOCK_GAP * (maps.length - 1) > width) pitch -= 0.125;
   let x = 0;
