@@ -137,5 +137,5 @@ func (b browser) fitsAPhone() {
 	b.must(b.resize(380, 800))
 	b.await("innerWidth === 380 && document.documentElement.scrollWidth <= innerWidth", "true")
 	// A column that gives way would hold a letter or two on each line.
-	b.await(`[...document.querySelectorAll(".listing th, .runs td, #difference td")].filter((cell) => cell.clientHeight > 130).length === 0`, "true")
+	b.await(`[...document.querySelectorAll(".listing th, .runs td, #difference td")].every((cell) => cell.textContent.length < 16 || cell.clientWidth > 100)`, "true")
 }

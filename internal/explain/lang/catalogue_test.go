@@ -38,6 +38,17 @@ func TestEveryMessageHasOneTranslation(t *testing.T) {
 const recorders = "record/recorder/*.go record/survey/*.go record/recording/evidence.go record/recording/holders.go record/recording/trace.go " +
 	"record/recording/request.go explain/input/*.go explain/input/hprof/*.go explain/input/gclog/gclog.go explain/input/gclog/recording.go cli/child/*.go"
 
+// rootNames returns those of the VM's own roots, or their beginnings.
+func rootNames(t *testing.T) (names []string) {
+	named := regexp.MustCompile(`(?:NewGlobal\([^"\n]*, |rootName\(|RootName\(int\) string \{ return )"([^"]*)"`)
+	for _, file := range sources(t, "../*.go jvm/*/*.go jvm/natives/*/*.go gc/core/*.go gc/world/*.go") {
+		for _, m := range named.FindAllStringSubmatch(read(t, file), -1) {
+			names = append(names, m[1])
+		}
+	}
+	return names
+}
+
 func TestEveryRecordedSentenceHasAPattern(t *testing.T) {
 	var formats []string
 	for key := range entries() {
@@ -45,7 +56,7 @@ func TestEveryRecordedSentenceHasAPattern(t *testing.T) {
 			formats = append(formats, verbs().ReplaceAllString(format, "%s"))
 		}
 	}
-	for _, text := range literals(t, recorders, false) {
+	for _, text := range append(literals(t, recorders, false), rootNames(t)...) {
 		text = verbs().ReplaceAllString(text, "%s")
 		known := slices.ContainsFunc(formats, func(format string) bool { return strings.Contains(format, strings.TrimSpace(text)) })
 		if isProse(text) && !known && text != "slot %s%s" && text != "#%s in %s" { // a part of a format, and the name of a thread
@@ -53,7 +64,7 @@ func TestEveryRecordedSentenceHasAPattern(t *testing.T) {
 		}
 	}
 	// A format may be put together from pieces, so it counts as used if each of its words is.
-	written := strings.Join(literals(t, recorders+" gc/world/runtime.go explain/lang/words.go", true), " ")
+	written := strings.Join(append(literals(t, recorders+" gc/world/runtime.go explain/lang/words.go", true), rootNames(t)...), " ")
 	for _, format := range formats {
 		for _, word := range regexp.MustCompile(`[a-z]{3,}`).FindAllString(format, -1) {
 			if !strings.Contains(written, strings.TrimSuffix(word, "s")) {
@@ -101,6 +112,23 @@ func TestTranslationsAreWellFormed(t *testing.T) {
 			if !strings.Contains(text, n) {
 				t.Errorf("%q lacks %s", text, n)
 			}
+		}
+	}
+}
+
+func TestRecordedTextIsTranslatedInParts(t *testing.T) {
+	p := Chinese()
+	for text, want := range map[string]string{
+		"each is read at a variable index at A.java:3":                                                 "每个对象都按可变下标读取（A.java:3）",
+		"each is read at a variable index":                                                             "每个对象都按可变下标读取",
+		"the VM (the boot loader)":                                                                     "虚拟机（启动类加载器）",
+		"the set of JNI global references made by A.hold at A.java:20":                                 "A.hold（由 A.java:20 调用）创建的 JNI 全局引用",
+		"the log is cut short or garbled at line 7 of a recording, and 2 pauses could not be read":     "日志在 a recording 的第 7 行截断或错乱，有 2 次停顿无法读取",
+		"The program is taken to be its classes in a, b, c and 2 more packages; --own chooses others.": "程序的范围视为 a, b, c 和另外 2 个包中的类；可以用 --own 另行指定。",
+		"something that a later release records":                                                       "something that a later release records",
+	} {
+		if got := p.Translate(text); got != want {
+			t.Errorf("%q is %q, want %q", text, got, want)
 		}
 	}
 }

@@ -23,7 +23,7 @@ func (c *catalogue) addPattern(format, translation string) {
 	source, done := "^", 0
 	for _, at := range c.verbs.FindAllStringIndex(format, -1) {
 		letter := format[at[1]-1]
-		source += regexp.QuoteMeta(format[done:at[0]]) + cmp.Or(map[byte]string{'d': `([\d,]+)`, 'q': `("(?:[^"\\]|\\.)*")`}[letter], "(.+?)")
+		source += regexp.QuoteMeta(format[done:at[0]]) + cmp.Or(map[byte]string{'d': `([\d,]+)`, 'q': `("(?:[^"\\]|\\.)*")`, 's': "(.+)"}[letter], "(.+?)")
 		p.verbs, p.weight, done = append(p.verbs, letter), p.weight+at[0]-done, at[1]
 	}
 	p.Regexp, p.weight = regexp.MustCompile(source+regexp.QuoteMeta(format[done:])+"$"), p.weight+len(format)-done
