@@ -6,7 +6,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
 
-// rotateLoops moves the header of each inner loop that starts with its test to after the
+// rotateLoops moves the header of each loop that starts with its test to after the
 // block that jumps back to it. A trip then takes one branch, and not a branch and a jump.
 func rotateLoops(f *ssa.Func, blocks []*ssa.Block) {
 	for _, l := range f.Loops {
@@ -18,16 +18,28 @@ func rotateLoops(f *ssa.Func, blocks []*ssa.Block) {
 		for last+1 < len(blocks) && l.Contains(blocks[last+1]) {
 			last++
 		}
-		if latch := blocks[last]; latch.Loop == l && latch.End().Op == ssa.Goto && latch.Succs[0] == header {
+		if latch := blocks[last]; latch.Loop == l && latch.End().Op == ssa.Goto && latch.Succs[0] == header && !isStrip(l) {
 			copy(blocks[first:], blocks[first+1:last+1])
 			blocks[last] = header
+			// If the way out does not come next, the jump is for that.
+			if test := header.End(); l.Contains(header.Succs[1]) && !test.Args[0].IsFloat() {
+				test.Cond = test.Cond.Not()
+				slices.Reverse(header.Succs)
+			}
 		}
 	}
+}
+
+// isStrip reports whether a loop goes round only after a long run of another's trips, which is seldom.
+func isStrip(l *ssa.Loop) bool {
+	return slices.ContainsFunc(l.Blocks, func(b *ssa.Block) bool {
+		return b.Loop == l && slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v.Op == ssa.Spend })
+	})
 }
 
 // startsLoop reports whether a block comes first in a small loop, after another block.
 func startsLoop(before, b *ssa.Block) bool {
 	const mostBlocks = 16
-	return b.Loop != nil && !b.Cold && len(b.Loop.Blocks) <= mostBlocks && !b.Loop.Contains(before) && b.End().Op != ssa.Trap &&
+	return b.Loop != nil && !b.Cold && len(b.Loop.Blocks) <= mostBlocks && !b.Loop.Contains(before) && !isStrip(b.Loop) &&
 		!slices.ContainsFunc(b.Loop.Blocks, func(inner *ssa.Block) bool { return inner.Loop != b.Loop })
 }

@@ -31,6 +31,7 @@ static final long[] EDGES = {0, 1, -1, 128, Integer.MIN_VALUE, Integer.MAX_VALUE
 static final double[] REALS = {0.0, -0.0, Double.NaN, 1e300, -1e19, 0.5, Double.NEGATIVE_INFINITY, 3e9, 2147483648.0, -2.5};
 static final class Data {
     byte[] B; short[] S; char[] C; int[] I; long[] J; float[] F; double[] D; ByteBuffer buffer; String text;
+    int sI; long sJ; float sF; double sD;
     Data(Random r, int n, boolean rare) {
         B = new byte[n]; S = new short[n]; C = new char[n]; I = new int[n]; J = new long[n]; F = new float[n]; D = new double[n];
         buffer = (n % 2 == 0 ? ByteBuffer.allocateDirect(8 * n) : ByteBuffer.allocate(8 * n)).order(n % 3 == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
@@ -42,7 +43,7 @@ static final class Data {
         text = n % 4 == 0 ? new String(C) : new String(B, 0);
     }
     long digest() {
-        long sum = 0;
+        long sum = sI + 3 * sJ + Float.floatToIntBits(sF) + Double.doubleToLongBits(sD);
         for (int i = 0; i < B.length; i++) {
             sum = sum * 0x9E3779B97F4A7C15L + (sum >>> 40) + B[i] + 3 * S[i] + 5 * C[i] + 7 * I[i] + 9 * J[i] + buffer.getLong(8 * i);
             sum += 11 * Float.floatToIntBits(F[i]) + Double.doubleToLongBits(D[i]);
@@ -124,9 +125,15 @@ func (g *loopGenerator) effect(depth int) {
 		g.line("}")
 	case choice == 2 && depth > 0:
 		g.line("if (%s && %s) %s;", g.test(0), g.pick("i > to - 7 - k", "x.B[i] == 99"), g.pick("break", "return i", "continue"))
-	case choice < 6:
+	case choice == 3 && depth > 0:
+		g.line("for (int c = %s) {", g.pick("0; c < 3; c++", "2; c >= -1; c--", "0; c <= 2; c += 2"))
+		g.indexes = append(g.indexes, "i + c")
+		g.effect(0)
+		g.indexes = g.indexes[:len(g.indexes)-1]
+		g.line("}")
+	case choice < 7:
 		g.gather(kind)
-	case choice == 6 && strings.IndexByte("BSIJ", kind) >= 0:
+	case choice == 7 && strings.IndexByte("BSIJ", kind) >= 0:
 		g.line("z.buffer.put%s, %s);", g.inBuffer(kind), g.value(kind, 2))
 	default:
 		g.line("%s %s %s;", g.element(kind), g.pick("=", "=", "+="), g.value(kind, 1+g.IntN(2)))
@@ -142,8 +149,8 @@ func (g *loopGenerator) gather(kind byte) {
 	if strings.IndexByte("BSC", kind) >= 0 {
 		kind = 'I'
 	}
-	words := strings.NewReplacer("s ", "s"+string(kind)+" ", "s,", "s"+string(kind)+",", "s)", "s"+string(kind)+")", "s;", "s"+string(kind)+";", "v", g.value(kind, 1))
-	g.line("%s", words.Replace(g.pick(forms...)+";"))
+	variable := g.pick("", "", "", "x.", "z.") + "s" + string(kind)
+	g.line("%s;", strings.NewReplacer("s", variable, "v", g.value(kind, 1)).Replace(g.pick(forms...)))
 }
 
 func (g *loopGenerator) index() string {

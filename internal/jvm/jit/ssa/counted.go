@@ -26,26 +26,36 @@ type step struct {
 func (f *Func) count(l *Loop) *counted {
 	for _, b := range l.Blocks {
 		if slices.ContainsFunc(b.Values, func(v *Value) bool {
-			return v.Op.Collects() && v.Op != Poll || v.Op.IsCall() || v.Volatile || v.Op == Fence
+			return v.Op.Collects() && v.Op != Poll || v.Op.IsCall() || v.Volatile || v.Order != Relaxed || v.Op == Fence
 		}) {
 			return nil
 		}
 	}
 	c := &counted{f: f, loop: l, written: l.writes(), steps: map[*Value]step{}}
 	for _, phi := range l.Header.Phis {
-		root, by := splitSum(phi.Args[1])
-		same := !slices.ContainsFunc(phi.Args[2:], func(next *Value) bool {
-			other, k := splitSum(next)
-			return other != root || k != by
-		})
-		if c.steps[phi] = (step{}); root == phi && same && by != 0 && max(by, -by) <= longestStep {
-			c.steps[phi], c.counters = step{by, true}, append(c.counters, phi)
+		by := l.stepOf(phi)
+		if c.steps[phi] = (step{by, by != 0}); by != 0 {
+			c.counters = append(c.counters, phi)
 		}
 	}
 	if len(c.counters) == 0 {
 		return nil
 	}
 	return c
+}
+
+// stepOf returns the constant that every trip adds to a phi of the header; or 0, if v is no such counter.
+func (l *Loop) stepOf(v *Value) int64 {
+	if v.Op != Phi || v.Block != l.Header {
+		return 0
+	}
+	_, by := splitSum(v.Args[1])
+	for _, next := range v.Args[1:] {
+		if root, k := splitSum(next); root != v || k != by || max(by, -by) > longestStep {
+			return 0
+		}
+	}
+	return by
 }
 
 // splitSum returns an integer as another plus a small constant.

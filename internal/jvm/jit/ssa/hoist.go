@@ -25,6 +25,9 @@ func (f *Func) hoist() error {
 				resolve(v.Args)
 				return v.replacement == nil && (always && h.move(v) || v.Op == CheckBounds && h.removeRangeCheck(v, always))
 			})
+			if always && !f.NoSpeculate && loop.isWorthCopying(largestStripped) {
+				h.moveBranch(b)
+			}
 		}
 		before.Values = append(before.Values, end)
 	}
@@ -53,6 +56,24 @@ func (h *hoister) move(v *Value) bool {
 	}
 	v.Block, h.before.Values = h.before, append(h.before.Values, v)
 	return true
+}
+
+// moveBranch makes a guard of a branch that does not vary, and has only ever gone one way.
+func (h *hoister) moveBranch(b *Block) {
+	branch := b.End()
+	if branch.Op != If || branch.Args[0].IsFloat() || slices.ContainsFunc(branch.Args, h.varies) {
+		return
+	}
+	never := slices.IndexFunc(b.Succs, func(s *Block) bool { return s.End().Op == Trap && s.End().Reason == Untaken })
+	if never < 0 {
+		return
+	}
+	guard := h.speculate(h.f.NewValue(Guard, class.Void, branch.Args...))
+	if guard.Cond = branch.Cond; never == 0 {
+		guard.Cond = guard.Cond.Not()
+	}
+	h.f.Append(h.before, guard)
+	h.f.foldBranch(b, never == 1)
 }
 
 func (h *hoister) speculate(v *Value) *Value {

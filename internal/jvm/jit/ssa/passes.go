@@ -14,9 +14,11 @@ var passes = []struct {
 	{"number", (*Func).number},
 	{"trips", (*Func).estimateTrips}, // while each branch has its own counts
 	{"thread", (*Func).thread},
+	{"expand", (*Func).expand},            // before escape, to which it gives constant indexes
 	{"escape", (*Func).removeAllocations}, // after number, which folds the checks on new objects
 	{"hoist", (*Func).hoist},              // after escape, which leaves fewer stores in loops
 	{"unswitch", (*Func).unswitch},
+	{"promote", (*Func).promote},
 	{"select", (*Func).selectValues},
 	{"strip", (*Func).mineStrips},
 	{"prove", (*Func).prove}, // after all that moves code

@@ -63,6 +63,7 @@ func TestSimplify(t *testing.T) {
 		{"there and back", "a=Convert.J x; b=Convert.I a; Return b", "a=Convert x; Return x"},
 		{"back and there", "a=Convert.I l; b=Convert.J a; Return b", unchanged},
 		{"a byte is narrow already", "a=Load.B +12 p; b=Narrow.B a; c=Narrow.C b; Return c", "a=Load +12 p; c=Narrow a; Return c"},
+		{"so is a masked value", "a=And x 255; b=Narrow.C a; c=Narrow.B a; Call 0 b c; Return", "a=And x 255; c=Narrow a; Call 0 a c; Return"},
 		{"a new array", "a=NewArray #[I n; c=CheckNull a; k=Length c; Return k", "a=NewArray #[I n; Return n"},
 		{"constant bounds", "a=CheckBounds 2 3; b=CheckBounds 3 3; c=CheckBounds -1 3; Return a", "b=CheckBounds 3 3; c=CheckBounds -1 3; Return 2"},
 		{"NaN differs from itself", "a=Test <= d d; b=Test <= x x; Call 0 a b; Return", "a=Test <= d d; Call 0 a 1; Return"},
@@ -74,6 +75,8 @@ func TestNumber(t *testing.T) {
 	const diamond = "If < x y -> 2 1 | 1: "
 	testPass(t, pass("number"), []rewrite{
 		{"equal values", "a=Add x y; b=Add x y; c=Mul a b; Return c", "a=Add x y; c=Mul a a; Return c"},
+		{"a third argument", "a=MulAdd x y n; b=MulAdd x y x; Call 0 a b; Return", unchanged},
+		{"a raw store may be to any field", "a=Load +12 p; RawStore q l x; b=Load +12 p; Return b", unchanged},
 		{"equal checks", "a=CheckNull p; b=CheckNull p; Return b", "a=CheckNull p; Return a"},
 		{"casts to two classes", "a=CheckCast #A p; b=CheckCast #B p; Return b", unchanged},
 		{"neither dominates", diamond + "a=Add x y; Return a | b=Add x y; Return b", unchanged},

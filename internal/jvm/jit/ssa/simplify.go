@@ -177,6 +177,8 @@ func (f *Func) simplifyConversion(v *Value) *Value {
 		return f.Int(vm.Value(x.Aux).Narrow(v.Memory).Long())
 	case v.Op == Narrow && (x.Op == Narrow || x.Op == Load || x.Op == LoadElement) && x.Memory == v.Memory:
 		return x
+	case v.Op == Narrow && v.Memory != class.Boolean && x.Op == And && x.fitsIn(v.Memory.Size(), v.Memory != class.Char):
+		return x
 	case v.Op == Narrow:
 	case x.IsConst() && (v.Op == Bits || isInteger(x.Kind) && isInteger(v.Kind)):
 		return f.Const(v.Kind, x.Aux)

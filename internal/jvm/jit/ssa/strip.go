@@ -54,8 +54,9 @@ func (f *Func) mineStrips() error {
 // A strip is being built. It is no part of the graph until it is installed.
 type strip struct {
 	*counted
-	most  int64  // trips
-	trips *Value // a long: how many can be done, if it is positive
+	fewest, most int64  // trips
+	trips        *Value // a long: how many can be done, if it is positive
+	tested       *Value // what that was when it was last found to be enough
 
 	start, skip *Block // the phis of the first are those of the header; the second is the way round
 	block       *Block // the one in hand
@@ -66,10 +67,10 @@ type strip struct {
 	places      map[placeKey]place
 }
 
-func (c *counted) newStrip(most int64) *strip {
+func (c *counted) newStrip(fewest, most int64) *strip {
 	f := c.f
 	s := &strip{
-		counted: c, most: most, trips: f.Const(class.Long, most), start: f.NewBlock(), skip: f.NewBlock(),
+		counted: c, fewest: fewest, most: most, trips: f.Const(class.Long, most), start: f.NewBlock(), skip: f.NewBlock(),
 		firsts: map[*Value]*Value{}, passed: map[*Value]bool{}, ways: map[*Value]int{}, places: map[placeKey]place{},
 	}
 	for _, phi := range c.loop.Header.Phis {
@@ -184,7 +185,13 @@ func (s *strip) keep(cond Cond, x, y *Value) bool {
 		} else {
 			trips = s.long(Div, trips, s.constant(closing))
 		}
-		s.trips = s.long(Min, s.trips, trips)
+		if s.trips.IsConst() { // a short loop should not pay for the rest
+			s.require(Ge, trips, s.constant(s.fewest))
+			s.tested = s.long(Min, s.trips, trips)
+			s.trips = s.tested
+		} else {
+			s.trips = s.long(Min, s.trips, trips)
+		}
 	}
 	return true
 }
@@ -202,11 +209,18 @@ func (s *strip) passBounds(check *Value) {
 	s.passed[check] = true
 }
 
-// limit finds the trips that can be done without checks, and requires some number of them.
-// It reports whether there may be any. An index that not every trip uses may well be out
-// of range in the others; so unless all is set, that limits the strip only if it is a counter.
-func (s *strip) limit(fewest int64, all bool) bool {
-	var tested *Value
+// hasEnough requires the fewest trips, and reports whether they are bounded and there may be so many.
+func (s *strip) hasEnough() bool {
+	if s.tested != nil && s.tested != s.trips {
+		s.tested = s.trips
+		s.require(Ge, s.trips, s.constant(s.fewest))
+	}
+	return s.tested != nil && !s.hopeless
+}
+
+// limit finds the trips that can be done without checks. An index that not every trip uses may
+// well be out of range in the others; so unless all is set, that limits the strip only if it is a counter.
+func (s *strip) limit(all bool) {
 	for _, b := range s.loop.Blocks {
 		for _, v := range b.Values {
 			switch {
@@ -224,16 +238,8 @@ func (s *strip) limit(fewest int64, all bool) bool {
 			case v.Op == If && !s.loop.Contains(b.Succs[0]) && s.keep(v.Cond.Not(), v.Args[0], v.Args[1]):
 				s.ways[v] = 1
 			}
-			if tested == nil && !s.trips.IsConst() { // a short loop should not pay for the rest
-				tested = s.trips
-				s.require(Ge, s.trips, s.constant(fewest))
-			}
 		}
 	}
-	if tested != s.trips {
-		s.require(Ge, s.trips, s.constant(fewest))
-	}
-	return !s.hopeless && tested != nil
 }
 
 // A place is the memory that a load or store touches in each trip.

@@ -5,16 +5,16 @@ import "slices"
 // A loop is worth a copy only if it has made so many trips: in all, and on average.
 const fewestTripsInAll, fewestTrips = 256, 4
 
-// estimateTrips tells each LoopHead how many trips its loop has made, for each time that it was left.
+// estimateTrips tells each LoopHead how many trips its loop has made, for each time that it was left; or 0, if it has hardly run.
 func (f *Func) estimateTrips() error {
 	for _, l := range f.Loops {
-		if l.head() == nil || !l.isInnermost() {
+		if l.head() == nil {
 			continue
 		}
 		trips, exits := int64(0), int64(1)
 		for _, b := range l.Blocks {
 			for _, v := range b.Values {
-				if v.Op == Poll {
+				if v.Op == Poll && b.Loop == l {
 					trips += v.Aux
 				}
 			}
@@ -27,7 +27,7 @@ func (f *Func) estimateTrips() error {
 		if f.Unprofiled {
 			l.head().Aux = fewestTripsInAll
 		} else if trips >= fewestTripsInAll {
-			l.head().Aux = trips / exits
+			l.head().Aux = max(trips/exits, 1)
 		}
 	}
 	return nil
@@ -48,10 +48,14 @@ func (l *Loop) head() *Value {
 
 // isWorthCopying reports whether a loop is an inner one that runs long and is at most of some size.
 func (l *Loop) isWorthCopying(size int) bool {
+	return l.head() != nil && l.head().Aux >= fewestTrips && !l.Header.Cold && l.size() <= size && l.isInnermost()
+}
+
+func (l *Loop) size() (values int) {
 	for _, b := range l.Blocks {
-		size -= len(b.Values)
+		values += len(b.Values)
 	}
-	return size >= 0 && l.head() != nil && l.head().Aux >= fewestTrips && !l.Header.Cold && l.isInnermost()
+	return values
 }
 
 // isOnEveryTrip reports whether every trip that comes back to the header passes a block.

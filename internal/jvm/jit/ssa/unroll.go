@@ -25,10 +25,8 @@ type unroller struct {
 
 // unroll reports whether it has put such a strip before the loop.
 func (c *counted) unroll() bool {
-	u := &unroller{strip: c.newStrip(unrolledStrip), cursors: map[*Value]place{}, indexes: map[*Value]int{}}
-	if !u.limit(mostRepeats, false) {
-		return false
-	}
+	u := &unroller{strip: c.newStrip(mostRepeats, unrolledStrip), cursors: map[*Value]place{}, indexes: map[*Value]int{}}
+	u.limit(false)
 	size := 0
 	for _, b := range c.loop.Blocks {
 		for _, v := range b.Values {
@@ -45,7 +43,7 @@ func (c *counted) unroll() bool {
 			}
 		}
 	}
-	if u.require(Ge, u.trips, u.constant(mostRepeats)); u.hopeless {
+	if !u.hasEnough() {
 		return false
 	}
 	for u.repeats = mostRepeats; u.repeats > 1 && int64(size)*u.repeats > mostUnrolled; {

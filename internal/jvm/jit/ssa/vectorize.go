@@ -27,6 +27,7 @@ type vectorizer struct {
 	masks    map[[2]*Block]*Value
 	stop     *Value // the lanes that would leave
 	accesses []access
+	fields   []*Value // stores of promoted ones, which are left until after the vectors
 	failed   bool
 }
 
@@ -42,10 +43,10 @@ func (c *counted) vectorize() bool {
 		return false
 	}
 	z := &vectorizer{
-		strip: c.newStrip(vectorStrip), lanes: map[*Value]*Value{}, params: map[*Value]*Value{},
+		strip: c.newStrip(fewestVectorTrips, vectorStrip), lanes: map[*Value]*Value{}, params: map[*Value]*Value{},
 		carried: map[*Value]*Value{}, masks: map[[2]*Block]*Value{},
 	}
-	if !z.limit(fewestVectorTrips, true) {
+	if z.limit(true); !z.hasEnough() {
 		return false
 	}
 	for _, b := range c.loop.Blocks {
@@ -71,6 +72,11 @@ func (c *counted) vectorize() bool {
 		} else {
 			after[i] = z.advance(phi, done)
 		}
+	}
+	for _, v := range z.fields {
+		phi := z.loop.promotedBy(v)
+		store := z.op(Store, class.Void, phi.Args[0].Args[0], after[slices.Index(c.loop.Header.Phis, phi)])
+		store.Aux, store.Memory = v.Aux, v.Memory
 	}
 	z.install(done, after, vectorTripsPerTick)
 	return true
@@ -231,6 +237,8 @@ func (z *vectorizer) translateBlock(b *Block) {
 		switch {
 		case z.passed[v], decided, v.Op == Goto, v.Op == Poll, v.Op == LoopHead, v.Op.is(pure), v.Kind != class.Void && z.isFixed(v):
 		case v.Op == KeepAlive && z.areFixed(v.Args):
+		case mask == nil && v.Memory != class.Reference && z.loop.promotedBy(v) != nil:
+			z.fields = append(z.fields, v)
 		case v.Op == Guard:
 			z.leaveIf(mask, z.not(z.test(v.Cond, v.Args[0], v.Args[1])))
 		case v.Op == If:
@@ -307,11 +315,11 @@ func (z *vectorizer) kernel() (*Kernel, []*Value) {
 	if !z.hasStored() && z.stop != nil {
 		z.node(Guard, class.Void, z.stop)
 	}
-	needed := map[*Value]bool{}
+	needed, originals := map[*Value]bool{}, map[*Value]*Value{}
 	for _, phi := range z.loop.Header.Phis {
 		if !slices.Contains(z.counters, phi) {
 			r := z.reduction(phi)
-			k.Reductions, needed[r.Start], needed[r.Term] = append(k.Reductions, r), true, true
+			k.Reductions, needed[r.Start], needed[r.Term], originals[r.Start] = append(k.Reductions, r), true, true, z.first(phi)
 		}
 	}
 	for _, v := range slices.Backward(z.values) {
@@ -326,12 +334,8 @@ func (z *vectorizer) kernel() (*Kernel, []*Value) {
 		return nil, nil
 	}
 	k.IntSize = k.narrowest()
-	originals := map[*Value]*Value{}
 	for v, param := range z.params {
 		originals[param] = v
-	}
-	for i, r := range k.Reductions {
-		originals[r.Start] = z.first(slices.DeleteFunc(slices.Clone(z.loop.Header.Phis), func(phi *Value) bool { return slices.Contains(z.counters, phi) })[i])
 	}
 	args := []*Value{z.op(Convert, class.Int, z.trips)}
 	for _, v := range k.Values {

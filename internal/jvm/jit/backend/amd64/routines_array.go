@@ -106,6 +106,14 @@ func (r *routine) moveBytes() {
 
 	const head, tail = x64.X0 + 2, x64.X0 + 3
 	r.Place(long)
+	r.inWideVectors(func(s x64.Shape, otherwise x64.Label) {
+		r.Move(8, ax, di)
+		r.Arith(x64.Sub, 8, ax, x64.R(si))
+		r.Arith(x64.Cmp, 8, ax, x64.R(cx))
+		r.JumpIf(x64.Below, otherwise)
+		r.Packed(s.Load(8), s, head, x64.X0, first(si))
+		r.Packed(s.Load(8), s, tail, x64.X0, last(si, int32(s.Bytes)))
+	}, y0, head, tail, func(s x64.Shape) { r.Packed(s.Load(8), s, y0, x64.X0, x64.Indexed(si, bx, 1, 0)) })
 	r.Vector(x64.LoadVector, r.width, head, x64.X0, first(si))
 	r.Vector(x64.LoadVector, r.width, tail, x64.X0, last(si, int32(r.width)))
 	// Upwards, unless the destination starts within the source.
@@ -131,6 +139,33 @@ func (r *routine) moveBytes() {
 	r.finish()
 }
 
+// inWideVectors writes CX bytes at DI and returns, if they are many and the processor has AVX-512. Those
+// between the first and the last vector are aligned, and each comes of next, with its offset in BX.
+func (r *routine) inWideVectors(prepare func(s x64.Shape, otherwise x64.Label), middle, head, tail x64.Reg, next func(x64.Shape)) {
+	const width, fewest = 64, 256
+	if !r.target.AVX512 {
+		return
+	}
+	s, otherwise := x64.Shape{Bytes: width, AVX512: true}, r.NewLabel()
+	r.ArithConst(x64.Cmp, 8, x64.R(cx), fewest)
+	r.JumpIf(x64.Below, otherwise)
+	prepare(s, otherwise)
+	r.ArithConst(x64.Sub, 8, x64.R(cx), width)
+	r.Move(4, bx, di)
+	r.Unary(x64.Negate, 4, x64.R(bx))
+	r.ArithConst(x64.And, 4, x64.R(bx), width-1)
+	again := r.Here()
+	next(s)
+	r.Packed(s.Store(8), s, middle, x64.X0, x64.Indexed(di, bx, 1, 0))
+	r.ArithConst(x64.Add, 8, x64.R(bx), width)
+	r.Arith(x64.Cmp, 8, bx, x64.R(cx))
+	r.JumpIf(x64.Below, again)
+	r.Packed(s.Store(8), s, head, x64.X0, x64.At(di, 0))
+	r.Packed(s.Store(8), s, tail, x64.X0, x64.Indexed(di, cx, 1, 0))
+	r.finish()
+	r.Place(otherwise)
+}
+
 // fill sets every element of an array.
 func (r *routine) fill(size x64.Size) {
 	r.object(di, 0)
@@ -138,6 +173,7 @@ func (r *routine) fill(size x64.Size) {
 	r.Shift(x64.ShiftLeft, 8, cx, bits.TrailingZeros(uint(size)))
 	r.MoveConst(bx, 0)
 	r.elements(di, bx, 1)
+	r.inWideVectors(func(s x64.Shape, _ x64.Label) { r.Packed(s.Repeat(size), s, y0, x64.X0, argument(1)) }, y0, y0, y0, func(x64.Shape) {})
 	r.broadcast(size, y0, 1)
 	r.each(int32(r.width), func() { r.Vector(x64.StoreVector, r.width, y0, x64.X0, x64.Indexed(di, bx, 1, 0)) })
 	r.Op(x64.Load, 8, si, argument(1))

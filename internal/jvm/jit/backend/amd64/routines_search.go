@@ -30,40 +30,47 @@ func (r *routine) widest() x64.Size {
 	return r.width
 }
 
-// seek leaves in BX the first of CX elements that passes, or CX. It takes the widest
-// vectors that fit, of which the last overlaps the one before. It uses R12.
-func (r *routine) seek(s search) {
+// inVectors runs step with BX at each vector of CX elements, and goes to done with CX in BX. It takes the widest that
+// fit, of which the last overlaps the one before; if none does, it goes on with 0 in BX. A step may
+// stop, and then stopped runs. It uses R12.
+func (r *routine) inVectors(size, narrowest x64.Size, step func(s x64.Shape, stop x64.Label), stopped func(x64.Shape), done x64.Label) {
 	const last = x64.R12
-	done := r.NewLabel()
 	r.MoveConst(bx, 0)
-	for bytes := r.widest(); bytes >= s.narrowest; bytes /= 2 {
-		shape, lanes := x64.Shape{Bytes: bytes, AVX512: bytes > avx2Bytes}, int32(bytes/s.size)
-		narrower, found := r.NewLabel(), r.NewLabel()
+	for bytes := r.widest(); bytes >= narrowest; bytes /= 2 {
+		shape, lanes := x64.Shape{Bytes: bytes, AVX512: bytes > avx2Bytes}, int32(bytes/size)
+		narrower, stop := r.NewLabel(), r.NewLabel()
 		r.ArithConst(x64.Cmp, 8, x64.R(cx), lanes)
 		r.JumpIf(x64.Below, narrower)
 		r.Op(x64.Lea, 8, last, x64.At(cx, -lanes))
-		try := func() {
-			s.vector(shape)
-			r.Op(x64.Test, 8, ax, x64.R(ax))
-			r.JumpIf(x64.NotEqual, found)
-		}
 		again := r.Here()
-		try()
+		step(shape, stop)
 		r.ArithConst(x64.Add, 8, x64.R(bx), lanes)
 		r.Arith(x64.Cmp, 8, bx, x64.R(last))
 		r.JumpIf(x64.Below, again)
 		r.Move(8, bx, last)
-		try()
+		step(shape, stop)
 		r.Move(8, bx, cx)
 		r.JumpIf(x64.Always, done)
-		r.Place(found)
+		r.Place(stop)
+		stopped(shape)
+		r.JumpIf(x64.Always, done)
+		r.Place(narrower)
+	}
+}
+
+// seek leaves in BX the first of CX elements that passes, or CX. It uses R12.
+func (r *routine) seek(s search) {
+	done := r.NewLabel()
+	r.inVectors(s.size, s.narrowest, func(shape x64.Shape, found x64.Label) {
+		s.vector(shape)
+		r.Op(x64.Test, 8, ax, x64.R(ax))
+		r.JumpIf(x64.NotEqual, found)
+	}, func(shape x64.Shape) {
 		if r.Op(x64.TrailingZeros, 8, ax, x64.R(ax)); !shape.AVX512 {
 			r.Shift(x64.ShiftRight, 4, ax, log2(s.size))
 		}
 		r.Arith(x64.Add, 8, bx, x64.R(ax))
-		r.JumpIf(x64.Always, done)
-		r.Place(narrower)
-	}
+	}, done)
 	r.each(1, func() { r.JumpIf(s.single(), done) })
 	r.Place(done)
 }

@@ -44,14 +44,15 @@ func (r *routine) inflate() {
 	r.span(di, x64.R9, 3)
 	r.elements(si, x64.R8, 1)
 	r.elements(di, x64.R9, 2)
-	r.MoveConst(bx, 0)
-	r.each(int32(r.width)/2, func() {
-		r.Vector(x64.WidenBytes, r.width, y0, x64.X0, x64.Indexed(si, bx, 1, 0))
-		r.Vector(x64.StoreVector, r.width, y0, x64.X0, x64.Indexed(di, bx, 2, 0))
-	})
+	done := r.NewLabel()
+	r.inVectors(utf16, 16, func(s x64.Shape, _ x64.Label) {
+		r.lanes(s, y0, latin1, utf16, x64.Indexed(si, bx, 1, 0))
+		r.Packed(s.Store(utf16), s, y0, x64.X0, x64.Indexed(di, bx, 2, 0))
+	}, func(x64.Shape) {}, done)
 	r.each(1, func() {
 		r.Op(x64.LoadUint8, 1, ax, x64.Indexed(si, bx, 1, 0))
 		r.Op(x64.Store, 2, ax, x64.Indexed(di, bx, 2, 0))
 	})
+	r.Place(done)
 	r.finish()
 }
