@@ -33,7 +33,7 @@ func (a *activation) control(i ir.Instr) {
 				target = a.code.Target(a.index)
 			}
 			count := int(*i.Outcome(jumps))
-			if a.block != from { // else there is no choice
+			if a.block != from || a.loopLeft(target) != nil { // else there is no choice, and the path keeps its weight
 				a.weigh(target, count, total)
 			}
 			a.follow(target, ssa.BranchOf(a.index, jumps), count, total)

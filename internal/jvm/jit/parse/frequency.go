@@ -77,6 +77,7 @@ func (a *activation) weigh(target, count, total int) {
 	b.Unlikely, b.Count, b.Frequency = 2*count < total, count, b.Frequency*(float32(count)+0.5)/float32(total+1)
 	if left := a.loopLeft(target); left != nil { // however rarely a loop ends, what follows runs as often as what came before
 		b.Frequency = left.frequency * min((float32(count)+0.5)/(float32(left.exits)+0.5), 1)
+		b.Cold = left.block.Cold || b.Cold && count*coldShare < left.exits
 	} else if count*coldShare < total-coldShare {
 		b.Cold = true
 	}

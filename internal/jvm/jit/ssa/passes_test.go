@@ -155,6 +155,10 @@ func TestDivide(t *testing.T) {
 		{"a power of two", "a=Div x 8; Return a", "t1=Shr x 31; t2=Ushr t1 29; t3=Add x t2; t4=Shr t3 3; Return t4"},
 		{"a remainder", "a=Rem x 3; Return a",
 			"t1=Shr x 31; t2=Convert x; t3=Mul t2 2863311531L; t4=Shr t3 33; t5=Convert t4; t6=Sub t5 t1; t7=Mul t6 3; t8=Sub x t7; Return t8"},
+		{"a half", "a=Div x 2; Return a", "t1=Ushr x 31; t2=Add x t1; t3=Shr t2 1; Return t3"},
+		{"of a length", "k=Length p; a=Div k 8; b=Rem k 8; Call 0 a b; Return", "k=Length p; t1=Shr k 3; t2=And k 7; Call 0 t1 t2; Return"},
+		{"a test for a multiple", "a=Rem x 2; b=Test == a 0; c=Test == a 1; Call 0 b c; Return",
+			"t1=Ushr x 31; t2=Add x t1; t3=Shr t2 1; t4=Shl t3 1; t5=Sub x t4; t6=And x 1; b=Test == t6 0; c=Test == t5 1; Call 0 b c; Return"},
 		{"other divisors", "a=Div x y; b=Div a -3; c=Rem b 0; Return c", unchanged},
 	})
 }

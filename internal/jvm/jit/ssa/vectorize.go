@@ -153,11 +153,7 @@ func (z *vectorizer) translate(v *Value) *Value {
 		}
 		return z.choose(z.test(Lt, a, b), f.Int(-1), z.choose(z.test(Lt, b, a), f.Int(1), equal))
 	case dividesByConstant(v):
-		quotient := f.quotient(z.node, z.lane(v.Args[0]), v.Args[1].Aux)
-		if v.Op == Div {
-			return quotient
-		}
-		return z.node(Sub, v.Kind, z.lane(v.Args[0]), z.node(Mul, v.Kind, quotient, v.Args[1]))
+		return f.divide(z.node, v, z.lane(v.Args[0]))
 	case v.Op >= Shl && v.Op <= Ushr && !v.Args[1].IsConst():
 		distance := z.node(And, class.Int, z.lane(v.Args[1]), f.Int(8*int64(v.Kind.Size())-1))
 		if v.Kind == class.Long {

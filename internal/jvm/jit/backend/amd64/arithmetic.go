@@ -98,6 +98,10 @@ func (e *emitter) withConstant(op ssa.Op, size x64.Size, r, x x64.Reg, k int32) 
 	case ssa.Add:
 		e.Op(x64.Lea, size, r, x64.At(x, k))
 	case ssa.Mul:
+		if k == 3 || k == 5 || k == 9 {
+			e.Op(x64.Lea, size, r, x64.Indexed(x, x, uintptr(k-1), 0))
+			return
+		}
 		e.Op(x64.MultiplyConst, size, r, x64.R(x))
 		e.Const32(k)
 	case ssa.Shl, ssa.Shr, ssa.Ushr:
