@@ -69,6 +69,12 @@ func (a *analysis) giveError(d *draft, o *recording.OutOfMemory, t *recording.Tr
 	case recording.AreaThreads:
 		d.say("%s started a thread, and the system had no memory for its stack.", who)
 		d.Cure = a.Text("Use a pool of threads, or smaller stacks (-Xss).")
+	case recording.AreaBudget:
+		d.say("a call from Go had allocated more than its budget when %s asked for more.", who)
+		d.Cure = a.Text("Make the call allocate less, garbage included, or give it a larger budget.")
+	case recording.AreaThrashing:
+		d.say("a call from Go had filled the heap, and collections were taking most of the time, so %s was refused more.", who)
+		d.Cure = a.Text("Find what the call keeps in the table of holders, or raise MaxHeap.")
 	default:
 		d.say("the class library refused a size that %s asked for, without trying the heap.", who)
 		d.Cure = a.Text("The error's own message says which limit it was.")

@@ -182,7 +182,7 @@ func (o Options) summary(r *report.Report) *paragraph {
 		p.add("It ended with status %d.", s.Status)
 	}
 	if !slices.ContainsFunc(r.Sites, func(s report.Site) bool { return s.Own }) {
-		p.add("No line of the program allocated. If its classes are in a jar, name their package with --own.")
+		p.add("No line of the program allocated. If its classes are in a jar, name their package with --own as you record, or with RecordOwn in Go.")
 	}
 	if choice := r.JavasChoice(); choice != "" {
 		p.add("%s", choice)

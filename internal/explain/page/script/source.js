@@ -37,7 +37,7 @@ export class SourceView {
     this.chooser.addEventListener("change", () => this.open(this.chooser.selectedIndex));
     this.chooser.hidden = run.files.length === 0;
     if (run.files.length > 0) this.open(0);
-    else replace(this.box, [html("p", { class: "aside" }, say("No line of the program allocated. If its classes are in a jar, name their package with --own."))]);
+    else replace(this.box, [html("p", { class: "aside" }, say("No line of the program allocated. If its classes are in a jar, name their package with --own as you record, or with RecordOwn in Go."))]);
   }
 
   /** @param {number} file */
