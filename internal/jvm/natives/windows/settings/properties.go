@@ -41,8 +41,8 @@ func Properties(machine *vm.VM) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	user, _ := process.UserName()                                   // it is then unknown
-	home, _ := windows.KnownFolderPath(windows.FOLDERID_Profile, 0) // likewise
+	user, _ := process.UserName()                                         // it is then unknown
+	home, _ := windows.GetCurrentProcessToken().GetUserProfileDirectory() // likewise; asking the shell would load its windows
 	system, format, display := windows.RtlGetVersion(), localeOf(userLocale()), localeOf(displayLocale())
 	encoding := win32.SystemCharset(windows.GetACP())
 	if encoding == "MS950" && format.country == "HK" {
