@@ -214,6 +214,7 @@ func TestInAConsoleOfItsOwn(t *testing.T) {
 			cmd := d.typed(t.Context(), "run -cp classes Probe wait")
 			pipe, err := cmd.StdoutPipe()
 			must(t, err, cmd.Start())
+			defer cmd.Process.Kill() //nolint:errcheck // it has ended, unless the test fails
 			lines := bufio.NewScanner(pipe)
 			await := func(text string) {
 				for !strings.Contains(lines.Text(), text) {
@@ -226,8 +227,10 @@ func TestInAConsoleOfItsOwn(t *testing.T) {
 			if listed := run(t, ".", nil, findJDK(t).Tool("jps"), "-m"); !strings.Contains(listed, strconv.Itoa(cmd.Process.Pid)+" Probe wait") {
 				t.Errorf("jps lists:\n%s", listed)
 			}
-			must(t, press(windows.CTRL_BREAK_EVENT)(cmd.Process))
-			await("Probe.main")
+			if err := press(windows.CTRL_BREAK_EVENT)(cmd.Process); err != windows.ERROR_INVALID_HANDLE { // Wine 8 cannot send it
+				must(t, err)
+				await("Probe.main")
+			}
 			must(t, tt.end(cmd.Process))
 			await("hook")
 			if err := cmd.Wait(); cmd.ProcessState.ExitCode() != tt.status {
