@@ -145,7 +145,7 @@ func badConfigs() map[string]tenure.Config {
 		"MaxMetaspaceSize is too small": {MaxMetaspace: 1 << 10},
 		"ClassNotFoundException":        {Properties: map[string]string{"java.system.class.loader": "Missing"}},
 		"does not exist":                {JavaHome: "missing"},
-		"has a ':'":                     {ClassPath: []string{"a:b"}},
+		"by itself":                     {ClassPath: []string{"a" + string(os.PathListSeparator) + "b"}},
 		"not a function":                {Natives: map[string]any{"A.f": 1}},
 	}
 }
@@ -198,7 +198,7 @@ func TestRunMain(t *testing.T) {
 	} {
 		var output bytes.Buffer
 		vm := boot(t, tenure.Config{Stdin: strings.NewReader("line\n"), Stdout: &output, Stderr: &output})
-		if err := vm.RunMain(t.Context(), tt.class, strings.Fields(tt.args)...); fmt.Sprint(err) != tt.err || output.String() != tt.output {
+		if err := vm.RunMain(t.Context(), tt.class, strings.Fields(tt.args)...); fmt.Sprint(err) != tt.err || strings.ReplaceAll(output.String(), "\r\n", "\n") != tt.output {
 			t.Errorf("%s %s: %v, %q; want %s, %q", tt.class, tt.args, err, &output, tt.err, tt.output)
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/windows"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/windows/win32"
 	"github.com/tenure/tenure/internal/jvm/vm"
 	"github.com/tenure/tenure/internal/platform/dll"
@@ -68,6 +69,8 @@ func Properties(machine *vm.VM) (map[string]string, error) {
 		}
 		if page, err := codePage(); err == nil && windows.GetConsoleMode(windows.Handle(stream.Fd()), new(uint32)) == nil {
 			values[name+"_encoding"], values["sun_"+name+"_encoding"] = win32.ConsoleCharset(page), win32.ConsoleCharset(page)
+		} else if machine.Library().PreferUTF8 && !native.OwnsProcess(machine) { // a Go program's text is that
+			values[name+"_encoding"], values["sun_"+name+"_encoding"] = "UTF-8", "UTF-8"
 		}
 	}
 	return values, nil
