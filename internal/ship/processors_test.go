@@ -38,7 +38,7 @@ func TestOtherProcessors(t *testing.T) {
 	arm := emulated(t, "arm64", "neoverse-n1")
 
 	t.Run("operations", func(t *testing.T) {
-		run(t, checkout, []string{"GOARCH=arm64"}, "go", "test", "-count", "1", "-exec", *qemu, "./internal/jvm/jit", "./internal/jvm/jit/backend")
+		run(t, checkout, []string{"GOARCH=arm64"}, "go", "test", "-count", "1", "-exec", *qemu, "./internal/jvm/jit", "./internal/jvm/jit/backend", "./internal/platform/fault")
 	})
 	for _, collector := range gc.Collectors() {
 		t.Run(collector, func(t *testing.T) {

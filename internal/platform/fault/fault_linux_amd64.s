@@ -1,6 +1,10 @@
 #include "textflag.h"
 #include "go_asm.h"
 
+// In a ucontext_t.
+#define contextSP 160
+#define contextPC 168
+
 DATA ·handlerAddress(SB)/8, $handler<>(SB)
 GLOBL ·handlerAddress(SB), RODATA|NOPTR, $8
 
@@ -11,7 +15,7 @@ TEXT handler<>(SB), NOSPLIT|NOFRAME, $0
 	JEQ   pass
 	CMPL  const_infoCode(SI), $0
 	JLE   pass
-	MOVQ  const_contextPC(DX), R8
+	MOVQ  contextPC(DX), R8
 	SUBQ  $span__size, AX
 
 next:
@@ -23,11 +27,11 @@ next:
 	CMPQ R8, span_end(AX)
 	JCC  next
 
-	SUBQ $8, const_contextSP(DX)
-	MOVQ const_contextSP(DX), R9
+	SUBQ $8, contextSP(DX)
+	MOVQ contextSP(DX), R9
 	MOVQ R8, (R9)
 	MOVQ span_landing(AX), R8
-	MOVQ R8, const_contextPC(DX)
+	MOVQ R8, contextPC(DX)
 	RET
 
 pass:

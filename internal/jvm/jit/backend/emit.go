@@ -201,11 +201,14 @@ func (e *Emission) Leaving(v *ssa.Value) asm.Label {
 }
 
 // MayFault notes that after a fault of the next instruction the code goes on at a label, with the allocator's registers as they were.
-func (e *Emission) MayFault(recovery asm.Label) {
+func (e *Emission) MayFault(recovery asm.Label) { e.MayHaveFaulted(e.out.Len(), recovery) }
+
+// MayHaveFaulted is [Emission.MayFault] for the instruction at an offset.
+func (e *Emission) MayHaveFaulted(offset int, recovery asm.Label) {
 	if e.faults == nil {
 		e.faults, e.Result.Recoveries = map[uint32]asm.Label{}, map[uint32]uint32{}
 	}
-	e.faults[uint32(e.out.Len())] = recovery
+	e.faults[uint32(offset)] = recovery
 }
 
 // MayFaultAt notes that the next instruction is the access of v, if that may fault.

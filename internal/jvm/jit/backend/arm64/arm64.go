@@ -69,7 +69,7 @@ type Processor struct {
 func Host() Processor { return Processor{Atomics: cpu.ARM64.HasATOMICS} }
 
 // Has implements [backend.Processor].
-func (Processor) Has(op ssa.Op, _ class.Kind) bool { return !op.IsOptional() }
+func (Processor) Has(ssa.Op, class.Kind) bool { return true }
 
 // Registers implements [backend.Processor].
 func (Processor) Registers() regalloc.Machine { return machine }

@@ -151,12 +151,16 @@ func (e *emitter) Transfer(m regalloc.Move) {
 // IsImmediate implements [backend.Processor]. The assembler loads what does not fit.
 func (Processor) IsImmediate(v *ssa.Value, arg int) bool {
 	switch v.Op {
-	case ssa.Add, ssa.And, ssa.Or, ssa.Xor, ssa.Shl, ssa.Shr, ssa.Ushr, ssa.Rotate, ssa.If, ssa.Guard, ssa.Test:
+	case ssa.Add, ssa.And, ssa.Or, ssa.Xor, ssa.Shl, ssa.Shr, ssa.Ushr, ssa.Rotate, ssa.If, ssa.Guard, ssa.Test, ssa.Select:
 		return arg == 1 && !v.Args[1].IsFloat()
-	case ssa.Store, ssa.StoreElement:
-		if arg == 1 {
+	case ssa.Store, ssa.StoreElement, ssa.LoadAt, ssa.StoreAt:
+		if arg == 1 && v.Op != ssa.LoadAt {
 			return v.Args[1].Aux == 0
+		} else if v.Op.IsOptional() {
+			return arg > 0 && uint64(v.Args[arg].Aux) < 1<<24
 		}
+	case ssa.RawLoad, ssa.RawStore, ssa.RawSwap, ssa.RawAdd, ssa.RawExchange:
+		return arg == 0
 	}
 	return backend.IsImmediate(v, arg)
 }

@@ -82,15 +82,23 @@ func (e *emitter) write(k class.Kind, r a64.Reg, to a64.Operand) {
 	}
 }
 
+// stored returns what a store writes, and from which register. A constant is zero, whose bits need no vector register.
+func stored(v *ssa.Value, args []a64.Reg) (class.Kind, a64.Reg) {
+	switch {
+	case !v.Args[1].IsConst():
+		return v.Memory, args[1]
+	case v.Memory == class.Float:
+		return class.Int, a64.Zero
+	case v.Memory == class.Double:
+		return class.Long, a64.Zero
+	}
+	return v.Memory, a64.Zero
+}
+
 // storeWithBarrier emits the barriers as package barrier describes them. A store in a fresh
 // object that no other thread can have seen need not release, since the one that publishes it will.
 func (e *emitter) storeWithBarrier(v *ssa.Value, args []a64.Reg) {
-	kind, value := v.Memory, args[1]
-	if v.Args[1].IsConst() { // only zero
-		if value = a64.Zero; kind.IsFloat() {
-			kind = map[class.Kind]class.Kind{class.Float: class.Int, class.Double: class.Long}[kind]
-		}
-	}
+	kind, value := stored(v, args)
 	before, marks := e.BarrierOf(v)
 	if before != barrier.NoLog {
 		done := e.NewLabel()
@@ -101,7 +109,7 @@ func (e *emitter) storeWithBarrier(v *ssa.Value, args []a64.Reg) {
 			e.logSlot(v, args, e.Slowly(v, done))
 		}
 	}
-	isReference := kind == class.Reference && value != a64.Zero
+	isReference := kind == class.Reference && !v.Args[1].IsConst()
 	if !v.Volatile && (!isReference || v.Args[0] == e.Fresh && e.published != e.Fresh) {
 		e.write(kind, value, e.address(v, args))
 		return
@@ -172,21 +180,35 @@ func (a *assembler) unloggedWord(address, bit, slot a64.Reg) {
 
 // raw emits an access of Unsafe, where a null object makes the offset an address.
 func (e *emitter) raw(v *ssa.Value, r a64.Reg, args []a64.Reg) {
-	// Should it fault, Go's runtime takes that for a bad call from there, and panics as usual.
-	e.Load(8, a64.Link, a64.At(context, backend.ContextGoFrame))
-	e.decode(t0, args[0])
-	if !v.Args[0].NonNull {
-		e.CompareConst(4, args[0], 0)
-		e.Select(a64.Either, a64.NotEqual, 8, t0, t0, a64.Zero)
+	if v.Args[0].IsConst() {
+		e.Move(8, t0, args[1])
+	} else {
+		e.addressOrZero(t0, v.Args[0], args[0])
+		e.Op(a64.Add, 8, t0, t0, args[1])
 	}
-	e.Op(a64.Add, 8, t0, t0, args[1])
+	if !v.Restores {
+		e.expectFault()
+	}
+	if e.mayFault(v, func() { e.rawAt(v, r, args) }); v.Op == ssa.RawLoad {
+		return
+	}
+	if v.Memory == class.Reference {
+		if e.published = e.Fresh; e.target.Barrier.MarksCards() {
+			e.markCard(t0, t2)
+		}
+	}
+	if v.Kind != class.Void {
+		e.Move(v.Memory.Size(), r, t1)
+	}
+}
+
+// rawAt accesses the address t0. An update leaves what it found in t1.
+func (e *emitter) rawAt(v *ssa.Value, r a64.Reg, args []a64.Reg) {
 	switch size := v.Memory.Size(); {
 	case v.Op == ssa.RawLoad && v.Volatile:
 		e.acquire(v.Memory, r, t0)
-		return
 	case v.Op == ssa.RawLoad:
 		e.load(v.Memory, r, a64.At(t0, 0))
-		return
 	case v.Op == ssa.RawStore && (v.Volatile || v.Order == ssa.Release || v.Memory == class.Reference):
 		e.release(v.Memory, args[2], t0)
 	case v.Op == ssa.RawStore:
@@ -197,13 +219,5 @@ func (e *emitter) raw(v *ssa.Value, r a64.Reg, args []a64.Reg) {
 		e.update(a64.FetchAdd, size, t1, t0, args[2])
 	default:
 		e.compareAndSwap(size, t1, t0, args[3], args[2])
-	}
-	if v.Memory == class.Reference {
-		if e.published = e.Fresh; e.target.Barrier.MarksCards() {
-			e.markCard(t0, t2)
-		}
-	}
-	if v.Kind != class.Void {
-		e.Move(v.Memory.Size(), r, t1)
 	}
 }

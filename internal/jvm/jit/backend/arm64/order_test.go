@@ -1,6 +1,7 @@
 package arm64_test
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -49,6 +50,8 @@ func eachTarget(machine *vm.VM, writes barrier.Barrier, yield func(t *backend.Ta
 	}
 }
 
+var inLoop = regexp.MustCompile(`= (StoreElement|RawStore|RawLoad|StoreAt|LoadAt|VectorLoop) `)
+
 func TestEachAccessHasItsOrdering(t *testing.T) {
 	jittest.CompileSamples(t).Run(t, jit.Config{Interpret: true}, func(th *vm.Thread, c *class.Class) {
 		jvmtest.Must(th.Call(c.MethodNamed("warm")))
@@ -66,6 +69,8 @@ func TestEachAccessHasItsOrdering(t *testing.T) {
 					"getAcquire": "ldar", "getVolatile": "ldar", "set": "", "setOpaque": "", "setRelease": "stlr", "setVolatile": "stlr",
 					"setReference": "stlr", "compareAndSet": update, "getAndAdd": update, "getAndSet": update,
 
+					"elements": "stlr", "releases": "stlr", "acquires": "ldar",
+
 					"acquireFence": "dmb ishld", "loadLoadFence": "dmb ishld", "releaseFence": "dmb ish", "storeStoreFence": "dmb ish", "fullFence": "dmb ish",
 				} {
 					th.WithLeaf(func(l vm.Leaf) {
@@ -73,6 +78,9 @@ func TestEachAccessHasItsOrdering(t *testing.T) {
 						f := jittest.Parse(l, th.VM().Code(m), 0)
 						if err := f.Optimize(true, nil); err != nil {
 							panic(err)
+						}
+						if len(f.Loops) > 0 { // for each copy of the access
+							want = strings.TrimSpace(strings.Repeat(want+" ", len(inLoop.FindAllString(f.String(), -1))))
 						}
 						if got := ordering(jvmtest.Must(target.Assemble(f, m)).Link(0)); got != want || strings.Contains(f.String(), "= Call") {
 							t.Errorf("under the log %d, %s has %q, want %q and no call:\n%s", writes.Before, method, got, want, f)

@@ -130,7 +130,7 @@ func compareTexts(first, second a64.Size) func(*routine) {
 	}
 }
 
-// mismatch is the JDK's, of two places in the heap. It leaves no tail to its caller.
+// mismatch is the JDK's, of any two places in memory. It leaves no tail to its caller.
 func (r *routine) mismatch() {
 	const scale = x6
 	same := r.NewLabel()
@@ -140,10 +140,16 @@ func (r *routine) mismatch() {
 	r.Load(4, scale, word(5))
 	r.Op(a64.ShiftLeft, 8, bound, bound, scale)
 	for i, address := range [...]a64.Reg{source, destination} {
-		r.object(address, 2*int32(i))
+		if r.Load(4, address, word(2*int32(i))); r.target.CatchesFaults {
+			r.CompareConst(4, address, 0)
+			r.Skip(a64.Equal, func() { r.decode(address, address) })
+		} else {
+			r.nonNull(address)
+		}
 		r.Load(8, t0, word(2*int32(i)+1))
 		r.Op(a64.Add, 8, address, address, t0)
 	}
+	r.Store(8, a64.Link, returnAddress) // see [backend.Faulted]
 	r.MoveConst(current, 0)
 	r.seek(r.difference(1, 1), same)
 	r.Op(a64.ShiftRight, 8, current, current, scale)

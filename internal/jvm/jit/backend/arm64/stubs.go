@@ -63,6 +63,14 @@ func (p Processor) AssembleStubs(t *backend.Target) backend.Image {
 	note(t0, backend.ContextValue)
 	a.stopWith(backend.Diverted)
 
+	mark(&t.Fault)
+	a.Op(a64.Sub, 8, t1, t1, space)
+	note(t1, backend.ContextValue)
+	note(a64.Link, backend.ContextAddress)
+	a.Move(8, t1, limit)
+	a.transferRegisters(a64.Store, a64.StoreVector)
+	a.stopWith(backend.Faulted)
+
 	mark(&t.Wait) // t1 is where to save the registers
 	a.transferRegisters(a64.Store, a64.StoreVector)
 	note(a64.Link, backend.ContextAddress)

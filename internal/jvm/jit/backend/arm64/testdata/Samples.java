@@ -4,7 +4,7 @@ import java.lang.reflect.Method;
 
 /** Each static method but warm makes one kind of access. */
 public class Samples {
-    static final VarHandle NUMBER, REFERENCE;
+    static final VarHandle NUMBER, REFERENCE, NUMBERS = MethodHandles.arrayElementVarHandle(int[].class);
 
     static {
         try {
@@ -19,7 +19,8 @@ public class Samples {
 
     int number;
     Object reference;
-    Object[] array = new Object[1];
+    Object[] array = new Object[500];
+    int[] numbers = new int[500];
     volatile byte b;
     volatile char c;
     volatile long l;
@@ -50,6 +51,10 @@ public class Samples {
     static void compareAndSet(Samples s) { boolean unused = NUMBER.compareAndSet(s, 1, 2); }
     static void getAndAdd(Samples s) { int unused = (int) NUMBER.getAndAdd(s, 1); }
     static void getAndSet(Samples s) { Object unused = (Object) REFERENCE.getAndSet(s, (Object) s); }
+
+    static void elements(Samples s) { Object[] a = s.array; for (int i = 0; i < a.length; i++) a[i] = s; }
+    static void releases(Samples s) { int[] a = s.numbers; for (int i = 0; i < a.length; i++) NUMBERS.setRelease(a, i, i); }
+    static void acquires(Samples s) { int[] a = s.numbers; for (int i = 0; i < a.length; i++) s.number += (int) NUMBERS.getAcquire(a, i); }
 
     static void acquireFence(Samples s) { VarHandle.acquireFence(); }
     static void releaseFence(Samples s) { VarHandle.releaseFence(); }

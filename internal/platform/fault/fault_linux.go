@@ -1,3 +1,5 @@
+//go:build amd64 || arm64
+
 package fault
 
 import (
@@ -24,11 +26,7 @@ var (
 	handlerAddress uintptr // set by the assembly
 )
 
-// What the assembly needs to know.
-const (
-	infoCode             = 8        //nolint:unused // in a siginfo_t; above 0 if the processor raised it
-	contextSP, contextPC = 160, 168 //nolint:unused // in a ucontext_t
-)
+const infoCode = 8 //nolint:unused // for the assembly: in a siginfo_t, and above 0 if the processor raised it
 
 // interpose reports whether the handler is there to stay, as it is unless C has taken Go's away.
 var interpose = sync.OnceValue(func() bool {
@@ -37,7 +35,7 @@ var interpose = sync.OnceValue(func() bool {
 })
 
 // Catch makes a bus error in some code into a call of landing, whose return address is the
-// instruction that faulted. No register changes. It returns how to end that, or nil if it cannot be done.
+// instruction that faulted. No other register changes. It returns how to end that, or nil if it cannot be done.
 func Catch(code []byte, landing uintptr) (release func()) {
 	if !interpose() {
 		return nil

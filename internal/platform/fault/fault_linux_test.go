@@ -1,8 +1,11 @@
+//go:build amd64 || arm64
+
 package fault
 
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"testing"
 	"unsafe"
@@ -41,8 +44,11 @@ func TestOnlyFaultsOfTheCodeAreCaught(t *testing.T) {
 	}
 	defer pages.Close()
 	// nop; movzx eax, byte [rax]; ret. And the landing: pop rax; ret.
-	const faulting, landing = 1, 5
-	if err := pages.Write(0, []byte{0x90, 0x0f, 0xb6, 0x00, 0xc3, 0x58, 0xc3}); err != nil {
+	faulting, landing, instructions := uintptr(1), uintptr(5), "\x90\x0f\xb6\x00\xc3\x58\xc3"
+	if runtime.GOARCH == "arm64" { // mov x1, x30; ldrb w0, [x0]; ret. And the landing: mov x0, x30; ret x1.
+		faulting, landing, instructions = 4, 12, "\xe1\x03\x1e\xaa\x00\x00\x40\x39\xc0\x03\x5f\xd6\xe0\x03\x1e\xaa\x20\x00\x5f\xd6"
+	}
+	if err := pages.Write(0, []byte(instructions)); err != nil {
 		t.Fatal(err)
 	}
 	start, gone, there := uintptr(unsafe.Pointer(&pages.Bytes()[0])), vanished(t), byte(42)
