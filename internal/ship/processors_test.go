@@ -51,6 +51,13 @@ func TestOtherProcessors(t *testing.T) {
 			runCases(t, slices.Concat(arm, compileAll, []string{"-XX:Collector=" + collector, "-XX:+VerifyAfterGC"}), cases)
 		})
 	}
+	t.Run("a file that is cut short", func(t *testing.T) {
+		words := []string{"-cp", classtest.Compile(t, filepath.Join(checkout, "cmd/tenure/testdata/Truncated.java")), "Truncated"}
+		want := run(t, checkout, nil, "go", slices.Concat([]string{"run", "-buildvcs=false", "./cmd/tenure", "run"}, words)...)
+		if got := run(t, checkout, nil, arm[0], slices.Concat(arm[1:], words)...); got != want {
+			t.Errorf("got\n%s\nand on this processor\n%s", got, want)
+		}
+	})
 	t.Run("random programs", func(t *testing.T) { agreeWithInterpreter(t, arm) })
 
 	// Each of these lacks extensions, and faults on their instructions.
@@ -67,16 +74,20 @@ func TestOtherProcessors(t *testing.T) {
 
 func agreeWithInterpreter(t *testing.T, vm []string) {
 	for seed := range map[bool]uint64{false: 1, true: 8}[*thorough] {
-		program, shuffles := fmt.Sprint("Program", seed), fmt.Sprint("Shuffles", seed)
-		source := filepath.Join(t.TempDir(), program+".java")
-		if err := os.WriteFile(source, []byte(jittest.Program(program, seed)), 0o600); err != nil {
-			t.Fatal(err)
+		program, loops, shuffles := fmt.Sprint("Program", seed), fmt.Sprint("Loops", seed), fmt.Sprint("Shuffles", seed)
+		var sources []string
+		for name, text := range map[string]string{program: jittest.Program(program, seed), loops: jittest.Loops(loops, seed)} {
+			source := filepath.Join(t.TempDir(), name+".java")
+			if err := os.WriteFile(source, []byte(text), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			sources = append(sources, source)
 		}
-		classes := classtest.Compile(t, source)
+		classes := classtest.Compile(t, sources[0], sources[1])
 		if err := os.WriteFile(filepath.Join(classes, shuffles+".class"), jittest.Shuffles(shuffles, seed), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		for _, name := range []string{program, shuffles} {
+		for _, name := range []string{program, loops, shuffles} {
 			output := func(flags ...string) string {
 				return run(t, classes, nil, vm[0], slices.Concat(vm[1:], flags, []string{"-cp", classes, name})...)
 			}

@@ -1,9 +1,11 @@
 #include "textflag.h"
 #include "go_asm.h"
 
-// In a ucontext_t.
-#define contextLink 424
-#define contextPC   440
+// In a siginfo_t, and in a ucontext_t.
+#define infoAddress    16
+#define contextAddress 176
+#define contextLink    424
+#define contextPC      440
 
 DATA ·handlerAddress(SB)/8, $handler<>(SB)
 GLOBL ·handlerAddress(SB), RODATA|NOPTR, $8
@@ -17,6 +19,11 @@ TEXT handler<>(SB), NOSPLIT|NOFRAME, $0
 	MOVW const_infoCode(R1), R10
 	CMP  $0, R10
 	BLE  pass
+
+	// The kernel gives the address twice, and QEMU not where Go reads it.
+	MOVD infoAddress(R1), R10
+	MOVD R10, contextAddress(R2)
+
 	MOVD contextPC(R2), R10
 	SUB  $span__size, R9
 

@@ -278,8 +278,8 @@ func (v *Value) stored() *Value {
 func (s *strip) hasAddress(v *Value) bool {
 	switch v.Op {
 	case LoadElement:
-	case StoreElement, RawLoad, RawStore: // a barrier needs the object
-		if v.Memory == class.Reference {
+	case StoreElement, RawLoad, RawStore: // a barrier needs the object, and an order its own instruction
+		if v.Memory == class.Reference || v.Order != Relaxed {
 			return false
 		}
 	default:

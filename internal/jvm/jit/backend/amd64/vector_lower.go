@@ -6,40 +6,20 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/lanes"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
 
-// Every vector of a kernel has as many lanes, so one of narrower lanes fills only part of its register.
-
 func (l *vectorLoop) shape(size x64.Size) x64.Shape {
-	return x64.Shape{Bytes: min(max(size*x64.Size(l.count), 16), l.bytes), AVX512: l.avx512}
-}
-
-func (l *vectorLoop) sizeOf(kind class.Kind) x64.Size {
-	if kind == class.Int {
-		return l.kernel.IntSize
-	}
-	return kind.Size()
-}
-
-func (l *vectorLoop) add(size x64.Size, emit func(r x64.Reg, args []x64.Reg), args ...*vector) *vector {
-	v := &vector{size: size, args: args, emit: emit}
-	*l.list = append(*l.list, v)
-	return v
-}
-
-// decline returns a vector to go on with, though the kernel cannot be had.
-func (l *vectorLoop) decline(size x64.Size) *vector {
-	l.declined = true
-	return &vector{size: size}
+	return x64.Shape{Bytes: min(max(size*x64.Size(l.Count), 16), l.bytes), AVX512: l.avx512}
 }
 
 // instruction adds one of one or two arguments and any constant, in the shape of lanes of some width.
 func (l *vectorLoop) instruction(i x64.Packed, size, width x64.Size, args []*vector, constant ...byte) *vector {
 	if i == (x64.Packed{}) {
-		return l.decline(size)
+		return l.Decline(size)
 	}
-	return l.add(size, func(r x64.Reg, args []x64.Reg) {
+	return l.Add(size, func(r x64.Reg, args []x64.Reg) {
 		first := x64.X0
 		if len(args) == 2 {
 			first = args[0]
@@ -50,18 +30,7 @@ func (l *vectorLoop) instruction(i x64.Packed, size, width x64.Size, args []*vec
 }
 
 func (l *vectorLoop) binary(f x64.Family, x, y *vector) *vector {
-	return l.instruction(f.Of(x.size), x.size, x.size, []*vector{x, y})
-}
-
-// lasting returns a vector that is made before the loop, once for each key.
-func (l *vectorLoop) lasting(key [2]int64, build func() *vector) *vector {
-	if l.constants[key] == nil {
-		list := l.list
-		l.list = &l.before
-		l.constants[key] = build()
-		l.constants[key].lasts, l.list = true, list
-	}
-	return l.constants[key]
+	return l.instruction(f.Of(x.Size), x.Size, x.Size, []*vector{x, y})
 }
 
 // data leaves in AX the address of some elements.
@@ -75,109 +44,33 @@ func (l *vectorLoop) data(size x64.Size, count int, element func(int) int64) x64
 }
 
 func (l *vectorLoop) constant(size x64.Size, bits int64) *vector {
-	return l.lasting([2]int64{int64(size), bits}, func() *vector {
-		v := l.add(size, func(r x64.Reg, _ []x64.Reg) {
+	return l.Lasting([2]int64{int64(size), bits}, func() *vector {
+		v := l.Add(size, func(r x64.Reg, _ []x64.Reg) {
 			l.Packed(l.shape(size).Repeat(size), l.shape(size), r, x64.X0, l.data(size, 1, func(int) int64 { return bits }))
 		})
-		v.ofInts = fits32(bits)
+		v.OfInts = fits32(bits)
 		return v
 	})
 }
 
 // table returns a vector with a constant for each lane.
 func (l *vectorLoop) table(size x64.Size, element func(lane int) int64) *vector {
-	return l.add(size, func(r x64.Reg, _ []x64.Reg) {
-		l.Packed(l.shape(size).Load(size), l.shape(size), r, x64.X0, l.data(size, l.count, element))
+	return l.Add(size, func(r x64.Reg, _ []x64.Reg) {
+		l.Packed(l.shape(size).Load(size), l.shape(size), r, x64.X0, l.data(size, l.Count, element))
 	})
 }
 
 // repeated returns a vector with an argument in each lane.
 func (l *vectorLoop) repeated(size x64.Size, param *ssa.Value) *vector {
-	return l.add(size, func(r x64.Reg, _ []x64.Reg) {
+	return l.Add(size, func(r x64.Reg, _ []x64.Reg) {
 		l.Packed(l.shape(size).Repeat(size), l.shape(size), r, x64.X0, l.outgoing(param.Aux))
 	})
 }
 
-// The keys of lasting vectors that are not constants.
-const (
-	paramKey = -1 - iota
-	tripKey
-	reversalKey
-)
-
-func (l *vectorLoop) operand(v *ssa.Value) *vector {
-	switch size := l.sizeOf(v.Kind); v.Op {
-	case ssa.Const:
-		return l.constant(size, v.Aux)
-	case ssa.Param:
-		return l.lasting([2]int64{paramKey, v.Aux}, func() *vector { return l.repeated(size, v) })
-	}
-	return l.vectors[v]
-}
-
-func (l *vectorLoop) lower(v *ssa.Value) *vector {
-	switch v.Op {
-	case ssa.Phi:
-		return l.trips()
-	case ssa.LoadAt:
-		return l.loadLanes(v)
-	case ssa.StoreAt:
-		l.storeLanes(v)
-		return nil
-	case ssa.Shl, ssa.Shr, ssa.Ushr, ssa.Rotate:
-		if x, by := l.operand(v.Args[0]), v.Args[1]; !by.IsConst() {
-			return l.shiftEach(v.Op, x, l.operand(by))
-		} else if v.Op != ssa.Rotate {
-			return l.shift(v.Op, x, by.Aux)
-		} else {
-			return l.binary(x64.OrLanes, l.shift(ssa.Ushr, x, by.Aux), l.shift(ssa.Shl, x, 8*int64(x.size)-by.Aux))
-		}
-	}
-	var args []*vector
-	for _, arg := range v.Args {
-		args = append(args, l.operand(arg))
-	}
-	switch {
-	case v.Op == ssa.Guard:
-		l.stopIf(args[0])
-		return nil
-	case v.Op == ssa.Test:
-		return l.test(v.Cond, v.Args[0].IsFloat(), args[0], args[1])
-	case v.Op == ssa.Select:
-		return l.choose(args[0], args[1], args[2])
-	case v.Kind == ssa.Mask:
-		return l.logic(v.Op, args...)
-	case v.Op == ssa.MulAdd:
-		return l.add(args[0].size, func(r x64.Reg, from []x64.Reg) {
-			s := l.shape(args[0].size)
-			l.Packed(s.Load(4), s, r, x64.X0, x64.R(from[2]))
-			l.Packed(x64.AddProducts.Of(args[0].size), s, r, from[0], x64.R(from[1]))
-		}, args...)
-	case len(args) == 2:
-		return l.arithmetic(v.Op, v.Kind, args[0], args[1])
-	}
-	return l.unary(v, args[0])
-}
-
-func (l *vectorLoop) trips() *vector {
-	size := l.kernel.IntSize
-	l.trip = l.lasting([2]int64{tripKey}, func() *vector {
-		l.firstTrips = l.table(size, func(lane int) int64 {
-			if l.kernel.Down {
-				return int64(l.count - 1 - lane)
-			}
-			return int64(lane)
-		})
-		l.firstTrips.lasts = l.avx512
-		return l.binary(x64.OrLanes, l.firstTrips, l.firstTrips)
-	})
-	return l.trip
-}
-
 func (l *vectorLoop) loadLanes(v *ssa.Value) *vector {
 	l.usePointer(v)
-	size := l.sizeOf(v.Kind)
-	return l.add(size, func(r x64.Reg, _ []x64.Reg) {
+	size := l.SizeOf(v.Kind)
+	return l.Add(size, func(r x64.Reg, _ []x64.Reg) {
 		s := l.shape(size)
 		s.Mask, s.Zeroing = l.within(0), true
 		if stored := v.Memory.Size(); stored < size {
@@ -190,21 +83,21 @@ func (l *vectorLoop) loadLanes(v *ssa.Value) *vector {
 
 func (l *vectorLoop) storeLanes(v *ssa.Value) {
 	l.usePointer(v)
-	size, args := v.Memory.Size(), []*vector{l.operand(v.Args[1])}
+	size, args := v.Memory.Size(), []*vector{l.Operand(v.Args[1])}
 	if len(v.Args) == 3 {
-		args = append(args, l.vectors[v.Args[2]])
+		args = append(args, l.Operand(v.Args[2]))
 	}
 	if !l.avx512 {
 		for i, arg := range args {
 			args[i] = l.resize(arg, size)
 		}
-		l.declined = l.declined || len(args) == 2 && size < 4
+		l.Declined = l.Declined || len(args) == 2 && size < 4
 	}
-	from := args[0].size
-	l.add(0, func(_ x64.Reg, regs []x64.Reg) {
+	from := args[0].Size
+	l.Add(0, func(_ x64.Reg, regs []x64.Reg) {
 		s, first := l.shape(from), x64.X0
 		i := s.Store(size)
-		switch bytes := size * x64.Size(l.count); {
+		switch bytes := size * x64.Size(l.Count); {
 		case l.avx512:
 			if s.Mask = l.within(append(regs, 0)[1]); size < from {
 				i = x64.Truncate(from, size)
@@ -223,28 +116,28 @@ func (l *vectorLoop) storeLanes(v *ssa.Value) {
 // resize extends each lane by its sign, or cuts it short.
 func (l *vectorLoop) resize(x *vector, size x64.Size) *vector {
 	switch {
-	case size == x.size:
+	case size == x.Size:
 		return x
-	case size > x.size:
-		v := l.instruction(x64.Extend(x.size, size, true), size, size, []*vector{x})
-		v.ofInts = true
+	case size > x.Size:
+		v := l.instruction(x64.Extend(x.Size, size, true), size, size, []*vector{x})
+		v.OfInts = true
 		return v
 	case l.avx512:
-		return l.add(size, func(r x64.Reg, args []x64.Reg) {
-			l.Packed(x64.Truncate(x.size, size), l.shape(x.size), args[0], x64.X0, x64.R(r))
+		return l.Add(size, func(r x64.Reg, args []x64.Reg) {
+			l.Packed(x64.Truncate(x.Size, size), l.shape(x.Size), args[0], x64.X0, x64.R(r))
 		}, x)
 	}
 	// Each half gathers its bytes at its start, and then the two are joined.
-	half, wanted := 16*size/x.size, int64(0)
+	half, wanted := 16*size/x.Size, int64(0)
 	for i := range half {
-		wanted |= int64(i/size*x.size+i%size) << (8 * i)
+		wanted |= int64(i/size*x.Size+i%size) << (8 * i)
 	}
-	gathered := l.instruction(x64.ShuffleBytes, size, x.size, []*vector{x, l.constant(8, wanted)})
-	if l.shape(x.size).Bytes == 16 {
+	gathered := l.instruction(x64.ShuffleBytes, size, x.Size, []*vector{x, l.constant(8, wanted)})
+	if l.shape(x.Size).Bytes == 16 {
 		return gathered
 	}
-	return l.add(size, func(r x64.Reg, args []x64.Reg) {
-		l.Packed(x64.ExtractSixteen, l.shape(x.size), args[0], x64.X0, x64.R(r))
+	return l.Add(size, func(r x64.Reg, args []x64.Reg) {
+		l.Packed(x64.ExtractSixteen, l.shape(x.Size), args[0], x64.X0, x64.R(r))
 		l.Const8(1)
 		l.Packed(x64.Interleave.Of(half), l.shape(size), r, args[0], x64.R(r))
 	}, gathered)
@@ -272,18 +165,26 @@ func (l *vectorLoop) arithmetic(op ssa.Op, kind class.Kind, x, y *vector) *vecto
 		return l.binary(floatLanes[op], x, y)
 	case op == ssa.Mul:
 		return l.multiply(x, y)
-	case extreme && x.size == 8 && !l.avx512:
+	case extreme && x.Size == 8 && !l.avx512:
 		return l.choose(l.test([...]ssa.Cond{ssa.Lt, ssa.Gt}[op-ssa.Min], false, x, y), x, y)
 	}
 	return l.binary(integerLanes[op], x, y)
 }
 
+func (l *vectorLoop) addProduct(x, y, addend *vector) *vector {
+	return l.Add(x.Size, func(r x64.Reg, args []x64.Reg) {
+		s := l.shape(x.Size)
+		l.Packed(s.Load(4), s, r, x64.X0, x64.R(args[2]))
+		l.Packed(x64.AddProducts.Of(x.Size), s, r, args[0], x64.R(args[1]))
+	}, x, y, addend)
+}
+
 func (l *vectorLoop) multiply(x, y *vector) *vector {
 	halves := func(i x64.Packed, a, b *vector) *vector { return l.instruction(i, 8, 8, []*vector{a, b}) }
 	switch {
-	case x.size == 8 && x.ofInts && y.ofInts:
+	case x.Size == 8 && x.OfInts && y.OfInts:
 		return halves(x64.MultiplySignedHalves, x, y)
-	case x.size < 8 || l.avx512:
+	case x.Size < 8 || l.avx512:
 		return l.binary(x64.MultiplyLanes, x, y)
 	}
 	crossed := l.binary(x64.AddLanes, halves(x64.MultiplyHalves, l.shift(ssa.Ushr, x, 32), y), halves(x64.MultiplyHalves, x, l.shift(ssa.Ushr, y, 32)))
@@ -291,16 +192,16 @@ func (l *vectorLoop) multiply(x, y *vector) *vector {
 }
 
 func (l *vectorLoop) shift(op ssa.Op, x *vector, by int64) *vector {
-	if op == ssa.Shr && x.size == 8 && !l.avx512 {
+	if op == ssa.Shr && x.Size == 8 && !l.avx512 {
 		return l.spreadSign(l.shift(ssa.Ushr, x, by), l.constant(8, int64(uint64(1)<<63>>by)))
 	}
-	return l.add(x.size, func(r x64.Reg, args []x64.Reg) {
-		l.ShiftLanes([...]x64.Group{x64.ShiftLeft, x64.ShiftRightSigned, x64.ShiftRight}[op-ssa.Shl], x.size, l.shape(x.size), r, args[0], by)
+	return l.Add(x.Size, func(r x64.Reg, args []x64.Reg) {
+		l.ShiftLanes([...]x64.Group{x64.ShiftLeft, x64.ShiftRightSigned, x64.ShiftRight}[op-ssa.Shl], x.Size, l.shape(x.Size), r, args[0], by)
 	}, x)
 }
 
 func (l *vectorLoop) shiftEach(op ssa.Op, x, by *vector) *vector {
-	if op == ssa.Shr && x.size == 8 && !l.avx512 {
+	if op == ssa.Shr && x.Size == 8 && !l.avx512 {
 		return l.spreadSign(l.shiftEach(ssa.Ushr, x, by), l.shiftEach(ssa.Ushr, l.constant(8, math.MinInt64), by))
 	}
 	return l.binary([...]x64.Family{x64.ShiftLanesLeft, x64.ShiftLanesRightSigned, x64.ShiftLanesRight}[op-ssa.Shl], x, by)
@@ -312,17 +213,13 @@ func (l *vectorLoop) spreadSign(x, bit *vector) *vector {
 }
 
 func (l *vectorLoop) unary(v *ssa.Value, x *vector) *vector {
-	size, sign := x.size, int64(-1)<<(8*x.size-1)
+	size, sign := x.Size, int64(-1)<<(8*x.Size-1)
 	one := func(i x64.Packed, constant ...byte) *vector {
 		return l.instruction(i, size, size, []*vector{x}, constant...)
 	}
 	switch v.Op {
-	case ssa.Bits:
-		return l.binary(x64.OrLanes, x, x) // a new vector, of which nothing is known
 	case ssa.Convert:
 		return l.convertLanes(v.Args[0].Kind, v.Kind, x)
-	case ssa.Narrow:
-		return l.narrow(v.Memory, x)
 	case ssa.Neg:
 		if v.IsFloat() {
 			return l.binary(x64.XorLanes, x, l.constant(size, sign))
@@ -339,7 +236,7 @@ func (l *vectorLoop) unary(v *ssa.Value, x *vector) *vector {
 		const quietly = 8
 		return one(x64.RoundDoubles, quietly+byte(v.Op-ssa.Rint))
 	case ssa.ReverseBytes:
-		order := l.lasting([2]int64{reversalKey, int64(size)}, func() *vector {
+		order := l.Lasting([2]int64{lanes.OwnKey, int64(size)}, func() *vector {
 			return l.table(size, func(lane int) int64 {
 				return (0x0001020304050607 + int64(lane)*int64(size)%16*0x0101010101010101) >> (64 - 8*size)
 			})
@@ -350,20 +247,7 @@ func (l *vectorLoop) unary(v *ssa.Value, x *vector) *vector {
 			return l.resize(one([...]x64.Family{x64.CountOnes, x64.CountZerosLeft}[v.Op-ssa.PopCount].Of(size)), 4)
 		}
 	}
-	return l.decline(l.sizeOf(v.Kind))
-}
-
-func (l *vectorLoop) narrow(to class.Kind, x *vector) *vector {
-	switch spare := 8 * int64(x.size-to.Size()); {
-	case to == class.Boolean:
-		return l.binary(x64.AndLanes, x, l.constant(x.size, 1))
-	case spare == 0:
-		return x
-	case to == class.Char:
-		return l.binary(x64.AndLanes, x, l.constant(x.size, math.MaxUint16))
-	default:
-		return l.shift(ssa.Shr, l.shift(ssa.Shl, x, spare), spare)
-	}
+	return l.Decline(l.SizeOf(v.Kind))
 }
 
 var conversions = map[[2]class.Kind]x64.Packed{
@@ -380,9 +264,9 @@ func (l *vectorLoop) convertLanes(from, to class.Kind, x *vector) *vector {
 	case !from.IsFloat() && !to.IsFloat():
 		return l.resize(x, size)
 	case !l.avx512 && (from == class.Long || to == class.Long):
-		return l.decline(size)
+		return l.Decline(size)
 	}
-	v := l.instruction(conversions[[2]class.Kind{from, to}], size, max(size, x.size), []*vector{x})
+	v := l.instruction(conversions[[2]class.Kind{from, to}], size, max(size, x.Size), []*vector{x})
 	if to.IsFloat() {
 		return v
 	}
@@ -392,14 +276,14 @@ func (l *vectorLoop) convertLanes(from, to class.Kind, x *vector) *vector {
 	if from == class.Float {
 		bits = int64(math.Float32bits(float32(end)))
 	}
-	v = l.choose(l.test(ssa.Le, true, l.constant(x.size, bits), x), l.constant(size, math.MaxInt64>>(64-8*size)), v)
+	v = l.choose(l.test(ssa.Le, true, l.constant(x.Size, bits), x), l.constant(size, math.MaxInt64>>(64-8*size)), v)
 	return l.choose(l.test(ssa.Le, true, x, x), v, l.constant(size, 0))
 }
 
 // compare returns a mask, from an instruction that takes a predicate.
 func (l *vectorLoop) compare(f x64.Family, x, y *vector, predicate byte) *vector {
-	v := l.instruction(f.Of(x.size), x.size, x.size, []*vector{x, y}, predicate)
-	v.inMask = l.avx512
+	v := l.instruction(f.Of(x.Size), x.Size, x.Size, []*vector{x, y}, predicate)
+	v.InMask = l.avx512
 	return v
 }
 
@@ -424,29 +308,29 @@ func (l *vectorLoop) logic(op ssa.Op, masks ...*vector) *vector {
 	x := masks[0]
 	switch {
 	case !l.avx512 && op == ssa.Neg:
-		return l.binary(x64.XorLanes, x, l.constant(x.size, -1))
+		return l.binary(x64.XorLanes, x, l.constant(x.Size, -1))
 	case !l.avx512:
-		return l.binary(integerLanes[op], x, l.resize(masks[1], x.size))
+		return l.binary(integerLanes[op], x, l.resize(masks[1], x.Size))
 	}
-	v := l.add(x.size, func(r x64.Reg, args []x64.Reg) {
+	v := l.Add(x.Size, func(r x64.Reg, args []x64.Reg) {
 		if op == ssa.Neg {
 			l.Packed(x64.NotMask, x64.Shape{}, r, x64.X0, x64.R(args[0]))
 		} else {
 			l.Packed([...]x64.Packed{x64.AndMasks, x64.OrMasks}[op-ssa.And], x64.Shape{Bytes: 32}, r, args[0], x64.R(args[1]))
 		}
 	}, masks...)
-	v.inMask = true
+	v.InMask = true
 	return v
 }
 
 func (l *vectorLoop) choose(mask, x, y *vector) *vector {
 	if !l.avx512 {
-		mask = l.resize(mask, x.size)
+		mask = l.resize(mask, x.Size)
 	}
-	return l.add(x.size, func(r x64.Reg, args []x64.Reg) {
-		if s := l.shape(x.size); l.avx512 {
+	return l.Add(x.Size, func(r x64.Reg, args []x64.Reg) {
+		if s := l.shape(x.Size); l.avx512 {
 			s.Mask = args[0]
-			l.Packed(x64.BlendLanes.Of(x.size), s, r, args[2], x64.R(args[1]))
+			l.Packed(x64.BlendLanes.Of(x.Size), s, r, args[2], x64.R(args[1]))
 		} else {
 			l.Packed(x64.BlendBytes, s, r, args[2], x64.R(args[1]))
 			l.Bytes(byte(args[0]&15) << 4)

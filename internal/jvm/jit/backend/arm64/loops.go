@@ -21,6 +21,10 @@ func (e *emitter) Optional(v *ssa.Value, r a64.Reg, args []a64.Reg) {
 		e.mayFault(v, func() { e.write(kind, value, to) })
 	case ssa.Spend:
 		e.Op(a64.Sub, 8, countdown, countdown, args[0])
+	case ssa.VectorLoop:
+		e.vectorLoop(v, args)
+	default:
+		e.load(v.Kind, r, e.outgoing(v.Aux))
 	}
 }
 

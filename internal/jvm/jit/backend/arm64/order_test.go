@@ -76,6 +76,7 @@ func TestEachAccessHasItsOrdering(t *testing.T) {
 					th.WithLeaf(func(l vm.Leaf) {
 						m := c.MethodNamed(method)
 						f := jittest.Parse(l, th.VM().Code(m), 0)
+						f.Vectorizes = arm64.Processor{}.Vectorizes
 						if err := f.Optimize(true, nil); err != nil {
 							panic(err)
 						}

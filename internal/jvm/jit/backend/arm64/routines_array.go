@@ -122,10 +122,6 @@ func (r *routine) moveAll(element a64.Size, direction int32) {
 // move copies size bytes, and steps over them. It splits no element.
 func (r *routine) move(size, element a64.Size, direction int32) {
 	step := direction * int32(size)
-	advance := func() {
-		r.OpConst(a64.Add, 8, source, source, int64(step))
-		r.OpConst(a64.Add, 8, destination, destination, int64(step))
-	}
 	switch {
 	case size <= 8 && (element == 1 || element == size):
 		r.Load(size, t0, a64.Stepping(source, step))
@@ -133,15 +129,14 @@ func (r *routine) move(size, element a64.Size, direction int32) {
 	case size < 8:
 		r.move(size/2, element, direction)
 		r.move(size/2, element, direction)
+	case direction > 0:
+		r.NextElements(a64.LoadVector, size, element, v0, source)
+		r.NextElements(a64.StoreVector, size, element, v0, destination)
 	default:
-		if direction < 0 {
-			advance()
-		}
+		r.OpConst(a64.Add, 8, source, source, int64(step))
+		r.OpConst(a64.Add, 8, destination, destination, int64(step))
 		r.Elements(a64.LoadVector, size, element, v0, source)
 		r.Elements(a64.StoreVector, size, element, v0, destination)
-		if direction > 0 {
-			advance()
-		}
 	}
 }
 

@@ -40,8 +40,7 @@ func (r *routine) inflate() {
 		r.Access(a64.LoadVector, vectorBytes, v2, a64.Stepping(source, vectorBytes))
 		r.Widen(false, false, 1, v0, v2)
 		r.Widen(false, true, 1, v1, v2)
-		r.Elements(a64.StoreVector, 2*vectorBytes, 2, v0, destination)
-		r.OpConst(a64.Add, 8, destination, destination, 2*vectorBytes)
+		r.NextElements(a64.StoreVector, 2*vectorBytes, 2, v0, destination)
 	})
 	r.each(1, func() {
 		r.Load(1, t0, a64.Stepping(source, 1))

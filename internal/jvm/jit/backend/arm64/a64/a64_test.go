@@ -76,6 +76,18 @@ func TestFamiliesDisassembleAsMeant(t *testing.T) {
 	} {
 		expect(t, name+" v1.16b, v2.16b", func(a *Assembler) { a.Lanes(op, 1, 1, 2, 0) })
 	}
+	for name, op := range map[string]Vector{
+		"fadd": AddFloats, "fsub": SubFloats, "fmul": MultiplyFloats, "fdiv": DivideFloats, "fmin": MinFloats, "fmax": MaxFloats,
+		"fcmgt": GreaterFloats, "fcmge": AtLeastFloats, "fmla": AddProducts,
+	} {
+		expect(t, fmt.Sprintf("%s v1.4s, v2.4s, v3.4s; %[1]s v1.2d, v2.2d, v3.2d", name), func(a *Assembler) { a.Lanes(op, 1, 1, 2, 3); a.Lanes(op, 2, 1, 2, 3) })
+	}
+	for name, op := range map[string]Vector{
+		"fneg": NegateFloats, "fabs": AbsFloats, "fsqrt": RootFloats, "frintn": NearestFloats, "frintm": FloorFloats, "frintp": CeilingFloats,
+		"scvtf": FromIntegers, "fcvtzs": ToIntegers,
+	} {
+		expect(t, name+" v1.2d, v2.2d", func(a *Assembler) { a.Lanes(op, 2, 1, 2, 0) })
+	}
 	for c, name := range strings.Fields("eq ne cs cc mi pl vs vc hi ls ge lt gt le") {
 		expect(t, "b."+name+" .+0x0; cset w3, "+name, func(a *Assembler) { a.JumpIf(Cond(c), a.Here()); a.SetIf(Cond(c), 3) })
 	}
@@ -108,20 +120,27 @@ func TestInstructionsDisassembleAsMeant(t *testing.T) {
 		"ldaxr w1, [x2]; stlxr w3, x1, [x2]":    func(a *Assembler) { a.Ordered(LoadExclusive, 4, 1, 2); a.Atomic(StoreExclusive, 8, 3, 1, 2) },
 		"dmb ishld; dmb ishst; dmb ish; yield":  func(a *Assembler) { a.Fence(AfterLoads); a.Fence(BetweenStores); a.Fence(Full); a.Yield() },
 
-		"fcmp d1, d2":                  func(a *Assembler) { a.Float(CompareFloat, 8, 0, 1, 2) },
-		"fcvt d1, s2; fcvt s1, d2":     func(a *Assembler) { a.Float(ToDouble, 4, 1, 2, 0); a.Float(ToSingle, 8, 1, 2, 0) },
-		"scvtf s1, x2; fcvtzs w1, d2":  func(a *Assembler) { a.Convert(FromInteger, 4, 8, 1, 2); a.Convert(ToInteger, 8, 4, 1, 2) },
-		"fmov d1, xzr; fmov w1, s2":    func(a *Assembler) { a.Convert(FromBits, 8, 8, 1, Zero); a.Convert(ToBits, 4, 4, 1, 2) },
-		"fmadd s1, s3, s4, s2":         func(a *Assembler) { a.Fused(PlusProduct, 4, 1, 2, 3, 4) },
-		"fmsub d1, d3, d4, d2":         func(a *Assembler) { a.Fused(MinusProduct, 8, 1, 2, 3, 4) },
-		"addv b1, v2.16b":              func(a *Assembler) { a.Lanes(SumLanes, 1, 1, 2, 0) },
-		"cmlt v1.4s, v2.4s, #0":        func(a *Assembler) { a.Lanes(NegativeLanes, 4, 1, 2, 0) },
-		"shrn v1.8b, v2.8h, #4":        func(a *Assembler) { a.Lanes(NarrowToNibbles, 1, 1, 2, 0) },
-		"uxtl2 v1.8h, v2.16b":          func(a *Assembler) { a.Widen(false, true, 1, 1, 2) },
-		"sxtl v1.2d, v2.2s":            func(a *Assembler) { a.Widen(true, false, 4, 1, 2) },
-		"dup v1.8h, w2; dup v1.2d, x2": func(a *Assembler) { a.Broadcast(2, 1, 2); a.Broadcast(8, 1, 2) },
-		"ld1 {v1.2s}, [x2]":            func(a *Assembler) { a.Elements(LoadVector, 8, 4, 1, 2) },
-		"st1 {v1.2d, v2.2d}, [x2]":     func(a *Assembler) { a.Elements(StoreVector, 32, 8, 1, 2) },
+		"fcmp d1, d2":                            func(a *Assembler) { a.Float(CompareFloat, 8, 0, 1, 2) },
+		"fcvt d1, s2; fcvt s1, d2":               func(a *Assembler) { a.Float(ToDouble, 4, 1, 2, 0); a.Float(ToSingle, 8, 1, 2, 0) },
+		"scvtf s1, x2; fcvtzs w1, d2":            func(a *Assembler) { a.Convert(FromInteger, 4, 8, 1, 2); a.Convert(ToInteger, 8, 4, 1, 2) },
+		"fmov d1, xzr; fmov w1, s2":              func(a *Assembler) { a.Convert(FromBits, 8, 8, 1, Zero); a.Convert(ToBits, 4, 4, 1, 2) },
+		"fmadd s1, s3, s4, s2":                   func(a *Assembler) { a.Fused(PlusProduct, 4, 1, 2, 3, 4) },
+		"fmsub d1, d3, d4, d2":                   func(a *Assembler) { a.Fused(MinusProduct, 8, 1, 2, 3, 4) },
+		"addv b1, v2.16b":                        func(a *Assembler) { a.Lanes(SumLanes, 1, 1, 2, 0) },
+		"cmlt v1.4s, v2.4s, #0":                  func(a *Assembler) { a.Lanes(NegativeLanes, 4, 1, 2, 0) },
+		"shrn v1.8b, v2.8h, #4":                  func(a *Assembler) { a.Lanes(NarrowToNibbles, 1, 1, 2, 0) },
+		"uxtl2 v1.8h, v2.16b":                    func(a *Assembler) { a.Widen(false, true, 1, 1, 2) },
+		"sxtl v1.2d, v2.2s":                      func(a *Assembler) { a.Widen(true, false, 4, 1, 2) },
+		"smull v1.2d, v2.2s, v3.2s":              func(a *Assembler) { a.Lanes(MultiplyWide, 4, 1, 2, 3) },
+		"xtn v1.4h, v2.4s; sqxtn v1.2s, v2.2d":   func(a *Assembler) { a.Lanes(NarrowLanes, 2, 1, 2, 0); a.Lanes(SaturateLanes, 4, 1, 2, 0) },
+		"uaddlp v1.8h, v2.16b":                   func(a *Assembler) { a.Lanes(AddPairs, 1, 1, 2, 0) },
+		"fcvtl v1.2d, v2.2s; fcvtn v1.2s, v2.2d": func(a *Assembler) { a.Lanes(ToDoubles, 1, 1, 2, 0); a.Lanes(ToSingles, 1, 1, 2, 0) },
+		"mov v1.s[3], w2; mov v1.b[15], w2":      func(a *Assembler) { a.Insert(4, 1, 3, 2); a.Insert(1, 1, 15, 2) },
+		"ext v1.16b, v2.16b, v2.16b, #8":         func(a *Assembler) { a.RotateBytes(1, 2, 8) },
+		"ld1 {v1.8h}, [x2],#16":                 func(a *Assembler) { a.NextElements(LoadVector, 16, 2, 1, 2) },
+		"dup v1.8h, w2; dup v1.2d, x2":           func(a *Assembler) { a.Broadcast(2, 1, 2); a.Broadcast(8, 1, 2) },
+		"ld1 {v1.2s}, [x2]":                      func(a *Assembler) { a.Elements(LoadVector, 8, 4, 1, 2) },
+		"st1 {v1.2d, v2.2d}, [x2]":               func(a *Assembler) { a.Elements(StoreVector, 32, 8, 1, 2) },
 
 		"b.eq .+0x8; ret":                                             func(a *Assembler) { a.Skip(Equal, a.Return) },
 		"cbnz x1, .+0x8; bl .+0x4":                                    func(a *Assembler) { l := a.NewLabel(); a.JumpIfZero(NotEqual, 8, 1, l); a.CallLabel(l); a.Place(l) },
