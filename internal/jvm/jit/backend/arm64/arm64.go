@@ -112,17 +112,22 @@ func (a *assembler) storeConst(size a64.Size, k int64, to a64.Operand, scratch a
 
 // lookup leaves in found what the table of a record has for a key, or 0. It changes record.
 func (a *assembler) lookup(found, record, key, mask, position a64.Reg) {
-	table, probe, done := record, a.NewLabel(), a.NewLabel()
+	a.probe(found, record, key, record, mask, position)
+	a.OpConst(a64.ShiftRight, 8, found, found, 32)
+}
+
+// probe is lookup for the table's whole word.
+func (a *assembler) probe(found, record, key, table, mask, position a64.Reg) {
+	again, done := a.NewLabel(), a.NewLabel()
 	a.Load(8, mask, a64.At(record, 0))
 	a.AddHigh(table, space, mask)
 	a.Op(a64.And, 4, position, key, mask)
-	a.Place(probe)
+	a.Place(again)
 	a.Load(8, found, a64.Scaled(table, position))
 	a.Compare(4, found, key)
 	a.JumpIf(a64.Equal, done)
 	a.OpConst(a64.Add, 4, position, position, 1)
 	a.Op(a64.And, 4, position, position, mask)
-	a.JumpIfZero(a64.NotEqual, 8, found, probe)
+	a.JumpIfZero(a64.NotEqual, 8, found, again)
 	a.Place(done)
-	a.OpConst(a64.ShiftRight, 8, found, found, 32)
 }

@@ -136,15 +136,28 @@ func (e *emitter) Call(v *ssa.Value, result a64.Reg, args []a64.Reg) {
 // dispatch leaves in t1 what the table of the receiver t0 has for the resolved
 // entry. A miss gives 0, and that entry leads to Go.
 func (e *emitter) dispatch(entry *ssa.Value) {
-	const selector = x0
+	const selector, record = x0, x3
 	e.decode(t0, t0)
 	e.Load(4, t0, a64.At(t0, object.TypeOffset))
-	e.recordOf(t0, t0)
+	e.recordOf(record, t0)
 	if entry.IsConst() {
-		e.MoveConst(selector, int64(e.target.VM.Classes.Space.Entry(class.Address(entry.Aux)).Selector))
+		key, found := e.target.VM.Classes.Space.Entry(class.Address(entry.Aux)).Selector, e.NewLabel()
+		slot := a64.At(record, backend.RecordSlots+8*int32(key%class.RecordSlots))
+		e.Load(8, t1, slot)
+		e.MoveConst(selector, int64(key))
+		e.Compare(4, t1, selector)
+		e.JumpIf(a64.NotEqual, e.Rarely(func() {
+			e.probe(t1, record, selector, t0, x1, x2)
+			e.Load(8, t0, slot)
+			e.JumpIfZero(a64.NotEqual, 8, t0, found)
+			e.Store(8, t1, slot)
+			e.Jump(found)
+		}))
+		e.Place(found)
 	} else {
 		e.Op(a64.Add, 8, selector, space, resolvedEntry)
 		e.Load(4, selector, a64.At(selector, backend.EntrySelector))
+		e.probe(t1, record, selector, t0, x1, x2)
 	}
-	e.lookup(t1, t0, selector, x1, x2)
+	e.OpConst(a64.ShiftRight, 8, t1, t1, 32)
 }

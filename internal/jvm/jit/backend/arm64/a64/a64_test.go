@@ -137,7 +137,7 @@ func TestInstructionsDisassembleAsMeant(t *testing.T) {
 		"fcvtl v1.2d, v2.2s; fcvtn v1.2s, v2.2d": func(a *Assembler) { a.Lanes(ToDoubles, 1, 1, 2, 0); a.Lanes(ToSingles, 1, 1, 2, 0) },
 		"mov v1.s[3], w2; mov v1.b[15], w2":      func(a *Assembler) { a.Insert(4, 1, 3, 2); a.Insert(1, 1, 15, 2) },
 		"ext v1.16b, v2.16b, v2.16b, #8":         func(a *Assembler) { a.RotateBytes(1, 2, 8) },
-		"ld1 {v1.8h}, [x2],#16":                 func(a *Assembler) { a.NextElements(LoadVector, 16, 2, 1, 2) },
+		"ld1 {v1.8h}, [x2],#16":                  func(a *Assembler) { a.NextElements(LoadVector, 16, 2, 1, 2) },
 		"dup v1.8h, w2; dup v1.2d, x2":           func(a *Assembler) { a.Broadcast(2, 1, 2); a.Broadcast(8, 1, 2) },
 		"ld1 {v1.2s}, [x2]":                      func(a *Assembler) { a.Elements(LoadVector, 8, 4, 1, 2) },
 		"st1 {v1.2d, v2.2d}, [x2]":               func(a *Assembler) { a.Elements(StoreVector, 32, 8, 1, 2) },
