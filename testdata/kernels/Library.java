@@ -1,7 +1,15 @@
+import java.io.*;
 import java.lang.invoke.*;
 import java.lang.ref.*;
 import java.lang.reflect.*;
 import java.math.*;
+import java.nio.*;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.AccessController;
+import java.security.PrivilegedAction;
+import java.text.DecimalFormat;
+import java.text.SimpleDateFormat;
 import java.time.*;
 import java.time.format.*;
 import java.util.*;
@@ -148,6 +156,8 @@ public class Library {
         for (int n : INTS) { Sheep s = constructor.newInstance(); age.setInt(s, n); sum += (Integer) older.invoke(s, 1) + (Integer) age.get(s); }
         return sum;
     }
+    static final Method CONSTANT_METHOD = Arrays.stream(Sheep.class.getMethods()).filter(m -> m.getName().equals("older")).findAny().get();
+    public static long constantMethod() throws Exception { long sum = 0; for (int n : INTS) sum += (Integer) CONSTANT_METHOD.invoke(FLOCK[0], n); return sum; }
     static final MethodHandle OLDER;
     static final VarHandle AGE;
     static {
@@ -174,7 +184,58 @@ public class Library {
         return sum;
     }
 
+    @SuppressWarnings("removal")
+    public static long privileged() { long sum = 0; for (int n : INTS) sum += AccessController.doPrivileged((PrivilegedAction<Integer>) () -> n); return sum; }
+    @Deprecated static class Marked {}
+    static final ClassValue<Integer> LENGTHS = new ClassValue<>() { protected Integer computeValue(Class<?> c) { return c.getName().length(); } };
+    public static long annotations() {
+        long sum = 0;
+        for (int n : INTS) sum += Marked.class.getAnnotation(Deprecated.class).since().length() + LENGTHS.get(TABLES[n & 3].getClass());
+        return sum;
+    }
+    public static long lookups() throws Exception {
+        long sum = 0;
+        for (int i = 0; i < 200; i++) sum += MethodHandles.lookup().findVirtual(Sheep.class, "older", MethodType.methodType(int.class, int.class)).bindTo(FLOCK[0]).type().parameterCount();
+        return sum;
+    }
+    public static long listsToArrays() {
+        List<String> words = new ArrayList<>(Arrays.asList(WORDS).subList(0, 12));
+        long sum = 0;
+        for (int i = 0; i < 2000; i++) sum += ((String[]) (sink = words.toArray(new String[0]))).length;
+        return sum;
+    }
+
+    // The system
+
+    public static long runtimeQueries() {
+        long sum = 0;
+        for (int i = 0; i < 1000; i++) if (Runtime.getRuntime().freeMemory() > 0 && Runtime.getRuntime().maxMemory() > 0 && System.getProperty("user.dir") != null) sum++;
+        return sum;
+    }
+    static final ByteBuffer DIRECT = ByteBuffer.allocateDirect(1 << 16);
+    public static long bulkBuffers() {
+        byte[] bytes = new byte[48];
+        int[] ints = new int[24];
+        for (int n : INTS) { DIRECT.put(n, bytes).get(n + 1, bytes); DIRECT.asIntBuffer().put(ints); }
+        return bytes[7];
+    }
+    public static long smallWrites() throws IOException {
+        Path path = Files.createTempFile("kernel", null);
+        try (PrintStream out = new PrintStream(new FileOutputStream(path.toFile()))) { for (int i = 0; i < 500; i++) out.println(WORDS[i]); }
+        try (var lines = Files.lines(path)) { return lines.count(); } finally { Files.delete(path); }
+    }
+    public static long randomUuids() { long sum = 0; for (int i = 0; i < 500; i++) sum += UUID.randomUUID().version(); return sum; }
+    public static long textFormats() {
+        DecimalFormat numbers = new DecimalFormat("#,##0.00");
+        SimpleDateFormat days = new SimpleDateFormat("yyyy-MM-dd");
+        long sum = 0;
+        for (int i = 0; i < 300; i++) sum += numbers.format(DOUBLES[i] * 999).length() + days.format(new Date(i * 99_999_999L)).length();
+        return sum;
+    }
+
     // Threads
+
+    public static long newThreads() throws Exception { for (int i = 0; i < 20; i++) together(1, thread -> {}); return 0; }
 
     static final ThreadLocal<int[]> LOCAL = ThreadLocal.withInitial(() -> new int[1]);
     public static long threadLocals() {

@@ -153,6 +153,26 @@ public class HotIntrinsics {
         System.out.println("reflection " + sum);
     }
 
+    static final boolean[] FLAGS = {true, false, true};
+    static final String[] NAMES = {"a", null, "c"};
+
+    static void copies() {
+        Object[][] sources = {{1, null, 2.0}, new Comparable<?>[] {3, 4L, null}, {5, "six", 7}, new Integer[] {8, 9, 10}};
+        long sum = 0;
+        for (int i = 0; i < ROUNDS; i++) {
+            Object[] from = sources[i & 3].clone(), to = i % 3 == 0 ? new Comparable<?>[4] : new Number[4];
+            try {
+                System.arraycopy(from, 0, to, 1, i % 5 % 4);
+            } catch (ArrayStoreException e) {
+                sum++;
+            }
+            Object any = i % 2 == 0 ? FLAGS.clone() : NAMES.clone();
+            for (Object array : new Object[] {from, to, any, "none", new int[0][]}) sum = sum * 5 + (array instanceof Number[] ? 1 : 0) + (array instanceof Object[] ? 2 : 0);
+            sum = sum * 3 + Arrays.hashCode(to) + (any instanceof Object[] names ? Arrays.hashCode(names) : Arrays.hashCode((boolean[]) any));
+        }
+        System.out.println("copies " + sum);
+    }
+
     static final Object LOCK = new Object();
     static int counted;
 
@@ -185,6 +205,7 @@ public class HotIntrinsics {
         arithmetic();
         boxing();
         reflection();
+        copies();
         locks();
     }
 }

@@ -11,7 +11,7 @@ import (
 func TestEachLineNamesAMethodOfTheJDK(t *testing.T) {
 	image := classtest.Image(t)
 	// Not every supported JDK has these.
-	varying := []string{"getClassContext", "hasNegatives", "countPositives", "indexOfChar", "storeStoreFence", "setSigners",
+	varying := []string{"getClassContext", "hasNegatives", "countPositives", "indexOfChar", "storeStoreFence", "setSigners", "ensureMaterializedForStackWalk",
 		"notifyJvmtiHideFrames", "notifyJvmtiDisableSuspend"}
 	_, virtualThreads, _ := image.Find("java.base", "java/lang/VirtualThread.class")
 	for _, line := range table {

@@ -19,6 +19,8 @@ const (
 	ComponentType
 	CallerClass
 	IsCompileConstant
+	ProfileBoolean
+	Materialize
 	Sqrt
 	Min
 	Max
@@ -112,6 +114,8 @@ var table = []Intrinsic{
 	{None, Go, "java/lang/Class", "setSigners", ""},
 	{CallerClass, Graph, "jdk/internal/reflect/Reflection", "getCallerClass", ""},
 	{None, Go, "java/lang/SecurityManager", "getClassContext", ""},
+	{Materialize, Graph, "java/security/AccessController", "ensureMaterializedForStackWalk", ""},
+	{ProfileBoolean, Graph, "java/lang/invoke/MethodHandleImpl", "profileBoolean", ""},
 	{IsCompileConstant, Graph, "java/lang/invoke/MethodHandleImpl", "isCompileConstant", ""},
 
 	// Numbers.

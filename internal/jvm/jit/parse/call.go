@@ -111,7 +111,7 @@ func (a *activation) callAny(call class.Call, args []*ssa.Value, count int) *ssa
 
 func (a *activation) callVirtual(call class.Call, args []*ssa.Value, profile ir.CallProfile) *ssa.Value {
 	receiver, total := args[0], int(profile.Counts[0])+int(profile.Counts[1])+int(profile.Others)
-	if m := selected(receiver.Type, call); receiver.Exact && m != nil {
+	if m := selected(receiver.Type, call); m != nil && (receiver.Exact || receiver.Type.IsArray()) {
 		return a.callBound(m, args, total)
 	}
 	if m := a.soleTarget(call, receiver); m != nil {

@@ -47,6 +47,9 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 		if args[0].Exact {
 			return a.clone(args[0])
 		}
+		v := a.emitCall(ssa.Call, a.entryOf(m), args)
+		v.NonNull, v.Type = true, args[0].Type
+		return v, true
 	case intrinsic.EqualBytes:
 		return a.equalBytes(m, args), true
 	case intrinsic.ArrayCopy:
@@ -80,12 +83,18 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 	case intrinsic.ReachabilityFence:
 		a.op(ssa.KeepAlive, class.Void, args[0])
 		return nil, true
+	case intrinsic.Materialize: // the call lets any other object escape
+		if args[0].IsConst() || args[0].Object != object.Null {
+			return nil, true
+		}
 	case intrinsic.RefersTo:
 		return a.test(ssa.Eq, a.referent(args[0]), args[1]), true
 	case intrinsic.Referent:
 		if a.vm.Heap.Barrier().Before != barrier.Snapshot {
 			return a.referent(args[0]), true
 		}
+	case intrinsic.ProfileBoolean: // only HotSpot reads its counts
+		return args[0], true
 	case intrinsic.IsCompileConstant:
 		return a.f.Bool(args[0].Object != object.Null), true
 	case intrinsic.NewArray:
@@ -100,11 +109,19 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 
 // clone copies an object whose class is known.
 func (a *activation) clone(x *ssa.Value) (*ssa.Value, bool) {
-	const largest = 128
+	const largest, mostElements = 128, 10
 	c, boot := x.Type, a.vm.Classes.Boot
 	if c.IsArray() {
 		length, zero := a.length(x), a.f.Int(0)
 		dup := a.allocate(ssa.NewArray, c, length)
+		if length.IsConst() && length.Aux <= mostElements {
+			for i := range length.Aux {
+				element := a.f.NewValue(ssa.LoadElement, c.Component.Kind.Computational(), x, a.f.Int(i))
+				element.Memory = c.Component.Kind
+				a.setElement(dup, i, a.add(element))
+			}
+			return dup, true
+		}
 		arraycopy := a.entryOf(boot.Find("java/lang/System").MethodNamed("arraycopy"))
 		a.safepoint(a.f.NewValue(ssa.Call, class.Void, arraycopy, x, zero, dup, zero, length), ssa.Repeat)
 		return dup, true
@@ -134,11 +151,16 @@ func (a *activation) grid(c *class.Class, lengths []*ssa.Value) *ssa.Value {
 	a.require(lengths[1], ssa.Ge, vm.NegativeLength)
 	rows := a.allocate(ssa.NewArray, c, lengths[0])
 	for i := range lengths[0].Aux {
-		v := a.f.NewValue(ssa.StoreElement, class.Void, rows, a.allocate(ssa.NewArray, c.Component, lengths[1]), a.f.Int(i))
-		v.Memory = class.Reference
-		a.store(v)
+		a.setElement(rows, i, a.allocate(ssa.NewArray, c.Component, lengths[1]))
 	}
 	return rows
+}
+
+// setElement writes to a new array, with no checks.
+func (a *activation) setElement(array *ssa.Value, index int64, value *ssa.Value) {
+	v := a.f.NewValue(ssa.StoreElement, class.Void, array, value, a.f.Int(index))
+	v.Memory = array.Class.Component.Kind
+	a.store(v)
 }
 
 // referent is read as volatile, since any safepoint may clear it.

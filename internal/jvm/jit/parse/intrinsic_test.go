@@ -20,7 +20,7 @@ import (
 
 // becomes is what the graph of a call has in its place.
 var becomes = map[intrinsic.ID]string{
-	intrinsic.Clone: "=NewArray #[Ljava/lang/Object; 1 @t1; Call", intrinsic.NewArray: "=NewArray", intrinsic.AllocateInstance: "=New #java/lang/Object",
+	intrinsic.Clone: "=LoadElement", intrinsic.Materialize: "=Mirror #[Ljava/lang/Object;; Return", intrinsic.NewArray: "=NewArray", intrinsic.AllocateInstance: "=New #java/lang/Object",
 	intrinsic.IsArray: "Return 1", intrinsic.IsPrimitive: "Return 0", intrinsic.IsInterface: "Return 0", intrinsic.IsCompileConstant: "Return 0",
 	intrinsic.IsHidden: "Return 0", intrinsic.Modifiers: "Return 1041", intrinsic.Superclass: "=Mirror #java/lang/Object; Return",
 	intrinsic.IsAssignableFrom: "Return 1", intrinsic.MultiplyAdd: "=MulAdd",
@@ -29,7 +29,7 @@ var becomes = map[intrinsic.ID]string{
 	intrinsic.BitCount: "=PopCount", intrinsic.LeadingZeros: "=LeadingZeros", intrinsic.TrailingZeros: "=TrailingZeros",
 	intrinsic.ReverseBytes: "=ReverseBytes", intrinsic.CheckIndex: "=CheckBounds", intrinsic.CurrentThread: "=CurrentThread",
 	intrinsic.Referent: "=Load volatile", intrinsic.RefersTo: "=Test ==", intrinsic.ReachabilityFence: "KeepAlive a",
-	intrinsic.CRC32Byte: "=RawLoad", intrinsic.Rint: "=Rint", intrinsic.Floor: "=Floor", intrinsic.Ceil: "=Ceil", intrinsic.MultiplyExact: "=MulHigh", intrinsic.Box: "=Phi", intrinsic.ArrayLength: "=Length",
+	intrinsic.CRC32Byte: "=RawLoad", intrinsic.Rint: "=Rint", intrinsic.Floor: "=Floor", intrinsic.Ceil: "=Ceil", intrinsic.MultiplyExact: "=MulHigh", intrinsic.ProfileBoolean: "Return a", intrinsic.Box: "=Phi", intrinsic.ArrayLength: "=Length",
 	intrinsic.Sin: "=MulAdd", intrinsic.Cos: "=MulAdd", intrinsic.Tan: "=Div", intrinsic.Exp: "=MulAdd", intrinsic.Log: "=MulAdd", intrinsic.Log10: "=MulAdd", intrinsic.Power: "=Rint",
 	intrinsic.GetUTF16: "=LoadElement", intrinsic.PutUTF16: "StoreElement",
 	intrinsic.SpinWait: "Fence +1;", intrinsic.Fence: "Fence;", intrinsic.FullFence: "Fence volatile", intrinsic.UnsafeAccess: "RawExchange",
@@ -85,7 +85,7 @@ func callOf(th *vm.Thread, m *class.Method, id intrinsic.ID) *ir.Code {
 		constant, constantAt = objects.Component, 1
 	case id == intrinsic.NewArray:
 		constant, constantAt = objects.Component, 0
-	case m.Class.Name == "java/lang/Class":
+	case m.Class.Name == "java/lang/Class", id == intrinsic.Materialize:
 		constantAt = 0
 	}
 	var body classtest.Parts

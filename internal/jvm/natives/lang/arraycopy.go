@@ -36,10 +36,13 @@ func arraycopy(l native.Leaf, src object.Ref, from int32, dst object.Ref, to, n 
 		return nil
 	}
 	// Each element is read once, since another thread may replace it after the check.
+	fitting := want
 	for i := range uintptr(n) {
 		e := l.Load(src, srcOffset+i*object.RefSize)
-		if e != object.Null && !l.ClassOf(e).IsSubtypeOf(want) {
-			return elementError(have, want)
+		if e != object.Null && l.ClassOf(e) != fitting {
+			if fitting = l.ClassOf(e); !fitting.IsSubtypeOf(want) {
+				return elementError(have, want)
+			}
 		}
 		l.Store(dst, dstOffset+i*object.RefSize, e)
 	}

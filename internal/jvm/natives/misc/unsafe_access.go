@@ -1,6 +1,8 @@
 package misc
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"slices"
 	"sync/atomic"
 	"unsafe"
@@ -157,8 +159,23 @@ var unsafeMemory = native.Class(unsafeClass,
 		func(l native.Leaf, _, src object.Ref, from int64, dst object.Ref, to, n, size int64) {
 			memory := bytesAt(l, dst, to, n)
 			copy(memory, bytesAt(l, src, from, n))
-			for element := range slices.Chunk(memory, int(size)) {
-				slices.Reverse(element)
-			}
+			swapElements(memory, int(size))
 		}),
 )
+
+// swapElements reverses the bytes of each element, eight bytes at a time while it can.
+func swapElements(memory []byte, size int) {
+	const evenBytes = 0x00ff00ff_00ff00ff
+	for ; len(memory) >= 8; memory = memory[8:] {
+		word := binary.LittleEndian.Uint64(memory)
+		if size == 2 {
+			word = word&evenBytes<<8 | word>>8&evenBytes
+		} else {
+			word = bits.RotateLeft64(bits.ReverseBytes64(word), 8*size)
+		}
+		binary.LittleEndian.PutUint64(memory, word)
+	}
+	for ; len(memory) >= size; memory = memory[size:] {
+		slices.Reverse(memory[:size])
+	}
+}

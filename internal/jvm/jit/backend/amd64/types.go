@@ -89,7 +89,17 @@ func (e *emitter) isInstance(v *ssa.Value, obj x64.Reg, done x64.Label) {
 	}
 	want := e.target.VM.Classes.Space.Record(c.ID)
 	e.Op(x64.Load, 4, ax, field(obj, object.TypeOffset))
-	if c.IsArray() {
+	if depth, ok := e.target.ComponentDepth(c); ok {
+		e.target.recordOf(&e.Assembler, ax, dx)
+		e.Unary(x64.CompareByte, 4, x64.At(ax, backend.RecordReferences))
+		if e.Const8(1); depth > 0 {
+			e.JumpIf(x64.NotEqual, done)
+			e.Op(x64.Load, 4, ax, x64.At(ax, backend.RecordComponent))
+			e.target.recordOf(&e.Assembler, ax, dx)
+			e.ArithConst(x64.Cmp, 4, x64.At(ax, backend.RecordDisplay+4*depth), int32(c.Component.ID))
+		}
+		return
+	} else if c.IsArray() {
 		e.ArithConst(x64.Cmp, 4, x64.R(ax), int32(c.ID))
 		e.JumpIf(x64.Equal, done)
 	}

@@ -87,6 +87,17 @@ func (e *emitter) isInstance(v *ssa.Value, args []a64.Reg, done a64.Label) {
 	if v.NoSubclass || backend.HasNoSubtypes(c) {
 		e.CompareConst(4, t0, int64(c.ID))
 		return
+	} else if depth, ok := e.target.ComponentDepth(c); ok {
+		e.recordOf(t1, t0)
+		e.Load(1, t0, a64.At(t1, backend.RecordReferences))
+		if e.CompareConst(4, t0, 1); depth > 0 {
+			e.JumpIf(a64.NotEqual, done)
+			e.Load(4, t0, a64.At(t1, backend.RecordComponent))
+			e.recordOf(t0, t0)
+			e.Load(4, t0, a64.At(t0, backend.RecordDisplay+4*depth))
+			e.CompareConst(4, t0, int64(c.Component.ID))
+		}
+		return
 	} else if c.IsArray() {
 		e.CompareConst(4, t0, int64(c.ID))
 		e.JumpIf(a64.Equal, done)
