@@ -17,6 +17,7 @@ var passes = []struct {
 	{"expand", (*Func).expand},            // before escape, to which it gives constant indexes
 	{"escape", (*Func).removeAllocations}, // after number, which folds the checks on new objects
 	{"hoist", (*Func).hoist},              // after escape, which leaves fewer stores in loops
+	{"locks", (*Func).coarsenLocks},       // after hoist, which shows that a loop has one lock
 	{"unswitch", (*Func).unswitch},
 	{"promote", (*Func).promote},
 	{"select", (*Func).selectValues},

@@ -204,3 +204,18 @@ func TestCheckRejects(t *testing.T) {
 		}
 	}
 }
+
+func TestLocks(t *testing.T) {
+	testPass(t, pass("locks"), []rewrite{
+		{"two uses join", "Lock p; Unlock p; Store +12 p x; Lock p; Unlock p; Return", "Lock p; Store +12 p x; Unlock p; Return"},
+		{"of another object", "Lock p; Unlock p; Lock q; Unlock q; Return", unchanged},
+		{"a check could leave between", "Lock p; Unlock p; c=CheckNull q; Lock p; Unlock p; Return", unchanged},
+		{"a call could wait between", "Lock p; Unlock p; Call 0; Lock p; Unlock p; Return", unchanged},
+		{"a loop with a call", loop("", "0", "n", "Lock p; Call 0; Unlock p; "), unchanged},
+		{"a loop that could leave unlocked", loop("", "0", "n", "c=CheckBounds i x; Lock p; Unlock p; "), unchanged},
+	})
+}
+
+func TestEveryArgumentCountsInAValuesNumber(t *testing.T) {
+	testPass(t, pass("number"), []rewrite{{"two addends", "e=Neg.D d; a=MulAdd.D d d d; b=MulAdd.D d d e; Call 0 a b; Return", unchanged}})
+}
