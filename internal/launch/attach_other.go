@@ -1,4 +1,4 @@
-//go:build !linux
+//go:build !linux && !(windows && amd64 && !static)
 
 package launch
 
@@ -8,14 +8,13 @@ import (
 	"github.com/tenure/tenure/internal/monitor/diagnostic"
 )
 
-// attachable says whether jcmd and its kin can reach a VM on this system. On Windows
-// they start a thread in the process, which calls a function of HotSpot's jvm.dll.
-const attachable = false
+// attachable says whether jcmd and its kin can reach a VM on this system.
+const attachable, signalsToAttach = false, false
 
 type noToolServer struct{}
 
 func newToolServer(*diagnostic.Service) noToolServer { return noToolServer{} }
 
-func (noToolServer) Listen() error   { return errors.New("Tenure answers them only on Linux") }
+func (noToolServer) Listen() error   { return errors.New("this build of Tenure does not answer them") }
 func (noToolServer) Requested() bool { return false }
 func (noToolServer) Close()          {}

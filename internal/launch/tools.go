@@ -40,7 +40,7 @@ func (l *launcher) serveTools(machine *vm.VM, counters *perfdata.Counters) (stop
 		}
 	}
 	// Without a handler, a tool's signal would end the process.
-	if !s.tools.noAttach && (attachable && s.reduceSignals || s.tools.listenAtStart) {
+	if !s.tools.noAttach && (attachable && (s.reduceSignals || !signalsToAttach) || s.tools.listenAtStart) {
 		listen()
 	}
 	if !s.reduceSignals {

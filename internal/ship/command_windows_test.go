@@ -51,7 +51,7 @@ func findJDK(t *testing.T) jdk.JDK {
 func TestCasesOnWindows(t *testing.T) {
 	tenure, runner := command(t), suite.Runner{JDK: findJDK(t), Classes: t.TempDir()}
 	cases, err := suite.Load(filepath.Join(checkout, "testdata"), "gc/OldToYoung", "lang/Exceptions", "windows/*", "explain/TwoLeaks",
-		"gc/OomHeap", "gc/Pretenure", "gc/StackSize", "lang/Uncaught", "lang/Monitors", "lang/Reflection")
+		"gc/OomHeap", "gc/Pretenure", "gc/StackSize", "lang/Uncaught", "lang/Monitors", "lang/Reflection", "interop/JdkImages")
 	must(t, err)
 	must(t, suite.Compile(runner.JDK, cases, runner.Classes))
 	check := func(c *suite.Case, words ...string) {

@@ -33,7 +33,7 @@ func provideLibJVM(javaHome string) error {
 		}
 	}
 	handlers["JVM_IsStaticallyLinked"] = func(*cabi.Frame) {}
-	prepareSystem(javaHome, handlers)
+	addSystemExports(handlers)
 	addresses := map[string]uint64{}
 	for name, handler := range handlers {
 		address, err := cabi.NewCallback(handler)

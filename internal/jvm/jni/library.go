@@ -218,10 +218,13 @@ func findInJDK(t *vm.Thread, name, symbol string) (uint64, error) {
 		return 0, err
 	}
 	handle, _, err := e.open(libraryOfJDK(t.VM().JavaHome(), name))
-	if handle == 0 {
+	if handle != 0 && err == nil {
+		err = e.initializeEncoding(handle)
+	}
+	if handle == 0 || err != nil {
 		return 0, err
 	}
-	return find(t, handle, symbol), err
+	return find(t, handle, symbol), nil
 }
 
 func findNative(t *vm.Thread, m *class.Method, symbol string) (uint64, error) {

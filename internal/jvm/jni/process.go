@@ -15,11 +15,15 @@ import (
 
 // What C has once in a process, whatever the number of VMs.
 type processState struct {
+	systemState //nolint:unused // on Linux it is empty
+
 	once        sync.Once
 	failed      error
 	functions   uint64 // the table at which each JNIEnv points
 	invocations uint64 // and each JavaVM
 	exits       *cabi.ExitWatch
+	standIn     sync.Once // for HotSpot's library
+	noStandIn   error
 
 	mu      sync.Mutex
 	bridges atomic.Pointer[[]*bridge] // by number; nil once closed
@@ -43,10 +47,16 @@ func (p *processState) open(machine *vm.VM, ownsProcess bool) (err error) {
 	if p.exits, err = cabi.NewExitWatch(p.detachEverywhere); err != nil {
 		return err
 	}
-	if err := provideLibJVM(machine.JavaHome()); err != nil { // most libraries do without
+	loadRuntime(machine.JavaHome())
+	if err := p.provideOnce(machine.JavaHome()); err != nil { // most libraries do without
 		fmt.Fprintf(machine.Streams().Stderr, "Warning: native libraries that need %s will not load: %v\n", files.Library("jvm"), err)
 	}
 	return cabi.WatchCrashes(p.reportCrash)
+}
+
+func (p *processState) provideOnce(javaHome string) error {
+	p.standIn.Do(func() { p.noStandIn = provideLibJVM(javaHome) })
+	return p.noStandIn
 }
 
 func (p *processState) detachEverywhere(thread uint64) {
@@ -90,7 +100,11 @@ func (p *processState) numbered(number uint64) *bridge {
 
 // all returns the bridges that are open.
 func (p *processState) all() []*bridge {
-	return slices.DeleteFunc(slices.Clone(*p.bridges.Load()), func(b *bridge) bool { return b == nil })
+	bridges := p.bridges.Load()
+	if bridges == nil { // the stand-in may be there before any
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(*bridges), func(b *bridge) bool { return b == nil })
 }
 
 // claim gives a library to a VM, unless another has it.
