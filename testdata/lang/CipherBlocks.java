@@ -92,6 +92,14 @@ public class CipherBlocks {
             for (int i = 0; i < 50; i++) { int n = 9 * piece(); sum.update(bytes(n + 3), 3, n); sum.update(ByteBuffer.allocateDirect(n + 5).put(bytes(n + 5)).position(5)); }
             System.out.println(sum.getClass().getSimpleName() + " " + sum.getValue());
         }
+        long sealed = 0;
+        for (int i = 0; i < 40; i++) {
+            Cipher chaCha = Cipher.getInstance("ChaCha20-Poly1305");
+            chaCha.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(bytes(32), "ChaCha20"), new IvParameterSpec(bytes(12)));
+            chaCha.updateAAD(bytes(piece()));
+            sealed = (sealed * 31 + Arrays.hashCode(chaCha.update(bytes(1 + 3 * piece())))) * 31 + Arrays.hashCode(chaCha.doFinal(bytes(3 * piece())));
+        }
+        System.out.println("ChaCha20-Poly1305 " + sealed);
         // The intrinsics decline this cipher, often enough for their bytecode to be compiled.
         Cipher other = Cipher.getInstance("DES/CTR/NoPadding");
         other.init(Cipher.ENCRYPT_MODE, new SecretKeySpec(bytes(8), "DES"), new IvParameterSpec(bytes(8)));

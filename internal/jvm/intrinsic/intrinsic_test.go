@@ -12,6 +12,7 @@ func TestEachLineNamesAMethodOfTheJDK(t *testing.T) {
 	image := classtest.Image(t)
 	// Not every supported JDK has these.
 	varying := []string{"getClassContext", "hasNegatives", "countPositives", "indexOfChar", "storeStoreFence", "setSigners", "ensureMaterializedForStackWalk",
+		"implChaCha20Block", "processMultipleBlocks",
 		"notifyJvmtiHideFrames", "notifyJvmtiDisableSuspend"}
 	_, virtualThreads, _ := image.Find("java.base", "java/lang/VirtualThread.class")
 	for _, line := range table {

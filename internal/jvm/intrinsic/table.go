@@ -203,6 +203,8 @@ var table = []Intrinsic{
 	{None, Go, "com/sun/crypto/provider/CipherBlockChaining", "implEncrypt", ""},
 	{None, Go, "com/sun/crypto/provider/CipherBlockChaining", "implDecrypt", ""},
 	{None, Go, "com/sun/crypto/provider/GHASH", "processBlocks", ""},
+	{None, Go, "com/sun/crypto/provider/ChaCha20Cipher", "implChaCha20Block", ""},
+	{None, Go, "com/sun/crypto/provider/Poly1305", "processMultipleBlocks", ""},
 	{None, Go, "java/math/BigInteger", "oddModPow", ""},
 	{None, Go, "java/math/BigInteger", "implMultiplyToLen", ""},
 	{None, Go, "java/math/BigInteger", "implSquareToLen", ""},

@@ -15,7 +15,7 @@ import (
 )
 
 // Sets are this area's intrinsics.
-var Sets = append(append(digestSets(), aesSets()...), ghashSet, bigInteger)
+var Sets = append(append(digestSets(), aesSets()...), ghashSet, chaChaSet, poly1305Set, bigInteger)
 
 // part returns length bytes of an array, or nil if there are none or they do not lie in it.
 func part(l native.Leaf, array object.Ref, offset, length int) []byte {

@@ -135,3 +135,36 @@ func TestProductsAgreeWithGos(t *testing.T) {
 		}
 	}
 }
+
+func TestPoly1305AgreesWithItsDefinition(t *testing.T) {
+	r, one := rand.New(rand.NewPCG(4, 4)), big.NewInt(1)
+	modulus := new(big.Int).Sub(new(big.Int).Lsh(one, 130), big.NewInt(5))
+	value := func(n *[limbs]int64) *big.Int {
+		total := new(big.Int)
+		for _, limb := range slices.Backward(n[:]) {
+			total.Add(total.Lsh(total, limbBits), big.NewInt(limb))
+		}
+		return total.Mod(total, modulus)
+	}
+	for round := range 2000 {
+		text, r0, r1 := randomBytes(r, blockSize*r.IntN(6)), r.Uint64(), r.Uint64()
+		if round%2 == 0 { // where every carry is the greatest
+			text, r0, r1 = bytes.Repeat([]byte{0xff}, len(text)), 1<<64-1, 1<<64-1
+		}
+		r0, r1 = r0&0x0ffffffc_0fffffff, r1&0x0ffffffc_0ffffffc
+		key := [limbs]int64{int64(r0&limbMask) - 1<<limbBits, int64(r0>>26&limbMask) + 1, int64((r0>>52 | r1<<12) & limbMask), int64(r1 >> 14 & limbMask), int64(r1 >> 40)}
+		var sum [limbs]int64
+		for i := range sum {
+			sum[i] = r.Int64N(1<<28) - 1<<27
+		}
+		want := value(&sum)
+		for block := range slices.Chunk(text, blockSize) {
+			block = append(slices.Clone(block), 1)
+			slices.Reverse(block)
+			want.Mod(want.Mul(want.Add(want, new(big.Int).SetBytes(block)), value(&key)), modulus)
+		}
+		if !poly1305(&sum, &key, text) || value(&sum).Cmp(want) != 0 {
+			t.Fatalf("round %d gives %x, want %x", round, value(&sum), want)
+		}
+	}
+}
