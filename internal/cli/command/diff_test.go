@@ -13,6 +13,7 @@ import (
 )
 
 func TestDiffOfLogs(t *testing.T) {
+	t.Setenv("LC_ALL", "C")
 	t.Chdir(t.TempDir())
 	const head = "[0.001s][info][gc] Using Serial\n"
 	full := func(id int) string {

@@ -15,7 +15,6 @@ package tune
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -220,7 +219,7 @@ func (s *search) measure(ctx context.Context, f flags, onJava bool) (*run, error
 	if outcome == "" {
 		outcome = s.Sprintf("paused %s of %s", report.Time(r.report.Summary.Paused), report.Time(r.Took))
 	}
-	s.Notify(fmt.Sprintf("[%d, %v left] %s %s: %s", s.runs, max(time.Until(s.deadline), 0).Round(time.Second), vmName(onJava), s.changes(f), outcome))
+	s.Notify(s.Sprintf("[%d, %v left] %s %s: %s", s.runs, max(time.Until(s.deadline), 0).Round(time.Second), vmName(onJava), s.changes(f), outcome))
 	return r, nil
 }
 

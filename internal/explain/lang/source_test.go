@@ -63,7 +63,7 @@ func surveySource(t *testing.T) *survey {
 }
 
 // isProse looks for two words in a row, or one beside a verb.
-var isProse = regexp.MustCompile(`(^|[ (])[A-Za-z][a-z]*,? [a-z]{2,}($|[ ,.:;)])|%[sdq],? [a-z]{2,}|(^| )[A-Za-z][a-z]+ %[sdq]`).MatchString
+var isProse = regexp.MustCompile(`(^|[ (])[A-Za-z][a-z]*,? [a-z]{2,}($|[ ,.:;)])|%[sdqv],? [a-z]{2,}|(^| )[A-Za-z][a-z]+ %[sdqv]`).MatchString
 
 // constant returns the value of a string literal, or of a sum of them.
 func constant(e ast.Node) (text string, ok bool) {
