@@ -106,7 +106,7 @@ func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
 	}
 	e.Result.Image, e.Result.StackBytes = e.out, max(8*uintptr(e.Alloc.FrameWords()+mostArguments), f.Interpreted)
 	e.out.Prologue(m, calls)
-	rotateLoops(f, hot)
+	arrange(f, hot)
 	blocks := append(hot, cold...)
 	for i, b := range blocks {
 		if e.next = nil; i+1 < len(blocks) {

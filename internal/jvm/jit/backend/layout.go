@@ -6,6 +6,35 @@ import (
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
 
+// arrange puts the blocks that are not cold in the order in which they are emitted.
+func arrange(f *ssa.Func, blocks []*ssa.Block) {
+	detours := make([]int, len(f.Blocks)) // the fewest that lead to each block
+	for _, b := range f.Blocks[1:] {
+		detours[b.Index] = len(f.Blocks)
+		for _, p := range b.Preds {
+			if p.Index < b.Index {
+				detours[b.Index] = min(detours[b.Index], detours[p.Index])
+			}
+		}
+		if isDetour(b) {
+			detours[b.Index]++
+		}
+	}
+	slices.SortStableFunc(blocks, func(a, b *ssa.Block) int { return detours[a.Index] - detours[b.Index] })
+	rotateLoops(f, blocks)
+}
+
+// isDetour reports whether a branch goes to a block so seldom that two jumps on that way are better than one on the other.
+func isDetour(b *ssa.Block) bool {
+	const odds = 4
+	from := b.Preds[0]
+	if from.End().Op != ssa.If || from.Loop != nil && !from.Loop.Contains(b) {
+		return false
+	}
+	other := from.Succs[1-slices.Index(from.Succs, b)]
+	return b.Cold && !other.Cold || b.Unlikely && b.Count*odds < other.Count && (from.Loop == nil || from.Loop.Contains(other))
+}
+
 // rotateLoops moves the header of each loop that starts with its test to after the
 // block that jumps back to it. A trip then takes one branch, and not a branch and a jump.
 func rotateLoops(f *ssa.Func, blocks []*ssa.Block) {

@@ -1,6 +1,9 @@
 package ssa
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // longestStep keeps the change of a value over a whole strip within 31 bits.
 const longestStep = 1 << 16
@@ -97,14 +100,16 @@ func (c *counted) areFixed(values []*Value) bool {
 
 func (c *counted) findStep(v *Value) (int64, bool) {
 	switch {
-	case v.Op == Phi, v.MayExit():
+	case v.Op == Phi:
 		return 0, false
+	case v.Op == And && v.Args[1].IsConst() && c.hasFixedBits(v.Args[0], v.Args[1].Aux):
+		return 0, true
 	case v.Op == CheckBounds:
 		by, linear := c.step(v.Args[0])
 		return by, linear && c.isFixed(v.Args[1])
 	case (v.Op == Div || v.Op == Rem) && isInteger(v.Kind) && !dividesByConstant(v):
 		return 0, false // it relies on a Guard
-	case v.Op == CheckNull, v.Op.is(pure), v.isPlainLoad() && (v.Stable || v.region()&c.written == 0):
+	case v.checksReference(), v.Op.is(pure), v.isPlainLoad() && (v.Stable || v.region()&c.written == 0):
 		if c.areFixed(v.Args) {
 			return 0, true
 		}
@@ -125,4 +130,17 @@ func (c *counted) findStep(v *Value) (int64, bool) {
 		return evaluate(v.Op, v.Kind, x, last.Aux), linear
 	}
 	return 0, false
+}
+
+// checksReference reports whether v checks something of an object that never changes.
+func (v *Value) checksReference() bool {
+	return v.Op == CheckNull || v.Op == CheckClass || v.Op == CheckCast
+}
+
+// hasFixedBits reports whether some bits of an integer lie below its step, as those of an alignment do.
+func (c *counted) hasFixedBits(v *Value, mask int64) bool {
+	if by, linear := c.step(v); linear {
+		return mask >= 0 && by&(1<<bits.Len64(uint64(mask))-1) == 0
+	}
+	return v.Op == Or && c.hasFixedBits(v.Args[0], mask) && c.hasFixedBits(v.Args[1], mask)
 }

@@ -1,6 +1,7 @@
 package ssa
 
 import (
+	"math"
 	"slices"
 
 	"github.com/tenure/tenure/internal/jvm/class"
@@ -81,24 +82,33 @@ func (h *hoister) speculate(v *Value) *Value {
 	return v
 }
 
-// removeRangeCheck handles an index that counts up by one, for as long as it is
-// below a limit that does not vary.
+// removeRangeCheck handles an index that counts up, for as long as it is below a
+// limit. Neither that nor its stride may vary. Other constant strides than 1 are left to
+// the strips: their last index is often well short of the limit, as in a buffer.
 func (h *hoister) removeRangeCheck(v *Value, always bool) bool {
 	index, length := v.Args[0], v.Args[1]
 	if index.Op != Phi || index.Block != h.loop.Header || h.varies(length) {
 		return false
 	}
 	resolve(index.Args)
+	var stride *Value
 	for _, next := range index.Args[1:] {
-		if next.Op != Add || next.Args[0] != index || next.Args[1] != h.f.Int(1) {
+		if next.Op != Add || next.Args[0] != index || h.varies(next.Args[1]) || stride != nil && next.Args[1] != stride {
 			return false
 		}
+		stride = next.Args[1]
 	}
+	one := h.f.Int(1)
 	limit, start := h.limitOf(index, v.Block), index.Args[0]
-	if limit == nil || (limit != length || !start.IsConst() || start.Aux < 0) && (!always || h.f.NoSpeculate) {
+	if limit == nil || stride.IsConst() && stride != one || (limit != length || !start.IsConst() || start.Aux < 0 || stride != one) && (!always || h.f.NoSpeculate) {
 		return false
 	}
-	for _, bound := range [...][2]*Value{{start, h.f.Int(0)}, {length, limit}} {
+	bounds := [][2]*Value{{start, h.f.Int(0)}, {length, limit}}
+	if stride != one { // no index of the array, plus that, may overflow
+		room := h.f.Append(h.before, h.f.NewValue(Sub, class.Int, h.f.Int(math.MaxInt32), length))
+		bounds = append(bounds, [2]*Value{stride, h.f.Int(0)}, [2]*Value{room, stride})
+	}
+	for _, bound := range bounds {
 		guard := h.f.NewValue(Guard, class.Void, bound[:]...)
 		guard.Cond = Ge
 		h.f.Append(h.before, h.speculate(guard))

@@ -76,6 +76,16 @@ func TestSelect(t *testing.T) {
 	}, []rewrite{{"a branch that is predicted", diamond("", "", " x n"), unchanged}})
 }
 
+func TestHoistStrides(t *testing.T) {
+	const length, access = "k=Length p; ", "c=CheckBounds i k; StoreElement p x c; "
+	by := func(stride, graph string) string { return strings.Replace(graph, "Add i 1", "Add i "+stride, 1) }
+	testPass(t, pass("hoist"), []rewrite{
+		{"one that does not vary must not overflow", by("y", loop(length, "0", "k", access)),
+			by("y", looped(length+"t1=Sub 2147483647 k; Guard >= y 0 (hoisted); Guard >= t1 y (hoisted); ", "0", "k", "StoreElement p x i; "))},
+		{"one that varies", by("i", loop(length, "0", "k", access)), unchanged},
+	})
+}
+
 func TestHoistBranches(t *testing.T) {
 	for body, want := range map[string]int{"If < x y": 1, "If < i y": 0} {
 		g := afterPasses(t, hot("0", "n", body+" -> 4 5 | Trap | Goto -> 3"), func(f *ssa.Func) { f.Blocks[4].End().Reason = ssa.Untaken }, "hoist")
@@ -164,6 +174,9 @@ func TestVectorize(t *testing.T) {
 		{"bytes stay narrow", "a=LoadElement.B p i; b=Xor a x; c=Narrow.B b; StoreElement.B q c i; ", "LoadAt Xor StoreAt in 1"},
 		{"unless their upper bits count", "a=LoadElement.B p i; b=Add a x; c=Shr b 1; StoreElement.B q c i; ", "LoadAt Add Shr StoreAt"},
 		{"a later element is read first", "e=Add i 1; c=CheckBounds e y; a=LoadElement p c; StoreElement p a i; ", "LoadAt StoreAt"},
+		{"checks that were not hoisted", "e=CheckNull p; g=CheckCast #A e; h=CheckClass #B g; r=Load.L +12 h; a=LoadElement r i; t=Add s a; ", "LoadAt (Add by 1)"},
+		{"an alignment", "o=Shl i 2; m=And o 3; Guard == m 0; " + load + "t=Add s a; ", "LoadAt (Add by 1)"},
+		{"one that some trips miss", "o=Shl i 1; m=And o 3; Guard == m 0; " + load + "t=Add s a; ", "Phi Shl Add And Test LoadAt Guard (Add by 1)"},
 		{"a total in a field", load + "f=Load +12 q; b=Add f a; Store +12 q b; ", "LoadAt (Add by 1)"},
 
 		{"an earlier one has just been written", "e=Add i -1; c=CheckBounds e y; a=LoadElement p c; StoreElement p a i; ", none},

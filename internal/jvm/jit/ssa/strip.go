@@ -120,9 +120,9 @@ func (s *strip) first(v *Value) *Value {
 	by, _ := s.step(v)
 	var result *Value
 	switch {
-	case v.Op == CheckNull:
+	case v.checksReference():
 		result = s.first(v.Args[0])
-		s.require(Ne, result, s.f.Null())
+		s.pass(v, result)
 	case v.Op == CheckBounds:
 		if result = s.first(v.Args[0]); by == 0 {
 			s.passBounds(v)
@@ -135,6 +135,20 @@ func (s *strip) first(v *Value) *Value {
 	}
 	s.firsts[v] = result
 	return result
+}
+
+// pass requires what a check would of a reference.
+func (s *strip) pass(check, x *Value) {
+	switch f := s.f; check.Op {
+	case CheckNull:
+		s.require(Ne, x, f.Null())
+	case CheckClass:
+		s.require(Eq, s.op(TypeID, class.Int, x), f.Int(int64(check.Class.ID)))
+	default:
+		fits, exists := f.NewValue(InstanceOf, class.Int, x), f.NewValue(Test, class.Int, x, f.Null())
+		fits.Class, fits.NoSubclass, exists.Cond = check.Class, check.NoSubclass, Ne
+		s.require(Ge, f.Append(s.block, fits), f.Append(s.block, exists))
+	}
 }
 
 // neverWraps requires that a linear value starts too far from the end of its kind to reach it.
@@ -226,7 +240,7 @@ func (s *strip) limit(all bool) {
 			switch {
 			case v.Op == Guard:
 				s.passed[v] = s.keep(v.Cond, v.Args[0], v.Args[1])
-			case v.Op == CheckNull && s.isFixed(v):
+			case v.checksReference() && s.isFixed(v):
 				s.first(v)
 				s.passed[v] = true
 			case v.Op == CheckBounds && !s.passed[v]:

@@ -9,8 +9,8 @@ import (
 const (
 	vectorStrip       = 1 << 14 // trips
 	fewestVectorTrips = 16
-	// vectorTripsPerTick is about the lanes of a vector.
-	vectorTripsPerTick = 16
+	// vectorTripsPerTick is about the lanes of four vectors, which take as long as a trip of an ordinary loop.
+	vectorTripsPerTick = 64
 	// A loop that searches is left alone if it has soon found what it wants.
 	fewestSearchingTrips = 12
 )
@@ -29,6 +29,7 @@ type vectorizer struct {
 	accesses []access
 	fields   []*Value // stores of promoted ones, which are left until after the vectors
 	failed   bool
+	doubtful bool // it reads and writes one array at places that may well clash, so an unrolled strip follows
 }
 
 // An access is a load or store, in the loop's order.
@@ -78,7 +79,9 @@ func (c *counted) vectorize() bool {
 		store := z.op(Store, class.Void, phi.Args[0].Args[0], after[slices.Index(c.loop.Header.Phis, phi)])
 		store.Aux, store.Memory = v.Aux, v.Memory
 	}
-	z.install(done, after, vectorTripsPerTick)
+	if z.install(done, after, vectorTripsPerTick); z.doubtful {
+		c.unroll()
+	}
 	return true
 }
 
@@ -372,6 +375,7 @@ func (z *vectorizer) separate() bool {
 			distance := z.constant(later.offset - earlier.offset)
 			if earlier.base != later.base {
 				distance = z.long(Add, z.long(Sub, later.base, earlier.base), distance)
+				z.doubtful = z.doubtful || z.first(a.Args[0]).Unchecked() == z.first(b.Args[0]).Unchecked()
 			}
 			// They clash if the distance is between these two.
 			low, high := z.constant(0), z.constant(WidestVector)
