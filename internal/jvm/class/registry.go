@@ -38,7 +38,8 @@ type Registry struct {
 	classes    Table[Class]
 	serial     atomic.Uint64
 	watchMu    sync.Mutex
-	mirrorSize uintptr // of a Class object without statics; 0 until that class is defined
+	crowded    sync.Map // the selectors that [Registry.Receivers] has given up on
+	mirrorSize uintptr  // of a Class object without statics; 0 until that class is defined
 
 	agreementsMu sync.Mutex // taken before any loader's
 }

@@ -250,6 +250,16 @@ func (s *Space) table(word uint64) []uint64 {
 	return unsafe.Slice((*uint64)(s.At(Address(word>>32))), uint32(word)+1)
 }
 
+// has reports whether c's table has a key.
+func (s *Space) has(c *Class, key uint32) bool {
+	table := s.table(atomic.LoadUint64(&s.Record(c.ID).Table))
+	for i := key; ; i++ {
+		if pair := atomic.LoadUint64(&table[int(i)&(len(table)-1)]); pair == 0 || uint32(pair) == key {
+			return pair != 0
+		}
+	}
+}
+
 // remember keeps tables at most half full. An outgrown table stays as it is,
 // since other threads may be reading it.
 func (s *Space) remember(c *Class, key uint32, value Address) error {

@@ -12,7 +12,7 @@ type Watch struct {
 	Assumption
 	of     *Class
 	call   Call    // with no Entry, the assumption is that there is no class below
-	target Address // the entry of the one method that the call can run
+	target Address // the entry of the one method that the call can run; 0 only notes that it has several
 }
 
 // IsLeaf returns the assumption that c has no subclass, or nil if it has one.
@@ -30,11 +30,17 @@ func (r *Registry) IsLeaf(c *Class) *Assumption {
 func (r *Registry) SoleTarget(c *Class, call Call) (sole *Method, _ *Assumption) {
 	r.watchMu.Lock()
 	defer r.watchMu.Unlock()
+	if w := c.findWatch(call); w != nil && w.target == 0 {
+		return nil, nil
+	} else if w != nil {
+		return r.MethodAt(w.target), &w.Assumption
+	}
 	for work := []*Class{c}; len(work) > 0; {
 		k := work[len(work)-1]
 		if work = work[:len(work)-1]; !k.Flags.Has(classfile.Abstract) {
 			m, _ := call.Target(k)
 			if m == nil || sole != nil && m != sole {
+				c.watch(call, 0)
 				return nil, nil
 			}
 			sole = m
@@ -48,16 +54,24 @@ func (r *Registry) SoleTarget(c *Class, call Call) (sole *Method, _ *Assumption)
 	return sole, &c.watch(call, sole.Entry).Assumption
 }
 
-func (c *Class) watch(call Call, target Address) *Watch {
-	i := slices.IndexFunc(c.watches, func(w *Watch) bool { return w.call.Entry == call.Entry && w.target == target })
-	if i < 0 {
-		i, c.watches = len(c.watches), append(c.watches, &Watch{of: c, call: call, target: target})
+func (c *Class) findWatch(call Call) *Watch {
+	if i := slices.IndexFunc(c.watches, func(w *Watch) bool { return w.call.Entry == call.Entry }); i >= 0 {
+		return c.watches[i]
 	}
-	return c.watches[i]
+	return nil
+}
+
+func (c *Class) watch(call Call, target Address) *Watch {
+	w := c.findWatch(call)
+	if w == nil {
+		w = &Watch{of: c, call: call, target: target}
+		c.watches = append(c.watches, w)
+	}
+	return w
 }
 
 func (w *Watch) admits(c *Class) bool {
-	if w.call.Entry == 0 || c.Flags.Has(classfile.Abstract) {
+	if w.target == 0 || c.Flags.Has(classfile.Abstract) {
 		return w.call.Entry != 0
 	}
 	call := w.call
@@ -110,4 +124,21 @@ func (r *Registry) retract(c *Class) {
 			return
 		}
 	}
+}
+
+// Receivers returns the classes on which a call has run, from anywhere; or nil if they are more than most.
+func (r *Registry) Receivers(call Call, most int) (classes []*Class) {
+	entry := r.Space.Entry(call.Entry)
+	if _, crowded := r.crowded.Load(entry.Selector); crowded {
+		return nil
+	}
+	for c := range r.All() {
+		if r.Space.has(c, entry.Selector) {
+			if classes = append(classes, c); len(classes) > most {
+				r.crowded.Store(entry.Selector, nil)
+				return nil
+			}
+		}
+	}
+	return classes
 }

@@ -11,14 +11,16 @@ import (
 // rest, while the thread goes on interpreting.
 //
 // When the code takes over decides which objects are allocated, so that must not depend on
-// the goroutine's speed. Each thread has a clock, which ticks whenever its interpreter has counted
-// another 256 calls of a method or trips round a loop, by about the instructions in one. A job is due
-// a number of ticks later that stands for its cost. If it is late the thread waits, and pauses go on without it; unless other
-// threads are making methods hot too, since then the run would not repeat anyway.
+// the goroutine's speed. Each thread has a clock that counts its work: what it interprets, its calls
+// and trips, and the classes that it loads. A job is due a number of ticks later that stands for its cost.
+// If it is late the thread waits, or does it itself, and pauses go on meanwhile; unless other threads
+// are making methods hot too, since then the run would not repeat anyway.
 
 const (
-	ticksPerJob         = 128
-	ticksPerInstruction = 4
+	// Handing a smaller job over takes about as long as doing it.
+	leastHandedOver     = 200
+	ticksPerJob         = 200
+	ticksPerInstruction = 1
 	// A job whose thread has stopped interpreting is finished by another, once that has looked so often.
 	orphanLooks = 1024
 )
@@ -75,10 +77,15 @@ func (c *Compiler) submit(s *vm.Stack, j *job) {
 	j.due += ticksPerJob + int64(j.unit.parsed*ticksPerInstruction)
 	c.pending = append(c.pending, j)
 	c.anyPending.Store(true)
-	c.worker.add(func() {
+	c.worker.add(func() { c.work(j) })
+}
+
+// work assembles a job, unless another goroutine has begun to.
+func (c *Compiler) work(j *job) {
+	if j.begun.CompareAndSwap(false, true) {
 		c.assemble(j)
 		close(j.done)
-	})
+	}
 }
 
 func (j *job) isDone() bool {
@@ -110,7 +117,10 @@ func (c *Compiler) Tick(s *vm.Stack, instructions int) {
 		if late == nil {
 			return
 		}
-		s.Thread.Blocking(func() { <-late.done })
+		s.Thread.Blocking(func() {
+			c.work(late) // the goroutine may have no processor
+			<-late.done
+		})
 	}
 }
 

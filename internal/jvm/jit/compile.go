@@ -23,7 +23,7 @@ const stressSpan = 61
 
 // branchEvidence is how often a branch must have gone one way, and never the other, for that to be
 // left out. It doubles each time that the method's code is discarded.
-const branchEvidence = 32
+const branchEvidence = 64
 
 // A job is a compilation on its way to being a unit.
 type job struct {
@@ -37,6 +37,7 @@ type job struct {
 	err   error
 	fault any // a panic, under -XX:+VerifyCompiler
 
+	begun  atomic.Bool
 	done   chan struct{}
 	owner  *vm.Stack
 	due    int64 // by the owner's ticks
@@ -57,7 +58,7 @@ func (c *Compiler) compile(s *vm.Stack, code *ir.Code, start int) {
 	c.attempt(j, func() error { return c.parse(s, j) })
 	if j.err != nil || j.fault != nil {
 		c.finish(j)
-	} else if cfg.Foreground || cfg.CompileAll || cfg.PrintPasses != "" {
+	} else if cfg.Foreground || cfg.CompileAll || cfg.PrintPasses != "" || j.unit.parsed < leastHandedOver {
 		c.assemble(j)
 		c.finish(j)
 	} else {

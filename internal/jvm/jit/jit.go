@@ -39,7 +39,7 @@ import (
 )
 
 const (
-	hotCalls = 3 * vm.CallsPerNotice
+	hotCalls = 6 * vm.CallsPerNotice
 	// hotTrips is HotSpot's figure. Compiled code forgets dead variables, so
 	// entering a loop sooner would change which of them keep objects alive.
 	hotTrips     = 60_000

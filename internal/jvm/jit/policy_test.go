@@ -14,7 +14,7 @@ import (
 
 // The figures of docs/compiler.md.
 const (
-	hotCalls       = 768
+	hotCalls       = 1536
 	hotTrips       = 60_000
 	toleratedTraps = 24
 )
@@ -101,7 +101,7 @@ func (p *policy) exceptions() {
 func (p *policy) failedGuess() {
 	m, array := p.samples.MethodNamed("find"), jvmtest.Must(p.th.NewArray(p.th.VM().Primitive(class.Int), 2)).Value()
 	p.th.SetElement(array.Handle(), 0, 1)
-	const calls = hotCalls - 2*vm.TripsPerNotice/16 // its trips count too
+	const calls = hotCalls - 5*vm.TripsPerNotice/16 // its trips count too
 	p.expect("calls to compile", p.callsUntil(true, m, 1, array, 2), calls)
 	p.expect("failed guesses to discard", p.callsUntil(false, m, 1, array, 3), toleratedTraps)
 	p.expect("calls to compile again", p.callsUntil(true, m, 1, array, 3), calls)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
@@ -84,6 +85,11 @@ func (f Frame) String() string {
 type trace struct {
 	frames     []uint64
 	unloadable []*class.Class
+
+	limit       int
+	throwable   *class.Class // until the frames that are making it have been passed
+	constructed bool         // one of those was a constructor
+	hiddenTop   uint64
 }
 
 // Hides reports whether stack traces leave out a method's frames.
@@ -91,35 +97,73 @@ func (w *Walker) Hides(m *class.Method) bool {
 	return m.Traits().Hidden && !w.t.vm.config.Threads.ShowHidden
 }
 
-// visibleFrames leaves out hidden methods, and those that are making a throwable.
-func (w *Walker) visibleFrames(throwable *class.Class, limit int) trace {
-	var tr trace
-	var hiddenTop uint64
-	making := "fillInStackTrace"
-	for f := range w.CurrentFrames() {
-		m := f.Method
-		if throwable != nil && m.IsConstructor() {
-			making = m.Name
+// visibleFrames leaves out hidden methods, and those that are making a throwable. The result is good until the next call.
+func (w *Walker) visibleFrames(throwable *class.Class, limit int) *trace {
+	t, tr := w.t, &w.trace
+	*tr = trace{frames: tr.frames[:0], unloadable: tr.unloadable[:0], limit: limit, throwable: throwable}
+	if len(t.mounts) > 0 {
+		for f := range w.CurrentFrames() {
+			if !w.addFrame(f.Method, f.BCI) {
+				break
+			}
 		}
-		if throwable != nil && m.Name == making && throwable.IsSubtypeOf(m.Class) {
-			continue
-		}
-		if throwable = nil; w.Hides(m) {
-			hiddenTop = hiddenTopBit
-			continue
-		}
-		tr.frames = append(tr.frames, uint64(m.Entry)<<32|uint64(f.VersionTag())<<versionShift|uint64(f.BCI))
-		if len(tr.frames) == 1 {
-			tr.frames[0] |= hiddenTop
-		}
-		if m.Class.Unloadable && !slices.Contains(tr.unloadable, m.Class) {
-			tr.unloadable = append(tr.unloadable, m.Class)
-		}
-		if len(tr.frames) == limit {
-			break
+		return tr
+	}
+	// A program may throw millions of times, and this is several times quicker than the general walk.
+	for p, upcalls, more := t.stack.Position, t.stack.upcalls, true; more && p.FP != nil; {
+		switch {
+		case p.PC == t.vm.stubs.upcall:
+			p, upcalls = upcalls[len(upcalls)-1], upcalls[:len(upcalls)-1]
+		case p.Machine == 0:
+			f := t.vm.frameAt(p)
+			more, p = w.addFrame(f.Method, f.BCI), t.vm.Caller(p)
+		default:
+			p, more = w.addCompiledFrames(p.FP, p.Machine)
 		}
 	}
 	return tr
+}
+
+// addCompiledFrames adds a run of compiled frames, and returns the position below them.
+func (w *Walker) addCompiledFrames(fp unsafe.Pointer, address uintptr) (below Position, more bool) {
+	compiler := w.t.vm.compiler
+	for at := compiler.SafepointAt(address); ; fp = unsafe.Add(fp, -int(at.FrameBytes)) {
+		for scope := at.Scope; scope != nil; scope = scope.Caller {
+			if !w.addFrame(scope.Code.Method, scope.Code.BCI(scope.Index)) {
+				return Position{}, false
+			}
+		}
+		if next := *(*uintptr)(unsafe.Add(fp, ReturnOffset)); next != address {
+			if address, at = next, compiler.SafepointAt(next); at == nil {
+				return Position{FP: fp}.belowCall(), true
+			}
+		}
+	}
+}
+
+// addFrame reports whether there is room for more.
+func (w *Walker) addFrame(m *class.Method, bci int) bool {
+	tr := &w.trace
+	if tr.throwable != nil {
+		tr.constructed = tr.constructed || m.IsConstructor()
+		if (m.IsConstructor() || !tr.constructed && m.Name == "fillInStackTrace") && tr.throwable.IsSubtypeOf(m.Class) {
+			return true
+		}
+		tr.throwable = nil
+	}
+	if w.Hides(m) {
+		tr.hiddenTop = hiddenTopBit
+		return true
+	}
+	word := uint64(m.Entry)<<32 | uint64(versionTag(m.Version))<<versionShift | uint64(bci)
+	if len(tr.frames) == 0 {
+		word |= tr.hiddenTop
+	}
+	tr.frames = append(tr.frames, word)
+	if m.Class.Unloadable && !slices.Contains(tr.unloadable, m.Class) {
+		tr.unloadable = append(tr.unloadable, m.Class)
+	}
+	return len(tr.frames) != tr.limit
 }
 
 func (w *Walker) newBacktrace(frames, classes int) (Handle, error) {
@@ -140,7 +184,7 @@ func (w *Walker) backtraceWords(backtrace Handle) []uint64 {
 	return Elements[uint64](t.leaf(), t.ref(t.Element(backtrace, 0).Handle()))
 }
 
-func (w *Walker) writeBacktrace(throwable, backtrace Handle, tr trace) {
+func (w *Walker) writeBacktrace(throwable, backtrace Handle, tr *trace) {
 	t := w.t
 	copy(w.backtraceWords(backtrace), tr.frames)
 	for i, c := range tr.unloadable {
@@ -164,11 +208,14 @@ func (w *Walker) FillInStackTrace(throwable Handle) error {
 	if t.vm.config.Threads.NoTraces {
 		return nil
 	}
-	tr := w.visibleFrames(t.ClassOf(throwable), t.vm.TraceDepth())
+	tr := *w.visibleFrames(t.ClassOf(throwable), t.vm.TraceDepth())
+	w.trace = trace{} // allocating may need another
 	backtrace, err := w.newBacktrace(len(tr.frames), len(tr.unloadable))
 	if err == nil {
-		w.writeBacktrace(throwable, backtrace, tr)
+		w.writeBacktrace(throwable, backtrace, &tr)
 	}
+	clear(tr.unloadable)
+	w.trace = tr
 	return t.ignoreException(err)
 }
 
@@ -178,7 +225,9 @@ func (w *Walker) Backtrace(backtrace Handle) (frames []Frame, hiddenTop bool) {
 	if backtrace == Null {
 		return nil, false
 	}
-	for i, word := range w.backtraceWords(backtrace) {
+	words := w.backtraceWords(backtrace)
+	frames = slices.Grow(frames, len(words))
+	for i, word := range words {
 		if word == 0 {
 			break
 		}

@@ -210,6 +210,7 @@ type Definition struct {
 func (ld *Loading) DefineClass(d Definition) (*class.Class, error) {
 	t := ld.t
 	given := d.Bytes
+	t.stack.Ticks += int64(len(given) / bytesPerTick)
 	edit, err := ld.transform(d, nil, false)
 	if err != nil {
 		return nil, err

@@ -92,8 +92,12 @@ const (
 	TripsPerNotice = 256
 )
 
-// tripInstructions and callInstructions are guesses at the interpreter's work.
-const tripInstructions = 16
+// These are guesses at a thread's work. A tick is about the time that 256 interpreted instructions take.
+const (
+	tripInstructions = 16
+	stepsPerTick     = 64 // calls and trips, in either engine
+	bytesPerTick     = 16 // of a class file that is loaded and linked
+)
 
 func callInstructions(m *class.Method) int { return 10 + min(len(m.Code.Bytes)/4, 200) }
 
@@ -118,6 +122,7 @@ func (s *Stack) Looped() error {
 
 // Poll lets other threads run and a pause happen, and notices that the VM has halted or the call is cancelled.
 func (s *Stack) Poll() error {
+	s.Ticks += int64(pollInterval-s.Countdown) / stepsPerTick
 	s.Countdown = pollInterval
 	s.Thread.takeTurns()
 	s.Mutator.Poll()

@@ -12,7 +12,10 @@ import (
 
 // A Walker reads a thread's frames, interpreted and compiled alike, and makes
 // stack traces of them.
-type Walker struct{ t *Thread }
+type Walker struct {
+	t     *Thread
+	trace trace // the last, whose memory serves the next
+}
 
 // positions yields the Java frames that are on the stack, innermost first.
 func (s *Stack) positions() iter.Seq[Position] {

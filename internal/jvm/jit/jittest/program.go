@@ -67,8 +67,8 @@ public static void main(String[] args) {
     for (int m = 0; m < METHODS; m++) {
         Random r = new Random(m);
         long digest = 0;
-        for (int n = 0; n < 2400; n++) {
-            boolean rare = (n > 1400 || m % 3 == 0) && r.nextInt(6) == 0;
+        for (int n = 0; n < 3600; n++) {
+            boolean rare = (n > 2000 || m % 3 == 0) && r.nextInt(6) == 0;
             int i = rare ? (int) EDGES[r.nextInt(10)] : r.nextInt(40) + 1;
             long l = rare ? EDGES[r.nextInt(10)] : r.nextLong() >> r.nextInt(64);
             double d = rare ? REALS[r.nextInt(8)] : r.nextDouble() * 200 - 100;

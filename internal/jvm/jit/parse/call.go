@@ -134,6 +134,9 @@ func (a *activation) callVirtual(call class.Call, args []*ssa.Value, profile ir.
 			complete = false
 		}
 	}
+	if profile.Others > 0 && len(classes) == 0 {
+		classes = a.fewReceivers(call, profile)
+	}
 	if len(classes) == 1 && complete {
 		args[0] = a.refine(receiver, a.checkClass(receiver, classes[0]))
 		return a.callBound(selected(classes[0], call), args, total)
@@ -141,8 +144,35 @@ func (a *activation) callVirtual(call class.Call, args []*ssa.Value, profile ir.
 		return a.callAny(call, args, total)
 	}
 	var results []edge
+	frequency := a.block.Frequency
+	a.block.Frequency /= float32(len(classes))
 	a.dispatch(call, args, classes, complete, total/len(classes), &results)
-	return a.joinResults(results)
+	result := a.joinResults(results)
+	if a.block != nil {
+		a.block.Frequency = frequency
+	}
+	return result
+}
+
+// fewReceivers returns the classes for a frequent call that has seen too many for its profile, if in
+// the whole program it has only a few: the nodes of a tree, say. A test for each beats a look-up.
+func (a *activation) fewReceivers(call class.Call, profile ir.CallProfile) []*class.Class {
+	const most = 5
+	if _, budget := allowance(a.block.Frequency); a.block.Frequency < 0.4 || a.f.Parsed > budget/2 || profile.Others < warmCalls {
+		return nil
+	}
+	classes := slices.DeleteFunc(a.vm.Classes.Receivers(call, most), func(c *class.Class) bool {
+		// A frame keeps alive the classes that it tests for, and this call may never have seen them.
+		return selected(c, call) == nil || c.Unloadable && (c.Loader != a.code.Method.Class.Loader || c.Loader.Permanent)
+	})
+	count := func(c *class.Class) int {
+		if i := slices.Index(profile.Receivers[:], c.ID); i >= 0 {
+			return int(profile.Counts[i])
+		}
+		return int(profile.Others) / max(len(classes)-len(profile.Receivers), 1)
+	}
+	slices.SortStableFunc(classes, func(x, y *class.Class) int { return count(y) - count(x) })
+	return classes
 }
 
 func (a *activation) checkClass(x *ssa.Value, c *class.Class) *ssa.Value {
@@ -158,6 +188,7 @@ func (a *activation) dispatch(call class.Call, args []*ssa.Value, classes []*cla
 	}
 	switch {
 	case len(classes) == 0:
+		a.block.Unlikely = true
 		finish(a.callAny(call, args, count))
 	case len(classes) == 1 && complete:
 		callAs(a.checkClass(args[0], classes[0]))

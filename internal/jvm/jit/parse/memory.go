@@ -37,7 +37,7 @@ func (a *activation) access(i ir.Instr, kind class.Kind) *ssa.Value {
 		a.noteStore(object, f, value)
 	}
 	v := a.f.NewValue(ssa.Store, class.Void, object, value)
-	v.Aux, v.Memory, v.Volatile = int64(f.Offset), f.Kind, f.Flags.Has(classfile.Volatile)
+	v.Aux, v.Memory, v.Volatile, v.Touches = int64(f.Offset), f.Kind, f.Flags.Has(classfile.Volatile), ssa.Field(f)
 	a.store(v)
 	return nil
 }
@@ -94,7 +94,7 @@ func (a *activation) field(obj *ssa.Value, f *class.Field) *ssa.Value {
 		}
 	}
 	v := a.f.NewValue(ssa.Load, f.Kind.Computational(), obj)
-	v.Aux, v.Memory, v.Volatile = int64(f.Offset), f.Kind, f.Flags.Has(classfile.Volatile)
+	v.Aux, v.Memory, v.Volatile, v.Touches = int64(f.Offset), f.Kind, f.Flags.Has(classfile.Volatile), ssa.Field(f)
 	v.Stable = f.Class.Name == "java/lang/String" && f.Flags.Has(classfile.Final) && !f.IsStatic()
 	if f.Kind == class.Reference {
 		a.declare(v, f.Class, f.Descriptor)

@@ -99,8 +99,13 @@ func forget(known []content, written Region) []content {
 func memoryOnEntry(b *Block, memory [][]content) []content {
 	if len(b.Preds) == 0 {
 		return nil
+	} else if end := b.End().Op; len(b.Values) == 1 && (end == Trap || end == Return) {
+		return nil
 	}
-	known := slices.Clone(memory[b.Preds[0].Index])
+	known := memory[b.Preds[0].Index]
+	if p := b.Preds[0]; len(p.Succs) > 1 { // else nothing needs it again
+		known = slices.Clone(known)
+	}
 	if b.IsHeader() {
 		return forget(known, b.Loop.writes())
 	}

@@ -233,7 +233,7 @@ func (c Cond) holds(a, b int64) bool {
 	return [...]bool{a == b, a != b, a < b, a >= b, a <= b, a > b}[c]
 }
 
-// A Region is a set of kinds of memory. Fields alias by offset, and elements by
+// A Region is a set of kinds of memory. Fields alias by a hash, and elements by
 // kind; neither aliases the other.
 type Region uint64
 
@@ -246,6 +246,11 @@ const (
 	everywhere               = ^Region(0)
 )
 
+// Field returns the region of a field.
+func Field(f *class.Field) Region {
+	return 1 << ((uintptr(f.Class.ID)*7 + uintptr(f.Index)) % fieldBits)
+}
+
 // Elements returns the region of the arrays of a kind.
 func Elements(kind class.Kind) Region {
 	return 1 << (fieldBits + max(strings.IndexByte("BCSIJFDL", byte(kind)), 0)) // booleans are bytes
@@ -257,7 +262,7 @@ func (v *Value) region() Region {
 	case v.Touches != 0:
 		return v.Touches
 	case v.Op == Load || v.Op == Store:
-		return 1 << (v.Aux / 4 % fieldBits)
+		return 1<<fieldBits - 1
 	case v.Op == LoadElement || v.Op == StoreElement:
 		return Elements(v.Memory)
 	}

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"github.com/tenure/tenure/internal/jvm/bytecode"
+	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
@@ -24,8 +25,9 @@ var stackTraceElement = native.Class("java/lang/StackTraceElement",
 
 func fillElements(t *native.Thread, elements, backtrace native.Handle, _ int32) error {
 	frames, _ := t.Walker.Backtrace(backtrace)
+	w := elementWriter{t: t}
 	for i, f := range frames[:min(len(frames), t.Length(elements))] {
-		if err := FillElement(t, t.Element(elements, i).Handle(), f); err != nil {
+		if err := w.fill(t.Element(elements, i).Handle(), f); err != nil {
 			return err
 		}
 	}
@@ -35,32 +37,49 @@ func fillElements(t *native.Thread, elements, backtrace native.Handle, _ int32) 
 // FillElement describes a frame in a StackTraceElement.
 func FillElement(t *native.Thread, element native.Handle, f vm.Frame) error {
 	defer t.Release(t.Mark())
-	c := f.Method.Class
-	t.SetField(element, library.ElementClass, t.Mirror(c).Value())
-	t.SetField(element, library.ElementLine, vm.Int(f.Line()))
+	return (&elementWriter{t: t}).fill(element, f)
+}
+
+// An elementWriter fills StackTraceElements. Neighbours often have the same class, file or module, so it keeps its last strings.
+type elementWriter struct {
+	t     *native.Thread
+	texts [5]struct {
+		field  *class.Field
+		value  string
+		string native.Handle
+	}
+	holder, line *class.Field
+}
+
+func (w *elementWriter) fill(element native.Handle, f vm.Frame) (err error) {
+	t, c := w.t, f.Method.Class
+	if w.holder == nil {
+		k := t.ClassOf(element)
+		w.holder, w.line = k.LibraryField(library.ElementClass), k.LibraryField(library.ElementLine)
+		for i, field := range [...]*library.Field{
+			library.ElementClassName, library.ElementMethod, library.ElementFile, library.ElementModule, library.ElementModuleVersion,
+		} {
+			w.texts[i].field = k.LibraryField(field)
+		}
+	}
+	t.Set(element, w.holder, t.Mirror(c).Value())
+	t.Set(element, w.line, vm.Int(f.Line()))
 	if !c.Loader.IsBoot() {
 		t.SetField(element, library.ElementLoader, t.Field(t.Loading.LoaderObject(c.Loader), library.LoaderName))
 	}
-	name, err := t.ClassName(c)
-	if err != nil {
-		return err
-	}
-	t.SetField(element, library.ElementClassName, name.Value())
-	for _, text := range [...]struct {
-		field *library.Field
-		value string
-	}{
-		{library.ElementMethod, f.Method.Name}, {library.ElementFile, f.SourceFile()},
-		{library.ElementModule, c.Module().Name}, {library.ElementModuleVersion, c.Module().Version},
-	} {
-		if text.value == "" {
+	for i, value := range [...]string{c.Name, f.Method.Name, f.SourceFile(), c.Module().Name, c.Module().Version} {
+		text := &w.texts[i]
+		if value == "" {
 			continue
+		} else if value != text.value {
+			if text.value = value; i == 0 {
+				value = c.JavaName()
+			}
+			if text.string, err = t.Intern(value); err != nil {
+				return err
+			}
 		}
-		s, err := t.Intern(text.value)
-		if err != nil {
-			return err
-		}
-		t.SetField(element, text.field, s.Value())
+		t.Set(element, text.field, text.string.Value())
 	}
 	return nil
 }

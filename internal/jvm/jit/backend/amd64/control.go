@@ -43,7 +43,7 @@ func (e *emitter) Branch(v *ssa.Value, args []x64.Reg) {
 	switch b := v.Block; v.Op {
 	case ssa.If:
 		c, yes, no := e.compare(v, args), b.Succs[0], b.Succs[1]
-		if e.IsNext(yes) {
+		if e.IsNext(yes) || !e.IsNext(no) && (yes.Unlikely || yes.Cold) {
 			c, yes, no = c.Not(), no, yes
 		}
 		e.jumpTo(c, yes)

@@ -88,8 +88,11 @@ func (e *emitter) storeWithBarrier(v *ssa.Value, args []x64.Reg) {
 		e.Place(logged)
 	}
 	e.writeValue(v.Memory, v.Args[1], args[1], e.address(v, args))
-	if marks {
-		e.slot(v, args)
+	if offset, fixed := backend.FixedOffset(v); marks && fixed {
+		e.Op(x64.Lea, 4, ax, x64.At(args[0], offset/object.WordSize))
+		e.markCard(ax, barrier.CardShift-3)
+	} else if marks {
+		e.Op(x64.Lea, 8, ax, x64.Indexed(args[2], args[0], 2, object.ElementsOffset/object.RefSize))
 		e.markCard(ax, barrier.CardShift-2)
 	}
 	e.Place(done)
@@ -97,8 +100,13 @@ func (e *emitter) storeWithBarrier(v *ssa.Value, args []x64.Reg) {
 
 func (e *emitter) markCard(r x64.Reg, shift int) {
 	e.Shift(x64.ShiftRight, 8, r, shift)
-	e.Arith(x64.Add, 8, r, x64.At(x64.SP, atCards))
-	e.Unary(x64.StoreByteConst, 4, x64.At(r, 0))
+	// The table is mapped just after the heap, so it is usually in reach of the heap's base.
+	if distance := int64(uintptr(e.target.Barrier.Cards) - uintptr(e.target.VM.Heap.Memory().Base())); fits32(distance) {
+		e.Unary(x64.StoreByteConst, 4, x64.Indexed(heap, r, 1, int32(distance)))
+	} else {
+		e.Arith(x64.Add, 8, r, x64.At(x64.SP, atCards))
+		e.Unary(x64.StoreByteConst, 4, x64.At(r, 0))
+	}
 	e.Const8(barrier.DirtyCard)
 }
 

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tenure/tenure/internal/jvm/classtest"
+)
+
+func TestSlowCode(t *testing.T) {
+	t.Parallel()
+	classes := classtest.Compile(t, "testdata/Thrower.java")
+	run := func(t *testing.T, words ...string) string {
+		return output(t, slices.Concat([]string{binary(), "run", "-cp", classes, "-XX:+PrintSlowCode"}, words)...)
+	}
+	t.Run("exceptions stay in compiled code", func(t *testing.T) {
+		const want = "1252329134 600000\nHot code that is not compiled (calls and trips):\nRepeated ways back to the interpreter:\nHot calls of Go"
+		if got := run(t, "Thrower"); !strings.HasPrefix(got, want) {
+			t.Errorf("got\n%s\nwant it to begin with\n%s", got, want)
+		}
+	})
+	t.Run("each entry has its reason", func(t *testing.T) {
+		got := run(t, "-Xlog:exceptions:file="+os.DevNull, "Thrower", "slow")
+		for _, want := range []string{
+			`\d+  java.security.AccessController::executePrivileged: the VM reads its parameters`,
+			`\d+  Thrower::fail @ \d+ \(line \d+\): forced`, `\d+  java.lang.Throwable::fillInStackTrace: native`,
+		} {
+			if !regexp.MustCompile(want).MatchString(got) {
+				t.Errorf("no %s in\n%s", want, got)
+			}
+		}
+	})
+}
+
+func TestLargestMethodIsCompiled(t *testing.T) {
+	t.Parallel()
+	source := filepath.Join(t.TempDir(), "Large.java")
+	text := fmt.Sprintf(`public class Large { static int mix(int a, int b) { %s return a; }
+		public static void main(String[] args) { int a = 1; for (int i = 0; i < 3000; i++) a = mix(a, i); System.out.println(a); } }`,
+		strings.Repeat("a += b; b ^= a; if (a < b) a++; ", 3800))
+	if err := os.WriteFile(source, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	classes := classtest.Compile(t, source)
+	got := output(t, binary(), "run", "-cp", classes, "-Xbatch", "-XX:+PrintCompilation", "Large")
+	if want := output(t, binary(), "run", "-cp", classes, "-Xint", "Large"); !regexp.MustCompile(`Large::mix \(\d{5} bytes\)\n`).MatchString(got) || !strings.HasSuffix(got, want) {
+		t.Errorf("it was not compiled, or did not print %s%s", want, got)
+	}
+}
+
+// The goroutine that compiles is late with one processor, and early with several.
+func TestBackgroundCompilationRepeats(t *testing.T) {
+	t.Parallel()
+	classes := classtest.Compile(t, filepath.Join(testdata, "lang", "CompiledShortStrings.java"))
+	run := func(processors string) string {
+		command := exec.CommandContext(t.Context(), binary(), "run", "-cp", classes, "-Xmn1m", "-XX:+PrintCompilation", "-Xlog:gc+heap::none", "CompiledShortStrings")
+		command.Env = append(os.Environ(), "GOMAXPROCS="+processors)
+		out, err := command.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		return regexp.MustCompile(`(?m)^ *\d+ `).ReplaceAllString(string(out), "") // the time of each compilation
+	}
+	if one, four := run("1"), run("4"); one != four || !strings.Contains(one, "GC(1)") || !strings.Contains(one, "CompiledShortStrings::constants") {
+		t.Errorf("with one processor:\n%s\nwith four:\n%s", one, four)
+	}
+}

@@ -1,0 +1,34 @@
+import java.security.*;
+
+/** Throws and catches in every way, often; or, with an argument, does what stays slow. */
+public class Thrower {
+    static final int[] INTS = new int[4];
+    static final Object[] THINGS = {"text", 1, null}, STRINGS = new String[1];
+    static int cleaned;
+
+    static synchronized int unwind(int depth, int n) {
+        try { return depth == 0 ? fail(n) : unwind(depth - 1, n) + 1; } finally { cleaned++; }
+    }
+
+    static int fail(int n) {
+        switch (n % 8) {
+            case 0: throw new IllegalStateException();
+            case 1: return INTS[n];
+            case 2: return n / (n & 1);
+            case 3: return ((String) THINGS[n % 3]).length();
+            case 4: return new int[-n].length;
+            case 5: STRINGS[0] = THINGS[n % 3]; return 0;
+            default: return n;
+        }
+    }
+
+    @SuppressWarnings("removal")
+    public static void main(String[] args) {
+        long sum = 0;
+        for (int n = 0; n < 100_000; n++) {
+            if (args.length > 0) sum += AccessController.doPrivileged((PrivilegedAction<Integer>) () -> 1);
+            try { sum += unwind(5, n); } catch (RuntimeException e) { sum += e.getClass().getName().length(); }
+        }
+        System.out.println(sum + " " + cleaned);
+    }
+}
