@@ -13,10 +13,11 @@ import (
 	"github.com/tenure/tenure/internal/platform/files"
 )
 
+// An Enqueuer takes a request of one of the JDK's tools, in the bytes of its code page, and reports whether it is valid.
+type Enqueuer func(operation string, args [3]string, pipe string) bool
+
 // What C has once in a process, whatever the number of VMs.
 type processState struct {
-	systemState //nolint:unused // on Linux it is empty
-
 	once        sync.Once
 	failed      error
 	functions   uint64 // the table at which each JNIEnv points
@@ -24,6 +25,8 @@ type processState struct {
 	exits       *cabi.ExitWatch
 	standIn     sync.Once // for HotSpot's library
 	noStandIn   error
+
+	tools atomic.Pointer[Enqueuer] //nolint:unused,nolintlint // only on Windows do they call the stand-in
 
 	mu      sync.Mutex
 	bridges atomic.Pointer[[]*bridge] // by number; nil once closed

@@ -21,6 +21,3 @@ func withHelpers(handle uint64) uint64 { return handle }
 
 // partlyBuiltIn names the library for those of a module's natives that are not written in Go, if it has one.
 func partlyBuiltIn(string) string { return "" }
-
-// systemState is the part of [processState] for this system.
-type systemState struct{}

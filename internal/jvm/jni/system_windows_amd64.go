@@ -2,7 +2,6 @@ package jni
 
 import (
 	"path/filepath"
-	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/platform/cabi"
 )
@@ -20,12 +19,6 @@ func addSystemExports(handlers map[string]func(*cabi.Frame)) {
 	}
 	handlers["JVM_EnqueueOperation"] = enqueueOperation
 }
-
-// An Enqueuer takes a request of one of the JDK's tools, in the bytes of its code page, and reports whether it is valid.
-type Enqueuer func(operation string, args [3]string, pipe string) bool
-
-// systemState is the part of [processState] for this system.
-type systemState struct{ tools atomic.Pointer[Enqueuer] }
 
 // ServeTools loads the stand-in, whose function jcmd and its kin call from a thread that they start in the process.
 func ServeTools(javaHome string, enqueue Enqueuer) error {

@@ -96,6 +96,7 @@ func guardCalls() error {
 func Abort(message string) {
 	fmt.Fprint(os.Stderr, message)
 	_ = windows.TerminateProcess(windows.CurrentProcess(), 1) // a process may always end itself
+	os.Exit(1)
 }
 
 var lookUpFunction = dll.Kernel32("RtlLookupFunctionEntry")

@@ -135,7 +135,7 @@ func (w *ExitWatch) Add() {
 		return
 	}
 	go func() {
-		defer windows.CloseHandle(thread)
+		defer windows.CloseHandle(thread) //nolint:errcheck // it is open
 		defer w.watched.Delete(id)
 		if _, err := windows.WaitForSingleObject(thread, windows.INFINITE); err == nil {
 			w.ended(id)

@@ -107,7 +107,7 @@ func (r *Request) Run() ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer windows.CloseHandle(event)
+	defer windows.CloseHandle(event) //nolint:errcheck // it is open
 	status := r.start(event, 0)
 	if status == windows.STATUS_PENDING {
 		if _, err := windows.WaitForSingleObject(event, windows.INFINITE); err != nil {

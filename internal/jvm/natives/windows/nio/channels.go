@@ -227,7 +227,7 @@ func finished(f win32.File, position int64, call func(*windows.Overlapped) error
 	if err != nil {
 		return err
 	}
-	defer windows.CloseHandle(event)
+	defer windows.CloseHandle(event) //nolint:errcheck // it is open
 	where := new(offset(position))
 	var pinner runtime.Pinner // the system may write to it after the call has returned
 	pinner.Pin(where)

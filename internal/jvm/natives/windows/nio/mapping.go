@@ -36,7 +36,7 @@ func mapFile(t *native.Thread, file native.Handle, mode int32, position, n int64
 		if err != nil {
 			return 0, err
 		}
-		defer windows.CloseHandle(section) // the view keeps it
+		defer windows.CloseHandle(section) //nolint:errcheck // the view keeps it
 		return windows.MapViewOfFile(section, access, uint32(position>>32), uint32(position), uintptr(n))
 	})
 	switch err {

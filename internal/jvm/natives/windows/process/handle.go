@@ -59,7 +59,7 @@ func visit(pid int64, access uint32, call func(windows.Handle) error) error {
 	if err != nil {
 		return err
 	}
-	defer windows.CloseHandle(process)
+	defer windows.CloseHandle(process) //nolint:errcheck // it is open
 	return call(process)
 }
 
@@ -98,7 +98,7 @@ func relatives(t *native.Thread, wanted func(relative) bool) ([]relative, error)
 		if err != nil {
 			return nil, err
 		}
-		defer windows.CloseHandle(snapshot)
+		defer windows.CloseHandle(snapshot) //nolint:errcheck // it is open
 		entry := windows.ProcessEntry32{Size: uint32(unsafe.Sizeof(windows.ProcessEntry32{}))}
 		for err = windows.Process32First(snapshot, &entry); err == nil; err = windows.Process32Next(snapshot, &entry) {
 			r := relative{pid: int64(entry.ProcessID), parent: int64(entry.ParentProcessID)}
