@@ -48,6 +48,7 @@ public class CompiledLoops {
     }
 
     public static void main(String[] args) {
+        labelled(5, 1); // so that each loop has been seen to end
         System.out.println(labelled(40, 200));
         System.out.println(bottomTested(20));
         int[] array = {1, 2, 3, 4};

@@ -18,19 +18,21 @@ public class CompiledShortStrings {
 
     public static void main(String[] args) {
         byte[] bytes = TEXT.getBytes();
-        long equal = 0, copied = 0;
+        long equal = 0, copied = 0, order = 0;
         for (int round = 0; round < 200; round++) {
             for (int length = 0; length <= 20; length++) {
                 String s = TEXT.substring(0, length);
                 equal = equal * 31 + constants(s) + (s.equals(TEXT.substring(0, length)) ? 1 : 0);
                 for (int i = 0; i < length; i++) {
-                    String other = s.substring(0, i) + '#' + s.substring(i + 1);
+                    String other = s.substring(0, i) + "#\0\377".charAt(round % 3) + s.substring(i + 1);
                     if (s.equals(other) || constants(other) != 0) System.out.println(s + " is " + other);
+                    String shorter = other.substring(0, (i + round) % (length + 1));
+                    order = order * 31 + s.compareTo(other) + 3 * other.compareTo(shorter) + 7 * shorter.compareTo(s);
                     copied = copied * 31 + Arrays.hashCode(copy(bytes, i * 23 / length, length, length + round % 11));
                 }
             }
         }
-        System.out.println(equal + " " + copied);
+        System.out.println(equal + " " + copied + " " + order);
         for (int[] bad : new int[][] {{-1, 4, 4}, {40, 4, 4}, {0, 5, 4}, {0, -1, 4}, {Integer.MAX_VALUE, 4, 4}, {Integer.MAX_VALUE - 4, 4, 4}}) {
             try {
                 System.out.println(copy(bytes, bad[0], bad[1], bad[2]).length);

@@ -63,7 +63,7 @@ type Record struct {
 	ElementSize uint8 // 0 unless it is an array
 	References  bool  // its elements are
 
-	// Slots does a vtable's job. It has, at selector%RecordSlots, a word of the table that compiled code has
+	// Slots does a vtable's job. It has, at key%RecordSlots, a word of the table that compiled code has
 	// had to look up. That code copies it there, if the slot is still 0.
 	Slots [RecordSlots]uint64
 }

@@ -75,6 +75,30 @@ func (a *activation) equalBytes(m *class.Method, args []*ssa.Value) *ssa.Value {
 	return a.joinResults(results)
 }
 
+// compareBytes orders two strings by their first words, unless those are equal and more follows in both.
+func (a *activation) compareBytes(m *class.Method, args []*ssa.Value) *ssa.Value {
+	x, y, zero := a.nonNull(args[0]), a.nonNull(args[1]), a.f.Int(0)
+	common := a.op(ssa.Min, class.Int, a.length(x), a.length(y))
+	var results []edge
+	a.inPlaceOrCall(a.op(ssa.Add, class.Int, common, a.f.Int(-1)), m, args, &results, func() {
+		first, second := a.word(x, zero), a.word(y, zero)
+		shift := a.op(ssa.And, class.Int, a.op(ssa.TrailingZeros, class.Int, a.op(ssa.Xor, class.Long, first, second)), a.f.Int(-8))
+		differing := func(word *ssa.Value) *ssa.Value {
+			return a.op(ssa.And, class.Int, a.op(ssa.Convert, class.Int, a.op(ssa.Ushr, class.Long, word, shift)), a.f.Int(0xff))
+		}
+		a.branch(ssa.Lt, a.op(ssa.Shr, class.Int, shift, a.f.Int(3)), a.op(ssa.Min, class.Int, common, a.f.Int(8)), func(differ bool) {
+			if differ {
+				results = a.appendResult(results, a.op(ssa.Sub, class.Int, differing(first), differing(second)))
+				return
+			}
+			a.inPlaceOrCall(a.op(ssa.Sub, class.Int, a.f.Int(8), common), m, args, &results, func() {
+				results = a.appendResult(results, a.op(ssa.Sub, class.Int, a.length(x), a.length(y)))
+			})
+		})
+	})
+	return a.joinResults(results)
+}
+
 // copyToNew parses a System.arraycopy of bytes to the start of an array that has just been allocated.
 func (a *activation) copyToNew(m *class.Method, args []*ssa.Value) bool {
 	from, start, to, length := args[0], args[1], args[2], args[4]

@@ -50,6 +50,8 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 		v := a.emitCall(ssa.Call, a.entryOf(m), args)
 		v.NonNull, v.Type = true, args[0].Type
 		return v, true
+	case intrinsic.CompareLatin1:
+		return a.compareBytes(m, args), true
 	case intrinsic.EqualBytes:
 		return a.equalBytes(m, args), true
 	case intrinsic.ArrayCopy:

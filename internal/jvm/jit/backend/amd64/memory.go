@@ -100,7 +100,7 @@ func (e *emitter) storeWithBarrier(v *ssa.Value, args []x64.Reg) {
 
 func (e *emitter) markCard(r x64.Reg, shift int) {
 	e.Shift(x64.ShiftRight, 8, r, shift)
-	// The table is mapped just after the heap, so it is usually in reach of the heap's base.
+	// The table is often in reach of the heap's base.
 	if distance := int64(uintptr(e.target.Barrier.Cards) - uintptr(e.target.VM.Heap.Memory().Base())); fits32(distance) {
 		e.Unary(x64.StoreByteConst, 4, x64.Indexed(heap, r, 1, int32(distance)))
 	} else {

@@ -107,8 +107,31 @@ func (e *emitter) isInstance(v *ssa.Value, obj x64.Reg, done x64.Label) {
 		e.ArithConst(x64.Cmp, 4, x64.At(ax, backend.RecordDisplay+4*int32(want.Depth)), int32(c.ID))
 		return
 	}
-	e.MoveConst(dx, int64(want.Serial))
-	e.askTable(v)
+	slot := backend.RecordSlots + 8*int32(want.Serial%class.RecordSlots)
+	e.ArithConst(x64.Cmp, 4, x64.At(ax, slot), int32(want.Serial))
+	e.JumpIf(x64.NotEqual, e.Rarely(func() {
+		e.MoveConst(dx, int64(want.Serial))
+		e.askTable(v)
+		e.fillSlot(obj, slot, want.Serial)
+		e.Jump(done)
+	}))
+	e.ArithConst(x64.Cmp, 4, x64.At(ax, slot+4), int32(class.IsSubtype))
+}
+
+// fillSlot copies a table's answer, AX, to a slot of an object's record if that is empty. It sets the flags as askTable does.
+func (e *emitter) fillSlot(obj x64.Reg, slot int32, serial uint32) {
+	answer := x64.At(x64.SP, atTemp)
+	e.Shift(x64.ShiftLeft, 8, ax, 32)
+	e.MoveConst(dx, int64(serial))
+	e.Arith(x64.Or, 8, ax, x64.R(dx))
+	e.Op(x64.Store, 8, ax, answer)
+	e.Op(x64.Load, 4, ax, field(obj, object.TypeOffset))
+	e.target.recordOf(&e.Assembler, ax, dx)
+	e.Op(x64.Load, 8, dx, answer)
+	e.ArithConst(x64.Cmp, 8, x64.At(ax, slot), 0)
+	e.Skip(x64.NotEqual, func() { e.Op(x64.Store, 8, dx, x64.At(ax, slot)) })
+	e.Shift(x64.ShiftRight, 8, dx, 32)
+	e.ArithConst(x64.Cmp, 4, x64.R(dx), int32(class.IsSubtype))
 }
 
 // askTable sets the flags to Equal if the record AX is a subtype of the class
