@@ -14,6 +14,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/intrinsic"
 	"github.com/tenure/tenure/internal/jvm/jit/backend"
+	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64"
 	"github.com/tenure/tenure/internal/jvm/jit/jittest"
 	"github.com/tenure/tenure/internal/jvm/jvmtest"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -301,7 +302,8 @@ func (b *bench) arraycopy() {
 	b.declinesBadCopies(b.array(class.Int, 8), b.array(class.Int, 8))
 	b.declines(b.array(class.Int, 8), 0, b.array(class.Float, 8), 0, 1)
 	b.declines(b.array(class.Int, 8), 0, objects, 0, 1)
-	b.declines(objects, 0, strings, 0, 1)
+	b.declines(objects, 0, b.array(class.Int, 8), 0, 1)
+	b.copiesWhatFits()
 	b.declines(b.text(), 0, b.text(), 0, 0)
 
 	b.th.SetElement(strings, 0, b.text().Value())
@@ -325,6 +327,21 @@ func (b *bench) arraycopy() {
 			b.errorf("the wrong cards are dirty")
 		}
 	}
+}
+
+// copiesWhatFits takes arrays of two types, which a back end may also leave to the native.
+func (b *bench) copiesWhatFits() {
+	from := jvmtest.Must(b.th.NewArray(b.th.VM().ObjectClass(), 3))
+	b.th.SetElement(from, 0, jvmtest.Must(b.th.New(b.class("java/lang/Integer"))).Value())
+	b.th.SetElement(from, 2, b.text().Value())
+	_, checks := underTest.(amd64.Processor)
+	for _, name := range []string{"java/lang/Integer", "java/lang/Number"} {
+		to := jvmtest.Must(b.th.NewArray(b.class(name), 4))
+		if b.declines(from, 2, to, 0, 1); checks {
+			b.writes(to, func(m []byte) { copy(m[4:], b.memory(from)[:8]) }, from, 0, to, 1, 2)
+		}
+	}
+	b.declines(from, 0, jvmtest.Must(b.th.NewArray(b.class("java/lang/Runnable"), 1)), 0, 1)
 }
 
 func fill(k class.Kind) func(*bench) {

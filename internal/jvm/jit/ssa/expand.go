@@ -69,7 +69,7 @@ func (l *Loop) constantTrips() (test *Value, stay, trips int) {
 			continue
 		}
 		stay = slices.IndexFunc(b.Succs, l.Contains)
-		for trips = 0; trips <= mostExpandedTrips; trips++ {
+		for trips := range mostExpandedTrips + 1 {
 			value := counter.Args[0].Aux + k + by*int64(trips)
 			if value != int64(int32(value)) {
 				break

@@ -5,13 +5,15 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
 )
 
-// arraycopy takes arrays of one type, and any references into an Object[].
+// arraycopy takes arrays of one type, and references that fit another array.
 func (r *routine) arraycopy() {
 	const record, from, to = x64.R10, x64.R8, x64.R9
+	const unchecked = 1 // R11 is 0 for primitives, then this, and else the destination's record
 	t := r.target
 	r.object(si, 0)
 	r.object(di, 2)
@@ -21,10 +23,16 @@ func (r *routine) arraycopy() {
 	r.Op(x64.LoadUint8, 1, x64.R11, x64.At(record, backend.RecordReferences))
 	r.Arith(x64.Cmp, 4, bx, field(di, object.TypeOffset))
 	r.Skip(x64.Equal, func() {
-		r.ArithConst(x64.Cmp, 4, field(di, object.TypeOffset), int32(t.VM.ObjectClass().Array().ID))
-		r.JumpIf(x64.NotEqual, r.decline)
 		r.Op(x64.Test, 4, x64.R11, x64.R(x64.R11))
 		r.JumpIf(x64.Equal, r.decline)
+		r.ArithConst(x64.Cmp, 4, field(di, object.TypeOffset), int32(t.VM.ObjectClass().Array().ID))
+		r.Skip(x64.Equal, func() {
+			r.Op(x64.Load, 4, x64.R11, field(di, object.TypeOffset))
+			t.recordOf(&r.Assembler, x64.R11, ax)
+			r.Unary(x64.CompareByte, 4, x64.At(x64.R11, backend.RecordReferences))
+			r.Const8(0)
+			r.JumpIf(x64.Equal, r.decline)
+		})
 	})
 	r.Op(x64.LoadUint8, 1, bx, x64.At(record, backend.RecordElementSize))
 	r.Op(x64.Test, 4, bx, x64.R(bx))
@@ -54,7 +62,40 @@ func (r *routine) arraycopy() {
 			}
 		})
 	}
+	checked := r.NewLabel()
+	r.ArithConst(x64.Cmp, 8, x64.R(x64.R11), unchecked)
+	r.JumpIf(x64.Above, checked)
 	r.moveBytes()
+	r.Place(checked)
+	r.moveFitting(x64.R11)
+}
+
+// moveFitting copies CX bytes of references from SI to DI, in another array, whose record is given. It checks each
+// as it goes, since another thread may change the source. Where a display does not say, the native begins again.
+func (r *routine) moveFitting(array x64.Reg) {
+	const wanted, depth, element, record = x64.R8, x64.R9, x64.R10, x64.R12
+	r.Op(x64.Load, 4, wanted, x64.At(array, backend.RecordComponent))
+	r.Move(4, depth, wanted)
+	r.target.recordOf(&r.Assembler, depth, ax)
+	r.Op(x64.Load, 4, depth, x64.At(depth, backend.RecordDepth))
+	r.MoveConst(bx, 0)
+	r.each(object.RefSize, func() {
+		fits := r.NewLabel()
+		r.Op(x64.Load, 4, element, x64.Indexed(si, bx, 1, 0))
+		r.Op(x64.Test, 4, element, x64.R(element))
+		r.JumpIf(x64.Equal, fits)
+		r.Op(x64.Load, 4, record, field(element, object.TypeOffset))
+		r.Arith(x64.Cmp, 4, record, x64.R(wanted))
+		r.JumpIf(x64.Equal, fits)
+		r.ArithConst(x64.Cmp, 4, x64.R(depth), class.DisplayDepth)
+		r.JumpIf(x64.AboveEqual, r.decline)
+		r.target.recordOf(&r.Assembler, record, ax)
+		r.Arith(x64.Cmp, 4, wanted, x64.Indexed(record, depth, 4, backend.RecordDisplay))
+		r.JumpIf(x64.NotEqual, r.decline)
+		r.Place(fits)
+		r.Op(x64.Store, 4, element, x64.Indexed(di, bx, 1, 0))
+	})
+	r.Return()
 }
 
 // markCards dirties the cards of the CX bytes at DI; no safepoint comes before they are written.
