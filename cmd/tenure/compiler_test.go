@@ -76,7 +76,7 @@ func TestRandomPrograms(t *testing.T) {
 // HotSpot throws at some later time, so the oracle is arithmetic: every access before the file's end is done, and none after.
 func TestAFaultInCompiledCodeIsExact(t *testing.T) {
 	t.Parallel()
-	const want = "65536 65532\n65536 536838144\n65544 8.946756E7\n65536\nthrown\n"
+	const want = "65536 65532\n65536 536838144\n65544 8.946756E7\n65536\nthrown\n65536\n"
 	classes := classtest.Compile(t, "testdata/Truncated.java")
 	for _, flag := range []string{"-Xmixed", "-Xcomp"} {
 		if got := output(t, binary(), "run", flag, "-XX:+VerifyCompiler", "-cp", classes, "Truncated"); got != want {

@@ -26,7 +26,6 @@ public class Bulk {
         for (int i = 0; i < 4; i++) { direct.clear().asIntBuffer().put(INTS); direct.asIntBuffer().get(copy); heap.clear().asDoubleBuffer().put(DOUBLES); }
         return copy[9];
     }
-    public static long directAllocation() { long sum = 0; for (int i = 0; i < 20; i++) sum += ByteBuffer.allocateDirect(4096).get(i); return sum; }
     public static long slices() { long sum = 0; for (int i = 0; i < 2000; i++) sum += heap.clear().slice(i, 16).duplicate().getInt(4) + i; return sum; }
     public static long bufferHash() { return heap.clear().hashCode() + (heap.equals(direct.clear()) ? 1 : 0); }
     public static long smallCopies() {

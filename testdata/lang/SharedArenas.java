@@ -4,7 +4,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.*;
 import java.util.concurrent.CountDownLatch;
 
-/** Closing a shared arena stops those who read its memory, before it is unmapped. */
+/** Closing a shared arena stops those who use its memory, before it is unmapped. */
 public class SharedArenas {
     static volatile long sink;
 
@@ -17,6 +17,12 @@ public class SharedArenas {
         }
     }
 
+    // Nothing in this loop orders memory, so a compiler would gladly check the arena only once.
+    static void writeForever(MemorySegment memory, CountDownLatch hot) {
+        hot.countDown();
+        for (int i = 0; ; i++) memory.set(ValueLayout.JAVA_BYTE, i & 4095, (byte) 0);
+    }
+
     public static void main(String[] args) throws Exception {
         Path file = Files.write(Path.of("zeros"), new byte[4096]);
         Thread bystander = new Thread(() -> readForever(Arena.global().allocate(4096), new CountDownLatch(1)));
@@ -25,18 +31,20 @@ public class SharedArenas {
         for (int round = 0; round < 4; round++) {
             Arena arena = Arena.ofShared();
             CountDownLatch hot = new CountDownLatch(1);
-            try (FileChannel channel = FileChannel.open(file)) {
-                MemorySegment memory = channel.map(FileChannel.MapMode.READ_ONLY, 0, 4096, arena);
+            boolean writes = round % 2 == 1;
+            try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
+                MemorySegment memory = channel.map(FileChannel.MapMode.READ_WRITE, 0, 4096, arena);
                 Thread reader = new Thread(() -> {
                     try {
-                        readForever(memory, hot);
+                        if (writes) writeForever(memory, hot);
+                        else readForever(memory, hot);
                     } catch (IllegalStateException e) {
                         System.out.println("stopped: " + e.getMessage());
                     }
                 });
                 reader.start();
                 hot.await();
-                Thread.sleep(20);
+                Thread.sleep(writes ? 300 : 20);
                 arena.close();
                 reader.join();
             }

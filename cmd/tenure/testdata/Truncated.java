@@ -36,7 +36,14 @@ public class Truncated {
         return "";
     }
 
-    static String all(ByteBuffer b) { return String.join("\n", vectorStores(b), vectorSum(b), unrolled(b), atomic(b), routine(b)); }
+    static String copy(ByteBuffer b) {
+        byte[] bytes = new byte[64];
+        int i = 0;
+        try { for (; i < SIZE; i += 1024) b.get(i, bytes); } catch (InternalError e) { return "" + i; }
+        return "";
+    }
+
+    static String all(ByteBuffer b) { return String.join("\n", vectorStores(b), vectorSum(b), unrolled(b), atomic(b), routine(b), copy(b)); }
 
     public static void main(String[] args) throws Exception {
         Path file = Files.createTempFile("mapped", null);

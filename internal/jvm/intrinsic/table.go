@@ -89,6 +89,7 @@ const (
 	Fence
 	FullFence
 	AllocateInstance
+	CopyMemory
 	UnsafeAccess
 )
 
@@ -235,5 +236,6 @@ var table = []Intrinsic{
 	{Fence, Graph, "jdk/internal/misc/Unsafe", "storeStoreFence", ""},
 	{FullFence, Graph, "jdk/internal/misc/Unsafe", "fullFence", ""},
 	{AllocateInstance, Graph, "jdk/internal/misc/Unsafe", "allocateInstance", ""},
+	{CopyMemory, Routine, "jdk/internal/misc/Unsafe", "copyMemory0", "(Ljava/lang/Object;JLjava/lang/Object;JJ)V"},
 	{UnsafeAccess, Graph, "jdk/internal/misc/Unsafe", "", ""},
 }

@@ -61,9 +61,12 @@ func rotateLoops(f *ssa.Func, blocks []*ssa.Block) {
 
 // isStrip reports whether a loop goes round only after a long run of another's trips, which is seldom.
 func isStrip(l *ssa.Loop) bool {
-	return slices.ContainsFunc(l.Blocks, func(b *ssa.Block) bool {
-		return b.Loop == l && slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v.Op == ssa.Spend })
-	})
+	has := func(op ssa.Op) bool {
+		return slices.ContainsFunc(l.Blocks, func(b *ssa.Block) bool {
+			return b.Loop == l && slices.ContainsFunc(b.Values, func(v *ssa.Value) bool { return v.Op == op })
+		})
+	}
+	return has(ssa.Spend) && has(ssa.Poll)
 }
 
 // startsLoop reports whether a block comes first in a small loop, after another block.

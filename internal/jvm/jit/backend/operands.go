@@ -51,3 +51,7 @@ func HasNoSubtypes(c *class.Class) bool {
 	element := c.Element()
 	return element.IsPrimitive() || element.Flags.Has(classfile.Final)
 }
+
+// A search for a string may take quadratic time. Its routine counts the characters that it compares in vain, and
+// when its thread's poll is some tens of milliseconds overdue it leaves the whole search to the bytecode.
+const CharactersPerTick, MostOverdueTicks = 16, 1 << 22

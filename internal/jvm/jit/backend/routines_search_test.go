@@ -107,6 +107,10 @@ func findsText(size, wantedSize int) func(*bench) {
 				b.declines(x, args[0], b.value(wantedSize, []uint16{1, 2}), args[1], args[2])
 			}
 		}
+		const n = 20_000 // and each place matches for half of that
+		wanted := make([]uint16, n)
+		wanted[n/2] = 1
+		b.declines(b.value(size, make([]uint16, 2*n)), 2*n, b.value(wantedSize, wanted), n, 0)
 	}
 }
 
@@ -124,6 +128,19 @@ func (b *bench) mismatch() {
 			b.declines(x, first, y, second, -1, scale)
 		}
 	}
+}
+
+func (b *bench) copyMemory() {
+	const start = object.ElementsOffset
+	for _, n := range append([]int{300, 777}, longLengths...) {
+		for _, at := range [][2]int{{0, 3}, {3, 0}} {
+			to := b.array(class.Byte, n+3)
+			for _, from := range []vm.Handle{to, b.array(class.Byte, n+3)} {
+				b.writes(to, func(m []byte) { copy(m[at[1]:], b.memory(from)[at[0]:][:n]) }, 0, from, start+at[0], to, start+at[1], n)
+			}
+		}
+	}
+	b.declines(0, b.bytes(nil), start, b.bytes(nil), start, -1)
 }
 
 // eachEncoding runs a check on random bytes and their text, in both alphabets.

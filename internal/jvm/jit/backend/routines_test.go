@@ -29,7 +29,8 @@ var routineTests = map[intrinsic.ID]func(*bench){
 	intrinsic.HasNegatives:   positives(func(count, length int) int { return min(length-count, 1) }),
 	intrinsic.CountPositives: positives(func(count, _ int) int { return count }),
 
-	intrinsic.Mismatch: (*bench).mismatch, intrinsic.EncodeBase64: (*bench).encodeBase64, intrinsic.DecodeBase64: (*bench).decodeBase64,
+	intrinsic.CopyMemory: (*bench).copyMemory,
+	intrinsic.Mismatch:   (*bench).mismatch, intrinsic.EncodeBase64: (*bench).encodeBase64, intrinsic.DecodeBase64: (*bench).decodeBase64,
 	intrinsic.CRC32: sumsCRC(crc32.IEEE), intrinsic.CRC32C: sumsCRC(crc32.Castagnoli),
 	intrinsic.CompareLatin1: compares(1, 1), intrinsic.CompareUTF16: compares(2, 2),
 	intrinsic.CompareLatin1ToUTF16: compares(1, 2), intrinsic.CompareUTF16ToLatin1: compares(2, 1),

@@ -116,7 +116,8 @@ func isConstant(f *class.Field) bool {
 		return c.IsInitialized() && (c.Name != "java/lang/System" || f.Name != "in" && f.Name != "out" && f.Name != "err")
 	}
 	return f.IsTrustedFinal() || c.Loader.IsBoot() && c.Name != "java/lang/invoke/CallSite" &&
-		(c.Package() == "java/lang/invoke" || c.Package() == "jdk/internal/reflect" || strings.Contains(c.Name, "FieldUpdater"))
+		(c.Package() == "java/lang/invoke" || c.Package() == "jdk/internal/reflect" || strings.Contains(c.Name, "FieldUpdater") ||
+			strings.HasPrefix(c.Name, "jdk/internal/foreign/"))
 }
 
 // isStable reports whether the JDK promises to set a field, and its elements, only once.

@@ -110,7 +110,8 @@ type copier struct {
 	// instead may do the work of a value in another way, and return its result.
 	instead func(t *trip, v *Value) (result *Value, done bool)
 
-	exits []exit
+	exits  []exit
+	leaves bool // a copy has a way out, other than to the interpreter
 }
 
 // An exit is the end of a path that leaves a copy for a block after the loop.
@@ -205,6 +206,7 @@ func (c *copier) join(t *trip, b *Block, arrivals []arrival) (*Block, []*Value) 
 // leave copies a short end of the code too, which then needs no phis.
 func (c *copier) leave(t *trip, to *Block) {
 	const longestEnd = 6
+	c.leaves = c.leaves || to.End().Op != Trap
 	if len(to.Succs) == 0 && len(to.Values) <= longestEnd {
 		c.copyValues(t, to.Values)
 	} else {

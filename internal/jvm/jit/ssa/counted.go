@@ -27,14 +27,20 @@ type step struct {
 
 // count returns nil if a loop is not a counted one.
 func (f *Func) count(l *Loop) *counted {
+	var written Region // within a strip, which has no poll
 	for _, b := range l.Blocks {
+		for _, v := range b.Values {
+			if v.Op != Poll {
+				written |= v.writes()
+			}
+		}
 		if slices.ContainsFunc(b.Values, func(v *Value) bool {
 			return v.Op.Collects() && v.Op != Poll || v.Op.IsCall() || v.Volatile || v.Order != Relaxed || v.Op == Fence
 		}) {
 			return nil
 		}
 	}
-	c := &counted{f: f, loop: l, written: l.writes(), steps: map[*Value]step{}}
+	c := &counted{f: f, loop: l, written: written, steps: map[*Value]step{}}
 	for _, phi := range l.Header.Phis {
 		by := l.stepOf(phi)
 		if c.steps[phi] = (step{by, by != 0}); by != 0 {

@@ -2,10 +2,12 @@ package ssa_test
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/jit/jittest"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
@@ -121,6 +123,7 @@ func TestLoopsAreCopied(t *testing.T) {
 		{"one that may be another", "promote", hot("0", "n", "a=Load +12 p; Store +12 p i; Store +12 q a; "), scalar, 1, map[string]int{"a=Load": 1}},
 
 		{"four repeats without checks", "strip", hot("x", "n", element), scalar, 3, map[string]int{"LoadAt *4": 4, "CheckBounds": 1, "Poll": 2, "Spend": 1}},
+		{"a search pays as it goes", "strip", hot("x", "n", element+"If == a y -> 4 5 | Return i | Goto -> 3"), scalar, 3, map[string]int{"Spend 1": 1}},
 		{"an index of its own", "strip", hot("x", "n", element+"e=CheckBounds a k; StoreElement p i e; "), scalar, 3, map[string]int{"StoreAt": 4, "CheckBounds": 6}},
 		{"a wide step has a pointer", "strip", hot("x", "n", "e=Mul i 3; c=CheckBounds e y; a=LoadElement p c; t=Add s a; "), scalar, 3, map[string]int{"LoadAt +": 4, "48L": 1}},
 		{"a reference needs its barrier", "strip", hot("x", "n", "StoreElement.L p q i; "), scalar, 3, map[string]int{"StoreElement": 5}},
@@ -200,5 +203,35 @@ func TestVectorize(t *testing.T) {
 	declined := afterPasses(t, hot("0", "n", load+"t=Add s a; "), func(f *ssa.Func) { f.Vectorizes = func(*ssa.Kernel) bool { return false } }, "strip")
 	if text := declined.String(); strings.Contains(text, "VectorLoop") || strings.Count(text, "LoadAt") != 4 {
 		t.Errorf("a kernel that is declined is not unrolled instead:\n%s", text)
+	}
+}
+
+func vectorizesAll(f *ssa.Func) { f.Vectorizes = func(*ssa.Kernel) bool { return true } }
+
+func TestVectorsThatDoNothingStoreNoField(t *testing.T) {
+	const body = "a=LoadElement p i; If == a 0 -> 4 5 | Return i | f=Load +12 q; b=Add f 1; Store +12 q b; Goto -> 3"
+	g := afterPasses(t, hot("0", "n", body), vectorizesAll, "promote", "strip")
+	if !regexp.MustCompile(`=VectorResult;[^|]* If == t\d+ 0 -> \d+ \d+ \| \d+: Store \+12`).MatchString(g.String()) {
+		t.Errorf("the store does not wait for a trip:\n%s", g)
+	}
+}
+
+func TestAnArenaIsCheckedAfterEachPoll(t *testing.T) {
+	state := &class.Field{Field: &classfile.Field{}, Class: &class.Class{Name: "jdk/internal/foreign/MemorySessionImpl"}}
+	state.Name = "state"
+	g := afterPasses(t, hot("0", "n", "open=Load +12 q; Guard >= open 0; StoreElement p x i; "), func(f *ssa.Func) {
+		vectorizesAll(f)
+		f.Blocks[2].Values[0].Touches = ssa.Field(state)
+	}, "number", "hoist", "strip")
+	loads := 0
+	for _, b := range g.Blocks {
+		for _, v := range b.Values {
+			if v.Op == ssa.Load && b.Loop != nil {
+				loads++
+			}
+		}
+	}
+	if loads != 2 || !strings.Contains(g.String(), "VectorLoop") {
+		t.Errorf("want vectors, and a load in both the strip and the loop:\n%s", g)
 	}
 }

@@ -237,18 +237,24 @@ func (c Cond) holds(a, b int64) bool {
 // kind; neither aliases the other.
 type Region uint64
 
-const fieldBits = 55
+const fieldBits = 55 // of which the last is arenas
 
 // Some regions.
 const (
 	OffHeap           Region = 1 << 63
 	PrimitiveElements Region = (1<<7 - 1) << fieldBits
 	everywhere               = ^Region(0)
+	// arenas is whether foreign memory is still there. Whoever frees it waits only until
+	// each thread has been at a safepoint, so that must be read again after every one.
+	arenas Region = 1 << (fieldBits - 1)
 )
 
 // Field returns the region of a field.
 func Field(f *class.Field) Region {
-	return 1 << ((uintptr(f.Class.ID)*7 + uintptr(f.Index)) % fieldBits)
+	if f.Name == "state" && strings.HasPrefix(f.Class.Name, "jdk/internal/foreign/") {
+		return arenas
+	}
+	return 1 << ((uintptr(f.Class.ID)*7 + uintptr(f.Index)) % (fieldBits - 1))
 }
 
 // Elements returns the region of the arrays of a kind.
@@ -262,7 +268,7 @@ func (v *Value) region() Region {
 	case v.Touches != 0:
 		return v.Touches
 	case v.Op == Load || v.Op == Store:
-		return 1<<fieldBits - 1
+		return arenas - 1
 	case v.Op == LoadElement || v.Op == StoreElement:
 		return Elements(v.Memory)
 	}
@@ -276,6 +282,8 @@ func (v *Value) writes() Region {
 		return everywhere
 	case v.Op == Store || v.Op == StoreElement || v.Op == RawStore || v.Op == StoreAt:
 		return v.region()
+	case v.Op.Collects():
+		return arenas
 	}
 	return 0
 }

@@ -130,6 +130,9 @@ func (u *unroller) build() {
 	for i, p := range u.pointers {
 		next = append(next, u.long(Add, u.inner.Phis[len(phis)+i], u.constant(p.stride*u.repeats)))
 	}
+	if c.leaves { // and then does not come to the strip's end
+		u.op(Spend, class.Void, f.Int(1))
+	}
 	var latch *Block
 	u.block, latch = f.fork(u.block, Eq, values[slices.Index(phis, counter)], end)
 	f.closeLoop(latch, u.inner, next)

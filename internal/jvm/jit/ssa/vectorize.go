@@ -74,10 +74,13 @@ func (c *counted) vectorize() bool {
 			after[i] = z.advance(phi, done)
 		}
 	}
+	if len(z.fields) > 0 { // without a trip, a store could undo another thread's
+		z.require(Ne, done, z.f.Int(0))
+	}
 	for _, v := range z.fields {
 		phi := z.loop.promotedBy(v)
 		store := z.op(Store, class.Void, phi.Args[0].Args[0], after[slices.Index(c.loop.Header.Phis, phi)])
-		store.Aux, store.Memory = v.Aux, v.Memory
+		store.Aux, store.Memory, store.Touches = v.Aux, v.Memory, v.Touches
 	}
 	if z.install(done, after, vectorTripsPerTick); z.doubtful {
 		c.unroll()

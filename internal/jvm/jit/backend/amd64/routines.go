@@ -18,6 +18,7 @@ type routine struct {
 	x64.Assembler
 	target  target
 	decline x64.Label
+	popped  bool
 	width   x64.Size // of the widest vector
 }
 
@@ -39,6 +40,7 @@ var routines = map[intrinsic.ID]func(*routine){
 	intrinsic.HasNegatives:     func(r *routine) { r.countPositives(true) },
 	intrinsic.CountPositives:   func(r *routine) { r.countPositives(false) },
 
+	intrinsic.CopyMemory:           (*routine).copyMemory,
 	intrinsic.Mismatch:             (*routine).mismatch,
 	intrinsic.CompareLatin1:        func(r *routine) { r.compareTexts(latin1, latin1) },
 	intrinsic.CompareUTF16:         func(r *routine) { r.compareTexts(utf16, utf16) },
@@ -124,6 +126,33 @@ func (r *routine) broadcast(size x64.Size, y x64.Reg, n int32) {
 	r.Vector(x64.JoinHalves, 4, y, y, x64.R(y))
 }
 
+// mayFault puts the return address in the frame, as [backend.Faulted] wants it. The routine cannot decline afterwards.
+func (r *routine) mayFault() {
+	r.Unary(x64.Pop, 4, x64.At(frame, vm.ReturnOffset))
+	r.popped = true
+}
+
+// Return is the assembler's, after [routine.mayFault] too.
+func (r *routine) Return() {
+	if r.popped {
+		r.Unary(x64.Push, 4, x64.At(frame, vm.ReturnOffset))
+	}
+	r.Assembler.Return()
+}
+
+// raw loads the address that an object or null and an offset stand for, from the argument n on.
+func (r *routine) raw(address x64.Reg, n int32) {
+	r.Op(x64.Load, 4, address, argument(n))
+	if r.Op(x64.Test, 4, address, x64.R(address)); !r.target.CatchesFaults {
+		r.JumpIf(x64.Equal, r.decline)
+	}
+	r.Skip(x64.Equal, func() { r.Op(x64.Lea, 8, address, field(address, 0)) })
+	r.Arith(x64.Add, 8, address, argument(n+1))
+}
+
+// tick counts a step of a loop towards the caller's next poll.
+func (r *routine) tick() { r.Unary(x64.Decrement, 8, x64.R(countdown)) }
+
 func (r *routine) finish() {
 	r.ZeroUpper()
 	r.Return()
@@ -136,6 +165,7 @@ func (r *routine) each(step int32, body func()) {
 	r.Arith(x64.Cmp, 8, ax, x64.R(cx))
 	r.JumpIf(x64.Above, done)
 	body()
+	r.tick()
 	r.ArithConst(x64.Add, 8, x64.R(bx), step)
 	r.JumpIf(x64.Always, again)
 	r.Place(done)

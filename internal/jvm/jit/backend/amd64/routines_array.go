@@ -98,6 +98,17 @@ func (r *routine) moveFitting(array x64.Reg) {
 	r.Return()
 }
 
+// copyMemory is Unsafe's, for primitives.
+func (r *routine) copyMemory() {
+	r.Op(x64.Load, 8, cx, argument(5))
+	r.ArithConst(x64.Cmp, 8, x64.R(cx), backend.MostRoutineBytes)
+	r.JumpIf(x64.Above, r.decline)
+	r.raw(si, 1)
+	r.raw(di, 3)
+	r.mayFault()
+	r.moveBytes()
+}
+
 // markCards dirties the cards of the CX bytes at DI; no safepoint comes before they are written.
 func (r *routine) markCards() {
 	r.Move(8, ax, di)
@@ -172,6 +183,7 @@ func (r *routine) moveBytes() {
 	again := r.Here()
 	r.Vector(x64.LoadVector, r.width, y0, x64.X0, x64.Indexed(si, bx, 1, 0))
 	r.Vector(x64.StoreVector, r.width, y0, x64.X0, x64.Indexed(di, bx, 1, 0))
+	r.tick()
 	r.Arith(x64.Add, 8, bx, x64.R(step))
 	r.Arith(x64.Cmp, 8, bx, x64.R(x64.R9))
 	r.JumpIf(x64.Below, again)
@@ -196,6 +208,7 @@ func (r *routine) inWideVectors(prepare func(s x64.Shape, otherwise x64.Label), 
 	r.Unary(x64.Negate, 4, x64.R(bx))
 	r.ArithConst(x64.And, 4, x64.R(bx), width-1)
 	again := r.Here()
+	r.tick()
 	next(s)
 	r.Packed(s.Store(8), s, middle, x64.X0, x64.Indexed(di, bx, 1, 0))
 	r.ArithConst(x64.Add, 8, x64.R(bx), width)

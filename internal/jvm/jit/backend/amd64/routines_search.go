@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/amd64/x64"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -44,6 +45,7 @@ func (r *routine) inVectors(size, narrowest x64.Size, step func(s x64.Shape, sto
 		r.Op(x64.Lea, 8, last, x64.At(cx, -lanes))
 		again := r.Here()
 		step(shape, stop)
+		r.tick()
 		r.ArithConst(x64.Add, 8, x64.R(bx), lanes)
 		r.Arith(x64.Cmp, 8, bx, x64.R(last))
 		r.JumpIf(x64.Below, again)
@@ -191,20 +193,10 @@ func (r *routine) mismatch() {
 	r.Op(x64.Load, 4, cx, argument(5))
 	r.ShiftByCX(x64.ShiftLeft, 8, bx)
 	r.Move(8, cx, bx)
-	for i, address := range [...]x64.Reg{si, di} {
-		r.Op(x64.Load, 4, address, argument(2*int32(i)))
-		r.Op(x64.Test, 4, address, x64.R(address))
-		if r.target.CatchesFaults {
-			r.Skip(x64.Equal, func() { r.Op(x64.Lea, 8, address, field(address, 0)) })
-		} else {
-			r.JumpIf(x64.Equal, r.decline)
-			r.Op(x64.Lea, 8, address, field(address, 0))
-		}
-		r.Arith(x64.Add, 8, address, argument(2*int32(i)+1))
-	}
-	r.Unary(x64.Pop, 4, x64.At(frame, vm.ReturnOffset)) // see [backend.Faulted]
+	r.raw(si, 0)
+	r.raw(di, 2)
+	r.mayFault()
 	r.seek(r.difference(1, 1))
-	r.Unary(x64.Push, 4, x64.At(frame, vm.ReturnOffset))
 	r.Op(x64.Load, 4, cx, argument(5))
 	r.ShiftByCX(x64.ShiftRight, 8, bx)
 	r.Arith(x64.Cmp, 4, bx, argument(4))
@@ -286,16 +278,24 @@ func (r *routine) indexOfText(size, wantedSize x64.Size) {
 	r.Op(x64.Lea, 8, here, x64.Indexed(si, bx, size, 0))
 	r.Unary(x64.Increment, 8, x64.R(bx))
 	r.MoveConst(index, 0)
-	next := r.Here()
+	next, differs := r.Here(), r.NewLabel()
 	r.character(ax, here, index, size)
 	r.character(spare, di, index, wantedSize)
 	r.Arith(x64.Cmp, 4, ax, x64.R(spare))
-	r.JumpIf(x64.NotEqual, again)
+	r.JumpIf(x64.NotEqual, differs)
 	r.Unary(x64.Increment, 4, x64.R(index))
 	r.Arith(x64.Cmp, 4, index, x64.R(lastIndex))
 	r.JumpIf(x64.BelowEqual, next)
 	r.Op(x64.Lea, 8, ax, x64.Indexed(start, bx, 1, -1))
 	r.finish()
+	r.Place(differs)
+	r.Shift(x64.ShiftRight, 4, index, log2(backend.CharactersPerTick))
+	r.Op(x64.Lea, 8, index, x64.At(index, 1))
+	r.Arith(x64.Sub, 8, countdown, x64.R(index))
+	r.ArithConst(x64.Cmp, 8, x64.R(countdown), -backend.MostOverdueTicks)
+	r.JumpIf(x64.Greater, again)
+	r.ZeroUpper()
+	r.JumpIf(x64.Always, r.decline)
 	r.Place(none)
 	r.MoveConst(ax, -1)
 	r.finish()

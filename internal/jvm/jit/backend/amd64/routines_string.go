@@ -7,7 +7,8 @@ import (
 
 // equalBytes compares whole words, since the padding of an array is zero.
 func (r *routine) equalBytes() {
-	differ := r.NewLabel()
+	const shortText = 64
+	differ, long := r.NewLabel(), r.NewLabel()
 	r.object(si, 0)
 	r.object(di, 1)
 	r.Op(x64.Load, 4, cx, field(si, object.LengthOffset))
@@ -18,6 +19,8 @@ func (r *routine) equalBytes() {
 	r.MoveConst(bx, 0)
 	r.elements(si, bx, 1)
 	r.elements(di, bx, 1)
+	r.ArithConst(x64.Cmp, 8, x64.R(cx), shortText)
+	r.JumpIf(x64.Above, long)
 	r.each(16, func() {
 		r.Vector(x64.LoadVector, 4, y0, x64.X0, x64.Indexed(si, bx, 1, 0))
 		r.Vector(x64.LoadVector, 4, y1, x64.X0, x64.Indexed(di, bx, 1, 0))
@@ -34,6 +37,11 @@ func (r *routine) equalBytes() {
 	r.Place(differ)
 	r.SetIf(x64.Equal, ax)
 	r.Return()
+	r.Place(long)
+	r.seek(r.difference(1, 1))
+	r.Arith(x64.Cmp, 8, bx, x64.R(cx))
+	r.SetIf(x64.Equal, ax)
+	r.finish()
 }
 
 func (r *routine) inflate() {

@@ -1,7 +1,10 @@
 package arm64
 
 import (
+	"math/bits"
+
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/arm64/a64"
 )
 
@@ -33,6 +36,7 @@ func (r *routine) seek(s search, none a64.Label) {
 	r.OpConst(a64.Add, 8, t0, current, lanes)
 	r.Compare(8, t0, bound)
 	r.JumpIf(a64.Greater, singly)
+	r.OpConst(a64.Sub, 8, countdown, countdown, 1)
 	s.vector()
 	r.Lanes(a64.NarrowToNibbles, 1, v0, v0, 0)
 	r.Convert(a64.ToBits, 8, 8, t0, v0)
@@ -194,14 +198,23 @@ func findText(size, wantedSize a64.Size) func(*routine) {
 		r.seek(s, none)
 		r.AddScaled(here, source, current, size)
 		r.Move(8, index, lastIndex)
-		next := r.Here()
+		next, differs := r.Here(), r.NewLabel()
 		r.Load(size, left, a64.Scaled(here, index))
 		r.Load(wantedSize, t0, a64.Scaled(destination, index))
 		r.Compare(4, left, t0)
-		r.JumpIf(a64.NotEqual, again)
+		r.JumpIf(a64.NotEqual, differs)
 		r.OpConst(a64.SubFlags, 8, index, index, 1)
 		r.JumpIf(a64.Greater, next)
 		r.returnCurrent(none)
+
+		r.Place(differs)
+		r.Op(a64.Sub, 8, index, lastIndex, index)
+		r.OpConst(a64.ShiftRight, 8, index, index, int64(bits.TrailingZeros(backend.CharactersPerTick)))
+		r.Op(a64.Sub, 8, countdown, countdown, index)
+		r.MoveConst(t0, -backend.MostOverdueTicks)
+		r.Compare(8, countdown, t0)
+		r.JumpIf(a64.Greater, again)
+		r.Jump(r.decline)
 	}
 }
 
