@@ -114,6 +114,9 @@ func (r *reader) statement(b *ssa.Block, text string) {
 	if v.Memory = class.Kind((kind + "I")[0]); hasResult {
 		v.Kind, r.values[name], r.Names[v] = v.Memory.Computational(), v, name
 	}
+	if op == ssa.Load || op == ssa.Store { // a field of its own for each offset
+		v.Touches = 1 << (v.Aux / 4)
+	}
 	if op == ssa.New || op == ssa.NewArray {
 		v.Kind, v.NonNull, v.Exact, v.Type = class.Reference, true, true, v.Class
 	} else if op >= ssa.Pin && op <= ssa.CheckClass && op != ssa.CheckBounds {
