@@ -74,6 +74,9 @@ func (m *Mutator) Unblock() { m.thread.Unblock() }
 // Poll stops here if a pause is requested.
 func (m *Mutator) Poll() { m.thread.Poll() }
 
+// PauseWanted reports whether another thread is waiting for this one to poll.
+func (m *Mutator) PauseWanted() bool { return m.thread.PauseWanted() }
+
 // Stopped runs work with every other mutator stopped. The work may allocate
 // and collect.
 func (m *Mutator) Stopped(work func()) {

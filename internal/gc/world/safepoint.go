@@ -105,6 +105,9 @@ func (t *Thread) Poll() {
 	}
 }
 
+// PauseWanted reports whether [Thread.Poll] would wait.
+func (t *Thread) PauseWanted() bool { return t.points.requested.Load() }
+
 func (t *Thread) park() {
 	t.points.mu.Lock()
 	defer t.points.mu.Unlock()

@@ -106,11 +106,7 @@ func (w *waiting) rebuildObjects() (objects []vm.Handle, err error) {
 // appended returns the text of an [ssa.Chain] so far.
 func (w *waiting) appended(places []ssa.Place, contents []rescued, objects []vm.Handle) (chars []uint16) {
 	for n := 1; n < len(places) && n <= int(contents[0].value); n++ {
-		piece := contents[n].value
-		if contents[n].source == regalloc.RemovedObject {
-			piece = objects[piece].Value()
-		}
-		chars = w.s.Thread.AppendPiece(chars, places[n].Kind, piece)
+		chars = w.s.Leaf().AppendPiece(chars, places[n].Kind, w.raw(contents[n], objects))
 	}
 	return chars
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -41,34 +40,17 @@ type cursor struct {
 
 // next returns Latin-1 or UTF-16 bytes, and the String that holds them if there is one.
 func (c *cursor) next(piece class.Kind) (text []byte, wide bool, holder object.Ref) {
+	v := c.operands[0]
 	if piece == constantPiece {
-		holder = c.l.Load(object.Ref(c.operands[len(c.operands)-1]), vm.ElementOffset(class.Reference, c.taken))
+		v = vm.Value(c.l.Load(object.Ref(c.operands[len(c.operands)-1]), vm.ElementOffset(class.Reference, c.taken)))
 		c.taken++
-		text, wide = c.l.StringBytes(holder)
-		return text, wide, holder
+	} else {
+		c.operands = c.operands[1:]
 	}
-	v, text := c.operands[0], c.digits[:0]
-	c.operands = c.operands[1:]
-	switch piece {
-	case stringPiece:
-		if holder = object.Ref(v); holder == object.Null {
-			text = append(text, "null"...)
-		} else {
-			text, wide = c.l.StringBytes(holder)
-		}
-	case class.Boolean:
-		text = strconv.AppendBool(text, v.Int() != 0)
-	case class.Char:
-		if wide = uint16(v) > math.MaxUint8; wide {
-			text = binary.NativeEndian.AppendUint16(text, uint16(v))
-		} else {
-			text = append(text, byte(v))
-		}
-	case class.Int:
-		text = strconv.AppendInt(text, int64(v.Int()), 10)
-	default:
-		text = strconv.AppendInt(text, v.Long(), 10)
+	if piece == constantPiece || piece == stringPiece {
+		piece, holder = class.Reference, object.Ref(v)
 	}
+	text, wide = c.l.PieceText(piece, v, c.digits[:0])
 	return text, wide, holder
 }
 

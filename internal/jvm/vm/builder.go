@@ -1,27 +1,37 @@
 package vm
 
 import (
+	"encoding/binary"
+	"math"
 	"strconv"
-	"unicode/utf16"
 
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/library"
 )
 
-// AppendPiece adds to some characters what a StringBuilder would for a string, an integer, a char or a boolean.
-func (t *Thread) AppendPiece(chars []uint16, k class.Kind, v Value) []uint16 {
-	ascii := strconv.FormatInt(v.Long(), 10)
+// PieceText returns a piece of a concatenation as Latin-1 or UTF-16: a String's bytes in place,
+// or else those of null, an integer, a char or a boolean, appended to a buffer.
+func (l Leaf) PieceText(k class.Kind, v Value, buffer []byte) (text []byte, wide bool) {
 	switch {
-	case k == class.Char:
-		return append(chars, uint16(v))
-	case k == class.Boolean:
-		ascii = strconv.FormatBool(v.Bool())
-	case k == class.Reference && v.Handle() != Null:
-		return append(chars, t.text(t.ref(v.Handle())).chars()...)
+	case k == class.Reference && object.Ref(v) != object.Null:
+		return l.StringBytes(object.Ref(v))
 	case k == class.Reference:
-		ascii = "null"
+		return append(buffer, "null"...), false
+	case k == class.Boolean:
+		return strconv.AppendBool(buffer, v.Int() != 0), false
+	case k == class.Char && uint16(v) > math.MaxUint8:
+		return binary.NativeEndian.AppendUint16(buffer, uint16(v)), true
+	case k == class.Char:
+		return append(buffer, byte(v)), false
 	}
-	return append(chars, utf16.Encode([]rune(ascii))...)
+	return strconv.AppendInt(buffer, v.Narrow(k).Long(), 10), false
+}
+
+// AppendPiece adds the characters of [Leaf.PieceText] to others.
+func (l Leaf) AppendPiece(chars []uint16, k class.Kind, v Value) []uint16 {
+	bytes, wide := l.PieceText(k, v, nil)
+	return append(chars, text{bytes, wide}.chars()...)
 }
 
 // FillBuilder gives a StringBuilder, on which no constructor has run, its content.

@@ -124,7 +124,7 @@ func (t *Thread) Step() error {
 
 // hurry follows work of any length that counts as one step towards a poll.
 func (t *Thread) hurry() {
-	if t.watch.due() || t.vm.halted.Load() {
+	if t.watch.due() || t.vm.halted.Load() || t.stack.Mutator.PauseWanted() {
 		t.stack.Countdown = 0
 	}
 }

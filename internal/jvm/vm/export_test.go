@@ -10,3 +10,5 @@ func (t *Thread) StopOf(other *Thread) Handle { return t.handle(other.stopWith) 
 
 // LimitThreads pretends that the machine has memory for n threads.
 func (vm *VM) LimitThreads(n int) { vm.threads.memory = uint64(n) * memoryPerThread }
+
+func (t *Thread) PauseWanted() bool { return t.stack.Mutator.PauseWanted() }

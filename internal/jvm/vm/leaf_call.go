@@ -63,7 +63,7 @@ func (s *Stack) CallLeaf(fp unsafe.Pointer, entry class.Address, number uint32) 
 	*(*uintptr)(unsafe.Add(fp, CallOffset)), *(*uint64)(unsafe.Add(fp, EntryOffset)) = uintptr(unsafe.Pointer(vm.stubs.compiled)), uint64(entry)
 	leaf := &(*vm.leaves.all.Load())[number]
 	result, err := leaf.run(Leaf{t}, (*[mostParameters]Value)(fp)[:leaf.params])
-	if t.watch.alarm != nil || vm.halted.Load() {
+	if t.watch.alarm != nil || vm.halted.Load() || s.Mutator.PauseWanted() {
 		t.hurry()
 	}
 	if leaf.narrow != class.Void {

@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -62,6 +61,8 @@ type waitTable struct {
 	mu        sync.Mutex
 	monitors  map[object.Ref]*monitor
 	unmounted unmountedTable
+
+	oneProcessor bool // so a lock's owner cannot run while another thread spins
 }
 
 func (ms *Monitors) lockBits(r object.Ref) uint64 {
@@ -114,7 +115,7 @@ func (ms *Monitors) Lock(h Handle) error {
 func (ms *Monitors) spin(r object.Ref) (acquired bool) {
 	const firstPauses, mostPauses = 4, 256
 	for pauses := firstPauses; !ms.changeLock(r, object.Unlocked, object.Locked); pauses *= 2 {
-		if pauses > mostPauses || pauses == firstPauses && runtime.GOMAXPROCS(0) == 1 { // then the owner is not running
+		if pauses > mostPauses || ms.t.vm.waits.oneProcessor {
 			return false
 		}
 		for range pauses {

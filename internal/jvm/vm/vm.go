@@ -21,6 +21,7 @@ import (
 	"io"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -103,6 +104,7 @@ func New(cfg Config, parts Parts) (*VM, error) {
 		Metaspace: class.NewMetaspace(cfg.Classes.Metaspace),
 	}
 	vm.threads.init()
+	vm.waits.oneProcessor = runtime.GOMAXPROCS(0) == 1
 	vm.waits.monitors, vm.waits.unmounted.wake = map[object.Ref]*monitor{}, make(chan struct{}, 1)
 	vm.loaders.loaders, vm.loaders.modules = map[int32]*class.Loader{}, map[int32]*class.Module{}
 	var err error

@@ -88,7 +88,11 @@ func (h *hold) extend(f *Func) {
 	for range header.Preds[1:] {
 		taken.Args = append(taken.Args, next)
 	}
-	sum.Block, next.Block, header.Values = header, header, slices.Insert(header.Values, 0, sum, next)
+	first := 0
+	if h.loop.head() != nil { // which stays first
+		first = 1
+	}
+	sum.Block, next.Block, header.Values = header, header, slices.Insert(header.Values, first, sum, next)
 
 	type release struct{ unlock, count *Value }
 	var releases []release
@@ -110,7 +114,10 @@ func (h *hold) extend(f *Func) {
 	}
 	f.onlyIf(h.lock, Eq, taken)
 	for _, v := range append(h.polls, h.unlock) {
-		f.onlyIf(v, Eq, next)
+		if f.onlyIf(v, Eq, next); v.Op == Poll && f.Has(Spend, class.Int) {
+			spend := f.NewValue(Spend, class.Void, f.Int(tripsPerHold-1))
+			spend.Block, v.Block.Values = v.Block, slices.Insert(v.Block.Values, 0, spend)
+		}
 	}
 }
 

@@ -70,6 +70,9 @@ func (r *routine) crc(polynomial uint32, castagnoli bool) {
 	r.ArithConst(x64.Cmp, 4, x64.R(cx), 4)
 	r.JumpIf(x64.Below, r.decline)
 	r.elements(si, bx, 1)
+	r.Move(4, ax, cx)
+	r.Shift(x64.ShiftRight, 4, ax, 6) // each vector counts towards a poll
+	r.Arith(x64.Sub, 8, countdown, x64.R(ax))
 	r.Address(crcConstants, constants)
 	r.Op(x64.Load, 4, di, argument(0))
 	invert(di)
