@@ -93,9 +93,15 @@ func (w *Walker) Frames() iter.Seq[Frame] {
 }
 
 // Parameter returns a reference parameter of a frame that [Walker.Frames] has
-// just yielded. The method must be bytecode that never assigns to it.
+// just yielded. The method must be bytecode that lets the parameter escape later.
 func (w *Walker) Parameter(f Frame, n int) Handle {
-	return w.t.handle(object.Ref(*Position{FP: f.fp}.Register(uint16(n))))
+	word := uint16(n)
+	if f.scope != nil {
+		if word = f.at.Detail.WordOf(f.scope, word); word == NoWord { // the one constant is null
+			return Null
+		}
+	}
+	return w.t.handle(object.Ref(*Position{FP: f.fp}.Register(word)))
 }
 
 // FrameMonitors returns the objects whose monitors one of a thread's frames

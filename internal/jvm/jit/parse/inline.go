@@ -95,7 +95,7 @@ func Refusal(code *ir.Code) error {
 		return errRegisters
 	case code.ChecksLocks:
 		return errLocking
-	case m.Class.Loader.IsBoot() && (m.Name == "executePrivileged" || m.Name == "runWith" || m.Name == "reserveMemory"):
+	case m.Class.Loader.IsBoot() && m.Name == "reserveMemory":
 		return errParameters
 	}
 	return nil
