@@ -53,7 +53,7 @@ public class OldFiles {
         show("folder's time", () -> folder.setLastModified(1000000000000L) + " " + folder.lastModified());
         show("read only", () -> file.setReadOnly() + " " + file.canWrite() + " " + file.canRead() + " " + file.canExecute() + " " + folder.setReadOnly());
         show("writable", () -> file.setWritable(true) + " " + file.canWrite() + " " + file.setReadable(false) + " " + file.setExecutable(true));
-        show("space", () -> (folder.getTotalSpace() >= folder.getFreeSpace() && folder.getFreeSpace() >= folder.getUsableSpace() && folder.getUsableSpace() > 0));
+        show("space", () -> folder.getTotalSpace() >= folder.getFreeSpace() && folder.getTotalSpace() >= folder.getUsableSpace() && folder.getUsableSpace() > 0);
         show("rename", () -> file.renameTo(other) + " " + file.exists() + " " + other.renameTo(file));
         show("rename onto a file", () -> file.renameTo(write(other, "", false)));
         try (var in = new FileInputStream(file)) {

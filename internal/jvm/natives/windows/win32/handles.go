@@ -98,7 +98,7 @@ func (tb *table) standardEntry(f *os.File, ownsProcess bool) *entry {
 	if h == 0 || h == windows.InvalidHandle { // the process was started without it
 		return nil
 	}
-	if ownsProcess && tb.open[int64(h)] == nil {
+	if ownsProcess && ownStreams(h) == 1 { // a parent may give one handle for two
 		return tb.add(h, func(windows.Handle) error { return f.Close() }) // so that its peer sees the end
 	}
 	own, err := Duplicate(h, false)
@@ -135,15 +135,21 @@ func (tb *table) Close() error {
 	tb.open = nil
 	tb.mu.Unlock()
 	for _, e := range open {
-		if e.leave(); !isOwnStream(e.handle) {
+		if e.leave(); ownStreams(e.handle) == 0 {
 			_ = tb.release(e) // nobody is left to tell
 		}
 	}
 	return nil
 }
 
-func isOwnStream(h windows.Handle) bool {
-	return h == windows.Stdin || h == windows.Stdout || h == windows.Stderr
+// ownStreams counts the process's standard streams that have a handle.
+func ownStreams(h windows.Handle) (n int) {
+	for _, stream := range []windows.Handle{windows.Stdin, windows.Stdout, windows.Stderr} {
+		if h == stream {
+			n++
+		}
+	}
+	return n
 }
 
 func (tb *table) find(h int64) *entry {
