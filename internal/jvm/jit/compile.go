@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
@@ -16,6 +15,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/jit/parse"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/clock"
 )
 
 // stressSpan is how far into a method the stress mode may put its trap.
@@ -68,9 +68,9 @@ func (c *Compiler) compile(s *vm.Stack, code *ir.Code, start int) {
 
 // attempt does a part of a job. Compiling changes nothing that the program sees, so it can do without.
 func (c *Compiler) attempt(j *job, part func() error) {
-	began := time.Now()
+	began := clock.Now()
 	defer func() {
-		c.spent.Add(int64(time.Since(began)))
+		c.spent.Add(int64(clock.Since(began)))
 		if cause := recover(); cause != nil {
 			if j.err = fmt.Errorf("a fault in the compiler: %v", cause); c.config.Verify {
 				j.fault = fmt.Sprintf("%v, compiling %s\n%s", cause, nameOf(j.unit.code.Method), debug.Stack())
@@ -198,6 +198,6 @@ func (c *Compiler) report(u *unit, note string) {
 		loop, at = '%', fmt.Sprintf(" @ %d", u.code.BCI(u.start))
 	}
 	line := fmt.Sprintf("%7d %4d %c     %s%s (%d bytes)   %s",
-		time.Since(c.vm.Started).Milliseconds(), u.number, loop, nameOf(m), at, len(m.Code.Bytes), note)
+		clock.Since(c.vm.Started).Milliseconds(), u.number, loop, nameOf(m), at, len(m.Code.Bytes), note)
 	_, _ = fmt.Fprintln(c.vm.Streams().Stdout, strings.TrimRight(line, " "))
 }

@@ -121,8 +121,8 @@ func (p *Program) javac(ctx context.Context, r Request, paths []string) (*exec.C
 	if err := os.WriteFile(file, []byte(words.String()), 0o600); err != nil {
 		return nil, err
 	}
-	// The compiler's run is short, and should leave no counter file.
-	cmd := exec.CommandContext(ctx, r.Javac, "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData",
+	// The compiler's run is short, and should leave no counter file. Its VM's warnings are not about the source.
+	cmd := exec.CommandContext(ctx, r.Javac, "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData", "-J-XX:-PrintWarnings",
 		"-J-Dfile.encoding=UTF-8", "-J-Dstdout.encoding=UTF-8", "-J-Dstderr.encoding=UTF-8", "@"+file)
 	// Options in the environment are meant for the program. The locale decides which file names javac can spell.
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {

@@ -14,7 +14,7 @@ var (
 	coarse0, fine0 = time.Now(), Monotonic()
 )
 
-func read(function uintptr) (n time.Duration) {
+func read(function uintptr) (n int64) {
 	_, _, _ = syscall.SyscallN(function, uintptr(unsafe.Pointer(&n))) // neither can fail
 	return n
 }
@@ -22,8 +22,9 @@ func read(function uintptr) (n time.Duration) {
 // Monotonic reads the system's clock that is never set. Go's own readings start
 // from a point that other processes do not know.
 func Monotonic() time.Duration {
+	const second = int64(time.Second)
 	count := read(counter)
-	return count/perSecond*time.Second + count%perSecond*time.Second/perSecond
+	return time.Duration(count/perSecond*second + count%perSecond*second/perSecond)
 }
 
 // now corrects Go's reading, which moves only at the scheduler's ticks, up to 16 ms apart.

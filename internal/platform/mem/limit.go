@@ -5,10 +5,6 @@ import (
 	"math"
 )
 
-// What no region may take of a limit, since the process dies if Go's own heap cannot grow.
-// That takes addresses 64 MiB at a time, and makes them writable as it needs them.
-const addressHeadroom, dataHeadroom = 128 << 20, 48 << 20
-
 // A usage is what a mapping counts as.
 type usage int
 

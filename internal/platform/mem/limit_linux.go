@@ -8,6 +8,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// What no region may take of a limit, since the process dies if Go's own heap cannot grow.
+// That takes addresses 64 MiB at a time, and makes them writable as it needs them.
+const addressHeadroom, dataHeadroom = 128 << 20, 48 << 20
+
 // limits returns those in force for a mapping.
 func limits(uses usage) (found []limit) {
 	var pages []string

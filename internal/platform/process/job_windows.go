@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -26,7 +27,12 @@ func RunTied(cmd *exec.Cmd) error {
 		return err
 	}
 	defer windows.CloseHandle(job) //nolint:errcheck // it is open
-	return runIn(job, cmd)
+	// A process that the system has started for the command, such as Wine's desktop, may keep its pipes open.
+	cmd.WaitDelay = cmp.Or(cmd.WaitDelay, time.Second)
+	if err := runIn(job, cmd); !errors.Is(err, exec.ErrWaitDelay) {
+		return err
+	}
+	return nil
 }
 
 // RunShell runs a command line in the system's shell. All that it has started is killed

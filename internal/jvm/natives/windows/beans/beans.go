@@ -71,7 +71,7 @@ const (
 
 func loadGetter(signature string, whose int) native.Method {
 	return native.Leaf1(signature, func(l native.Leaf, _ object.Ref) float64 {
-		const tick = 100 * time.Nanosecond
+		const tick = 100                     // nanoseconds
 		var idle, kernel, user time.Duration // the kernel's time includes the idle
 		if dll.Check(getSystemTimes.Call(uintptr(unsafe.Pointer(&idle)), uintptr(unsafe.Pointer(&kernel)), uintptr(unsafe.Pointer(&user)))) != nil {
 			return -1

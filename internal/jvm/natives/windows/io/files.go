@@ -247,7 +247,7 @@ func namesIn(folder string) (names []string, _ error) {
 	} else if err != nil {
 		return nil, err
 	}
-	defer windows.FindClose(h) //nolint:errcheck // it is open
+	defer windows.FindClose(h)
 	for ; err == nil; err = windows.FindNextFile(h, &found) {
 		if name := windows.UTF16ToString(found.FileName[:]); name != "." && name != ".." {
 			names = append(names, name)
