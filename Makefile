@@ -23,9 +23,9 @@ test:
 	goreleaser=$$(scripts/need goreleaser) && qemu=$$(scripts/need qemu) && \
 		$(WITH_JDK) go test -count 1 ./internal/ship -goreleaser "$$goreleaser" -qemu "$$qemu"
 
-# What differs most between JDKs, on the later ones.
+# What differs most between JDKs, on the later ones and on that for Windows.
 LATER_CASES = Dates|FileSystem|Handles|Modules|PlatformBeans|Processes|Reflection|SharedArenas|Sockets|ThreadTimes|VirtualPinning|Walker
-test-jdks:
+test-jdks: test-windows
 	scripts/need apps
 	for jdk in jdk21 jdk25; do \
 		JAVA_HOME=$$(scripts/need $$jdk) && export JAVA_HOME && \
