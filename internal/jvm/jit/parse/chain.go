@@ -58,7 +58,9 @@ func (a *activation) link(ch *chain, m *class.Method, args []*ssa.Value) *ssa.Va
 	}
 	kind := m.Traits().Params[1]
 	keep := func(offset int, kind class.Kind, x *ssa.Value) {
-		a.initialize(builder, &class.Field{Offset: uintptr(offset), Kind: kind}, x)
+		v := a.f.NewValue(ssa.Store, class.Void, builder, x)
+		v.Aux, v.Memory = int64(offset), kind
+		a.store(v)
 	}
 	keep(0, class.Int, a.f.Int(int64(len(ch.pieces)+1)))
 	keep(8*(len(ch.pieces)+1), kind, args[1])

@@ -97,7 +97,7 @@ func (q *quickPath) joinPieces(pieces []piece, mayShare bool) *ssa.Value {
 // initialize writes a field of a new object.
 func (a *activation) initialize(obj *ssa.Value, f *class.Field, value *ssa.Value) {
 	v := a.f.NewValue(ssa.Store, class.Void, obj, value)
-	v.Aux, v.Memory = int64(f.Offset), f.Kind
+	v.Aux, v.Memory, v.Touches = int64(f.Offset), f.Kind, ssa.Field(f)
 	a.store(v)
 }
 
