@@ -108,14 +108,16 @@ func (e *emitter) isInstance(v *ssa.Value, obj x64.Reg, done x64.Label) {
 		return
 	}
 	slot := backend.RecordSlots + 8*int32(want.Serial%class.RecordSlots)
-	e.ArithConst(x64.Cmp, 4, x64.At(ax, slot), int32(want.Serial))
+	e.Op(x64.Load, 8, dx, x64.At(ax, slot)) // all at once, since two threads may each find it empty and fill it
+	e.ArithConst(x64.Cmp, 4, x64.R(dx), int32(want.Serial))
 	e.JumpIf(x64.NotEqual, e.Rarely(func() {
 		e.MoveConst(dx, int64(want.Serial))
 		e.askTable(v)
 		e.fillSlot(obj, slot, want.Serial)
 		e.Jump(done)
 	}))
-	e.ArithConst(x64.Cmp, 4, x64.At(ax, slot+4), int32(class.IsSubtype))
+	e.Shift(x64.ShiftRight, 8, dx, 32)
+	e.ArithConst(x64.Cmp, 4, x64.R(dx), int32(class.IsSubtype))
 }
 
 // fillSlot copies a table's answer, AX, to a slot of an object's record if that is empty. It sets the flags as askTable does.

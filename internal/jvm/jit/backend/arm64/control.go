@@ -50,11 +50,13 @@ func (e *emitter) Branch(v *ssa.Value, args []a64.Reg) {
 		e.jumpTable(v, args[0])
 	case v.Op == ssa.Return:
 		e.leave(v, args)
-	case e.IsNext(succs[0]):
-		e.jumpWhen(false, v, args, e.LabelOf(succs[1]))
 	default:
-		if e.jumpWhen(true, v, args, e.LabelOf(succs[0])); !e.IsNext(succs[1]) {
-			e.Jump(e.LabelOf(succs[1]))
+		holds, taken, other := true, succs[0], succs[1]
+		if e.IsNext(taken) || !e.IsNext(other) && (taken.Unlikely || taken.Cold) {
+			holds, taken, other = false, other, taken
+		}
+		if e.jumpWhen(holds, v, args, e.LabelOf(taken)); !e.IsNext(other) {
+			e.Jump(e.LabelOf(other))
 		}
 	}
 }

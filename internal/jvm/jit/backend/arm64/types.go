@@ -107,12 +107,27 @@ func (e *emitter) isInstance(v *ssa.Value, args []a64.Reg, done a64.Label) {
 		e.CompareConst(4, t0, int64(c.ID))
 		return
 	}
-	e.MoveConst(t1, int64(want.Serial))
-	e.askTable(v)
+	slot := backend.RecordSlots + 8*int32(want.Serial%class.RecordSlots)
+	e.Load(8, t1, a64.At(t0, slot))
+	e.CompareConst(4, t1, int64(want.Serial))
+	e.JumpIf(a64.NotEqual, e.Rarely(func() {
+		e.MoveConst(t1, int64(want.Serial))
+		e.askTable(v)
+		e.typeID(t1, v, args, 0)
+		e.recordOf(t1, t1)
+		e.Load(8, t2, a64.At(t1, slot))
+		e.JumpIfZero(a64.NotEqual, 8, t2, done)
+		e.MoveConst(t2, int64(want.Serial))
+		e.AddScaled(t2, t2, t0, 1<<32)
+		e.Store(8, t2, a64.At(t1, slot))
+		e.Jump(done)
+	}))
+	e.OpConst(a64.ShiftRight, 8, t1, t1, 32)
+	e.CompareConst(4, t1, int64(class.IsSubtype))
 }
 
 // askTable sets the flags to Equal if the record t0 is a subtype of the class
-// with the serial number t1. If its table does not say, Go does.
+// with the serial number t1. If its table does not say, Go does. The answer is in t0.
 func (e *emitter) askTable(v *ssa.Value) {
 	e.CallAddress(e.target.Lookup)
 	e.CompareConst(4, t0, 0)
