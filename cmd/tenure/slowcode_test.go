@@ -20,8 +20,8 @@ func TestSlowCode(t *testing.T) {
 		return output(t, slices.Concat([]string{binary(), "run", "-cp", classes, "-XX:+PrintSlowCode"}, words)...)
 	}
 	t.Run("exceptions stay in compiled code", func(t *testing.T) {
-		const want = "1252329134 600000\nHot code that is not compiled (calls and trips):\nRepeated ways back to the interpreter:\nHot calls of Go"
-		if got := run(t, "Thrower"); !strings.HasPrefix(got, want) {
+		const want = "1252329134 650000\nHot code that is not compiled (calls and trips):\nRepeated ways back to the interpreter:\nHot calls of Go"
+		if got := run(t, "-XX:+VerifyCompiler", "Thrower"); !strings.HasPrefix(got, want) {
 			t.Errorf("got\n%s\nwant it to begin with\n%s", got, want)
 		}
 	})

@@ -22,11 +22,21 @@ public class Thrower {
         }
     }
 
+    static final boolean FAIL_FAST = INTS.length > 0;
+
+    /** The call is cold, and its handler is all that ends the loop. */
+    static int firstFailure(int from) {
+        int n = from;
+        for (; ; n++) if (n % 100 == 0) try { unwind(9, 0); } catch (Throwable e) { if (FAIL_FAST) break; }
+        return n;
+    }
+
     @SuppressWarnings("removal")
     public static void main(String[] args) {
         long sum = 0;
         for (int n = 0; n < 100_000; n++) {
             if (args.length > 0) sum += AccessController.doPrivileged((PrivilegedAction<Integer>) () -> 1);
+            if (n % 20 == 0) firstFailure(1);
             try { sum += unwind(5, n); } catch (RuntimeException e) { sum += e.getClass().getName().length(); }
         }
         System.out.println(sum + " " + cleaned);

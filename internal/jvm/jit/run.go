@@ -84,13 +84,14 @@ func (c *Compiler) serve(s *vm.Stack, ctx *backend.Context) error {
 		}
 		s.Position = vm.Position{FP: fp, Machine: ctx.Address}
 		u, exit := c.exitAt(ctx.Address)
-		if exit.Op == ssa.Trap {
+		switch exit.Op {
+		case ssa.Trap:
 			if exit.Reason == ssa.OuterLoop {
 				hasten(&exit.Scope.Code.Instrs[exit.Scope.Index])
 			}
 			c.trapped(u, exit)
 			return c.Deoptimize(s)
-		} else if exit.Op == ssa.Throw {
+		case ssa.Throw:
 			return (&waiting{c, s, u, exit}).throw()
 		}
 		c.slow.noteExit(exit)

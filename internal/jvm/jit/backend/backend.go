@@ -36,7 +36,8 @@ type Processor interface {
 	// AssembleRoutine returns the code for an intrinsic of the engine [intrinsic.Routine].
 	// If it returns nil, the method runs as any other.
 	AssembleRoutine(*Target, intrinsic.ID) Image
-	// AssembleCall returns a call of an address, as short as what follows any call up to the next exit.
+	// AssembleCall returns a call of an address, to be written over what follows a call in code that will not run
+	// again. It must be no longer than the code from one call's return address to the next one's, or to the end.
 	AssembleCall(address uintptr) Image
 }
 

@@ -69,7 +69,9 @@ type Emission struct {
 	later  []func()   // the rare paths, which go at the end
 	faults map[uint32]asm.Label
 
-	landings map[*ssa.Block]*regalloc.Exit // for a block that starts with a Caught, its call
+	// By the block that starts with a Caught: its call, and the offset of its own exit. Either may be laid out first.
+	calls    map[*ssa.Block]*regalloc.Exit
+	landings map[*ssa.Block]uint32
 }
 
 // Assemble returns the code of a method, or of a loop in it.
@@ -80,7 +82,8 @@ func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
 		scratch = new(regalloc.Allocation)
 	}
 	defer t.scratch.Put(scratch)
-	e := &Emission{Target: t, Alloc: scratch.Redo(f, t.Processor.Registers()), landings: map[*ssa.Block]*regalloc.Exit{}}
+	e := &Emission{Target: t, Alloc: scratch.Redo(f, t.Processor.Registers())}
+	e.calls, e.landings = map[*ssa.Block]*regalloc.Exit{}, map[*ssa.Block]uint32{}
 	const mostWords = 1 << 14
 	if e.Alloc.Words > mostWords {
 		return nil, errors.New("the frame is too large")
@@ -116,6 +119,9 @@ func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
 			e.out.AlignLoop()
 		}
 		e.block(b)
+	}
+	for b, call := range e.calls {
+		call.Landing = e.landings[b]
 	}
 	for ; len(e.later) > 0; e.later = e.later[1:] { // one may add another
 		e.later[0]()
@@ -257,13 +263,13 @@ func (e *Emission) value(v *ssa.Value, result regalloc.Register, args []regalloc
 		e.Wait(v)
 	case v.Op == ssa.Caught: // only ever resumed
 		e.Wait(v)
-		e.landings[v.Block].Landing = uint32(e.out.Len())
+		e.landings[v.Block] = uint32(e.out.Len())
 	case v.Op < ssa.Call:
 		e.out.Runtime(v, result, args)
 	case v.Op.IsCall():
 		e.out.Call(v, result, args)
 	case v.Op == ssa.Landing:
-		e.landings[v.Block.Succs[1]] = e.Result.List[len(e.Result.List)-1]
+		e.calls[v.Block.Succs[1]] = e.Result.List[len(e.Result.List)-1]
 		fallthrough
 	case v.Op == ssa.Goto:
 		for _, m := range e.moves[v.Block.Index] {

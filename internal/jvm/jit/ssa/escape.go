@@ -158,6 +158,9 @@ func (e *escapes) noteUses(v *Value) {
 func (e *escapes) isReadOrMerged(store *Value) bool {
 	return slices.ContainsFunc(e.f.Blocks, func(b *Block) bool {
 		return slices.ContainsFunc(b.Values, func(v *Value) bool {
+			if v.Op == KeepAlive { // which reads every field
+				return slices.Contains(v.Args, store.Args[0])
+			}
 			return (v.Op == Load || v.Op == Store && b != store.Block) && v.Aux == store.Aux && v.Args[0] == store.Args[0]
 		})
 	})

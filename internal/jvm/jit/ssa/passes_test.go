@@ -103,6 +103,8 @@ func TestEscape(t *testing.T) {
 			"If < x y -> 2 1 | 1: Goto -> 3 | 2: Goto -> 3 | 3: t1=Phi x 0; Return t1"},
 		{"an object in an object", "o=New #A; i=New #B; Store +12 i x; Store.L +12 o i; j=Load.L +12 o; a=Load +12 j; Return a", "Return x"},
 		{"a fence keeps the contents", "o=New #A; Store.L +12 o p; KeepAlive o; Return", "KeepAlive p; Return"},
+		{"an object may hold itself", "o=New #A; Store.L +12 o o; Return", "Return"},
+		{"unless a fence would keep it", "o=New #A; Store.L +12 o o; KeepAlive o; Return", "o=New #A; Store +12 o o; KeepAlive o; Return"},
 		{"a short array", "o=NewArray #[I 16; StoreElement o x 15; a=LoadElement o 15; Return a", "Return x"},
 		{"a long array", "o=NewArray #[I 17; a=LoadElement o 0; Return a", unchanged},
 		{"a variable index", "o=NewArray #[I 2; a=LoadElement o x; Return a", unchanged},

@@ -1,0 +1,127 @@
+package jit
+
+import (
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/vm"
+)
+
+const (
+	hotCalls = 6 * vm.CallsPerNotice
+	// hotTrips is HotSpot's figure. Compiled code forgets dead variables, so
+	// entering a loop sooner would change which of them keep objects alive.
+	hotTrips     = 60_000
+	tripsPerCall = 16
+	// A few traps cost less than compiling again, by which time more is known.
+	toleratedTraps = 24
+	mostDoublings  = 10
+	// Entering machine code from the interpreter costs about as much as this many instructions.
+	tinyMethod = 12
+	// A method that has been compiled from more instructions than this is called, not inlined.
+	outlinedSize = 320
+)
+
+// Started implements [vm.Compiler].
+func (c *Compiler) Started(s *vm.Stack, code *ir.Code) {
+	e := c.entryOf(code.Method)
+	if e.Machine == c.target.Interpret && (e.Heat >= hotCalls || c.config.CompileAll) && c.mu.TryLock() {
+		// A thread that finds the compiler busy goes on interpreting.
+		c.compileMethod(s, code, e)
+		c.mu.Unlock()
+		c.Take(s, code.Method.Entry)
+	}
+}
+
+// Take implements [vm.Compiler].
+func (c *Compiler) Take(s *vm.Stack, entry class.Address) bool {
+	if address := c.vm.Classes.Space.Entry(entry).Machine; address != c.target.Interpret {
+		c.jump(s, c.cache.unitAt(address))
+	}
+	return s.Jump != 0
+}
+
+func (c *Compiler) compileMethod(s *vm.Stack, code *ir.Code, e *class.Entry) {
+	m, all := c.methodOf(code), c.config.CompileAll
+	c.bindRoutines()
+	threshold := uint32(hotCalls) << min(m.discards/2, mostDoublings)
+	if all {
+		threshold = 1<<min(m.discards, mostDoublings) - 1
+	}
+	if e.Machine == c.target.Interpret && e.Heat >= threshold && !c.isPending(s, m, -1) && c.mayCompile(code, m) {
+		c.compile(s, code, -1)
+	}
+}
+
+func (c *Compiler) mayCompile(code *ir.Code, m *method) bool {
+	if m.refused {
+		c.slow.noteRefusal(code.Method, m.failure)
+	} else if c.full {
+		c.slow.noteRefusal(code.Method, errCacheFull)
+	}
+	return !m.refused && !c.full
+}
+
+// Looped implements [vm.Compiler].
+func (c *Compiler) Looped(s *vm.Stack, code *ir.Code) {
+	c.entryOf(code.Method).Heat += vm.TripsPerNotice / tripsPerCall * uint32(vm.Bool(c.entryOf(code.Method).Heat >= vm.CallsPerNotice/4))
+	trips, start := *s.PC.Trips(), code.IndexOf(s.PC)
+	if s.PC.Op == ir.Loop {
+		start = code.Target(start)
+	}
+	if trips < hotTrips && !c.config.CompileAll || !c.mu.TryLock() {
+		return
+	}
+	defer c.mu.Unlock()
+	c.continueAt(s, code, start, trips)
+}
+
+// Declined implements [vm.Compiler]. The entry must go on leading to the intrinsic, so the
+// bytecode is compiled and entered as a loop at its first instruction would be.
+func (c *Compiler) Declined(s *vm.Stack, code *ir.Code) {
+	if !c.mu.TryLock() {
+		return
+	}
+	defer c.mu.Unlock()
+	m := c.methodOf(code)
+	if m.declines++; m.declines >= hotCalls || c.config.CompileAll {
+		c.continueAt(s, code, 0, uint32(m.declines))
+	}
+}
+
+// continueAt has the frame on top go on in machine code, from an instruction that it has reached so often.
+func (c *Compiler) continueAt(s *vm.Stack, code *ir.Code, start int, trips uint32) {
+	m := c.methodOf(code)
+	switch u, tried := m.loops[start]; {
+	case tried && u == nil:
+		c.slow.noteRefusal(code.Method, m.failure)
+	case tried, c.isPending(s, m, start), !c.mayCompile(code, m):
+	case m.discards < mostDoublings || trips%(vm.TripsPerNotice<<min(m.discards/2, mostDoublings)) == 0:
+		if m.loops == nil {
+			m.loops = map[int]*unit{}
+		}
+		c.compile(s, code, start)
+		// Its next call is likely to loop as long.
+		e := c.entryOf(code.Method)
+		e.Heat = max(e.Heat, hotCalls) | (vm.CallsPerNotice - 1)
+	}
+	c.jump(s, m.loops[start])
+}
+
+// hasten makes a Loop or Poll instruction hot at its next trip.
+func hasten(loop *ir.Instr) { *loop.Trips() = max(*loop.Trips(), hotTrips) | (vm.TripsPerNotice - 1) }
+
+// jump has the interpreted frame on top go on in a unit's code, if there is room.
+func (c *Compiler) jump(s *vm.Stack, u *unit) {
+	if u == nil || uintptr(s.FP)+u.stack > uintptr(s.Limit) {
+		return
+	}
+	if s.Jump = u.address + u.body; c.vm.InterpretedCall(s.Position) != nil {
+		*s.ReturnAddress() = c.target.WayOut
+	}
+}
+
+// outlined reports whether a method is a routine, or has much code of its own.
+func (c *Compiler) outlined(m *class.Method) bool {
+	address := c.entryOf(m).Machine
+	return address != c.target.Interpret && c.cache.unitAt(address) == nil || c.methodOf(c.vm.Code(m)).parsed > outlinedSize
+}
