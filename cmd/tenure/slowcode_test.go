@@ -21,21 +21,19 @@ func TestSlowCode(t *testing.T) {
 	}
 	t.Run("exceptions stay in compiled code", func(t *testing.T) {
 		const want = "1252329134 650000\nHot code that is not compiled (calls and trips):\nRepeated ways back to the interpreter:\nHot calls of Go"
-		if got := run(t, "-XX:+VerifyCompiler", "Thrower"); !strings.HasPrefix(got, want) {
+		if got := run(t, "-XX:+VerifyCompiler", "Thrower", "100000"); !strings.HasPrefix(got, want) {
 			t.Errorf("got\n%s\nwant it to begin with\n%s", got, want)
 		}
 	})
-	t.Run("each entry has its reason", func(t *testing.T) {
-		got := run(t, "-Xlog:exceptions:file="+os.DevNull, "Thrower", "slow")
-		for _, want := range []string{
-			`\d+  java.security.AccessController::executePrivileged: the VM reads its parameters`,
-			`\d+  Thrower::fail @ \d+ \(line \d+\): forced`, `\d+  java.lang.Throwable::fillInStackTrace: native`,
-		} {
-			if !regexp.MustCompile(want).MatchString(got) {
-				t.Errorf("no %s in\n%s", want, got)
-			}
+	for want, words := range map[string][]string{
+		`Thrower::unwind: the code cache is full`:       {"-Xcomp", "-XX:ReservedCodeCacheSize=64k", "Thrower", "1000"},
+		`Thrower::fail @ \d+ \(line \d+\): forced`:      {"-Xlog:exceptions:file=" + os.DevNull, "Thrower", "5000"},
+		`java.lang.Throwable::fillInStackTrace: native`: {"Thrower", "30000"},
+	} {
+		if got := run(t, words...); !regexp.MustCompile(`\d  ` + want).MatchString(got) {
+			t.Errorf("no %s in\n%s", want, got)
 		}
-	})
+	}
 }
 
 func TestLargestMethodIsCompiled(t *testing.T) {

@@ -1,6 +1,4 @@
-import java.security.*;
-
-/** Throws and catches in every way, often; or, with an argument, does what stays slow. */
+/** Throws and catches in every way, often. */
 public class Thrower {
     static final int[] INTS = new int[4];
     static final Object[] THINGS = {"text", 1, null}, STRINGS = new String[1];
@@ -31,11 +29,9 @@ public class Thrower {
         return n;
     }
 
-    @SuppressWarnings("removal")
     public static void main(String[] args) {
         long sum = 0;
-        for (int n = 0; n < 100_000; n++) {
-            if (args.length > 0) sum += AccessController.doPrivileged((PrivilegedAction<Integer>) () -> 1);
+        for (int n = 0; n < Integer.parseInt(args[0]); n++) {
             if (n % 20 == 0) firstFailure(1);
             try { sum += unwind(5, n); } catch (RuntimeException e) { sum += e.getClass().getName().length(); }
         }

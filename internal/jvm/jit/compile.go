@@ -1,6 +1,7 @@
 package jit
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -35,7 +36,8 @@ type job struct {
 	graph *ssa.Func
 	code  *backend.Code
 	err   error
-	fault any // a panic, under -XX:+VerifyCompiler
+	dump  bytes.Buffer // of -XX:PrintPasses
+	fault any          // a panic, under -XX:+VerifyCompiler
 
 	begun  atomic.Bool
 	done   chan struct{}
@@ -58,7 +60,7 @@ func (c *Compiler) compile(s *vm.Stack, code *ir.Code, start int) {
 	c.attempt(j, func() error { return c.parse(s, j) })
 	if j.err != nil || j.fault != nil {
 		c.finish(j)
-	} else if cfg.Foreground || cfg.CompileAll || cfg.PrintPasses != "" || j.unit.parsed < leastHandedOver {
+	} else if cfg.Foreground || cfg.CompileAll || j.unit.parsed < leastHandedOver {
 		c.assemble(j)
 		c.finish(j)
 	} else {
@@ -98,9 +100,7 @@ func (c *Compiler) parse(s *vm.Stack, j *job) (err error) {
 		j.graph.Vectorizes = v.Vectorizes
 	}
 	j.graph.Unprofiled = cfg.CompileAll
-	if u.parsed = j.graph.Parsed; u.start < 0 {
-		m.parsed = u.parsed
-	}
+	u.parsed = j.graph.Parsed
 	return nil
 }
 
@@ -110,7 +110,7 @@ func (c *Compiler) assemble(j *job) {
 		cfg, method := &c.config, j.unit.code.Method
 		var dump io.Writer
 		if cfg.PrintPasses != "" && strings.Contains(nameOf(method), cfg.PrintPasses) {
-			dump = c.vm.Streams().Stdout
+			dump = &j.dump
 		}
 		if err = j.graph.Optimize(cfg.Verify, dump); err == nil {
 			j.code, err = c.target.Assemble(j.graph, method)
@@ -133,6 +133,7 @@ func (c *Compiler) finish(j *job) {
 	delete(m.jobs, u.start)
 	c.pending = slices.DeleteFunc(c.pending, func(other *job) bool { return other == j })
 	c.anyPending.Store(len(c.pending) > 0)
+	_, _ = j.dump.WriteTo(c.vm.Streams().Stdout)
 	if j.done != nil && c.isOutdated(j) {
 		c.report(u, "COMPILE SKIPPED: classes have changed meanwhile")
 		return

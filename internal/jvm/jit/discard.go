@@ -22,7 +22,7 @@ func (c *Compiler) discard(u *unit, why string) {
 		delete(m.loops, u.start)
 	} else {
 		e := c.entryOf(u.code.Method)
-		e.Machine, e.Heat, m.parsed = c.target.Interpret, 0, 0
+		e.Machine, e.Heat = c.target.Interpret, 0
 		c.vm.Publish(u.code)
 	}
 	c.report(u, "made not entrant: "+why)

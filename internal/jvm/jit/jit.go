@@ -82,7 +82,6 @@ type method struct {
 	flow        *parse.Flow
 	loops       map[int]*unit // by the instruction at which they start; nil if none can
 	jobs        map[int]*job  // likewise
-	parsed      int           // instructions, for its present or coming code
 	discards    int
 	declines    int // of its intrinsic
 	noSpeculate bool

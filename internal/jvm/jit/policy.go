@@ -120,8 +120,12 @@ func (c *Compiler) jump(s *vm.Stack, u *unit) {
 	}
 }
 
-// outlined reports whether a method is a routine, or has much code of its own.
+// outlined reports whether a method is a routine, or has much code of its own, or soon will.
 func (c *Compiler) outlined(m *class.Method) bool {
-	address := c.entryOf(m).Machine
-	return address != c.target.Interpret && c.cache.unitAt(address) == nil || c.methodOf(c.vm.Code(m)).parsed > outlinedSize
+	if address := c.entryOf(m).Machine; address != c.target.Interpret {
+		u := c.cache.unitAt(address)
+		return u == nil || u.parsed > outlinedSize
+	}
+	j := c.methodOf(c.vm.Code(m)).jobs[-1]
+	return j != nil && j.unit.parsed > outlinedSize
 }
