@@ -154,7 +154,10 @@ func (l *ledger) move(m *recording.Move, gc *recording.Collection) {
 func (l *ledger) collect(gc *recording.Collection) {
 	l.births(&gc.Births)
 	whole := gc.Census && gc.Kind != recording.Young
-	kept := map[int]recording.Amount{}
+	var kept map[int]recording.Amount
+	if gc.Logged == nil { // a log has no groups, and may have millions of collections
+		kept = map[int]recording.Amount{}
+	}
 	if whole {
 		credit(kept, gc.Old)
 		l.judgeOld(kept)

@@ -45,7 +45,7 @@ func (s *stream) classicLine(line string) bool {
 	}
 	known := false
 	for rest := line; ; {
-		i := strings.IndexAny(rest, "[]")
+		i := indexBracket(rest)
 		if i < 0 {
 			known = s.text(rest) || known
 			break
@@ -62,6 +62,16 @@ func (s *stream) classicLine(line string) bool {
 		b.open = b.open[:n-1]
 	}
 	return known || s.aside(line)
+}
+
+// indexBracket is strings.IndexAny without the table that it builds at each call.
+func indexBracket(s string) int {
+	for i := range len(s) {
+		if s[i] == '[' || s[i] == ']' {
+			return i
+		}
+	}
+	return -1
 }
 
 func holdsRecord(line string) bool {
@@ -179,7 +189,7 @@ func stampAtEnd(text string) (s stamp) {
 func (s *stream) openBracket(at stamp, rest string) (known bool) {
 	b := &s.brackets
 	next := bracket{stamp: at, title: rest}
-	if i := strings.IndexAny(rest, "[]"); i >= 0 {
+	if i := indexBracket(rest); i >= 0 {
 		next.title = rest[:i]
 	}
 	switch title := strings.TrimPrefix(next.title, "AS"); {
@@ -192,7 +202,7 @@ func (s *stream) openBracket(at stamp, rest string) (known bool) {
 		if len(b.open) > 0 && (b.open[0].pause.variant != remark || len(b.open) > 1) {
 			s.abandon()
 		}
-		next.name, next.pause, next.isPause, s.classic, known = "GC", new(event), true, true, true
+		next.name, next.pause, next.isPause, s.classic, known = "GC", s.unused.one(), true, true, true
 	case strings.HasPrefix(title, "G1Ergonomics"):
 		s.policy(title, func() *event { return &s.pending })
 		known = true

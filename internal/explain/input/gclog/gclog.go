@@ -204,10 +204,11 @@ var wholeLine = regexp.MustCompile(`(\d ?(m?s|[KMGB%])\)?|0x[0-9a-f]+\)|Cycle|Us
 func (r *reader) read(p *part) error {
 	r.place = place{file: filepath.Base(p.Name)}
 	known, long := r.known, false
+	var lines textSlab
 	for {
 		line, err := p.in.ReadSlice('\n')
 		if len(line) > 0 && !long {
-			if s := r.line(string(line)); s != nil && err == io.EOF && s.decorated && line[0] == '[' && !wholeLine.Match(line) {
+			if s := r.line(lines.add(line)); s != nil && err == io.EOF && s.decorated && line[0] == '[' && !wholeLine.Match(line) {
 				s.damage = fmt.Sprintf("the log is cut short in %s", r.place)
 			}
 		}

@@ -22,6 +22,14 @@ type history struct {
 	spaces   []recording.Space
 	last     *recording.Collection
 	missing  int
+
+	records slab[loggedCollection]
+	figures slab[recording.Space]
+}
+
+type loggedCollection struct {
+	recording.Collection
+	logged recording.Logged
 }
 
 func (r *run) recording() *recording.Recording {
@@ -66,14 +74,12 @@ func (r *run) collection(i int, h *history) *recording.Collection {
 		h.missing, h.previous = h.missing+e.id-h.last.ID-1, nil
 	}
 	e.word = r.word(e, h.previous, h.starter)
-	// Together, since a long log has millions.
-	both := &struct {
-		recording.Collection
-		logged recording.Logged
-	}{Collection: recording.Collection{ID: e.id, Kind: e.kind, Word: e.word, Cause: e.cause, Variant: e.variant, At: e.at, Pause: e.took, Span: e.span}}
-	gc, logged := &both.Collection, &both.logged
+	record := h.records.one()
+	gc, logged := &record.Collection, &record.logged
+	gc.ID, gc.Kind, gc.Word, gc.Cause, gc.Variant = e.id, e.kind, e.word, e.cause, e.variant
+	gc.At, gc.Pause, gc.Span = e.at, e.took, e.span
 	var given bool
-	gc.Before, gc.After, given = e.spaces(len(h.spaces), h.spaces)
+	gc.Before, gc.After, given = e.spaces(h)
 	if r.collector == zgc {
 		gc.Before[0].Capacity, gc.After[0].Capacity = r.maxHeap, r.maxHeap
 	}
@@ -128,7 +134,7 @@ func (r *run) addSteps(gc *recording.Collection, e *event, h *history) {
 	for _, s := range e.steps {
 		step := &recording.CycleStep{Cycle: e.id, Name: s.name, At: s.at, Pause: s.took}
 		if s.heap.known {
-			step.Before, step.After, _ = (&event{heap: s.heap}).spaces(len(h.spaces), h.spaces)
+			step.Before, step.After, _ = (&event{heap: s.heap}).spaces(h)
 		}
 		gc.Steps, gc.LongestStep = append(gc.Steps, step), max(gc.LongestStep, s.took)
 	}

@@ -154,6 +154,7 @@ type stream struct {
 	runs               []*run // that have ended
 	names              map[string]string
 	brackets           brackets
+	unused             slab[event]
 	decorated, verbose bool // it has had such lines; the last was one
 	rotated            bool // JDK 8 has said that this file continues another
 }
@@ -204,11 +205,12 @@ func (s *stream) tick(now stamp) time.Duration {
 
 // name returns a copy of a word, shared so that it does not keep its line alive.
 func (s *stream) name(word string) string {
-	if _, ok := s.names[word]; !ok {
-		word = strings.Clone(word)
-		s.names[word] = word
+	shared, ok := s.names[word]
+	if !ok {
+		shared = strings.Clone(word)
+		s.names[shared] = shared
 	}
-	return s.names[word]
+	return shared
 }
 
 // endRun closes the run, if the log has said anything that only a GC log says.

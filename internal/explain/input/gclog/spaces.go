@@ -110,9 +110,9 @@ func (r *run) spaceNames() []string {
 }
 
 // spaces returns n of them before and after an event, and whether the log gives them. Last is those after the one before.
-func (e *event) spaces(n int, last []recording.Space) (before, after []recording.Space, given bool) {
-	both := make([]recording.Space, 2*n)
-	before, after = both[:n:n], both[n:]
+func (e *event) spaces(h *history) (before, after []recording.Space, given bool) {
+	n, last := len(h.spaces), h.spaces
+	before, after = h.figures.take(n), h.figures.take(n)
 	var parts []change
 	switch {
 	case n == 1:

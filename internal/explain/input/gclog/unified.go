@@ -70,8 +70,8 @@ func (s *stream) event(id int) *event {
 			}
 		}
 	}
-	e := &event{id: id}
-	s.events = append(s.events, e)
+	e := s.unused.one()
+	e.id, s.events = id, append(s.events, e)
 	return e
 }
 
