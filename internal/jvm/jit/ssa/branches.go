@@ -39,6 +39,14 @@ func (f *Func) thread() error {
 			from.Link(to)
 		}
 	}
+	return f.settleIf(f.branchFolded)
+}
+
+// settleIf spares most graphs a walk, since most have nothing for a pass to change.
+func (f *Func) settleIf(changed bool) error {
+	if !changed {
+		return nil
+	}
 	return f.settle()
 }
 
@@ -76,7 +84,7 @@ func (f *Func) selectValues() error {
 			f.flatten(b)
 		}
 	}
-	return f.settle()
+	return f.settleIf(f.branchFolded)
 }
 
 func isDiamond(b *Block) bool {

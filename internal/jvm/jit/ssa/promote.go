@@ -12,6 +12,7 @@ const mostPromoted = 3
 // promote keeps a field that an inner loop reads and writes in a variable too, as a
 // buffer's position or a running total. The stores stay. The field may so become a counter.
 func (f *Func) promote() error {
+	values := f.NumValues
 	for _, l := range f.Loops {
 		if !l.isWorthCopying(largestStripped) {
 			continue
@@ -37,7 +38,7 @@ func (f *Func) promote() error {
 			}
 		}
 	}
-	return f.settle()
+	return f.settleIf(f.NumValues != values)
 }
 
 // isSameField reports whether two loads or stores are certain to be of one field.

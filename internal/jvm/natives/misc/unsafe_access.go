@@ -166,15 +166,18 @@ var unsafeMemory = native.Class(unsafeClass,
 // swapElements reverses the bytes of each element, eight bytes at a time while it can.
 func swapElements(memory []byte, size int) {
 	const evenBytes = 0x00ff00ff_00ff00ff
-	for ; len(memory) >= 8; memory = memory[8:] {
-		word := binary.LittleEndian.Uint64(memory)
-		if size == 2 {
-			word = word&evenBytes<<8 | word>>8&evenBytes
-		} else {
-			word = bits.RotateLeft64(bits.ReverseBytes64(word), 8*size)
+	whole := len(memory) &^ 7
+	if size == 2 {
+		for i := 0; i < whole; i += 8 {
+			word := binary.LittleEndian.Uint64(memory[i : i+8])
+			binary.LittleEndian.PutUint64(memory[i:i+8], word&evenBytes<<8|word>>8&evenBytes)
 		}
-		binary.LittleEndian.PutUint64(memory, word)
+	} else {
+		for i := 0; i < whole; i += 8 {
+			binary.LittleEndian.PutUint64(memory[i:i+8], bits.RotateLeft64(binary.BigEndian.Uint64(memory[i:i+8]), 8*size))
+		}
 	}
+	memory = memory[whole:]
 	for ; len(memory) >= size; memory = memory[size:] {
 		slices.Reverse(memory[:size])
 	}

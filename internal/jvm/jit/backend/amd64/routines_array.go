@@ -158,11 +158,7 @@ func (r *routine) moveBytes() {
 
 	const head, tail = x64.X0 + 2, x64.X0 + 3
 	r.Place(long)
-	r.inWideVectors(func(s x64.Shape, otherwise x64.Label) {
-		r.Move(8, ax, di)
-		r.Arith(x64.Sub, 8, ax, x64.R(si))
-		r.Arith(x64.Cmp, 8, ax, x64.R(cx))
-		r.JumpIf(x64.Below, otherwise)
+	r.inWideVectors(func(s x64.Shape) {
 		r.Packed(s.Load(8), s, head, x64.X0, first(si))
 		r.Packed(s.Load(8), s, tail, x64.X0, last(si, int32(s.Bytes)))
 	}, y0, head, tail, func(s x64.Shape) { r.Packed(s.Load(8), s, y0, x64.X0, x64.Indexed(si, bx, 1, 0)) })
@@ -193,8 +189,8 @@ func (r *routine) moveBytes() {
 }
 
 // inWideVectors writes CX bytes at DI and returns, if they are many and the processor has AVX-512. Those
-// between the first and the last vector are aligned, and each comes of next, with its offset in BX.
-func (r *routine) inWideVectors(prepare func(s x64.Shape, otherwise x64.Label), middle, head, tail x64.Reg, next func(x64.Shape)) {
+// between the first and the last vector are aligned, and unless next is nil, it loads each from SI, at the offset in BX.
+func (r *routine) inWideVectors(prepare func(x64.Shape), middle, head, tail x64.Reg, next func(x64.Shape)) {
 	const width, fewest = 64, 256
 	if !r.target.AVX512 {
 		return
@@ -202,16 +198,33 @@ func (r *routine) inWideVectors(prepare func(s x64.Shape, otherwise x64.Label), 
 	s, otherwise := x64.Shape{Bytes: width, AVX512: true}, r.NewLabel()
 	r.ArithConst(x64.Cmp, 8, x64.R(cx), fewest)
 	r.JumpIf(x64.Below, otherwise)
-	prepare(s, otherwise)
+	prepare(s)
+	const step = x64.R8
 	r.ArithConst(x64.Sub, 8, x64.R(cx), width)
+	r.MoveConst(step, width)
 	r.Move(4, bx, di)
 	r.Unary(x64.Negate, 4, x64.R(bx))
 	r.ArithConst(x64.And, 4, x64.R(bx), width-1)
+	if next != nil { // downwards, if the destination starts within the source
+		r.Op(x64.Lea, 8, ax, x64.At(di, -width))
+		r.Arith(x64.Sub, 8, ax, x64.R(si))
+		r.Arith(x64.Cmp, 8, ax, x64.R(cx))
+		r.Skip(x64.GreaterEqual, func() {
+			r.Arith(x64.Cmp, 8, di, x64.R(si))
+			r.Skip(x64.BelowEqual, func() {
+				r.Op(x64.Lea, 8, bx, x64.Indexed(di, cx, 1, 0))
+				r.ArithConst(x64.And, 8, x64.R(bx), -width)
+				r.Arith(x64.Sub, 8, bx, x64.R(di))
+				r.MoveConst(step, -width)
+			})
+		})
+	}
 	again := r.Here()
-	r.tick()
-	next(s)
+	if r.tick(); next != nil {
+		next(s)
+	}
 	r.Packed(s.Store(8), s, middle, x64.X0, x64.Indexed(di, bx, 1, 0))
-	r.ArithConst(x64.Add, 8, x64.R(bx), width)
+	r.Arith(x64.Add, 8, bx, x64.R(step))
 	r.Arith(x64.Cmp, 8, bx, x64.R(cx))
 	r.JumpIf(x64.Below, again)
 	r.Packed(s.Store(8), s, head, x64.X0, x64.At(di, 0))
@@ -227,7 +240,7 @@ func (r *routine) fill(size x64.Size) {
 	r.Shift(x64.ShiftLeft, 8, cx, bits.TrailingZeros(uint(size)))
 	r.MoveConst(bx, 0)
 	r.elements(di, bx, 1)
-	r.inWideVectors(func(s x64.Shape, _ x64.Label) { r.Packed(s.Repeat(size), s, y0, x64.X0, argument(1)) }, y0, y0, y0, func(x64.Shape) {})
+	r.inWideVectors(func(s x64.Shape) { r.Packed(s.Repeat(size), s, y0, x64.X0, argument(1)) }, y0, y0, y0, nil)
 	r.broadcast(size, y0, 1)
 	r.each(int32(r.width), func() { r.Vector(x64.StoreVector, r.width, y0, x64.X0, x64.Indexed(di, bx, 1, 0)) })
 	r.Op(x64.Load, 8, si, argument(1))
