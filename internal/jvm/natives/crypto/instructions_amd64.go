@@ -7,8 +7,8 @@ func hasPolyval() bool { return cpu.X86.HasPCLMULQDQ && cpu.X86.HasAVX }
 
 // The assembly reads these.
 var (
-	wideAES     = cpu.X86.HasAVX512F && cpu.X86.HasAVX512VAES    //nolint:unused // see above
-	widePolyval = cpu.X86.HasAVX2 && cpu.X86.HasAVX512VPCLMULQDQ //nolint:unused // see above
+	wideAES     = cpu.X86.HasAVX512F && cpu.X86.HasAVX512VAES
+	widePolyval = cpu.X86.HasAVX2 && cpu.X86.HasAVX512VPCLMULQDQ
 )
 
 // polyvalGroups is polyval for whole groups, with the key's powers from the highest down.
