@@ -56,7 +56,7 @@ func (a *activation) shouldInline(code *ir.Code, args []*ssa.Value, count int) b
 		return false
 	case traits.ForceInline || traits.LambdaForm:
 		return a.f.Parsed+size < forcedBudget && a.depth < deepestForce
-	case recursions > 1 || recursions > 0 && size > recursiveSize || a.depth >= deepestForce:
+	case recursions > 2 || recursions > 0 && size > recursiveSize || a.depth >= deepestForce:
 		return false
 	case size <= trivialSize && (traits.Intrinsic == intrinsic.None || !a.Outlined(m)):
 		return a.f.Parsed < forcedBudget
