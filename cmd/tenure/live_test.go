@@ -144,6 +144,7 @@ func (w workshop) testLivePage(t *testing.T) {
 		b.shows("#spaces", "eden")
 		b.click("#mark")
 		b.shows("#to", "moment 1")
+		b.await(`document.getElementById("difference").textContent === "Let the program work, and mark another moment."`, "true")
 		l.serve(20, 1)
 		b.click("#mark")
 		b.shows("#difference td", "Leaky.sessions")
@@ -156,6 +157,8 @@ func (w workshop) testLivePage(t *testing.T) {
 			l.post("trace")
 		}
 		b.shows("#findings", "growing Leaky.sessions keeps taking more")
+		b.shows("#findings .detail", "Its bytes as it rose")
+		b.shows("#findings .cure", "Cure: Remove")
 		b.fitsAPhone()
 		b.must(b.navigate(l.address + "report#end"))
 		b.await(position, "The latest trace traced")
@@ -188,6 +191,7 @@ func (w workshop) testLiveRefusals(t *testing.T) {
 	l.ask("GET", l.address, http.StatusForbidden, func(r *http.Request) { r.Host = "other.invalid" })
 	l.ask("POST", l.address+"collect", http.StatusForbidden, func(r *http.Request) { r.Header.Set("Origin", "http://other.invalid") })
 	l.ask("GET", l.address+"collect", http.StatusMethodNotAllowed, nil)
+	l.ask("GET", root, http.StatusRequestHeaderFieldsTooLarge, func(r *http.Request) { r.Header.Set("Cookie", strings.Repeat("a", 80<<10)) })
 	l.ask("GET", l.address+"difference?from=1&to=x", http.StatusConflict, nil)
 	l.await("No collection yet")
 
@@ -279,7 +283,7 @@ func (w workshop) testRunningService(t *testing.T) {
 		t.Fatal(err)
 	}
 	text, _ = succeed(t, "report", "--lang", "zh", file)
-	wantText(t, text, `Leaky.sessions .* 300\dK`, "程序仍在运行")
+	wantText(t, text, `Leaky.sessions .* 300\dK`, "记录在程序结束之前就中断了", "^最近一次追踪是在第")
 	if left, _ := filepath.Glob(file + "?*"); left != nil {
 		t.Errorf("%v is left", left)
 	}

@@ -26,6 +26,8 @@ func TestPageInAClassroom(t *testing.T) {
 			lesson(b, "dynamic-age")
 			b.shows("#moment", "dynamic-age")
 			b.shows("#ages-key", "goes to old next")
+			b.await(`(({top, height}) => scrollY === 0 && top + height / 2 < innerHeight)(document.getElementById("map").getBoundingClientRect())`, "true")
+			b.await(`!document.querySelector("#timeline .mark.capacity") === !document.querySelector("#timeline path.capacity")`, "true")
 		}},
 		{"tells of a refusal", func(b browser) {
 			lesson(b, "guarantee")

@@ -200,7 +200,7 @@ func checkSection(t *testing.T, doc, name, lead string, got transcript) string {
 // same. Sizes and large counts may move as far as another update of the JDK moves them.
 func alike(a, b string) bool {
 	noise := regexp.MustCompile(`[█▒·]+|→ \[\d+\]|s\b`) // bars, elements and plurals
-	figure := regexp.MustCompile(`(?:^|[ (（：，；、])(\d[\d,]*)(K|M| byte| 字节| ×| soft| 个软)`)
+	figure := regexp.MustCompile(`(?:^|[ (（：，；、])(\d[\d,]*)(K|M| byte| 字节| ×| soft| 个软| 个)`)
 	cut := func(s string) (words string, values, slack []float64) {
 		s = singleSpaced(noise.ReplaceAllString(s, ""))
 		for _, m := range figure.FindAllStringSubmatch(s, -1) {

@@ -182,7 +182,8 @@ func freshen(rec *recording.Recording, run input.Run) *recording.Recording {
 		return rec
 	}
 	fresh, err := recording.ReadFile(name)
-	if err != nil {
+	// Another reader that gave up also removes the request.
+	if err != nil || fresh.End == nil && len(fresh.Events) == len(rec.Events) {
 		return rec
 	}
 	fresh.EndAtRequest()

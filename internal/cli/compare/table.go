@@ -43,7 +43,7 @@ func (o Options) columns() []column {
 		{o.Text("worst pause"), func(r *report.Report) (uint64, string) { return span(r.Summary.WorstPause) }},
 		{o.Text("peak use"), func(r *report.Report) (uint64, string) { return size(r.Summary.PeakUsed) }},
 		{o.Text("allocated"), func(r *report.Report) (uint64, string) { return size(r.Summary.Own.Born.Bytes) }},
-		{o.Text("promoted"), func(r *report.Report) (uint64, string) {
+		{o.Text("to old"), func(r *report.Report) (uint64, string) {
 			if !r.Generational() {
 				return 0, noFigure
 			}

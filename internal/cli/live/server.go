@@ -30,6 +30,9 @@ import (
 // WindowBytes is how much of a recording's latest events is kept whole.
 const WindowBytes = 8 << 20
 
+// maxHeaderBytes bounds what is read before the token is checked. It leaves room for the cookies of other local servers.
+const maxHeaderBytes = 64 << 10
+
 // A Subject is the program that is watched.
 type Subject struct {
 	Window  *recording.Window
@@ -49,6 +52,7 @@ type Server struct {
 
 	mu       sync.Mutex // guards the rest, and allows one analysis at a time
 	view     view
+	viewErr  error
 	viewed   int64 // the Written of the view's excerpt
 	restTill time.Time
 	marks    []mark
@@ -62,7 +66,10 @@ func Serve(subject Subject) (*Server, error) {
 		return nil, fmt.Errorf("--live: %w", err)
 	}
 	s := &Server{Subject: subject, host: listener.Addr().String(), token: rand.Text()}
-	s.http = http.Server{Handler: s.guard(s.routes()), ReadTimeout: 10 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: time.Minute}
+	s.http = http.Server{
+		Handler: s.guard(s.routes()), MaxHeaderBytes: maxHeaderBytes,
+		ReadTimeout: 10 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: time.Minute,
+	}
 	go func() { _ = s.http.Serve(listener) }() // it ends with Close
 	return s, nil
 }
@@ -81,6 +88,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		origin := r.Header.Get("Origin")
 		if r.Host != s.host && r.Host != "localhost:"+port || origin != "" && origin != "http://"+r.Host ||
 			subtle.ConstantTimeCompare([]byte(token), []byte(s.token)) != 1 || !hasSlash {
+			w.Header().Set("Connection", "close") // each takes one of the program's descriptors
 			http.Error(w, s.Options.Language.Text("Open the whole address that Tenure printed."), http.StatusForbidden)
 			return
 		}

@@ -49,8 +49,10 @@ type pause struct {
 }
 
 type finding struct {
-	Word string `json:"word"`
-	Text string `json:"text"`
+	Word     string   `json:"word"`
+	Headline string   `json:"headline"`
+	Details  []string `json:"details,omitempty"`
+	Cure     string   `json:"cure,omitempty"`
 }
 
 type table struct {
@@ -66,16 +68,29 @@ func (s *Server) analyze(e recording.Excerpt) (diff.Run, error) {
 	return diff.Run{Report: analysis.Analyze(rec, s.Options), Recorded: rec}, nil
 }
 
+// refresh analyses the window if that has changed. A failure is kept like a view, so that no poll repeats the work.
+func (s *Server) refresh() {
+	start := time.Now()
+	e := s.Window.Excerpt()
+	if e.Written == s.viewed {
+		return
+	}
+	run, err := s.analyze(e)
+	if err == nil {
+		s.view = viewOf(run, e.Dropped)
+	}
+	s.viewErr, s.viewed, s.restTill = err, e.Written, time.Now().Add(restFactor*time.Since(start))
+}
+
 func (s *Server) state() (view, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	held, step := s.Brake.heldAt()
-	if e, start := s.Window.Excerpt(), time.Now(); e.Written != s.viewed && (start.After(s.restTill) || held != notHeld) {
-		run, err := s.analyze(e)
-		if err != nil {
-			return view{}, err
-		}
-		s.view, s.viewed, s.restTill = viewOf(run, e.Dropped), e.Written, time.Now().Add(restFactor*time.Since(start))
+	if time.Now().After(s.restTill) || held != notHeld {
+		s.refresh()
+	}
+	if s.viewErr != nil {
+		return view{}, s.viewErr
 	}
 	v := s.view
 	v.Marks, v.Held, v.Controlled, v.Holding = slices.Clone(s.marks), held, s.Brake != nil, s.Brake != nil && s.Brake.Engaged()
@@ -120,7 +135,7 @@ func viewOf(r diff.Run, dropped int) view {
 	}
 	for _, n := range r.Notes {
 		if n.Kind == report.KindFinding {
-			v.Findings = append(v.Findings, finding{n.Word, r.Sentences(slices.Concat([]string{n.Headline}, n.Details, []string{n.Cure})...)})
+			v.Findings = append(v.Findings, finding{n.Word, n.Headline, n.Details, n.Cure})
 		}
 	}
 	v.Pauses, v.Longest = pausesOf(r.Report)

@@ -115,6 +115,7 @@ func replay(r *recording.Recording, o Options) *analysis {
 	if r.End != nil {
 		a.Summary.Complete, a.Summary.Status, a.Summary.Elapsed = true, r.End.Status, r.End.At
 	}
+	a.Summary.Answered = r.Answered && a.Summary.Running
 	a.closeBooks()
 	if a.Sites[0].Born.Bytes > mostStartUp {
 		a.Sites[0].Name = a.Text(report.Libraries)
@@ -312,7 +313,15 @@ func (a *analysis) asked(r *recording.Request) string {
 	if r.Length > 0 {
 		name = strings.Replace(name, "[]", fmt.Sprintf("[%d]", r.Length), 1)
 	}
-	return a.Sprintf("%s (%s)", name, a.Size(r.Bytes))
+	return a.Sprintf("%s (%s)", name, a.objectSize(r.Bytes))
+}
+
+// objectSize is exact for an object, or the room for one, so small that whole K would be far out.
+func (a *analysis) objectSize(bytes uint64) string {
+	if bytes < 10<<10 && bytes%(1<<10) != 0 {
+		return a.Sprintf("%d bytes", bytes)
+	}
+	return a.Size(bytes)
 }
 
 // who names a site as the subject of a sentence.

@@ -199,3 +199,29 @@ func TestACollectionIsSmallInJSON(t *testing.T) {
 		t.Errorf("1,000 collections take %d bytes; error %v", len(data), err)
 	}
 }
+
+func TestOnlyTheCollectionThatLoweredTheThresholdIsSaidTo(t *testing.T) {
+	for before, want := range map[int]string{15: "GC(1) had lowered the threshold from 15 to 1,", 1: "GC(1) had set the threshold to 1 (at most 15),"} {
+		r := newRun()
+		for _, threshold := range []int{before, 1} {
+			r.collect(recording.Collection{Kind: recording.Young, Word: recording.EdenFull, Ages: &recording.Ages{Bytes: []uint64{mb}, Threshold: threshold, MaxThreshold: 15}})
+		}
+		r.collect(recording.Collection{
+			Kind: recording.Young, Word: recording.EdenFull, Births: recording.Births{Born: items(mb)},
+			Moves: []recording.Move{{Word: recording.DynamicAge, Tallies: items(mb)}},
+		})
+		if got := r.notes(recording.DynamicAge)[0].Details[0]; !strings.HasPrefix(got, want) {
+			t.Errorf("after a threshold of %d: %q", before, got)
+		}
+	}
+}
+
+func TestASmallRequestIsGivenInBytes(t *testing.T) {
+	for bytes, want := range map[uint64]string{2016: "(2016 bytes)", 2048: "(2K)", 20016: "(19K)"} {
+		r := newRun().promote(mb)
+		r.Events[0].Collection.Request.Bytes = bytes
+		if got := r.notes(recording.EdenFull)[0].Headline; !strings.Contains(got, want) {
+			t.Errorf("%q lacks %s", got, want)
+		}
+	}
+}

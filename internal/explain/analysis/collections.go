@@ -3,6 +3,7 @@ package analysis
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tenure/tenure/internal/explain/report"
 	"github.com/tenure/tenure/internal/gc/world"
@@ -51,10 +52,16 @@ func (a *analysis) whyCollected() {
 		if len(sites) > 3 {
 			lines = append(lines, a.Sprintf("the rest at %s", a.Plural(len(sites)-3, "other line")))
 		}
-		if len(sites) > 1 {
+		switch {
+		case word == recording.EvacuationFailed:
+			a.countFailures(d)
+		case len(sites) > 1:
 			d.say("The same reason holds for %s: %s.", a.Ranges(d.Collections), a.List(lines))
-		} else if len(byWord[word]) > 1 {
+		case len(byWord[word]) == 1:
+		case strings.Contains(d.Headline, a.Sites[sites[0]].Name):
 			d.say("The same reason and line hold for %s.", a.Ranges(d.Collections))
+		default:
+			d.say("The same reason holds for %s.", a.Ranges(d.Collections))
 		}
 		d.publish()
 	}
@@ -96,7 +103,7 @@ func (a *analysis) giveCause(d *draft, i int, word string) {
 		a.ergonomics(d, gc, previous)
 	case recording.EdenFull:
 		d.Figures[recording.EdenFree] = free(a.space(gc.Before, world.EdenPool))
-		d.say("%s asked for %s, and eden had %s free.", who, asked, a.Size(d.Figures[recording.EdenFree]))
+		d.say("%s asked for %s, and eden had %s free.", who, asked, a.objectSize(d.Figures[recording.EdenFree]))
 		a.tellSurvivors(d, gc)
 	case recording.HeapFull:
 		a.heapFull(d, gc)

@@ -88,7 +88,7 @@ func (a *analysis) pileName(p *pile) string {
 	if p.Objects == 1 {
 		return recording.ShortName(p.Class)
 	}
-	return report.Count(p.Objects) + " × " + recording.ShortName(p.Class)
+	return a.Sprintf("%s × %s", report.Count(p.Objects), recording.ShortName(p.Class))
 }
 
 // wastes reports whether a pile in the heap is large enough for a finding.

@@ -31,7 +31,9 @@ func (a *analysis) whyLogged(words []string, byWord map[string][]int) {
 		} else if !a.giveLoggedCause(d, example, word) {
 			a.giveCause(d, example, word)
 		}
-		if len(byWord[word]) > 1 && word != recording.Unknown {
+		if word == recording.EvacuationFailed {
+			a.countFailures(d)
+		} else if len(byWord[word]) > 1 && word != recording.Unknown {
 			d.say("The same reason holds for %s.", a.Ranges(d.Collections))
 		}
 		d.publish()

@@ -13,25 +13,29 @@ import (
 
 // liveData judges the heap as one holder.
 func (a *analysis) liveData() {
-	var all, full, marked series
+	var all series
+	var end uint64
 	for i, gc := range a.collections {
-		if gc.Logged.Live == 0 {
-			continue
-		}
-		p := point{moment: i, clock: recording.Amount{Objects: a.clocks[i], Bytes: a.clocks[i]}, bytes: gc.Logged.Live}
-		if all = append(all, p); gc.Kind == recording.Full {
-			full = append(full, p)
-		} else {
-			marked = append(marked, p)
+		if end = a.clocks[i]; gc.Logged.Live > 0 {
+			all = append(all, point{moment: i, clock: recording.Amount{Objects: end, Bytes: end}, bytes: gc.Logged.Live})
 		}
 	}
-	trend, leak, doubt := a.judgeLive(all, full, marked)
+	trend, leak, doubt := a.judgeLive(all, end)
+	judgedTo := 0
+	// An OutOfMemoryError often frees what leaked, by ending the work that held it.
+	if before := a.untilExhausted(all); before != nil {
+		if t, l, d := a.judgeLive(before, before.last().clock.Bytes); l != nil {
+			trend, leak, doubt, judgedTo = report.Growing, l, "", a.collections[before.last().moment].ID
+		} else if leak == nil && t != report.Unknown {
+			doubt = cmp.Or(doubt, d)
+		}
+	}
 	if len(all) > 0 {
 		first := all[0].bytes
-		if len(marked) > 0 && marked[0] == all[0] {
+		if !a.isOfFull(all[0]) {
 			first = all[:len(all)/3+1].lowest()
 		}
-		a.Log.Live = &report.LiveData{Trend: trend, Measurements: len(all), First: first, Last: all.last().bytes, Peak: all[all.peak()].bytes}
+		a.Log.Live = &report.LiveData{Trend: trend, JudgedTo: judgedTo, Measurements: len(all), First: first, Last: all.last().bytes, Peak: all[all.peak()].bytes}
 	}
 	if doubt != "" {
 		a.disclaim(report.Growing, doubt)
@@ -47,10 +51,39 @@ func (a *analysis) liveData() {
 	d.publish()
 }
 
-// judgeLive returns the trend, and either the stretch that shows a leak, or why the log cannot rule one out, or neither.
-func (a *analysis) judgeLive(all, full, marked series) (trend string, leak series, doubt string) {
+func (a *analysis) isOfFull(p point) bool { return a.collections[p.moment].Kind == recording.Full }
+
+// untilExhausted returns the measurements up to where the heap last ran out, if much was freed after that, or nil.
+// It ran out at a last resort that found little to clear, or at a late peak that filled it and that no last resort cured.
+func (a *analysis) untilExhausted(all series) series {
+	if len(all) < 2 {
+		return nil
+	}
+	top := all.peak()
+	lastResort := func(p point) bool { return a.collections[p.moment].Word == recording.LastResort }
+	for i, p := range slices.Backward(all[:len(all)-1]) {
+		inVain := lastResort(p) && p.bytes >= all[top].bytes/4*3
+		filled := i == top && all.peakIsLate() && a.fillsHeap(p) && !slices.ContainsFunc(all[i+1:], lastResort)
+		if (inVain || filled) && all.last().bytes < p.bytes/4*3 {
+			return all[:i+1]
+		}
+	}
+	return nil
+}
+
+// judgeLive returns the trend up to a number of bytes allocated, and either the stretch that
+// shows a leak, or why the log cannot rule one out, or neither.
+func (a *analysis) judgeLive(all series, end uint64) (trend string, leak series, doubt string) {
+	var full, marked series
+	for _, p := range all {
+		if a.isOfFull(p) {
+			full = append(full, p)
+		} else {
+			marked = append(marked, p)
+		}
+	}
 	tooFew := a.Text("too few collections cleared old to tell whether live data grows; give a longer log")
-	if !a.reachesEnd(all) {
+	if !all.reaches(end) {
 		if a.staysLevel() {
 			return report.Unknown, nil, ""
 		}
@@ -68,11 +101,11 @@ func (a *analysis) judgeLive(all, full, marked series) (trend string, leak serie
 		return trend, nil, a.Text("live data rose until the heap was full, so whether it would have stopped is not known; give the log of a larger heap")
 	}
 	alike, grain := full, uint64(much/2)
-	if from := all.last().clock.Bytes / 3; !a.reachesEnd(full) || a.reachesEnd(marked) && len(marked.since(from)) > len(full.since(from)) {
+	if from := all.last().clock.Bytes / 3; !full.reaches(end) || marked.reaches(end) && len(marked.since(from)) > len(full.since(from)) {
 		alike, grain = marked, max(much, a.Run.RegionSize)
 	}
 	switch {
-	case !a.reachesEnd(alike) || trend == report.Unknown:
+	case !alike.reaches(end) || trend == report.Unknown:
 		return report.Unknown, nil, tooFew
 	case !alike.lowsRise(grain):
 		if trend == report.Rising { // by garbage
@@ -86,9 +119,9 @@ func (a *analysis) judgeLive(all, full, marked series) (trend string, leak serie
 	return report.Rising, nil, a.Text("the low points of live data were still rising as the log ended, too briefly or unevenly to tell a leak from a warm-up; give a longer log")
 }
 
-// reachesEnd is false for what is measured only once, or only early, as by the collections for metaspace.
-func (a *analysis) reachesEnd(s series) bool {
-	return len(s) > 0 && s.last().clock.Bytes >= a.clocks[len(a.clocks)-1]/3*2 && s.last().clock.Bytes > s[0].clock.Bytes
+// reaches is false for what is measured only once, or only early, as by the collections for metaspace.
+func (s series) reaches(end uint64) bool {
+	return len(s) > 0 && s.last().clock.Bytes >= end/3*2 && s.last().clock.Bytes > s[0].clock.Bytes
 }
 
 // fillsHeap reports whether a measurement came to nine tenths of the heap, and that could grow little more.

@@ -58,14 +58,14 @@ func (a *analysis) ownPromotion(d *draft, rules map[int]*rule) {
 	main := rules[groups[0]]
 	d.about(a.Groups[groups[0]].Site)
 	d.Collections = main.collections
-	d.say("%s (%s) %s.", a.Objects(groups[0], main.Objects), a.Size(main.Bytes), a.arrival(main))
+	d.say("%s (%s) %s.", a.Objects(groups[0], main.Objects), a.objectSize(main.Bytes), a.arrival(main))
 	a.giveRule(d, main)
 	a.tellFate(d, groups[0])
 	var also []string
 	var rest uint64
 	for i, group := range groups[1:] {
 		if r := rules[group]; i+1 < namedGroups && r.Bytes >= main.Bytes/negligible {
-			also = append(also, a.Sprintf("%s (%s)", a.Objects(group, r.Objects), a.Size(r.Bytes)))
+			also = append(also, a.Sprintf("%s (%s)", a.Objects(group, r.Objects), a.objectSize(r.Bytes)))
 			d.about(a.Groups[group].Site)
 		} else {
 			rest += r.Bytes
@@ -125,22 +125,22 @@ func (a *analysis) arrival(r *rule) string {
 func (a *analysis) giveRule(d *draft, r *rule) {
 	m, each := r.move, r.most.Bytes/r.most.Objects
 	d.Figures["size"], d.Figures["limit"], d.Figures["age"] = each, m.Limit, uint64(m.Age)
-	they, needs := a.Text("it"), a.Sprintf("it needs %s", a.Size(each))
+	they, needs := a.Text("it"), a.Sprintf("it needs %s", a.objectSize(each))
 	if r.Objects > 1 {
-		they, needs = a.Text("one of them"), a.Sprintf("one of them needs %s", a.Size(each))
+		they, needs = a.Text("one of them"), a.Sprintf("one of them needs %s", a.objectSize(each))
 	}
 	if r.most.Objects > 1 {
-		if they, needs = a.Text("they"), a.Sprintf("each needs %s", a.Size(each)); r.most.Bytes%(8*r.most.Objects) != 0 {
-			needs = a.Sprintf("they need %s on average", a.Size(each))
+		if they, needs = a.Text("they"), a.Sprintf("each needs %s", a.objectSize(each)); r.most.Bytes%(8*r.most.Objects) != 0 {
+			needs = a.Sprintf("they need %s on average", a.objectSize(each))
 		}
 	}
 	switch word := m.Word; {
 	case word == recording.Pretenured:
-		d.say("PretenureSizeThreshold is %s, and %s.", a.Size(m.Limit), needs)
+		d.say("PretenureSizeThreshold is %s, and %s.", a.objectSize(m.Limit), needs)
 	case word == recording.LargerThanEden:
 		d.say("The whole of eden holds %s, and %s.", a.Size(m.Limit), needs)
 	case word == recording.NoRoomInEden:
-		d.say("Even after a collection eden had only %s free, and %s. What is alive in eden fits nowhere else.", a.Size(m.Limit), needs)
+		d.say("Even after a collection eden had only %s free, and %s. What is alive in eden fits nowhere else.", a.objectSize(m.Limit), needs)
 	case word == recording.HalfOfEden:
 		d.say("Half of eden is %s, and %s. Such a request goes to old if eden has no room for it just then, without waiting for a collection.", a.Size(m.Limit), needs)
 	case word == recording.Humongous:
@@ -157,7 +157,7 @@ func (a *analysis) giveRule(d *draft, r *rule) {
 	case word == recording.FullCollection:
 		d.say("A full collection moves every live young object to old, whatever its age, as far as there is room.")
 	case word == recording.SurvivorOverflow:
-		d.say("%s, and %s. So %s went at age %d.", a.survivorRoom(r, each), needs, a.Size(r.most.Bytes), m.Age)
+		d.say("%s, and %s. So %s went at age %d.", a.survivorRoom(r, each), needs, a.objectSize(r.most.Bytes), m.Age)
 	case word == recording.DynamicAge && r.ages != nil && a.regional() && uint64(r.ages.Ages.Threshold) != m.Limit:
 		d.say("In GC(%d) the threshold was %d: the age at which the survivors of GC(%d) add up to more than is desired, now that the young generation has been resized.",
 			r.gc.ID, m.Limit, r.ages.ID)
@@ -181,7 +181,7 @@ func (a *analysis) survivorRoom(r *rule, each uint64) string {
 	case given && (left >= each || !r.gc.Census): // what is left lies at the ends of regions and of the workers' buffers
 		return a.Sprintf("In GC(%d) other survivors left no piece of the survivor space's %s that was large enough", r.gc.ID, a.Size(capacity))
 	}
-	return a.Sprintf("In GC(%d) other survivors left %s free of the survivor space's %s", r.gc.ID, a.Size(left), a.Size(capacity))
+	return a.Sprintf("In GC(%d) other survivors left %s free of the survivor space's %s", r.gc.ID, a.objectSize(left), a.Size(capacity))
 }
 
 // ageRows bounds the rows of an age table. The largest ages are kept.
@@ -190,8 +190,13 @@ const ageRows = 5
 func (a *analysis) giveAges(d *draft, r *rule) {
 	ages := r.ages.Ages
 	d.Figures["desired"] = ages.Desired
-	d.say("GC(%d) had lowered the threshold from %d to %d, the age at which its survivors add up to more than the desired %s:",
-		r.ages.ID, ages.MaxThreshold, ages.Threshold, a.Size(ages.Desired))
+	if a.thresholdWasHighest(r.ages) {
+		d.say("GC(%d) had lowered the threshold from %d to %d, the age at which its survivors add up to more than the desired %s:",
+			r.ages.ID, ages.MaxThreshold, ages.Threshold, a.Size(ages.Desired))
+	} else {
+		d.say("GC(%d) had set the threshold to %d (at most %d), the age at which its survivors add up to more than the desired %s:",
+			r.ages.ID, ages.Threshold, ages.MaxThreshold, a.Size(ages.Desired))
+	}
 	counted := first(ages.Bytes, max(ages.Threshold, 0))
 	least := uint64(1)
 	if sorted := slices.Sorted(slices.Values(counted)); len(sorted) > ageRows {
@@ -204,6 +209,16 @@ func (a *analysis) giveAges(d *draft, r *rule) {
 		}
 	}
 	d.say("A new threshold governs the next young collection, so GC(%d) promoted all of age %d or more.", r.gc.ID, ages.Threshold)
+}
+
+// thresholdWasHighest reports whether the threshold is known to have been at its maximum until a collection set it.
+func (a *analysis) thresholdWasHighest(gc *recording.Collection) bool {
+	for _, earlier := range slices.Backward(a.collections[:slices.Index(a.collections, gc)]) {
+		if earlier.Ages != nil {
+			return earlier.Ages.Threshold >= gc.Ages.MaxThreshold
+		}
+	}
+	return a.collections[0].ID == 0 // or else a window has dropped the start
 }
 
 // owners says whose bytes one age of a collection's survivors were.

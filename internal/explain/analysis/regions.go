@@ -249,6 +249,23 @@ func (a *analysis) evacuationFailed(d *draft, gc, previous *recording.Collection
 	}
 }
 
+// countFailures keeps the pauses that failed apart from the full collections after them, which have the same word.
+func (a *analysis) countFailures(d *draft) {
+	var failed []report.Range
+	pauses, full := 0, 0
+	for _, gc := range a.collections {
+		if failedToCopy(gc) {
+			failed, pauses = report.Extend(failed, gc.ID), pauses+1
+		}
+		full += count(gc.Kind == recording.Full && gc.Word == recording.EvacuationFailed)
+	}
+	if pauses > 1 && full > 0 {
+		d.say("Regions ran out in %s, which led to %s.", a.Ranges(failed), a.Plural(full, "full collection"))
+	} else if pauses > 1 {
+		d.say("Regions ran out in %s.", a.Ranges(failed))
+	}
+}
+
 func (a *analysis) tellStranding(d *draft, gc *recording.Collection) {
 	if f := gc.Figures; has(f, world.FigureFree, world.FigureEden, world.FigureStranded) {
 		d.say("GC(%d) began with %s in eden and %s free. %s found no place and stayed put, in %s that could not be freed and now count as old. "+

@@ -84,7 +84,8 @@ func (a *analysis) thrashing() {
 	if a.Run.MaxHeap == 0 { // a log may lack it
 		limit = a.Sprintf("a heap of %s", a.Size(total(s.last.After).Capacity))
 	}
-	d.say("They were %s, with %s. Each goes through all that is alive, however little it frees.", a.Ranges(s.collections), limit)
+	d.say("They ran from GC(%d) to GC(%d), with %s. Each goes through all that is alive, however little it frees.",
+		s.collections[0][0], s.collections[len(s.collections)-1][1], limit)
 	d.Cure = a.Text("Keep less alive, or enlarge the heap.")
 	if old := a.space(s.last.After, world.OldPool); a.oldStaysFull(s.last) {
 		d.say("They leave %s in old's %s, too full for a young collection to run. Old's share of the heap follows NewRatio or -Xmn.", a.Size(old.Used), a.Size(old.Capacity))

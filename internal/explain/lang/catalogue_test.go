@@ -173,3 +173,19 @@ func TestTheLocaleChooses(t *testing.T) {
 		}
 	}
 }
+
+func TestANameHasASpaceOnEachSide(t *testing.T) {
+	p := Chinese()
+	const want = "从 A.main 的局部变量 `会话` 中移除"
+	if got := p.Sprintf("Remove what is no longer needed from %s, or set a limit there.", p.Translate("local `会话` in A.main")); !strings.HasPrefix(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestCount(t *testing.T) {
+	for n, want := range map[int]string{123: "123", 1234567: "1,234,567", -123: "-123", -1234: "-1,234"} {
+		if got := Count(n); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

@@ -112,11 +112,12 @@ func (c *catalogue) fill(format string, args []any) string {
 
 func abut(pieces []string) string {
 	han := func(r rune) bool { return unicode.Is(unicode.Han, r) }
-	latin := func(r rune) bool { return r > ' ' && r < utf8.RuneSelf && r != '`' }
+	latin := func(r rune) bool { return r > ' ' && r < utf8.RuneSelf }
 	var out strings.Builder
 	for _, piece := range pieces {
 		left, _ := utf8.DecodeLastRuneInString(out.String())
-		if right, _ := utf8.DecodeRuneInString(piece); han(left) && latin(right) || latin(left) && han(right) {
+		inName := strings.Count(out.String(), "`")%2 == 1
+		if right, _ := utf8.DecodeRuneInString(piece); !inName && (han(left) && latin(right) || latin(left) && han(right)) {
 			out.WriteByte(' ')
 		}
 		out.WriteString(piece)

@@ -3,6 +3,8 @@ package lang
 import (
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/width"
 )
@@ -18,10 +20,33 @@ func Columns(text string) (n int) {
 	return n
 }
 
+// Binds reports whether a line of Chinese should not break between two texts: within a term of
+// the field, between a number and its unit, or before a sentence's last character.
+func Binds(before, after string) bool {
+	const terms = "新生代|老年代|元空间|收集器|持有者|引用链|软引用|弱引用|虚引用|加载器|缓冲区|堆转储|回收|晋升|阈值|停顿|对象|标记|追踪|存活|年龄|分配|字节|" +
+		"周期|静态字段|局部变量|巨型对象|可达性|Eden 区|Survivor 区|Full GC"
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, size := utf8.DecodeRuneInString(after)
+	if unicode.Is(unicode.Han, next) && strings.HasPrefix(after[size:], "。") {
+		return true
+	}
+	if unicode.IsDigit(last) && (strings.HasPrefix(after, " 个") || strings.HasPrefix(after, " 次") || strings.HasPrefix(after, " 字节")) {
+		return true
+	}
+	for term := range strings.SplitSeq(terms, "|") {
+		for i := range term {
+			if i > 0 && strings.HasSuffix(before, term[:i]) && strings.HasPrefix(after, term[i:]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Count writes a number of any integer type with commas.
 func Count(n any) string {
 	digits := fmt.Sprint(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
+	for i := len(digits) - 3; i > strings.Count(digits, "-"); i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}
 	return digits

@@ -20,7 +20,11 @@ func (v *runView) logFigures(collections, paused figure) []figure {
 	if v.Dump() != nil {
 		return append(figures, v.objectsFigure(v.Text("Alive in the dump"), v.Summary.All.Live))
 	} else if live := v.Log.Live; live != nil {
-		return append(figures, figure{v.Text("Live data"), v.Size(live.Last), v.Sprintf("trend: %s", v.Term(live.Trend))})
+		bytes := live.Last
+		if live.JudgedTo > 0 {
+			bytes = live.Peak
+		}
+		return append(figures, figure{v.Text("Live data"), v.Size(bytes), v.Sprintf("trend: %s", v.Term(live.Trend))})
 	}
 	return figures
 }

@@ -68,6 +68,9 @@ func (v *runView) Figures() []figure {
 	var kinds []string
 	for _, kind := range slices.Backward(slices.Sorted(maps.Keys(s.Kinds))) {
 		kinds = append(kinds, v.Sprintf("kind|%s %s", report.Count(s.Kinds[kind]), v.Term(kind)))
+		if last := &kinds[len(kinds)-1]; v.IsChinese() { // a line may break only between the kinds
+			*last = strings.ReplaceAll(*last, " ", "\u00a0")
+		}
 		if len(s.Kinds) == 1 {
 			kinds[0] = v.Sprintf("only|%s", v.Term(kind))
 		}

@@ -37,7 +37,8 @@ type Flow struct {
 
 // LiveData is the heap's use after the collections that cleared old of its dead.
 type LiveData struct {
-	Trend        string `json:"trend"` // as for a holder
+	Trend        string `json:"trend"`              // as for a holder
+	JudgedTo     int    `json:"judgedTo,omitempty"` // the collection at which the heap ran out, if the trend ends there
 	Measurements int    `json:"measurements"`
 	First        uint64 `json:"first"`
 	Last         uint64 `json:"last"`
@@ -102,6 +103,9 @@ func (r *Report) LogSentences() (sentences []string) {
 		say("No collection cleared old of its dead, so how much is alive is not known; the heap's use was at most %s.", r.Size(r.Summary.PeakUsed))
 	case live.Measurements == 1:
 		say("Live data was %s at the one collection that cleared old, which shows no trend.", r.Size(live.Last))
+	case live.JudgedTo > 0:
+		say("Live data grew from %s to %s, until the heap ran out at GC(%d). Only then did it fall, to %s, as it does when an OutOfMemoryError ends the work that held it.",
+			r.Size(live.First), r.Size(live.Peak), live.JudgedTo, r.Size(live.Last))
 	default:
 		say("Live data went from %s to %s, and was at most %s, over %s that cleared old. Its trend is %s.",
 			r.Size(live.First), r.Size(live.Last), r.Size(live.Peak), r.Plural(live.Measurements, "collection"), r.Term(live.Trend))

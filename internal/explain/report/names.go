@@ -82,7 +82,7 @@ func (r *Report) Objects(group int, count uint64) string {
 func (r *Report) objectsFrom(origin string, group int, count uint64) string {
 	name := r.Groups[group].Name
 	if count != 1 {
-		name = Count(count) + " × " + name
+		name = r.Sprintf("%s × %s", Count(count), name)
 	}
 	if r.Knows(recording.Allocation) {
 		return r.Sprintf("%s from %s", name, origin)

@@ -49,6 +49,7 @@ type Summary struct {
 	// snapshot at the end, Live figures are all that no collection has freed, garbage included.
 	Complete   bool           `json:"complete"`
 	Running    bool           `json:"running,omitempty"` // the end is a trace of a program that went on
+	Answered   bool           `json:"-"`                 // and that still runs
 	Status     int            `json:"status"`
 	Elapsed    time.Duration  `json:"elapsed"`
 	Paused     time.Duration  `json:"paused"`

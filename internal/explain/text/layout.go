@@ -72,6 +72,26 @@ func (o Options) pieces(body string) (list []piece) {
 		}
 		cut(len(word))
 	}
+	if o.IsChinese() {
+		return joined(body, list)
+	}
+	return list
+}
+
+// joined makes one piece of those of a Chinese text that read badly apart.
+func joined(body string, pieces []piece) (list []piece) {
+	start, end := 0, 0
+	for _, p := range pieces {
+		at := end
+		if p.spaced {
+			end++
+		}
+		if end += len(p.text); at > 0 && lang.Binds(body[:at], body[at:]) {
+			list[len(list)-1].text = body[start:end]
+		} else {
+			list, start = append(list, p), end-len(p.text)
+		}
+	}
 	return list
 }
 

@@ -172,10 +172,13 @@ func (o Options) summary(r *report.Report) *paragraph {
 	} else {
 		p.add("The program allocated %s in %s.", o.Size(s.Own.Born.Bytes), o.Plural(s.Own.Born.Objects, "object"))
 	}
-	if s.Running {
+	if s.Answered {
 		p.add("The program was still running: the latest trace is at %.1f s.", r.End().At.Seconds())
 	} else if !s.Complete {
 		p.add("The recording stops before the program's end: it was killed, is still running, or filled the disk.")
+		if s.Running {
+			p.add("The latest trace is at %.1f s.", r.End().At.Seconds())
+		}
 	} else if s.Signal() != "" {
 		p.add("It was stopped by %s.", s.Signal())
 	} else if s.Status != 0 {
@@ -236,6 +239,12 @@ func (o Options) bars(r *report.Report, gc report.Collection) []line {
 		figures += 5 // its names and "(shrunk)" are wider
 	}
 	cells := min(barCells, max(o.Width-figures, 0))
+	// G1's old has whatever regions it needs, even those that a target promises to eden.
+	room := func(space int) uint64 { return max(gc.Capacity[space], gc.After[space]) }
+	widest := 0
+	for i := range r.Run.Spaces {
+		widest = max(widest, lang.Columns(o.Size(room(i))))
+	}
 	var rows [][]string
 	for i, name := range r.Run.Spaces {
 		capacity := max(gc.Capacity[i], gc.Before[i], gc.After[i], 1)
@@ -245,10 +254,9 @@ func (o Options) bars(r *report.Report, gc report.Collection) []line {
 		after := filled(gc.After[i])
 		before := max(filled(gc.Before[i]), after)
 		bar := strings.Repeat("█", after) + strings.Repeat("▒", before-after) + strings.Repeat("·", cells-before)
-		// G1's old has whatever regions it needs, even those that a target promises to eden.
-		room := max(gc.Capacity[i], gc.After[i])
-		row := []string{o.Term(name), bar, o.Size(gc.Before[i]) + " →", o.Size(gc.After[i]), o.Sprintf("of %s", o.Size(room)), ""}
-		if gc.Before[i] > room {
+		of := o.Text("capacity|of") + strings.Repeat(" ", 1+widest-lang.Columns(o.Size(room(i)))) + o.Size(room(i))
+		row := []string{o.Term(name), bar, o.Size(gc.Before[i]) + " →", o.Size(gc.After[i]), of, ""}
+		if gc.Before[i] > room(i) {
 			row[len(row)-1] = o.Text("(shrunk)")
 		}
 		rows = append(rows, row)
@@ -269,7 +277,7 @@ func (o Options) byLine(r *report.Report) *paragraph {
 		// A few promoted bytes do not outrank much allocation.
 		return cmp.Compare(h.Promoted.Bytes+h.Born.Bytes/256, g.Promoted.Bytes+g.Born.Bytes/256)
 	})
-	rows := [][]string{{o.Text("line"), o.Text("class"), o.Text("allocated"), o.Text("promoted"), o.Text("alive")}}
+	rows := [][]string{{o.Text("line"), o.Text("class"), o.Text("allocated"), o.Text("to old"), o.Text("alive")}}
 	add := func(line, class string, f report.Figures) {
 		rows = append(rows, []string{line, class, o.Size(f.Born.Bytes), o.Size(f.Promoted.Bytes), o.Size(f.Live.Bytes)})
 	}

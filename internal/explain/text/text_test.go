@@ -71,7 +71,7 @@ func TestABarExplainsAFigureAboveItsCapacity(t *testing.T) {
 	r.Run.Spaces = []string{"eden", "old"}
 	gc := report.Collection{Before: []uint64{6 << 20, 26 << 20}, After: []uint64{0, 30 << 20}, Capacity: []uint64{4 << 20, 29 << 20}}
 	bars := Options{Width: 100}.bars(r, gc)
-	if !strings.HasSuffix(bars[0].text, "of 4096K  (shrunk)") || !strings.HasSuffix(bars[1].text, "30720K  of 30720K") {
+	if !strings.HasSuffix(bars[0].text, "of  4096K  (shrunk)") || !strings.HasSuffix(bars[1].text, "30720K  of 30720K") {
 		t.Errorf("got %+v", bars)
 	}
 }

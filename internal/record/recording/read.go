@@ -26,6 +26,8 @@ type Recording struct {
 	// Derived says that the traces had no accounts, so that nothing is known of excesses.
 	Derived bool
 	Log     *Log // nil unless it was made from a GC log
+	// Answered says that its VM has just added a trace on request, and so still runs. No file can tell that.
+	Answered bool
 
 	openCycle *Collection // the last one
 }

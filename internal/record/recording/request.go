@@ -51,11 +51,11 @@ func AnswerRequest(file string, trace func()) {
 	}
 }
 
-// EndAtRequest leaves out the events that a busy program has added since the last trace that was asked for.
+// EndAtRequest is for a recording whose VM has just answered a request. It leaves out the events that a busy program has added since.
 func (r *Recording) EndAtRequest() {
 	for i, e := range slices.Backward(r.Events) {
 		if r.End == nil && e.Trace != nil && e.Trace.Running {
-			r.Events = r.Events[:i+1]
+			r.Events, r.Answered = r.Events[:i+1], true
 			return
 		}
 	}

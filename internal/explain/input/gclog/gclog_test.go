@@ -401,3 +401,41 @@ func BenchmarkRead(b *testing.B) {
 		}
 	}
 }
+
+func TestALeakIsJudgedUpToTheError(t *testing.T) {
+	// Two full collections with no allocation between are a last resort.
+	for name, tt := range map[string]struct {
+		live    []int
+		growing bool
+	}{
+		"freed by the error":      {[]int{40, 100, 150, 190, 215, 230, 238, 242, -242, 5}, true},
+		"the program goes on":     {[]int{40, 100, 150, 190, 215, 230, 238, 242, -242, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5}, true},
+		"a late peak, no resort":  {[]int{40, 100, 150, 190, 215, 230, 238, 242, 244, 5}, true},
+		"soft references cleared": {[]int{40, 100, 150, 190, 215, 230, 238, 242, -5, 5, 5, 5, 5, 5, 5, 5, 5}, false},
+		"one large request":       {[]int{100, 100, 100, 100, 100, 100, -100, 5}, false},
+	} {
+		log, last := "[gc] Using G1\n", 0
+		for id, live := range tt.live {
+			before := min(last+100, 256)
+			if live < 0 {
+				before, live = last, -live
+			}
+			log, last = log+fmt.Sprintf("[gc] GC(%d) Pause Full (G1 Compaction Pause) %dM->%dM(256M) 9ms\n", id, before, live), live
+		}
+		if r := explain(t, log); hasNote(r, report.Growing) != tt.growing || (r.Log.Live.Trend == report.Growing) != tt.growing {
+			t.Errorf("%s: %+v, %s", name, r.Log.Live, reasons(r))
+		}
+	}
+}
+
+func TestAFullCollectionIsNoEvacuationFailure(t *testing.T) {
+	log := "[gc] Using G1\n"
+	for id := 0; id < 8; id += 2 {
+		log += fmt.Sprintf("[gc] GC(%d) To-space exhausted\n[gc] GC(%[1]d) Pause Young (Normal) (G1 Evacuation Pause) 18M->18M(20M) 1ms\n", id)
+		log += fmt.Sprintf("[gc] GC(%d) Pause Full (G1 Compaction Pause) 18M->9M(20M) 9ms\n", id+1)
+	}
+	const want = "Regions ran out in 4 collections from GC(0) to GC(6), which led to 4 full collections."
+	if notes := explain(t, log).Notes; !slices.ContainsFunc(notes, func(n report.Note) bool { return slices.Contains(n.Details, want) }) {
+		t.Errorf("no note says %q: %+v", want, notes)
+	}
+}

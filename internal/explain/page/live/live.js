@@ -1,6 +1,7 @@
 // Shows the state of a running program, which it asks for twice a second. The server has chosen the words.
 
 /** @typedef {{title: string, rows: string[][]}} Table the first row is the head */
+/** @typedef {{word: string, headline: string, details?: string[], cure?: string}} Finding */
 /**
  * @typedef {object} State
  * @property {string} program
@@ -9,7 +10,7 @@
  * @property {{label: string, used: number, capacity: number}[] | null} spaces
  * @property {{label: string, kind: string, share: number}[] | null} pauses
  * @property {Table} holders
- * @property {{word: string, text: string}[] | null} findings
+ * @property {Finding[] | null} findings
  * @property {{id: number, label: string}[] | null} marks
  * @property {boolean} ended
  * @property {boolean} controlled
@@ -29,9 +30,20 @@ function make(tag, properties, ...children) {
   return element;
 }
 
+/** @param {string} text in which names stand between backquotes */
+const prose = (text) => text.split("`").map((piece, i) => (i % 2 ? make("code", {}, piece) : piece));
+
+/** @param {Finding} finding */
+function drawFinding({ word, headline, details = [], cure }) {
+  return make("article", {},
+    make("p", {}, make("strong", {}, word), " ", ...prose(headline)),
+    ...details.map((detail) => make("p", { className: "detail" }, ...prose(detail))),
+    cure ? make("p", { className: "cure" }, make("b", {}, words.cure), " ", ...prose(cure)) : "");
+}
+
 /** @param {Table} table */
 function drawTable({ title, rows }) {
-  const lines = rows.map((row, i) => make("tr", {}, ...row.map((cell) => make(i ? "td" : "th", {}, cell.replaceAll("`", "")))));
+  const lines = rows.map((row, i) => make("tr", {}, ...row.map((cell) => make(i ? "td" : "th", {}, ...prose(cell)))));
   return [make("h2", {}, title), rows.length > 1 ? make("table", {}, ...lines) : make("p", {}, words.none)];
 }
 
@@ -77,7 +89,7 @@ function show(state) {
   redraw("spaces", spaces, () => (spaces ?? []).map((s) => make("label", {}, s.label, make("meter", { max: s.capacity || 1, value: s.used }))));
   redraw("pauses", pauses, () => (pauses ?? []).map((p) => make("div", { title: p.label, className: p.kind, style: `height: ${100 * p.share}%` })));
   redraw("holders", state.holders, () => drawTable(state.holders));
-  redraw("findings", findings, () => findings?.map((f) => make("p", {}, make("strong", {}, f.word), " ", f.text.replaceAll("`", ""))) ?? [words.noneYet]);
+  redraw("findings", findings, () => findings?.map(drawFinding) ?? [words.noneYet]);
   part("trace").disabled = part("mark").disabled = state.ended || held >= 0;
   part("collect").disabled = part("trace").disabled || !state.controlled;
   part("hold").disabled = state.ended || !state.controlled;
@@ -93,7 +105,7 @@ function show(state) {
     part("from").value = String(marks[Math.max(0, marks.length - 2)].id);
     part("to").value = String(marks[marks.length - 1].id);
     if (marks.length > 1) compare().catch(complain);
-    else part("difference").textContent = words.oneMark;
+    else part("difference").textContent = words.singleMark;
   }
 }
 
@@ -112,7 +124,10 @@ async function poll(first = false) {
   } catch (error) {
     const text = error instanceof TypeError ? words.stopped : String(error);
     redraw("status", text, () => [text]);
-    if (error instanceof TypeError) return;
+    if (error instanceof TypeError) {
+      for (const id of ["trace", "collect", "mark", "hold", "next"]) part(id).disabled = true;
+      return;
+    }
   }
   setTimeout(poll, pollMillis);
 }

@@ -34,6 +34,13 @@ function stack(run, { name, frames = [], omitted = 0 }) {
     html("ol", {}, ...frames.map((f) => stackFrame(run, f)), omitted > 0 && html("li", { class: "frame aside" }, say("%s outer frames", count(omitted)))));
 }
 
+/** @param {{kind: string, count: number}} roots */
+function rootCount(roots) {
+  const figure = count(roots.count);
+  const [before, after] = say("roots|%s %s", figure, term(roots.kind)).split(figure);
+  return html("li", {}, before, html("b", {}, figure), after);
+}
+
 /** @type {(run: Run, traced: Moment | undefined) => void} */
 export function showAreas(run, traced) {
   if (!traced?.snapshot) {
@@ -50,6 +57,6 @@ export function showAreas(run, traced) {
       ? gauge(say("Metaspace"), areas.metaspaceUsed, areas.metaspaceLimit, say("limit"))
       : gauge(say("Metaspace"), areas.metaspaceUsed, areas.metaspaceThreshold, say("threshold")),
     gauge(say("Direct memory"), areas.direct?.bytes ?? 0, areas.directLimit, say("limit")),
-    html("ul", { class: "roots", "aria-label": say("Roots by kind") }, html("li", {}, say("Roots")), ...roots.map((r) => html("li", {}, html("b", {}, count(r.count)), ` ${term(r.kind)}`))),
+    html("ul", { class: "roots", "aria-label": say("Roots by kind") }, html("li", {}, say("Roots")), ...roots.map(rootCount)),
   ]);
 }

@@ -1,4 +1,4 @@
-// The program's source, with the bytes that each line allocated, had promoted and left alive.
+// The program's source, with the bytes that each line allocated, sent to old and left alive.
 import { byId, html, replace } from "./dom.js";
 import { largest, size, sum } from "./format.js";
 import { swatch } from "./sites.js";
@@ -11,7 +11,7 @@ const TOKENS = new RegExp(`(//.*|/\\*.*?(?:\\*/|$)|^\\s*\\*(?:[ /].*|$))|("(?:\\
 const TOKEN_CLASSES = ["", "comment", "literal", "keyword"];
 
 /** @param {"born" | "promoted" | "live"} column */
-const columnName = (column) => ({ born: say("allocated"), promoted: say("promoted"), live: say("alive") })[column];
+const columnName = (column) => ({ born: say("allocated"), promoted: say("to old"), live: say("alive") })[column];
 
 /** @param {string} line */
 function coloured(line) {

@@ -70,14 +70,14 @@ export function scaleFor(histories) {
  */
 const shade = (history, space) => `layer-${history.spaces.length === 1 ? 1 : Math.min(2, history.spaces.length - 1 - space)}`;
 
-/** @param {RunHistory} history */
-function timelineKey(history) {
+/** @type {(history: RunHistory, showsCapacity: boolean) => HTMLElement} */
+function timelineKey(history, showsCapacity) {
   /** @type {(mark: string, text: string) => HTMLElement} */
   const entry = (mark, text) => html("li", {}, html("span", { class: `mark ${mark}` }), text);
   const kinds = [...Map.groupBy(barsOf(history), (bar) => bar.name)];
   return html("ul", { class: "key" },
     ...history.spaces.map((name, i) => entry(shade(history, i), term(name))),
-    entry("capacity", say("capacity")),
+    showsCapacity && entry("capacity", say("capacity")),
     ...kinds.map(([name, [bar]]) => entry(bar.look, name)));
 }
 
@@ -107,7 +107,8 @@ export class Timeline {
     this.cursor = svg("g", { class: "cursor" });
     /** @type {Moment | undefined} */
     this.moment = undefined;
-    host.append(this.chart, timelineKey(history));
+    this.showsCapacity = samplesOf(history).every((s) => s.capacity <= scale.bytes);
+    host.append(this.chart, timelineKey(history, this.showsCapacity));
     onWidth(host, (width) => this.draw(width));
   }
 
@@ -151,10 +152,9 @@ export class Timeline {
     const samples = samplesOf(this.history);
     /** @type {(bytes: (sample: typeof samples[0]) => number) => string} */
     const line = (bytes) => samples.map((s) => `${this.x(s.at).toFixed(1)} ${this.y(bytes(s)).toFixed(1)}`).join("L");
-    const fits = samples.every((s) => s.capacity <= this.scale.bytes);
     return [
       ...this.history.spaces.map((_, i) => svg("path", { class: shade(this.history, i), d: `M${line((s) => sum(s.used.slice(i)))}V${this.floor}Z` })),
-      fits && svg("path", { class: "capacity", d: `M${line((s) => s.capacity)}` }),
+      this.showsCapacity && svg("path", { class: "capacity", d: `M${line((s) => s.capacity)}` }),
     ];
   }
 
