@@ -5,6 +5,8 @@ package net
 import (
 	"fmt"
 	"testing"
+
+	"golang.org/x/sys/windows"
 )
 
 func TestCut(t *testing.T) {
@@ -36,5 +38,16 @@ func TestChooseProxies(t *testing.T) {
 		if got := fmt.Sprint(tt.settings.choose(tt.protocol, tt.host)); got != tt.want {
 			t.Errorf("%v for %s://%s: got %s, want %s", tt.settings, tt.protocol, tt.host, got, tt.want)
 		}
+	}
+}
+
+// TCP stands in for the Unix domain, which Wine lacks.
+func TestRehearsalFailsOnlyIfAStepDoes(t *testing.T) {
+	loopback := &windows.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}
+	if err := rehearse(windows.AF_INET, loopback); err != nil {
+		t.Errorf("on loopback: %v", err)
+	}
+	if rehearse(windows.AF_INET, &windows.SockaddrUnix{Name: t.TempDir()}) == nil {
+		t.Error("it passes with an address that cannot be bound")
 	}
 }

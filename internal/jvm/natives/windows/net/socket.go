@@ -143,7 +143,11 @@ func bind(t *native.Thread, s native.Handle, preferIPv6, exclusive bool, to nati
 // connect returns 1 once connected, or a status.
 func connect(t *native.Thread, s native.Handle, to windows.Sockaddr) (int32, error) {
 	status, err := with(t, number(t, s), func(c conn) (int32, error) {
-		err := windows.Connect(c.Handle, to)
+		begin := startConnecting
+		if c.datagram {
+			begin = windows.Connect
+		}
+		err := begin(c.Handle, to)
 		switch {
 		case err == nil && c.datagram:
 			reportUnreachable(c.Handle, true)
@@ -155,6 +159,22 @@ func connect(t *native.Thread, s native.Handle, to windows.Sockaddr) (int32, err
 		return 1, err
 	})
 	return status, socketError(err, "connect")
+}
+
+// startConnecting connects a stream. Windows would ask a port that refuses again for two seconds, which is of no use on loopback.
+func startConnecting(s windows.Handle, to windows.Sockaddr) error {
+	if a, _ := fromSockaddr(to); a.IP.IsLoopback() {
+		const sioTCPInitialRTO, usualTime, never, firstBuildWithNever = windows.IOC_IN | windows.IOC_VENDOR | 17, 0xffff, 0xfe, 16299
+		parameters := struct {
+			roundTrip uint16
+			repeats   uint8
+		}{usualTime, never}
+		if _, _, build := windows.RtlGetNtVersionNumbers(); build < firstBuildWithNever {
+			parameters.repeats = 1
+		}
+		_ = windows.WSAIoctl(s, sioTCPInitialRTO, (*byte)(unsafe.Pointer(&parameters)), uint32(unsafe.Sizeof(parameters)), nil, 0, new(uint32), nil, 0) // it only saves time
+	}
+	return windows.Connect(s, to)
 }
 
 func (c conn) awaitConnection(timeout time.Duration) (bool, error) {
@@ -202,19 +222,22 @@ func poll(t *native.Thread, s native.Handle, events int32, millis int64) (ready 
 
 var accept = winsock("accept")
 
+// acceptWaiting takes a connection that has come already.
+func acceptWaiting(listener windows.Handle, from *windows.RawSockaddrAny) (int, error) {
+	s, err := accept.call(uintptr(listener), uintptr(unsafe.Pointer(from)), uintptr(unsafe.Pointer(new(int32(unsafe.Sizeof(*from))))))
+	if err == windows.WSAECONNRESET { // the peer gave up in the queue
+		err = windows.WSAEWOULDBLOCK
+	}
+	return s, err
+}
+
 // acceptor makes a native that returns 1 or a status. It puts the new socket in
 // a FileDescriptor, and its peer in an array.
 func acceptor(convert func(*native.Thread, windows.Sockaddr) (native.Handle, error)) func(t *native.Thread, listener, s, peers native.Handle) (int32, error) {
 	return func(t *native.Thread, listener, s, peers native.Handle) (int32, error) {
 		var from windows.RawSockaddrAny
 		accepted, err := with(t, number(t, listener), func(c conn) (int, error) {
-			return c.retry(socket.Readable, func() (int, error) {
-				s, err := accept.call(uintptr(c.Handle), uintptr(unsafe.Pointer(&from)), uintptr(unsafe.Pointer(new(int32(unsafe.Sizeof(from))))))
-				if err == windows.WSAECONNRESET { // the peer gave up in the queue
-					err = windows.WSAEWOULDBLOCK
-				}
-				return s, err
-			})
+			return c.retry(socket.Readable, func() (int, error) { return acceptWaiting(c.Handle, &from) })
 		})
 		if err != nil || accepted < 0 {
 			return int32(accepted), win32.IOException(err)
@@ -292,43 +315,4 @@ func fromSockaddr(sa windows.Sockaddr) (a inet.Address, port int32) {
 		return inet.Address{IP: netip.AddrFrom16(sa.Addr), Scope: int32(sa.ZoneId)}, int32(sa.Port)
 	}
 	return inet.Address{IP: netip.IPv4Unspecified()}, 0
-}
-
-var unixSockets = native.Class("sun/nio/ch/UnixDomainSockets",
-	native.Func0("init()Z", func(t *native.Thread) (bool, error) {
-		return win32.Get(t, func() (bool, error) { return supports(windows.AF_UNIX), nil })
-	}),
-	native.Func0("socket0()I", func(t *native.Thread) (int32, error) {
-		fd, err := adopt(t, false, func() (windows.Handle, error) { return openSocket(windows.AF_UNIX, windows.SOCK_STREAM) })
-		return fd, socketError(err, "socket")
-	}),
-	native.Proc2("bind0("+descriptor+"[B)V", func(t *native.Thread, s, path native.Handle) error {
-		name, err := inet.LocalName(t, path)
-		if err != nil {
-			return err
-		}
-		return socketError(use(t, number(t, s), func(c conn) error { return windows.Bind(c.Handle, &windows.SockaddrUnix{Name: name}) }), "bind")
-	}),
-	native.Func2("connect0("+descriptor+"[B)I", func(t *native.Thread, s, path native.Handle) (int32, error) {
-		name, err := inet.LocalName(t, path)
-		if err != nil {
-			return 0, err
-		}
-		return connect(t, s, &windows.SockaddrUnix{Name: name})
-	}),
-	native.Func3("accept0("+descriptor+descriptor+"[Ljava/lang/Object;)I", acceptor(newLocalPath)),
-	native.Func1("localAddress0("+descriptor+")[B", func(t *native.Thread, s native.Handle) (native.Handle, error) {
-		sa, err := localEnd.of(t, s)
-		if err != nil {
-			return native.Null, err
-		}
-		return newLocalPath(t, sa)
-	}),
-)
-
-func newLocalPath(t *native.Thread, sa windows.Sockaddr) (native.Handle, error) {
-	if local, ok := sa.(*windows.SockaddrUnix); ok {
-		return inet.NewLocalPath(t, local.Name)
-	}
-	return inet.NewLocalPath(t, "")
 }
