@@ -133,7 +133,7 @@ func (l *Log) output(name, options string) (*output, error) {
 		}
 		return l.outputs[i], nil
 	}
-	f, err := openFile(strings.TrimPrefix(name, "file="), options, l.start)
+	f, err := openFile(strings.TrimPrefix(name, "file="), options, l.start, l.stderr)
 	if err != nil {
 		return nil, err
 	}

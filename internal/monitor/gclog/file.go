@@ -3,6 +3,7 @@ package gclog
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"strconv"
@@ -19,13 +20,14 @@ const maxFileCount = 1000
 type file struct {
 	*os.File
 	path        string
+	stderr      io.Writer
 	count       int    // 0: never rotate
 	limit, size uint64 // a limit of 0: rotate only at the start
 	next        int
 }
 
-func openFile(pattern, options string, start time.Time) (*file, error) {
-	f := &file{count: 5, limit: 20 << 20}
+func openFile(pattern, options string, start time.Time, stderr io.Writer) (*file, error) {
+	f := &file{stderr: stderr, count: 5, limit: 20 << 20}
 	f.path = strings.NewReplacer("%p", strconv.Itoa(os.Getpid()), "%t", start.Format("2006-01-02_15-04-05")).Replace(pattern)
 	if err := f.setOptions(options); err != nil {
 		return nil, err
@@ -39,7 +41,7 @@ func openFile(pattern, options string, start time.Time) (*file, error) {
 		err = os.Truncate(f.path, 0)
 	default:
 		f.next = f.oldestArchive()
-		err = f.archive()
+		f.archive()
 	}
 	if err == nil {
 		err = f.open()
@@ -87,16 +89,18 @@ func (f *file) Write(line []byte) (int, error) {
 	if f.size += uint64(n); err != nil || f.count == 0 || f.limit == 0 || f.size < f.limit {
 		return n, err
 	}
-	return n, errors.Join(f.Close(), f.archive(), f.open()) // Windows renames no file that is open
+	err = f.Close() // Windows renames no file that is open
+	f.archive()
+	return n, errors.Join(err, f.open())
 }
 
-func (f *file) archive() error {
+// archive only warns if it fails, as while a viewer on Windows has the log open. New lines then follow the old.
+func (f *file) archive() {
 	name := f.archiveName(f.next)
 	f.next = (f.next + 1) % f.count
-	if err := os.Rename(f.path, name); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	if err := os.Rename(f.path, name); err != nil && !errors.Is(err, fs.ErrNotExist) { // someone may have removed the log
+		fmt.Fprintf(f.stderr, "Could not rename log file '%s' to '%s' (%v).\n", f.path, name, errors.Unwrap(err))
 	}
-	return nil // someone removed the log
 }
 
 func (f *file) archiveName(i int) string {
