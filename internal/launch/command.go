@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/tenure/tenure/internal/jvm/vm"
-	"github.com/tenure/tenure/internal/platform/process"
 )
 
 // A command is what java's launcher makes of its arguments: the program, and
@@ -87,7 +86,7 @@ func parseCommand(args []string, env environment) (*command, error) {
 	if _, err := c.read(w); err != nil {
 		return c, err
 	}
-	c.main.Args, c.argFiles = process.ExpandPatterns(w.remainder()), w.files
+	c.main.Args, c.argFiles = w.remainder(), w.files
 	return c, nil
 }
 

@@ -43,7 +43,9 @@ func (w *words) next() (word string, ok bool, err error) {
 }
 
 // remainder returns what is left, unexpanded: the program's arguments.
-func (w *words) remainder() []string { return append(w.fromFile, w.rest...) }
+func (w *words) remainder() []string {
+	return append(w.fromFile, process.ExpandPatterns(w.rest)...) // java expands none in a file
+}
 
 func readArgFile(name string) (string, error) {
 	f, err := os.Open(name)

@@ -3,6 +3,7 @@ package process
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -13,25 +14,27 @@ import (
 
 const wildcards = "*?"
 
-// ExpandPatterns does for some of this process's arguments what Windows' shells leave to a
+// ExpandPatterns does for the last of this process's arguments what Windows' shells leave to a
 // program. One with a wildcard outside quotes becomes the files that match, if any do.
 func ExpandPatterns(args []string) (expanded []string) {
-	for _, arg := range args {
-		if found := filesFor(arg); found != nil {
-			expanded = append(expanded, found...)
-		} else {
-			expanded = append(expanded, arg)
+	for i, isPattern := range patternsAmong(args, ownLine()) {
+		var found []string
+		if isPattern {
+			found = filesFor(args[i])
 		}
+		if found == nil {
+			found = args[i : i+1]
+		}
+		expanded = append(expanded, found...)
 	}
 	return expanded
 }
 
-func isPattern(arg string) bool {
-	return strings.ContainsAny(arg, wildcards) && slices.Contains(patternsIn(windows.UTF16PtrToString(windows.GetCommandLine())), arg)
-}
+func ownLine() string { return windows.UTF16PtrToString(windows.GetCommandLine()) }
 
-// patternsIn returns the words of a command line that have a wildcard outside quotes.
-func patternsIn(line string) (patterns []string) {
+// patternsAmong says of each argument whether a command line has it with a wildcard outside
+// quotes. A word may be there both in quotes and not, so equal ones are paired from the end.
+func patternsAmong(args []string, line string) []bool {
 	const mark = "\uFFFF" // which is no character
 	var marked strings.Builder
 	quoted, escaped := false, false
@@ -45,34 +48,77 @@ func patternsIn(line string) (patterns []string) {
 		marked.WriteByte(c)
 	}
 	words, _ := windows.DecomposeCommandLine(marked.String()) // it has no zero
-	for _, word := range words {
-		if strings.Contains(word, mark) {
-			patterns = append(patterns, strings.ReplaceAll(word, mark, ""))
+	typed := map[string][]bool{}
+	for _, word := range slices.Backward(words) {
+		plain := strings.ReplaceAll(word, mark, "")
+		typed[plain] = append(typed[plain], plain != word)
+	}
+	patterns := make([]bool, len(args))
+	for i, arg := range slices.Backward(args) {
+		if left := typed[arg]; len(left) > 0 {
+			patterns[i], typed[arg] = left[0], left[1:]
 		}
 	}
 	return patterns
 }
 
-// filesFor matches only the last name of a path, and in any case.
+// filesFor matches only the last name of a path. Like java.exe it takes that as
+// a glob of Java's, and not by the shell's rules: *.* wants a dot.
 func filesFor(arg string) (found []string) {
-	if !isPattern(arg) {
+	folder, glob := filepath.Split(strings.TrimRight(arg, `\/`))
+	pattern, err := compileGlob(glob)
+	if err != nil {
 		return nil
 	}
-	folder, pattern := filepath.Split(filepath.FromSlash(arg))
-	entries, _ := os.ReadDir(folder + ".") // then nothing matches
-	for _, entry := range entries {
-		if match, _ := filepath.Match(strings.ToUpper(pattern), strings.ToUpper(entry.Name())); match { // nor does a bad pattern
-			found = append(found, folder+entry.Name())
+	listing, err := os.Open(folder + ".")
+	if err != nil {
+		return nil
+	}
+	defer listing.Close()
+	names, _ := listing.Readdirnames(0) // those that can be read, in the folder's own order
+	for _, name := range names {
+		if pattern.MatchString(name) {
+			found = append(found, filepath.Join(folder, name))
 		}
 	}
 	return found
 }
 
+// compileGlob knows *, ?, [a-z], [!a-z] and {this,that}, in any case.
+func compileGlob(glob string) (*regexp.Regexp, error) {
+	var pattern strings.Builder
+	var inClass, inGroup bool
+	var previous rune
+	for _, c := range glob {
+		part := regexp.QuoteMeta(string(c))
+		switch {
+		case inClass && c == '!' && previous == '[':
+			part = "^"
+		case inClass && c == ']', !inClass && c == '[':
+			part, inClass = string(c), !inClass
+		case inClass:
+		case c == '*':
+			part = ".*"
+		case c == '?':
+			part = "."
+		case c == '{':
+			part, inGroup = "(", true
+		case inGroup && c == ',':
+			part = "|"
+		case inGroup && c == '}':
+			part, inGroup = ")", false
+		}
+		pattern.WriteString(part)
+		previous = c
+	}
+	return regexp.Compile("(?i)^" + pattern.String() + "$")
+}
+
 // commandLine keeps the wildcards that were in quotes for this process in quotes for a child.
 func commandLine(args []string) string {
-	words := make([]string, len(args))
+	words, patterns := make([]string, len(args)), patternsAmong(args, ownLine())
 	for i, arg := range args {
-		if words[i] = syscall.EscapeArg(arg); strings.ContainsAny(arg, wildcards) && !isPattern(arg) && !strings.HasPrefix(words[i], `"`) {
+		if words[i] = syscall.EscapeArg(arg); strings.ContainsAny(arg, wildcards) && !patterns[i] && !strings.HasPrefix(words[i], `"`) {
 			backslashes := arg[len(strings.TrimRight(arg, `\`)):] // which would escape the last quote
 			words[i] = `"` + words[i] + backslashes + `"`
 		}

@@ -1,11 +1,51 @@
 package process
 
 import (
+	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"golang.org/x/sys/windows"
 )
+
+func patternsIn(line string) (patterns []string) {
+	words, _ := windows.DecomposeCommandLine(line)
+	for i, is := range patternsAmong(words, line) {
+		if is {
+			patterns = append(patterns, words[i])
+		}
+	}
+	return patterns
+}
+
+func TestEqualWordsAreToldApartByPosition(t *testing.T) {
+	if got := patternsAmong([]string{"*", "*", "*"}, `t -cp * Calculator "*" * "*"`); !slices.Equal(got, []bool{false, true, false}) {
+		t.Errorf("got %v, want only the second", got)
+	}
+}
+
+// The expected files are those that java.exe 21 finds.
+func TestPatternsAreJavasGlobs(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.Mkdir("sub", 0o777); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"Makefile", "a.txt", "b.md", "[a].txt", "^.txt", `sub\c.txt`} {
+		if err := os.WriteFile(name, nil, 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for pattern, want := range map[string]string{
+		"*.*": "[a].txt ^.txt a.txt b.md", "*.{txt,MD}": "[a].txt ^.txt a.txt b.md",
+		"[a]*": "a.txt", "[!a]*.txt": "[a].txt ^.txt", "[^a]*": "^.txt a.txt", "[[]*": "[a].txt", "[*": "",
+		`.\*.md`: "b.md", "sub/../sub/*": `sub\c.txt`, `sub\*\`: `sub\c.txt`,
+	} {
+		if got := strings.Join(slices.Sorted(slices.Values(filesFor(pattern))), " "); got != want {
+			t.Errorf("%s finds %q, want %q", pattern, got, want)
+		}
+	}
+}
 
 func TestOnlyWildcardsOutsideQuotesMakePatterns(t *testing.T) {
 	for line, want := range map[string][]string{
