@@ -145,6 +145,21 @@ func TestCommandOnWindows(t *testing.T) {
 		must(t, os.WriteFile(d.file("words"), []byte("-cp classes\r\nProbe echo caf\xe9\r\n"), 0o666))
 		d.expect(t, "run @words", "echo|café")
 	})
+	t.Run("a GC log that a viewer has open", func(t *testing.T) {
+		must(t, os.WriteFile(d.file("held.log"), []byte("old\n"), 0o666))
+		viewer, err := os.Open(d.file("held.log"))
+		must(t, err)
+		defer viewer.Close()
+		d.expect(t, "run -Xlog:gc:file=held.log:none -cp classes Probe echo", "Could not rename log file 'held.log' to 'held.log.0'")
+		if text, err := io.ReadAll(viewer); !strings.HasPrefix(string(text), "old\nUsing ") {
+			t.Errorf("the log is %q (%v), want the old line and then the new", text, err)
+		}
+	})
+	t.Run("a temporary folder outside the code page", func(t *testing.T) {
+		must(t, os.WriteFile(d.file("Uses.java"), []byte("class Uses { public static void main(String[] a) { System.out.print(Probe.class); } }"), 0o666))
+		d.expect(t, `run -cp missing;lib\probe.jar Uses.java`, "class Probe", "TMP="+d.path)
+		d.expect(t, `run -cp lib Uses.java`, "Uses.java:1: error: cannot find symbol", "TMP="+d.path)
+	})
 	t.Run("finding the JDK", d.findsTheJDK)
 	t.Run("signals", d.obeysSignals)
 }

@@ -21,6 +21,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/tenure/tenure/internal/platform/files"
 	"github.com/tenure/tenure/internal/platform/process"
@@ -109,6 +110,12 @@ func (p *Program) build(ctx context.Context, r Request, file *outline) error {
 
 // javac gets its words in a file, since on Windows its command line holds only the characters of the system's code page.
 func (p *Program) javac(ctx context.Context, r Request, paths []string) (*exec.Cmd, error) {
+	file := filepath.Join(p.scratch.Path, "arguments")
+	folder, named := "", file
+	if process.WideText && strings.ContainsFunc(file, func(c rune) bool { return c > unicode.MaxASCII }) { // nor may it hold that file's path
+		folder, named = filepath.Split(file)
+		r.Options = withAbsolutePaths(r.Options)
+	}
 	var words strings.Builder
 	for _, word := range slices.Concat([]string{
 		"-g", "-encoding", "UTF-8", "-proc:none", "-Xdiags:verbose", "-Xlint:deprecation,unchecked,overrides,-options",
@@ -117,13 +124,13 @@ func (p *Program) javac(ctx context.Context, r Request, paths []string) (*exec.C
 	}, r.Options, paths) {
 		words.WriteString(`"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`).Replace(word) + "\"\n")
 	}
-	file := filepath.Join(p.scratch.Path, "arguments")
 	if err := os.WriteFile(file, []byte(words.String()), 0o600); err != nil {
 		return nil, err
 	}
 	// The compiler's run is short, and should leave no counter file. Its VM's warnings are not about the source.
 	cmd := exec.CommandContext(ctx, r.Javac, "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-XX:-UsePerfData", "-J-XX:-PrintWarnings",
-		"-J-Dfile.encoding=UTF-8", "-J-Dstdout.encoding=UTF-8", "-J-Dstderr.encoding=UTF-8", "@"+file)
+		"-J-Dfile.encoding=UTF-8", "-J-Dstdout.encoding=UTF-8", "-J-Dstderr.encoding=UTF-8", "@"+named)
+	cmd.Dir = folder
 	// Options in the environment are meant for the program. The locale decides which file names javac can spell.
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
@@ -131,6 +138,28 @@ func (p *Program) javac(ctx context.Context, r Request, paths []string) (*exec.C
 	}), "LC_ALL=C.UTF-8")
 	p.scratch.Share(cmd)
 	return cmd, nil
+}
+
+// withAbsolutePaths returns options that mean the same in another folder.
+func withAbsolutePaths(options []string) []string {
+	options = slices.Clone(options)
+	for i, option := range options {
+		name, list, _ := strings.Cut(option, "=")
+		if !strings.HasSuffix(name, "-path") {
+			continue
+		}
+		entries := strings.Split(list, string(filepath.ListSeparator))
+		for j, entry := range entries {
+			if entry == "" && name != "--class-path" { // only there is it the current folder
+				continue
+			}
+			if path, err := filepath.Abs(entry); err == nil { // or else it names no file
+				entries[j] = path
+			}
+		}
+		options[i] = name + "=" + strings.Join(entries, string(filepath.ListSeparator))
+	}
+	return options
 }
 
 // attributeTo makes every class say that it came from the named file.
