@@ -13,6 +13,7 @@ import (
 	"github.com/tenure/tenure/internal/cli/compare"
 	"github.com/tenure/tenure/internal/explain/page"
 	"github.com/tenure/tenure/internal/explain/text"
+	"github.com/tenure/tenure/internal/jvm"
 	"github.com/tenure/tenure/internal/launch"
 	"github.com/tenure/tenure/internal/outfile"
 )
@@ -31,6 +32,9 @@ func compareCommand(status *int) *cobra.Command {
 				return errors.New("--timeout must be more than 0")
 			}
 			if err := pointToDiff(java); err != nil {
+				return err
+			}
+			if err := jvm.Supported(); err != nil {
 				return err
 			}
 			if html.Name != "" {

@@ -15,6 +15,7 @@ import (
 	"github.com/tenure/tenure/internal/explain/lang"
 	"github.com/tenure/tenure/internal/explain/page"
 	"github.com/tenure/tenure/internal/explain/text"
+	"github.com/tenure/tenure/internal/jvm"
 	"github.com/tenure/tenure/internal/launch"
 	"github.com/tenure/tenure/internal/outfile"
 )
@@ -35,6 +36,9 @@ func tourCommand(status *int) *cobra.Command {
 					fmt.Printf("%-18s %s\n", t.Name, p.Text(t.Title))
 				}
 				return nil
+			}
+			if err := jvm.Supported(); err != nil {
+				return err
 			}
 			if len(args) > 0 {
 				t, err := tour.Find(args[0])

@@ -12,6 +12,7 @@ import (
 	"github.com/tenure/tenure/internal/bytesize"
 	"github.com/tenure/tenure/internal/cli/tune"
 	"github.com/tenure/tenure/internal/explain/text"
+	"github.com/tenure/tenure/internal/jvm"
 	"github.com/tenure/tenure/internal/launch"
 )
 
@@ -38,6 +39,9 @@ func tuneCommand(status *int) *cobra.Command {
 			return fmt.Errorf("--max-heap: %q is not a size such as 512m or 2g", maxHeap)
 		case o.Goal == tune.Memory && o.AnyCollector:
 			return errors.New("--goal memory changes only the heap's size, so it does not take --any-collector")
+		}
+		if err := jvm.Supported(); err != nil {
+			return err
 		}
 		o.Args, o.Printer = java, language.chosen()
 		ctx, stop := launch.Interruptible()
