@@ -16,6 +16,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/windows/win32"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/dll"
 )
 
 // Sets are the package's natives.
@@ -153,7 +154,8 @@ func start(t *native.Thread, command, variables, dir, handles native.Handle, mer
 	}
 	if err == nil {
 		line, block, folder := wide(t, command), wide(t, variables), wide(t, dir)
-		process, err = win32.Get(t, func() (windows.Handle, error) { return create(line, block, folder, s.child[:len(given)]) })
+		inherits := inheritsAny(t.VM(), given)
+		process, err = win32.Get(t, func() (windows.Handle, error) { return create(line, block, folder, s.child[:len(given)], inherits) })
 	}
 	if closeAll(s.child); err != nil {
 		closeAll(s.parent)
@@ -169,8 +171,27 @@ func start(t *native.Thread, command, variables, dir, handles native.Handle, mer
 	return win32.Adopt(t, process, windows.CloseHandle), nil
 }
 
+// inheritsAny reports whether one of a child's streams is the VM's own.
+func inheritsAny(v *vm.VM, given []int64) bool {
+	for i, h := range given {
+		if h != win32.Invalid && h == win32.StandardHandle(v, int32(i)) {
+			return true
+		}
+	}
+	return false
+}
+
+var getConsoleWindow = dll.Kernel32("GetConsoleWindow")
+
+// sharesConsole reports whether a child should be in this process's console. One that inherits a
+// stream is, even if that is redirected, so that it gets Ctrl-C and can ask for a password.
+func sharesConsole(streams []windows.Handle, inherits bool) bool {
+	window, _, _ := getConsoleWindow.Call()
+	return inherits && window != 0 || slices.ContainsFunc(streams, func(h windows.Handle) bool { return windows.GetConsoleMode(h, new(uint32)) == nil })
+}
+
 // create sends errors where output goes if there are only two streams.
-func create(command, variables, dir *uint16, streams []windows.Handle) (windows.Handle, error) {
+func create(command, variables, dir *uint16, streams []windows.Handle, inherits bool) (windows.Handle, error) {
 	attributes, err := windows.NewProcThreadAttributeList(1)
 	if err != nil {
 		return 0, err
@@ -184,8 +205,8 @@ func create(command, variables, dir *uint16, streams []windows.Handle) (windows.
 		StdInput: streams[0], StdOutput: streams[1], StdErr: streams[len(streams)-1],
 	}}
 	var flags uint32 = windows.CREATE_UNICODE_ENVIRONMENT | windows.EXTENDED_STARTUPINFO_PRESENT
-	if !slices.ContainsFunc(streams, func(h windows.Handle) bool { return windows.GetConsoleMode(h, new(uint32)) == nil }) {
-		flags |= windows.CREATE_NO_WINDOW // which would part the child from a console that it is to use
+	if !sharesConsole(streams, inherits) {
+		flags |= windows.CREATE_NO_WINDOW
 	}
 	var made windows.ProcessInformation
 	if err := windows.CreateProcess(nil, command, nil, nil, true, flags, variables, dir, &startup.StartupInfo, &made); err != nil {
