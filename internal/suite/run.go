@@ -31,7 +31,7 @@ type Result struct {
 	Status              int
 	Stdout, Stderr, Log string
 	Wall                time.Duration
-	PeakRSS             int64 // in bytes
+	PeakRSS             int64 // in bytes; 0 if the system does not say
 }
 
 // Run runs a case in an empty folder, on the JVM whose command line is vm. It
@@ -70,7 +70,7 @@ func (r Runner) Run(ctx context.Context, c *Case, vm []string, log string) (Resu
 		return result, err
 	}
 	result.Status = cmd.ProcessState.ExitCode()
-	result.PeakRSS = process.PeakMemory(cmd.ProcessState)
+	result.PeakRSS, _ = process.PeakMemory(cmd.ProcessState)
 	text, _ := os.ReadFile(filepath.Join(dir, "gc.log")) // Check misses it where it matters
 	result.Log = string(text)
 	return result, nil

@@ -2,7 +2,11 @@
 // libraries are loaded at the first call, and only from the system's folder.
 package dll
 
-import "golang.org/x/sys/windows"
+import (
+	"time"
+
+	"golang.org/x/sys/windows"
+)
 
 // Function returns a function of one of the system's libraries.
 func Function(library, name string) *windows.LazyProc {
@@ -18,4 +22,9 @@ func Check(result, _ uintptr, last error) error {
 		return last
 	}
 	return nil
+}
+
+// Duration reads a FILETIME that is an amount of time. Its method Nanoseconds would take it for a date.
+func Duration(t windows.Filetime) time.Duration {
+	return (time.Duration(t.HighDateTime)<<32 | time.Duration(t.LowDateTime)) * 100
 }

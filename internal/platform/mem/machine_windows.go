@@ -13,12 +13,7 @@ import (
 func CPUTime() (user, system time.Duration) {
 	var created, exited, inKernel, inUser windows.Filetime
 	_ = windows.GetProcessTimes(windows.CurrentProcess(), &created, &exited, &inKernel, &inUser) // a process may always ask about itself
-	return duration(inUser), duration(inKernel)
-}
-
-// duration reads an amount of time. Filetime.Nanoseconds would take it for a date.
-func duration(t windows.Filetime) time.Duration {
-	return (time.Duration(t.HighDateTime)<<32 | time.Duration(t.LowDateTime)) * 100
+	return dll.Duration(inUser), dll.Duration(inKernel)
 }
 
 // A MemoryStatus is MEMORYSTATUSEX.

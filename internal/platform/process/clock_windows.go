@@ -34,9 +34,9 @@ func (c ThreadClock) read() (user, kernel time.Duration) {
 	if err != nil {
 		return 0, 0
 	}
-	defer windows.CloseHandle(thread)                               //nolint:errcheck // it is open
-	var times struct{ created, exited, kernel, user time.Duration } // in units of 100 ns
+	defer windows.CloseHandle(thread) //nolint:errcheck // it is open
+	var times struct{ created, exited, kernel, user windows.Filetime }
 	_, _, _ = getThreadTimes.Call(uintptr(thread), uintptr(unsafe.Pointer(&times.created)), uintptr(unsafe.Pointer(&times.exited)),
 		uintptr(unsafe.Pointer(&times.kernel)), uintptr(unsafe.Pointer(&times.user))) // the handle has the right
-	return times.user * 100, times.kernel * 100
+	return dll.Duration(times.user), dll.Duration(times.kernel)
 }

@@ -9,7 +9,9 @@ import (
 )
 
 // PeakMemory returns the most bytes that a process had resident.
-func PeakMemory(ended *os.ProcessState) int64 { return ended.SysUsage().(*syscall.Rusage).Maxrss }
+func PeakMemory(ended *os.ProcessState) (bytes int64, known bool) {
+	return ended.SysUsage().(*syscall.Rusage).Maxrss, true
+}
 
 // RunTied runs a command. Only a Java program or one of its tools is run so, and Tenure starts neither here.
 func RunTied(*exec.Cmd) error { return errors.ErrUnsupported }

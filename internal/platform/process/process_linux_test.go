@@ -19,7 +19,7 @@ func TestStatusIsAShells(t *testing.T) {
 		if err := cmd.Wait(); Status(cmd.ProcessState) != want {
 			t.Errorf("%s: got %d (%v), want %d", script, Status(cmd.ProcessState), err, want)
 		}
-		if peak := PeakMemory(cmd.ProcessState); peak < 100<<10 || peak > 1<<30 {
+		if peak, known := PeakMemory(cmd.ProcessState); !known || peak < 100<<10 || peak > 1<<30 {
 			t.Errorf("%s: a shell took %d bytes", script, peak)
 		}
 	}

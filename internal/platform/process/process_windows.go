@@ -47,8 +47,8 @@ func Terminate(p *os.Process) error { return signals.Terminate(p) }
 // Status returns how a process ended.
 func Status(ended *os.ProcessState) int { return ended.ExitCode() }
 
-// PeakMemory returns 0: Windows forgets a process's memory with its handle.
-func PeakMemory(*os.ProcessState) int64 { return 0 }
+// PeakMemory is not known: Windows forgets a process's memory with its handle, which the wait has closed.
+func PeakMemory(*os.ProcessState) (bytes int64, known bool) { return 0, false }
 
 // ThreadID returns the system's number for the thread that runs the caller just now.
 func ThreadID() int { return int(windows.GetCurrentThreadId()) }

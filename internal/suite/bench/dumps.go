@@ -30,9 +30,16 @@ func (b bench) dumps(g group) error {
 			if text, err := cmd.CombinedOutput(); err != nil || !bytes.Contains(text, []byte("Ballast.orders")) {
 				return errors.Join(err, fmt.Errorf("the report does not name the holder:\n%s", text))
 			}
-			seconds, megabytes = append(seconds, time.Since(start).Seconds()), append(megabytes, float64(process.PeakMemory(cmd.ProcessState)>>20))
+			seconds = append(seconds, time.Since(start).Seconds())
+			if peak, known := process.PeakMemory(cmd.ProcessState); known {
+				megabytes = append(megabytes, float64(peak>>20))
+			}
 		}
-		fmt.Printf("%10d %8d %8.2f %12.0f\n", objects, info.Size()>>20, middle(seconds), middle(megabytes))
+		peak := "unknown"
+		if megabytes != nil {
+			peak = fmt.Sprintf("%.0f", middle(megabytes))
+		}
+		fmt.Printf("%10d %8d %8.2f %12s\n", objects, info.Size()>>20, middle(seconds), peak)
 	}
 	return nil
 }

@@ -78,9 +78,7 @@ func canonicalize(t *native.Thread, _, name native.Handle) (native.Handle, error
 // resolve returns the path at the end of all links, in the form for any length.
 func resolve(path string) (target string, err error) {
 	err = withHandle(path, windows.FILE_READ_ATTRIBUTES, func(h windows.Handle) (err error) {
-		target, err = win32.Fill(func(buffer *uint16, size uint32) (uint32, error) {
-			return windows.GetFinalPathNameByHandle(h, buffer, size, 0)
-		})
+		target, err = win32.FinalPath(h)
 		return err
 	})
 	return target, err

@@ -202,7 +202,7 @@ func flush(t *native.Thread, file native.Handle) error {
 // alignment returns the size of the volume's sectors. As under java, the open file keeps its cache.
 func alignment(t *native.Thread, file, _ native.Handle) (int32, error) {
 	return onChannel(t, file, func(f win32.File) (int32, error) {
-		path, err := finalPath(f)
+		path, err := win32.FinalPath(f.Handle)
 		if err == nil {
 			path, err = win32.Volume(path)
 		}

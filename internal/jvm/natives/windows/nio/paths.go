@@ -121,7 +121,7 @@ var openFiles = native.Class(dispatcher,
 		return control(t, h, windows.FSCTL_GET_REPARSE_POINT, into, n)
 	}),
 	native.Func1("GetFinalPathNameByHandle(J)"+aString, func(t *native.Thread, h int64) (native.Handle, error) {
-		path, err := win32.With(t, h, finalPath)
+		path, err := win32.With(t, h, func(f win32.File) (string, error) { return win32.FinalPath(f.Handle) })
 		if err != nil {
 			return native.Null, windowsException(t, err)
 		}
@@ -143,12 +143,6 @@ var openFiles = native.Class(dispatcher,
 func control(t *native.Thread, h int64, code uint32, into int64, n int32) error {
 	return onHandle(t, h, func(h windows.Handle) error {
 		return windows.DeviceIoControl(h, code, nil, 0, at[byte](into), uint32(n), new(uint32), nil)
-	})
-}
-
-func finalPath(f win32.File) (string, error) {
-	return win32.Fill(func(buffer *uint16, size uint32) (uint32, error) {
-		return windows.GetFinalPathNameByHandle(f.Handle, buffer, size, 0)
 	})
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/windows/win32"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/dll"
 )
 
 var handle = native.Class("java/lang/ProcessHandleImpl",
@@ -69,10 +70,7 @@ func times(process windows.Handle) (started int64, cpu time.Duration) {
 	if windows.GetProcessTimes(process, &born, &ended, &kernel, &user) != nil {
 		return -1, -1
 	}
-	for _, spent := range []windows.Filetime{kernel, user} {
-		cpu += (time.Duration(spent.HighDateTime)<<32 | time.Duration(spent.LowDateTime)) * 100
-	}
-	return time.Duration(born.Nanoseconds()).Milliseconds(), cpu
+	return time.Duration(born.Nanoseconds()).Milliseconds(), dll.Duration(kernel) + dll.Duration(user)
 }
 
 // startOf returns -1 if the process has ended, or is not this user's to see.

@@ -15,6 +15,13 @@ func FullPath(path string) (string, error) {
 	})
 }
 
+// FinalPath returns the path of an open file at the end of all links, in the form for any length.
+func FinalPath(h windows.Handle) (string, error) {
+	return Fill(func(buffer *uint16, size uint32) (uint32, error) {
+		return windows.GetFinalPathNameByHandle(h, buffer, size, 0)
+	})
+}
+
 // Long returns a form of a path that Windows takes whatever its length.
 func Long(path string) string {
 	const longest = 247 // for a folder, which must have room for a short name
