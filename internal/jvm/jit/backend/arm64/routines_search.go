@@ -206,6 +206,7 @@ func findText(size, wantedSize a64.Size) func(*routine) {
 		r.OpConst(a64.SubFlags, 8, index, index, 1)
 		r.JumpIf(a64.Greater, next)
 		r.returnCurrent(none)
+		r.Return()
 
 		r.Place(differs)
 		r.Op(a64.Sub, 8, index, lastIndex, index)
