@@ -31,9 +31,10 @@ func (a *activation) access(i ir.Instr, kind class.Kind) *ssa.Value {
 		return a.field(object, f)
 	}
 	value := a.registers[i.A]
-	if f.Kind == class.Boolean {
+	switch f.Kind {
+	case class.Boolean:
 		value = a.op(ssa.And, class.Int, value, a.f.Int(1))
-	} else if f.Kind == class.Reference {
+	case class.Reference:
 		a.noteStore(object, f, value)
 	}
 	v := a.f.NewValue(ssa.Store, class.Void, object, value)

@@ -45,10 +45,10 @@ func (e *emitter) jumpWhen(holds bool, v *ssa.Value, args []a64.Reg, to a64.Labe
 }
 
 func (e *emitter) Branch(v *ssa.Value, args []a64.Reg) {
-	switch succs := v.Block.Succs; {
-	case v.Op == ssa.Switch:
+	switch succs := v.Block.Succs; v.Op {
+	case ssa.Switch:
 		e.jumpTable(v, args[0])
-	case v.Op == ssa.Return:
+	case ssa.Return:
 		e.leave(v, args)
 	default:
 		holds, taken, other := true, succs[0], succs[1]
