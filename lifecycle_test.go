@@ -134,6 +134,7 @@ type footprint struct{ mappings, descriptors, goroutines, goBytes, mappedBytes i
 
 func measure(t *testing.T) (f footprint) {
 	runtime.GC()
+	runtime.GC() // which empties the pools
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	f = askSystem(t)

@@ -61,7 +61,7 @@ type Compiler struct {
 	spent  atomic.Int64 // nanoseconds
 	slow   *slowList    // or nil
 	worker worker
-	memory ssa.Memory
+	memory *ssa.Memory // apart, since Go keeps what a pool lies in
 
 	anyPending atomic.Bool
 
@@ -122,7 +122,7 @@ func (cfg Config) New(machine *vm.VM) (vm.Compiler, error) {
 		return nil, fmt.Errorf("cannot make the code cache (-Xint runs without one): %w", err)
 	}
 	c := &Compiler{
-		config: cfg, vm: machine, cache: cache, routines: intrinsic.For(intrinsic.Routine),
+		config: cfg, vm: machine, memory: new(ssa.Memory), cache: cache, routines: intrinsic.For(intrinsic.Routine),
 		methods: map[*class.Class]map[*ir.Code]*method{}, mortal: map[*unit]struct{}{},
 		assembled: map[intrinsic.ID]uintptr{}, relying: map[*class.Assumption]map[*unit]struct{}{},
 	}

@@ -82,7 +82,7 @@ type bridge struct {
 	byThread sync.Map               // the system's thread → its innermost *env
 	mu       sync.Mutex
 	spare    []*env
-	copies   sync.Pool // of *[]byte, for critical access
+	copies   *sync.Pool // of *[]byte, for critical access
 
 	encoded   atomic.Bool // the JDK's own libraries know its encoding
 	downcalls sync.Map    // a descriptor → its *class.Method
@@ -106,6 +106,7 @@ func bridgeOf(machine *vm.VM) (*bridge, error) {
 
 func (b *bridge) open() error {
 	b.envs.Store(new([]*env))
+	b.copies = new(sync.Pool)
 	if err := process.join(b); err != nil {
 		return err
 	}

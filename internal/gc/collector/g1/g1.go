@@ -78,6 +78,7 @@ type Collector struct {
 	allocated atomic.Uintptr // ever; the clock of the cost model
 	due       atomic.Uintptr // the value of that at which Pace has something to look at
 	closed    atomic.Bool
+	closing   chan struct{}
 
 	work       sync.Mutex
 	background world.Background
@@ -97,7 +98,7 @@ const (
 
 // New reserves the heap, whose size w.Config must have resolved, and rounds that to whole regions.
 func New(w *world.World) (*Collector, error) {
-	c := &Collector{w: w, cfg: &w.Config, workers: cost.Workers(w.Config.ParallelGCThreads), lastPause: clock.Now()}
+	c := &Collector{closing: make(chan struct{}), w: w, cfg: &w.Config, workers: cost.Workers(w.Config.ParallelGCThreads), lastPause: clock.Now()}
 	c.threshold = int(c.cfg.MaxTenuringThreshold)
 	if err := settle(w); err != nil {
 		return nil, err
@@ -176,7 +177,9 @@ func (c *Collector) Barrier() barrier.Barrier {
 
 // Close stops the background and unmaps the heap.
 func (c *Collector) Close() error {
-	c.closed.Store(true)
+	if !c.closed.Swap(true) {
+		close(c.closing)
+	}
 	c.background.Stop()
 	c.work.Lock() // a thread may be in Hurry
 	defer c.work.Unlock()

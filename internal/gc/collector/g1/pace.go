@@ -126,10 +126,10 @@ func (c *Collector) nudgeLater() {
 		c.work.Unlock()
 		if now := c.allocated.Load(); waiting && c.repeats() && now != seen {
 			seen = now
-			time.AfterFunc(idleTime, nudge)
+			c.after(idleTime, nudge)
 		} else if waiting {
 			c.w.Interrupt(c.w.Description.Operations.Step, pause)
 		}
 	}
-	time.AfterFunc(wait, nudge)
+	c.after(wait, nudge)
 }

@@ -16,7 +16,7 @@ const idleCheck = time.Second
 // watchIdleness starts a collection whenever none has run for G1PeriodicGCInterval, so that an idle program gives memory back.
 func (c *Collector) watchIdleness() {
 	interval, _ := c.periodicFlags()
-	time.AfterFunc(cmp.Or(interval, idleCheck), func() {
+	c.after(cmp.Or(interval, idleCheck), func() {
 		if c.closed.Load() {
 			return
 		}
@@ -25,6 +25,17 @@ func (c *Collector) watchIdleness() {
 		}
 		c.watchIdleness()
 	})
+}
+
+// after is [time.AfterFunc], but for keeping a closed heap, and its owner, until the time has come.
+func (c *Collector) after(wait time.Duration, work func()) {
+	go func() {
+		select {
+		case <-time.After(wait):
+			work()
+		case <-c.closing:
+		}
+	}()
 }
 
 func (c *Collector) periodicFlags() (interval time.Duration, maxLoad float64) {

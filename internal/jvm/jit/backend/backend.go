@@ -10,8 +10,8 @@
 package backend
 
 import (
-	"sync"
 	"sync/atomic"
+	"weak"
 
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/world"
@@ -83,7 +83,8 @@ type Target struct {
 	CatchesFaults bool
 	Stubs
 
-	scratch     sync.Pool     // of *regalloc.Allocation
+	// A sync.Pool would keep the last graph, and through it a closed VM, over two of Go's collections.
+	scratch     atomic.Pointer[weak.Pointer[regalloc.Allocation]]
 	allocations atomic.Uint32 // that have been given a counter of births
 }
 

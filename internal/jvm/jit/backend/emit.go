@@ -2,6 +2,7 @@ package backend
 
 import (
 	"errors"
+	"weak"
 
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/jvm/class"
@@ -74,14 +75,20 @@ type Emission struct {
 	landings map[*ssa.Block]uint32
 }
 
+func (t *Target) takeScratch() *regalloc.Allocation {
+	if last := t.scratch.Swap(nil); last != nil {
+		if scratch := last.Value(); scratch != nil {
+			return scratch
+		}
+	}
+	return new(regalloc.Allocation)
+}
+
 // Assemble returns the code of a method, or of a loop in it.
 func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
 	f.MaterializeConstants(t.Processor.IsImmediate)
-	scratch, ok := t.scratch.Get().(*regalloc.Allocation)
-	if !ok {
-		scratch = new(regalloc.Allocation)
-	}
-	defer t.scratch.Put(scratch)
+	scratch := t.takeScratch()
+	defer t.scratch.Store(new(weak.Make(scratch)))
 	e := &Emission{Target: t, Alloc: scratch.Redo(f, t.Processor.Registers())}
 	e.calls, e.landings = map[*ssa.Block]*regalloc.Exit{}, map[*ssa.Block]uint32{}
 	const mostWords = 1 << 14
