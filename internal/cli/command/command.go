@@ -18,6 +18,7 @@ import (
 	"github.com/tenure/tenure/internal/explain/analysis"
 	"github.com/tenure/tenure/internal/explain/input"
 	"github.com/tenure/tenure/internal/explain/text"
+	"github.com/tenure/tenure/internal/launch"
 )
 
 // All returns the commands.
@@ -64,8 +65,24 @@ func withJavaArgs(run func(java []string) error) func(*cobra.Command, []string) 
 		if help, _ := c.Flags().GetBool("help"); help || len(args) == 0 {
 			return c.Help()
 		}
+		if name := misplaced(c.Flags(), java); name != "" {
+			return fmt.Errorf("%s is an option of tenure %s, and must come before java's options", name, c.Name())
+		}
 		return run(java)
 	}
+}
+
+// misplaced returns a command's own option that java would refuse, and not pass on to the program.
+func misplaced(flags *pflag.FlagSet, java []string) string {
+	for i, word := range java {
+		name, _, _ := strings.Cut(word, "=")
+		if bare, long := strings.CutPrefix(name, "--"); long && flags.Lookup(bare) != nil {
+			if err := launch.CheckOptions(java[:i+1]); err != nil && strings.HasSuffix(err.Error(), "option: "+word) {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 // splitArgs divides arguments at the first that is not one of a command's own options.
