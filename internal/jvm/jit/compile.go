@@ -33,11 +33,12 @@ type job struct {
 	dropped bool // its register code has gone
 
 	// These are the worker's until done is closed.
-	graph *ssa.Func
-	code  *backend.Code
-	err   error
-	dump  bytes.Buffer // of -XX:PrintPasses
-	fault any          // a panic, under -XX:+VerifyCompiler
+	graph   *ssa.Func
+	code    *backend.Code
+	escapes []escape
+	err     error
+	dump    bytes.Buffer // of -XX:PrintPasses
+	fault   any          // a panic, under -XX:+VerifyCompiler
 
 	begun  atomic.Bool
 	done   chan struct{}
@@ -115,6 +116,7 @@ func (c *Compiler) assemble(j *job) {
 		if err = j.graph.Optimize(cfg.Verify, dump); err == nil {
 			j.code, err = c.target.Assemble(j.graph, method)
 		}
+		j.escapes = c.escapesOf(j.graph)
 		j.graph.Release()
 		return err
 	})
@@ -162,8 +164,7 @@ func (c *Compiler) finish(j *job) {
 func (c *Compiler) install(j *job) error {
 	u, f, code := j.unit, j.graph, j.code
 	u.stack, u.classes, u.recoveries = code.StackBytes, f.Classes, code.Recoveries
-	u.returns, u.exits, u.constants = code.Returns, code.List, code.Constants
-	u.body = uintptr(code.Body) // before install publishes the unit
+	u.exits, u.body = code.Exits, uintptr(code.Body) // before install publishes the unit
 	if _, err := c.cache.install(code, u); err != nil {
 		return err
 	}
@@ -171,7 +172,7 @@ func (c *Compiler) install(j *job) error {
 		c.mortal[u] = struct{}{}
 	}
 	c.noteAssumptions(u, f.Assumptions)
-	c.reportEscapes(f)
+	c.reportEscapes(j.escapes)
 	return nil
 }
 

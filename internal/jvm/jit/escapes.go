@@ -1,6 +1,8 @@
 package jit
 
 import (
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -13,28 +15,55 @@ var escapeBy = map[ssa.Op]vm.Escape{
 	ssa.New: vm.IsReference, ssa.NewArray: vm.UnboundedArray, ssa.Finalize: vm.HasFinalizer,
 }
 
-// reportEscapes tells a recording what escape analysis found.
-func (c *Compiler) reportEscapes(f *ssa.Func) {
-	observer, sites := c.vm.Hooks().Escapes, c.vm.Hooks().Code.Sites
-	if observer == nil || c.config.NoEscapeAnalysis {
-		return
-	}
-	// What library code does belongs to the nearest line of the program.
-	siteOf := func(s *vm.Scope) uint32 {
-		for ; s != nil; s = s.Caller {
-			if s.Code.SetsSites {
-				return sites.SiteOf(s.Code.Method, s.Code.BCI(s.Index))
-			}
+// An escape is an [ssa.Allocation] that outlasts its graph.
+type escape struct {
+	class    *class.Class
+	by       ssa.Op
+	made, at programPlace
+}
+
+// A programPlace is an instruction of the program's own code; or nowhere, if it has no code.
+type programPlace struct {
+	code  *ir.Code
+	index int
+}
+
+// nearestPlace charges what library code does to the nearest line of the program.
+func nearestPlace(s *ssa.Scope) programPlace {
+	for ; s != nil; s = s.Caller {
+		if s.Code.SetsSites {
+			return programPlace{s.Code, s.Index}
 		}
-		return 0
+	}
+	return programPlace{}
+}
+
+// escapesOf returns what escape analysis found, if there is a recording to tell.
+func (c *Compiler) escapesOf(f *ssa.Func) (escapes []escape) {
+	if c.vm.Hooks().Escapes == nil || c.config.NoEscapeAnalysis {
+		return nil
 	}
 	for _, a := range f.Allocations {
-		if site := siteOf(a.Scope); site == 0 {
+		escapes = append(escapes, escape{a.Class, a.Escape, nearestPlace(a.Scope), nearestPlace(a.At)})
+	}
+	return escapes
+}
+
+func (c *Compiler) reportEscapes(escapes []escape) {
+	observer, sites := c.vm.Hooks().Escapes, c.vm.Hooks().Code.Sites
+	siteOf := func(p programPlace) uint32 {
+		if p.code == nil {
+			return 0
+		}
+		return sites.SiteOf(p.code.Method, p.code.BCI(p.index))
+	}
+	for _, e := range escapes {
+		if site := siteOf(e.made); site == 0 {
 			continue
-		} else if a.Escape == ssa.Invalid {
-			observer.ScalarReplaced(site, a.Class.ID)
+		} else if e.by == ssa.Invalid {
+			observer.ScalarReplaced(site, e.class.ID)
 		} else {
-			observer.Escapes(site, a.Class.ID, escapeBy[a.Escape], siteOf(a.At))
+			observer.Escapes(site, e.class.ID, escapeBy[e.by], siteOf(e.at))
 		}
 	}
 }

@@ -34,7 +34,6 @@ import (
 	"github.com/tenure/tenure/internal/jvm/jit/backend"
 	"github.com/tenure/tenure/internal/jvm/jit/parse"
 	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
-	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -61,7 +60,7 @@ type Compiler struct {
 	spent  atomic.Int64 // nanoseconds
 	slow   *slowList    // or nil
 	worker worker
-	memory *ssa.Memory // apart, since Go keeps what a pool lies in
+	memory *parse.Memory // apart, since Go keeps what a pool lies in
 
 	anyPending atomic.Bool
 
@@ -102,9 +101,7 @@ type unit struct {
 	classes []*class.Class
 	assumes []*class.Assumption
 
-	returns    []uint32
-	exits      []*regalloc.Exit
-	constants  []int64
+	exits      *regalloc.Exits
 	recoveries map[uint32]uint32
 
 	traps     atomic.Int32
@@ -122,7 +119,7 @@ func (cfg Config) New(machine *vm.VM) (vm.Compiler, error) {
 		return nil, fmt.Errorf("cannot make the code cache (-Xint runs without one): %w", err)
 	}
 	c := &Compiler{
-		config: cfg, vm: machine, memory: new(ssa.Memory), cache: cache, routines: intrinsic.For(intrinsic.Routine),
+		config: cfg, vm: machine, memory: new(parse.Memory), cache: cache, routines: intrinsic.For(intrinsic.Routine),
 		methods: map[*class.Class]map[*ir.Code]*method{}, mortal: map[*unit]struct{}{},
 		assembled: map[intrinsic.ID]uintptr{}, relying: map[*class.Assumption]map[*unit]struct{}{},
 	}
@@ -214,6 +211,5 @@ func (c *Compiler) exitAt(address uintptr) (*unit, *regalloc.Exit) {
 	if u == nil {
 		return nil, nil
 	}
-	i, _ := slices.BinarySearch(u.returns, uint32(address-u.address))
-	return u, u.exits[i]
+	return u, u.exits.At(uint32(address - u.address))
 }

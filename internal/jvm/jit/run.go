@@ -143,7 +143,7 @@ type waiting struct {
 func (w *waiting) value(o regalloc.Operand) vm.Value {
 	source, index := o.Split()
 	if source == regalloc.Constant {
-		return vm.Long(w.unit.constants[index])
+		return vm.Long(w.unit.exits.Constants[index])
 	}
 	switch word := *w.s.Register(uint16(index)); source {
 	case regalloc.IntWord:

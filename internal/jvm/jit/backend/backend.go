@@ -10,8 +10,8 @@
 package backend
 
 import (
+	"sync"
 	"sync/atomic"
-	"weak"
 
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/world"
@@ -83,14 +83,13 @@ type Target struct {
 	CatchesFaults bool
 	Stubs
 
-	// A sync.Pool would keep the last graph, and through it a closed VM, over two of Go's collections.
-	scratch     atomic.Pointer[weak.Pointer[regalloc.Allocation]]
+	scratch     *sync.Pool    // apart, since Go keeps what a pool lies in
 	allocations atomic.Uint32 // that have been given a counter of births
 }
 
 // NewTarget makes the shared code for a VM, whose references are written under a barrier.
 func NewTarget(p Processor, machine *vm.VM, writes barrier.Barrier, install Installer) (*Target, error) {
-	t := &Target{Processor: p, VM: machine, Space: uintptr(machine.Classes.Space.Base()), Owners: uintptr(machine.Heap.Owners()), Barrier: writes}
+	t := &Target{Processor: p, VM: machine, Space: uintptr(machine.Classes.Space.Base()), Owners: uintptr(machine.Heap.Owners()), Barrier: writes, scratch: new(sync.Pool)}
 	base, err := install(p.AssembleStubs(t))
 	for _, offset := range t.all() {
 		*offset += base

@@ -2,10 +2,10 @@ package backend
 
 import (
 	"errors"
-	"weak"
 
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/jit/arena"
 	"github.com/tenure/tenure/internal/jvm/jit/backend/asm"
 	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
@@ -14,8 +14,7 @@ import (
 // Code is an assembled method.
 type Code struct {
 	Image
-	regalloc.Exits
-	Returns    []uint32          // the offset of each exit's return address, in order
+	Exits      *regalloc.Exits
 	Body       int               // the offset past the checks of the stack and the countdown
 	Recoveries map[uint32]uint32 // for the offset of each instruction that may fault, where to go on
 	StackBytes uintptr           // what the frame needs, compiled or interpreted
@@ -24,6 +23,7 @@ type Code struct {
 // An Emitter writes one processor's instructions for an [Emission].
 type Emitter interface {
 	Image
+	Expect(operations int) // makes room for about so many
 	NewLabel() asm.Label
 	Place(asm.Label)
 	Offset(asm.Label) int32
@@ -64,43 +64,61 @@ type Emission struct {
 	Fresh  *ssa.Value // the object allocated since the last safepoint, in this block
 
 	out    Emitter
-	labels []asm.Label // by block
-	moves  [][]regalloc.Move
 	next   *ssa.Block // the block that comes after this one
-	later  []func()   // the rare paths, which go at the end
 	faults map[uint32]asm.Label
 
-	// By the block that starts with a Caught: its call, and the offset of its own exit. Either may be laid out first.
-	calls    map[*ssa.Block]*regalloc.Exit
-	landings map[*ssa.Block]uint32
+	// By the block that starts with a Caught: the offsets of its call's exit, and of its own. Either may be laid out first.
+	calls, landings map[*ssa.Block]uint32
+	lastReturn      uint32
+
+	*scratch
 }
 
-func (t *Target) takeScratch() *regalloc.Allocation {
-	if last := t.scratch.Swap(nil); last != nil {
-		if scratch := last.Value(); scratch != nil {
-			return scratch
-		}
-	}
-	return new(regalloc.Allocation)
+// A rarePath is emitted out of the way: by its body if it has one, or else as a stop for Go at a value.
+type rarePath struct {
+	label  asm.Label
+	body   func()
+	at     *ssa.Value
+	done   asm.Label // where to go on, unless it leaves
+	leaves bool
+}
+
+// scratch is the memory of an emission that the next one uses again.
+type scratch struct {
+	allocation regalloc.Allocation
+	labels     []asm.Label // by block
+	moves      [][]regalloc.Move
+	blocks     []*ssa.Block
+	later      []rarePath
+}
+
+func (t *Target) giveBack(s *scratch) {
+	s.allocation.Reset()
+	clear(s.later)
+	s.later = s.later[:0]
+	t.scratch.Put(s)
 }
 
 // Assemble returns the code of a method, or of a loop in it.
 func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
 	f.MaterializeConstants(t.Processor.IsImmediate)
-	scratch := t.takeScratch()
-	defer t.scratch.Store(new(weak.Make(scratch)))
-	e := &Emission{Target: t, Alloc: scratch.Redo(f, t.Processor.Registers())}
-	e.calls, e.landings = map[*ssa.Block]*regalloc.Exit{}, map[*ssa.Block]uint32{}
+	s, ok := t.scratch.Get().(*scratch)
+	if !ok {
+		s = new(scratch)
+	}
+	defer t.giveBack(s)
+	e := &Emission{Target: t, Alloc: s.allocation.Redo(f, t.Processor.Registers()), scratch: s}
+	e.calls, e.landings = map[*ssa.Block]uint32{}, map[*ssa.Block]uint32{}
 	const mostWords = 1 << 14
 	if e.Alloc.Words > mostWords {
 		return nil, errors.New("the frame is too large")
 	}
 	e.out = t.Processor.NewEmitter(e)
-	e.labels, e.moves = make([]asm.Label, len(f.Blocks)), make([][]regalloc.Move, len(f.Blocks))
-	mostArguments, calls := 0, false
-	var hot, cold []*ssa.Block
+	e.labels, e.moves, e.blocks = arena.Zeroed(e.labels, len(f.Blocks)), arena.Zeroed(e.moves, len(f.Blocks)), arena.Zeroed(e.blocks, 2*len(f.Blocks))
+	mostArguments, calls, values := 0, false, 0
+	hot, cold := e.blocks[:0:len(f.Blocks)], e.blocks[len(f.Blocks):][:0]
 	for i, b := range f.Blocks {
-		e.labels[i], e.moves[i] = e.out.NewLabel(), e.Alloc.Moves(b)
+		e.moves[i], values = e.Alloc.Moves(b), values+len(b.Values)
 		for _, v := range b.Values {
 			if v.Op.IsCall() {
 				mostArguments, calls = max(mostArguments, len(v.Args)), calls || v.Op != ssa.VectorLoop
@@ -113,6 +131,10 @@ func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
 		default:
 			hot = append(hot, b)
 		}
+	}
+	e.out.Expect(values)
+	for i := range e.labels {
+		e.labels[i] = e.out.NewLabel()
 	}
 	e.Result.Image, e.Result.StackBytes = e.out, max(8*uintptr(e.Alloc.FrameWords()+mostArguments), f.Interpreted)
 	e.out.Prologue(m, calls)
@@ -128,10 +150,10 @@ func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
 		e.block(b)
 	}
 	for b, call := range e.calls {
-		call.Landing = e.landings[b]
+		e.Alloc.MarkAt(call).Landing = e.landings[b]
 	}
-	for ; len(e.later) > 0; e.later = e.later[1:] { // one may add another
-		e.later[0]()
+	for i := 0; i < len(e.later); i++ { // one may add another
+		e.rarePath(e.later[i])
 	}
 	for at, recovery := range e.faults {
 		e.Result.Recoveries[at] = uint32(e.out.Offset(recovery))
@@ -140,7 +162,9 @@ func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
 	if e.out.Len() >= mostBytes {
 		return nil, errors.New("the code is too large")
 	}
-	return &e.Result, nil
+	code := e.Result
+	code.Exits = e.Alloc.Exits()
+	return &code, nil
 }
 
 // isEmpty reports whether a block only passes control on.
@@ -162,13 +186,24 @@ func (e *Emission) LabelOf(b *ssa.Block) asm.Label { return e.labels[e.destinati
 func (e *Emission) IsNext(b *ssa.Block) bool { return e.destination(b) == e.next }
 
 // Rarely returns the label of code that is emitted out of the way.
-func (e *Emission) Rarely(body func()) asm.Label {
-	l := e.out.NewLabel()
-	e.later = append(e.later, func() {
-		e.out.Place(l)
-		body()
-	})
-	return l
+func (e *Emission) Rarely(body func()) asm.Label { return e.postpone(rarePath{body: body}) }
+
+func (e *Emission) postpone(p rarePath) asm.Label {
+	p.label = e.out.NewLabel()
+	e.later = append(e.later, p)
+	return p.label
+}
+
+func (e *Emission) rarePath(p rarePath) {
+	switch e.out.Place(p.label); {
+	case p.body != nil:
+		p.body()
+	case p.leaves:
+		e.Wait(p.at).Op = ssa.Trap
+	default:
+		e.Wait(p.at)
+		e.out.Jump(p.done)
+	}
 }
 
 // FrameBytes returns the distance from the frame to a callee's.
@@ -189,28 +224,25 @@ func (e *Emission) BarrierOf(v *ssa.Value) (before barrier.Logging, marksCard bo
 }
 
 // ReturnsTo notes that the instruction just emitted was a call, which v waits at.
-func (e *Emission) ReturnsTo(v *ssa.Value) *regalloc.Exit {
-	e.Result.Returns = append(e.Result.Returns, uint32(e.out.Len()))
-	return e.Alloc.Describe(&e.Result.Exits, v)
+func (e *Emission) ReturnsTo(v *ssa.Value) *regalloc.Mark {
+	e.lastReturn = uint32(e.out.Len())
+	return e.Alloc.Describe(v, e.lastReturn)
 }
 
 // Wait stops for Go, which does the work of v.
-func (e *Emission) Wait(v *ssa.Value) *regalloc.Exit {
+func (e *Emission) Wait(v *ssa.Value) *regalloc.Mark {
 	e.out.Stop()
 	return e.ReturnsTo(v)
 }
 
 // Slowly returns the label of a path that has Go do the work of v, and then goes to done.
 func (e *Emission) Slowly(v *ssa.Value, done asm.Label) asm.Label {
-	return e.Rarely(func() {
-		e.Wait(v)
-		e.out.Jump(done)
-	})
+	return e.postpone(rarePath{at: v, done: done})
 }
 
 // Leaving returns the label of a path that leaves for the interpreter at v's state.
 func (e *Emission) Leaving(v *ssa.Value) asm.Label {
-	return e.Rarely(func() { e.Wait(v).Op = ssa.Trap })
+	return e.postpone(rarePath{at: v, leaves: true})
 }
 
 // MayFault notes that after a fault of the next instruction the code goes on at a label, with the allocator's registers as they were.
@@ -276,7 +308,7 @@ func (e *Emission) value(v *ssa.Value, result regalloc.Register, args []regalloc
 	case v.Op.IsCall():
 		e.out.Call(v, result, args)
 	case v.Op == ssa.Landing:
-		e.calls[v.Block.Succs[1]] = e.Result.List[len(e.Result.List)-1]
+		e.calls[v.Block.Succs[1]] = e.lastReturn
 		fallthrough
 	case v.Op == ssa.Goto:
 		for _, m := range e.moves[v.Block.Index] {

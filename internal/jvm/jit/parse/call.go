@@ -78,9 +78,13 @@ func (a *activation) callHandle(i ir.Instr, args []*ssa.Value) *ssa.Value {
 }
 
 func (a *activation) emitCall(op ssa.Op, entry *ssa.Value, args []*ssa.Value) *ssa.Value {
-	v := a.safepoint(a.f.NewValue(op, a.code.Result(a.index), append([]*ssa.Value{entry}, args...)...), ssa.Next)
+	v := a.safepoint(a.f.NewValue(op, a.code.Result(a.index), a.prepend(entry, args)...), ssa.Next)
 	a.addLanding(v)
 	return v
+}
+
+func (a *activation) prepend(first *ssa.Value, rest []*ssa.Value) []*ssa.Value {
+	return append(append(a.lists.Make(1 + len(rest))[:0], first), rest...)
 }
 
 func (a *activation) entryOf(m *class.Method) *ssa.Value {
@@ -106,7 +110,7 @@ func (a *activation) callAny(call class.Call, args []*ssa.Value, count int) *ssa
 		return v
 	}
 	receiver := a.check(a.withClass(ssa.CheckCast, class.Reference, call.Named, args[0]), ssa.Throwing)
-	return a.callBound(call.Resolved, append([]*ssa.Value{receiver}, args[1:]...), count)
+	return a.callBound(call.Resolved, a.prepend(receiver, args[1:]), count)
 }
 
 func (a *activation) callVirtual(call class.Call, args []*ssa.Value, profile ir.CallProfile) *ssa.Value {
@@ -184,7 +188,7 @@ func (a *activation) checkClass(x *ssa.Value, c *class.Class) *ssa.Value {
 func (a *activation) dispatch(call class.Call, args []*ssa.Value, classes []*class.Class, complete bool, count int, results *[]edge) {
 	finish := func(result *ssa.Value) { *results = a.appendResult(*results, result) }
 	callAs := func(receiver *ssa.Value) {
-		finish(a.callBound(selected(classes[0], call), append([]*ssa.Value{receiver}, args[1:]...), count))
+		finish(a.callBound(selected(classes[0], call), a.prepend(receiver, args[1:]), count))
 	}
 	switch {
 	case len(classes) == 0:
@@ -208,7 +212,7 @@ func (a *activation) appendResult(results []edge, result *ssa.Value) []edge {
 	if a.block == nil {
 		return results
 	}
-	return append(results, edge{a.block, append(slices.Clip(a.registers), result)})
+	return a.edges.Append(results, edge{a.block, a.lists.Append(slices.Clip(a.registers), result)})
 }
 
 // joinResults merges the paths of a call, whose registers end in its result.
@@ -217,7 +221,7 @@ func (a *activation) joinResults(results []edge) *ssa.Value {
 		a.block = nil
 		return nil
 	}
-	live, frequency := make(bitset, a.flow.words+1), float32(0)
+	live, frequency := bitset(a.words.Make(a.flow.words+1)), float32(0)
 	a.flow.liveAcross(live[:a.flow.words], a.index)
 	for _, e := range results { // each has had the frequency of the call
 		frequency = max(frequency, e.block.Frequency)

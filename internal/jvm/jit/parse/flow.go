@@ -35,18 +35,21 @@ func (s bitset) union(other bitset) {
 	}
 }
 
-func (s bitset) list() []uint16 {
-	n := 0
+func (s bitset) count() (n int) {
 	for _, w := range s {
 		n += bits.OnesCount64(w)
 	}
-	list := make([]uint16, 0, n)
+	return n
+}
+
+func (s bitset) all(yield func(uint16) bool) {
 	for i, w := range s {
 		for ; w != 0; w &= w - 1 {
-			list = append(list, uint16(i*64+bits.TrailingZeros64(w)))
+			if !yield(uint16(i*64 + bits.TrailingZeros64(w))) {
+				return
+			}
 		}
 	}
-	return list
 }
 
 // NewFlow analyses a method.
@@ -143,9 +146,12 @@ func (f *Flow) end(start int) int {
 // kindsAt returns the kind of each register that is live at an instruction. In
 // verified code, any one path there gives the answer.
 func (f *Flow) kindsAt(target int) []class.Kind {
-	code := f.code
-	from, work := make([]int, len(code.Instrs)), []int{0} // the predecessor, plus 1; negated for a throw
-	for len(work) > 0 && from[target] == 0 && target != 0 {
+	code, work := f.code, []int{0}
+	var from []int // the predecessor, plus 1; negated for a throw
+	if target != 0 {
+		from = make([]int, len(code.Instrs))
+	}
+	for target != 0 && len(work) > 0 && from[target] == 0 {
 		i := work[0]
 		normal := code.Successors(nil, i)
 		for n, s := range code.Handlers(normal, i) {

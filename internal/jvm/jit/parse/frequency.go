@@ -44,8 +44,8 @@ func (a *activation) weighLoop(h *header, start int) float32 {
 
 // loopLeft returns the outermost loop that going from the instruction in hand to another leaves, or nil.
 func (a *activation) loopLeft(target int) (left *header) {
-	for start, h := range a.headers {
-		if body := a.region.bodies[start]; body[a.index] && !body[target] && (left == nil || h.block.ID < left.block.ID) {
+	for _, h := range a.headers {
+		if body := a.region.bodies[h.start]; body[a.index] && !body[target] && (left == nil || h.block.ID < left.block.ID) {
 			left = h
 		}
 	}
@@ -88,8 +88,8 @@ func (p *parser) liveSize(code *ir.Code) (size int) {
 	if size, ok := p.liveSizes[code]; ok {
 		return size
 	}
-	seen := make([]bool, len(code.Instrs))
-	for work := []int{0}; len(work) > 0; {
+	seen := p.marks.Make(len(code.Instrs))
+	for work := make([]int, 1, 32); len(work) > 0; {
 		index := work[len(work)-1]
 		if work = work[:len(work)-1]; seen[index] {
 			continue

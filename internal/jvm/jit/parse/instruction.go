@@ -11,7 +11,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
-var binaryOps = map[ir.Op]ssa.Op{
+var binaryOps = [...]ssa.Op{
 	ir.AddI: ssa.Add, ir.SubI: ssa.Sub, ir.MulI: ssa.Mul, ir.DivI: ssa.Div, ir.RemI: ssa.Rem, ir.ShlI: ssa.Shl, ir.ShrI: ssa.Shr, ir.UshrI: ssa.Ushr,
 	ir.AddL: ssa.Add, ir.SubL: ssa.Sub, ir.MulL: ssa.Mul, ir.DivL: ssa.Div, ir.RemL: ssa.Rem, ir.ShlL: ssa.Shl, ir.ShrL: ssa.Shr, ir.UshrL: ssa.Ushr,
 	ir.And: ssa.And, ir.Or: ssa.Or, ir.Xor: ssa.Xor, ir.AndK: ssa.And, ir.OrK: ssa.Or, ir.XorK: ssa.Xor, ir.ShrK: ssa.Shr,
@@ -156,9 +156,9 @@ func (a *activation) other(i ir.Instr, kind class.Kind) *ssa.Value {
 	case ir.Throw:
 		a.throwInstruction(a.registers[i.B])
 	case ir.Return:
-		a.returns, a.block = append(a.returns, edge{a.block, []*ssa.Value{a.registers[i.B]}}), nil
+		a.returns, a.block = a.edges.Append(a.returns, edge{a.block, a.lists.Clone(a.registers[i.B:][:1])}), nil
 	case ir.ReturnVoid:
-		a.returns, a.block = append(a.returns, edge{block: a.block}), nil
+		a.returns, a.block = a.edges.Append(a.returns, edge{block: a.block}), nil
 	default:
 		a.trap(ssa.Forced)
 	}
@@ -180,7 +180,7 @@ func (a *activation) rare(i ir.Instr, kind class.Kind) *ssa.Value {
 func (a *activation) inputs() []*ssa.Value {
 	var buffer [8]uint16
 	registers := a.code.Inputs(buffer[:0], a.index)
-	values := make([]*ssa.Value, len(registers))
+	values := a.lists.Make(len(registers))
 	for n, r := range registers {
 		values[n] = a.registers[r]
 	}

@@ -10,6 +10,7 @@
 package parse
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -38,7 +39,7 @@ type Request struct {
 	Evidence int
 	// CatchesFaults says that the code survives an access to a mapped file that has been cut short.
 	CatchesFaults bool
-	Memory        *ssa.Memory // may be nil
+	Memory        *Memory // may be nil
 	// Stress makes the code leave for the interpreter at this many'th
 	// instruction that is parsed; 0 never does.
 	Stress int
@@ -50,11 +51,8 @@ type parser struct {
 	f   *ssa.Func
 	err error
 
-	stableArrays []object.Ref          // whose elements are set only once
-	chains       map[*ssa.Value]*chain // by their builders
-	origins      map[*ssa.Value]origin // of loads
-	stored       map[fieldOf]origin    // in new objects
-	liveSizes    map[*ir.Code]int
+	stableArrays []object.Ref // whose elements are set only once
+	*room
 }
 
 // An activation is one method being parsed: the root, or one that is inlined.
@@ -69,8 +67,8 @@ type activation struct {
 	depth   int
 
 	region   *region
-	arrivals map[int][]edge
-	headers  map[int]*header
+	arrivals [][]edge // by instruction
+	headers  []*header
 	returns  []edge // the result is the only register
 
 	joined *ssa.Block // where it last merged paths
@@ -89,6 +87,7 @@ type edge struct {
 }
 
 type header struct {
+	start     int // the instruction
 	block     *ssa.Block
 	registers []uint16 // of its phis
 	loopProfile
@@ -96,16 +95,17 @@ type header struct {
 
 // Parse returns the graph of a method.
 func Parse(r Request) (*ssa.Func, error) {
-	p := &parser{Request: r, vm: r.Leaf.VM(), f: ssa.NewFunc(), origins: map[*ssa.Value]origin{}, stored: map[fieldOf]origin{}, liveSizes: map[*ir.Code]int{}}
-	if p.f.Memory = r.Memory; r.Has != nil {
+	memory := cmp.Or(r.Memory, new(Memory))
+	p := &parser{Request: r, vm: r.Leaf.VM(), f: memory.graphs.NewFunc(), room: memory.take()}
+	defer memory.giveBack(p.room)
+	if p.f.NoEscape = r.NoEscape; r.Has != nil {
 		p.f.Has = r.Has
 	}
-	p.f.NoEscape, p.chains = r.NoEscape, map[*ssa.Value]*chain{}
 	a := p.activate(r.Code, nil)
 	a.block = p.f.Blocks[0]
 	a.block.Frequency = 1
 	kinds := a.flow.kindsAt(r.Entry)
-	for _, register := range a.flow.liveBefore(r.Entry).list() {
+	for register := range a.flow.liveBefore(r.Entry).all {
 		v := p.f.NewValue(ssa.Param, kinds[register])
 		v.Aux, v.NonNull = int64(register), register == 0 && !r.Loop && !r.Code.Method.IsStatic()
 		a.registers[register], p.f.Params = a.add(v), int(register)+1
@@ -121,8 +121,9 @@ func Parse(r Request) (*ssa.Func, error) {
 }
 
 func (p *parser) activate(code *ir.Code, outer *activation) *activation {
-	a := &activation{parser: p, code: code, flow: p.FlowOf(code), outer: outer}
-	a.registers = make([]*ssa.Value, a.flow.registers)
+	a := p.activations.New()
+	a.parser, a.code, a.flow, a.outer = p, code, p.FlowOf(code), outer
+	a.registers = p.lists.Make(a.flow.registers)
 	if outer != nil {
 		a.block, a.caller, a.depth = outer.block, outer.stateAcross(), outer.depth+1
 		a.unwinds = outer.unwinds || outer.flow.unwinds(outer.index)
@@ -145,11 +146,11 @@ func (a *activation) parseFrom(entry int) {
 		a.parseRun(entry)
 		return
 	}
-	a.arrivals, a.headers = map[int][]edge{}, map[int]*header{}
-	a.arrivals[entry] = []edge{{a.block, a.registers}}
+	a.arrivals = a.edgeLists.Make(len(a.flow.leader))
+	a.arrive(edge{a.block, a.registers}, entry)
 	for _, start := range a.region.order {
 		arrivals := a.arrivals[start]
-		if delete(a.arrivals, start); len(arrivals) == 0 {
+		if a.arrivals[start] = nil; len(arrivals) == 0 {
 			continue
 		}
 		live := a.flow.liveBefore(start)
@@ -203,7 +204,7 @@ func (a *activation) merge(edges []edge, live bitset) (*ssa.Block, []*ssa.Value)
 		b.Cold, b.Frequency = b.Cold && e.block.Cold, b.Frequency+e.block.Frequency
 		a.jumpTo(e.block, b)
 	}
-	values := make([]*ssa.Value, len(edges))
+	values := a.lists.Make(len(edges))
 	for r := range registers {
 		if live != nil && !live.has(uint16(r)) {
 			registers[r] = nil
@@ -246,15 +247,15 @@ func (a *activation) join(b *ssa.Block, values []*ssa.Value) *ssa.Value {
 func (a *activation) openLoop(start int, live, assigned bitset) {
 	a.index, a.before = start, nil
 	a.check(a.f.NewValue(ssa.LoopEntry, class.Void), ssa.Hoisted)
-	h := &header{block: a.f.NewBlock()}
+	h := &header{start: start, block: a.f.NewBlock()}
 	h.block.Cold, h.block.Frequency = a.block.Cold, a.weighLoop(h, start)
 	a.jumpTo(a.block, h.block)
-	for _, r := range live.list() {
+	for r := range live.all {
 		if assigned.has(r) {
 			a.registers[r], h.registers = a.f.NewPhi(h.block, a.registers[r]), append(h.registers, r)
 		}
 	}
-	a.block, a.headers[start], a.before = h.block, h, nil
+	a.block, a.headers, a.before = h.block, append(a.headers, h), nil
 	a.safepoint(a.f.NewValue(ssa.LoopHead, class.Void), ssa.Repeat)
 }
 
@@ -265,11 +266,12 @@ func (a *activation) goTo(target int) {
 }
 
 func (a *activation) arrive(e edge, target int) {
-	h := a.headers[target]
-	if h == nil {
-		a.arrivals[target] = append(a.arrivals[target], e)
+	i := slices.IndexFunc(a.headers, func(h *header) bool { return h.start == target })
+	if i < 0 {
+		a.arrivals[target] = a.edges.Append(a.arrivals[target], e)
 		return
 	}
+	h := a.headers[i]
 	a.jumpTo(e.block, h.block)
 	for i, r := range h.registers {
 		h.block.Phis[i].Args = append(h.block.Phis[i].Args, e.registers[r])
@@ -285,7 +287,7 @@ func (a *activation) fork(end *ssa.Value, n int, each func(successor int)) {
 		a.block, a.registers = a.f.NewBlock(), registers
 		a.block.Cold, a.block.Frequency = from.Cold, from.Frequency
 		if from.Link(a.block); i < n-1 {
-			a.registers = slices.Clone(registers)
+			a.registers = a.lists.Clone(registers)
 		}
 		each(i)
 	}
@@ -309,20 +311,22 @@ func (a *activation) op(op ssa.Op, kind class.Kind, args ...*ssa.Value) *ssa.Val
 }
 
 func (a *activation) newState(live bitset) *ssa.State {
-	scope := &vm.Scope{Code: a.code, Index: a.index, Live: live.list()}
+	var caller *ssa.Scope
 	if a.caller != nil {
-		scope.Caller = a.caller.Scope
+		caller = a.caller.Scope
 	}
-	values := make([]*ssa.Value, len(scope.Live))
-	for i, r := range scope.Live {
-		values[i] = a.registers[r]
+	scope := a.f.NewScope(a.code, a.index, live.count(), caller)
+	values, i := a.f.Lists.Make(len(scope.Live)), 0
+	for r := range live.all {
+		scope.Live[i], values[i] = r, a.registers[r]
+		i++
 	}
 	return a.f.NewState(scope, values, a.caller)
 }
 
 // stateAcross is the frame while the instruction in hand is at work.
 func (a *activation) stateAcross() *ssa.State {
-	live := make(bitset, a.flow.words)
+	live := a.words.Make(a.flow.words)
 	a.flow.liveAcross(live, a.index)
 	return a.newState(live)
 }

@@ -27,7 +27,7 @@ func (a *activation) split() bool {
 	a.joined = nil
 	for i, from := range b.Preds {
 		from.Values, from.Succs = from.Values[:len(from.Values)-1], nil
-		a.block, a.registers = from, slices.Clone(registers)
+		a.block, a.registers = from, a.lists.Clone(registers)
 		for r, v := range registers {
 			if v != nil && v.Block == b {
 				a.registers[r] = v.Args[i]

@@ -122,7 +122,7 @@ func (a *activation) enterHandler(exception *ssa.Value, in *activation, catch in
 		return
 	}
 	a.leaveMethods(in)
-	registers := slices.Clone(in.registers)
+	registers := a.lists.Clone(in.registers)
 	registers[in.code.Instrs[catch].A] = exception
 	in.arrive(edge{a.block, registers}, in.code.Target(catch))
 	a.block = nil

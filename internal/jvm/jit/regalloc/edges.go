@@ -41,8 +41,10 @@ func (a *Allocation) transfers(b *ssa.Block, yield func(v *ssa.Value, to Registe
 	}
 	next := b.Succs[0]
 	start := &a.starts[next.Index]
-	for r, v := range start {
-		if v != nil && (v.Op != ssa.Phi || v.Block != next) {
+	for r, id := range start {
+		if id == 0 {
+			continue
+		} else if v := a.values[id]; v.Op != ssa.Phi || v.Block != next {
 			yield(v, Register(r), nil)
 		}
 	}
@@ -74,9 +76,9 @@ func (a *Allocation) Moves(b *ssa.Block) (ordered []Move) {
 	a.transfers(b, func(v *ssa.Value, to Register, phi *ssa.Value) {
 		m := Move{v, a.place(v, a.ends[b.Index].find(v)), a.place(phi, to)}
 		if v.IsConst() {
-			constants = append(constants, m)
+			constants = a.moves.Append(constants, m)
 		} else if m.From != m.To {
-			waiting = append(waiting, m)
+			waiting = a.moves.Append(waiting, m)
 		}
 	})
 	for len(waiting) > 0 {
@@ -84,11 +86,11 @@ func (a *Allocation) Moves(b *ssa.Block) (ordered []Move) {
 			return !slices.ContainsFunc(waiting, func(other Move) bool { return other.From == m.To })
 		})
 		if ready >= 0 {
-			ordered, waiting = append(ordered, waiting[ready]), slices.Delete(waiting, ready, ready+1)
+			ordered, waiting = a.moves.Append(ordered, waiting[ready]), slices.Delete(waiting, ready, ready+1)
 			continue
 		}
 		// Only cycles are left. Saving one value opens one of them.
-		ordered, waiting[0].From = append(ordered, Move{waiting[0].Value, waiting[0].From, Scratch}), Scratch
+		ordered, waiting[0].From = a.moves.Append(ordered, Move{waiting[0].Value, waiting[0].From, Scratch}), Scratch
 	}
 	return append(ordered, constants...)
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tenure/tenure/internal/jvm/class"
-	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -63,7 +62,7 @@ const (
 	IntWord       Source = iota // a word of the frame, of which the low half counts
 	LongWord                    // a whole one
 	ReferenceWord               //
-	Constant                    // in the Allocation's Constants
+	Constant                    // in the Constants of the [Exits]
 	RemovedObject               // in the Exit's Objects
 )
 
@@ -73,94 +72,3 @@ const sourceBits = 3
 func (o Operand) Split() (Source, int) { return Source(o & (1<<sourceBits - 1)), int(o >> sourceBits) }
 
 func operand(s Source, index int) Operand { return Operand(index<<sourceBits) | Operand(s) }
-
-// FrameWords returns the distance from the frame to a callee's.
-func (a *Allocation) FrameWords() int { return a.Words + ir.HeaderRegisters }
-
-// Exits gathers the exits of one compilation.
-type Exits struct {
-	List      []*Exit
-	Constants []int64
-	indexes   map[*ssa.Value]int
-}
-
-// Describe adds the exit at which the code waits during v.
-func (a *Allocation) Describe(exits *Exits, v *ssa.Value) *Exit {
-	step := &a.Steps[v.ID]
-	e := &Exit{Op: v.Op, Reason: v.Reason, Resume: v.Resume, Class: v.Class, Offset: int32(v.Aux)}
-	e.Safepoint = vm.Safepoint{FrameBytes: 8 * uintptr(a.FrameWords()), Classes: a.f.Classes, Detail: e}
-	e.Unwinds, e.Result = v.Unwinds, uint16(a.FrameWords()+int(step.Result))
-	saved := func(x *ssa.Value) (word int, ok bool) {
-		if step.held == nil {
-			return 0, false
-		}
-		r := step.held.find(x)
-		return a.FrameWords() + int(r), r != None
-	}
-	locate := func(operands []Operand, values []*ssa.Value) []Operand {
-		operands = slices.Grow(operands, len(values))
-		for _, x := range values {
-			switch x.Op {
-			case ssa.Const:
-				operands = append(operands, operand(Constant, exits.constant(x)))
-			case ssa.Removed:
-				operands = append(operands, operand(RemovedObject, slices.IndexFunc(v.Virtuals, func(w ssa.Virtual) bool { return w.Object == x })))
-			default:
-				word, ok := saved(x)
-				if !ok {
-					word = int(a.word[x.ID])
-				}
-				operands = append(operands, operand(wordSource(x.Kind), word))
-			}
-		}
-		return operands
-	}
-	for _, root := range step.roots {
-		if word, ok := saved(root); ok {
-			e.References = append(e.References, uint16(word))
-		}
-		if a.stored[root.ID] {
-			e.References = append(e.References, uint16(a.word[root.ID]))
-		}
-	}
-	if v.MayExit() {
-		e.Args = locate(nil, v.Args)
-	}
-	if v.State != nil {
-		e.Scope = v.State.Scope
-	}
-	for s := v.State; s != nil && v.Restores; s = s.Caller {
-		e.Values = locate(e.Values, s.Values)
-	}
-	for _, w := range v.Virtuals {
-		o := Object{Class: w.Object.Class, Making: w.Object.Aux, Places: w.Places, Values: locate(nil, w.Values)}
-		if o.Class.IsArray() {
-			o.Length = int(w.Object.Args[0].Aux)
-		}
-		e.Objects = append(e.Objects, o)
-	}
-	exits.List = append(exits.List, e)
-	return e
-}
-
-func wordSource(k class.Kind) Source {
-	switch {
-	case k == class.Reference:
-		return ReferenceWord
-	case k.IsWide():
-		return LongWord
-	}
-	return IntWord
-}
-
-func (exits *Exits) constant(v *ssa.Value) int {
-	index, ok := exits.indexes[v]
-	if !ok {
-		if exits.indexes == nil {
-			exits.indexes = map[*ssa.Value]int{}
-		}
-		index = len(exits.Constants)
-		exits.indexes[v], exits.Constants = index, append(exits.Constants, v.Aux)
-	}
-	return index
-}

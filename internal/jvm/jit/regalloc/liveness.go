@@ -7,6 +7,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/jit/arena"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
 
@@ -31,6 +33,7 @@ func (s set) all(yield func(int32) bool) {
 // of each block, and one for each operation.
 type liveness struct {
 	values     []*ssa.Value
+	references set
 	first      []int32 // by block, with the end after the last
 	liveIn     []set   // by block, without its phis
 	sets       set     // the memory of those
@@ -42,11 +45,11 @@ type liveness struct {
 
 func (a *Allocation) analyse() {
 	f, n := a.f, a.f.NumValues
-	a.values, a.uses, a.unused = zeroed(a.values, n), zeroed(a.uses, n), zeroed(a.unused, n)
-	a.start, a.end = zeroed(a.start, n), zeroed(a.end, n)
-	a.first, a.liveIn = zeroed(a.first, len(f.Blocks)+1), zeroed(a.liveIn, len(f.Blocks))
+	a.values, a.uses, a.unused = arena.Zeroed(a.values, n), arena.Zeroed(a.uses, n), arena.Zeroed(a.unused, n)
+	a.start, a.end = arena.Zeroed(a.start, n), arena.Zeroed(a.end, n)
+	a.first, a.liveIn = arena.Zeroed(a.first, len(f.Blocks)+1), arena.Zeroed(a.liveIn, len(f.Blocks))
 	words := len(a.live)
-	a.sets = zeroed(a.sets, words*len(f.Blocks))
+	a.sets, a.references = arena.Zeroed(a.sets, words*len(f.Blocks)), arena.Zeroed(a.references, words)
 	for i, b := range f.Blocks {
 		a.first[i+1], a.liveIn[i] = a.first[i]+1+int32(len(b.Values)), a.sets[i*words:][:words]
 	}
@@ -56,8 +59,11 @@ func (a *Allocation) analyse() {
 	// Without loops one backward pass is enough. What is live into a loop's
 	// header is live throughout the loop, since the graph is reducible.
 	for _, b := range slices.Backward(f.Blocks) {
-		a.walkBackwards(b, false)
+		a.walkBackwards(b, len(f.Loops) == 0)
 		copy(a.liveIn[b.Index], a.live)
+	}
+	if len(f.Loops) == 0 {
+		return
 	}
 	for _, loop := range slices.Backward(f.Loops) {
 		for _, b := range loop.Blocks[1:] {
@@ -76,24 +82,30 @@ func (a *Allocation) last(b *ssa.Block) int32 { return a.first[b.Index+1] - 1 }
 func (a *Allocation) number(b *ssa.Block) {
 	position := a.first[b.Index]
 	for _, phi := range b.Phis { // its word is written at the end of each predecessor
-		a.values[phi.ID], a.start[phi.ID], a.end[phi.ID] = phi, position, position
+		a.noteDefinition(phi, position)
 		for _, p := range b.Preds {
 			a.start[phi.ID], a.end[phi.ID] = min(a.start[phi.ID], a.last(p)), max(a.end[phi.ID], a.last(p))
 		}
 	}
 	for _, v := range b.Values {
 		position++
-		a.values[v.ID], a.start[v.ID], a.end[v.ID] = v, position, position
+		a.noteDefinition(v, position)
 		for _, arg := range v.Args {
 			if !arg.IsConst() && wantsRegisters(v) {
-				a.uses[arg.ID] = a.positions.add(a.uses[arg.ID], position)
+				a.uses[arg.ID] = a.numbers.Append(a.uses[arg.ID], position)
 			}
 		}
 	}
 	for phi, arg := range phiArguments(b) {
 		if !arg.IsConst() {
-			a.uses[arg.ID], a.hints[arg.ID] = a.positions.add(a.uses[arg.ID], position), phi
+			a.uses[arg.ID], a.hints[arg.ID] = a.numbers.Append(a.uses[arg.ID], position), phi.ID
 		}
+	}
+}
+
+func (a *Allocation) noteDefinition(v *ssa.Value, position int32) {
+	if a.values[v.ID], a.start[v.ID], a.end[v.ID] = v, position, position; v.Kind == class.Reference {
+		a.references.add(v.ID)
 	}
 }
 
@@ -137,7 +149,7 @@ func (a *Allocation) walkBackwards(b *ssa.Block, final bool) {
 	use := func(x *ssa.Value) {
 		if !x.IsConst() && !a.live.has(x.ID) {
 			if a.live.add(x.ID); final {
-				step.dying, a.end[x.ID] = a.lists.add(step.dying, x), max(a.end[x.ID], position)
+				step.dying, a.end[x.ID] = a.numbers.Append(step.dying, x.ID), max(a.end[x.ID], position)
 			}
 		}
 	}
@@ -155,10 +167,10 @@ func (a *Allocation) walkBackwards(b *ssa.Block, final bool) {
 	}
 }
 
-// nextUse returns the position at which a register is next wanted for v. In a
+// nextUse returns the position at which a register is next wanted for a value. In a
 // loop, an earlier use comes again before any later one outside it.
-func (a *Allocation) nextUse(v *ssa.Value) int32 {
-	uses := a.uses[v.ID]
+func (a *Allocation) nextUse(id int32) int32 {
+	uses := a.uses[id]
 	next, _ := slices.BinarySearch(uses, a.position)
 	use := int32(math.MaxInt32)
 	if next < len(uses) {
@@ -179,10 +191,10 @@ func (a *Allocation) span(loop *ssa.Loop) (start, end int32) {
 	return a.first[loop.Header.Index], a.first[loop.Header.Index+len(loop.Blocks)]
 }
 
-func (a *Allocation) usedIn(v *ssa.Value, loop *ssa.Loop) bool {
+func (a *Allocation) usedIn(id int32, loop *ssa.Loop) bool {
 	start, end := a.span(loop)
-	i, _ := slices.BinarySearch(a.uses[v.ID], start)
-	return i < len(a.uses[v.ID]) && a.uses[v.ID][i] < end
+	i, _ := slices.BinarySearch(a.uses[id], start)
+	return i < len(a.uses[id]) && a.uses[id][i] < end
 }
 
 // hasCalls reports whether every trip round a loop makes a call.
@@ -200,7 +212,7 @@ func (a *Allocation) assignWords() {
 		if v != nil && v.Op == ssa.Param {
 			a.word[id] = int32(v.Aux)
 		} else if v != nil && a.stored[id] {
-			stored = append(stored, int32(id))
+			stored = a.numbers.Append(stored, int32(id))
 		}
 	}
 	slices.SortStableFunc(stored, func(x, y int32) int { return cmp.Compare(a.start[x], a.start[y]) })
@@ -208,7 +220,7 @@ func (a *Allocation) assignWords() {
 	for _, id := range stored {
 		word := slices.IndexFunc(busyUntil, func(end int32) bool { return end < a.start[id] })
 		if word < 0 {
-			word, busyUntil = len(busyUntil), append(busyUntil, 0)
+			word, busyUntil = len(busyUntil), a.numbers.Append(busyUntil, 0)
 		}
 		a.word[id], busyUntil[word] = int32(a.f.Params+word), a.end[id]
 	}

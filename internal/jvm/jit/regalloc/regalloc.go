@@ -16,6 +16,8 @@ import (
 	"slices"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/jit/arena"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
 
@@ -36,9 +38,9 @@ type Step struct {
 	Args   []Register // None: a constant, or in the frame
 	Result Register
 
-	held  *holding     // where it may leave: the registers as it starts
-	roots []*ssa.Value // where objects may move: the live references
-	dying []*ssa.Value
+	held  *holding // where it may leave: the registers as it starts
+	roots []int32  // where objects may move: the ids of the live references
+	dying []int32
 }
 
 // A Load brings a value into a register.
@@ -47,10 +49,10 @@ type Load struct {
 	To    Register
 }
 
-// A holding says which value each register holds.
-type holding [registers]*ssa.Value
+// A holding has the id of the value in each register, or 0.
+type holding [registers]int32
 
-func (h *holding) find(v *ssa.Value) Register { return Register(slices.Index(h[:], v)) }
+func (h *holding) find(v *ssa.Value) Register { return Register(slices.Index(h[:], v.ID)) }
 
 // An Allocation is the result for one graph. Slices are indexed by a value's ID.
 type Allocation struct {
@@ -70,27 +72,36 @@ type Allocation struct {
 	live     set
 	position int32
 	block    *ssa.Block
-	hints    []*ssa.Value // the phi that a value flows into
+	hints    []int32 // the phi that a value flows into
 
-	holdings  arena[holding]
-	registers arena[Register]
-	lists     arena[*ssa.Value]
-	positions arena[int32]
+	holdings  arena.Of[holding]
+	registers arena.Of[Register]
+	numbers   arena.Of[int32]
+	loads     arena.Of[Load]
+	moves     arena.Of[Move]
+	exits     packer
 }
 
 // Allocate scans an optimised graph.
 func Allocate(f *ssa.Func, m Machine) *Allocation { return new(Allocation).Redo(f, m) }
 
-// Redo is [Allocate] in the memory of an allocation that has served its purpose.
+// Reset makes an allocation that has served its purpose forget its graph.
+func (a *Allocation) Reset() {
+	a.holdings.Reset()
+	a.registers.Reset()
+	a.numbers.Reset()
+	a.loads.Reset()
+	a.moves.Reset()
+	a.exits.reset()
+	a.f, a.block = nil, nil
+}
+
+// Redo is [Allocate] in the memory of an allocation that has been reset.
 func (a *Allocation) Redo(f *ssa.Func, m Machine) *Allocation {
 	n, blocks := f.NumValues, len(f.Blocks)
 	a.f, a.machine, a.now = f, m, holding{}
-	a.Steps, a.stored, a.word, a.in, a.hints = zeroed(a.Steps, n), zeroed(a.stored, n), zeroed(a.word, n), zeroed(a.in, n), zeroed(a.hints, n)
-	a.starts, a.ends, a.live = zeroed(a.starts, blocks), zeroed(a.ends, blocks), zeroed(a.live, (n+63)/64)
-	a.holdings.reset()
-	a.registers.reset()
-	a.lists.reset()
-	a.positions.reset()
+	a.Steps, a.stored, a.word, a.in, a.hints = arena.Zeroed(a.Steps, n), arena.Zeroed(a.stored, n), arena.Zeroed(a.word, n), arena.Zeroed(a.in, n), arena.Zeroed(a.hints, n)
+	a.starts, a.ends, a.live = arena.Zeroed(a.starts, blocks), arena.Zeroed(a.ends, blocks), arena.Zeroed(a.live, (n+63)/64)
 	for i := range a.in {
 		a.in[i] = None
 	}
@@ -100,8 +111,12 @@ func (a *Allocation) Redo(f *ssa.Func, m Machine) *Allocation {
 	}
 	a.storeWhatEdgesNeed()
 	a.assignWords()
+	a.adopt(&holding{}, nil)
 	return a
 }
+
+// FrameWords returns the distance from the frame to a callee's.
+func (a *Allocation) FrameWords() int { return a.Words + ir.HeaderRegisters }
 
 // Stored reports whether a value must be written to the frame where it is defined.
 func (a *Allocation) Stored(v *ssa.Value) bool { return a.stored[v.ID] && v.Op != ssa.Param }
@@ -116,31 +131,31 @@ func (a *Allocation) candidates(v *ssa.Value) []Register {
 	return a.machine.General
 }
 
-func (a *Allocation) put(v *ssa.Value, r Register) { a.now[r], a.in[v.ID] = v, r }
+func (a *Allocation) put(v *ssa.Value, r Register) { a.now[r], a.in[v.ID] = v.ID, r }
 
-func (a *Allocation) free(v *ssa.Value) {
-	if r := a.in[v.ID]; r != None {
-		a.now[r], a.in[v.ID] = nil, None
+func (a *Allocation) free(id int32) {
+	if r := a.in[id]; r != None {
+		a.now[r], a.in[id] = 0, None
 	}
 }
 
-func (a *Allocation) evict(v *ssa.Value) {
-	a.stored[v.ID] = true
-	a.free(v)
+func (a *Allocation) evict(id int32) {
+	a.stored[id] = true
+	a.free(id)
 }
 
 // vacant returns a free register for v, if it can the one that its phi has; or None.
 func (a *Allocation) vacant(v *ssa.Value, preferred Register) Register {
-	if phi := a.hints[v.ID]; phi != nil && phi.Block.Index <= a.block.Index {
-		if r := a.starts[phi.Block.Index].find(phi); r != None && a.now[r] == nil {
+	if phi := a.values[a.hints[v.ID]]; phi != nil && phi.Block.Index <= a.block.Index {
+		if r := a.starts[phi.Block.Index].find(phi); r != None && a.now[r] == 0 {
 			return r
 		}
 	}
-	if preferred != None && a.now[preferred] == nil {
+	if preferred != None && a.now[preferred] == 0 {
 		return preferred
 	}
 	for _, r := range a.candidates(v) {
-		if a.now[r] == nil {
+		if a.now[r] == 0 {
 			return r
 		}
 	}
@@ -153,7 +168,7 @@ func (a *Allocation) take(v *ssa.Value, preferred Register, keep []*ssa.Value) R
 	if r == None {
 		furthest := int32(-1)
 		for _, c := range a.candidates(v) {
-			if use := a.nextUse(a.now[c]); use > furthest && !slices.Contains(keep, a.now[c]) {
+			if use := a.nextUse(a.now[c]); use > furthest && !slices.Contains(keep, a.values[a.now[c]]) {
 				r, furthest = c, use
 			}
 		}
@@ -164,14 +179,12 @@ func (a *Allocation) take(v *ssa.Value, preferred Register, keep []*ssa.Value) R
 }
 
 func (a *Allocation) adopt(h *holding, live set) {
-	for _, v := range a.now {
-		if v != nil {
-			a.free(v)
-		}
+	for _, id := range &a.now {
+		a.in[id] = None
 	}
-	for r, v := range h {
-		if v != nil && live.has(v.ID) {
-			a.put(v, Register(r))
+	for r, id := range h {
+		if a.now[r] = 0; id != 0 && live.has(id) {
+			a.now[r], a.in[id] = id, Register(r)
 		}
 	}
 }
@@ -191,8 +204,8 @@ func (a *Allocation) enter(b *ssa.Block) {
 		if !p.Cold {
 			count = len(holding{})
 		}
-		for _, v := range a.ends[p.Index] {
-			if v != nil {
+		for _, id := range &a.ends[p.Index] {
+			if id != 0 {
 				count++
 			}
 		}
@@ -204,9 +217,9 @@ func (a *Allocation) enter(b *ssa.Block) {
 	a.adopt(source, a.live)
 	hasCalls := b.IsHeader() && a.hasCalls(b.Loop)
 	if b.IsHeader() {
-		for _, v := range a.now {
-			if v != nil && (hasCalls || !a.usedIn(v, b.Loop)) {
-				a.evict(v)
+		for _, id := range a.now {
+			if id != 0 && (hasCalls || !a.usedIn(id, b.Loop)) {
+				a.evict(id)
 			}
 		}
 	}
@@ -227,12 +240,12 @@ func (a *Allocation) preload(loop *ssa.Loop) {
 	const spare = 2
 	for id := range a.live.all {
 		v := a.values[id]
-		if a.in[id] != None || !a.usedIn(v, loop) {
+		if a.in[id] != None || !a.usedIn(id, loop) {
 			continue
 		}
 		vacancies := 0
 		for _, r := range a.candidates(v) {
-			if a.now[r] == nil {
+			if a.now[r] == 0 {
 				vacancies++
 			}
 		}
@@ -267,11 +280,11 @@ func wantsRegisters(v *ssa.Value) bool {
 
 func (a *Allocation) step(v *ssa.Value) {
 	s := &a.Steps[v.ID]
-	s.Result, s.Args = None, a.registers.take(len(v.Args))
+	s.Result, s.Args = None, a.registers.Make(len(v.Args))
 	for i, arg := range v.Args {
 		if !arg.IsConst() && a.in[arg.ID] == None {
 			if a.stored[arg.ID] = true; wantsRegisters(v) {
-				s.Loads = append(s.Loads, Load{arg, a.take(arg, None, v.Args)})
+				s.Loads = a.loads.Append(s.Loads, Load{arg, a.take(arg, None, v.Args)})
 			}
 		}
 		s.Args[i] = a.in[arg.ID]
@@ -279,7 +292,7 @@ func (a *Allocation) step(v *ssa.Value) {
 	if v.Op.IsCall() {
 		a.crossCall(v, s)
 	} else if v.State != nil || v.MayExit() {
-		s.held = &a.holdings.take(1)[0]
+		s.held = a.holdings.New()
 		*s.held = a.now
 	}
 	v.Needed(0, func(x *ssa.Value) {
@@ -289,34 +302,34 @@ func (a *Allocation) step(v *ssa.Value) {
 	})
 	if v.Op.Collects() {
 		for id := range a.live.all {
-			if x := a.values[id]; x.Kind == class.Reference {
-				s.roots = a.lists.add(s.roots, x)
+			if a.references.has(id) {
+				s.roots = a.numbers.Append(s.roots, id)
 				a.stored[id] = a.stored[id] || a.in[id] == None
 			}
 		}
 	}
-	for _, x := range s.dying {
-		a.free(x)
-		a.live.remove(x.ID)
+	for _, id := range s.dying {
+		a.free(id)
+		a.live.remove(id)
 	}
 	a.define(v, s)
 }
 
 // crossCall empties the registers. The arguments belong to the callee from here on.
 func (a *Allocation) crossCall(v *ssa.Value, s *Step) {
-	for _, x := range s.dying {
-		a.live.remove(x.ID)
+	for _, id := range s.dying {
+		a.live.remove(id)
 	}
 	v.Needed(0, func(x *ssa.Value) {
 		if !x.IsConst() {
 			a.live.add(x.ID)
 		}
 	})
-	for _, x := range a.now {
-		if x != nil && a.live.has(x.ID) {
-			a.evict(x)
-		} else if x != nil {
-			a.free(x)
+	for _, id := range a.now {
+		if id != 0 && a.live.has(id) {
+			a.evict(id)
+		} else if id != 0 {
+			a.free(id)
 		}
 	}
 }
@@ -335,7 +348,7 @@ func (a *Allocation) define(v *ssa.Value, s *Step) {
 		s.Result = a.take(v, preferred, nil)
 	}
 	if a.unused[v.ID] {
-		a.free(v)
+		a.free(v.ID)
 	} else {
 		a.live.add(v.ID)
 	}

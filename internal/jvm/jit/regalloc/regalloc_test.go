@@ -205,8 +205,9 @@ func (s *simulation) placeOf(word int) Place {
 }
 
 func (s *simulation) exit(v *ssa.Value) {
-	var exits Exits
-	e, i := s.Describe(&exits, v), 0
+	address := s.Describe(v, uint32(len(s.exits.Marks))).Return
+	exits := s.Exits()
+	e, i := exits.At(address), 0
 	v.Needed(0, func(x *ssa.Value) {
 		source, index := e.Values[i].Split()
 		if x.IsConst() != (source == Constant) || x.IsConst() && exits.Constants[index] != x.Aux || !x.IsConst() && (source == ReferenceWord) != (x.Kind == class.Reference) {

@@ -18,7 +18,7 @@ func (f *Func) renaming(value func(*Value) *Value) renaming {
 }
 
 func (r renaming) values(values []*Value) []*Value {
-	renamed := make([]*Value, len(values))
+	renamed := r.f.Lists.Make(len(values))
 	for i, v := range values {
 		renamed[i] = r.value(v)
 	}
@@ -56,7 +56,7 @@ func (r renaming) copy(v *Value) *Value {
 	w := r.f.NewValue(v.Op, v.Kind)
 	id := w.ID
 	*w = *v
-	w.ID, w.Block, w.sameKey, w.Args = id, nil, nil, append(w.storage[:0], v.Args...)
+	w.ID, w.Block, w.Args = id, nil, append(w.storage[:0], v.Args...)
 	r.apply(w)
 	return w
 }

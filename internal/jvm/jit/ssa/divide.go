@@ -10,12 +10,13 @@ import (
 // expandDivisions turns division by a constant into multiplication (Granlund
 // and Montgomery 1994).
 func (f *Func) expandDivisions() error {
+	found := false
 	for _, b := range f.Blocks {
 		if !slices.ContainsFunc(b.Values, dividesByConstant) {
 			continue
 		}
 		values := b.Values
-		b.Values = nil
+		b.Values, found = nil, true
 		for _, v := range values {
 			op := func(op Op, kind class.Kind, args ...*Value) *Value { return f.Append(b, f.NewValue(op, kind, args...)) }
 			if dividesByConstant(v) {
@@ -31,8 +32,7 @@ func (f *Func) expandDivisions() error {
 			b.Values = append(b.Values, v)
 		}
 	}
-	f.applyReplacements()
-	return nil
+	return f.settleIf(found)
 }
 
 func dividesByConstant(v *Value) bool {

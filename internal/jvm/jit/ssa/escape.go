@@ -31,6 +31,7 @@ func (f *Func) removeAllocations() error {
 			f.Allocations = append(f.Allocations, e.escaped...)
 			break
 		}
+		e.atEnd = make([][]*Value, len(f.Blocks))
 		for _, b := range f.Blocks {
 			e.replaceIn(b)
 		}
@@ -90,7 +91,7 @@ func placeOf(v *Value) (Place, bool) {
 }
 
 func (f *Func) findEscapes() *escapes {
-	e := &escapes{f: f, byValue: map[*Value]*candidate{}, atEnd: make([][]*Value, len(f.Blocks))}
+	e := &escapes{f: f, byValue: map[*Value]*candidate{}}
 	var all []*candidate
 	for _, b := range f.Blocks {
 		for _, v := range b.Values {
@@ -167,7 +168,7 @@ func (e *escapes) isReadOrMerged(store *Value) bool {
 }
 
 func (e *escapes) onEntry(b *Block) []*Value {
-	current := make([]*Value, e.places)
+	current := e.f.Lists.Make(e.places)
 	for _, o := range e.objects {
 		if o.value.Block == b || !o.value.Block.Dominates(b) {
 			continue
@@ -268,7 +269,7 @@ func (e *escapes) describe(v *Value, current []*Value) {
 			return
 		}
 		if o := e.byValue[x]; o != nil && !slices.ContainsFunc(v.Virtuals, func(w Virtual) bool { return w.Object == x }) {
-			v.Virtuals = append(slices.Clip(v.Virtuals), Virtual{x, o.places, slices.Clone(current[o.first:][:len(o.places)])})
+			v.Virtuals = append(slices.Clip(v.Virtuals), Virtual{x, o.places, e.f.Lists.Clone(current[o.first:][:len(o.places)])})
 		}
 	})
 }

@@ -23,6 +23,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -47,14 +48,12 @@ type Func struct {
 	Unprofiled   bool // the code has hardly run, so any loop may be a long one
 	Allocations  []Allocation
 	Boxes        []Box
-	NumValues    int
+	NumValues    int // above every ID, which start at 1
 	numBlocks    int
-	Memory       *Memory // may be nil
-	slabs        []*slab
-	slab         []Value // what is left of the last
-	states       []*State
-	constants    map[constantKey]*Value
 	branchFolded bool
+
+	*room
+	memory *Memory
 }
 
 // A Block is a run of values with one entry.
@@ -70,7 +69,8 @@ type Block struct {
 	Count        int     // how often the interpreter has gone this way of a branch
 
 	dominator   *Block
-	first, last int // its subtree of the dominator tree, numbered in preorder
+	first, last int32     // its subtree of the dominator tree, numbered in preorder
+	ends        [3]*Block // the first room of Succs and Preds
 }
 
 // A Value is an operation and its result. A constant is in no block.
@@ -109,13 +109,21 @@ type Value struct {
 	Kernel   *Kernel
 
 	replacement *Value
-	sameKey     *Value // the chain in a table of available values
 	storage     [2]*Value
+}
+
+// A Scope is the graph's form of a [vm.Scope].
+type Scope struct {
+	Code   *ir.Code
+	Index  int
+	Live   []uint16
+	Caller *Scope
+	Packed int // where it is among the code's exits, once one has it
 }
 
 // A State is one interpreter frame: the values of its Scope's live registers.
 type State struct {
-	Scope  *vm.Scope
+	Scope  *Scope
 	Values []*Value
 	Caller *State
 	Stamp  int // for walks that visit a shared state once
@@ -138,45 +146,50 @@ type Place struct {
 // An Allocation is what escape analysis found for one allocation.
 type Allocation struct {
 	Class  *class.Class
-	Scope  *vm.Scope
-	Escape Op        // the use that lets it escape; Invalid if it was removed
-	At     *vm.Scope // of that use, if known
+	Scope  *Scope
+	Escape Op     // the use that lets it escape; Invalid if it was removed
+	At     *Scope // of that use, if known
 }
 
-type constantKey struct {
-	kind class.Kind
-	bits int64
-}
+// A constantKey has no padding, which Go hashes faster.
+type constantKey struct{ kind, bits int64 }
 
-// NewFunc returns a graph with an empty entry block.
-func NewFunc() *Func {
-	f := &Func{constants: map[constantKey]*Value{}, Has: func(Op, class.Kind) bool { return true }}
-	f.Blocks = []*Block{f.NewBlock()}
-	return f
-}
+func hasAll(Op, class.Kind) bool { return true }
 
 // NewBlock returns a block without edges.
 func (f *Func) NewBlock() *Block {
+	b := f.blocks.New()
+	b.ID, b.Succs, b.Preds = f.numBlocks, b.ends[:0:2], b.ends[2:2]
 	f.numBlocks++
-	return &Block{ID: f.numBlocks - 1}
+	return b
 }
 
 // NewValue returns a value that is in no block yet.
 func (f *Func) NewValue(op Op, kind class.Kind, args ...*Value) *Value {
-	if len(f.slab) == 0 {
-		f.slabs = append(f.slabs, f.Memory.take())
-		f.slab = f.slabs[len(f.slabs)-1][:]
+	v := f.values.New()
+	if v.ID, v.Op, v.Kind = int32(f.NumValues), op, kind; len(args) <= len(v.storage) {
+		v.Args = v.storage[:len(args)]
+	} else {
+		v.Args = f.Lists.Make(len(args))
 	}
-	v := &f.slab[0]
-	v.ID, v.Op, v.Kind, v.Args = int32(f.NumValues), op, kind, append(v.storage[:0], args...)
-	f.slab, f.NumValues = f.slab[1:], f.NumValues+1
+	for i, arg := range args { //nolint:staticcheck // for so few, copy's call costs more
+		v.Args[i] = arg
+	}
+	f.NumValues++
 	return v
 }
 
+// NewScope returns a scope with room for some live registers.
+func (f *Func) NewScope(code *ir.Code, index, live int, caller *Scope) *Scope {
+	s := f.scopes.New()
+	s.Code, s.Index, s.Live, s.Caller = code, index, f.registers.Make(live), caller
+	return s
+}
+
 // NewState returns a state that passes will keep up to date.
-func (f *Func) NewState(scope *vm.Scope, values []*Value, caller *State) *State {
-	s := &State{Scope: scope, Values: values, Caller: caller}
-	f.states = append(f.states, s)
+func (f *Func) NewState(scope *Scope, values []*Value, caller *State) *State {
+	s := f.stateSlabs.New()
+	s.Scope, s.Values, s.Caller, f.states = scope, values, caller, append(f.states, s)
 	return s
 }
 
@@ -185,11 +198,23 @@ func (f *Func) Const(kind class.Kind, bits int64) *Value {
 	if kind == class.Int || kind == class.Float {
 		bits = int64(int32(bits))
 	}
-	v := f.constants[constantKey{kind, bits}]
-	if v == nil {
-		v = f.NewValue(Const, kind)
-		v.Aux, f.constants[constantKey{kind, bits}] = bits, v
+	if kind == class.Int && uint64(bits+1) < uint64(len(f.smallInts)) {
+		if f.smallInts[bits+1] == nil {
+			f.smallInts[bits+1] = f.newConst(kind, bits)
+		}
+		return f.smallInts[bits+1]
 	}
+	v := f.constants[constantKey{int64(kind), bits}]
+	if v == nil {
+		v = f.newConst(kind, bits)
+		f.constants[constantKey{int64(kind), bits}] = v
+	}
+	return v
+}
+
+func (f *Func) newConst(kind class.Kind, bits int64) *Value {
+	v := f.NewValue(Const, kind)
+	v.Aux = bits
 	return v
 }
 
@@ -208,14 +233,14 @@ func (f *Func) Append(b *Block, v *Value) *Value {
 	if simpler := f.simplify(v); simpler != v {
 		return simpler
 	}
-	v.Block, b.Values = b, append(b.Values, v)
+	v.Block, b.Values = b, f.Lists.Append(b.Values, v)
 	return v
 }
 
 // NewPhi adds a phi to a block.
 func (f *Func) NewPhi(b *Block, args ...*Value) *Value {
 	phi := f.NewValue(Phi, args[0].Kind, args...)
-	phi.Block, b.Phis = b, append(b.Phis, phi)
+	phi.Block, b.Phis = b, f.Lists.Append(b.Phis, phi)
 	return phi
 }
 
@@ -309,19 +334,32 @@ func resolve(values []*Value) {
 
 // applyReplacements drops the values that were replaced, and redirects their uses.
 func (f *Func) applyReplacements() {
-	replaced := func(v *Value) bool {
-		resolve(v.Args)
-		for _, virtual := range v.Virtuals {
-			resolve(virtual.Values)
-		}
-		return v.replacement != nil || v.Op == Removed
-	}
 	for _, b := range f.Blocks {
-		b.Phis, b.Values = slices.DeleteFunc(b.Phis, replaced), slices.DeleteFunc(b.Values, replaced)
+		dropReplaced(&b.Phis)
+		dropReplaced(&b.Values)
 	}
 	for _, s := range f.states {
 		resolve(s.Values)
 	}
+}
+
+// dropReplaced writes only what changes, since most lists stay as they are.
+func dropReplaced(list *[]*Value) {
+	values, kept := *list, 0
+	for i, v := range values {
+		if v.replacement != nil || v.Op == Removed {
+			continue
+		}
+		resolve(v.Args)
+		for _, virtual := range v.Virtuals {
+			resolve(virtual.Values)
+		}
+		if kept < i {
+			values[kept] = v
+		}
+		kept++
+	}
+	*list = (*list)[:kept]
 }
 
 // remove drops a value that has no result.

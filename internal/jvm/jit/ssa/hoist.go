@@ -32,7 +32,7 @@ func (f *Func) hoist() error {
 		}
 		before.Values = append(before.Values, end)
 	}
-	return f.settle()
+	return f.settleIf(len(f.Loops) > 0)
 }
 
 type hoister struct {

@@ -21,6 +21,7 @@ func (v *Value) mayBeHeldOver() bool {
 
 // coarsenLocks keeps a lock between two uses that follow each other, and over several trips of a short loop.
 func (f *Func) coarsenLocks() error {
+	locks := false
 	for _, b := range f.Blocks {
 		var released *Value
 		for _, v := range b.Values {
@@ -30,11 +31,14 @@ func (f *Func) coarsenLocks() error {
 				f.remove(v)
 				released = nil
 			case v.Op == Unlock:
-				released = v
+				released, locks = v, true
 			case !v.mayBeHeldOver():
 				released = nil
 			}
 		}
+	}
+	if !locks {
+		return nil
 	}
 	f.applyReplacements()
 	for _, l := range f.Loops { // those that are changed have no inner ones, and so lie apart

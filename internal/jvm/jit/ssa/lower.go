@@ -35,7 +35,7 @@ func (f *Func) MaterializeConstants(immediate func(v *Value, arg int) bool) {
 				}
 				if v.Args[n] = kept.of(f, b, arg); v.Args[n] == nil {
 					v.Args[n] = f.NewValue(Materialize, arg.Kind, arg)
-					v.Args[n].Block, b.Values = b, slices.Insert(b.Values, i, v.Args[n])
+					v.Args[n].Block, b.Values = b, slices.Insert(f.Lists.Append(b.Values, nil)[:len(b.Values)], i, v.Args[n])
 					i++
 				}
 			}

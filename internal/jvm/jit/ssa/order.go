@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+
+	"github.com/tenure/tenure/internal/jvm/jit/arena"
 )
 
 // A Loop is a natural loop.
@@ -37,23 +39,9 @@ var ErrIrreducible = errors.New("irreducible loop")
 
 // order drops unreachable blocks, finds dominators and loops, and sorts the blocks.
 func (f *Func) order() error {
-	seen, post := make([]bool, f.numBlocks), make([]*Block, 0, f.numBlocks)
-	var visit func(*Block)
-	visit = func(b *Block) {
-		seen[b.ID] = true
-		for _, s := range b.Succs { // what is visited first comes last
-			if (s.Cold || s.Unlikely) && !seen[s.ID] {
-				visit(s)
-			}
-		}
-		for _, s := range b.Succs {
-			if !seen[s.ID] {
-				visit(s)
-			}
-		}
-		post = append(post, b)
-	}
-	visit(f.Blocks[0])
+	f.marks, f.post = arena.Zeroed(f.marks, f.numBlocks), f.post[:0]
+	f.visit(f.Blocks[0])
+	seen, post := f.marks, f.post
 	slices.Reverse(post)
 	for i, b := range post {
 		b.Index, b.Loop, b.dominator = i, nil, nil
@@ -63,7 +51,7 @@ func (f *Func) order() error {
 			}
 		}
 	}
-	findDominators(post)
+	f.findDominators(post)
 	if err := f.findLoops(post); err != nil {
 		return err
 	}
@@ -75,6 +63,22 @@ func (f *Func) order() error {
 	return nil
 }
 
+// visit lists the blocks in postorder.
+func (f *Func) visit(b *Block) {
+	f.marks[b.ID] = true
+	for _, s := range b.Succs { // what is visited first comes last
+		if (s.Cold || s.Unlikely) && !f.marks[s.ID] {
+			f.visit(s)
+		}
+	}
+	for _, s := range b.Succs {
+		if !f.marks[s.ID] {
+			f.visit(s)
+		}
+	}
+	f.post = append(f.post, b)
+}
+
 func (b *Block) removePred(p int) {
 	b.Preds = slices.Delete(b.Preds, p, p+1)
 	for _, phi := range b.Phis {
@@ -84,7 +88,7 @@ func (b *Block) removePred(p int) {
 
 // findDominators needs one pass, since back edges of a reducible graph do not
 // matter (Cooper, Harvey and Kennedy 2001).
-func findDominators(blocks []*Block) {
+func (f *Func) findDominators(blocks []*Block) {
 	for _, b := range blocks[1:] {
 		for _, p := range b.Preds {
 			if p.Index >= b.Index {
@@ -101,11 +105,11 @@ func findDominators(blocks []*Block) {
 			b.dominator = d
 		}
 	}
-	size := make([]int, len(blocks))
+	f.numbers = arena.Zeroed(f.numbers, 2*len(blocks))
+	size, next := f.numbers[:len(blocks)], f.numbers[len(blocks):]
 	for _, b := range slices.Backward(blocks[1:]) {
 		size[b.dominator.Index] += size[b.Index] + 1
 	}
-	next := make([]int, len(blocks))
 	for i, b := range blocks {
 		if b.first = 0; i > 0 {
 			b.first = next[b.dominator.Index]

@@ -1,20 +1,9 @@
 package ssa
 
 import (
-	"slices"
-
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
-
-// facts holds, for each comparison or check, the blocks in which it has passed.
-type facts map[key][]*Block
-
-func (fs facts) add(k key, b *Block) { fs[k] = append(fs[k], b) }
-
-func (fs facts) hold(k key, b *Block) bool {
-	return slices.ContainsFunc(fs[k], func(d *Block) bool { return d.Dominates(b) })
-}
 
 func comparison(cond Cond, a, b *Value) key {
 	if a.ID > b.ID {
@@ -29,13 +18,13 @@ func castOf(x *Value, c *class.Class) key { return key{op: CheckCast, a: x.ID, c
 // relied on a check then uses the checked value itself, so nothing may move
 // afterwards.
 func (f *Func) prove() error {
-	fs := facts{}
+	fs := f.noFacts()
 	for _, b := range f.Blocks {
 		if cond, x, y := b.condition(); x != nil {
-			fs.add(comparison(cond, x, y), b)
+			fs.add(comparison(cond, x, y), b, nil)
 			if x.Op == InstanceOf && cond == Ne && y == f.Int(0) {
-				fs.add(castOf(x.Args[0], x.Class), b)
-				fs.add(comparison(Ne, x.Args[0], f.Null()), b)
+				fs.add(castOf(x.Args[0], x.Class), b, nil)
+				fs.add(comparison(Ne, x.Args[0], f.Null()), b, nil)
 			}
 		}
 		for _, v := range b.Values {
@@ -80,7 +69,7 @@ func uncheck(values []*Value) {
 }
 
 // proves reports whether a check must pass; if not, it holds from here on.
-func (f *Func) proves(fs facts, v *Value) bool {
+func (f *Func) proves(fs *facts, v *Value) bool {
 	k := keyOf(v)
 	switch x := v.Args[0]; v.Op {
 	case CheckNull:
@@ -98,7 +87,7 @@ func (f *Func) proves(fs facts, v *Value) bool {
 	if fs.hold(k, v.Block) {
 		return true
 	}
-	fs.add(k, v.Block)
+	fs.add(k, v.Block, nil)
 	return false
 }
 

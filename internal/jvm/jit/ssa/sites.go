@@ -6,7 +6,7 @@ import "slices"
 // vain: loading it where it is known, storing what it has, and storing what is
 // replaced before anything can read it. A call leaves the site as it was.
 func (f *Func) trimSites() error {
-	atEnd, trimmed := make([]*Value, len(f.Blocks)), false
+	atEnd, trimmed := f.Lists.Make(len(f.Blocks)), false
 	for _, b := range f.Blocks {
 		var known *Value
 		if len(b.Preds) > 0 && !b.IsHeader() {

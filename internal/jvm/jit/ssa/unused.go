@@ -1,11 +1,15 @@
 package ssa
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tenure/tenure/internal/jvm/jit/arena"
+)
 
 // dropUnused is dead-code elimination.
 func (f *Func) dropUnused() error {
-	used := make([]bool, f.NumValues)
-	var work []*Value
+	f.marks = arena.Zeroed(f.marks, f.NumValues)
+	used, work := f.marks, f.work[:0]
 	use := func(v *Value) {
 		if !used[v.ID] {
 			used[v.ID], work = true, append(work, v)
@@ -26,6 +30,7 @@ func (f *Func) dropUnused() error {
 		}
 		v.Needed(-1, use)
 	}
+	f.work = work
 	unused := func(v *Value) bool { return !used[v.ID] }
 	for _, b := range f.Blocks {
 		b.Phis, b.Values = slices.DeleteFunc(b.Phis, unused), slices.DeleteFunc(b.Values, unused)

@@ -1,7 +1,10 @@
 // Package asm is what the assemblers of all processors share: the code so far, and its labels.
 package asm
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // A Label is a place in the code.
 type Label int32
@@ -11,6 +14,12 @@ type Buffer struct {
 	Code   []byte
 	places []int32
 	last   int
+}
+
+// Expect makes room for the code of about so many of the compiler's operations.
+func (b *Buffer) Expect(operations int) {
+	const bytesEach = 18
+	b.Code, b.places = slices.Grow(b.Code, bytesEach*operations), slices.Grow(b.places, operations)
 }
 
 // Len returns the bytes so far.

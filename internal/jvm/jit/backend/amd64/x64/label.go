@@ -3,6 +3,7 @@ package x64
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 )
 
 // Distance emits the 32-bit distance to a label from the place base bytes
@@ -10,6 +11,12 @@ import (
 func (a *Assembler) Distance(l Label, base int) {
 	a.fixups = append(a.fixups, fixup{int32(len(a.Code)), int32(base), l})
 	a.Const32(0)
+}
+
+// Expect makes room for the code of about so many of the compiler's operations.
+func (a *Assembler) Expect(operations int) {
+	a.Buffer.Expect(operations)
+	a.fixups, a.externals = slices.Grow(a.fixups, operations*2/3), slices.Grow(a.externals, operations/3)
 }
 
 func (a *Assembler) relative(l Label) { a.Distance(l, len(a.Code)+4) }
