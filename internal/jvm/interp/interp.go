@@ -9,6 +9,7 @@
 package interp
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/barrier"
@@ -27,6 +28,10 @@ type interpreter struct {
 	cardsOnly bool           // it marks cards and logs nothing
 	offsets   *vm.Offsets
 	vm        *vm.VM
+
+	// As constants, Go would load these into registers again after every instruction.
+	leastInt, greatestInt, leastLong float64
+	greatestLong                     int64
 }
 
 // New returns the interpreter of a VM.
@@ -37,6 +42,7 @@ func newInterpreter(machine *vm.VM, b barrier.Barrier) *interpreter {
 		heap: machine.Heap.Memory().Base(), space: machine.Classes.Space.Base(), owners: machine.Heap.Owners(),
 		cards: b.Cards, unlogged: b.Unlogged, cardsOnly: b.MarksCards() && !b.Logs(),
 		offsets: machine.Offsets(), vm: machine,
+		leastInt: math.MinInt32, greatestInt: math.MaxInt32, leastLong: math.MinInt64, greatestLong: math.MaxInt64,
 	}
 }
 

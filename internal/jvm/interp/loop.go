@@ -7,6 +7,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/barrier"
 	"github.com/tenure/tenure/internal/gc/object"
+	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -501,7 +502,8 @@ dispatch:
 		*(*uint32)(unsafe.Add(h.p, start+object.TypeOffset)) = pc.Y
 		f.set(pc.A, int64(start/8))
 		if m.Births != nil {
-			m.Births.Note(object.Ref(start / 8))
+			obj = start / 8
+			goto born
 		}
 	case ir.NewArray:
 		// A negative length is a huge one here, and so takes the slow path.
@@ -517,7 +519,8 @@ dispatch:
 		*(*uint64)(unsafe.Add(h.p, start+object.TypeOffset)) = uint64(length)<<32 | uint64(pc.Y)
 		f.set(pc.A, int64(start/8))
 		if m.Births != nil {
-			m.Births.Note(object.Ref(start / 8))
+			obj = start / 8
+			goto born
 		}
 	case ir.InitObject:
 		if in.record(h.typeOf(f.ref(pc.B))).Finalizable {
@@ -747,20 +750,28 @@ storeRef: // in obj, at the offset index
 	}
 	goto next
 
+born: // obj, in a recorded run
+	{
+		b := s.Mutator.Births
+		b.Log[b.Logged%world.BirthLog] = world.Birth{Object: object.Ref(obj)}
+		b.Logged++
+		goto next
+	}
+
 toInt: // of number
-	if number < math.MinInt32 {
-		number = math.MinInt32
-	} else if number > math.MaxInt32 {
-		number = math.MaxInt32
+	if number < in.leastInt {
+		number = in.leastInt
+	} else if number > in.greatestInt {
+		number = in.greatestInt
 	}
 toLong:
 	switch {
-	case number >= -math.MinInt64:
-		f.set(pc.A, math.MaxInt64)
-	case number >= math.MinInt64:
+	case number >= -in.leastLong:
+		f.set(pc.A, in.greatestLong)
+	case number >= in.leastLong:
 		f.set(pc.A, int64(number))
-	case number < 0:
-		f.set(pc.A, math.MinInt64)
+	case number < in.leastLong:
+		f.set(pc.A, ^in.greatestLong)
 	default:
 		f.set(pc.A, 0)
 	}

@@ -19,6 +19,7 @@ const (
 	pageGranules     = 4096
 	defaultCacheSize = 240 << 20
 	maxCacheSize     = 1 << 30 // so that any two parts are in reach of a call
+	leastReused      = 1 << 19 // bytes that must be free first, since writing over old code is dear
 )
 
 var errCacheFull = errors.New("the code cache is full")
@@ -75,7 +76,7 @@ func (c *cache) close() error {
 func (c *cache) install(a backend.Image, u *unit) (uintptr, error) {
 	size := (a.Len() + granule) &^ (granule - 1) // with room for a return address at the very end
 	s := span{c.next, c.next + size}
-	if i := slices.IndexFunc(c.free, func(f span) bool { return f.end-f.start >= size }); i >= 0 {
+	if i := slices.IndexFunc(c.free, func(f span) bool { return f.end-f.start >= size }); i >= 0 && (s.end > len(c.memory) || c.next-int(c.used.Load()) > leastReused) {
 		s = span{c.free[i].start, c.free[i].start + size}
 		if c.free[i].start = s.end; s.end == c.free[i].end {
 			c.free = slices.Delete(c.free, i, i+1)

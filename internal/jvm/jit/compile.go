@@ -184,7 +184,7 @@ func (c *Compiler) enter(m *method, u *unit) {
 	}
 	e := c.entryOf(u.code.Method)
 	if e.Machine = u.address; c.config.CompileAll || u.code.Size() > tinyMethod || !m.flow.IsBrief() {
-		atomic.StoreUint64(&e.Start, 0)
+		vm.PublishCompiled(e)
 	}
 }
 

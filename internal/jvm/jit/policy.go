@@ -28,16 +28,10 @@ func (c *Compiler) Started(s *vm.Stack, code *ir.Code) {
 		// A thread that finds the compiler busy goes on interpreting.
 		c.compileMethod(s, code, e)
 		c.mu.Unlock()
-		c.Take(s, code.Method.Entry)
 	}
-}
-
-// Take implements [vm.Compiler].
-func (c *Compiler) Take(s *vm.Stack, entry class.Address) bool {
-	if address := c.vm.Classes.Space.Entry(entry).Machine; address != c.target.Interpret {
+	if address := e.Machine; address != c.target.Interpret {
 		c.jump(s, c.cache.unitAt(address))
 	}
-	return s.Jump != 0
 }
 
 func (c *Compiler) compileMethod(s *vm.Stack, code *ir.Code, e *class.Entry) {

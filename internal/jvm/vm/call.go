@@ -83,9 +83,21 @@ func (vm *VM) Bind(m *class.Method, code *Native) {
 // its end, leaving the position after the call.
 func (s *Stack) Enter() error {
 	vm := s.Thread.vm
-	if vm.compiler != nil && s.Countdown > 0 && vm.compiler.Take(s, s.entry()) {
-		return nil
+	switch e := vm.Classes.Space.Entry(s.entry()); {
+	case s.Countdown <= 0:
+	case e.Start == startsCompiled:
+		if s.takeCode(e) {
+			return nil
+		}
+	case e.Leaf != 0 && e.Heat%CallsPerNotice != 0:
+		return s.enterLeaf(atomic.LoadUint32(&e.Leaf))
 	}
+	return s.enterSlowly()
+}
+
+// enterSlowly is Enter for any method. It interprets one whose machine code has just refused to start.
+func (s *Stack) enterSlowly() error {
+	vm := s.Thread.vm
 	m := vm.Classes.MethodAt(s.entry())
 	if m.IsPolymorphic() { // before any safepoint, since m does not describe the arguments
 		var err error

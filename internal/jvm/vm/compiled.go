@@ -34,8 +34,6 @@ type Compiler interface {
 	Tick(s *Stack, instructions int)
 	// Eager reports whether each method is compiled at its first call.
 	Eager() bool
-	// Take sets the Jump if the method about to start has machine code, and reports whether it did.
-	Take(s *Stack, entry class.Address) bool
 	// Run continues at the stack's Jump, or at an [ir.Resume], until the
 	// interpreter is needed or something is thrown.
 	Run(s *Stack) error
@@ -134,6 +132,25 @@ func (vm *VM) Publish(code *ir.Code) {
 	if !vm.compilesAll() {
 		atomic.StoreUint64(&vm.Classes.Space.Entry(code.Method.Entry).Start, uint64(code.FrameBytes)<<32|uint64(code.Start))
 	}
+}
+
+// startsCompiled is the Start of an entry whose machine code the interpreter calls. Like 0, it leads to [Stack.Enter].
+const startsCompiled = 1 << 32
+
+// PublishCompiled has the interpreter call the machine code that an entry now has.
+func PublishCompiled(e *class.Entry) { atomic.StoreUint64(&e.Start, startsCompiled) }
+
+// takeCode has the method about to start do so in machine code, which checks the stack and the
+// countdown itself. It fails if the code has just been discarded.
+func (s *Stack) takeCode(e *class.Entry) bool {
+	vm, address := s.Thread.vm, atomic.LoadUintptr(&e.Machine)
+	if address == vm.Classes.Space.Entry(0).Machine {
+		return false
+	}
+	if s.Jump = address; vm.InterpretedCall(s.Position) != nil {
+		*s.ReturnAddress() = vm.stubs.wayOut
+	}
+	return true
 }
 
 // ReturnAddress returns the header's word for a machine address.

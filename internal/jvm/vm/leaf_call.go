@@ -14,6 +14,7 @@ import (
 type numberedLeaf struct {
 	run    func(Leaf, []Value) (Value, error)
 	params uint8
+	result class.Kind
 	narrow class.Kind // the result's, or Void if compiled code can take that as it is
 }
 
@@ -36,7 +37,7 @@ func (vm *VM) numberLeaf(m *class.Method, b *body) {
 	if known := table.all.Load(); known != nil {
 		all = *known
 	}
-	leaf := numberedLeaf{b.native.Leaf, uint8(len(b.traits.Params)), class.Void}
+	leaf := numberedLeaf{b.native.Leaf, uint8(len(b.traits.Params)), b.traits.Result, class.Void}
 	if k := b.traits.Result; k != class.Void && k.Size() < 4 {
 		leaf.narrow = k
 	}
@@ -70,6 +71,20 @@ func (s *Stack) CallLeaf(fp unsafe.Pointer, entry class.Address, number uint32) 
 		result = result.Narrow(leaf.narrow)
 	}
 	return result, err
+}
+
+// enterLeaf is [Stack.Enter] for a leaf with a number.
+func (s *Stack) enterLeaf(number uint32) error {
+	if number == 0 { // it has just been bound again
+		return s.enterSlowly()
+	}
+	leaf := &(*s.Thread.vm.leaves.all.Load())[number]
+	s.PC = s.Thread.vm.stubs.native
+	result, err := leaf.run(s.Leaf(), unsafe.Slice(s.Register(0), leaf.params))
+	if err = s.leaveNative(result.Narrow(leaf.result), err); err != nil {
+		return s.LeafFailed(err)
+	}
+	return nil
 }
 
 // LeafFailed goes on with a call that a leaf has declined, or else returns its error.

@@ -145,6 +145,8 @@ type stubs struct {
 	native   *ir.Instr // a native method; its arguments are in handles
 	upcall   *ir.Instr // the call that Go makes; an Exit follows it
 	compiled *ir.Instr // the call that compiled code makes; a Resume follows it
+
+	wayOut uintptr // see [Compiler.WayOut]
 }
 
 // upcallRegisters is the size of the frame that stands for Go code. Register 0
@@ -168,6 +170,9 @@ func (vm *VM) makeStubs() error {
 	vm.engine = vm.parts.NewEngine(vm)
 	if vm.parts.NewCompiler != nil {
 		vm.compiler, err = vm.parts.NewCompiler(vm)
+	}
+	if vm.compiler != nil {
+		vm.stubs.wayOut = vm.compiler.WayOut()
 	}
 	return err
 }
@@ -222,11 +227,13 @@ func (s *Stack) Push(m *class.Method) {
 func (s *Stack) Arrive(fp unsafe.Pointer, entry class.Address) error {
 	vm := s.Thread.vm
 	s.Position = Position{FP: fp, PC: vm.stubs.enter}
-	vm.Link(s.Position, nil, entry)
+	if *s.ReturnAddress() != vm.stubs.wayOut { // else the interpreter has made the call, and its header
+		vm.Link(s.Position, nil, entry)
+	}
 	e := vm.Classes.Space.Entry(entry)
 	start := e.Start
-	if e.Heat++; start == 0 || e.Heat%CallsPerNotice == 0 || s.Countdown <= 0 || uintptr(fp)+uintptr(start>>32) > uintptr(s.Limit) {
-		return s.Enter()
+	if e.Heat++; class.Address(start) == 0 || e.Heat%CallsPerNotice == 0 || s.Countdown <= 0 || uintptr(fp)+uintptr(start>>32) > uintptr(s.Limit) {
+		return s.enterSlowly()
 	}
 	s.PC = (*ir.Instr)(vm.Classes.Space.At(class.Address(start)))
 	return nil
