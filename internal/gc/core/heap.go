@@ -157,6 +157,9 @@ func (h *Heap) SizeOf(r object.Ref) uintptr { return h.types.SizeOf(h.world.Memo
 // Usage returns a consistent snapshot. Any goroutine may call it.
 func (h *Heap) Usage() world.Usage { return h.world.Usage() }
 
+// Totals is the quick part of [Heap.Usage].
+func (h *Heap) Totals() world.MemoryUsage { return h.world.Totals() }
+
 // AllocatedBytes returns the total size of the objects that were ever allocated.
 func (h *Heap) AllocatedBytes() uint64 {
 	h.mu.Lock()

@@ -24,16 +24,15 @@ type figures struct {
 
 func (f *figures) Verify() error { return f.fault }
 
-func (f *figures) Measure() world.Usage {
-	return world.Usage{
-		Used: f.eden + f.old,
-		Pools: []world.PoolUsage{
-			{Role: world.OldPool, MemoryUsage: world.MemoryUsage{Used: f.old}},
-			{Role: world.EdenPool, MemoryUsage: world.MemoryUsage{Used: f.eden}},
-		},
-		Collectors: []world.CollectorUsage{
-			{Role: world.CycleCollector, Pools: []int{0}}, {Role: world.FullCollector, Pools: []int{0, 1}}, {Role: world.YoungCollector, Pools: []int{1}},
-		},
+func (f *figures) Totals() world.MemoryUsage { return world.MemoryUsage{Used: f.eden + f.old} }
+
+func (f *figures) Measure() ([]world.PoolUsage, []world.CollectorUsage) {
+	pools := []world.PoolUsage{
+		{Role: world.OldPool, MemoryUsage: world.MemoryUsage{Used: f.old}},
+		{Role: world.EdenPool, MemoryUsage: world.MemoryUsage{Used: f.eden}},
+	}
+	return pools, []world.CollectorUsage{
+		{Role: world.CycleCollector, Pools: []int{0}}, {Role: world.FullCollector, Pools: []int{0, 1}}, {Role: world.YoungCollector, Pools: []int{1}},
 	}
 }
 

@@ -34,10 +34,12 @@ type Collector interface {
 	// Allocate finds room for one object, without collecting.
 	Allocate(r Request) uintptr
 	// BufferSpace measures the space that buffers come from. The caller holds
-	// the world's lock or has stopped it, as for Measure and Generations.
+	// the world's lock or has stopped it, as for the next three.
 	BufferSpace() (used, capacity uintptr)
-	// Measure returns the heap's figures, without history.
-	Measure() Usage
+	// Totals returns the figures of the whole heap. A program may ask on every trip of a loop.
+	Totals() MemoryUsage
+	// Measure returns the pools and the collectors, without history.
+	Measure() ([]PoolUsage, []CollectorUsage)
 	Generations() []Generation
 
 	// CollectFor collects until the request fits or cannot. It and the
@@ -153,6 +155,16 @@ func (w *World) Usage() Usage {
 	return w.snapshot()
 }
 
+// Totals is [World.Usage] without the pools and the collectors, and much quicker.
+func (w *World) Totals() MemoryUsage {
+	w.Lock()
+	defer w.Unlock()
+	if u := &w.usage; w.frozen {
+		return MemoryUsage{u.Initial, u.Used, u.Committed, u.Max}
+	}
+	return w.Collector.Totals()
+}
+
 // Layout returns the figures with the generations' addresses, after waiting for
 // any collection in progress.
 func (w *World) Layout() (Usage, []Generation) {
@@ -183,7 +195,9 @@ func (w *World) Freeze(work func()) {
 
 // measure renews usage, carrying its history over.
 func (w *World) measure() {
-	now := w.Collector.Measure()
+	t := w.Collector.Totals()
+	now := Usage{Initial: t.Initial, Used: t.Used, Committed: t.Committed, Max: t.Max}
+	now.Pools, now.Collectors = w.Collector.Measure()
 	for i := range now.Pools {
 		pool := &now.Pools[i]
 		pool.Peak = pool.MemoryUsage

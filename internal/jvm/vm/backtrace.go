@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/library"
@@ -179,19 +180,35 @@ func (w *Walker) newBacktrace(frames, classes int) (Handle, error) {
 	return backtrace, err
 }
 
-func (w *Walker) backtraceWords(backtrace Handle) []uint64 {
-	t := w.t
-	return Elements[uint64](t.leaf(), t.ref(t.Element(backtrace, 0).Handle()))
+func (l Leaf) backtraceWords(backtrace object.Ref) []uint64 {
+	return Elements[uint64](l, l.Load(backtrace, ElementOffset(class.Reference, 0)))
 }
 
-func (w *Walker) writeBacktrace(throwable, backtrace Handle, tr *trace) {
-	t := w.t
-	copy(w.backtraceWords(backtrace), tr.frames)
+func (l Leaf) writeBacktrace(throwable, backtrace object.Ref, tr *trace) {
+	copy(l.backtraceWords(backtrace), tr.frames)
 	for i, c := range tr.unloadable {
-		t.SetElement(backtrace, 1+i, t.Mirror(c).Value())
+		l.Store(backtrace, ElementOffset(class.Reference, 1+i), l.Mirror(c))
 	}
-	t.Set(throwable, t.vm.known.throwableBacktrace, backtrace.Value())
-	t.Set(throwable, t.vm.known.throwableDepth, Int(len(tr.frames)))
+	l.Set(throwable, l.t.vm.known.throwableBacktrace, Value(backtrace))
+	l.Set(throwable, l.t.vm.known.throwableDepth, Int(len(tr.frames)))
+}
+
+// TryFillInStackTrace is [Walker.FillInStackTrace] for the usual case. If it reports false, it has changed nothing.
+func (l Leaf) TryFillInStackTrace(throwable object.Ref) bool {
+	vm, c := l.t.vm, l.ClassOf(throwable)
+	objects, longs := vm.known.object.Array(), vm.Primitive(class.Long).Array()
+	if c.Name == "java/lang/OutOfMemoryError" || vm.config.Threads.NoTraces || objects == nil || longs == nil {
+		return false
+	}
+	tr := l.t.Walker.visibleFrames(c, vm.TraceDepth())
+	defer clear(tr.unloadable)
+	if !l.HasRoom(ElementOffset(class.Reference, 2+len(tr.unloadable)) + ElementOffset(class.Long, len(tr.frames))) {
+		return false
+	}
+	backtrace := l.TryNew(objects, int32(1+len(tr.unloadable)))
+	l.Store(backtrace, ElementOffset(class.Reference, 0), l.TryNew(longs, int32(len(tr.frames))))
+	l.writeBacktrace(throwable, backtrace, tr)
+	return true
 }
 
 // FillInStackTrace records the thread's stack in a throwable. If the heap has
@@ -212,7 +229,7 @@ func (w *Walker) FillInStackTrace(throwable Handle) error {
 	w.trace = trace{} // allocating may need another
 	backtrace, err := w.newBacktrace(len(tr.frames), len(tr.unloadable))
 	if err == nil {
-		w.writeBacktrace(throwable, backtrace, &tr)
+		t.leaf().writeBacktrace(t.ref(throwable), t.ref(backtrace), &tr)
 	}
 	clear(tr.unloadable)
 	w.trace = tr
@@ -225,7 +242,7 @@ func (w *Walker) Backtrace(backtrace Handle) (frames []Frame, hiddenTop bool) {
 	if backtrace == Null {
 		return nil, false
 	}
-	words := w.backtraceWords(backtrace)
+	words := w.t.leaf().backtraceWords(w.t.ref(backtrace))
 	frames = slices.Grow(frames, len(words))
 	for i, word := range words {
 		if word == 0 {

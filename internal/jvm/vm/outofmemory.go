@@ -84,7 +84,8 @@ func (t *Thread) outOfMemory(message string) error {
 		traced := t.Local(p.traced[n-1])
 		p.traced[n-1].Release()
 		t.SetField(traced, library.ThrowableMessage, t.Field(e, library.ThrowableMessage))
-		t.Walker.writeBacktrace(traced, t.Field(traced, library.ThrowableBacktrace).Handle(), t.Walker.visibleFrames(nil, preallocatedDepth))
+		backtrace := t.Field(traced, library.ThrowableBacktrace).Handle()
+		t.leaf().writeBacktrace(t.ref(traced), t.ref(backtrace), t.Walker.visibleFrames(nil, preallocatedDepth))
 		e = traced
 	}
 	return t.Throw(e)

@@ -124,10 +124,10 @@ func (c *Collector) Collect(cause world.Cause) {
 func (*Collector) Stress() {}
 
 // Measure names the pool as HotSpot does.
-func (c *Collector) Measure() world.Usage {
-	u := c.Heap.Measure()
-	u.Pools[0].Name = u.Collectors[0].Name
-	return u
+func (c *Collector) Measure() ([]world.PoolUsage, []world.CollectorUsage) {
+	pools, collectors := c.Heap.Measure()
+	pools[0].Name = collectors[0].Name
+	return pools, collectors
 }
 
 type dialect struct{}

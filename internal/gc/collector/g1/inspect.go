@@ -12,26 +12,29 @@ import (
 	"github.com/tenure/tenure/internal/gc/world"
 )
 
+// Totals returns the figures of the whole heap.
+func (c *Collector) Totals() world.MemoryUsage {
+	used := c.used[edenRegion] + c.used[survivorRegion] + c.used[oldRegion] + c.used[humongousRegion]
+	return world.MemoryUsage{Initial: c.cfg.InitialHeapSize, Used: uint64(used), Committed: uint64(c.capacity()), Max: c.cfg.MaxHeapSize}
+}
+
 // Measure returns the pools and collectors under HotSpot's names. Eden has the regions that it may still take, and old all the rest.
-func (c *Collector) Measure() world.Usage {
+func (c *Collector) Measure() ([]world.PoolUsage, []world.CollectorUsage) {
 	capacity, oldUsed := c.capacity(), c.used[oldRegion]+c.used[humongousRegion]
 	survivors := c.bytes(c.count[survivorRegion])
 	eden := min(c.bytes(max(c.youngTarget-c.count[survivorRegion], c.count[edenRegion])), capacity-survivors-c.bytes(c.regionsFor(oldUsed)))
 	pool := func(name string, role world.PoolRole, initial, used, committed uintptr, most uint64) world.PoolUsage {
 		return world.PoolUsage{Name: name, Role: role, MemoryUsage: world.MemoryUsage{Initial: uint64(initial), Used: uint64(used), Committed: uint64(committed), Max: most}}
 	}
-	return world.Usage{
-		Initial: c.cfg.InitialHeapSize, Used: uint64(c.used[edenRegion] + c.used[survivorRegion] + oldUsed), Committed: uint64(capacity), Max: c.cfg.MaxHeapSize,
-		Pools: []world.PoolUsage{
-			pool("G1 Eden Space", world.EdenPool, c.firstEden, c.used[edenRegion], eden, world.NoMax),
-			pool("G1 Survivor Space", world.SurvivorPool, 0, c.used[survivorRegion], survivors, world.NoMax),
-			pool("G1 Old Gen", world.OldPool, uintptr(c.cfg.InitialHeapSize)-c.firstEden, oldUsed, capacity-survivors-eden, c.cfg.MaxHeapSize),
-		},
-		Collectors: []world.CollectorUsage{
-			{Name: "G1 Young Generation", Role: world.YoungCollector, Pools: []int{0, 1, 2}},
-			{Name: "G1 Old Generation", Role: world.FullCollector, Pools: []int{0, 1, 2}},
-			{Name: "G1 Concurrent GC", Role: world.StepCollector},
-		},
+	pools := []world.PoolUsage{
+		pool("G1 Eden Space", world.EdenPool, c.firstEden, c.used[edenRegion], eden, world.NoMax),
+		pool("G1 Survivor Space", world.SurvivorPool, 0, c.used[survivorRegion], survivors, world.NoMax),
+		pool("G1 Old Gen", world.OldPool, uintptr(c.cfg.InitialHeapSize)-c.firstEden, oldUsed, capacity-survivors-eden, c.cfg.MaxHeapSize),
+	}
+	return pools, []world.CollectorUsage{
+		{Name: "G1 Young Generation", Role: world.YoungCollector, Pools: []int{0, 1, 2}},
+		{Name: "G1 Old Generation", Role: world.FullCollector, Pools: []int{0, 1, 2}},
+		{Name: "G1 Concurrent GC", Role: world.StepCollector},
 	}
 }
 

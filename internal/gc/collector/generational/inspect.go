@@ -6,20 +6,19 @@ import (
 	"github.com/tenure/tenure/internal/gc/world"
 )
 
+// Totals returns the figures of the whole heap.
+func (c *Collector) Totals() world.MemoryUsage {
+	return c.Sum(c.cfg.InitialHeapSize, c.cfg.MaxHeapSize-uint64(c.sizes.survivor(c.sizes.maxYoung)))
+}
+
 // Measure returns the pools and collectors under HotSpot's names.
-func (c *Collector) Measure() world.Usage {
+func (c *Collector) Measure() ([]world.PoolUsage, []world.CollectorUsage) {
 	eden, survivor := c.sizes.split(c.sizes.young, 0)
-	maxSurvivor := c.sizes.survivor(c.sizes.maxYoung)
-	u := world.Usage{
-		Initial: c.cfg.InitialHeapSize,
-		Max:     c.cfg.MaxHeapSize - uint64(maxSurvivor),
-		Pools: []world.PoolUsage{
-			generations.Pool("Eden Space", world.EdenPool, &c.Eden, eden, c.sizes.maxEden()),
-			generations.Pool("Survivor Space", world.SurvivorPool, &c.From, survivor, maxSurvivor),
-			generations.Pool("Tenured Gen", world.OldPool, &c.Old, c.sizes.old, c.sizes.maxOld),
-		},
-	}
-	return c.Total(u, "Copy", "MarkSweepCompact")
+	return c.Measured("Copy", "MarkSweepCompact",
+		generations.Pool("Eden Space", world.EdenPool, &c.Eden, eden, c.sizes.maxEden()),
+		generations.Pool("Survivor Space", world.SurvivorPool, &c.From, survivor, c.sizes.survivor(c.sizes.maxYoung)),
+		generations.Pool("Tenured Gen", world.OldPool, &c.Old, c.sizes.old, c.sizes.maxOld),
+	)
 }
 
 // Generations returns the addresses of young and old.

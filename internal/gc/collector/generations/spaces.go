@@ -45,18 +45,19 @@ func Pool(name string, role world.PoolRole, s *space.Bump, initial, most uintptr
 	}}
 }
 
-// Total completes a usage whose pools are eden, the survivor space and old.
-func (s *Spaces) Total(u world.Usage, youngBean, fullBean string) world.Usage {
-	u.Pools[1].Spare = uint64(s.To.Capacity())
-	u.Collectors = []world.CollectorUsage{
+// Sum returns the figures of the whole heap, which leave out the empty survivor space.
+func (s *Spaces) Sum(initial, most uint64) world.MemoryUsage {
+	used, committed := s.Eden.Used()+s.From.Used()+s.Old.Used(), s.Eden.Capacity()+s.From.Capacity()+s.Old.Capacity()
+	return world.MemoryUsage{Initial: initial, Used: uint64(used), Committed: uint64(committed), Max: most}
+}
+
+// Measured completes the pools, which are eden, the survivor space and old, and adds their collectors.
+func (s *Spaces) Measured(youngBean, fullBean string, pools ...world.PoolUsage) ([]world.PoolUsage, []world.CollectorUsage) {
+	pools[1].Spare = uint64(s.To.Capacity())
+	return pools, []world.CollectorUsage{
 		{Name: youngBean, Role: world.YoungCollector, Pools: []int{0, 1}},
 		{Name: fullBean, Role: world.FullCollector, Pools: []int{0, 1, 2}},
 	}
-	for _, p := range u.Pools {
-		u.Used += p.Used
-		u.Committed += p.Committed
-	}
-	return u
 }
 
 // Locate returns the addresses of young and old.

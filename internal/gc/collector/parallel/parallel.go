@@ -135,19 +135,24 @@ func (c *Collector) Close() error {
 	return errors.Join(c.region.Close(), c.tables.Close())
 }
 
-// Measure returns the pools and collectors under HotSpot's names.
-func (c *Collector) Measure() world.Usage {
+// Totals returns the figures of the whole heap.
+func (c *Collector) Totals() world.MemoryUsage {
 	idle := c.To.Capacity()
 	if c.cfg.UseAdaptiveSizePolicy {
 		idle = share(c.sizes.MaxYoung, c.cfg.MinSurvivorRatio)
 	}
-	u := c.Total(world.Usage{Initial: c.cfg.InitialHeapSize, Pools: []world.PoolUsage{
+	u := c.Sum(c.cfg.InitialHeapSize, c.cfg.MaxHeapSize-uint64(idle))
+	u.Max = max(u.Max, u.Committed)
+	return u
+}
+
+// Measure returns the pools and collectors under HotSpot's names.
+func (c *Collector) Measure() ([]world.PoolUsage, []world.CollectorUsage) {
+	return c.Measured("PS Scavenge", "PS MarkSweep",
 		generations.Pool("PS Eden Space", world.EdenPool, &c.Eden, c.initial.eden, c.maxEden(c.sizes.MaxYoung)),
 		generations.Pool("PS Survivor Space", world.SurvivorPool, &c.From, c.initial.survivor, 0),
 		generations.Pool("PS Old Gen", world.OldPool, &c.Old, c.sizes.Old, c.sizes.MaxOld),
-	}}, "PS Scavenge", "PS MarkSweep")
-	u.Max = max(c.cfg.MaxHeapSize-uint64(idle), u.Committed)
-	return u
+	)
 }
 
 // maxEden returns what the survivor spaces leave of a young generation.

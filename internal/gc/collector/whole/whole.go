@@ -134,18 +134,18 @@ func (h *Heap) Allocate(r world.Request) uintptr {
 // BufferSpace measures the space.
 func (h *Heap) BufferSpace() (used, capacity uintptr) { return h.Space.Used(), h.Space.Capacity() }
 
-// Measure returns one pool, which every kind of collection covers.
-func (h *Heap) Measure() world.Usage {
+// Totals returns the figures of the whole heap.
+func (h *Heap) Totals() world.MemoryUsage {
 	s := h.Space
-	m := world.MemoryUsage{Initial: uint64(h.initial), Used: uint64(s.Used()), Committed: uint64(s.Capacity()), Max: uint64(s.Max())}
-	u := world.Usage{
-		Initial: m.Initial, Used: m.Used, Committed: m.Committed, Max: m.Max,
-		Pools: []world.PoolUsage{{Name: poolName, Role: world.WholePool, MemoryUsage: m}},
-	}
+	return world.MemoryUsage{Initial: uint64(h.initial), Used: uint64(s.Used()), Committed: uint64(s.Capacity()), Max: uint64(s.Max())}
+}
+
+// Measure returns one pool, which every kind of collection covers.
+func (h *Heap) Measure() (pools []world.PoolUsage, collectors []world.CollectorUsage) {
 	for _, b := range h.Beans {
-		u.Collectors = append(u.Collectors, world.CollectorUsage{Name: b.Name, Role: b.Role, Pools: []int{0}})
+		collectors = append(collectors, world.CollectorUsage{Name: b.Name, Role: b.Role, Pools: []int{0}})
 	}
-	return u
+	return []world.PoolUsage{{Name: poolName, Role: world.WholePool, MemoryUsage: h.Totals()}}, collectors
 }
 
 // Generations returns the whole heap as one.

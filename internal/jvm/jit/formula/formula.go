@@ -70,7 +70,8 @@ func (f *Formula) Evaluate(x, y float64) (result float64, ok bool) {
 		}
 	}
 	for _, pair := range f.Below {
-		if !(numbers[pair[0]] < numbers[pair[1]]) {
+		a, b := pair[0], pair[1]
+		if isLong := f.Steps[a].Kind == class.Long; isLong && words[a] >= words[b] || !isLong && !(numbers[a] < numbers[b]) {
 			return 0, false
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -44,7 +45,7 @@ func TestErrorsAreUnderTheirBound(t *testing.T) {
 	positive := func() float64 { return math.Float64frombits(1 + r.Uint64N(math.Float64bits(math.MaxFloat64))) }
 	modest := func() float64 { return 0.5 + 2*r.Float64() }
 	nearQuarter := func() float64 { return float64(r.IntN(1e5))*math.Pi/2 + small() }
-	angles, positives := []func() float64{small, within(7), within(4e6), nearQuarter}, []func() float64{nearOne, modest, positive}
+	angles, positives := []func() float64{small, within(7), within(4e6), within(LargestAngle), nearQuarter}, []func() float64{nearOne, modest, positive}
 	var y float64
 	power := func(x float64) float64 {
 		y = 700 * small() / math.Log(x+0x1p-60)
@@ -85,6 +86,38 @@ func TestErrorsAreUnderTheirBound(t *testing.T) {
 	}
 }
 
+// nearestToQuarters returns, for each power of two, the doubles above it that are nearest to multiples of π/2.
+// They are multiples of the denominators of a continued fraction.
+func nearestToQuarters() (angles []float64) {
+	for unit := 0x1p-52; unit*0x1p53 <= LargestAngle; unit *= 2 {
+		rest, before, q := over(exactPi, of(2*unit)), 0.0, 1.0
+		for q < 0x1p53 {
+			whole, _ := rest.Int(nil)
+			term := fresh().SetInt(whole)
+			before, q, rest = q, rounded(term)*q+before, over(of(1), minus(rest, term))
+			for k := 1.0; k <= 3 && k*q < 0x1p53; k++ {
+				if q > 0x1p44 {
+					angles = append(angles, k*q*unit)
+				}
+			}
+		}
+	}
+	return angles
+}
+
+func TestAnglesNearestToZerosAndPoles(t *testing.T) {
+	angles := nearestToQuarters()
+	if !slices.Contains(angles, math.Pi) || !slices.Contains(angles, 6411027962775774*0x1p-47) {
+		t.Fatalf("the %d angles lack the known ones", len(angles))
+	}
+	for _, x := range angles {
+		s, c := exactSin(of(x)), exactCos(of(x))
+		if worst := max(ulps(sin(x), s), ulps(cos(x), c), ulps(tan(x), over(s, c))); !(worst < 0.52) {
+			t.Errorf("a function of %x is %.3f units off", x, worst)
+		}
+	}
+}
+
 // TestNoStepGoesBackwards looks where one row of a table gives way to the next.
 func TestNoStepGoesBackwards(t *testing.T) {
 	rises := func(name string, f func(float64) float64, x float64) {
@@ -111,7 +144,7 @@ func TestNoStepGoesBackwards(t *testing.T) {
 }
 
 func TestResultsThatADoubleCanHoldAreExact(t *testing.T) {
-	cases := [][2]float64{{exp(0), 1}, {log(1), 0}, {cos(0), 1}, {pow(7, 0), 1}, {pow(-2, 3), -8}, {pow(-2, -4), 0.0625}, {pow(-1, 1e300), 1}, {pow(2, 1023), 0x1p1023}}
+	cases := [][2]float64{{exp(0), 1}, {log(1), 0}, {cos(0), 1}, {sin(0), 0}, {tan(0), 0}, {pow(7, 0), 1}, {pow(-2, 3), -8}, {pow(-2, -4), 0.0625}, {pow(-1, 1e300), 1}, {pow(2, 1023), 0x1p1023}}
 	for n := range 23 {
 		cases = append(cases, [2]float64{log10(math.Pow10(n)), float64(n)}, [2]float64{pow(10, float64(n)), math.Pow10(n)})
 	}
@@ -128,11 +161,11 @@ func TestResultsThatADoubleCanHoldAreExact(t *testing.T) {
 }
 
 func TestUnusualArgumentsAreRefused(t *testing.T) {
-	inf, nan := math.Inf(1), math.NaN()
+	inf, nan, minusZero := math.Inf(1), math.NaN(), [2]float64{math.Copysign(0, -1)}
 	angles, logs := [][2]float64{{inf}, {nan}, {-1e22}}, [][2]float64{{0}, {-1}, {inf}, {nan}, {0x1p-1030}}
 	for f, arguments := range map[*Formula][][2]float64{
 		Exp(): {{710}, {-709}, {nan}, {inf}, {-1e300}}, Log(): logs, Log10(): logs,
-		Sin(): append(angles, [2]float64{0}, [2]float64{math.Pi}), Cos(): angles, Tan(): append(angles, [2]float64{math.Pi / 2}),
+		Sin(): append(angles, minusZero), Cos(): angles, Tan(): append(angles, minusZero),
 		Pow(): {{3, 2}, {0, 1}, {-2, 0.5}, {-2, 1e-30}, {1, nan}, {1, inf}, {-1, -inf}, {nan, 0}, {inf, 0}, {2, 1024}, {2, -1030}, {9, 1e308}},
 	} {
 		for _, a := range arguments {

@@ -71,6 +71,11 @@ func (t term) long(op ssa.Op, y any) term { return t.op(op, class.Long, y) }
 func (t term) isBelow(y any) { t.f.Below = append(t.f.Below, [2]Index{t.Index, t.of(y).Index}) }
 func (t term) isAbove(y any) { t.of(y).isBelow(t) }
 
+func (t term) notMinusZero() term {
+	t.bits().isAbove(t.step(Step{Op: ssa.Const, Kind: class.Long, Aux: math.MinInt64}))
+	return t
+}
+
 // series is c[0] + c[1]t + c[2]t² + …, by Horner's rule.
 func (t term) series(c ...float64) term {
 	total := t.of(c[len(c)-1])

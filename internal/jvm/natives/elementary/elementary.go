@@ -17,7 +17,9 @@ import (
 
 // Sets are this area's intrinsics. They answer the commonest of the unusual arguments at once.
 var Sets = []native.Set{native.Class("java/lang/Math",
-	circular("sin", formula.Sin, strictmath.Sin), circular("cos", formula.Cos, strictmath.Cos), circular("tan", formula.Tan, strictmath.Tan),
+	circular("sin", formula.Sin, strictmath.HugeSin, strictmath.Sin),
+	circular("cos", formula.Cos, strictmath.HugeCos, strictmath.Cos),
+	circular("tan", formula.Tan, strictmath.HugeTan, strictmath.Tan),
 	native.TryLeaf1("log(D)D", func(_ native.Leaf, x float64) (float64, error) { return evaluate(formula.Log, x, 0) }).When(fuses),
 	native.TryLeaf1("log10(D)D", func(_ native.Leaf, x float64) (float64, error) { return evaluate(formula.Log10, x, 0) }).When(fuses),
 	native.TryLeaf1("exp(D)D", func(_ native.Leaf, x float64) (float64, error) {
@@ -43,12 +45,12 @@ func evaluate(f func() *formula.Formula, x, y float64) (float64, error) {
 	return 0, vm.ErrDeclined
 }
 
-func circular(name string, f func() *formula.Formula, strict func(float64) float64) native.Method {
+func circular(name string, f func() *formula.Formula, huge, strict func(float64) float64) native.Method {
 	return native.Leaf1(name+"(D)D", func(_ native.Leaf, x float64) float64 {
-		if x != 0 || name == "cos" {
-			if result, ok := f().Evaluate(x, 0); ok {
-				return result
-			}
+		if size := math.Abs(x); size >= formula.LargestAngle && size <= math.MaxFloat64 {
+			return huge(x)
+		} else if result, ok := f().Evaluate(x, 0); ok {
+			return result
 		}
 		return strict(x)
 	}).When(fuses)

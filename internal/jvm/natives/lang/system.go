@@ -40,9 +40,9 @@ func setStream(signature string, field *library.Field) native.Method {
 
 var runtimeClass = native.Class("java/lang/Runtime",
 	native.Leaf1("availableProcessors()I", func(l native.Leaf, _ object.Ref) int32 { return int32(l.VM().Processors()) }),
-	heapFigure("freeMemory()J", func(u world.Usage) uint64 { return u.Committed - u.Used }),
-	heapFigure("totalMemory()J", func(u world.Usage) uint64 { return u.Committed }),
-	heapFigure("maxMemory()J", func(u world.Usage) uint64 { return u.Max }),
+	heapFigure("freeMemory()J", func(u world.MemoryUsage) uint64 { return u.Committed - u.Used }),
+	heapFigure("totalMemory()J", func(u world.MemoryUsage) uint64 { return u.Committed }),
+	heapFigure("maxMemory()J", func(u world.MemoryUsage) uint64 { return u.Max }),
 	native.Proc1("gc()V", func(t *native.Thread, _ native.Handle) error {
 		if !t.VM().Library().DisableExplicitGC {
 			t.Collect(world.CauseExplicit)
@@ -51,8 +51,8 @@ var runtimeClass = native.Class("java/lang/Runtime",
 	}),
 )
 
-func heapFigure(signature string, pick func(world.Usage) uint64) native.Method {
-	return native.Leaf1(signature, func(l native.Leaf, _ object.Ref) int64 { return int64(pick(l.VM().Heap.Usage())) })
+func heapFigure(signature string, pick func(world.MemoryUsage) uint64) native.Method {
+	return native.Leaf1(signature, func(l native.Leaf, _ object.Ref) int64 { return int64(pick(l.VM().Heap.Totals())) })
 }
 
 var shutdown = native.Class("java/lang/Shutdown",

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
@@ -10,9 +11,14 @@ import (
 )
 
 var throwable = native.Class("java/lang/Throwable",
-	native.Func2("fillInStackTrace(I)Ljava/lang/Throwable;", func(t *native.Thread, this native.Handle, _ int32) (native.Handle, error) {
+	native.TryLeaf2("fillInStackTrace(I)Ljava/lang/Throwable;", func(l native.Leaf, this object.Ref, _ int32) (object.Ref, error) {
+		if !l.TryFillInStackTrace(this) {
+			return object.Null, vm.ErrDeclined
+		}
+		return this, nil
+	}).Or(native.Func2("", func(t *native.Thread, this native.Handle, _ int32) (native.Handle, error) {
 		return this, t.Walker.FillInStackTrace(this)
-	}),
+	})),
 )
 
 var stackTraceElement = native.Class("java/lang/StackTraceElement",

@@ -3,7 +3,8 @@
 //
 // A small block is cut from a shared chunk, in a power-of-two size, and reused
 // through a free list. A large one is a mapping of its own, so that freeing it
-// gives the pages back. The word before a block holds its capacity.
+// gives the pages back; but the last few are kept, since a page costs far more to
+// fault in than to fill. The word before a block holds its capacity.
 package offheap
 
 import (
@@ -11,6 +12,7 @@ import (
 	"math"
 	"math/bits"
 	"os"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -24,12 +26,15 @@ const (
 	headerBytes  = 16 // also the alignment
 	largestSmall = 64 << 10
 	chunkBytes   = 1 << 20
+	mostSpare    = 32 << 20 // in all the large blocks that are kept
 )
 
 type allocator struct {
-	mu    sync.Mutex
-	chunk []byte // what is left of the newest
-	free  map[int][]int64
+	mu         sync.Mutex
+	chunk      []byte // what is left of the newest
+	free       map[int][]int64
+	spare      []int64 // large blocks, the oldest first
+	spareBytes int
 
 	mappings sync.Map // the address of each chunk and large block → its region
 }
@@ -73,10 +78,7 @@ func Allocate(machine *vm.VM, n int64) int64 {
 	}
 	a, size := vm.State[allocator](machine), int(max(n, 1))+headerBytes
 	if size > largestSmall {
-		if block, ok := a.mapBytes(size); ok {
-			return start(block)
-		}
-		return 0
+		return a.allocateLarge(size)
 	}
 	size = 1 << bits.Len(uint(size-1))
 	a.mu.Lock()
@@ -96,6 +98,43 @@ func Allocate(machine *vm.VM, n int64) int64 {
 	return start(block)
 }
 
+func (a *allocator) allocateLarge(size int) int64 {
+	if address := a.takeSpare(size); address != 0 {
+		return address
+	}
+	block, ok := a.mapBytes(size)
+	if !ok {
+		a.trim(0)
+		if block, ok = a.mapBytes(size); !ok {
+			return 0
+		}
+	}
+	return start(block)
+}
+
+// takeSpare returns the newest block that is at most a quarter too large, or 0.
+func (a *allocator) takeSpare(size int) int64 {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for i, address := range slices.Backward(a.spare) {
+		if has := capacity(address); has >= size && has-size <= size/4 {
+			a.spare, a.spareBytes = slices.Delete(a.spare, i, i+1), a.spareBytes-has
+			return address
+		}
+	}
+	return 0
+}
+
+// trim unmaps spare blocks until at most some bytes are left.
+func (a *allocator) trim(most int) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for ; a.spareBytes > most; a.spare = a.spare[1:] {
+		a.spareBytes -= capacity(a.spare[0])
+		_ = a.unmap(a.spare[0] - headerBytes) // fails only for an address that was never ours
+	}
+}
+
 // Explained passes on the outcome of allocating n bytes, but makes a failure an error if the
 // process has a limit to name. Otherwise the library has its own words.
 func Explained(address, n int64) (int64, error) {
@@ -113,8 +152,14 @@ func Free(machine *vm.VM, address int64) {
 		return
 	}
 	a, size := vm.State[allocator](machine), capacity(address)
-	if size > largestSmall {
+	if size > mostSpare {
 		_ = a.unmap(address - headerBytes) // fails only for an address that was never ours
+		return
+	} else if size > largestSmall {
+		a.mu.Lock()
+		a.spare, a.spareBytes = append(a.spare, address), a.spareBytes+size
+		a.mu.Unlock()
+		a.trim(mostSpare)
 		return
 	}
 	a.mu.Lock()

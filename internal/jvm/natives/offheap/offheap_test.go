@@ -10,6 +10,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // The property test has a fixed seed, unless -rapid.seed gives another.
@@ -52,10 +53,25 @@ func TestBlocksKeepTheirContents(t *testing.T) {
 
 func TestFreedBlockIsReused(t *testing.T) {
 	machine := new(vm.VM)
-	first := Allocate(machine, 100)
-	Free(machine, first)
-	if second := Allocate(machine, 90); second != first {
-		t.Errorf("got %#x, want %#x again", second, first)
+	for _, size := range []int64{100, 1 << 20} {
+		first := Allocate(machine, size)
+		Free(machine, first)
+		if second := Allocate(machine, size-size/10); second != first {
+			t.Errorf("got %#x for %d bytes, want %#x again", second, size, first)
+		}
+	}
+}
+
+func TestFewLargeBlocksAreKept(t *testing.T) {
+	machine, mapped := new(vm.VM), uintptr(0)
+	for size := int64(largestSmall); size < 4*mostSpare; size += size / 8 {
+		Free(machine, Allocate(machine, size))
+	}
+	for _, region := range vm.State[allocator](machine).mappings.Range {
+		mapped += region.(*mem.Region).Size()
+	}
+	if mapped > mostSpare {
+		t.Errorf("%d bytes are still mapped", mapped)
 	}
 }
 
