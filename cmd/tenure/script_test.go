@@ -3,7 +3,9 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/tenure/tenure"
 	"github.com/tenure/tenure/internal/suite"
 )
 
@@ -41,7 +44,7 @@ func TestScripts(t *testing.T) {
 			env.Vars = append(env.Vars, "PATH="+built+":"+os.Getenv("PATH"), "JAVA_HOME="+j.Home, "LC_ALL=C.UTF-8", "EXAMPLES="+examples)
 			return os.CopyFS(env.WorkDir, os.DirFS(programs))
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "jar": jar, "crlf": crlf},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "jar": jar, "crlf": crlf, "embed": embedBundle},
 	})
 }
 
@@ -55,6 +58,21 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("exit status %d, want %s", status, args[0])
 	}
+}
+
+// embed BUNDLE CLASS METHOD ARGUMENT calls a method as a Go program would that has the bundle's files in an FS, and prints the result.
+func embedBundle(ts *testscript.TestScript, _ bool, args []string) {
+	archive, err := zip.OpenReader(ts.MkAbs(args[0]))
+	ts.Check(err)
+	defer archive.Close()
+	ts.Check(os.CopyFS(ts.MkAbs("unpacked/java"), archive))
+	vm, err := tenure.New(context.Background(), tenure.Config{FS: os.DirFS(ts.MkAbs("unpacked")), JavaHome: "java"})
+	ts.Check(err)
+	defer vm.Close()
+	result, err := vm.Call(context.Background(), args[1], args[2], args[3])
+	ts.Check(err)
+	_, err = fmt.Fprintln(ts.Stdout(), result)
+	ts.Check(err)
 }
 
 // jar FILE FOLDERS... packs what is in the folders, exactly as it is.

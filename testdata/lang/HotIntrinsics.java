@@ -184,7 +184,17 @@ public class HotIntrinsics {
         }
     }
 
+    /** Takes locks in the order of some bits, so that one is entered again while others lie above it. */
+    static void nest(Object[] locks, int order, int held) {
+        for (int n = 0; n < locks.length; n++) same(Thread.holdsLock(locks[n]), (held >> n & 1) != 0);
+        if (order == 0) return;
+        synchronized (locks[order & 3]) { nest(locks, order >> 2, held | 1 << (order & 3)); }
+        for (int n = 0; n < locks.length; n++) same(Thread.holdsLock(locks[n]), (held >> n & 1) != 0);
+    }
+
     static void locks() {
+        Object[] locks = {LOCK, new Object(), new Object(), new int[0]};
+        for (int order = 0; order < 1024; order++) nest(locks, order, 0);
         for (int i = 0; i < ROUNDS / 10; i++) {
             try {
                 count(i % 70, i < ROUNDS / 11 ? -1 : i % 50, i % 90);

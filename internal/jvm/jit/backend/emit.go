@@ -46,9 +46,15 @@ type Emitter interface {
 	Arithmetic(v *ssa.Value, result regalloc.Register, args []regalloc.Register)
 	TypeOrCheck(v *ssa.Value, result regalloc.Register, args []regalloc.Register)
 	Access(v *ssa.Value, result regalloc.Register, args []regalloc.Register)
-	Runtime(v *ssa.Value, result regalloc.Register, args []regalloc.Register) // those whose slow path is Go's
 	Call(v *ssa.Value, result regalloc.Register, args []regalloc.Register)
 	Branch(v *ssa.Value, args []regalloc.Register) // If, Switch and Return
+
+	// These are the quick paths of the operations whose slow path is Go's.
+	Allocate(v *ssa.Value, args []regalloc.Register, slow, done asm.Label) // leaves the object where Go would
+	TakeObject(result regalloc.Register)                                   // from there
+	JumpIfFinalizable(v *ssa.Value, args []regalloc.Register, slow asm.Label)
+	CallOnObject(stub uintptr, object regalloc.Register, slow asm.Label)
+	CountDown(slow asm.Label)
 }
 
 // An OptionalEmitter is the [Emitter] of a processor that has any optional operation.
@@ -304,7 +310,7 @@ func (e *Emission) value(v *ssa.Value, result regalloc.Register, args []regalloc
 		e.Wait(v)
 		e.landings[v.Block] = uint32(e.out.Len())
 	case v.Op < ssa.Call:
-		e.out.Runtime(v, result, args)
+		e.runtime(v, result, args)
 	case v.Op.IsCall():
 		e.out.Call(v, result, args)
 	case v.Op == ssa.Landing:
@@ -319,5 +325,26 @@ func (e *Emission) value(v *ssa.Value, result regalloc.Register, args []regalloc
 		}
 	default:
 		e.out.Branch(v, args)
+	}
+}
+
+func (e *Emission) runtime(v *ssa.Value, result regalloc.Register, args []regalloc.Register) {
+	done := e.out.NewLabel()
+	switch v.Op {
+	case ssa.New, ssa.NewArray:
+		e.out.Allocate(v, args, e.Slowly(v, done), done)
+	case ssa.NewMultiArray:
+		e.Wait(v)
+	case ssa.Finalize:
+		e.out.JumpIfFinalizable(v, args, e.Slowly(v, done))
+	case ssa.Lock:
+		e.out.CallOnObject(e.Target.Lock, args[0], e.Slowly(v, done))
+	case ssa.Unlock:
+		e.out.CallOnObject(e.Target.Unlock, args[0], e.Slowly(v, done))
+	case ssa.Poll:
+		e.out.CountDown(e.Slowly(v, done))
+	}
+	if e.out.Place(done); v.Kind == class.Reference {
+		e.out.TakeObject(result)
 	}
 }

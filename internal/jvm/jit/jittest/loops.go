@@ -10,20 +10,7 @@ import (
 // one, too short or null, and their elements to be rare values.
 func Loops(name string, seed uint64) string {
 	g := &loopGenerator{generator: generator{Rand: rand.New(rand.NewPCG(seed, 2))}}
-	g.line("import java.nio.*; import java.util.*;")
-	g.line("public class %s {", name)
-	g.text.WriteString(loopPrelude)
-	const methods = 30
-	for g.method = 0; g.method < methods; g.method++ {
-		g.writeMethod()
-	}
-	g.line("static long call(int m, Data x, Data y, Data z, int from, int to, int k, long l, float f) { return switch (m) {")
-	for m := range methods {
-		g.line("case %d -> m%d(x, y, z, from, to, k, l, f);", m, m)
-	}
-	g.line("default -> 0; }; }")
-	g.line("static final int METHODS = %d; }", methods)
-	return g.text.String()
+	return g.class(name, loopPrelude, 30, "Data x, Data y, Data z, int from, int to, int k, long l, float f", g.writeMethod)
 }
 
 const loopPrelude = `
@@ -88,9 +75,9 @@ var javaTypes = map[byte]string{'B': "byte", 'S': "short", 'C': "char", 'I': "in
 
 func (g *loopGenerator) kind() byte { return g.kinds[g.IntN(len(g.kinds))] }
 
-func (g *loopGenerator) writeMethod() {
+func (g *loopGenerator) writeMethod(head string) {
 	g.kinds = g.pick("B", "S", "C", "I", "J", "F", "D", "BS", "BI", "CI", "IJ", "IF", "FD", "ID", "JD", "BJ", "BSCIJFD")
-	g.line("static long m%d(Data x, Data y, Data z, int from, int to, int k, long l, float f) {", g.method)
+	g.line("static %s {", head)
 	g.line("int sI = k, j = from - 1; long sJ = l; float sF = f; double sD = f;")
 	g.indexes = []string{"i"}
 	switch g.IntN(10) {

@@ -18,16 +18,24 @@ import (
 // Program returns the source of a class with a main method.
 func Program(name string, seed uint64) string {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
-	g.line("import java.util.*;")
+	return g.class(name, prelude, 14, "int i, long l, double d, int[] a, Box o, Shape s", g.writeMethod)
+}
+
+// class writes a prelude, some methods that have the same parameters, and call, which runs one by its number.
+func (g *generator) class(name, prelude string, methods int, parameters string, writeMethod func(head string)) string {
+	g.line("import java.nio.*; import java.util.*;")
 	g.line("public class %s {", name)
 	g.text.WriteString(prelude)
-	const methods = 14
 	for g.method = 0; g.method < methods; g.method++ {
-		g.writeMethod()
+		writeMethod(fmt.Sprintf("long m%d(%s)", g.method, parameters))
 	}
-	g.line("static long call(int m, int i, long l, double d, int[] a, Box o, Shape s) { return switch (m) {")
+	var arguments []string
+	for parameter := range strings.SplitSeq(parameters, ",") {
+		arguments = append(arguments, strings.Fields(parameter)[1])
+	}
+	g.line("static long call(int m, %s) { return switch (m) {", parameters)
 	for m := range methods {
-		g.line("case %d -> m%d(i, l, d, a, o, s);", m, m)
+		g.line("case %d -> m%d(%s);", m, m, strings.Join(arguments, ", "))
 	}
 	g.line("default -> 0; }; }")
 	g.line("static final int METHODS = %d; }", methods)
@@ -102,8 +110,8 @@ func (g *generator) line(format string, args ...any) { fmt.Fprintf(&g.text, form
 
 func (g *generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
 
-func (g *generator) writeMethod() {
-	g.line("static %slong m%d(int i, long l, double d, int[] a, Box o, Shape s) {", g.pick("", "", "", "synchronized "), g.method)
+func (g *generator) writeMethod(head string) {
+	g.line("static %s%s {", g.pick("", "", "", "synchronized "), head)
 	g.line("int j = i + 1, k = 3; long m = 5; float f = (float) d; double e = 1.5; Box p = new Box(i, 7), q = new Box(2, l);")
 	g.line("int[] t = new int[3]; byte[] bytes = new byte[8]; Object[] things = %s;", g.pick("new Object[2]", "new Box[2]"))
 	g.cost = 1

@@ -89,8 +89,10 @@ func methodFlags(m *class.Method) int {
 	return flags
 }
 
+const resolvedClass = "java/lang/invoke/ResolvedMethodName"
+
 func newResolvedMethod(t *native.Thread, call class.Call) (native.Handle, error) {
-	c, err := t.Loading.BootClass("java/lang/invoke/ResolvedMethodName")
+	c, err := t.Loading.BootClass(resolvedClass)
 	if err != nil {
 		return native.Null, err
 	}

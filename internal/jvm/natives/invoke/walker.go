@@ -3,8 +3,8 @@ package invoke
 import (
 	"iter"
 	"sync"
-	"sync/atomic"
 
+	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/library"
@@ -58,7 +58,7 @@ var walkerNatives = native.Class(walkerClass,
 	native.Proc4("setContinuation(J[Ljava/lang/Object;Ljdk/internal/vm/Continuation;)V", func(t *native.Thread, _ handle, anchor int64, _, of handle) error {
 		w, err := openWalk(t, anchor)
 		if err == nil {
-			w.cursor = cursor{frames: framesToShow(t, of, w.mode, 0)}
+			w.begin(framesOf(t, of), 0)
 		}
 		return err
 	}),
@@ -90,43 +90,70 @@ var contextNatives = native.Class("java/lang/SecurityManager",
 	}),
 )
 
-// openWalks are the walks in progress in a VM.
+// openWalks are the walks in progress in a VM. An anchor is an index, plus one.
 type openWalks struct {
-	lastAnchor atomic.Int64
-	byAnchor   sync.Map
+	mu   sync.Mutex
+	all  []*walk
+	idle []*walk // since a logger walks for each record
 }
 
+// A walk reads frames ahead, and goes over them again for twice as many when it runs out.
+// [iter.Pull] would be fatal if the walker's callback tied the thread to one of the system's.
 type walk struct {
+	anchor int64
 	thread *native.Thread
 	mode   int64
-	cursor
-}
-
-// A cursor reads frames ahead, and walks them again for twice as many when it runs out.
-// [iter.Pull] would be fatal if the walker's callback tied the thread to one of the system's.
-type cursor struct {
 	frames iter.Seq[vm.Frame]
+	skip   int32
 	ahead  []vm.Frame
-	read   int
+	taken  int // of ahead
 	ended  bool
+	writer frameWriter
 }
 
-func (c *cursor) next() (f vm.Frame, ok bool) {
-	if len(c.ahead) == 0 && !c.ended {
-		skip, want := c.read, max(c.read, 8)
-		for f := range c.frames {
-			if skip--; skip < 0 {
-				if c.ahead = append(c.ahead, f); len(c.ahead) == want {
-					break
-				}
+func (walks *openWalks) open(t *native.Thread, mode int64) (w *walk) {
+	walks.mu.Lock()
+	defer walks.mu.Unlock()
+	if n := len(walks.idle); n > 0 {
+		w, walks.idle = walks.idle[n-1], walks.idle[:n-1]
+	} else {
+		w = &walk{anchor: int64(len(walks.all) + 1)}
+		walks.all = append(walks.all, w)
+	}
+	w.thread, w.mode = t, mode
+	return w
+}
+
+func (walks *openWalks) close(w *walk) {
+	walks.mu.Lock()
+	defer walks.mu.Unlock()
+	w.begin(nil, 0)
+	w.thread, walks.idle = nil, append(walks.idle, w)
+}
+
+func (w *walk) begin(frames iter.Seq[vm.Frame], skip int32) {
+	clear(w.ahead)
+	w.frames, w.skip, w.ahead, w.taken, w.ended = frames, skip, w.ahead[:0], 0, false
+}
+
+// readAhead leaves out the walker's own frames, the next few, and the hidden ones.
+func (w *walk) readAhead(want int) {
+	inWalker, skip := true, w.skip
+	w.ahead = w.ahead[:0]
+	for f := range w.frames {
+		inWalker = inWalker && (f.Method.Class.Extends(walkerClass) || f.Method.Class.Extends("java/lang/StackWalker"))
+		switch {
+		case inWalker:
+		case skip > 0:
+			skip--
+		case w.mode&findsCaller != 0 && f.Method.Traits().Hidden, w.mode&showsHidden == 0 && w.thread.Walker.Hides(f.Method):
+		default:
+			if w.ahead = append(w.ahead, f); len(w.ahead) == want {
+				return
 			}
 		}
-		c.read, c.ended = c.read+len(c.ahead), len(c.ahead) < want
 	}
-	if ok = len(c.ahead) > 0; ok {
-		f, c.ahead = c.ahead[0], c.ahead[1:]
-	}
-	return f, ok
+	w.ended = true
 }
 
 // A batch is the part [start, limit) of an array of frames.
@@ -150,48 +177,29 @@ func framesOf(t *native.Thread, continuation handle) iter.Seq[vm.Frame] {
 	}
 }
 
-// framesToShow leaves out the walker's own frames, the next few, and the hidden ones.
-func framesToShow(t *native.Thread, continuation handle, mode int64, skip int32) iter.Seq[vm.Frame] {
-	frames := framesOf(t, continuation)
-	return func(yield func(vm.Frame) bool) {
-		inWalker, skip := true, skip
-		for f := range frames {
-			inWalker = inWalker && (f.Method.Class.Extends(walkerClass) || f.Method.Class.Extends("java/lang/StackWalker"))
-			switch {
-			case inWalker:
-			case skip > 0:
-				skip--
-			case mode&findsCaller != 0 && f.Method.Traits().Hidden, mode&showsHidden == 0 && t.Walker.Hides(f.Method):
-			case !yield(f):
-				return
-			}
-		}
-	}
-}
-
 func startWalk(t *native.Thread, walker, continuation handle, mode int64, skip int32, b batch) (handle, error) {
 	if mode&showsLocals != 0 && continuation != native.Null {
 		return native.Null, class.Errorf("UnsupportedOperationException", "Tenure does not show the values in a continuation's frames")
 	}
-	w := &walk{t, mode, cursor{frames: framesToShow(t, continuation, mode, skip)}}
+	walks := vm.State[openWalks](t.VM())
+	w := walks.open(t, mode)
+	defer walks.close(w)
+	w.begin(framesOf(t, continuation), skip)
 	end, err := w.fill(b)
 	if err != nil {
 		return native.Null, err
 	}
-	w.mode &^= findsCaller // only the first frame is the one that asks
-	walks := vm.State[openWalks](t.VM())
-	anchor := walks.lastAnchor.Add(1)
-	walks.byAnchor.Store(anchor, w)
-	defer walks.byAnchor.Delete(anchor)
 	result, err := t.CallLibrary(walkerClass, "doStackWalk",
-		walker.Value(), vm.Long(anchor), vm.Int(skip), vm.Int(end-b.start), vm.Int(b.start), vm.Int(end))
+		walker.Value(), vm.Long(w.anchor), vm.Int(skip), vm.Int(end-b.start), vm.Int(b.start), vm.Int(end))
 	return result.Handle(), err
 }
 
 func openWalk(t *native.Thread, anchor int64) (*walk, error) {
-	found, _ := vm.State[openWalks](t.VM()).byAnchor.Load(anchor)
-	if w, ok := found.(*walk); ok && w.thread == t {
-		return w, nil
+	walks := vm.State[openWalks](t.VM())
+	walks.mu.Lock()
+	defer walks.mu.Unlock()
+	if uint64(anchor-1) < uint64(len(walks.all)) && walks.all[anchor-1].thread == t {
+		return walks.all[anchor-1], nil
 	}
 	return nil, class.Errorf("InternalError", "doStackWalk: corrupted buffers")
 }
@@ -207,49 +215,99 @@ func continueWalk(t *native.Thread, anchor int64, b batch) (end int32, err error
 func (w *walk) fill(b batch) (end int32, err error) {
 	t := w.thread
 	limit := min(b.limit, int32(t.Length(b.frames)))
-	for end = b.start; end < limit && err == nil; end++ {
-		f, more := w.next()
-		if !more {
-			break
-		}
-		if w.mode&findsCaller != 0 && end == b.start && f.Method.Traits().CallerSensitive {
+	if wanted := w.taken + int(limit-b.start); wanted > len(w.ahead) && !w.ended {
+		w.readAhead(max(wanted, 2*w.taken))
+	}
+	for end = b.start; end < limit && w.taken < len(w.ahead) && err == nil; end++ {
+		f := w.ahead[w.taken]
+		if w.taken++; w.mode&findsCaller != 0 && w.taken == 1 && f.Method.Traits().CallerSensitive {
 			return 0, class.Errorf("UnsupportedOperationException", "StackWalker::getCallerClass called from @CallerSensitive '%s' method", f.Method)
 		}
-		if err = describeFrame(t, b.frames, int(end), f); err == nil && w.mode&showsLocals != 0 {
+		if err = w.writer.describe(t, b.frames, int(end), f); err == nil && w.mode&showsLocals != 0 {
 			err = describeMonitors(t, b.frames, int(end), f)
 		}
 	}
 	return end, err
 }
 
-// describeFrame fills an element of a Class[], or of an array of frame objects.
-func describeFrame(t *native.Thread, frames handle, index int, f vm.Frame) error {
+// A frameWriter has the fields that describe a frame, in one class of frame objects. Up to
+// JDK 21 those have a MemberName; later they have its flags, and a class or a ResolvedMethodName.
+type frameWriter struct {
+	info, resolved                       *class.Class // the second is nil if only the class is wanted
+	bci, version, member, flags, subject *class.Field
+	memberClass                          *class.Field
+	target, holder, libraryHolder        *class.Field
+}
+
+func (w *frameWriter) prepare(t *native.Thread, info handle) (err error) {
+	c := t.ClassOf(info)
+	if c == w.info {
+		return nil
+	}
+	*w = frameWriter{
+		bci: c.LibraryField(library.FrameBCI), version: c.LibraryField(library.FrameVersion), member: c.LibraryField(library.FrameMember),
+		flags: c.LibraryField(library.FrameFlags), subject: c.LibraryField(library.FrameSubject),
+	}
+	if w.member != nil {
+		m := t.ClassOf(t.Get(info, w.member).Handle())
+		w.flags, w.subject, w.memberClass = m.LibraryField(library.MemberFlags), m.LibraryField(library.MemberMethod), m.LibraryField(library.MemberClass)
+	}
+	if c.Extends("java/lang/StackFrameInfo") {
+		if w.resolved, err = t.Loading.InitializedClass(resolvedClass); err != nil {
+			return err
+		}
+		w.target, w.holder = w.resolved.LibraryField(library.ResolvedTarget), w.resolved.LibraryField(library.ResolvedHolder)
+		w.libraryHolder = w.resolved.LibraryField(library.ResolvedLibraryHolder)
+	}
+	w.info = c
+	return nil
+}
+
+// describe fills an element of a Class[], or of an array of frame objects.
+func (w *frameWriter) describe(t *native.Thread, frames handle, index int, f vm.Frame) (err error) {
 	defer t.Release(t.Mark())
-	m := f.Method
-	if t.ClassOf(frames).Component.Extends("java/lang/Class") {
-		t.SetElement(frames, index, t.Mirror(m.Class).Value())
+	subject := t.Mirror(f.Method.Class)
+	if t.ClassOf(frames).Component == t.ClassOf(subject) {
+		t.SetElement(frames, index, subject.Value())
 		return nil
 	}
 	info := t.Element(frames, index).Handle()
-	t.SetFieldIfDeclared(info, library.FrameBCI, vm.Int(f.BCI))
-	t.SetFieldIfDeclared(info, library.FrameVersion, vm.Int(f.VersionTag()))
-	if member := t.ClassOf(info).LibraryField(library.FrameMember); member != nil {
-		return setMethod(t, t.Get(info, member).Handle(), m, m.Class, true)
+	if err = w.prepare(t, info); err == nil && w.resolved != nil {
+		subject, err = t.New(w.resolved)
 	}
-	flags, subject := methodFlags(m), t.Mirror(m.Class)
-	if m.Traits().Hidden {
-		flags |= hiddenMember
+	if err == nil {
+		t.WithLeaf(func(l native.Leaf) { w.write(l, l.Ref(info), l.Ref(subject), f) })
 	}
-	if t.ClassOf(info).Extends("java/lang/StackFrameInfo") {
-		var err error
-		if subject, err = newResolvedMethod(t, m.Call()); err != nil {
-			return err
+	return err
+}
+
+func (w *frameWriter) write(l native.Leaf, info, subject object.Ref, f vm.Frame) {
+	set := func(r object.Ref, field *class.Field, v vm.Value) {
+		if field != nil {
+			l.Write(r, field.Offset, field.Kind, v)
 		}
 	}
-	const walkerBits = -1 << refKindShift // the rest is left from the frame that the object last described
-	t.SetField(info, library.FrameFlags, t.Field(info, library.FrameFlags)&vm.Int(walkerBits)|vm.Int(flags))
-	t.SetField(info, library.FrameSubject, subject.Value())
-	return nil
+	m, mirror, flags := f.Method, vm.Value(l.Mirror(f.Method.Class)), vm.Int(methodFlags(f.Method))
+	set(info, w.bci, vm.Int(f.BCI))
+	set(info, w.version, vm.Int(f.VersionTag()))
+	set(subject, w.target, vm.Int(int32(m.Call().Entry)))
+	set(subject, w.holder, mirror)
+	set(subject, w.libraryHolder, mirror)
+	if w.member != nil {
+		kind := classfile.RefInvokeSpecial
+		if m.IsStatic() {
+			kind = classfile.RefInvokeStatic
+		}
+		info, flags = l.Load(info, w.member.Offset), flags|vm.Int(kind<<refKindShift)
+		set(info, w.memberClass, mirror)
+	} else {
+		const walkerBits = -1 << refKindShift // the rest is left from the frame that the object last described
+		if flags |= l.Get(info, w.flags) & vm.Int(walkerBits); m.Traits().Hidden {
+			flags |= vm.Int(hiddenMember)
+		}
+	}
+	set(info, w.flags, flags)
+	set(info, w.subject, vm.Value(subject))
 }
 
 // describeMonitors serves jdk.tracePinnedThreads. The locals and operands become null, since none would be a lie.

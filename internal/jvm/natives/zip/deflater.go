@@ -12,7 +12,7 @@ var deflaterNatives = native.Class("java/util/zip/Deflater",
 		if !ok {
 			return 0, vm.Throwf("java/lang/IllegalArgumentException", "")
 		}
-		return openStream(l, deflate.New(s, raw)), nil
+		return openStream(l, spareStream[deflate.Stream](l).Start(s, raw)), nil
 	}),
 ).With(streamNatives[*deflate.Stream](), transferNatives("deflate", "II", deflateSome))
 

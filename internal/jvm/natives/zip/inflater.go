@@ -8,7 +8,7 @@ import (
 )
 
 var inflaterNatives = native.Class("java/util/zip/Inflater",
-	native.Leaf1("init(Z)J", func(l native.Leaf, raw bool) int64 { return openStream(l, inflate.NewDecoder(raw)) }),
+	native.Leaf1("init(Z)J", func(l native.Leaf, raw bool) int64 { return openStream(l, spareStream[inflate.Decoder](l).Start(raw)) }),
 ).With(streamNatives[*inflate.Decoder](), transferNatives("inflate", "", inflateSome))
 
 func inflateSome(l native.Leaf, d *inflate.Decoder, x transfer) (int64, error) {

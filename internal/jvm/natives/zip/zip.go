@@ -54,9 +54,28 @@ type stream interface {
 
 // streams are a VM's open streams of one kind.
 type streams[S stream] struct {
-	mu   sync.Mutex
-	open map[int64]S
-	last int64
+	mu    sync.Mutex
+	open  map[int64]S
+	last  int64
+	spare []S // closed, and kept since making one costs far more than compressing a short message
+}
+
+const mostSpare = 4
+
+// spareStream returns one that has been closed, or else a new one. Either must be started.
+func spareStream[T any, S interface {
+	*T
+	stream
+}](l native.Leaf) S {
+	t := vm.State[streams[S]](l.VM())
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.spare) == 0 {
+		return new(T)
+	}
+	s := t.spare[len(t.spare)-1]
+	t.spare = t.spare[:len(t.spare)-1]
+	return s
 }
 
 func openStream[S stream](l native.Leaf, s S) int64 {
@@ -86,6 +105,9 @@ func closeStream[S stream](l native.Leaf, id int64) {
 	t := vm.State[streams[S]](l.VM())
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if s, ok := t.open[id]; ok && len(t.spare) < mostSpare {
+		t.spare = append(t.spare, s)
+	}
 	delete(t.open, id)
 }
 

@@ -19,3 +19,7 @@ class NoMain {}
 class InstanceMain {
     public void main(String[] args) {}
 }
+
+class Twice {
+    static String of(String n) { return "= " + new java.math.BigInteger(n).shiftLeft(1); }
+}

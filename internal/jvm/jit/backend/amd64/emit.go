@@ -29,8 +29,7 @@ func (e *emitter) Prologue(m *class.Method, calls bool) {
 	e.Arith(x64.Cmp, 8, ax, x64.At(x64.SP, 8+atLimit))
 	e.JumpIf(x64.Above, slow)
 	if calls {
-		e.Unary(x64.Decrement, 8, x64.R(countdown))
-		e.JumpIf(x64.LessEqual, slow)
+		e.CountDown(slow)
 	}
 	e.Result.Body = e.Len()
 	e.Unary(x64.Pop, 4, x64.At(frame, vm.ReturnOffset))

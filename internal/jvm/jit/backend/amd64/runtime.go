@@ -7,37 +7,34 @@ import (
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
 
-func (e *emitter) Runtime(v *ssa.Value, r x64.Reg, args []x64.Reg) {
-	switch v.Op {
-	case ssa.New, ssa.NewArray:
-		e.allocate(v, args)
-		e.Move(4, r, ax)
-	case ssa.NewMultiArray:
-		e.Wait(v)
-		e.Move(4, r, ax)
-	case ssa.Finalize:
-		e.Op(x64.Load, 4, ax, field(args[0], object.TypeOffset))
-		e.target.recordOf(&e.Assembler, ax, dx)
-		e.Unary(x64.CompareByte, 4, x64.At(ax, backend.RecordFinalizable))
-		e.Const8(0)
-		e.slowlyIf(x64.NotEqual, v)
-	case ssa.Lock, ssa.Unlock:
-		e.Move(4, dx, args[0])
-		e.CallAddress([...]uintptr{e.target.Lock, e.target.Unlock}[v.Op-ssa.Lock])
-		e.slowlyIf(x64.NotEqual, v)
-	case ssa.Poll:
-		e.Unary(x64.Decrement, 8, x64.R(countdown))
-		e.slowlyIf(x64.LessEqual, v)
-	}
+func (e *emitter) TakeObject(r x64.Reg) { e.Move(4, r, ax) }
+
+func (e *emitter) JumpIfFinalizable(_ *ssa.Value, args []x64.Reg, slow x64.Label) {
+	e.Op(x64.Load, 4, ax, field(args[0], object.TypeOffset))
+	e.target.recordOf(&e.Assembler, ax, dx)
+	e.Unary(x64.CompareByte, 4, x64.At(ax, backend.RecordFinalizable))
+	e.Const8(0)
+	e.JumpIf(x64.NotEqual, slow)
+}
+
+func (e *emitter) CallOnObject(stub uintptr, obj x64.Reg, slow x64.Label) {
+	e.Move(4, dx, obj)
+	e.CallAddress(stub)
+	e.JumpIf(x64.NotEqual, slow)
+}
+
+func (e *emitter) CountDown(slow x64.Label) {
+	e.Unary(x64.Decrement, 8, x64.R(countdown))
+	e.JumpIf(x64.LessEqual, slow)
 }
 
 // prefetchDistance reaches past the part of a buffer that is zeroed. Zeroing the next part then finds it in
 // the cache, and does not wait for all its lines at once.
 const prefetchDistance = 8<<10 + 256
 
-// allocate bumps through the buffer, which is zeroed, and leaves the object in AX.
-func (e *emitter) allocate(v *ssa.Value, args []x64.Reg) {
-	c, done := v.Class, e.NewLabel()
+// Allocate bumps through the buffer, which is zeroed, and leaves the object in AX.
+func (e *emitter) Allocate(v *ssa.Value, args []x64.Reg, slow, done x64.Label) {
+	c := v.Class
 	e.Op(x64.Load, 8, ax, x64.At(mutator, backend.MutatorCursor))
 	switch {
 	case !c.IsArray():
@@ -49,7 +46,7 @@ func (e *emitter) allocate(v *ssa.Value, args []x64.Reg) {
 		e.ArithConst(x64.And, 8, x64.R(dx), ^7)
 	}
 	e.Arith(x64.Cmp, 8, dx, x64.At(mutator, backend.MutatorLimit))
-	e.JumpIf(x64.Above, e.Slowly(v, done))
+	e.JumpIf(x64.Above, slow)
 	e.Op(x64.Store, 8, dx, x64.At(mutator, backend.MutatorCursor))
 	e.Prefetch(x64.Indexed(heap, dx, 1, prefetchDistance))
 	e.Unary(x64.StoreConst, 4, x64.Indexed(heap, ax, 1, object.TypeOffset))
@@ -64,5 +61,4 @@ func (e *emitter) allocate(v *ssa.Value, args []x64.Reg) {
 		e.countBirth(v, done)
 	}
 	e.Shift(x64.ShiftRight, 8, ax, 3)
-	e.Place(done)
 }

@@ -35,7 +35,7 @@ func (e *emitter) Prologue(m *class.Method, calls bool) {
 	e.Compare(8, t0, limit)
 	e.JumpIf(a64.Above, slow)
 	if calls {
-		e.countDown(slow)
+		e.CountDown(slow)
 	}
 	e.Result.Body = e.Len()
 	e.Store(8, a64.Link, returnAddress)
@@ -43,7 +43,7 @@ func (e *emitter) Prologue(m *class.Method, calls bool) {
 
 var returnAddress = a64.At(frame, vm.ReturnOffset)
 
-func (e *emitter) countDown(over a64.Label) {
+func (e *emitter) CountDown(over a64.Label) {
 	e.OpConst(a64.SubFlags, 8, countdown, countdown, 1)
 	e.JumpIf(a64.LessEqual, over)
 }

@@ -9,29 +9,19 @@ import (
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 )
 
-func (e *emitter) Runtime(v *ssa.Value, r a64.Reg, args []a64.Reg) {
-	switch v.Op {
-	case ssa.New, ssa.NewArray:
-		e.allocate(v, args)
-		e.Move(4, r, t0)
-	case ssa.NewMultiArray:
-		e.Wait(v)
-		e.Move(4, r, t0)
-	case ssa.Finalize:
-		e.typeID(t0, v, args, 0)
-		e.recordOf(t0, t0)
-		e.Load(1, t0, a64.At(t0, backend.RecordFinalizable))
-		e.CompareConst(4, t0, 0)
-		e.slowlyIf(a64.NotEqual, v)
-	case ssa.Lock, ssa.Unlock:
-		e.Move(4, t1, args[0])
-		e.CallAddress([...]uintptr{e.target.Lock, e.target.Unlock}[v.Op-ssa.Lock])
-		e.slowlyIf(a64.NotEqual, v)
-	case ssa.Poll:
-		done := e.NewLabel()
-		e.countDown(e.Slowly(v, done))
-		e.Place(done)
-	}
+func (e *emitter) TakeObject(r a64.Reg) { e.Move(4, r, t0) }
+
+func (e *emitter) JumpIfFinalizable(v *ssa.Value, args []a64.Reg, slow a64.Label) {
+	e.typeID(t0, v, args, 0)
+	e.recordOf(t0, t0)
+	e.Load(1, t0, a64.At(t0, backend.RecordFinalizable))
+	e.JumpIfZero(a64.NotEqual, 4, t0, slow)
+}
+
+func (e *emitter) CallOnObject(stub uintptr, obj a64.Reg, slow a64.Label) {
+	e.Move(4, t1, obj)
+	e.CallAddress(stub)
+	e.JumpIf(a64.NotEqual, slow)
 }
 
 var (
@@ -53,10 +43,10 @@ func (a *assembler) padArray(end a64.Reg) {
 	a.OpConst(a64.And, 8, end, end, ^7)
 }
 
-// allocate bumps through the buffer, which is zeroed, and leaves the object in t0.
-func (e *emitter) allocate(v *ssa.Value, args []a64.Reg) {
+// Allocate bumps through the buffer, which is zeroed, and leaves the object in t0.
+func (e *emitter) Allocate(v *ssa.Value, args []a64.Reg, slow, done a64.Label) {
 	const start, end, address = t0, t1, decoded // the label at the end makes that stale
-	c, done, header := v.Class, e.NewLabel(), int64(v.Class.ID)
+	c, header := v.Class, int64(v.Class.ID)
 	isFixed := !c.IsArray() || v.Args[0].IsConst()
 	e.Load(8, start, cursor)
 	switch {
@@ -69,7 +59,7 @@ func (e *emitter) allocate(v *ssa.Value, args []a64.Reg) {
 		e.AddScaled(end, start, args[0], c.Component.Kind.Size())
 		e.padArray(end)
 	}
-	e.reserve(end, t2, e.Slowly(v, done))
+	e.reserve(end, t2, slow)
 	e.Op(a64.Add, 8, address, heap, start)
 	e.storeConst(8, header, a64.At(address, object.TypeOffset), t2)
 	if !isFixed {
@@ -80,7 +70,6 @@ func (e *emitter) allocate(v *ssa.Value, args []a64.Reg) {
 		e.countBirth(c, done)
 	}
 	e.OpConst(a64.ShiftRight, 8, t0, start, 3)
-	e.Place(done)
 }
 
 // countBirth gives its site to the object of t1 bytes at the offset t0, and counts it.

@@ -83,8 +83,15 @@ type tables struct {
 }
 
 // New returns a stream.
-func New(settings Settings, raw bool) *Stream {
-	s := &Stream{Settings: settings, raw: raw, tables: new(tables)}
+func New(settings Settings, raw bool) *Stream { return new(Stream).Start(settings, raw) }
+
+// Start makes a stream as good as new, and returns it.
+func (s *Stream) Start(settings Settings, raw bool) *Stream {
+	if s.Settings, s.raw = settings, raw; s.tables == nil {
+		s.tables = new(tables)
+	} else {
+		clear(s.text[:]) // a match is measured past the input's end
+	}
 	s.Reset()
 	return s
 }

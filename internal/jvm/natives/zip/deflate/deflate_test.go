@@ -122,3 +122,19 @@ func TestMemoryIsAboutThatOfZlib(t *testing.T) {
 		t.Errorf("a stream allocated %d bytes, and zlib's takes %d", got, zlibs)
 	}
 }
+
+func TestAStreamThatStartsAgainIsAsNew(t *testing.T) {
+	compress := func(s *Stream, in []byte) []byte {
+		out := make([]byte, 2*len(in)+64)
+		written, _ := s.Deflate(out, in, Finish)
+		return out[:written]
+	}
+	used := new(Stream)
+	rapid.Check(t, func(t *rapid.T) {
+		settings, raw := Settings{Level: rapid.IntRange(0, 9).Draw(t, "level")}, rapid.Bool().Draw(t, "raw")
+		in := rapid.SliceOfN(rapid.ByteRange('a', 'b'), 0, 2000).Draw(t, "in")
+		if got, want := compress(used.Start(settings, raw), in), compress(New(settings, raw), in); !bytes.Equal(got, want) {
+			t.Fatalf("got %x, want %x", got, want)
+		}
+	})
+}

@@ -79,8 +79,11 @@ type progress struct {
 }
 
 // NewDecoder returns a decoder of zlib streams or, if raw, of bare DEFLATE.
-func NewDecoder(raw bool) *Decoder {
-	d := &Decoder{raw: raw}
+func NewDecoder(raw bool) *Decoder { return new(Decoder).Start(raw) }
+
+// Start makes a decoder as good as new, and returns it.
+func (d *Decoder) Start(raw bool) *Decoder {
+	d.raw = raw
 	d.Reset()
 	return d
 }
