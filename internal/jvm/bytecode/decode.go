@@ -27,31 +27,64 @@ type Instruction struct {
 	// Value is the constant of Sipush, the increment of Iinc, the element type of
 	// Newarray, the dimensions of Multianewarray, the argument count of
 	// Invokeinterface, or a switch's number of cases.
-	Value  int32
-	Next   int // where the following instruction starts
+	Value int32
+	Next  int // where the following instruction starts
+	places
+}
+
+// places are apart since Go keeps a struct in registers only if it has at most four fields.
+type places struct {
 	Index  int // of a local or a pool entry; for a switch, its own position
 	Target int // of a branch, or a switch's default; absolute
 }
 
-// lengths holds the length of each instruction; for a switch or Wide, of its opcode.
-var lengths = func() (table [256]uint8) {
-	for _, run := range []struct {
-		first, last Op
-		length      uint8
-	}{
-		{Nop, JsrW, 1},
-		{Bipush, Ldc, 2}, {Sipush, Sipush, 3}, {LdcW, Ldc2W, 3},
-		{Iload, Aload, 2}, {Istore, Astore, 2}, {Iinc, Iinc, 3},
-		{Ifeq, Jsr, 3}, {Ret, Ret, 2}, {Ifnull, Ifnonnull, 3}, {GotoW, JsrW, 5},
-		{Getstatic, Anewarray, 3}, {Invokeinterface, Invokedynamic, 5}, {Newarray, Newarray, 2},
-		{Checkcast, Instanceof, 3}, {Multianewarray, Multianewarray, 4},
-	} {
-		for op := run.first; op <= run.last; op++ {
-			table[op] = run.length
+// An encoding says how to decode an opcode. Most need no branch on what they are.
+type encoding struct {
+	op     Op
+	length uint8 // 0 if it varies, or the opcode is unknown
+	// What the opcode implies.
+	index uint8
+	value int8
+	// How to get the index and the target from the two bytes that follow it.
+	indexShift uint8 // 16 if they hold none
+	jumps      int8  // -1 if they are an offset, as a mask
+	irregular  bool  // it has other operands
+}
+
+var encodings = func() (table [256]encoding) {
+	for op := range table {
+		table[op] = encoding{op: Op(op), indexShift: 16, irregular: Op(op) > JsrW}
+	}
+	set := func(length uint8, change func(e *encoding), runs ...Op) {
+		for i := 0; i < len(runs); i += 2 {
+			for op := runs[i]; op <= runs[i+1]; op++ {
+				table[op].length = length
+				change(&table[op])
+			}
 		}
 	}
+	short := func(first, general Op) func(*encoding) {
+		return func(e *encoding) { e.op, e.index = general+(e.op-first)/4, uint8(e.op-first)%4 }
+	}
+	irregular := func(e *encoding) { e.irregular = true }
+	set(1, func(*encoding) {}, Nop, JsrW)
+	set(1, func(e *encoding) { e.op, e.value = Sipush, int8(e.op)-int8(Iconst0) }, IconstM1, Iconst5)
+	set(1, short(Iload0, Iload), Iload0, Aload3)
+	set(1, short(Istore0, Istore), Istore0, Astore3)
+	set(2, func(e *encoding) { e.indexShift = 8 }, Ldc, Ldc, Iload, Aload, Istore, Astore, Ret, Ret)
+	set(3, func(e *encoding) { e.indexShift = 0 }, LdcW, Ldc2W, Getstatic, Anewarray, Checkcast, Instanceof)
+	set(3, func(e *encoding) { e.jumps = -1 }, Ifeq, Jsr, Ifnull, Ifnonnull)
+	set(0, irregular, Tableswitch, Lookupswitch, Wide, Wide)
+	set(2, irregular, Bipush, Bipush, Newarray, Newarray)
+	set(3, irregular, Sipush, Sipush, Iinc, Iinc)
+	set(4, irregular, Multianewarray, Multianewarray)
+	set(5, irregular, Invokeinterface, Invokedynamic, GotoW, JsrW)
+	table[LdcW].op = Ldc
 	return table
 }()
+
+// Length is that of the instructions with an opcode. It is 0 if only [Decode] can tell.
+func (op Op) Length() int { return int(encodings[op].length) }
 
 func u16(b []byte) int   { return int(binary.BigEndian.Uint16(b)) }
 func s16(b []byte) int32 { return int32(int16(binary.BigEndian.Uint16(b))) }
@@ -62,38 +95,36 @@ func Decode(code []byte, bci int) (Instruction, error) {
 	if uint(bci) >= uint(len(code)) {
 		return Instruction{}, ErrTruncated
 	}
-	op := Op(code[bci])
-	in := Instruction{Op: op, Next: bci + int(lengths[op])}
-	if in.Next > len(code) {
+	e := &encodings[code[bci]]
+	next := bci + int(e.length)
+	var operand uint16
+	switch {
+	case next > len(code):
 		return Instruction{}, ErrTruncated
+	case e.irregular:
+		return decodeIrregular(code, bci)
+	case bci+2 < len(code):
+		operand = uint16(code[bci+1])<<8 | uint16(code[bci+2])
+	case bci+1 < len(code):
+		operand = uint16(code[bci+1]) << 8
 	}
-	operands := code[bci+1:]
+	index, target := int(e.index)|int(operand)>>(e.indexShift&31), (bci+int(int16(operand)))&int(e.jumps)
+	return Instruction{e.op, int32(e.value), next, places{index, target}}, nil
+}
+
+func decodeIrregular(code []byte, bci int) (Instruction, error) {
+	op, operands := Op(code[bci]), code[bci+1:]
+	in := Instruction{Op: op, Next: bci + op.Length()}
 	switch op {
-	case IconstM1, Iconst0, Iconst1, Iconst2, Iconst3, Iconst4, Iconst5:
-		in.Op, in.Value = Sipush, int32(op)-int32(Iconst0)
 	case Bipush:
 		in.Op, in.Value = Sipush, int32(int8(operands[0]))
 	case Sipush:
 		in.Value = s16(operands)
-	case Ldc, Iload, Lload, Fload, Dload, Aload, Istore, Lstore, Fstore, Dstore, Astore, Ret:
-		in.Index = int(operands[0])
-	case LdcW:
-		in.Op, in.Index = Ldc, u16(operands)
-	case Iload0, Iload1, Iload2, Iload3, Lload0, Lload1, Lload2, Lload3, Fload0, Fload1, Fload2, Fload3,
-		Dload0, Dload1, Dload2, Dload3, Aload0, Aload1, Aload2, Aload3:
-		in.Op, in.Index = Iload+(op-Iload0)/4, int(op-Iload0)%4
-	case Istore0, Istore1, Istore2, Istore3, Lstore0, Lstore1, Lstore2, Lstore3, Fstore0, Fstore1, Fstore2, Fstore3,
-		Dstore0, Dstore1, Dstore2, Dstore3, Astore0, Astore1, Astore2, Astore3:
-		in.Op, in.Index = Istore+(op-Istore0)/4, int(op-Istore0)%4
 	case Iinc:
 		in.Index, in.Value = int(operands[0]), int32(int8(operands[1]))
-	case Ifeq, Ifne, Iflt, Ifge, Ifgt, Ifle, IfIcmpeq, IfIcmpne, IfIcmplt, IfIcmpge, IfIcmpgt, IfIcmple,
-		IfAcmpeq, IfAcmpne, Goto, Jsr, Ifnull, Ifnonnull:
-		in.Target = bci + int(s16(operands))
 	case GotoW, JsrW:
 		in.Op, in.Target = Goto+(op-GotoW), bci+int(s32(operands))
-	case Ldc2W, Getstatic, Putstatic, Getfield, Putfield, Invokevirtual, Invokespecial, Invokestatic,
-		Invokedynamic, New, Anewarray, Checkcast, Instanceof:
+	case Invokedynamic:
 		in.Index = u16(operands)
 	case Invokeinterface, Multianewarray:
 		in.Index, in.Value = u16(operands), int32(operands[2])
@@ -104,9 +135,7 @@ func Decode(code []byte, bci int) (Instruction, error) {
 	case Wide:
 		return decodeWide(operands, bci)
 	default:
-		if op > JsrW {
-			return Instruction{}, ErrOpcode
-		}
+		return Instruction{}, ErrOpcode
 	}
 	return in, nil
 }
@@ -115,7 +144,7 @@ func decodeWide(operands []byte, bci int) (Instruction, error) {
 	if len(operands) < 3 {
 		return Instruction{}, ErrTruncated
 	}
-	in := Instruction{Op: Op(operands[0]), Index: u16(operands[1:]), Next: bci + 4}
+	in := Instruction{Op: Op(operands[0]), Next: bci + 4, places: places{Index: u16(operands[1:])}}
 	switch in.Op {
 	case Iload, Lload, Fload, Dload, Aload, Istore, Lstore, Fstore, Dstore, Astore, Ret:
 	case Iinc:
@@ -152,7 +181,7 @@ func decodeSwitch(code []byte, bci int) (Instruction, error) {
 	if next > len(code) {
 		return Instruction{}, ErrTruncated
 	}
-	return Instruction{Op: op, Value: int32(cases), Next: next, Index: bci, Target: bci + int(s32(code[at:]))}, nil
+	return Instruction{op, int32(cases), next, places{bci, bci + int(s32(code[at:]))}}, nil
 }
 
 // Cases is the number of cases of a switch, without the default; 0 for other instructions.

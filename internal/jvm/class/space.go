@@ -33,7 +33,7 @@ const (
 	recordShare               = 4
 	minSpace, maxSpace uint64 = 128 << 20, recordShare * object.MaxTypes * uint64(RecordSize)
 	// expansion is a generous bound on a class's bytes here for each that metaspace counts.
-	expansion = 8
+	expansion = 12
 )
 
 type block struct{ start, size Address }

@@ -79,15 +79,27 @@ func (p *Pool) Tag(i uint16) Tag {
 func u16(b []byte) uint16 { return binary.BigEndian.Uint16(b) }
 
 // operand reads the two bytes that lie skip bytes into the body of a valid entry.
-func (p *Pool) operand(i uint16, skip uint32) uint16 { return u16(p.data[p.offsets[i]+skip:]) }
+func (p *Pool) operand(i uint16, skip uint32) uint16 { return p.u16At(int(p.offsets[i] + skip)) }
+
+// start is where the body of entry i starts if it has a tag from first to last, or else 0.
+func (p *Pool) start(i uint16, first, last Tag) int {
+	if int(i) < len(p.offsets) {
+		if at := int(p.offsets[i]); at != 0 && Tag(p.data[at-1])-first <= last-first {
+			return at
+		}
+	}
+	return 0
+}
+
+func (p *Pool) u16At(at int) uint16 { return uint16(p.data[at+1]) | uint16(p.data[at])<<8 }
 
 // Utf8 is the text of a Utf8 entry.
 func (p *Pool) Utf8(i uint16) string {
-	if p.Tag(i) != TagUtf8 {
+	at := p.start(i, TagUtf8, TagUtf8)
+	if at == 0 {
 		return ""
 	}
-	body := p.data[p.offsets[i]:]
-	text := body[2 : 2+int(u16(body))]
+	text := p.data[at+2:][:p.u16At(at)]
 	return unsafe.String(unsafe.SliceData(text), len(text)) // immutable by invariant 1
 }
 
@@ -104,10 +116,10 @@ func (p *Pool) Bits(i uint16) uint64 {
 }
 
 func (p *Pool) text(i uint16, tag Tag) string {
-	if p.Tag(i) != tag {
-		return ""
+	if at := p.start(i, tag, tag); at != 0 {
+		return p.Utf8(p.u16At(at))
 	}
-	return p.Utf8(p.operand(i, 0))
+	return ""
 }
 
 // ClassName is the name in a Class entry: java/lang/Object, or an array's descriptor.
@@ -121,20 +133,40 @@ func (p *Pool) MethodType(i uint16) string { return p.text(i, TagMethodType) }
 
 // NameAndType reads a NameAndType entry.
 func (p *Pool) NameAndType(i uint16) (name, descriptor string) {
-	if p.Tag(i) != TagNameAndType {
-		return "", ""
+	if at := p.start(i, TagNameAndType, TagNameAndType); at != 0 {
+		return p.Utf8(p.u16At(at)), p.Utf8(p.u16At(at + 2))
 	}
-	return p.Utf8(p.operand(i, 0)), p.Utf8(p.operand(i, 2))
+	return "", ""
 }
 
 // Member reads a Fieldref, Methodref or InterfaceMethodref entry.
 func (p *Pool) Member(i uint16) (classIndex uint16, name, descriptor string) {
-	if t := p.Tag(i); t < TagFieldref || t > TagInterfaceMethodref {
+	at := p.start(i, TagFieldref, TagInterfaceMethodref)
+	if at == 0 {
 		return 0, "", ""
 	}
-	name, descriptor = p.NameAndType(p.operand(i, 2))
-	return p.operand(i, 0), name, descriptor
+	name, descriptor = p.NameAndType(p.u16At(at + 2))
+	return p.u16At(at), name, descriptor
 }
+
+// Owner is the Class entry of a member.
+func (p *Pool) Owner(i uint16) uint16 {
+	if at := p.start(i, TagFieldref, TagInterfaceMethodref); at != 0 {
+		return p.u16At(at)
+	}
+	return 0
+}
+
+// DescriptorIndex is the Utf8 entry with the descriptor of a member or of a dynamic entry.
+func (p *Pool) DescriptorIndex(i uint16) uint16 {
+	if at := p.start(p.NameAndTypeIndex(i), TagNameAndType, TagNameAndType); at != 0 {
+		return p.u16At(at + 2)
+	}
+	return 0
+}
+
+// Descriptor is that of a member or of a dynamic entry.
+func (p *Pool) Descriptor(i uint16) string { return p.Utf8(p.DescriptorIndex(i)) }
 
 // MethodHandle reads a MethodHandle entry.
 func (p *Pool) MethodHandle(i uint16) (refKind uint8, member uint16) {

@@ -44,7 +44,7 @@ var forms = [256]form{
 
 // translate emits one bytecode, and returns the index of the next to translate.
 func (t *translator) translate(in bc.Instruction) int {
-	switch op, f := in.Op, forms[in.Op]; op {
+	switch op, f := in.Op, &forms[in.Op]; op {
 	case bc.Nop:
 	case bc.AconstNull:
 		t.pushConstant(class.Reference, 0)
@@ -116,8 +116,8 @@ func (t *translator) translate(in bc.Instruction) int {
 		t.last().reads = readsB
 	case bc.Multianewarray:
 		t.settleAll()
-		t.produce(Instr{Op: Rare, B: t.peek(int(in.Value) - 1)}, int(in.Value), class.Reference, t.references())
-		t.last().arguments = uint16(in.Value)
+		t.produce(Instr{Op: Rare, B: t.peek(int(in.Value) - 1), C: uint16(in.Value)}, int(in.Value), class.Reference, t.references())
+		t.last().reads = readsLengths
 	case bc.Arraylength:
 		t.produce(Instr{Op: Length, B: t.peek(0)}, 1, class.Int, t.references())
 	case bc.Checkcast:
@@ -170,7 +170,7 @@ func (t *translator) unary(i Instr, result class.Kind) {
 	t.produce(i, 1, result, 0)
 }
 
-func (t *translator) binary(f form) {
+func (t *translator) binary(f *form) {
 	k, useConstant := t.top().value, t.top().constant && f.withConstant != Enter
 	switch f.op {
 	case SubI, SubL:
@@ -207,19 +207,18 @@ func (t *translator) loadConstant(index uint16) {
 		t.pushConstant(class.Double, int64(t.pool.Bits(index)))
 		return
 	case classfile.TagDynamic:
-		_, _, descriptor := t.pool.Dynamic(index)
-		s = class.KindOf(descriptor).Computational()
+		s = class.KindOf(t.pool.Descriptor(index)).Computational()
 	}
 	t.produce(Instr{Op: Resolve}, 0, s, t.references())
 }
 
 func (t *translator) accessField(in bc.Instruction) {
-	_, _, descriptor := t.pool.Member(uint16(in.Index))
-	switch s := class.KindOf(descriptor).Computational(); in.Op {
+	kind := func() class.Kind { return class.KindOf(t.pool.Descriptor(uint16(in.Index))).Computational() }
+	switch in.Op {
 	case bc.Getstatic:
-		t.produce(Instr{Op: Resolve}, 0, s, t.references())
+		t.produce(Instr{Op: Resolve}, 0, kind(), t.references())
 	case bc.Getfield:
-		t.produce(Instr{Op: Resolve, B: t.peek(0)}, 1, s, t.references())
+		t.produce(Instr{Op: Resolve, B: t.peek(0)}, 1, kind(), t.references())
 		t.last().reads = readsB
 	case bc.Putstatic:
 		t.consume(Instr{Op: Resolve, A: t.peek(0)}, 1)

@@ -23,11 +23,11 @@ func TakesAppendix(pool *classfile.Pool, op bytecode.Op, index uint16) bool {
 	if op != bytecode.Invokevirtual {
 		return op == bytecode.Invokedynamic
 	}
-	classIndex, name, _ := pool.Member(index)
-	className := pool.ClassName(classIndex)
+	className := pool.ClassName(pool.Owner(index))
 	if !class.HasPolymorphicMethods(className) {
 		return false
 	}
+	_, name, _ := pool.Member(index)
 	if strings.HasSuffix(className, "MethodHandle") {
 		return name == "invoke" || name == "invokeExact"
 	}
@@ -49,14 +49,10 @@ func (t *translator) objectInitIsEdited() bool {
 }
 
 func (t *translator) invoke(in bytecode.Instruction) {
-	var descriptor string
-	if in.Op == bytecode.Invokedynamic {
-		_, _, descriptor = t.pool.Dynamic(uint16(in.Index))
-	} else {
-		var classIndex uint16
-		var name string
-		classIndex, name, descriptor = t.pool.Member(uint16(in.Index))
-		if name == "<init>" && t.pool.ClassName(classIndex) == "java/lang/Object" && descriptor == "()V" {
+	index := uint16(in.Index)
+	descriptor := t.pool.Descriptor(index)
+	if in.Op == bytecode.Invokespecial && descriptor == "()V" {
+		if owner, name, _ := t.pool.Member(index); name == "<init>" && t.pool.ClassName(owner) == "java/lang/Object" {
 			if !t.objectInitIsEdited() {
 				t.consume(Instr{Op: InitObject, B: t.peek(0)}, 1)
 				return
@@ -71,7 +67,7 @@ func (t *translator) invoke(in bytecode.Instruction) {
 		n++
 	}
 	t.setSite()
-	if TakesAppendix(t.pool, in.Op, uint16(in.Index)) {
+	if TakesAppendix(t.pool, in.Op, index) {
 		t.produce(Instr{Op: Resolve, B: appendixMark}, 0, class.Reference, t.references())
 		n++
 	}
@@ -85,7 +81,7 @@ func (t *translator) call(n int, result class.Kind) {
 	frame := int(t.home(max(len(t.stack)-1, first))) + 1 + HeaderRegisters
 	t.extent = max(t.extent, frame+max(n, InlineArguments))
 	var inline [InlineArguments]uint16
-	var moved []uint16
+	moved := make([]uint16, 0, 8)
 	for i := range n {
 		if i < InlineArguments {
 			inline[i] = t.peek(n - 1 - i)
@@ -100,8 +96,11 @@ func (t *translator) call(n int, result class.Kind) {
 	t.drop(n)
 	after := t.references()
 	t.produce(Instr{Op: Resolve, B: uint16(frame), C: inline[0], Y: uint32(inline[1]) | uint32(inline[2])<<16}, 0, result.Computational(), before)
-	t.last().after, t.last().arguments = after, uint16(n)
-	if t.emit(Instr{Op: Profile}); result == class.Void {
+	if n > 0 {
+		t.last().reads = readsArguments
+	}
+	t.emitSafe(Instr{Op: Profile}, after)
+	if t.last().reads = operands(n - 1); result == class.Void {
 		t.drop(1)
 	} else {
 		t.result = len(t.out) - 2

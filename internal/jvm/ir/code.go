@@ -22,6 +22,7 @@ package ir
 import (
 	"iter"
 	"math/bits"
+	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -77,9 +78,9 @@ const (
 // Code is a translated method.
 type Code struct {
 	Method     *class.Method
-	Start      class.Address
-	Instrs     []Instr // in mapped memory
+	Instrs     []Instr // in mapped memory, where a site for each follows them
 	FrameBytes uintptr // with room for the header and arguments of any call
+	Start      class.Address
 
 	// A synchronized method holds the lock of the object in register Lock,
 	// from instruction Locked on.
@@ -94,22 +95,38 @@ type Code struct {
 
 	KeepsLocals bool // see [Hooks]
 
-	sites    []site
-	maps     []uint64
-	mapWords int
-	handlers map[blockKey]int
-	contexts []subroutine
-	mishaps  atomic.Pointer[[]atomic.Uint32] // see [Code.Note]
+	*tables                                 // nil if it needs none
+	mishaps atomic.Pointer[[]atomic.Uint32] // see [Code.Note]
 }
 
-// A site ties an instruction to its bytecode and its reference maps.
+// tables hold what few methods need.
+type tables struct {
+	maps     []uint64 // those that fit in no site
+	mapWords int
+	catches  []blockKey // in order, of the Catch instructions that end the code
+	contexts []subroutine
+	within   []uint16 // the context of each instruction, if there are subroutines
+}
+
+// A site ties an instruction to its bytecode and its references, with the operands.
+// The site of a call's Profile has those that stay once the callee has taken its arguments.
 type site struct {
-	bci, context uint16
-	before       uint32 // with the operands
-	after        uint32 // of a call: once the callee has taken its arguments
-	arguments    uint16 // of a call, or the lengths for a multianewarray
-	reads        operands
-	result       class.Kind
+	references refMap
+	bci        uint16
+	result     class.Kind
+	reads      operands
+}
+
+// A refMap has a bit for each register that holds a reference or, with inTable, is a place in tables.maps.
+type refMap uint32
+
+const inTable refMap = 1 << 31
+
+const siteSize = unsafe.Sizeof(site{})
+
+func (c *Code) sites() []site {
+	n := len(c.Instrs)
+	return unsafe.Slice((*site)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(c.Instrs)), uintptr(n)*InstrSize)), n)
 }
 
 // IndexOf returns the position of one of the code's instructions.
@@ -118,17 +135,21 @@ func (c *Code) IndexOf(i *Instr) int {
 }
 
 // BCI returns the bytecode index of an instruction.
-func (c *Code) BCI(index int) int { return int(c.sites[index].bci) }
+func (c *Code) BCI(index int) int { return int(c.sites()[index].bci) }
 
 // References yields the registers that hold references at an instruction;
 // calling says that it is a call whose callee has started.
 func (c *Code) References(index int, calling bool) iter.Seq[int] {
-	start := c.sites[index].before
-	if calling {
-		start = c.sites[index].after
+	if calling && c.IsCall(index) {
+		index++
 	}
+	m := c.sites()[index].references
 	return func(yield func(int) bool) {
-		for w, word := range c.maps[start:][:c.mapWords] {
+		words := []uint64{uint64(m)}
+		if m&inTable != 0 {
+			words = c.maps[m&^inTable:][:c.mapWords]
+		}
+		for w, word := range words {
 			for ; word != 0; word &= word - 1 {
 				if !yield(w*64 + bits.TrailingZeros64(word)) {
 					return
@@ -141,6 +162,10 @@ func (c *Code) References(index int, calling bool) iter.Seq[int] {
 // Handler returns where a handler of the bytecode starts for an exception at
 // an instruction. That instruction is a Catch.
 func (c *Code) Handler(index, start, end, target int) *Instr {
-	context := handlerContext(c.contexts, c.sites[index].context, start, end)
-	return &c.Instrs[c.handlers[blockKey{uint16(target), context}]]
+	var context uint16
+	if c.within != nil {
+		context = handlerContext(c.contexts, c.within[index], start, end)
+	}
+	n, _ := slices.BinarySearchFunc(c.catches, blockKey{uint16(target), context}, blockKey.compare)
+	return &c.Instrs[len(c.Instrs)-len(c.catches)+n]
 }

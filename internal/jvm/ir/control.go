@@ -24,9 +24,9 @@ const (
 	le
 )
 
-func (t *translator) branch(i Instr, target blockKey, references uint32) {
+func (t *translator) branch(i Instr, target blockKey, references refMap) {
 	t.emitSafe(i, references)
-	t.out[len(t.out)-1].target = t.blockAt(target)
+	t.out[len(t.out)-1].X = t.blockAt(target).number
 }
 
 func (t *translator) at(bci int) blockKey { return blockKey{uint16(bci), t.here.context} }

@@ -9,13 +9,23 @@ import (
 )
 
 // operands says which of an instruction's fields name registers that it reads.
+// For a Profile, it is the number of its call's arguments, less one.
 type operands uint8
 
 const (
 	readsA operands = 1 << iota
 	readsB
 	readsC
+	readsArguments // it is a call that has some
+	readsLengths   // it is a multianewarray, with C of them from B on
 )
+
+var inputsOf = func() (table [ReturnVoid + 1]operands) {
+	for op := range table {
+		table[op] = Op(op).inputs()
+	}
+	return table
+}()
 
 // inputs returns what an operation reads, as the translator emits it.
 func (op Op) inputs() operands {
@@ -34,7 +44,7 @@ func (op Op) inputs() operands {
 
 // Result returns the kind of value that an instruction writes to register A:
 // Int, Long, Float, Double, Reference, or Void if it writes none.
-func (c *Code) Result(index int) class.Kind { return cmp.Or(c.sites[index].result, class.Void) }
+func (c *Code) Result(index int) class.Kind { return cmp.Or(c.sites()[index].result, class.Void) }
 
 // IsCall reports whether an instruction is a call, or stands in for one.
 func (c *Code) IsCall(index int) bool {
@@ -44,11 +54,16 @@ func (c *Code) IsCall(index int) bool {
 // Inputs appends the registers that an instruction reads; for a call, its
 // arguments in order. Resolution does not change them.
 func (c *Code) Inputs(registers []uint16, index int) []uint16 {
-	i, s := &c.Instrs[index], &c.sites[index]
-	for n := range s.arguments {
-		if c.IsCall(index) {
-			registers = append(registers, i.Argument(int(n)))
-		} else {
+	i, s := &c.Instrs[index], c.sites()[index]
+	switch {
+	case i.Op == Profile:
+		return registers
+	case s.reads == readsArguments:
+		for n := range int(c.sites()[index+1].reads) + 1 {
+			registers = append(registers, i.Argument(n))
+		}
+	case s.reads == readsLengths:
+		for n := range i.C {
 			registers = append(registers, i.B+n)
 		}
 	}
@@ -88,7 +103,7 @@ func (c *Code) Handlers(indexes []int, index int) []int {
 		return indexes
 	}
 	for _, h := range c.Method.Code.Handlers {
-		if bci := c.sites[index].bci; h.Start <= bci && bci < h.End {
+		if bci := c.sites()[index].bci; h.Start <= bci && bci < h.End {
 			indexes = append(indexes, c.IndexOf(c.Handler(index, int(h.Start), int(h.End), int(h.Target))))
 		}
 	}
@@ -101,7 +116,7 @@ func (c *Code) Handlers(indexes []int, index int) []int {
 // Locking records no frame, to stay cheap. But a compiler guards a synchronized
 // block with a handler that unlocks, and that names the local with the object.
 func (c *Code) HeldLocks(index int) (registers []uint16) {
-	code, bci := &c.Method.Code, c.sites[index].bci
+	code, bci := &c.Method.Code, c.sites()[index].bci
 	for _, h := range code.Handlers {
 		if h.Start <= bci && bci < h.End {
 			if local, ok := unlockedLocal(code.Bytes, int(h.Target)); ok && local < int(c.Lock) {

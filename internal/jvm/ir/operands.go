@@ -87,18 +87,18 @@ func withConst(i Instr, k int64) Instr {
 func (t *translator) emit(i Instr) { t.emitSafe(i, 0) }
 
 // emitSafe emits an instruction at which the thread may stop, with its map.
-func (t *translator) emitSafe(i Instr, references uint32) {
-	t.out = append(t.out, emitted{Instr: i, site: site{
-		bci: t.here.bci, context: t.here.context, before: references, after: references, reads: i.Op.inputs(),
-	}})
+func (t *translator) emitSafe(i Instr, references refMap) {
+	t.out, t.outSites = append(t.out, Instr{}), append(t.outSites, site{references, t.here.bci, 0, inputsOf[i.Op]})
+	o := &t.out[len(t.out)-1] // to copy i whole would wait for the stores of its fields
+	o.Op, o.A, o.B, o.C, o.X, o.Y = i.Op, i.A, i.B, i.C, i.X, i.Y
 	t.result = -1
 }
 
 // last returns the site of the instruction just emitted.
-func (t *translator) last() *site { return &t.out[len(t.out)-1].site }
+func (t *translator) last() *site { return &t.outSites[len(t.outSites)-1] }
 
 // produce emits an instruction that replaces some operands with its result.
-func (t *translator) produce(i Instr, operands int, s class.Kind, references uint32) {
+func (t *translator) produce(i Instr, operands int, s class.Kind, references refMap) {
 	t.drop(operands)
 	i.A = t.push(s)
 	t.emitSafe(i, references)
@@ -106,7 +106,18 @@ func (t *translator) produce(i Instr, operands int, s class.Kind, references uin
 }
 
 // references returns the map of the locals and operands, and of extra registers.
-func (t *translator) references(extra ...uint16) uint32 {
+func (t *translator) references(extra ...uint16) refMap {
+	if t.mapWords == 1 && len(extra) == 0 {
+		word := t.locals[0]
+		for _, o := range t.stack {
+			if o.kind == class.Reference && !o.constant {
+				word |= 1 << (o.register % 64)
+			}
+		}
+		if word < uint64(inTable) {
+			return refMap(word)
+		}
+	}
 	clear(t.scratch[copy(t.scratch, t.locals):])
 	for _, o := range t.stack {
 		if o.kind == class.Reference && !o.constant {
@@ -116,17 +127,20 @@ func (t *translator) references(extra ...uint16) uint32 {
 	for _, r := range extra {
 		t.scratch.set(int(r), true)
 	}
+	if t.mapWords == 1 && t.scratch[0] < uint64(inTable) {
+		return refMap(t.scratch[0])
+	}
 	const recent = 6 // a few maps take turns
 	for at := len(t.maps) - t.mapWords; at >= max(len(t.maps)-recent*t.mapWords, 0); at -= t.mapWords {
 		if slices.Equal(t.maps[at:][:t.mapWords], t.scratch) {
-			return uint32(at)
+			return inTable | refMap(at)
 		}
 	}
 	if len(t.maps)+t.mapWords > cap(t.maps) {
 		t.maps = slices.Grow(t.maps, cap(t.maps)) // append grows a large slice in small steps
 	}
 	t.maps = append(t.maps, t.scratch...)
-	return uint32(len(t.maps) - t.mapWords)
+	return inTable | refMap(len(t.maps)-t.mapWords)
 }
 
 // release settles the operands that still read a local about to be written.
@@ -168,12 +182,15 @@ func (t *translator) count(slots, skip int) int {
 // duplicate copies the top slots, and inserts the copy below some more.
 func (t *translator) duplicate(slots, below int) {
 	n := t.count(slots, 0)
+	if below == 0 {
+		for range n {
+			t.stack = append(t.stack, t.stack[len(t.stack)-n])
+		}
+		return
+	}
 	start := len(t.stack) - n - t.count(below, n)
 	var copies [2]operand
 	t.stack = slices.Insert(t.stack, start, copies[:copy(copies[:], t.stack[len(t.stack)-n:])]...)
-	if below == 0 {
-		return
-	}
 	// Operands have moved up, so settling from the top overwrites none that is
 	// still to be read; the inserted ones are then read from the top copies.
 	for depth := len(t.stack) - 1; depth >= start; depth-- {

@@ -1,12 +1,10 @@
 package ir
 
 import (
-	"cmp"
 	"container/heap"
 	"math"
 	"slices"
 	"sync"
-	"unsafe"
 
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
@@ -17,18 +15,20 @@ import (
 type blockKey struct{ bci, context uint16 }
 
 func (k blockKey) compare(o blockKey) int {
-	return cmp.Or(cmp.Compare(k.context, o.context), cmp.Compare(k.bci, o.bci))
+	return (int(k.context)-int(o.context))<<16 + int(k.bci) - int(o.bci)
 }
 
 // A block runs from one branch target to the next. On entry, every operand is
 // in its own register.
 type block struct {
 	key      blockKey
+	number   int32        // its place in workspace.reached, which a jump to it has in X until the code is placed
 	locals   bitset       // the references, over all paths seen so far
 	stack    []class.Kind // the same on every path
 	handler  bool
 	queued   bool
-	from, to int // its latest translation, in translator.out
+	falls    bool // it ends with a jump that can go if its target comes next
+	from, to int  // its latest translation, in translator.out
 	position int
 }
 
@@ -44,14 +44,6 @@ func (w *worklist) Pop() any {
 	return last
 }
 
-// An emitted instruction waits for its block to be given a position.
-type emitted struct {
-	Instr
-	site   site
-	target *block
-	falls  bool // a jump that can go if its target comes next
-}
-
 type translator struct {
 	method *class.Method
 	bytes  []byte
@@ -61,63 +53,89 @@ type translator struct {
 	keepsLocals  bool
 	locks        bool // it has a monitorenter or a monitorexit
 	checksLocks  bool
-	leaders      bitset
-	register     []uint16 // of each local
-	lockRegister uint16   // follows those of the locals
-	base         int      // the register of the bottom operand
-	extent       int      // registers used so far
-
-	*workspace
-	work     worklist
-	contexts []subroutine
-	mapWords int
-	scratch  bitset
-	err      error
+	lockRegister uint16 // follows those of the locals
+	base         int    // the register of the bottom operand
+	extent       int    // registers used so far
+	mapWords     int
+	err          error
 
 	// The state within the current block.
 	here        blockKey
-	locals      bitset
 	localsDirty bool // changed since the handlers last saw them
 	result      int  // the index in out of the instruction that made the top operand, or -1
+
+	workspace
 }
 
 // A workspace is what one translation leaves to the next, since it would be most of a start's garbage.
 type workspace struct {
-	blocks  map[blockKey]*block
-	reached []*block // and, past its length, those to use again
-	out     []emitted
-	maps    []uint64
-	stack   []operand // within the current block
+	leaders  bitset
+	register []uint16 // of each local
+	contexts []subroutine
+
+	reached       []*block           // and, past its length, those to use again
+	numbers       []int32            // by bytecode, one more than that of the method's own block there
+	inSubroutines map[blockKey]int32 // likewise
+	work          worklist
+
+	out      []Instr
+	outSites []site
+	maps     []uint64
+	scratch  bitset
+
+	// Within the current block.
+	locals bitset
+	stack  []operand
 }
 
-var workspaces = sync.Pool{New: func() any { return &workspace{blocks: map[blockKey]*block{}} }}
+var translators = sync.Pool{New: func() any { return new(translator) }}
 
-func (w *workspace) recycle() {
-	for _, b := range w.reached { // clear would take as long as the largest method needs
-		delete(w.blocks, b.key)
+func (t *translator) recycle() {
+	w := &t.workspace
+	w.reached, w.work, w.out, w.outSites, w.maps, w.stack = w.reached[:0], w.work[:0], w.out[:0], w.outSites[:0], w.maps[:0], w.stack[:0]
+	w.inSubroutines = nil
+	*t = translator{workspace: *w}
+	translators.Put(t)
+}
+
+// zeroed returns n zeros, in s if they fit.
+func zeroed[S ~[]T, T any](s S, n int) S { return append(s[:0], make(S, n)...) }
+
+func (w *workspace) findBlock(key blockKey) *block {
+	n := w.numbers[key.bci]
+	if key.context != 0 {
+		n = w.inSubroutines[key]
 	}
-	w.reached, w.out, w.maps, w.stack = w.reached[:0], w.out[:0], w.maps[:0], w.stack[:0]
-	workspaces.Put(w)
+	if n == 0 {
+		return nil
+	}
+	return w.reached[n-1]
 }
 
-func (w *workspace) addBlock(key blockKey, locals bitset) *block {
+func (w *workspace) addBlock(key blockKey) *block {
 	n := len(w.reached)
 	if w.reached = slices.Grow(w.reached, 1)[:n+1]; w.reached[n] == nil {
 		w.reached[n] = new(block)
 	}
 	b := w.reached[n]
-	*b, w.blocks[key] = block{key: key, locals: append(b.locals[:0], locals...), stack: b.stack[:0]}, b
+	b.key, b.number, b.handler, b.queued = key, int32(n), false, false
+	b.locals, b.stack = append(b.locals[:0], w.locals...), b.stack[:0]
+	if key.context == 0 {
+		w.numbers[key.bci] = b.number + 1
+	} else if w.inSubroutines == nil {
+		w.inSubroutines = map[blockKey]int32{key: b.number + 1}
+	} else {
+		w.inSubroutines[key] = b.number + 1
+	}
 	return b
 }
 
 // Translate returns the register code of a verified method, placed in space.
 func Translate(m *class.Method, space *class.Space, hooks Hooks) (*Code, error) {
-	t := &translator{
-		method: m, bytes: m.Code.Bytes, pool: &m.Version.File.Pool,
-		workspace: workspaces.Get().(*workspace), contexts: make([]subroutine, 1),
-	}
+	t := translators.Get().(*translator)
 	defer t.recycle()
-	t.out = slices.Grow(t.out, len(t.bytes)/2)
+	t.method, t.bytes, t.pool = m, m.Code.Bytes, &m.Version.File.Pool
+	t.contexts, t.numbers = zeroed(t.contexts, 1), zeroed(t.numbers, len(t.bytes)+1)
 	t.assignRegisters()
 	t.base = int(t.lockRegister)
 	synchronized := m.Flags.Has(classfile.Synchronized)
@@ -131,12 +149,12 @@ func Translate(m *class.Method, space *class.Space, hooks Hooks) (*Code, error) 
 	}
 	// A call's arguments lie twice in the frame: as operands, and in the callee's registers.
 	t.mapWords = (t.base + 2*(int(m.Code.MaxStack)+spareOperands) + HeaderRegisters + 63) / 64
-	t.scratch, t.extent = make(bitset, t.mapWords), t.base
+	t.scratch, t.extent = zeroed(t.scratch, t.mapWords), t.base
 	if err := t.findLeaders(); err != nil {
 		return nil, err
 	}
 	t.checksLocks = t.locks && !locksInPairs(&m.Code, t.pool)
-	t.locals = newBitset(t.base)
+	t.locals = zeroed(t.locals, t.base/64+1)
 	for i, kind := range m.Traits().Params {
 		t.locals.set(i, kind == class.Reference)
 	}
@@ -165,9 +183,23 @@ func (t *translator) fail(problem string) {
 	t.err = class.Errorf("InternalError", "method '%s' %s", t.method, problem)
 }
 
+// plainLengths has the length of each instruction that neither jumps nor locks, if its opcode tells that.
+var plainLengths = func() (table [256]uint8) {
+	for op := range bytecode.GotoW {
+		if !op.IsBranch() && op != bytecode.Monitorenter && op != bytecode.Monitorexit {
+			table[op] = uint8(op.Length())
+		}
+	}
+	return table
+}()
+
 func (t *translator) findLeaders() error {
-	t.leaders = newBitset(len(t.bytes) + 1)
-	for bci := 0; bci < len(t.bytes); {
+	t.leaders = zeroed(t.leaders, len(t.bytes)/64+1)
+	for code, bci := t.bytes, 0; bci < len(code); {
+		if n := int(plainLengths[code[bci]]); n != 0 && bci+n <= len(code) {
+			bci += n
+			continue
+		}
 		in, err := bytecode.Decode(t.bytes, bci)
 		if err != nil {
 			return class.Errorf("VerifyError", "%v in '%s'", err, t.method)
@@ -199,7 +231,7 @@ const manyLocals = 1 << 15
 // each; the second slots of long and double parameters come after them.
 func (t *translator) assignRegisters() {
 	params := t.method.Traits().Params
-	t.register = make([]uint16, t.method.Code.MaxLocals)
+	t.register = zeroed(t.register, int(t.method.Code.MaxLocals))
 	slot, next := 0, uint16(len(params))
 	for i, kind := range params {
 		t.register[slot] = uint16(i)
@@ -255,9 +287,9 @@ func (t *translator) blockAt(key blockKey) *block {
 }
 
 func (t *translator) reach(key blockKey) (b *block, known bool) {
-	b, known = t.blocks[key]
-	if !known {
-		b = t.addBlock(key, t.locals)
+	b = t.findBlock(key)
+	if known = b != nil; !known {
+		b = t.addBlock(key)
 	}
 	if (!known || b.locals.intersect(t.locals)) && !b.queued {
 		b.queued = true
@@ -277,19 +309,19 @@ func (t *translator) reachHandlers() {
 }
 
 func (t *translator) translateBlock(b *block) {
-	b.queued, b.from = false, len(t.out)
+	b.queued, b.falls, b.from = false, false, len(t.out)
 	t.here, t.stack, t.localsDirty, t.result = b.key, t.stack[:0], true, -1
 	copy(t.locals, b.locals)
 	for _, s := range b.stack {
 		t.push(s)
 	}
-	for t.err == nil {
+	for handlers := len(t.method.Code.Handlers) > 0; t.err == nil; {
 		in, err := bytecode.Decode(t.bytes, int(t.here.bci))
 		if err != nil {
 			t.fail("runs past its end")
 			break
 		}
-		if t.localsDirty {
+		if t.localsDirty && handlers {
 			t.reachHandlers()
 		}
 		next := t.translate(in)
@@ -298,7 +330,7 @@ func (t *translator) translateBlock(b *block) {
 		}
 		if t.leaders.has(next) {
 			t.jump(next)
-			t.out[len(t.out)-1].falls = true
+			b.falls = true
 			break
 		}
 		t.here.bci = uint16(next)
@@ -306,66 +338,15 @@ func (t *translator) translateBlock(b *block) {
 	b.to = len(t.out)
 }
 
-// place lays the blocks out in bytecode order, in mapped memory. Each handler
-// gets a Catch at the end, which names the exception's register and jumps.
-func (t *translator) place(space *class.Space, prologue int) (*Code, error) {
-	blocks := t.reached
-	slices.SortFunc(blocks, func(a, b *block) int { return a.key.compare(b.key) })
-	code := &Code{
-		Method: t.method, FrameBytes: uintptr(t.extent) * 8, Lock: t.lockRegister, Locked: prologue, ChecksLocks: t.checksLocks,
-		SetsSites: t.sites != nil, SavedSite: t.savedSiteRegister(), KeepsLocals: t.keepsLocals,
-		maps: slices.Clone(t.maps), mapWords: t.mapWords, contexts: t.contexts,
-	}
-	size := prologue
-	for i, b := range blocks {
-		if last := &t.out[b.to-1]; last.falls && i+1 < len(blocks) && last.target == blocks[i+1] {
-			b.to--
-		}
-		b.position = size
-		size += b.to - b.from
-	}
-	catches := len(t.out)
-	for _, b := range blocks {
-		if b.handler {
-			if code.handlers == nil {
-				code.handlers = map[blockKey]int{}
-			}
-			code.handlers[b.key] = size
-			size++
-			t.out = append(t.out, emitted{Instr: Instr{Op: Catch, A: uint16(t.base)}, site: site{result: class.Reference}, target: b})
-		}
-	}
-	var err error
-	if code.Start, err = space.Allocate(t.method.Class, uintptr(size)*InstrSize); err != nil {
-		return nil, err
-	}
-	code.Instrs, code.sites = unsafe.Slice((*Instr)(space.At(code.Start)), size)[:0], make([]site, 0, size)
-	code.add(t.out[:prologue])
-	for _, b := range blocks {
-		code.add(t.out[b.from:b.to])
-	}
-	code.add(t.out[catches:])
-	return code, nil
-}
-
-func (c *Code) add(instructions []emitted) {
-	for _, e := range instructions {
-		if e.target != nil {
-			e.X = int32(e.target.position-len(c.Instrs)) * int32(InstrSize)
-		}
-		c.Instrs, c.sites = append(c.Instrs, e.Instr), append(c.sites, e.site)
-	}
-}
-
 type bitset []uint64
 
 func newBitset(n int) bitset { return make(bitset, (n+63)/64) }
 
-func (s bitset) has(i int) bool { return s[i/64]>>(i%64)&1 != 0 }
+func (s bitset) has(i int) bool { return s[i>>6]>>(i&63)&1 != 0 }
 
 func (s bitset) set(i int, on bool) {
-	if s[i/64] &^= 1 << (i % 64); on {
-		s[i/64] |= 1 << (i % 64)
+	if s[i>>6] &^= 1 << (i & 63); on {
+		s[i>>6] |= 1 << (i & 63)
 	}
 }
 
