@@ -70,9 +70,10 @@ type Class struct {
 	ancestors  []*Class // every superinterface
 	refOffsets []uint32
 	layout     layout
-	serial     uint32         // never reused; the methods' selectors follow it
-	library    []libraryField // those of its own fields that package library declares
-	byName     map[memberKey]*Method
+	serial     uint32                // never reused; the methods' selectors follow it
+	library    []libraryField        // those of its own fields that package library declares
+	byName     map[memberKey]*Method // if they are many
+	prints     []byte                // the fingerprint of each method, and then of each field
 	footprint  Footprint
 	replaced   []*Version
 	reflected  *reflectedPool // once it has been redefined

@@ -1,6 +1,7 @@
 package class
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -13,10 +14,10 @@ import (
 type Field struct {
 	*classfile.Field
 	Class    *Class
-	Index    int // in Class.Fields
-	Kind     Kind
+	Index    int     // in Class.Fields
 	Offset   uintptr // in the instance, or in the Class object if static
-	Injected bool    // added by the VM, and so invisible to reflection
+	Kind     Kind
+	Injected bool // added by the VM, and so invisible to reflection
 }
 
 // IsStatic reports whether the field lives in the Class object.
@@ -47,6 +48,8 @@ type Traits struct {
 	ChangesThread           bool // Thread.currentThread may change while it runs
 	LambdaForm              bool // part of the plumbing of a method handle
 	Intrinsic               intrinsic.ID
+
+	few [6]Kind // holds Params, unless they are more
 }
 
 // IsStatic reports whether the method has no receiver.
@@ -88,8 +91,8 @@ func (m *Method) Traits() *Traits {
 		return t
 	}
 	t := &Traits{Hidden: m.Class.Hidden}
-	if !m.IsStatic() {
-		t.Params = append(make([]Kind, 0, 8), Reference)
+	if t.Params = t.few[:0]; !m.IsStatic() {
+		t.Params = append(t.Params, Reference)
 	}
 	t.Params, t.Result = AppendKinds(t.Params, m.Descriptor)
 	if m.Class.Loader.IsBoot() && !m.Edited {
@@ -123,12 +126,31 @@ func Describe(name, descriptor string) string {
 	return classfile.JavaName(result) + " " + name + "(" + strings.Join(params, ", ") + ")"
 }
 
+// fingerprint tells most members apart at a fixed cost, so that a search reads little but one byte of each.
+func fingerprint(name, descriptor string) byte {
+	n := len(name)
+	if n == 0 {
+		return 0
+	}
+	mix := uint32(name[n/2]) | uint32(name[n-1])<<7 | uint32(n)<<14 ^ uint32(len(descriptor))<<20
+	return byte(mix * 0x9e3779b1 >> 24)
+}
+
+// nextPrint returns the index of the first fingerprint from i on that is the given one, or -1.
+func nextPrint(prints []byte, i int, wanted byte) int {
+	if n := bytes.IndexByte(prints[i:], wanted); n >= 0 {
+		return i + n
+	}
+	return -1
+}
+
 // DeclaredMethod returns the method that c itself declares, or nil.
 func (c *Class) DeclaredMethod(name, descriptor string) *Method {
 	if c.byName != nil {
 		return c.byName[memberKey{name, descriptor}]
 	}
-	for i := range c.Methods {
+	prints, wanted := c.prints[:len(c.Methods)], fingerprint(name, descriptor)
+	for i := nextPrint(prints, 0, wanted); i >= 0; i = nextPrint(prints, i+1, wanted) {
 		if m := &c.Methods[i]; m.Name == name && m.Descriptor == descriptor {
 			return m
 		}
@@ -168,8 +190,9 @@ func (c *Class) FindField(name, descriptor string) *Field {
 }
 
 func (c *Class) declaredField(name, descriptor string) *Field {
-	for i := range c.Fields {
-		if f := &c.Fields[i]; f.Name == name && f.Descriptor == descriptor && !f.Injected {
+	prints, wanted := c.prints[len(c.Methods):], fingerprint(name, descriptor) // an injected field has none
+	for i := nextPrint(prints, 0, wanted); i >= 0; i = nextPrint(prints, i+1, wanted) {
+		if f := &c.Fields[i]; f.Name == name && f.Descriptor == descriptor {
 			return f
 		}
 	}

@@ -177,6 +177,13 @@ func (c *Class) addMembers() {
 		m := &c.Methods[i]
 		m.Method, m.Class, m.Version, m.Index = &c.File.Methods[i], c, c.Current, i
 	}
+	c.prints = make([]byte, 0, len(c.Methods)+len(c.File.Fields))
+	for i := range c.File.Methods {
+		c.prints = append(c.prints, fingerprint(c.File.Methods[i].Name, c.File.Methods[i].Descriptor))
+	}
+	for i := range c.File.Fields {
+		c.prints = append(c.prints, fingerprint(c.File.Fields[i].Name, c.File.Fields[i].Descriptor))
+	}
 	c.indexMethods()
 }
 

@@ -102,6 +102,7 @@ func NewSpace(metaspace uint64) (*Space, error) {
 		return nil, err
 	}
 	s := &Space{region: region, next: Address(size / recordShare), free: map[Address][]Address{}}
+	region.PreferHugePages(uintptr(s.next), size-uintptr(s.next))           // even a boot fills most of one
 	if s.blocksEnd = uintptr(s.next); !s.reach(&s.recordsEnd, RecordSize) { // the empty table and entry lie at 0
 		return nil, errors.Join(s.full(), region.Close())
 	}

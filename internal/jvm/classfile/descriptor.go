@@ -104,22 +104,36 @@ func ValidClassName(name string) bool {
 	return validBinaryName(name)
 }
 
-func validBinaryName(name string) bool {
-	previous := byte('/')
+// The kinds of byte that some names may not have.
+const (
+	punctuation = 1 << iota
+	slash
+	angle
+)
+
+var special = [256]uint8{'.': punctuation, ';': punctuation, '[': punctuation, '/': slash, '<': angle, '>': angle}
+
+func specialIn(name string) (kinds uint8) {
 	for i := range len(name) {
-		c := name[i]
-		if c == '.' || c == ';' || c == '[' || c == '/' && previous == '/' {
-			return false
-		}
-		previous = c
+		kinds |= special[name[i]]
 	}
-	return previous != '/'
+	return kinds
 }
 
-func validFieldName(name string) bool { return name != "" && !strings.ContainsAny(name, ".;[/") }
+func validBinaryName(name string) bool {
+	var bad uint8
+	previous := uint8(slash)
+	for i := range len(name) {
+		kind := special[name[i]]
+		bad, previous = bad|kind&(punctuation|previous&slash), kind
+	}
+	return bad == 0 && previous != slash
+}
+
+func validFieldName(name string) bool { return name != "" && specialIn(name)&^angle == 0 }
 
 func validMethodName(name string) bool {
-	return name == "<init>" || name == "<clinit>" || name != "" && !strings.ContainsAny(name, ".;[/<>")
+	return name == "<init>" || name == "<clinit>" || name != "" && specialIn(name) == 0
 }
 
 func validFieldDescriptor(descriptor string) bool {

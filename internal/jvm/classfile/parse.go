@@ -34,9 +34,10 @@ type parser struct {
 	pool *Pool
 	err  *Error
 
-	moduleTag  Tag // a Module or Package entry: an error, but the flags have a better one
-	bootstraps int // how many bootstrap methods the pool needs
-	locals     map[LocalVariable]localTables
+	moduleTag  Tag       // a Module or Package entry: an error, but the flags have a better one
+	bootstraps int       // how many bootstrap methods the pool needs
+	checked    []textUse // by pool index
+	locals     localRows
 }
 
 // Parse reads a class file. The result aliases data. Any error is an *Error.
@@ -112,7 +113,18 @@ func (p *parser) expect(i uint16, tag Tag, complaint string) uint16 {
 	return i
 }
 
-func (p *parser) utf8(complaint string) string { return p.pool.Utf8(p.index(TagUtf8, complaint)) }
+func (p *parser) utf8(complaint string) string {
+	_, text := p.indexedUtf8(complaint)
+	return text
+}
+
+func (p *parser) indexedUtf8(complaint string) (index uint16, text string) {
+	index = p.u16()
+	if text = p.pool.Utf8(index); text == "" {
+		p.expect(index, TagUtf8, complaint)
+	}
+	return index, text
+}
 
 func (p *parser) header() {
 	if p.left() < 8 {

@@ -147,9 +147,10 @@ func (p *parser) record() {
 	rows := make([]Component, p.count(6))
 	for i := 0; i < len(rows) && !p.short; i++ {
 		c := &rows[i]
-		c.Name = p.utf8("Invalid constant pool index %d for name in Record attribute")
-		c.Descriptor = p.utf8("Invalid constant pool index %d for descriptor in Record attribute")
-		p.checkMember(fieldKind, c.Name, c.Descriptor)
+		var name, descriptor uint16
+		name, c.Name = p.indexedUtf8("Invalid constant pool index %d for name in Record attribute")
+		descriptor, c.Descriptor = p.indexedUtf8("Invalid constant pool index %d for descriptor in Record attribute")
+		p.checkMember(fieldKind, name, descriptor)
 		var seen attributeSet
 		var g generics
 		for range p.count(attributeSize) {

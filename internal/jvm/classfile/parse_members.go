@@ -97,9 +97,10 @@ func (p *parser) fields() {
 
 func (p *parser) field(f *Field, seen *attributeSet) {
 	f.Flags = p.fieldFlags()
-	f.Name = p.utf8("Invalid constant pool index %d for field name")
-	f.Descriptor = p.utf8("Invalid constant pool index %d for field signature")
-	p.checkMember(fieldKind, f.Name, f.Descriptor)
+	var name, descriptor uint16
+	name, f.Name = p.indexedUtf8("Invalid constant pool index %d for field name")
+	descriptor, f.Descriptor = p.indexedUtf8("Invalid constant pool index %d for field signature")
+	p.checkMember(fieldKind, name, descriptor)
 	var g generics
 	for range p.count(attributeSize) {
 		name, length := p.attribute("Invalid field attribute index %d")
@@ -161,10 +162,11 @@ func (p *parser) methods() {
 
 func (p *parser) method(m *Method, seen *attributeSet) {
 	flags := Flags(p.u16())
-	m.Name = p.utf8("Illegal constant pool index %d for method name")
-	m.Descriptor = p.utf8("Illegal constant pool index %d for method signature")
+	var name, descriptor uint16
+	name, m.Name = p.indexedUtf8("Illegal constant pool index %d for method name")
+	descriptor, m.Descriptor = p.indexedUtf8("Illegal constant pool index %d for method signature")
 	m.Flags = p.methodFlags(m.Name, flags)
-	p.checkMember(methodKind, m.Name, m.Descriptor)
+	p.checkMember(methodKind, name, descriptor)
 	m.Code.pool, m.attributes = p.pool, uint32(p.pos)
 	var g generics
 	for range p.count(attributeSize) {
@@ -259,7 +261,7 @@ func (p *parser) handler(codeLength int) Handler {
 
 func (p *parser) codeAttributes(c *Code) {
 	var seen attributeSet
-	p.locals = nil
+	p.locals = localRows{rows: p.locals.rows[:0]}
 	for range p.count(attributeSize) {
 		name, length := p.attribute("Invalid code attribute name index %d")
 		end := p.pos + length
@@ -287,65 +289,5 @@ func (p *parser) lineNumbers(c *Code, length int) {
 		if start := p.u32() >> 16; int(start) >= len(c.Bytes) {
 			p.fail("Invalid pc in LineNumberTable")
 		}
-	}
-}
-
-// localTables says which of a method's two tables of variables have a row.
-type localTables uint8
-
-const (
-	inVariableTable localTables = 1 << iota
-	inTypeTable
-)
-
-func (p *parser) localVariables(c *Code, attribute string, length int, table localTables) {
-	n := int(p.u16())
-	if length != 2+n*localVariableSize {
-		p.fail("%s has wrong length", attribute)
-	}
-	if p.locals == nil {
-		p.locals = make(map[LocalVariable]localTables)
-	}
-	for ; n > 0 && !p.short; n-- {
-		v := p.localVariable()
-		name, slots := p.pool.Utf8(v.Name), 1
-		switch {
-		case int(v.Start) >= len(c.Bytes):
-			p.fail("Invalid start_pc %d in %s", v.Start, attribute)
-		case int(v.Start)+int(v.Length) > len(c.Bytes):
-			p.fail("Invalid length %d in %s", v.Length, attribute)
-		case p.pool.Tag(v.Name) != TagUtf8:
-			p.fail("Name index %d in %s has bad constant type", v.Name, attribute)
-		case p.pool.Tag(v.Descriptor) != TagUtf8:
-			p.fail("Signature index %d in %s has bad constant type", v.Descriptor, attribute)
-		}
-		p.checkName(fieldKind, name)
-		if descriptor := p.pool.Utf8(v.Descriptor); table == inVariableTable {
-			p.checkDescriptor(fieldKind, name, descriptor)
-			slots = Slots(descriptor)
-		}
-		if int(v.Slot)+slots > int(c.MaxLocals) {
-			p.fail("Invalid index %d in %s", v.Slot, attribute)
-		}
-		v.Descriptor = 0 // the two tables differ in this alone
-		if p.locals[v]&table != 0 && p.file.Major >= Java5 {
-			p.fail("Duplicated %s attribute entry for '%s'", attribute, name)
-		}
-		p.locals[v] |= table
-	}
-}
-
-// matchLocalTypes checks that each generic type belongs to a variable, if the method lists any.
-func (p *parser) matchLocalTypes() {
-	listed, orphan := false, uint16(0)
-	for v, tables := range p.locals {
-		if tables == inTypeTable {
-			orphan = max(orphan, v.Name) // the same one whatever the map's order
-		} else {
-			listed = true
-		}
-	}
-	if listed && orphan != 0 {
-		p.failf("LVTT entry for '%s' in class file %s does not match any LVT entry", p.pool.Utf8(orphan), p.name())
 	}
 }

@@ -10,45 +10,78 @@ func (p *parser) constants() {
 	if n == 0 {
 		p.fail("Illegal constant pool size %d", n)
 	}
-	offsets := make([]uint32, n)
-	p.pool.offsets = offsets
-	for i := 1; i < n; i++ {
-		tag := Tag(p.u8())
-		start := p.pos
-		if tag == TagUtf8 {
-			p.bytes(int(p.u16()))
-		} else {
-			p.checkTag(tag)
-			p.bytes(tag.Size())
-		}
-		if p.short {
-			return
-		}
-		offsets[i] = uint32(start)
-		switch tag {
-		case TagUtf8:
-			if !p.Trusted && !validUTF8(p.pool.Utf8(uint16(i)), p.file.Major < Java4) {
-				p.fail("Illegal UTF8 string in constant pool")
-			}
-		case TagLong, TagDouble:
-			if i++; i == n {
-				p.fail("Invalid constant pool entry %d", i-1)
-			}
-		case TagDynamic, TagInvokeDynamic:
-			p.bootstraps = max(p.bootstraps, int(p.pool.operand(uint16(i), 0))+1)
+	p.pool.offsets = make([]uint32, n)
+	for i := 1; i < n && !p.short; i++ {
+		if i = p.plainConstants(i); i < n {
+			i = p.constant(i)
 		}
 	}
-	if p.Trusted || p.moduleTag != 0 {
+	if p.Trusted {
+		return
+	}
+	p.checked = make([]textUse, n)
+	if p.short || p.moduleTag != 0 {
 		return
 	}
 	for i := 1; i < n && p.err == nil; i++ {
 		p.checkLinks(uint16(i))
 	}
-	// Many entries can share one long string, so each is checked once for each use.
-	checked := make([]textUse, n)
 	for i := 1; i < n && p.err == nil; i++ {
-		p.checkTexts(uint16(i), checked)
+		p.checkTexts(uint16(i))
 	}
+}
+
+// plainSizes has the size of each entry that every version allows and that only takes its place.
+var plainSizes = [256]uint8{
+	TagInteger: 5, TagFloat: 5, TagClass: 3, TagString: 3, TagFieldref: 5, TagMethodref: 5, TagInterfaceMethodref: 5, TagNameAndType: 5,
+}
+
+// plainConstants passes over such entries and sound texts, from entry i on, and returns the first other.
+func (p *parser) plainConstants(i int) int {
+	data, offsets, pos := p.data, p.pool.offsets, p.pos
+	for ; i < len(offsets) && pos+3 <= len(data); i++ {
+		end := pos + int(plainSizes[data[pos]])
+		if Tag(data[pos]) == TagUtf8 {
+			if end = pos + 3 + int(u16(data[pos+1:])); end <= len(data) && !p.Trusted && !isASCII(data[pos+3:end]) {
+				break
+			}
+		}
+		if end == pos || end > len(data) {
+			break
+		}
+		offsets[i], pos = uint32(pos+1), end
+	}
+	p.pos = pos
+	return i
+}
+
+// constant reads entry i, and returns the last index that it takes.
+func (p *parser) constant(i int) int {
+	tag := Tag(p.u8())
+	start := p.pos
+	if tag == TagUtf8 {
+		p.bytes(int(p.u16()))
+	} else {
+		p.checkTag(tag)
+		p.bytes(tag.Size())
+	}
+	if p.short {
+		return i
+	}
+	p.pool.offsets[i] = uint32(start)
+	switch tag {
+	case TagUtf8:
+		if !p.Trusted && !validUTF8(p.pool.Utf8(uint16(i)), p.file.Major < Java4) {
+			p.fail("Illegal UTF8 string in constant pool")
+		}
+	case TagLong, TagDouble:
+		if i++; i == p.pool.Len() {
+			p.fail("Invalid constant pool entry %d", i-1)
+		}
+	case TagDynamic, TagInvokeDynamic:
+		p.bootstraps = max(p.bootstraps, int(p.pool.operand(uint16(i), 0))+1)
+	}
+	return i
 }
 
 func (p *parser) checkTag(tag Tag) {
@@ -110,19 +143,25 @@ const (
 	asClassName textUse = 1 << iota
 	asFieldName
 	asMethodName
-	asDescriptor
+	asFieldDescriptor
+	asMethodDescriptor
 )
 
-// checkTexts checks the names and descriptors that entry i uses.
-func (p *parser) checkTexts(i uint16, checked []textUse) {
-	first := func(text uint16, use textUse) bool {
-		old := checked[text]
-		checked[text] |= use
-		return old&use == 0
+// first notes a use of a Utf8 entry, and reports whether it is the first of its kind.
+// Many entries and members can share one long string, so each is checked once for each use.
+func (p *parser) first(text uint16, use textUse) bool {
+	if int(text) >= len(p.checked) || p.checked[text]&use != 0 {
+		return false // a bad index has been refused
 	}
+	p.checked[text] |= use
+	return true
+}
+
+// checkTexts checks the names and descriptors that entry i uses.
+func (p *parser) checkTexts(i uint16) {
 	switch pool := p.pool; pool.Tag(i) {
 	case TagClass:
-		if name := pool.ClassName(i); first(pool.operand(i, 0), asClassName) && !ValidClassName(name) {
+		if name := pool.ClassName(i); p.first(pool.operand(i, 0), asClassName) && !ValidClassName(name) {
 			if strings.HasPrefix(name, "[") {
 				p.checkTypesIn(name)
 			}
@@ -134,28 +173,23 @@ func (p *parser) checkTexts(i uint16, checked []textUse) {
 			p.failf("Illegal zero length constant pool entry at %d in class %s", i, p.name())
 			return
 		}
-		kind, use := fieldKind, asFieldName
+		kind := fieldKind
 		if descriptor[0] == '(' {
-			kind, use = methodKind, asMethodName
+			kind = methodKind
 		}
-		if first(pool.operand(i, 0), use) {
-			p.checkName(kind, name)
-		}
-		if first(pool.operand(i, 2), asDescriptor) || name[0] == '<' {
-			p.checkDescriptor(kind, name, descriptor)
-		}
+		p.checkMember(kind, pool.operand(i, 0), pool.operand(i, 2))
 	case TagFieldref, TagDynamic:
 		p.checkKind(fieldKind, pool.operand(i, 2))
 	case TagMethodref:
 		p.checkKind(methodKind, pool.operand(i, 2))
-		if _, name, _ := pool.Member(i); strings.HasPrefix(name, "<") && name != "<init>" {
-			p.fail("Bad method name at constant pool index %d", pool.operand(pool.operand(i, 2), 0))
+		if index := pool.operand(pool.operand(i, 2), 0); strings.HasPrefix(pool.Utf8(index), "<") && pool.Utf8(index) != "<init>" {
+			p.fail("Bad method name at constant pool index %d", index)
 		}
 	case TagInterfaceMethodref, TagInvokeDynamic:
 		p.checkKind(methodKind, pool.operand(i, 2))
 	case TagMethodType:
-		if descriptor := pool.MethodType(i); !strings.HasPrefix(descriptor, "(") || first(pool.operand(i, 0), asDescriptor) {
-			p.checkDescriptor(methodKind, "", descriptor)
+		if p.first(pool.operand(i, 0), asMethodDescriptor) {
+			p.checkDescriptor(methodKind, "", pool.MethodType(i))
 		}
 	case TagMethodHandle:
 		p.checkHandleName(i)
@@ -165,7 +199,8 @@ func (p *parser) checkTexts(i uint16, checked []textUse) {
 
 // checkKind checks that a NameAndType entry describes the right kind of member.
 func (p *parser) checkKind(kind memberKind, nameAndType uint16) {
-	if name, descriptor := p.pool.NameAndType(nameAndType); strings.HasPrefix(descriptor, "(") != (kind == methodKind) {
+	if descriptor := p.pool.Utf8(p.pool.operand(nameAndType, 2)); strings.HasPrefix(descriptor, "(") != (kind == methodKind) {
+		name, _ := p.pool.NameAndType(nameAndType)
 		p.checkDescriptor(kind, name, descriptor)
 	}
 }
@@ -182,16 +217,28 @@ func (p *parser) checkHandleName(i uint16) {
 	}
 }
 
-type memberKind string
+// A memberKind is the use of a member's name.
+type memberKind textUse
 
 const (
-	fieldKind  memberKind = "Field"
-	methodKind memberKind = "Method"
+	fieldKind  = memberKind(asFieldName)
+	methodKind = memberKind(asMethodName)
 )
 
-func (p *parser) checkName(kind memberKind, name string) {
+func (k memberKind) String() string {
+	if k == fieldKind {
+		return "Field"
+	}
+	return "Method"
+}
+
+func (p *parser) checkName(kind memberKind, index uint16) {
+	if !p.first(index, textUse(kind)) {
+		return
+	}
+	name := p.pool.Utf8(index)
 	if kind == fieldKind && !validFieldName(name) || kind == methodKind && !validMethodName(name) {
-		p.failf(`Illegal %s name "%s" in class %s`, strings.ToLower(string(kind)), name, p.name())
+		p.failf(`Illegal %s name "%s" in class %s`, strings.ToLower(kind.String()), name, p.name())
 	}
 }
 
@@ -227,10 +274,17 @@ func (p *parser) checkTypesIn(descriptor string) {
 	}
 }
 
-// checkMember checks a declared name and descriptor.
-func (p *parser) checkMember(kind memberKind, name, descriptor string) {
-	if !p.Trusted {
-		p.checkName(kind, name)
-		p.checkDescriptor(kind, name, descriptor)
+// checkMember checks a name and a descriptor.
+func (p *parser) checkMember(kind memberKind, name, descriptor uint16) {
+	if p.Trusted {
+		return
+	}
+	p.checkName(kind, name)
+	use := asFieldDescriptor
+	if kind == methodKind {
+		use = asMethodDescriptor
+	}
+	if p.first(descriptor, use) || kind == methodKind && strings.HasPrefix(p.pool.Utf8(name), "<") {
+		p.checkDescriptor(kind, p.pool.Utf8(name), p.pool.Utf8(descriptor))
 	}
 }

@@ -61,3 +61,29 @@ func TestModifiedUTF8(t *testing.T) {
 		t.Error("some unit does not survive a round trip")
 	}
 }
+
+func TestASCIIAtEveryLengthAndPlace(t *testing.T) {
+	for length := 1; length < 20; length++ {
+		for at := range length {
+			for b, want := range map[byte]bool{0: false, 1: true, 0x7f: true, 0x80: false, 0x81: false, 0xff: false} {
+				text := []byte(strings.Repeat("a", length))
+				if text[at] = b; isASCII(text) != want {
+					t.Errorf("isASCII(%q) = %v", text, !want)
+				}
+			}
+		}
+	}
+}
+
+func TestLocalRowsAreFoundHoweverMany(t *testing.T) {
+	var l localRows
+	for pass, want := range []localTables{0, inTypeTable} {
+		for slot := range uint16(200) {
+			tables := l.tablesOf(LocalVariable{Slot: slot, Descriptor: uint16(pass)})
+			if *tables != want {
+				t.Fatalf("in pass %d, slot %d has the tables %d", pass, slot, *tables)
+			}
+			*tables = inTypeTable
+		}
+	}
+}

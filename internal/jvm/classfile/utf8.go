@@ -1,6 +1,7 @@
 package classfile
 
 import (
+	"encoding/binary"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -60,6 +61,23 @@ func EncodeUTF16(units []uint16) string {
 		}
 	}
 	return string(out)
+}
+
+// isASCII reports whether every byte is from 1 to 127.
+func isASCII(text []byte) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	var bad uint64 // a byte outside the range sets a high bit, by itself or less one
+	if len(text) < 8 {
+		for _, b := range text {
+			bad |= uint64(b | (b - 1))
+		}
+		return bad&highs == 0
+	}
+	for i := 0; i < len(text); i += 8 {
+		word := binary.LittleEndian.Uint64(text[min(i, len(text)-8):])
+		bad |= word | (word - ones)
+	}
+	return bad&highs == 0
 }
 
 // validUTF8 checks modified UTF-8. Early compilers wrote encodings longer than they need be.

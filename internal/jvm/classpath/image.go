@@ -16,6 +16,7 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+	"unsafe"
 
 	"github.com/tenure/tenure/internal/platform/files"
 )
@@ -150,6 +151,12 @@ func (m *Image) Close() error {
 
 // Bytes is the whole image, read-only, or nil if it is not mapped.
 func (m *Image) Bytes() []byte { return m.whole }
+
+// Holds reports whether some bytes lie in the mapped image, and so stay as they are until it is closed.
+func (m *Image) Holds(data []byte) bool {
+	offset := uintptr(unsafe.Pointer(unsafe.SliceData(data))) - uintptr(unsafe.Pointer(unsafe.SliceData(m.whole)))
+	return offset < uintptr(len(m.whole)) && len(data) <= len(m.whole)-int(offset)
+}
 
 // Find returns a module's resource, such as java/lang/Object.class of
 // java.base. The bytes are read-only.

@@ -190,8 +190,7 @@ func (s *step) resolveCall(f vm.Frame, index uint16, code bytecode.Op) error {
 	if code == bytecode.Invokespecial && caller.IsInterface() && !m.IsConstructor() {
 		return s.quickenVirtual(caller.Class, m, true)
 	}
-	classIndex, _, _ := caller.File.Pool.Member(index)
-	named, err := s.t.Linking.ResolveClass(caller, classIndex)
+	named, err := s.t.Linking.ResolveClass(caller, caller.File.Pool.Owner(index))
 	switch op := instructionFor(m); {
 	case err != nil:
 		return err

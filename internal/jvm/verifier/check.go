@@ -31,9 +31,12 @@ func (v *verifier) check() {
 			v.fail(fmt.Sprintf("Bad instruction: %02x", v.code[v.bci]), "")
 		}
 		v.checkOperands(&in)
-		v.visitHandlers()
-		v.step(&in)
-		v.eachTarget(&in, func(target int) { v.checkJump(target, false) })
+		if len(v.catches) > 0 {
+			v.visitHandlers()
+		}
+		if v.step(&in); in.Op.IsBranch() {
+			v.eachTarget(&in, func(target int) { v.checkJump(target, false) })
+		}
 		v.bci, reachable = in.Next, in.Op.FallsThrough()
 	}
 	if reachable {

@@ -13,11 +13,21 @@ type member struct {
 	owner            vtype
 	name, descriptor string
 	signature
+	open bool // it is known not to be protected by a superclass in another package
 }
 
-func (v *verifier) memberAt(index int) member {
-	class, name, descriptor := v.pool.Member(uint16(index))
-	return member{v.classAt(class), name, descriptor, v.signatureAt(index, descriptor)}
+// memberAt takes the index of a member, or of a call site, which has no owner.
+func (v *verifier) memberAt(index int) *member {
+	if v.resolved[index] == 0 {
+		v.members = append(v.members, member{})
+		m := &v.members[len(v.members)-1]
+		m.name, m.descriptor = v.pool.NameAndType(v.pool.NameAndTypeIndex(uint16(index)))
+		if class := v.pool.Owner(uint16(index)); class != 0 {
+			m.owner = v.classAt(class)
+		}
+		m.signature, v.resolved[index] = v.signatureAt(index), vtype(len(v.members))
+	}
+	return &v.members[v.resolved[index]-1]
 }
 
 // declaredIn finds the member among those that a class itself declares.
@@ -49,7 +59,7 @@ func (v *verifier) accessField(in *bytecode.Instruction) {
 	case bytecode.Putstatic:
 		v.pop(m.result)
 	case bytecode.Getfield:
-		v.checkProtected(&m, v.pop(m.owner), "data in getfield")
+		v.checkProtected(m, v.pop(m.owner), "data in getfield")
 		v.push(m.result)
 	default:
 		v.pop(m.result)
@@ -64,18 +74,12 @@ func (v *verifier) accessField(in *bytecode.Instruction) {
 			v.failInFrame(v.wording(badOperand+" in putfield", "Incompatible type for getting or setting field"),
 				notAssignable(v.taken(target), v.inPool(m.owner, in.Index)))
 		}
-		v.checkProtected(&m, target, "data in putfield")
+		v.checkProtected(m, target, "data in putfield")
 	}
 }
 
 func (v *verifier) invoke(in *bytecode.Instruction) {
-	var m member
-	if in.Op == bytecode.Invokedynamic {
-		_, _, descriptor := v.pool.Dynamic(uint16(in.Index))
-		m.signature = v.signatureAt(in.Index, descriptor)
-	} else {
-		m = v.memberAt(in.Index)
-	}
+	m := v.memberAt(in.Index)
 	constructs := m.name == "<init>"
 	if in.Op == bytecode.Invokespecial && !constructs {
 		v.checkSpecialOwner(m.owner, v.pool.Tag(uint16(in.Index)))
@@ -85,7 +89,7 @@ func (v *verifier) invoke(in *bytecode.Instruction) {
 	}
 	switch {
 	case constructs:
-		v.construct(&m, in.Index)
+		v.construct(m, in.Index)
 	case in.Op == bytecode.Invokespecial:
 		v.pop(v.self)
 	case in.Op == bytecode.Invokeinterface:
@@ -93,7 +97,7 @@ func (v *verifier) invoke(in *bytecode.Instruction) {
 	case in.Op == bytecode.Invokevirtual:
 		// Object's clone is protected, but an array's is public.
 		if receiver := v.pop(m.owner); !receiver.isArray() || m.name != "clone" {
-			v.checkProtected(&m, receiver, "data in invokevirtual")
+			v.checkProtected(m, receiver, "data in invokevirtual")
 		}
 	}
 	if m.result != top {
@@ -179,10 +183,17 @@ func (v *verifier) isUnreachable(m *member, target vtype) bool {
 }
 
 func (v *verifier) isForeignProtected(m *member) bool {
+	if m.open {
+		return false
+	}
 	for c := v.superclassNamed(m.owner); c != nil; c = c.Super() {
 		if flags, found := m.declaredIn(c.File()); found {
-			return flags.Has(classfile.Protected) && !v.hierarchy.Self().SamePackage(c)
+			if flags.Has(classfile.Protected) && !v.hierarchy.Self().SamePackage(c) {
+				return true
+			}
+			break
 		}
 	}
+	m.open = true
 	return false
 }

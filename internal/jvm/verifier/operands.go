@@ -87,8 +87,7 @@ func (v *verifier) constantType(index int) vtype {
 	case classfile.TagMethodType:
 		return v.named("java/lang/invoke/MethodType")
 	case classfile.TagDynamic:
-		_, _, descriptor := v.pool.Dynamic(uint16(index))
-		return v.signatureAt(index, descriptor).result
+		return v.signatureAt(index).result
 	}
 	v.failConstant(index)
 	return top
@@ -96,16 +95,15 @@ func (v *verifier) constantType(index int) vtype {
 
 func (v *verifier) checkCall(in *bytecode.Instruction) {
 	index := uint16(in.Index)
-	_, name, descriptor := v.pool.Member(index)
 	switch in.Op {
 	case bytecode.Invokedynamic:
 		v.checkConstant(in.Index, classfile.TagInvokeDynamic)
-		if _, name, _ = v.pool.Dynamic(index); v.code[in.Next-2]|v.code[in.Next-1] != 0 {
+		if v.code[in.Next-2]|v.code[in.Next-1] != 0 {
 			v.fail("Third and fourth operand bytes of invokedynamic must be zero", "")
 		}
 	case bytecode.Invokeinterface:
 		v.checkConstant(in.Index, classfile.TagInterfaceMethodref)
-		if slots, _ := classfile.MethodSlots(descriptor); int(in.Value) != slots+1 {
+		if slots, _ := classfile.MethodSlots(v.memberAt(in.Index).descriptor); int(in.Value) != slots+1 {
 			v.reject("Inconsistent args count operand in invokeinterface", "Inconsistent args_size for invokeinterface")
 		}
 		if v.code[in.Next-1] != 0 {
@@ -116,7 +114,7 @@ func (v *verifier) checkCall(in *bytecode.Instruction) {
 			v.checkConstant(in.Index, classfile.TagMethodref)
 		}
 	}
-	switch {
+	switch name := v.memberAt(in.Index).name; {
 	case name[0] != '<':
 	case name != "<init>":
 		v.fail("Illegal call to internal method", "")

@@ -112,26 +112,34 @@ type types struct {
 	self       vtype
 	classes    []namedClass
 	byName     map[string]vtype
-	resolved   []vtype // by pool index: a Class entry's type, or a member's place in signatures
+	resolved   []vtype // by pool index: a Class entry's type, or one more than a place in signatures or members
 	signatures []signature
+	members    []member
 	params     []vtype // holds the parameters of signatures
 }
 
-func newTypes(f *classfile.File, h Hierarchy) *types {
-	t := &types{
-		hierarchy: h, pool: &f.Pool, byName: make(map[string]vtype, f.Pool.Len()/8),
-		classes:    make([]namedClass, len(primitiveLetters), 32),
-		resolved:   make([]vtype, f.Pool.Len()),
-		signatures: make([]signature, 1, f.Pool.Len()/4+1),
-	}
+// start makes t, which is new or has been cleared, the types of a class file.
+func (t *types) start(f *classfile.File, h Hierarchy) {
+	t.hierarchy, t.pool, t.resolved, t.classes = h, &f.Pool, resized(t.resolved, f.Pool.Len()), resized(t.classes, len(primitiveLetters))
 	for _, name := range [...]string{"java/lang/Object", "java/lang/Throwable", "java/lang/Cloneable", "java/io/Serializable"} {
 		t.named(name)
 	}
 	t.self = t.named(h.Self().Name())
 	t.classes[t.self.operand()].loaded = h.Self()
 	t.resolved[f.ThisIndex] = t.self
-	return t
 }
+
+// clear keeps the memory, and nothing of the class file or its VM.
+func (t *types) clear() {
+	clear(t.classes)
+	clear(t.members)
+	if clear(t.byName); len(t.classes) > manyClasses { // which would take long to clear each time
+		t.byName = map[string]vtype{}
+	}
+	t.hierarchy, t.pool, t.signatures, t.members, t.params = nil, nil, t.signatures[:0], t.members[:0], t.params[:0]
+}
+
+const manyClasses = 400
 
 func (t *types) add(c namedClass) vtype {
 	t.classes = append(t.classes, c)
@@ -175,13 +183,14 @@ func (t *types) parseSignature(descriptor string) signature {
 	return signature{t.params[start:], t.parse(rest[1:])}
 }
 
-// signatureAt is parseSignature for the descriptor of a pool entry.
-func (t *types) signatureAt(index int, descriptor string) signature {
-	if t.resolved[index] == 0 {
-		t.resolved[index] = vtype(len(t.signatures))
-		t.signatures = append(t.signatures, t.parseSignature(descriptor))
+// signatureAt is parseSignature for the descriptor of a member or of a dynamic entry.
+func (t *types) signatureAt(index int) signature {
+	text := t.pool.DescriptorIndex(uint16(index))
+	if t.resolved[text] == 0 {
+		t.signatures = append(t.signatures, t.parseSignature(t.pool.Utf8(text)))
+		t.resolved[text] = vtype(len(t.signatures))
 	}
-	return t.signatures[t.resolved[index]]
+	return t.signatures[t.resolved[text]-1]
 }
 
 // classAt is the type that a Class entry names.

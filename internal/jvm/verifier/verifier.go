@@ -24,6 +24,7 @@ package verifier
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/classfile"
@@ -58,10 +59,11 @@ const (
 // Verify checks every method of f. The error is one from h, or a *classfile.Error.
 func Verify(f *classfile.File, h Hierarchy) error {
 	v := newVerifier(f, h)
-	if f.Major < classfile.Java6 {
-		return v.methods(true)
+	err := v.methods(f.Major < classfile.Java6)
+	if err == nil {
+		v.recycle()
+		return nil
 	}
-	err := v.methods(false)
 	// In version 50 alone, stack maps may be missing or stale, though not malformed.
 	if f.Major == classfile.Java6 && v.rejection != nil {
 		second := &verifier{file: f, types: v.types} // an abort leaves the rest in disorder
@@ -100,8 +102,24 @@ type verifier struct {
 	inference // when inferring
 }
 
+// idle has verifiers for their memory, which would be much of a start's garbage.
+var idle = sync.Pool{New: func() any { return &verifier{types: &types{byName: map[string]vtype{}}} }}
+
 func newVerifier(f *classfile.File, h Hierarchy) *verifier {
-	return &verifier{file: f, types: newTypes(f, h)}
+	v := idle.Get().(*verifier)
+	v.file = f
+	v.start(f, h)
+	return v
+}
+
+// recycle needs a verifier that was not aborted.
+func (v *verifier) recycle() {
+	v.clear()
+	*v = verifier{
+		types: v.types, starts: v.starts, catches: v.catches, handlerEpochs: v.handlerEpochs,
+		frame: frame{locals: v.locals, stack: v.stack}, stackMaps: stackMaps{maps: v.maps, slots: v.slots},
+	}
+	idle.Put(v)
 }
 
 // An abort carries an error up to methods. Nearly every line of this package can fail.
@@ -158,8 +176,14 @@ func (v *verifier) begin(m *classfile.Method) {
 
 func (v *verifier) findInstructions() {
 	v.starts = resized(v.starts, len(v.code)+1)
-	for v.bci = 0; v.bci < len(v.code); v.bci = v.decode().Next {
-		v.starts[v.bci] = true
+	for code, bci := v.code, 0; bci < len(code); {
+		v.starts[bci] = true
+		if n := bytecode.Op(code[bci]).Length(); n != 0 && bci+n <= len(code) {
+			bci += n
+		} else {
+			v.bci = bci
+			bci = v.decode().Next
+		}
 	}
 	v.starts[len(v.code)], v.bci = true, 0
 }

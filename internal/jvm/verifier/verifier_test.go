@@ -93,8 +93,11 @@ func baseClasses(t testing.TB) (classes []*loadedClass) {
 func TestLibraryVerifiesByBothAlgorithms(t *testing.T) {
 	for _, c := range baseClasses(t) {
 		for _, inferring := range []bool{false, true} {
-			if err := newVerifier(c.file, c).methods(inferring); err != nil {
+			v := newVerifier(c.file, c)
+			if err := v.methods(inferring); err != nil {
 				t.Errorf("%s, inferring %v: %v", c.Name(), inferring, err)
+			} else {
+				v.recycle()
 			}
 		}
 	}
@@ -107,9 +110,11 @@ func BenchmarkVerify(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				for _, c := range classes {
-					if err := newVerifier(c.file, c).methods(inferring); err != nil {
+					v := newVerifier(c.file, c)
+					if err := v.methods(inferring); err != nil {
 						b.Fatal(err)
 					}
+					v.recycle()
 				}
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(classes)), "ns/class")

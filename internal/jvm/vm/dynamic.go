@@ -2,7 +2,6 @@ package vm
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
@@ -48,10 +47,7 @@ func (ln *Linking) ResolveConstant(c *class.Version, index uint16) (Constant, er
 		return Constant{Kind: class.Reference, Class: d}, err
 	default:
 		r, err := ln.once(c, ln.t.vm.poolSlot(c, index), func() (resolution, error) { return ln.linkConstant(c, index) })
-		if err != nil {
-			return Constant{}, err
-		}
-		return r.constant, nil
+		return r.constant, err
 	}
 	return Constant{Kind: kind, Value: Value(pool.Bits(index)).Narrow(kind)}, nil
 }
@@ -224,17 +220,14 @@ func (ln *Linking) MemberEntry(member Handle) class.Address {
 	return class.Address(ln.t.Field(ln.t.Field(member, library.MemberMethod).Handle(), library.ResolvedTarget).Int())
 }
 
-type callSite struct{ method, bci int }
-
 // LinkCall links the invokedynamic, or the call of a method handle or variable
 // handle, at which f stands. It returns the target, and the index of its last
 // argument among the class's constants.
 func (ln *Linking) LinkCall(f Frame, index uint16) (target *class.Method, appendix int, err error) {
 	c := f.Method.Version
 	slot := ln.t.vm.poolSlot(c, index)
-	if c.File.Pool.Tag(index) == classfile.TagInvokeDynamic { // each instruction is linked by itself
-		site, _ := ln.t.vm.linksOf(c).callSites.LoadOrStore(callSite{f.Method.Index, f.BCI}, new(atomic.Pointer[resolution]))
-		slot = site.(*atomic.Pointer[resolution])
+	if c.File.Pool.Tag(index) == classfile.TagInvokeDynamic {
+		slot = ln.t.vm.siteSlot(f)
 	}
 	r, err := ln.once(c, slot, func() (r resolution, err error) {
 		var object Handle
@@ -251,10 +244,7 @@ func (ln *Linking) LinkCall(f Frame, index uint16) (target *class.Method, append
 		}
 		return r, ln.Initialize(r.method.Class)
 	})
-	if err != nil {
-		return nil, 0, err
-	}
-	return r.method, r.constant.Index, nil
+	return r.method, r.constant.Index, err
 }
 
 func (ln *Linking) linkTarget(c *class.Version, index uint16) (*class.Method, Handle, error) {

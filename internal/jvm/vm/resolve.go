@@ -3,62 +3,12 @@ package vm
 import (
 	"fmt"
 	"strings"
-	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/jvm/bytecode"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/library"
 )
-
-// A resolution is what a pool entry or a call site came to mean, for good.
-type resolution struct {
-	class    *class.Class
-	method   *class.Method
-	constant Constant
-	failed   bool // then the constant is the LinkageError
-}
-
-func (vm *VM) poolSlot(c *class.Version, index uint16) *atomic.Pointer[resolution] {
-	resolved := &vm.linksOf(c).resolved
-	if resolved.Load() == nil {
-		slots := make([]atomic.Pointer[resolution], c.File.Pool.Len())
-		resolved.CompareAndSwap(nil, &slots)
-	}
-	return &(*resolved.Load())[index]
-}
-
-// once returns the first resolution that any thread put in the slot. A
-// LinkageError is kept, and thrown anew at each later attempt (JVMS 5.4.3).
-func (ln *Linking) once(c *class.Version, slot *atomic.Pointer[resolution], resolve func() (resolution, error)) (*resolution, error) {
-	t := ln.t
-	if r := slot.Load(); r != nil && !r.failed {
-		return r, nil
-	}
-	defer t.restoreSite(t.suspendSite())
-	defer t.Release(t.Mark())
-	if slot.Load() == nil {
-		r, err := resolve()
-		failure := Null
-		if err != nil {
-			if failure, err = t.CatchOnly(err, "java/lang/LinkageError"); err != nil {
-				return nil, err
-			}
-			r = resolution{failed: true}
-			if r.constant.Index, err = ln.addConstant(c, failure); err != nil {
-				return nil, err
-			}
-		}
-		if slot.CompareAndSwap(nil, &r) && r.failed {
-			return nil, t.Throw(failure)
-		}
-	}
-	r := slot.Load()
-	if r.failed {
-		return nil, ln.throwLike(ln.ConstantAt(c.Class, r.constant.Index))
-	}
-	return r, nil
-}
 
 func (ln *Linking) throwLike(earlier Handle) error {
 	t := ln.t
@@ -82,17 +32,18 @@ func (ln *Linking) ResolveClass(c *class.Version, index uint16) (*class.Class, e
 	if index == c.File.ThisIndex { // the only way to name a hidden class
 		return c.Class, nil
 	}
-	r, err := ln.once(c, ln.t.vm.poolSlot(c, index), func() (resolution, error) {
+	slot := ln.t.vm.poolSlot(c, index)
+	if d := slot.class(ln.t.vm); d != nil {
+		return d, nil
+	}
+	r, err := ln.once(c, slot, func() (resolution, error) {
 		d, err := ln.t.Loading.LoadClass(c.Loader, c.File.Pool.ClassName(index))
 		if err == nil && ln.checksAccess(c.Class) {
 			err = c.CheckAccess(d, ln.t.Loading.identifyModule)
 		}
 		return resolution{class: d}, err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return r.class, nil
+	return r.class, err
 }
 
 // ResolveType returns the class that a field descriptor names in c's code, which must have access to it.
@@ -106,10 +57,7 @@ func (ln *Linking) ResolveType(c *class.Class, descriptor string) (*class.Class,
 
 // ResolvedClass returns a class of c's constant pool, or nil if it has not been resolved.
 func (vm *VM) ResolvedClass(c *class.Version, index uint16) *class.Class {
-	if r := vm.poolSlot(c, index).Load(); r != nil {
-		return r.class
-	}
-	return nil
+	return vm.poolSlot(c, index).class(vm)
 }
 
 func (ln *Linking) checksAccess(c *class.Class) bool {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -15,11 +14,14 @@ import (
 // links are the VM's own part of a version.
 type links struct {
 	version   *class.Version
-	installer int64 // the thread that redefined the class, if one did
-	resolved  atomic.Pointer[[]atomic.Pointer[resolution]]
-	bodies    []atomic.Pointer[body] // by method, each set at its first call
-	callSites sync.Map               // callSite → *resolution
-	constants []int32                // its places among the class's; guarded by VM.constantsMu
+	installer int64                           // the thread that redefined the class, if one did
+	resolved  atomic.Pointer[[]atomic.Uint32] // by pool index; see [resolutionSlot]
+	bodies    []atomic.Pointer[body]          // by method, each set at its first call
+
+	// Guarded by VM.constantsMu.
+	callSites map[callSite]*atomic.Uint32
+	others    []resolution
+	constants []int32 // its places among the class's
 }
 
 func newLinks(v *class.Version) *links {

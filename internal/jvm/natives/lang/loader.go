@@ -18,7 +18,10 @@ var classLoader = native.Class("java/lang/ClassLoader",
 		}),
 	native.Func7("defineClass2(Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/nio/ByteBuffer;IILjava/security/ProtectionDomain;Ljava/lang/String;)Ljava/lang/Class;",
 		func(t *native.Thread, loader, name, buffer native.Handle, offset, length int32, domain, source native.Handle) (native.Handle, error) {
-			data := slices.Clone(native.Bytes(t.Field(buffer, library.BufferAddress).Long()+int64(offset), int(length)))
+			data := native.Bytes(t.Field(buffer, library.BufferAddress).Long()+int64(offset), int(length))
+			if !t.VM().Image.Holds(data) {
+				data = slices.Clone(data)
+			}
 			return define(t, vm.Definition{Loader: t.Loading.LoaderOf(loader), Name: internalName(t, name), Bytes: data, Domain: domain, Source: t.GoString(source)})
 		}),
 	native.Func10("defineClass0(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;[BIILjava/security/ProtectionDomain;ZILjava/lang/Object;)Ljava/lang/Class;",
