@@ -27,6 +27,7 @@ import (
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/platform/order"
 )
 
 // An Instr is one instruction. A, B and C are registers; A is the result, or
@@ -58,7 +59,7 @@ func (i *Instr) Argument(n int) uint16 {
 // Quicken replaces a Resolve instruction. Other threads may be running it, so
 // the constants must be written first, and be the same whoever writes them.
 func (i *Instr) Quicken(op Op) {
-	atomic.StoreUint32((*uint32)(unsafe.Pointer(i)), uint32(op)|uint32(i.A)<<16)
+	order.Store32(unsafe.Pointer(i), uint32(op)|uint32(i.A)<<16)
 }
 
 // Snapshot returns a consistent copy of an instruction that may be being quickened.

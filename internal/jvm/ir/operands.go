@@ -107,28 +107,28 @@ func (t *translator) produce(i Instr, operands int, s class.Kind, references ref
 
 // references returns the map of the locals and operands, and of extra registers.
 func (t *translator) references(extra ...uint16) refMap {
-	if t.mapWords == 1 && len(extra) == 0 {
-		word := t.locals[0]
-		for _, o := range t.stack {
-			if o.kind == class.Reference && !o.constant {
-				word |= 1 << (o.register % 64)
-			}
-		}
-		if word < uint64(inTable) {
-			return refMap(word)
-		}
-	}
-	clear(t.scratch[copy(t.scratch, t.locals):])
+	low, highest := t.locals[0], uint16(t.base) // the first word, which is usually all
 	for _, o := range t.stack {
 		if o.kind == class.Reference && !o.constant {
-			t.scratch.set(int(o.register), true)
+			low, highest = low|1<<o.register, max(highest, o.register)
 		}
 	}
 	for _, r := range extra {
-		t.scratch.set(int(r), true)
+		low, highest = low|1<<r, max(highest, r)
 	}
-	if t.mapWords == 1 && t.scratch[0] < uint64(inTable) {
-		return refMap(t.scratch[0])
+	if highest < 64 && low < uint64(inTable) {
+		return refMap(low)
+	}
+	clear(t.scratch[copy(t.scratch, t.locals):])
+	if t.scratch[0] = low; highest >= 64 {
+		for _, o := range t.stack {
+			if o.register >= 64 && o.kind == class.Reference && !o.constant {
+				t.scratch.set(int(o.register), true)
+			}
+		}
+		for _, r := range extra {
+			t.scratch.set(int(r), true)
+		}
 	}
 	const recent = 6 // a few maps take turns
 	for at := len(t.maps) - t.mapWords; at >= max(len(t.maps)-recent*t.mapWords, 0); at -= t.mapWords {
