@@ -18,9 +18,9 @@ import (
 
 const (
 	// Handing a smaller job over takes about as long as doing it.
-	leastHandedOver     = 200
+	leastHandedOver     = 60
 	ticksPerJob         = 200
-	ticksPerInstruction = 1
+	ticksPerInstruction = 3
 	// A job whose thread has stopped interpreting is finished by another, once that has looked so often.
 	orphanLooks = 1024
 )

@@ -89,6 +89,7 @@ func (c *Compiler) parse(s *vm.Stack, j *job) (err error) {
 		Leaf: s.Leaf(), Code: u.code, Entry: max(u.start, 0), Loop: u.start >= 0, FlowOf: c.flowOf, Outlined: c.outlined, Has: c.target.Processor.Has,
 		NoEscape: cfg.NoEscapeAnalysis, CatchesFaults: c.target.CatchesFaults, Memory: c.memory, Evidence: branchEvidence << min(m.discards, 2*mostDoublings),
 	}
+	request.Thrifty = u.start < 0 && m.expense != full && !cfg.CompileAll
 	if cfg.DeoptimizeALot {
 		request.Stress = 2 + u.number%stressSpan
 	}
@@ -154,16 +155,18 @@ func (c *Compiler) finish(j *job) {
 	if c.full = errors.Is(j.err, errCacheFull); c.full {
 		return
 	}
-	if m.failure = j.err; u.start < 0 {
-		m.refused = true
-	} else {
+	if m.failure = j.err; u.start >= 0 {
 		m.loops[u.start] = nil
+	} else if m.expense == full {
+		m.expense = thriftyForGood
+	} else {
+		m.refused = true
 	}
 }
 
 func (c *Compiler) install(j *job) error {
 	u, f, code := j.unit, j.graph, j.code
-	u.stack, u.classes, u.recoveries = code.StackBytes, f.Classes, code.Recoveries
+	u.stack, u.classes, u.recoveries, u.stinted = code.StackBytes, f.Classes, code.Recoveries, f.Stinted
 	u.exits, u.body = code.Exits, uintptr(code.Body) // before install publishes the unit
 	if _, err := c.cache.install(code, u); err != nil {
 		return err
@@ -183,6 +186,9 @@ func (c *Compiler) enter(m *method, u *unit) {
 		return
 	}
 	e := c.entryOf(u.code.Method)
+	if old := c.cache.unitAt(e.Machine); old != nil {
+		c.retire(old, "compiled again")
+	}
 	if e.Machine = u.address; c.config.CompileAll || u.code.Size() > tinyMethod || !m.flow.IsBrief() {
 		vm.PublishCompiled(e)
 	}

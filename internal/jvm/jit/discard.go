@@ -16,8 +16,7 @@ func (c *Compiler) discard(u *unit, why string) {
 		return
 	}
 	m := c.methodOf(u.code)
-	u.discarded, c.discarded = true, append(c.discarded, u)
-	delete(c.mortal, u)
+	c.retire(u, why)
 	if m.discards++; u.start >= 0 {
 		delete(m.loops, u.start)
 	} else {
@@ -25,6 +24,13 @@ func (c *Compiler) discard(u *unit, why string) {
 		e.Machine, e.Heat = c.target.Interpret, 0
 		c.vm.Publish(u.code)
 	}
+}
+
+// retire has a unit freed once no frame uses it.
+func (c *Compiler) retire(u *unit, why string) {
+	u.discarded, c.discarded = true, append(c.discarded, u)
+	u.samples.Store(0)
+	delete(c.mortal, u)
 	c.report(u, "made not entrant: "+why)
 }
 
@@ -81,12 +87,13 @@ func (c *Compiler) Sweep() {
 	for address := range c.vm.MachineFrames {
 		running[c.cache.unitAt(address)] = true
 	}
+	var freed []*unit
 	c.discarded = slices.DeleteFunc(c.discarded, func(u *unit) bool {
 		if !running[u] {
 			c.cache.release(u.span)
-			c.forgetAssumptions(u)
-			c.full = false
+			freed, c.full = append(freed, u), false
 		}
 		return !running[u]
 	})
+	c.forgetAssumptions(freed)
 }

@@ -12,6 +12,11 @@ func (c *Compiler) IsCompiled(m *class.Method) bool {
 	return c.entryOf(m).Machine != c.target.Interpret
 }
 
+// IsStinted reports whether a compiled method would gain from another compilation.
+func (c *Compiler) IsStinted(m *class.Method) bool {
+	return c.cache.unitAt(c.entryOf(m).Machine).stinted
+}
+
 // CompiledLoops returns at how many of its loops a method can go on in machine code.
 func (c *Compiler) CompiledLoops(m *class.Method) int { return len(c.methodOf(c.vm.Code(m)).loops) }
 

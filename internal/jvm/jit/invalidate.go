@@ -1,7 +1,6 @@
 package jit
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -19,32 +18,37 @@ import (
 func (c *Compiler) noteAssumptions(u *unit, assumes []*class.Assumption) {
 	u.assumes = assumes
 	for _, a := range assumes {
-		if c.relying[a] == nil {
-			c.relying[a] = map[*unit]struct{}{}
-		}
-		c.relying[a][u] = struct{}{}
+		c.relying[a] = append(c.relying[a], u)
 	}
 }
 
-func (c *Compiler) forgetAssumptions(u *unit) {
-	for _, a := range u.assumes {
-		if delete(c.relying[a], u); len(c.relying[a]) == 0 {
+// forgetAssumptions takes many units at once, since thousands may rely on one class of the library.
+func (c *Compiler) forgetAssumptions(freed []*unit) {
+	touched := map[*class.Assumption]bool{}
+	for _, u := range freed {
+		for _, a := range u.assumes {
+			touched[a] = true
+		}
+		u.assumes = nil
+	}
+	for a := range touched {
+		if c.relying[a] = slices.DeleteFunc(c.relying[a], func(u *unit) bool { return u.assumes == nil }); len(c.relying[a]) == 0 {
 			delete(c.relying, a)
 		}
 	}
-	u.assumes = nil
 }
 
 // Invalidate implements [vm.Compiler].
 func (c *Compiler) Invalidate(why string, ended ...*class.Assumption) error {
-	wrong := map[*unit]struct{}{}
+	var wrong []*unit
 	for _, a := range ended {
-		maps.Copy(wrong, c.relying[a])
+		wrong = append(wrong, c.relying[a]...)
 	}
 	if len(wrong) == 0 {
 		return nil
 	}
-	for _, u := range slices.SortedFunc(maps.Keys(wrong), func(a, b *unit) int { return a.number - b.number }) {
+	slices.SortFunc(wrong, func(a, b *unit) int { return a.number - b.number })
+	for _, u := range wrong {
 		if u.invalid = true; !u.discarded {
 			c.discard(u, why)
 			c.methodOf(u.code).discards-- // no guess of its own has failed

@@ -1,8 +1,7 @@
 // Package jit compiles hot methods to machine code, and runs it.
 //
-// There is one optimising tier. Package parse builds a graph from register
-// code, ssa improves it, regalloc and backend make code of it. This package
-// decides when, keeps the code, serves its requests, and takes frames back to
+// Package parse builds a graph from register code, ssa improves it, regalloc and
+// backend make code of it. This package decides when and at what expense, keeps the code, serves its requests, and takes frames back to
 // the interpreter when a guess fails.
 //
 // A method is parsed by the thread that made it hot, between two safepoints, and
@@ -68,7 +67,7 @@ type Compiler struct {
 	routines  []intrinsic.Intrinsic // not yet bound
 	methods   map[*class.Class]map[*ir.Code]*method
 	assembled map[intrinsic.ID]uintptr // the routines
-	relying   map[*class.Assumption]map[*unit]struct{}
+	relying   map[*class.Assumption][]*unit
 	mortal    map[*unit]struct{}
 	pending   []*job // in the background
 	discarded []*unit
@@ -84,6 +83,7 @@ type method struct {
 	discards    int
 	declines    int // of its intrinsic
 	noSpeculate bool
+	expense     expense
 	refused     bool
 	failure     error // why it or one of its loops is not compiled
 }
@@ -104,6 +104,8 @@ type unit struct {
 	exits      *regalloc.Exits
 	recoveries map[uint32]uint32
 
+	stinted   bool         // see [ssa.Func]
+	samples   atomic.Int32 // the countdowns that have ended in it; from 0 again once it is discarded
 	traps     atomic.Int32
 	discarded bool
 	invalid   bool
@@ -121,7 +123,7 @@ func (cfg Config) New(machine *vm.VM) (vm.Compiler, error) {
 	c := &Compiler{
 		config: cfg, vm: machine, memory: new(parse.Memory), cache: cache, routines: intrinsic.For(intrinsic.Routine),
 		methods: map[*class.Class]map[*ir.Code]*method{}, mortal: map[*unit]struct{}{},
-		assembled: map[intrinsic.ID]uintptr{}, relying: map[*class.Assumption]map[*unit]struct{}{},
+		assembled: map[intrinsic.ID]uintptr{}, relying: map[*class.Assumption][]*unit{},
 	}
 	if c.target, err = backend.NewTarget(Processor(), machine, machine.Heap.Barrier(), func(a backend.Image) (uintptr, error) { return cache.install(a, nil) }); err != nil {
 		return nil, errors.Join(err, cache.close())

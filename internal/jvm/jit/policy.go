@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	hotCalls = 6 * vm.CallsPerNotice
+	hotCalls = 3 * vm.CallsPerNotice
 	// hotTrips is HotSpot's figure. Compiled code forgets dead variables, so
 	// entering a loop sooner would change which of them keep objects alive.
 	hotTrips     = 60_000
@@ -29,8 +29,9 @@ func (c *Compiler) Started(s *vm.Stack, code *ir.Code) {
 		c.compileMethod(s, code, e)
 		c.mu.Unlock()
 	}
-	if address := e.Machine; address != c.target.Interpret {
-		c.jump(s, c.cache.unitAt(address))
+	if u := c.cache.unitAt(e.Machine); u != nil {
+		c.sample(s, u)
+		c.jump(s, u)
 	}
 }
 

@@ -14,8 +14,9 @@ import (
 
 // The figures of docs/compiler.md.
 const (
-	hotCalls       = 1536
+	hotCalls       = 768
 	hotTrips       = 60_000
+	busyTrips      = 4 * 8191
 	toleratedTraps = 24
 )
 
@@ -38,6 +39,9 @@ func TestPolicy(t *testing.T) {
 		"traps discard code, ever more slowly":   (*policy).traps,
 		"an exception gets a path of its own":    (*policy).exceptions,
 		"a failed guess is not made again":       (*policy).failedGuess,
+		"a brief loop gets no guess":             (*policy).briefLoop,
+		"a busy method is compiled again":        (*policy).busyMethod,
+		"a long loop leaves its thrifty code":    (*policy).outgrownFrame,
 		"code is freed only once it has stopped": (*policy).sweeping,
 		"an unloaded class leaves nothing":       (*policy).unloading,
 	} {
@@ -99,13 +103,46 @@ func (p *policy) exceptions() {
 }
 
 func (p *policy) failedGuess() {
-	m, array := p.samples.MethodNamed("find"), jvmtest.Must(p.th.NewArray(p.th.VM().Primitive(class.Int), 2)).Value()
-	p.th.SetElement(array.Handle(), 0, 1)
-	const calls = hotCalls - 5*vm.TripsPerNotice/16 // its trips count too
-	p.expect("calls to compile", p.callsUntil(true, m, 1, array, 2), calls)
-	p.expect("failed guesses to discard", p.callsUntil(false, m, 1, array, 3), toleratedTraps)
-	p.expect("calls to compile again", p.callsUntil(true, m, 1, array, 3), calls)
-	p.expect("calls to discard again", p.callsUntil(false, m, 1, array, 3), 0)
+	m, array := p.samples.MethodNamed("find"), jvmtest.Must(p.th.NewArray(p.th.VM().Primitive(class.Int), 4)).Value()
+	for i := range 3 {
+		p.th.SetElement(array.Handle(), i, 1)
+	}
+	const calls = hotCalls - 7*vm.TripsPerNotice/16 // its trips count too
+	p.expect("calls to compile", p.callsUntil(true, m, 3, array, 4), calls)
+	p.expect("failed guesses to discard", p.callsUntil(false, m, 3, array, 5), toleratedTraps)
+	p.expect("calls to compile again", p.callsUntil(true, m, 3, array, 5), calls)
+	p.expect("calls to discard again", p.callsUntil(false, m, 3, array, 5), 0)
+}
+
+func (p *policy) briefLoop() {
+	m, array := p.samples.MethodNamed("find"), jvmtest.Must(p.th.NewArray(p.th.VM().Primitive(class.Int), 1)).Value()
+	p.expect("calls to compile", p.callsUntil(true, m, 0, array, 1), hotCalls)
+	p.expect("calls to discard", p.callsUntil(false, m, 0, array, 2), 0)
+}
+
+// thriftyCode compiles sum, whose loop is then worth a copy.
+func (p *policy) thriftyCode() *class.Method {
+	m := p.samples.MethodNamed("sum")
+	if p.callsUntil(true, m, 45, 10) == 0 || !p.IsStinted(m) {
+		p.Error("the first code is not thrifty")
+	}
+	return m
+}
+
+func (p *policy) busyMethod() {
+	m, calls := p.thriftyCode(), 0
+	for ; p.IsStinted(m) && calls < busyTrips; calls++ {
+		p.expect("the sum", int(jvmtest.Must(p.th.Call(m, 100))), 4950)
+	}
+	if trips := 100 * calls; trips < busyTrips/2 || trips > busyTrips || !p.IsCompiled(m) || p.CompiledLoops(m) != 0 {
+		p.Errorf("compiled again after %d trips; compiled: %t, with %d loops", trips, p.IsCompiled(m), p.CompiledLoops(m))
+	}
+}
+
+func (p *policy) outgrownFrame() {
+	m, n := p.thriftyCode(), int32(3*busyTrips)
+	p.expect("the sum", int(jvmtest.Must(p.th.Call(m, vm.Int(n))).Int()), int(int32(int64(n)*int64(n-1)/2)))
+	p.expect("loops compiled", p.CompiledLoops(m), 1)
 }
 
 func (p *policy) sweeping() {

@@ -101,6 +101,8 @@ func (c *Compiler) serve(s *vm.Stack, ctx *backend.Context) error {
 			return err
 		} else if u.invalid && exit.Resume != ssa.NoResume {
 			return c.leaveInvalid(s, 0)
+		} else if exit.Op == ssa.Poll && c.outgrows(s, u, exit) {
+			return c.Deoptimize(s)
 		}
 		c.target.Resume(ctx, fp, ctx.Address, result, unsafe.Add(fp, exit.FrameBytes))
 	}
@@ -164,7 +166,10 @@ func (w *waiting) work() (result uint64, err error) {
 	s, t, exit := w.s, w.s.Thread, w.exit
 	switch exit.Op {
 	case ssa.Poll:
-		return 0, s.Notice()
+		if err = s.Notice(); err == nil {
+			w.c.Tick(s, 0)
+		}
+		return 0, err
 	case ssa.New, ssa.NewArray, ssa.NewMultiArray:
 		return w.allocate()
 	case ssa.Raise:

@@ -108,6 +108,8 @@ func (s *Stack) enterSlowly() error {
 	if s.Countdown <= 0 {
 		if err := s.Notice(); err != nil {
 			return err
+		} else if vm.compiler != nil {
+			vm.compiler.Tick(s, 0)
 		}
 		m = m.Latest()
 	}

@@ -30,7 +30,7 @@ type Compiler interface {
 	// Declined is Started for a method whose intrinsic has left a call to its bytecode.
 	Declined(s *Stack, code *ir.Code)
 	// Tick is told, at a safepoint, of each such count, with about how many instructions one call or
-	// trip runs. There the thread takes up code that has been compiled meanwhile.
+	// trip runs; and of each end of the countdown. There the thread takes up code that has been compiled meanwhile.
 	Tick(s *Stack, instructions int)
 	// Eager reports whether each method is compiled at its first call.
 	Eager() bool

@@ -165,6 +165,10 @@ func (a *activation) fewReceivers(call class.Call, profile ir.CallProfile) []*cl
 	if _, budget := allowance(a.block.Frequency); a.block.Frequency < 0.4 || a.f.Parsed > budget/2 || profile.Others < warmCalls {
 		return nil
 	}
+	if a.Thrifty { // the search goes through every class
+		a.f.Stinted = true
+		return nil
+	}
 	classes := slices.DeleteFunc(a.vm.Classes.Receivers(call, most), func(c *class.Class) bool {
 		// A frame keeps alive the classes that it tests for, and this call may never have seen them.
 		return selected(c, call) == nil || c.Unloadable && (c.Loader != a.code.Method.Class.Loader || c.Loader.Permanent)

@@ -11,15 +11,16 @@ import (
 
 // The limits of inlining, in instructions of register code that would be parsed.
 const (
-	trivialSize   = 12  // costs no more than the call
-	warmSize      = 36  // for a call that is made now and then
-	hotSize       = 160 // for one that is made about as often as the code is entered
-	recursiveSize = 64
-	forcedBudget  = 3000 // in all
-	deepest       = 15
-	deepestForce  = 40
-	warmCalls     = 30 // in the interpreter
-	hotCalls      = 200
+	trivialSize    = 12  // costs no more than the call
+	warmSize       = 36  // for a call that is made now and then
+	hotSize        = 160 // for one that is made about as often as the code is entered
+	recursiveSize  = 64
+	forcedBudget   = 3000 // in all
+	thriftyPercent = 25   // of a budget
+	deepest        = 15
+	deepestForce   = 40
+	warmCalls      = 30 // in the interpreter
+	hotCalls       = 200
 )
 
 // allowance returns the largest method to inline at a call of some frequency, and how large the whole may then be.
@@ -64,8 +65,13 @@ func (a *activation) shouldInline(code *ir.Code, args []*ssa.Value, count int) b
 		return false
 	case count < hotCalls && m.Class.Extends("java/lang/Throwable"):
 		return false
+	case a.Outlined(m) && (traits.Intrinsic != intrinsic.None || recursions > 0 || !slices.ContainsFunc(args, isLambda)):
+		return false
+	case a.Thrifty && a.f.Parsed+size > budget*thriftyPercent/100:
+		a.f.Stinted = true
+		return false
 	}
-	return !a.Outlined(m) || traits.Intrinsic == intrinsic.None && recursions == 0 && slices.ContainsFunc(args, isLambda)
+	return true
 }
 
 // isLambda reports whether a value is of a known hidden class. A method that many callers pass theirs to is worth a copy for each.

@@ -28,6 +28,7 @@ type Request struct {
 	Loop  bool
 
 	NoEscape bool // keep every allocation
+	Thrifty  bool // see [ssa.Func]
 
 	FlowOf func(*ir.Code) *Flow
 	// Outlined reports whether a method has machine code that is better called than copied.
@@ -98,7 +99,7 @@ func Parse(r Request) (*ssa.Func, error) {
 	memory := cmp.Or(r.Memory, new(Memory))
 	p := &parser{Request: r, vm: r.Leaf.VM(), f: memory.graphs.NewFunc(), room: memory.take()}
 	defer memory.giveBack(p.room)
-	if p.f.NoEscape = r.NoEscape; r.Has != nil {
+	if p.f.NoEscape, p.f.Thrifty = r.NoEscape, r.Thrifty; r.Has != nil {
 		p.f.Has = r.Has
 	}
 	a := p.activate(r.Code, nil)

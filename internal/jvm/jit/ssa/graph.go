@@ -45,6 +45,8 @@ type Func struct {
 	Classes      []*class.Class
 	NoEscape     bool // keep every allocation
 	NoSpeculate  bool // a check that was hoisted from a loop has failed before
+	Thrifty      bool // spend little on it, since it may never run much
+	Stinted      bool // that has cost it something
 	Unprofiled   bool // the code has hardly run, so any loop may be a long one
 	Allocations  []Allocation
 	Boxes        []Box

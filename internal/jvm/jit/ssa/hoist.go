@@ -12,12 +12,13 @@ import (
 //
 // It takes only from blocks that every trip passes. A hoisted check may still
 // fail where the loop would not have reached it; the interpreter then runs the
-// loop, and the method is compiled again without this guess.
+// loop, and the method is compiled again without this guess. A loop that hardly
+// goes round has little to gain by it, and often makes no trip at all.
 func (f *Func) hoist() error {
 	for _, loop := range f.Loops {
 		before := loop.Header.Preds[0]
 		entry := slices.IndexFunc(before.Values, isLoopEntry)
-		h := hoister{f: f, loop: loop, before: before, entry: before.Values[entry], written: loop.writes()}
+		h := hoister{f: f, loop: loop, before: before, entry: before.Values[entry], written: loop.writes(), guesses: !f.NoSpeculate && !loop.isBrief()}
 		end := before.End()
 		before.Values = before.Values[:len(before.Values)-1]
 		for _, b := range loop.Blocks {
@@ -26,7 +27,7 @@ func (f *Func) hoist() error {
 				resolve(v.Args)
 				return v.replacement == nil && (always && h.move(v) || v.Op == CheckBounds && h.removeRangeCheck(v, always))
 			})
-			if always && !f.NoSpeculate && loop.isWorthCopying(largestStripped) {
+			if always && h.guesses && loop.isWorthCopying(largestStripped) {
 				h.moveBranch(b)
 			}
 		}
@@ -41,6 +42,7 @@ type hoister struct {
 	before  *Block
 	entry   *Value
 	written Region
+	guesses bool // a check may fail before the loop
 }
 
 func (h *hoister) varies(v *Value) bool { return h.loop.Contains(v.Block) }
@@ -49,7 +51,7 @@ func (h *hoister) move(v *Value) bool {
 	switch {
 	case slices.ContainsFunc(v.Args, h.varies), (v.Op == Div || v.Op == Rem) && isInteger(v.Kind):
 		return false // a division relies on a Guard, which yields nothing
-	case v.Op.is(check) && !h.f.NoSpeculate:
+	case v.Op.is(check) && h.guesses:
 		h.speculate(v)
 	case v.Op.is(pure), v.isPlainLoad() && (v.Stable || v.region()&h.written == 0):
 	default:
@@ -100,7 +102,7 @@ func (h *hoister) removeRangeCheck(v *Value, always bool) bool {
 	}
 	one := h.f.Int(1)
 	limit, start := h.limitOf(index, v.Block), index.Args[0]
-	if limit == nil || stride.IsConst() && stride != one || (limit != length || !start.IsConst() || start.Aux < 0 || stride != one) && (!always || h.f.NoSpeculate) {
+	if limit == nil || stride.IsConst() && stride != one || (limit != length || !start.IsConst() || start.Aux < 0 || stride != one) && (!always || !h.guesses) {
 		return false
 	}
 	bounds := [][2]*Value{{start, h.f.Int(0)}, {length, limit}}

@@ -29,9 +29,15 @@ func (f *Func) estimateTrips() error {
 		} else if trips >= fewestTripsInAll {
 			l.head().Aux = max(trips/exits, 1)
 		}
+		if f.Thrifty && l.isWorthCopying(largestStripped) {
+			l.head().Aux, f.Stinted = fewestTrips-1, true
+		}
 	}
 	return nil
 }
+
+// isBrief reports whether a loop is known to have hardly run, or to make under two trips at a time.
+func (l *Loop) isBrief() bool { return l.head() != nil && l.head().Aux < 2 }
 
 // isInnermost reports whether a loop has no other in it.
 func (l *Loop) isInnermost() bool {
