@@ -220,6 +220,13 @@ func (e *Emission) PlaceOf(v *ssa.Value, r regalloc.Register) regalloc.Place {
 	return regalloc.Place{Register: r, Word: e.Alloc.Word(v)}
 }
 
+// OnlyDecidesBranch reports whether the one use of v comes next, and is a branch on whether it is 0.
+func (e *Emission) OnlyDecidesBranch(v *ssa.Value) bool {
+	values, end := v.Block.Values, v.Block.End()
+	return end.Op == ssa.If && values[len(values)-2] == v && end.Args[0] == v && end.Cond <= ssa.Ne &&
+		end.Args[1].IsConst() && end.Args[1].Aux == 0 && e.Alloc.Dies(v, end) && !e.Alloc.Stored(v)
+}
+
 // BarrierOf returns the halves of the barrier that a Store or StoreElement needs. A
 // fresh object needs no card mark: its cards are dirty already if it is not young.
 func (e *Emission) BarrierOf(v *ssa.Value) (before barrier.Logging, marksCard bool) {

@@ -121,6 +121,9 @@ func (a *Allocation) FrameWords() int { return a.Words + ir.HeaderRegisters }
 // Stored reports whether a value must be written to the frame where it is defined.
 func (a *Allocation) Stored(v *ssa.Value) bool { return a.stored[v.ID] && v.Op != ssa.Param }
 
+// Dies reports whether an operation is the last to need a value.
+func (a *Allocation) Dies(v, at *ssa.Value) bool { return slices.Contains(a.Steps[at.ID].dying, v.ID) }
+
 // Word returns a value's word of the frame.
 func (a *Allocation) Word(v *ssa.Value) int32 { return a.word[v.ID] }
 

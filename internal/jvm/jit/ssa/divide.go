@@ -64,7 +64,9 @@ func (f *Func) quotient(op func(Op, class.Kind, ...*Value) *Value, n *Value, d i
 	kind := n.Kind
 	width, shift := 8*int64(kind.Size()), int64(bits.Len64(uint64(d-1)))
 	sign := n // of which a half needs only the top bit
-	if d > 2 {
+	if kind == class.Int && isNatural(n) {
+		sign = f.Int(0)
+	} else if d > 2 {
 		sign = op(Shr, kind, n, f.Int(width-1))
 	}
 	if d&(d-1) == 0 {

@@ -120,7 +120,9 @@ func TestLoopsAreCopied(t *testing.T) {
 		{"one beside a call", "unswitch", hot("0", "n", "Call 0; "+either), scalar, 1, nil},
 
 		{"a field", "promote", hot("0", "n", "a=Load +12 p; b=Add a i; Store +12 p b; "), scalar, 1, map[string]int{"=Phi +12": 1, "a=Load": 0, "Store": 1}},
-		{"one that may be another", "promote", hot("0", "n", "a=Load +12 p; Store +12 p i; Store +12 q a; "), scalar, 1, map[string]int{"a=Load": 1}},
+		{"one that may be another", "promote", hot("0", "n", "a=Load +12 p; Store +12 p i; Store +12 q a; "), scalar, 1, map[string]int{"=Load +12 p": 2, "=Phi +12": 0}},
+		{"one written after a call", "promote", hot("0", "n", "a=Load +12 p; b=Call 0 a; Store +12 p b; "), scalar, 1, map[string]int{"=Load": 1, "a=Load": 0, "=Phi +12": 0}},
+		{"one read after a call", "promote", hot("0", "n", "Call 0; a=Load +12 p; b=Add a i; Store +12 p b; "), scalar, 1, map[string]int{"=Load": 1, "a=Load": 1}},
 
 		{"four repeats without checks", "strip", hot("x", "n", element), scalar, 3, map[string]int{"LoadAt *4": 4, "CheckBounds": 1, "Poll": 2, "Spend": 1}},
 		{"a search pays as it goes", "strip", hot("x", "n", element+"If == a y -> 4 5 | Return i | Goto -> 3"), scalar, 3, map[string]int{"Spend 1": 1}},

@@ -82,7 +82,7 @@ const (
 	Pin         // (value), which in this block is exactly of Class, or has passed the check Aux
 	CheckNull   // (object)
 	CheckBounds // (index, length)
-	CheckCast   // (object or null), to Class
+	CheckCast   // (object or null), to Class; Aux, if not 0, is the type id that it is likely to have
 	CheckClass  // (object), which is exactly of Class
 	CheckStore  // (array, value)
 	Guard       // (a, b): Cond holds
@@ -209,7 +209,7 @@ func BranchOf(index int, jumps bool) int64 {
 }
 
 // A Cond compares two values. Each is next to its negation. Floating-point
-// values use only Lt and Le, which are false for NaN.
+// values use only Lt and Le, which are false for NaN; but after the prove pass an If may use Eq and Ne.
 type Cond uint8
 
 // The conditions.

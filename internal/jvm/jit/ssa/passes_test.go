@@ -142,6 +142,8 @@ func TestProve(t *testing.T) {
 			"If == p null -> 2 1 | 1: Return p | 2: CheckNull p; Return p"},
 		{"a cast after its test", "a=InstanceOf #A p; If == a 0 -> 2 1 | b=CheckCast #A p; c=CheckNull b; e=CheckCast #B c; Return e | Return null",
 			"a=InstanceOf #A p; If == a 0 -> 2 1 | 1: CheckCast #B p; Return p | 2: Return null"},
+		{"a cast and then a use", "a=CheckCast #A p @x; b=CheckNull a @y; Return b", "CheckNull p @x; CheckCast #A p @x; Return p"},
+		{"a call between them", "a=CheckCast #A p; Call 0; b=CheckNull a; Return b", "CheckCast #A p; Call 0; CheckNull p; Return p"},
 		{"both bounds", "Guard >= x 0; Guard > n x; c=CheckBounds x n; Return c", "Guard >= x 0; Guard > n x; Return x"},
 		{"one bound", "Guard < x n; c=CheckBounds x n; Return c", "Guard < x n; CheckBounds x n; Return x"},
 		{"a mask", "a=And x 7; b=CheckBounds a 8; c=CheckBounds a 7; Return c", "a=And x 7; CheckBounds a 7; Return a"},
@@ -168,6 +170,9 @@ func TestDivide(t *testing.T) {
 func TestUnused(t *testing.T) {
 	testPass(t, pass("unused"), []rewrite{
 		{"a chain", "a=Load +12 p; b=Add a x; Return x", "Return x"},
+		{"zero in a new object", "o=New #A; Store +12 o x; Store +16 o 0; Store +12 o 0; Return o", "o=New #A; Store +12 o x; Store +12 o 0; Return o"},
+		{"after another name for it", "o=New #A; Store +12 p x; Store +12 o 0; Return o", unchanged},
+		{"after a call", "o=New #A; Call 0 o; Store +12 o 0; Return o", unchanged},
 		{"a cycle", "Goto -> 1 | i=Phi 0 j; j=Add i 1; Goto -> 1", "Goto -> 1 | 1: Goto -> 1"},
 		{"effects", "a=Load volatile +12 p; c=CheckNull p; r=Call 0; Store +12 p x; Return", unchanged},
 		{"what a state needs", "a=Add x y; Trap @a", unchanged},

@@ -1,6 +1,8 @@
 package ssa
 
 import (
+	"slices"
+
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
@@ -27,12 +29,12 @@ func (f *Func) prove() error {
 				fs.add(comparison(Ne, x.Args[0], f.Null()), b, nil)
 			}
 		}
-		for _, v := range b.Values {
+		for i, v := range b.Values {
 			uncheck(v.Args)
-			if v.Op == Pin {
+			if v.Op == Pin || v.Op.is(check) && f.proves(fs, v) {
 				v.replacement = v.Args[0]
-			} else if v.Op.is(check) && f.proves(fs, v) {
-				v.replacement = v.Args[0]
+			} else if v.Op == CheckNull || v.Op == CheckClass || v.Op == CheckCast {
+				informCast(b.Values[max(i-castReach, 0) : i+1])
 			}
 		}
 		if v := b.End(); v.Op == If && !v.Args[0].IsFloat() {
@@ -58,8 +60,41 @@ func (f *Func) prove() error {
 				v.Kind = class.Void
 			}
 		}
+		f.compareDirectly(b.End())
 	}
 	return f.settle()
+}
+
+// castReach is how far back a check looks for a cast of its object.
+const castReach = 8
+
+// informCast tells a cast what the last of some values, a check, expects of the same object. A test for null goes before the
+// cast, which then needs none of its own; if that fails, the interpreter finds where to throw. A class becomes the cast's Aux.
+func informCast(values []*Value) {
+	later := values[len(values)-1]
+	for i, cast := range slices.Backward(values[:len(values)-1]) {
+		switch {
+		case cast.Op.IsCall():
+			return
+		case cast.Op != CheckCast || cast.Args[0] != later.Args[0] || cast.replacement != nil:
+		case later.Op != CheckNull:
+			if later.Exact && !cast.Exact && later.Class.IsSubtypeOf(cast.Class) {
+				cast.Aux = int64(later.Class.ID)
+			}
+		case cast.Reason == later.Reason:
+			later.State, later.Virtuals, cast.NonNull = cast.State, cast.Virtuals, true
+			copy(values[i+1:], values[i:])
+			values[i] = later
+			return
+		}
+	}
+}
+
+// compareDirectly makes a branch on whether two floats are equal, which the other passes do not expect.
+func (f *Func) compareDirectly(v *Value) {
+	if v.Op == If && v.Cond <= Ne && v.Args[1] == f.Int(0) && v.Args[0].Op == Compare && v.Args[0].Args[0].IsFloat() {
+		copy(v.Args, v.Args[0].Args)
+	}
 }
 
 func uncheck(values []*Value) {
@@ -77,7 +112,7 @@ func (f *Func) proves(fs *facts, v *Value) bool {
 	case Guard:
 		k = comparison(v.Cond, x, v.Args[1])
 	case CheckCast:
-		k = castOf(x, v.Class)
+		k, v.NonNull = castOf(x, v.Class), v.NonNull || fs.hold(comparison(Ne, x, f.Null()), v.Block)
 	case CheckBounds:
 		if fs.hold(comparison(Lt, x, v.Args[1]), v.Block) && (isNatural(x) || fs.hold(comparison(Ge, x, f.Int(0)), v.Block)) ||
 			x.Op == And && x.Args[1].IsConst() && v.Args[1].IsConst() && 0 <= x.Args[1].Aux && x.Args[1].Aux < v.Args[1].Aux {

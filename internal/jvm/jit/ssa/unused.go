@@ -16,8 +16,9 @@ func (f *Func) dropUnused() error {
 		}
 	}
 	for _, b := range f.Blocks {
+		var fresh blankFields
 		for _, v := range b.Values {
-			if !v.Op.is(pure|reads) && (v.Op != Raise || f.NoEscape) || v.Volatile {
+			if !fresh.staysBlank(v) && !v.Op.is(pure|reads) && (v.Op != Raise || f.NoEscape) || v.Volatile {
 				use(v)
 			}
 		}
@@ -36,4 +37,28 @@ func (f *Func) dropUnused() error {
 		b.Phis, b.Values = slices.DeleteFunc(b.Phis, unused), slices.DeleteFunc(b.Values, unused)
 	}
 	return nil
+}
+
+// blankFields are those of a block's latest new object that nothing has written, with a bit for each offset.
+type blankFields struct {
+	object  *Value
+	offsets uint64
+}
+
+// staysBlank follows a value, and reports whether it only stores the zero that is there.
+func (z *blankFields) staysBlank(v *Value) bool {
+	switch {
+	case v.Op == New:
+		*z = blankFields{v, ^uint64(0)}
+	case z.offsets == 0:
+	case v.Op == Store && !v.Volatile:
+		bit := uint64(1) << v.Aux
+		if v.Args[0] == z.object && z.offsets&bit != 0 && v.Args[1].IsConst() && v.Args[1].Aux == 0 {
+			return true
+		}
+		z.offsets &^= bit
+	case v.writes()&(arenas-1) != 0:
+		z.offsets = 0
+	}
+	return false
 }

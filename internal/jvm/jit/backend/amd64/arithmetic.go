@@ -212,7 +212,11 @@ func (e *emitter) floating(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 		e.Unary(pop, 4, temp)
 		e.load(v.Kind, r, temp)
 	default:
-		e.Scalar(scalars[v.Op], double, 4, r, x, x64.R(args[1]))
+		y := x64.R(args[1])
+		if v.Args[1].IsConst() {
+			y = e.literal(v.Args[1])
+		}
+		e.Scalar(scalars[v.Op], double, 4, r, x, y)
 	}
 }
 

@@ -17,12 +17,16 @@ var conditions = [...]x64.Cond{
 // compare sets the flags for an If, Guard or Test, and returns when it holds.
 func (e *emitter) compare(v *ssa.Value, args []x64.Reg) x64.Cond {
 	switch x, y := v.Args[0], v.Args[1]; {
+	case x == e.inFlags:
+		return conditions[v.Cond].Not()
 	case x.IsFloat(): // swapped, since "above" is false for NaN
 		e.Scalar(x64.CompareScalar, x.Kind == class.Double, 4, args[1], x64.X0, x64.R(args[0]))
 		if v.Cond == ssa.Lt {
 			return x64.Above
+		} else if v.Cond == ssa.Le {
+			return x64.AboveEqual
 		}
-		return x64.AboveEqual
+		e.jumpTo(x64.Parity, v.Block.Succs[1-v.Cond]) // which would count as equal
 	case !y.IsConst():
 		e.Arith(x64.Cmp, x.Kind.Size(), args[0], x64.R(args[1]))
 	case y.Aux == 0:

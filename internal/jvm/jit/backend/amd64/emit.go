@@ -13,6 +13,9 @@ type emitter struct {
 	x64.Assembler
 	*backend.Emission
 	target target
+
+	literals map[int64]x64.Label // by their bits
+	inFlags  *ssa.Value          // an InstanceOf that has left its answer to the branch
 }
 
 // NewEmitter implements [backend.Processor].
@@ -81,7 +84,25 @@ func (e *emitter) store(k class.Kind, r x64.Reg, to x64.Operand) {
 	}
 }
 
-// Constant loads a constant. For a float it uses AX.
+// literal returns the memory, after the code, that holds a float.
+func (e *emitter) literal(k *ssa.Value) x64.Operand {
+	bits := backend.BitsOf(k)
+	l, ok := e.literals[bits]
+	if !ok {
+		if l = e.NewLabel(); e.literals == nil {
+			e.literals = map[int64]x64.Label{}
+		}
+		e.literals[bits] = l
+		e.Rarely(func() {
+			e.Align(8)
+			e.Place(l)
+			e.Const32(int32(bits))
+			e.Const32(int32(bits >> 32))
+		})
+	}
+	return x64.Literal(l)
+}
+
 func (e *emitter) Constant(r x64.Reg, k *ssa.Value) {
 	switch {
 	case r < x64.X0:
@@ -89,8 +110,7 @@ func (e *emitter) Constant(r x64.Reg, k *ssa.Value) {
 	case k.Aux == 0:
 		e.Vector(x64.XorVector, 4, r, r, x64.R(r))
 	default:
-		e.MoveConst(ax, backend.BitsOf(k))
-		e.Vector(x64.MoveToVector, 8, r, x64.X0, x64.R(ax))
+		e.load(k.Kind, r, e.literal(k))
 	}
 }
 
@@ -131,8 +151,11 @@ func (e *emitter) Transfer(m regalloc.Move) {
 func fits32(k int64) bool { return k == int64(int32(k)) }
 
 // IsImmediate implements [backend.Processor].
-func (Processor) IsImmediate(v *ssa.Value, arg int) bool {
+func (p Processor) IsImmediate(v *ssa.Value, arg int) bool {
 	k := v.Args[arg]
+	if k.IsFloat() && scalars[v.Op] != 0 {
+		return arg == 1 && p.Level == x64.V3
+	}
 	switch v.Op {
 	case ssa.Add, ssa.Mul, ssa.And, ssa.Or, ssa.Xor, ssa.Shl, ssa.Shr, ssa.Ushr, ssa.Rotate, ssa.If, ssa.Guard, ssa.Test, ssa.Select:
 		return arg == 1 && !k.IsFloat() && fits32(k.Aux)

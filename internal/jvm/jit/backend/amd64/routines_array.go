@@ -18,6 +18,26 @@ func (r *routine) arraycopy() {
 	r.object(si, 0)
 	r.object(di, 2)
 	r.Op(x64.Load, 4, bx, field(si, object.TypeOffset))
+	locate := func(scale func()) {
+		r.Op(x64.Load, 4, cx, argument(4))
+		r.span(si, from, 1)
+		r.span(di, to, 3)
+		scale()
+		r.ArithConst(x64.Cmp, 8, x64.R(cx), backend.MostRoutineBytes)
+		r.JumpIf(x64.Above, r.decline)
+		r.elements(si, from, 1)
+		r.elements(di, to, 1)
+	}
+	if bytes := t.VM.Primitive(class.Byte).Array(); bytes != nil { // most copies are of a string's few bytes
+		other := r.NewLabel()
+		r.ArithConst(x64.Cmp, 4, x64.R(bx), int32(bytes.ID))
+		r.JumpIf(x64.NotEqual, other)
+		r.Arith(x64.Cmp, 4, bx, field(di, object.TypeOffset))
+		r.JumpIf(x64.NotEqual, r.decline)
+		locate(func() {})
+		r.moveBytes()
+		r.Place(other)
+	}
 	r.Move(4, record, bx)
 	t.recordOf(&r.Assembler, record, ax)
 	r.Op(x64.LoadUint8, 1, x64.R11, x64.At(record, backend.RecordReferences))
@@ -37,16 +57,11 @@ func (r *routine) arraycopy() {
 	r.Op(x64.LoadUint8, 1, bx, x64.At(record, backend.RecordElementSize))
 	r.Op(x64.Test, 4, bx, x64.R(bx))
 	r.JumpIf(x64.Equal, r.decline) // not an array
-	r.Op(x64.Load, 4, cx, argument(4))
-	r.span(si, from, 1)
-	r.span(di, to, 3)
-	for _, reg := range [...]x64.Reg{cx, from, to} {
-		r.Op(x64.Multiply, 8, reg, x64.R(bx))
-	}
-	r.ArithConst(x64.Cmp, 8, x64.R(cx), backend.MostRoutineBytes)
-	r.JumpIf(x64.Above, r.decline)
-	r.elements(si, from, 1)
-	r.elements(di, to, 1)
+	locate(func() {
+		for _, reg := range [...]x64.Reg{cx, from, to} {
+			r.Op(x64.Multiply, 8, reg, x64.R(bx))
+		}
+	})
 	r.Op(x64.Test, 4, x64.R11, x64.R(x64.R11))
 	if t.Barrier.Before == barrier.Coalescing {
 		r.JumpIf(x64.NotEqual, r.decline)

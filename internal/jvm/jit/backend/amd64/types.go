@@ -31,8 +31,11 @@ func (e *emitter) TypeOrCheck(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 			e.ArithConst(x64.Cmp, 4, x64.R(args[0]), 1)
 			e.JumpIf(x64.Below, done) // with the flags at NotEqual
 		}
-		e.isInstance(v, args[0], done)
-		e.SetIf(x64.Equal, r)
+		if e.isInstance(v, args[0], done); e.OnlyDecidesBranch(v) {
+			e.inFlags = v
+		} else {
+			e.SetIf(x64.Equal, r)
+		}
 	default:
 		e.JumpIf(e.passes(v, args).Not(), e.Leaving(v))
 	}
@@ -65,7 +68,16 @@ func (e *emitter) passes(v *ssa.Value, args []x64.Reg) x64.Cond {
 			e.Op(x64.Test, 4, x, x64.R(x))
 			e.JumpIf(x64.Equal, done)
 		}
-		e.isInstance(v, x, done)
+		if v.Aux == 0 {
+			e.isInstance(v, x, done)
+			break
+		}
+		e.ArithConst(x64.Cmp, 4, field(x, object.TypeOffset), int32(v.Aux))
+		e.JumpIf(x64.NotEqual, e.Rarely(func() {
+			e.isInstance(v, x, e.NewLabel())
+			e.Jump(done)
+		}))
+		e.Place(done)
 	default:
 		e.fitsArray(v, x, args[1])
 	}

@@ -19,8 +19,9 @@ func (e *emitter) compare(v *ssa.Value, args []a64.Reg) a64.Cond {
 	case x.IsFloat():
 		if e.Float(a64.CompareFloat, x.Kind.Size(), 0, args[0], args[1]); v.Cond == ssa.Lt {
 			return a64.Minus
+		} else if v.Cond == ssa.Le {
+			return a64.BelowEqual
 		}
-		return a64.BelowEqual
 	case y.IsConst():
 		e.CompareConst(x.Kind.Size(), args[0], y.Aux)
 	default:

@@ -35,7 +35,10 @@ const (
 	X15 = X0 + 15
 )
 
-const none Reg = -1
+const (
+	none    Reg = -1
+	literal Reg = -16 // as a base: the offset is a label. Its low bits ask for no extension
+)
 
 // An Operand is a register, or memory.
 type Operand struct {
@@ -52,6 +55,9 @@ func R(r Reg) Operand { return Operand{base: r, index: none} }
 func At(base Reg, offset int32) Operand {
 	return Operand{memory: true, base: base, index: none, offset: offset}
 }
+
+// Literal is the memory at a label, for an instruction that ends with its operand.
+func Literal(l Label) Operand { return At(literal, int32(l)) }
 
 // Indexed is the memory at base + index×scale + offset.
 func Indexed(base, index Reg, scale uintptr, offset int32) Operand {
@@ -220,6 +226,10 @@ func (a *Assembler) operand(r Reg, o Operand) {
 	field := byte(r&7) << 3
 	if !o.memory {
 		a.Bytes(0xc0 | field | byte(o.base&7))
+		return
+	} else if o.base == literal {
+		a.Bytes(field | 5)
+		a.relative(Label(o.offset))
 		return
 	}
 	if o.offset != 0 || o.base&7 == BP {
