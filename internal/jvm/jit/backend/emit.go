@@ -282,6 +282,11 @@ func (e *Emission) block(b *ssa.Block) {
 	for _, values := range [...][]*ssa.Value{b.Phis, b.Values} {
 		for _, v := range values {
 			step := &e.Alloc.Steps[v.ID]
+			for _, store := range step.Stores {
+				if e.Alloc.Late(store.Value) {
+					e.out.Spill(store.Value, store.To)
+				}
+			}
 			for _, load := range step.Loads {
 				e.out.Reload(load.Value, load.To)
 			}

@@ -17,7 +17,7 @@ const shortBytes = 16
 func (a *activation) inPlaceOrCall(outside *ssa.Value, m *class.Method, args []*ssa.Value, results *[]edge, short func()) {
 	a.branch(ssa.Lt, outside, a.f.Int(0), func(long bool) {
 		if long {
-			*results = a.appendResult(*results, a.emitCall(ssa.Call, a.entryOf(m), args))
+			*results = a.appendResult(*results, a.callMethod(m, args))
 		} else {
 			short()
 		}

@@ -55,7 +55,10 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 	case intrinsic.EqualBytes:
 		return a.equalBytes(m, args), true
 	case intrinsic.ArrayCopy:
-		return nil, a.copyToNew(m, args)
+		if !a.copyToNew(m, args) {
+			a.callMethod(m, args)
+		}
+		return nil, true
 	case intrinsic.CallerClass:
 		for outer := a.outer; outer != nil && a.code.Method.Traits().CallerSensitive; outer = outer.outer {
 			if caller := outer.code.Method; !caller.IsPlumbing() {
@@ -104,6 +107,9 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 			return a.allocate(ssa.NewArray, c.Array(), args[1]), true
 		}
 	default:
+		if writtenBy(id) != 0 && (a.vm.Code(m) == nil || a.Outlined(m)) {
+			return a.callMethod(m, args), true
+		}
 		return a.number(id, m.Traits().Result, args)
 	}
 	return nil, false
@@ -170,4 +176,26 @@ func (a *activation) referent(reference *ssa.Value) *ssa.Value {
 	v := a.f.NewValue(ssa.Load, class.Reference, reference)
 	v.Aux, v.Memory, v.Volatile = int64(a.vm.Offsets().Referent), class.Reference, true
 	return a.add(v)
+}
+
+// writtenBy returns all that a call of an intrinsic may write, or 0 if that is not known.
+func writtenBy(id intrinsic.ID) ssa.Region {
+	switch id {
+	case intrinsic.ArrayCopy:
+		return ssa.AllElements
+	case intrinsic.FillBytes, intrinsic.FillChars, intrinsic.FillInts, intrinsic.FillLongs, intrinsic.Inflate:
+		return ssa.PrimitiveElements
+	case intrinsic.EqualBytes, intrinsic.IndexOfByte, intrinsic.HasNegatives, intrinsic.CountPositives, intrinsic.IdentityHash,
+		intrinsic.CompareLatin1, intrinsic.CompareUTF16, intrinsic.FindLatin1Char, intrinsic.FindUTF16Char, intrinsic.FindLatin1, intrinsic.FindUTF16,
+		intrinsic.Sin, intrinsic.Cos, intrinsic.Tan, intrinsic.Exp, intrinsic.Log, intrinsic.Log10, intrinsic.Power:
+		return ssa.Untouched
+	}
+	return 0
+}
+
+// callMethod emits a call of an intrinsic's own method.
+func (a *activation) callMethod(m *class.Method, args []*ssa.Value) *ssa.Value {
+	v := a.emitCall(ssa.Call, a.entryOf(m), args)
+	v.Touches = writtenBy(m.Traits().Intrinsic)
+	return v
 }

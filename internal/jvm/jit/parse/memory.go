@@ -117,7 +117,7 @@ func isConstant(f *class.Field) bool {
 		return c.IsInitialized() && (c.Name != "java/lang/System" || f.Name != "in" && f.Name != "out" && f.Name != "err")
 	}
 	return f.IsTrustedFinal() || c.Loader.IsBoot() && c.Name != "java/lang/invoke/CallSite" &&
-		(c.Package() == "java/lang/invoke" || c.Package() == "jdk/internal/reflect" || strings.Contains(c.Name, "FieldUpdater") ||
+		(c.Name == "java/lang/String" || c.Package() == "java/lang/invoke" || c.Package() == "jdk/internal/reflect" || strings.Contains(c.Name, "FieldUpdater") ||
 			strings.HasPrefix(c.Name, "jdk/internal/foreign/"))
 }
 

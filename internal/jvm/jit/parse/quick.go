@@ -20,7 +20,7 @@ func (a *activation) quickly(m *class.Method, args []*ssa.Value, body func(*quic
 	if len(q.refused) > 0 {
 		a.joinBlocks(q.refused)
 		a.registers, a.block.Cold = registers, true
-		results = a.appendResult(results, a.emitCall(ssa.Call, a.entryOf(m), args))
+		results = a.appendResult(results, a.callMethod(m, args))
 	}
 	return a.joinResults(results)
 }

@@ -98,7 +98,7 @@ func (a *Allocation) describeValues(v *ssa.Value, step *Step) {
 		if r := a.in[id]; r != None {
 			p.words = append(p.words, a.FrameWords()+int(r))
 		}
-		if a.stored[id] {
+		if a.isInFrame(id, step, a.in[id] != None) {
 			p.words = append(p.words, int(a.word[id]))
 		}
 	}

@@ -8,7 +8,8 @@
 //  1. A value is in at most one register at a time, and none survives a call.
 //  2. A value that is ever wanted from the frame is stored there where it is
 //     defined. So its word is valid for as long as it lives, and evicting it
-//     costs nothing.
+//     costs nothing. But one that leaves its register only on rarer paths is
+//     stored late: each time that it does. Its word is valid while it has none.
 //  3. A constant has neither; the machine uses it as it is.
 package regalloc
 
@@ -34,7 +35,8 @@ type Machine struct{ General, Float []Register }
 
 // A Step says where an operation finds its arguments and leaves its result.
 type Step struct {
-	Loads  []Load     // from the frame, first
+	Stores []Load     // to the frame, first; but only those that are [Allocation.Late]
+	Loads  []Load     // from the frame, next
 	Args   []Register // None: a constant, or in the frame
 	Result Register
 
@@ -43,7 +45,7 @@ type Step struct {
 	dying []int32
 }
 
-// A Load brings a value into a register.
+// A Load brings a value into a register, or as a store takes it from there.
 type Load struct {
 	Value *ssa.Value
 	To    Register
@@ -63,6 +65,7 @@ type Allocation struct {
 	machine Machine
 	liveness
 	stored       []bool
+	evictions    []share // how often, beside its definition
 	word         []int32
 	starts, ends []holding // by block
 
@@ -72,6 +75,7 @@ type Allocation struct {
 	live     set
 	position int32
 	block    *ssa.Block
+	inHand   *Step   // nil between blocks
 	hints    []int32 // the phi that a value flows into
 
 	holdings  arena.Of[holding]
@@ -102,6 +106,7 @@ func (a *Allocation) Redo(f *ssa.Func, m Machine) *Allocation {
 	a.f, a.machine, a.now = f, m, holding{}
 	a.Steps, a.stored, a.word, a.in, a.hints = arena.Zeroed(a.Steps, n), arena.Zeroed(a.stored, n), arena.Zeroed(a.word, n), arena.Zeroed(a.in, n), arena.Zeroed(a.hints, n)
 	a.starts, a.ends, a.live = arena.Zeroed(a.starts, blocks), arena.Zeroed(a.ends, blocks), arena.Zeroed(a.live, (n+63)/64)
+	a.evictions = arena.Zeroed(a.evictions, n)
 	for i := range a.in {
 		a.in[i] = None
 	}
@@ -119,7 +124,9 @@ func (a *Allocation) Redo(f *ssa.Func, m Machine) *Allocation {
 func (a *Allocation) FrameWords() int { return a.Words + ir.HeaderRegisters }
 
 // Stored reports whether a value must be written to the frame where it is defined.
-func (a *Allocation) Stored(v *ssa.Value) bool { return a.stored[v.ID] && v.Op != ssa.Param }
+func (a *Allocation) Stored(v *ssa.Value) bool {
+	return a.stored[v.ID] && v.Op != ssa.Param && !a.Late(v)
+}
 
 // Dies reports whether an operation is the last to need a value.
 func (a *Allocation) Dies(v, at *ssa.Value) bool { return slices.Contains(a.Steps[at.ID].dying, v.ID) }
@@ -143,7 +150,9 @@ func (a *Allocation) free(id int32) {
 }
 
 func (a *Allocation) evict(id int32) {
-	a.stored[id] = true
+	if a.stored[id] = true; a.inHand != nil {
+		a.noteStore(id)
+	}
 	a.free(id)
 }
 
@@ -273,7 +282,7 @@ func (a *Allocation) scan(b *ssa.Block) {
 		a.position++
 		a.step(v)
 	}
-	a.ends[b.Index] = a.now
+	a.ends[b.Index], a.inHand = a.now, nil
 }
 
 // wantsRegisters reports whether an operation's arguments must be in registers.
@@ -283,7 +292,7 @@ func wantsRegisters(v *ssa.Value) bool {
 
 func (a *Allocation) step(v *ssa.Value) {
 	s := &a.Steps[v.ID]
-	s.Result, s.Args = None, a.registers.Make(len(v.Args))
+	a.inHand, s.Result, s.Args = s, None, a.registers.Make(len(v.Args))
 	for i, arg := range v.Args {
 		if !arg.IsConst() && a.in[arg.ID] == None {
 			if a.stored[arg.ID] = true; wantsRegisters(v) {

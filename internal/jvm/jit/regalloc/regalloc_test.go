@@ -24,6 +24,9 @@ func TestAllocationsRunAsTheirGraphs(t *testing.T) {
 		if err := f.Optimize(true, nil); err != nil {
 			t.Fatal(err)
 		}
+		for _, b := range f.Blocks {
+			b.Frequency = random.Float32() * random.Float32() * float32(seed%2)
+		}
 		f.MaterializeConstants(func(v *ssa.Value, _ int) bool { return v.Op.IsCall() })
 		a, live := Allocate(f, m), liveAfter(f)
 		for range 4 {
@@ -31,12 +34,12 @@ func TestAllocationsRunAsTheirGraphs(t *testing.T) {
 			s.walk(random)
 		}
 	}
-	if min(seen.loads, seen.cycles, seen.roots, seen.states) < 100 {
+	if min(seen.loads, seen.cycles, seen.roots, seen.states, seen.lateStores) < 100 {
 		t.Errorf("the graphs are too tame: %+v", seen)
 	}
 }
 
-type coverage struct{ loads, cycles, roots, states int }
+type coverage struct{ loads, cycles, roots, states, lateStores int }
 
 type values map[*ssa.Value]bool
 
@@ -160,6 +163,12 @@ func (s *simulation) cross(from, to *ssa.Block) {
 
 func (s *simulation) run(v *ssa.Value) {
 	step := &s.Steps[v.ID]
+	for _, store := range step.Stores {
+		if s.Late(store.Value) {
+			s.places[s.inFrame(store.Value)] = s.places[inRegister(store.To)]
+			s.seen.lateStores++
+		}
+	}
 	for _, load := range step.Loads {
 		s.places[inRegister(load.To)] = s.places[s.inFrame(load.Value)]
 		s.seen.loads++

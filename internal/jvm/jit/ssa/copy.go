@@ -64,7 +64,7 @@ func (r renaming) copy(v *Value) *Value {
 // newBlockLike returns a block that is expected to run as often as another.
 func (f *Func) newBlockLike(like *Block) *Block {
 	b := f.NewBlock()
-	b.Cold, b.Unlikely, b.Count = like.Cold, like.Unlikely, like.Count
+	b.Cold, b.Unlikely, b.Count, b.Frequency = like.Cold, like.Unlikely, like.Count, like.Frequency
 	return b
 }
 

@@ -111,6 +111,9 @@ const (
 	Throw   // (exception), to the caller; or, if it Restores, from the interpreter
 )
 
+// InObject is the Aux of a raw access whose object is not null, from the prove pass on.
+const InObject = 1
+
 type traits uint16
 
 const (
@@ -243,6 +246,8 @@ const fieldBits = 55 // of which the last is arenas
 const (
 	OffHeap           Region = 1 << 63
 	PrimitiveElements Region = (1<<7 - 1) << fieldBits
+	AllElements       Region = (1<<8 - 1) << fieldBits
+	Untouched                = arenas // by a call that only reads
 	everywhere               = ^Region(0)
 	// arenas is whether foreign memory is still there. Whoever frees it waits only until
 	// each thread has been at a safepoint, so that must be read again after every one.
@@ -278,6 +283,8 @@ func (v *Value) region() Region {
 // writes returns the memory that must be read again after v.
 func (v *Value) writes() Region {
 	switch {
+	case v.Op == Call && v.Touches != 0:
+		return v.Touches | arenas
 	case v.Volatile || v.Op.is(clobbers):
 		return everywhere
 	case v.Op == Store || v.Op == StoreElement || v.Op == RawStore || v.Op == StoreAt:

@@ -30,6 +30,9 @@ func (f *Func) prove() error {
 			}
 		}
 		for i, v := range b.Values {
+			if v.Op >= RawLoad && v.Op <= RawExchange && v.Args[0].NonNull {
+				v.Aux = InObject
+			}
 			uncheck(v.Args)
 			if v.Op == Pin || v.Op.is(check) && f.proves(fs, v) {
 				v.replacement = v.Args[0]
@@ -58,6 +61,8 @@ func (f *Func) prove() error {
 			}
 			if v.Op.is(yields) {
 				v.Kind = class.Void
+			} else if v.Op == Store || v.Op == StoreElement {
+				dropNarrowing(v)
 			}
 		}
 		f.compareDirectly(b.End())
@@ -90,6 +95,13 @@ func informCast(values []*Value) {
 	}
 }
 
+// dropNarrowing leaves it to a store to cut its value short.
+func dropNarrowing(store *Value) {
+	if x := store.Args[1]; x.Op == Narrow && x.Memory != class.Boolean && x.Memory.Size() == store.Memory.Size() {
+		store.Args[1] = x.Args[0]
+	}
+}
+
 // compareDirectly makes a branch on whether two floats are equal, which the other passes do not expect.
 func (f *Func) compareDirectly(v *Value) {
 	if v.Op == If && v.Cond <= Ne && v.Args[1] == f.Int(0) && v.Args[0].Op == Compare && v.Args[0].Args[0].IsFloat() {
@@ -108,7 +120,9 @@ func (f *Func) proves(fs *facts, v *Value) bool {
 	k := keyOf(v)
 	switch x := v.Args[0]; v.Op {
 	case CheckNull:
-		k = comparison(Ne, x, f.Null())
+		if k = comparison(Ne, x, f.Null()); f.joinsNonNull(fs, x) {
+			return true
+		}
 	case Guard:
 		k = comparison(v.Cond, x, v.Args[1])
 	case CheckCast:
@@ -124,6 +138,19 @@ func (f *Func) proves(fs *facts, v *Value) bool {
 	}
 	fs.add(k, v.Block, nil)
 	return false
+}
+
+// joinsNonNull reports whether a value is a phi to which no path brings null.
+func (f *Func) joinsNonNull(fs *facts, phi *Value) bool {
+	if phi.Op != Phi || phi.Block.IsHeader() {
+		return false
+	}
+	for i, x := range phi.Args {
+		if !x.NonNull && !fs.hold(comparison(Ne, x.Unchecked(), f.Null()), phi.Block.Preds[i]) {
+			return false
+		}
+	}
+	return true
 }
 
 // isNatural reports whether an int is never negative.

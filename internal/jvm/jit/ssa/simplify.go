@@ -111,6 +111,8 @@ func (f *Func) simplifyBinary(v *Value) *Value {
 		return b
 	case k == 0 && (v.Op == Add || v.Op == Sub || v.Op >= Or && v.Op <= Ushr), k == 1 && (v.Op == Mul || v.Op == Div), k == -1 && v.Op == And:
 		return a
+	case (v.Op == Shr || v.Op == Ushr) && a.Op == And && a.Args[1].IsConst() && a.Args[1].Aux>>k == 0:
+		return f.Const(v.Kind, 0)
 	case v.Op == Sub:
 		v.Op, v.Args[1] = Add, f.Const(v.Kind, -k)
 	case v.Op == Mul && k == -1:

@@ -171,7 +171,8 @@ func (p Processor) IsImmediate(v *ssa.Value, arg int) bool {
 		}
 		return isStorable(v, k)
 	case ssa.RawLoad, ssa.RawStore, ssa.RawSwap, ssa.RawAdd, ssa.RawExchange:
-		return arg == 0 && v.Memory != class.Reference
+		marksCard := v.Memory == class.Reference && v.Op != ssa.RawLoad
+		return arg == 0 && v.Memory != class.Reference || arg == 1 && v.Aux == ssa.InObject && uint64(k.Aux) < 1<<24 && !marksCard
 	}
 	return backend.IsImmediate(v, arg)
 }

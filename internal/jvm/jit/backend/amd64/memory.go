@@ -134,7 +134,9 @@ func (e *emitter) raw(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 	switch base := v.Args[0]; {
 	case base.IsConst():
 		at = x64.At(args[1], 0)
-	case base.NonNull:
+	case v.Args[1].IsConst():
+		at = field(args[0], int32(v.Args[1].Aux))
+	case v.Aux == ssa.InObject:
 		e.Op(x64.Lea, 8, dx, field(args[0], 0))
 	default:
 		e.addressOrZero(args[0])

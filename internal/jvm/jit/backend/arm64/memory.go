@@ -182,6 +182,9 @@ func (a *assembler) unloggedWord(address, bit, slot a64.Reg) {
 func (e *emitter) raw(v *ssa.Value, r a64.Reg, args []a64.Reg) {
 	if v.Args[0].IsConst() {
 		e.Move(8, t0, args[1])
+	} else if v.Aux == ssa.InObject {
+		e.decode(t0, args[0])
+		e.Op(a64.Add, 8, t0, t0, args[1])
 	} else {
 		e.addressOrZero(t0, v.Args[0], args[0])
 		e.Op(a64.Add, 8, t0, t0, args[1])
