@@ -21,7 +21,10 @@ func (c *Compiler) Run(s *vm.Stack) error {
 		case s.Jump != 0:
 			address := s.Jump
 			s.Jump = 0
-			c.target.Start(&ctx, s.FP, address)
+			if c.target.Start(&ctx, s.FP, address); ctx.Stop == backend.Returned && ctx.FP == uintptr(s.FP) {
+				s.Return(vm.Value(ctx.Value)) // as most calls from the interpreter end
+				return nil
+			}
 		case s.PC.Op == ir.Resume: // the callee's header has the return address, then the result
 			c.target.Resume(&ctx, unsafe.Add(s.FP, -vm.ReturnOffset), uintptr(*s.Register(0)), uint64(*s.Register(1)), nil)
 		default:

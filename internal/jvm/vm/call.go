@@ -82,8 +82,7 @@ func (vm *VM) Bind(m *class.Method, code *Native) {
 // Enter starts the method whose frame stands at [ir.Enter]. A native runs to
 // its end, leaving the position after the call.
 func (s *Stack) Enter() error {
-	vm := s.Thread.vm
-	switch e := vm.Classes.Space.Entry(s.entry()); {
+	switch e := s.entryAt(s.entry()); {
 	case s.Countdown <= 0:
 	case e.Start == startsCompiled:
 		if s.takeCode(e) {

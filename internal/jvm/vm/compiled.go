@@ -144,7 +144,7 @@ func PublishCompiled(e *class.Entry) { atomic.StoreUint64(&e.Start, startsCompil
 // countdown itself. It fails if the code has just been discarded.
 func (s *Stack) takeCode(e *class.Entry) bool {
 	vm, address := s.Thread.vm, atomic.LoadUintptr(&e.Machine)
-	if address == vm.Classes.Space.Entry(0).Machine {
+	if address == s.entryAt(0).Machine {
 		return false
 	}
 	if s.Jump = address; vm.InterpretedCall(s.Position) != nil {

@@ -78,7 +78,8 @@ type Stack struct {
 
 	frameLocks []frameLock // outermost first
 	base       unsafe.Pointer
-	upcalls    []Position // where Java stood at each call from Go, outermost first
+	space      unsafe.Pointer // the classes', which is six loads away through the VM
+	upcalls    []Position     // where Java stood at each call from Go, outermost first
 }
 
 // pollInterval keeps the wait for a safepoint to about a tenth of a millisecond.
@@ -135,6 +136,8 @@ func (s *Stack) Poll() error {
 	}
 	return nil
 }
+
+func (s *Stack) entryAt(a class.Address) *class.Entry { return (*class.Entry)(unsafe.Add(s.space, a)) }
 
 // Leaf returns raw access to the heap.
 func (s *Stack) Leaf() Leaf { return Leaf{s.Thread} }
@@ -230,11 +233,11 @@ func (s *Stack) Arrive(fp unsafe.Pointer, entry class.Address) error {
 	if *s.ReturnAddress() != vm.stubs.wayOut { // else the interpreter has made the call, and its header
 		vm.Link(s.Position, nil, entry)
 	}
-	e := vm.Classes.Space.Entry(entry)
+	e := s.entryAt(entry)
 	start := e.Start
 	if e.Heat++; class.Address(start) == 0 || e.Heat%CallsPerNotice == 0 || s.Countdown <= 0 || uintptr(fp)+uintptr(start>>32) > uintptr(s.Limit) {
 		return s.enterSlowly()
 	}
-	s.PC = (*ir.Instr)(vm.Classes.Space.At(class.Address(start)))
+	s.PC = (*ir.Instr)(unsafe.Add(s.space, class.Address(start)))
 	return nil
 }

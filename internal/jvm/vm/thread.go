@@ -171,7 +171,7 @@ func (vm *VM) addThread(size uintptr, daemon bool) (*Thread, error) {
 	t.share.turns = State[turns](vm)
 	t.stack = Stack{
 		Limit: unsafe.Add(memory.Base(), size), Countdown: pollInterval, Locks: make([]Lock, 0, 8),
-		Mutator: vm.Heap.Attach(), Thread: t, base: memory.Base(),
+		Mutator: vm.Heap.Attach(), Thread: t, base: memory.Base(), space: vm.Classes.Space.Base(),
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
