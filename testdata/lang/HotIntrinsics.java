@@ -63,7 +63,7 @@ public class HotIntrinsics {
         Double.MIN_VALUE, Double.MIN_NORMAL, Double.MAX_VALUE, Double.POSITIVE_INFINITY, Double.NaN};
 
     static double[] functions(double x, double y) {
-        return new double[] {Math.sin(x), Math.cos(x), Math.tan(x), Math.exp(x), Math.log(x), Math.log10(x), Math.pow(x, y), Math.pow(x, 2), Math.pow(3, y)};
+        return new double[] {Math.sin(x), Math.cos(x), Math.tan(x), Math.exp(x), Math.log(x), Math.log10(x), Math.pow(x, y), Math.pow(x, 2), Math.pow(x, 0.5), Math.pow(3, y)};
     }
 
     static void elementary() {
@@ -74,7 +74,7 @@ public class HotIntrinsics {
         for (double[] a : arguments) {
             double x = a[0], y = a[1];
             double[] got = functions(x, y), strict = {StrictMath.sin(x), StrictMath.cos(x), StrictMath.tan(x), StrictMath.exp(x), StrictMath.log(x),
-                StrictMath.log10(x), StrictMath.pow(x, y), StrictMath.pow(x, 2), StrictMath.pow(3, y)};
+                StrictMath.log10(x), StrictMath.pow(x, y), StrictMath.pow(x, 2), StrictMath.pow(x, 0.5), StrictMath.pow(3, y)};
             for (int f = 0; f < got.length; f++) {
                 boolean ordinary = Double.isFinite(strict[f]) && strict[f] != 0;
                 if (!ordinary || Math.abs(got[f] - strict[f]) > Math.ulp(strict[f])) same(got[f], strict[f]);
@@ -84,6 +84,7 @@ public class HotIntrinsics {
         for (int i = 0; i < ROUNDS; i++) {
             int at = i % first.size();
             if (!Arrays.equals(functions(arguments.get(at)[0], arguments.get(at)[1]), first.get(at))) throw new AssertionError(Arrays.toString(arguments.get(at)));
+            same(Math.pow(i, 0.5), Math.sqrt(i));
         }
         System.out.println("elementary");
     }

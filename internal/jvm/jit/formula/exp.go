@@ -33,9 +33,10 @@ func exponential(x term, tail *term) term {
 	return rest.mulAdd(scale, scale)
 }
 
-// Pow covers normal numbers, for x and the result. It leaves squares to a plain product.
+// Pow covers normal numbers, for x and the result. It leaves out squares and square
+// roots, which programs expect to be those of a plain product and of Math.sqrt.
 var Pow = write(func(x, y term) {
-	y.sub(2.0).unary(ssa.Abs).isAbove(0.0)
+	y.sub(2.0).mul(y.sub(0.5)).unary(ssa.Abs).isAbove(0.0)
 	// odd is how far y is from an even number if x is negative, and else 0. It must be whole.
 	odd := y.mul(0.5).unary(ssa.Rint).mulAdd(-2.0, y).bits().long(ssa.And, x.bits().long(ssa.Shr, 63).long(ssa.Ushr, 1)).unary(ssa.Bits)
 	odd.sub(odd.unary(ssa.Rint)).unary(ssa.Abs).isBelow(math.SmallestNonzeroFloat64)

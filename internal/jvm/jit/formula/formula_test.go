@@ -27,6 +27,8 @@ var exp, log, log10, sin, cos, tan = function(Exp), function(Log), function(Log1
 func pow(x, y float64) float64 {
 	if y == 2 {
 		return x * x
+	} else if y == 0.5 {
+		return math.Sqrt(x)
 	}
 	return apply(Pow, x, y)
 }
@@ -166,7 +168,7 @@ func TestUnusualArgumentsAreRefused(t *testing.T) {
 	for f, arguments := range map[*Formula][][2]float64{
 		Exp(): {{710}, {-709}, {nan}, {inf}, {-1e300}}, Log(): logs, Log10(): logs,
 		Sin(): append(angles, minusZero), Cos(): angles, Tan(): append(angles, minusZero),
-		Pow(): {{3, 2}, {0, 1}, {-2, 0.5}, {-2, 1e-30}, {1, nan}, {1, inf}, {-1, -inf}, {nan, 0}, {inf, 0}, {2, 1024}, {2, -1030}, {9, 1e308}},
+		Pow(): {{3, 2}, {3, 0.5}, {0, 1}, {-2, 1.5}, {-2, 1e-30}, {1, nan}, {1, inf}, {-1, -inf}, {nan, 0}, {inf, 0}, {2, 1024}, {2, -1030}, {9, 1e308}},
 	} {
 		for _, a := range arguments {
 			if got, ok := f.Evaluate(a[0], a[1]); ok {

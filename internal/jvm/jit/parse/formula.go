@@ -22,6 +22,11 @@ func (a *activation) elementary(m *class.Method, args []*ssa.Value) (*ssa.Value,
 	switch {
 	case len(args) == 2 && last.IsConst() && uint64(last.Aux) == math.Float64bits(2):
 		return a.op(ssa.Mul, class.Double, args[0], args[0]), true
+	case len(args) == 2 && last.IsConst() && uint64(last.Aux) == math.Float64bits(0.5):
+		return a.quickly(m, args, func(q *quickPath) *ssa.Value { // unlike a root, such a power of -0 or -∞ is positive
+			q.require(ssa.Lt, a.f.Const(class.Double, int64(math.Float64bits(math.Inf(-1)))), args[0])
+			return a.op(ssa.Sqrt, class.Double, a.op(ssa.Add, class.Double, args[0], a.f.Const(class.Double, 0)))
+		}), true
 	case !a.f.Has(ssa.MulAdd, class.Double) || !a.f.Has(ssa.Rint, class.Double) || a.f.Parsed > forcedBudget:
 		return nil, false
 	case args[0].IsConst() && last.IsConst():

@@ -31,6 +31,8 @@ var Sets = []native.Set{native.Class("java/lang/Math",
 	native.TryLeaf2("pow(DD)D", func(_ native.Leaf, x, y float64) (float64, error) {
 		if y == 2 || math.Float64bits(x) == 0 && y > 0 {
 			return x * x, nil
+		} else if y == 0.5 && x > 0 {
+			return math.Sqrt(x), nil
 		}
 		return evaluate(formula.Pow, x, y)
 	}).When(fuses),
