@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
+import java.security.ProtectionDomain;
 
 public class HandlePrimitives {
     interface Named { String name(int n); }
@@ -30,6 +31,41 @@ public class HandlePrimitives {
         System.out.println(primitive + ": " + bound.invokeWithArguments(arguments)); // once: HotSpot can hang when this is hot
     }
 
+    /** Once it is moved to the JDK's package and calls invokeBasic, it passes a float for an int. No value is promised, only the call. */
+    public static class Mismatch implements Runnable {
+        static final MethodHandle TARGET;
+        static int calls, bits;
+
+        static {
+            try {
+                TARGET = MethodHandles.publicLookup().findStatic(Mismatch.class, "target", MethodType.methodType(void.class, int.class));
+            } catch (ReflectiveOperationException e) {
+                throw new AssertionError(e);
+            }
+        }
+
+        public static void target(int n) { calls++; bits = n & 1023; }
+
+        static void call(float f) throws Throwable { TARGET.invokeExact(f); }
+
+        public void run() {
+            try {
+                for (int i = 0; i < 3000; i++) call(i);
+            } catch (Throwable e) {
+                throw new AssertionError(e);
+            }
+            System.out.println(calls);
+        }
+    }
+
+    static void mismatch() throws Throwable {
+        String file = new String(HandlePrimitives.class.getResourceAsStream("HandlePrimitives$Mismatch.class").readAllBytes(), "ISO-8859-1");
+        byte[] moved = file.replace("HandlePrimitives$", "java/lang/invoke/").replace("invokeExact", "invokeBasic").getBytes("ISO-8859-1");
+        MethodType type = MethodType.methodType(Class.class, ClassLoader.class, String.class, byte[].class, int.class, int.class, ProtectionDomain.class, String.class);
+        Class<?> defined = (Class<?>) trusted.findStatic(ClassLoader.class, "defineClass1", type).invoke(null, null, moved, 0, moved.length, null, null);
+        ((Runnable) defined.getConstructor().newInstance()).run();
+    }
+
     public static void main(String[] args) throws Throwable {
         Field field = MethodHandles.Lookup.class.getDeclaredField("IMPL_LOOKUP");
         field.setAccessible(true);
@@ -39,5 +75,6 @@ public class HandlePrimitives {
         call("linkToSpecial", trusted.findSpecial(Parent.class, "name", name, Parent.class), new Child(), 5);
         call("linkToVirtual", trusted.findVirtual(Parent.class, "name", name), new Child(), 6);
         call("linkToInterface", trusted.findVirtual(Named.class, "name", name), new Child(), 7);
+        mismatch();
     }
 }

@@ -56,10 +56,14 @@ func (a *activation) callHandle(i ir.Instr, args []*ssa.Value) *ssa.Value {
 		}
 		call := a.vm.Classes.CallAt(class.Address(a.Leaf.Read(obj, offsets.Target, class.Int)))
 		m := call.Resolved
-		if i.Op == ir.LinkToVirtual {
-			return a.callVirtual(call, args, ir.CallProfile{})
-		} else if m.IsPolymorphic() { // its descriptor does not say how many arguments it takes
+		switch {
+		case m.IsPolymorphic(): // its descriptor does not say how many arguments it takes
 			return a.emitCall(ssa.Call, a.f.Int(int64(call.Entry)), args)
+		case !a.suits(m, args): // only the check of a handle's type keeps them alike, and the JDK's own code may skip it
+			a.trap(ssa.Forced)
+			return nil
+		case i.Op == ir.LinkToVirtual:
+			return a.callVirtual(call, args, ir.CallProfile{})
 		}
 		return a.callBound(m, args, hotCalls)
 	}
@@ -75,6 +79,14 @@ func (a *activation) callHandle(i ir.Instr, args []*ssa.Value) *ssa.Value {
 		return a.emitCall(ssa.CallVirtual, from, args)
 	}
 	return a.emitCall(ssa.Call, from, args)
+}
+
+// suits reports whether a method takes the kinds that the call in hand passes, and returns any that it expects.
+func (a *activation) suits(m *class.Method, args []*ssa.Value) bool {
+	traits, expected := m.Traits(), a.code.Result(a.index)
+	isOfKind := func(v *ssa.Value, k class.Kind) bool { return v.Kind == k.Computational() }
+	return len(args) >= len(traits.Params) && slices.EqualFunc(args[:len(traits.Params)], traits.Params, isOfKind) &&
+		(expected == class.Void || expected == traits.Result.Computational())
 }
 
 func (a *activation) emitCall(op ssa.Op, entry *ssa.Value, args []*ssa.Value) *ssa.Value {
