@@ -24,6 +24,31 @@ public class CountedLoops {
         return marks;
     }
 
+    /** Sums and products of floats, each of which rounds differently if its terms are regrouped. */
+    static String rounded(double[] a, float[] b, double start) {
+        double roots = start, some = start, less = start, twice = start, backwards = start;
+        float product = 1, mixed = (float) start;
+        for (int i = 0; i < a.length; i++) roots += Math.sqrt(Math.abs(a[i]));
+        for (int i = 0; i < a.length; i++) if (a[i] > 1e3) some = a[i] + some;
+        for (int i = 0; i < a.length; i++) { less -= 1 / a[i]; mixed += b[i] / 3; }
+        for (int i = 0; i < b.length; i++) if (b[i] < 0.5f) product *= 1 + b[i] / 7;
+        for (int i = 0; i < a.length; i++) { twice += a[i] / 3; twice += a[i]; }
+        for (int i = a.length - 1; i >= 0; i--) backwards += a[i] / 3;
+        return roots + " " + some + " " + less + " " + mixed + " " + product + " " + twice + " " + backwards;
+    }
+
+    static void rounding() {
+        Random random = new Random(1);
+        int digest = 0;
+        for (int n = 0; n < 2500; n++) {
+            double[] a = random.doubles(30 + n % 50).map(x -> Math.scalb(x - 0.3, random.nextInt(40))).toArray();
+            float[] b = new float[a.length];
+            for (int i = 0; i < b.length; i++) b[i] = random.nextFloat();
+            digest = 31 * digest + rounded(a, b, n).hashCode();
+        }
+        System.out.println(digest + " " + rounded(new double[99], new float[99], -0.0));
+    }
+
     static final class Chain { int[] link; long total; }
 
     static long moved(int size) {
@@ -60,6 +85,7 @@ public class CountedLoops {
             System.out.println(by + " " + shifted(a, a, by, 10, a.length - 10) + " " + Arrays.hashCode(a));
         }
         System.out.println(shifted(null, null, 0, 0, 0) + ", " + shifted(new int[50], null, 0, 0, 50));
+        rounding();
 
         Thread collector = new Thread(() -> { for (int i = 0; i < 40 && !finished; i++) { System.gc(); Thread.yield(); } });
         moved(3000);

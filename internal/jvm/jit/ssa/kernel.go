@@ -41,7 +41,7 @@ type Kernel struct {
 	Faults bool
 }
 
-// A Reduction gathers a term from each trip, by an operation whose order does not matter.
+// A Reduction gathers a term from each trip, by one operation.
 // It is an argument of the VectorLoop, and the VectorResult of the same number.
 type Reduction struct {
 	Op     Op
@@ -50,10 +50,24 @@ type Reduction struct {
 	Factor int64 // of a sum: each trip first multiplies it by this, as for a hash code
 }
 
+// Rounds reports whether it is a sum or product of floats, which must take the terms one by one.
+func (r Reduction) Rounds() bool { return r.Start.IsFloat() && (r.Op == Add || r.Op == Mul) }
+
+// WeighsLanes reports whether a result depends on which trip has which lane. Each step must then be whole, and go up.
+func (k *Kernel) WeighsLanes() bool {
+	return slices.ContainsFunc(k.Reductions, func(r Reduction) bool { return r.Factor != 1 || r.Rounds() })
+}
+
 // Identity returns the bits of the value that an operation of a reduction leaves any other alone with.
 func Identity(op Op, kind class.Kind) int64 {
 	most := int64(math.MaxInt64) >> (64 - 8*kind.Size())
 	switch {
+	case op == Add && kind.IsFloat():
+		return ^most // -0, since 0 would change that
+	case op == Mul && kind == class.Float:
+		return int64(math.Float32bits(1))
+	case op == Mul && kind == class.Double:
+		return int64(math.Float64bits(1))
 	case op == Mul:
 		return 1
 	case op == And:

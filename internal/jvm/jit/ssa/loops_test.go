@@ -165,7 +165,7 @@ func outline(k *ssa.Kernel) string {
 }
 
 func TestVectorize(t *testing.T) {
-	const none, load = "", "a=LoadElement p i; "
+	const none, load, floats = "", "a=LoadElement p i; ", "a=LoadElement.D p i; f=Load.D +16 q; "
 	for _, tt := range []struct{ name, body, want string }{
 		{"elements", load + "b=Mul a x; StoreElement q b i; ", "LoadAt Mul StoreAt"},
 		{"the counter", "StoreElement q i i; ", "Phi Add StoreAt"},
@@ -183,7 +183,10 @@ func TestVectorize(t *testing.T) {
 		{"an alignment", "o=Shl i 2; m=And o 3; Guard == m 0; " + load + "t=Add s a; ", "LoadAt (Add by 1)"},
 		{"one that some trips miss", "o=Shl i 1; m=And o 3; Guard == m 0; " + load + "t=Add s a; ", "Phi Shl Add And Test LoadAt Guard (Add by 1)"},
 		{"a total in a field", load + "f=Load +12 q; b=Add f a; Store +12 q b; ", "LoadAt (Add by 1)"},
+		{"a sum of roots", floats + "r=Sqrt.D a; b=Add.D f r; Store.D +16 q b; ", "LoadAt Sqrt (Add by 1)"},
 
+		{"a sum of floats, which only waits for itself", floats + "b=Add.D f a; Store.D +16 q b; ", none},
+		{"two terms of one", floats + "r=Sqrt.D a; g=Add.D f r; b=Add.D g a; Store.D +16 q b; ", none},
 		{"an earlier one has just been written", "e=Add i -1; c=CheckBounds e y; a=LoadElement p c; StoreElement p a i; ", none},
 		{"a running total", load + "t=Add s a; StoreElement q t i; ", none},
 		{"two operations", load + "h=Xor s a; t=Mul h 31; ", none},

@@ -3,8 +3,6 @@ package ssa
 import "github.com/tenure/tenure/internal/jvm/class"
 
 // reduction explains a phi of the header that is not a counter, or makes the vectorizer fail.
-//
-// Sums and products of floats are none: their rounding depends on their order.
 func (z *vectorizer) reduction(phi *Value) Reduction {
 	standIn, next := z.lane(phi), z.merge(phi, 1)
 	r := Reduction{Op: z.outermostOp(next), Start: z.node(Param, phi.Kind)}
@@ -15,7 +13,11 @@ func (z *vectorizer) reduction(phi *Value) Reduction {
 	default:
 		z.failed = true
 	}
-	if z.failed = z.failed || z.carried[next] != standIn || phi.IsFloat() && r.Op != Min && r.Op != Max; !z.failed {
+	switch z.failed = z.failed || z.carried[next] != standIn; {
+	case z.failed:
+	case r.Rounds():
+		r.Factor, r.Term = 1, z.soleTerm(r.Op, standIn, next)
+	default:
 		r.Factor, r.Term = z.splitOff(r.Op, next)
 		z.failed = z.failed || r.Factor == 0
 	}
@@ -31,6 +33,24 @@ func (z *vectorizer) outermostOp(v *Value) Op {
 		return op
 	}
 	return z.outermostOp(v.Args[2])
+}
+
+// soleTerm returns what v adds to a carried float, or multiplies it by. It fails at two, which may not be regrouped.
+func (z *vectorizer) soleTerm(op Op, carried, v *Value) *Value {
+	switch {
+	case v == carried:
+		return z.f.Const(v.Kind, Identity(op, v.Kind))
+	case v.Op == Select:
+		return z.choose(v.Args[0], z.soleTerm(op, carried, v.Args[1]), z.soleTerm(op, carried, v.Args[2]))
+	case v.Op == op && v.Args[0] == carried && z.carried[v.Args[1]] == nil:
+		return v.Args[1]
+	case v.Op == op && v.Args[1] == carried && z.carried[v.Args[0]] == nil:
+		return v.Args[0]
+	case v.Op == Sub && op == Add && v.Args[0] == carried:
+		return z.node(Neg, v.Kind, v.Args[1])
+	}
+	z.failed = true
+	return v
 }
 
 // splitOff returns v as a multiple of the value that it carries, combined with a term that does not depend on that.

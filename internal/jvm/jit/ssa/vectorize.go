@@ -356,7 +356,7 @@ func (z *vectorizer) fits(k *Kernel) bool {
 		storedLast = a.original.stored() != nil
 	}
 	switch {
-	case up && k.Down, k.Down && slices.ContainsFunc(k.Reductions, func(r Reduction) bool { return r.Factor != 1 }):
+	case up && k.Down, k.Down && k.WeighsLanes(), slices.ContainsFunc(k.Reductions, Reduction.Rounds) && !k.isDear():
 		return false
 	case k.Faults && stores > 0 && (stores > 1 || !storedLast || len(k.Reductions) > 0):
 		return false
@@ -364,6 +364,12 @@ func (z *vectorizer) fits(k *Kernel) bool {
 		return false
 	}
 	return stores > 0 || len(k.Reductions) > 0 && z.stop == nil || z.stop != nil && z.loop.head().Aux >= fewestSearchingTrips
+}
+
+// isDear reports whether a trip on its own would take longer than the wait for a sum of floats, which vectors do not shorten.
+func (k *Kernel) isDear() bool {
+	const fewestOperations = 10
+	return k.Count(Div)+k.Count(Sqrt)+k.Count(Select) > 0 || len(k.Values)-k.Count(Param) >= fewestOperations
 }
 
 // separate requires that doing each access for several trips, before the next, changes nothing.

@@ -89,7 +89,7 @@ func (e *emitter) vectorLoop(v *ssa.Value, args []x64.Reg) {
 
 func (l *vectorLoop) steps() {
 	k, whole, partial := l.Kernel, l.NewLabel(), l.NewLabel()
-	masks := l.avx512 && !k.Down && !slices.ContainsFunc(k.Reductions, func(r ssa.Reduction) bool { return r.Factor != 1 })
+	masks := l.avx512 && !k.Down && !k.WeighsLanes()
 	if masks {
 		l.align(whole, partial)
 	}

@@ -40,7 +40,11 @@ func (l *Loop) Lower(set Instructions) {
 		}
 	}
 	for _, r := range l.Kernel.Reductions {
-		l.reduce(r)
+		if r.Rounds() {
+			l.reduceInOrder(r)
+		} else {
+			l.reduce(r)
+		}
 	}
 	if l.Trip != nil {
 		set.Keep(l.Trip, l.integers(ssa.Add, l.Trip, set.Constant(l.Trip.Size, int64(l.Count))))
@@ -169,5 +173,27 @@ func (l *Loop) reduce(r ssa.Reduction) {
 		x = set.Arithmetic(r.Op, kind, x, set.Fold(x, half))
 	}
 	set.Report(x, r.Start.Aux)
+	l.list = &l.Body
+}
+
+// reduceInOrder keeps the result in the first lane, and brings each term there in turn.
+func (l *Loop) reduceInOrder(r ssa.Reduction) {
+	set, kind := &l.set, r.Start.Kind
+	l.list = &l.Before
+	gathered := set.Repeated(kind.Size(), r.Start)
+	gathered.Lasts, l.list = true, &l.Body
+
+	var take func(total, terms *Vector, bytes uintptr) *Vector
+	take = func(total, terms *Vector, bytes uintptr) *Vector {
+		if bytes == kind.Size() {
+			return set.Arithmetic(r.Op, kind, total, terms)
+		}
+		total = take(total, terms, bytes/2)
+		return take(total, set.Fold(terms, bytes/2), bytes/2)
+	}
+	set.Keep(gathered, take(gathered, l.Operand(r.Term), kind.Size()*uintptr(l.Count)))
+
+	l.list = &l.After
+	set.Report(gathered, r.Start.Aux)
 	l.list = &l.Body
 }
