@@ -35,7 +35,7 @@ type origins struct {
 func findOrigins(pool *classfile.Pool, c *classfile.Code) *origins {
 	o := &origins{pool: pool, code: c.Bytes, states: make([]*originState, len(c.Bytes))}
 	o.flow(0, originState{})
-	for _, h := range c.Handlers {
+	for _, h := range c.Handlers() {
 		o.flow(int(h.Target), originState{stack: []int32{int32(h.Target)}})
 	}
 	for unreached := true; unreached && o.grew; {

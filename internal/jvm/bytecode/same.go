@@ -15,7 +15,7 @@ func HasSame(f, in *classfile.File, m *classfile.Method) bool {
 		return false
 	}
 	code := &f.Methods[i].Code
-	if !bytes.Equal(code.Bytes, m.Code.Bytes) || !slices.Equal(code.Handlers, m.Code.Handlers) {
+	if !bytes.Equal(code.Bytes, m.Code.Bytes) || !slices.Equal(code.Handlers(), m.Code.Handlers()) {
 		return false
 	}
 	for op, err := Decode(code.Bytes, 0); err == nil; op, err = Decode(code.Bytes, op.Next) {

@@ -37,18 +37,24 @@ const (
 
 // A Class is a class, interface, array type or primitive type.
 type Class struct {
+	// What a search for a member reads comes first, to share few cache lines.
+	Methods []Method
+	ID      object.TypeID
+	serial  uint32                // never reused; the methods' selectors follow it
+	prints  []byte                // the fingerprint of each method, and then of each field
+	byName  map[memberKey]*Method // if they are many
+	Super   *Class
+	Loader  *Loader
+	Fields  []Field
+	Flags   classfile.Flags
+	Kind    Kind // Reference, unless this is a primitive type
+	State   atomic.Int32
+
 	Name       string          // "java/lang/String", "[I" or "int"
 	File       *classfile.File // nil for arrays and primitives
 	Current    *Version        // of which that is the file; likewise
-	Flags      classfile.Flags
-	Kind       Kind // Reference, unless this is a primitive type
-	ID         object.TypeID
-	Loader     *Loader
-	Super      *Class
 	Interfaces []*Class
 	Component  *Class // of an array
-	Fields     []Field
-	Methods    []Method
 
 	Hidden      bool
 	Privileged  bool // the JDK's annotations, such as @Hidden, count here
@@ -60,7 +66,6 @@ type Class struct {
 	StaticBytes uintptr // that follow the fields of the Class object
 	StaticRefs  int     // references at the start of those bytes
 
-	State    atomic.Int32
 	NestHost atomic.Pointer[Class] // nil until resolved
 
 	array      atomic.Pointer[Class]
@@ -70,15 +75,13 @@ type Class struct {
 	ancestors  []*Class // every superinterface
 	refOffsets []uint32
 	layout     layout
-	serial     uint32                // never reused; the methods' selectors follow it
-	library    []libraryField        // those of its own fields that package library declares
-	byName     map[memberKey]*Method // if they are many
-	prints     []byte                // the fingerprint of each method, and then of each field
+	library    []libraryField // those of its own fields that package library declares
 	footprint  Footprint
 	replaced   []*Version
 	reflected  *reflectedPool // once it has been redefined
 	subclasses []*Class       // the direct ones; it and the next are guarded by Registry.watchMu
 	watches    []*Watch
+	contested  atomic.Pointer[[]uint16] // see [Class.contestable]
 	reassigned atomic.Pointer[[]*Field]
 
 	mu        sync.Mutex // guards what follows

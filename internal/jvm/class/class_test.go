@@ -2,6 +2,7 @@ package class
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -202,5 +203,30 @@ func TestSpaceOfAForgottenClassIsReused(t *testing.T) {
 	a, b := &first.Methods[0], &l.define("B public").Methods[0]
 	if a.Entry != b.Entry || a.Selector() == b.Selector() {
 		t.Errorf("entries %d and %d should be the same, selectors %d and %d not", a.Entry, b.Entry, a.Selector(), b.Selector())
+	}
+}
+
+func TestReceiversAreThoseStillLoaded(t *testing.T) {
+	l := newClassSet(t)
+	call := l.define("A public").Methods[0].Call()
+	receive := func(name string) *Class {
+		c := l.define(name + " <A")
+		for range 2 {
+			if _, err := l.Space.Dispatch(c, call); err != nil {
+				t.Fatal(err)
+			}
+		}
+		return c
+	}
+	want := []*Class{receive("B"), receive("C")}
+	for range 500 {
+		l.Discard(receive("D"))
+	}
+	l.define("E <A") // which takes the id that those had
+	if got := l.Receivers(call, 2); !slices.Equal(got, want) || l.Receivers(call, 1) != nil {
+		t.Errorf("%d receivers, want B and C", len(got))
+	}
+	if n := len(l.Space.dispatches); n > 50 {
+		t.Errorf("%d dispatches are still listed", n)
 	}
 }

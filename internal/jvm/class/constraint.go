@@ -146,18 +146,29 @@ func (c *Class) ForeignOverrides() (overrides []Override) {
 		if k.Loader == c.Loader {
 			continue
 		}
-		for i := range k.Methods {
-			m := &k.Methods[i]
-			if m.Flags.Has(classfile.Private|classfile.Static) || m.IsConstructor() {
-				continue
-			}
+		for _, i := range k.contestable() {
+			overrides = c.appendOverrides(overrides, &k.Methods[i])
+		}
+	}
+	return overrides
+}
+
+// contestable returns the indexes of c's virtual methods that have a contestable class in their descriptors.
+func (c *Class) contestable() []uint16 {
+	if known := c.contested.Load(); known != nil {
+		return *known
+	}
+	var indexes []uint16
+	for i := range c.Methods {
+		if m := &c.Methods[i]; !m.Flags.Has(classfile.Private|classfile.Static) && !m.IsConstructor() {
 			for range contestable(m.Descriptor) {
-				overrides = c.appendOverrides(overrides, m)
+				indexes = append(indexes, uint16(i))
 				break
 			}
 		}
 	}
-	return overrides
+	c.contested.Store(&indexes)
+	return indexes
 }
 
 // appendOverrides adds those among the methods of c's supertypes that have m's name and descriptor.

@@ -85,7 +85,7 @@ func (c *Class) instanceGroups(how Contention) [][]*Field {
 		if f.IsStatic() {
 			continue
 		}
-		if name, contended := c.contendedGroup(how, f.Annotations); contended {
+		if name, contended := c.contendedGroup(how, f.Annotations()); contended {
 			if group = slices.Index(names, name); group <= 0 {
 				group, groups, names = len(groups), append(groups, nil), append(names, name)
 			}

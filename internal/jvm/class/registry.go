@@ -38,8 +38,7 @@ type Registry struct {
 	classes    Table[Class]
 	serial     atomic.Uint64
 	watchMu    sync.Mutex
-	crowded    sync.Map // the selectors that [Registry.Receivers] has given up on
-	mirrorSize uintptr  // of a Class object without statics; 0 until that class is defined
+	mirrorSize uintptr // of a Class object without statics; 0 until that class is defined
 
 	agreementsMu sync.Mutex // taken before any loader's
 }

@@ -26,6 +26,9 @@ type Space struct {
 	free map[Address][]Address // by block size
 
 	recordsEnd, blocksEnd uintptr // of what is accessible
+
+	dispatches []dispatch
+	released   bool // a class has been, since those were last weeded
 }
 
 // The most that a space reserves has a record for every type id in its first quarter.
@@ -171,7 +174,12 @@ func (s *Space) full() error {
 	return Errorf("OutOfMemoryError", "Metaspace")
 }
 
-func (s *Space) release(c *Class) { s.releaseSome(c, func(Address) bool { return true }) }
+func (s *Space) release(c *Class) {
+	s.mu.Lock()
+	s.Record(c.ID).Table, s.released = 0, true
+	s.mu.Unlock()
+	s.releaseSome(c, func(Address) bool { return true })
+}
 
 func (s *Space) releaseSome(c *Class, unused func(start Address) bool) {
 	s.mu.Lock()
@@ -226,7 +234,12 @@ func (s *Space) Dispatch(c *Class, call Call) (*Method, error) {
 	if err != nil {
 		return nil, err
 	}
-	return selected, s.remember(c, s.Entry(call.Entry).Selector, selected.Entry)
+	if selector := s.Entry(call.Entry).Selector; !s.has(c.ID, selector) {
+		if err = s.remember(c, selector, selected.Entry); err == nil {
+			s.noteDispatch(dispatch{selector, c.ID})
+		}
+	}
+	return selected, err
 }
 
 // RememberSubtype notes in c's table whether it is a subtype of d.
@@ -251,9 +264,9 @@ func (s *Space) table(word uint64) []uint64 {
 	return unsafe.Slice((*uint64)(s.At(Address(word>>32))), uint32(word)+1)
 }
 
-// has reports whether c's table has a key.
-func (s *Space) has(c *Class, key uint32) bool {
-	table := s.table(atomic.LoadUint64(&s.Record(c.ID).Table))
+// has reports whether a class's table has a key.
+func (s *Space) has(id object.TypeID, key uint32) bool {
+	table := s.table(atomic.LoadUint64(&s.Record(id).Table))
 	for i := key; ; i++ {
 		if pair := atomic.LoadUint64(&table[int(i)&(len(table)-1)]); pair == 0 || uint32(pair) == key {
 			return pair != 0

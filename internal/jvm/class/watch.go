@@ -125,20 +125,3 @@ func (r *Registry) retract(c *Class) {
 		}
 	}
 }
-
-// Receivers returns the classes on which a call has run, from anywhere; or nil if they are more than most.
-func (r *Registry) Receivers(call Call, most int) (classes []*Class) {
-	entry := r.Space.Entry(call.Entry)
-	if _, crowded := r.crowded.Load(entry.Selector); crowded {
-		return nil
-	}
-	for c := range r.All() {
-		if r.Space.has(c, entry.Selector) {
-			if classes = append(classes, c); len(classes) > most {
-				r.crowded.Store(entry.Selector, nil)
-				return nil
-			}
-		}
-	}
-	return classes
-}

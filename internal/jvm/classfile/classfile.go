@@ -103,10 +103,24 @@ type Component struct {
 
 // Field is a declared field.
 type Field struct {
-	Flags                        Flags
-	Constant                     uint16 // the initial value of a static field
-	Name, Descriptor, Signature  string
-	Annotations, TypeAnnotations []byte
+	Flags            Flags
+	Constant         uint16 // the initial value of a static field
+	attributes       uint32 // as in Method; 0 if none of them is for the accessors
+	Name, Descriptor string
+	pool             *Pool
+}
+
+// Signature is the field's generic signature, or "".
+func (f *Field) Signature() string { return f.pool.signature(f.attributes) }
+
+// Annotations is the raw RuntimeVisibleAnnotations attribute, or nil.
+func (f *Field) Annotations() []byte {
+	return f.pool.attribute(f.attributes, "RuntimeVisibleAnnotations")
+}
+
+// TypeAnnotations is the raw RuntimeVisibleTypeAnnotations attribute, or nil.
+func (f *Field) TypeAnnotations() []byte {
+	return f.pool.attribute(f.attributes, "RuntimeVisibleTypeAnnotations")
 }
 
 // The Java classes of the errors that a bad class file causes.

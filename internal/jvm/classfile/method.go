@@ -15,8 +15,16 @@ type Code struct {
 	MaxStack, MaxLocals uint16
 	attributes          uint32 // as in Method; 0 without code
 	Bytes               []byte
-	Handlers            []Handler
+	handlers            *[]Handler // nil for most
 	pool                *Pool
+}
+
+// Handlers is the exception table.
+func (c *Code) Handlers() []Handler {
+	if c.handlers == nil {
+		return nil
+	}
+	return *c.handlers
 }
 
 // Handler is a row of the exception table. It covers [Start, End), and catches
@@ -62,12 +70,13 @@ func (p *Pool) attribute(offset uint32, name string) []byte {
 func (m *Method) attribute(name string) []byte { return m.Code.pool.attribute(m.attributes, name) }
 
 // Signature is the method's generic signature, or "".
-func (m *Method) Signature() string {
-	body := m.attribute("Signature")
-	if len(body) != 2 {
-		return ""
+func (m *Method) Signature() string { return m.Code.pool.signature(m.attributes) }
+
+func (p *Pool) signature(attributes uint32) string {
+	if body := p.attribute(attributes, "Signature"); len(body) == 2 {
+		return p.Utf8(u16(body))
 	}
-	return m.Code.pool.Utf8(u16(body))
+	return ""
 }
 
 // Annotations is the raw RuntimeVisibleAnnotations attribute, or nil.

@@ -3,7 +3,10 @@ package classfile
 import (
 	"cmp"
 	"fmt"
+	"hash/maphash"
 	"math"
+	"math/bits"
+	"slices"
 )
 
 // Options say how strictly to parse.
@@ -197,12 +200,22 @@ func duplicate[T any, K comparable](p *parser, items []T, key func(*T) K) (k K, 
 	if p.Trusted || len(items) < 2 {
 		return k, false
 	}
-	seen := make(map[K]struct{}, len(items))
+	// A hash table of places in items, from 1, which is at most half full.
+	var few [256]uint16
+	size := 2 << bits.Len(uint(len(items)))
+	seen := slices.Grow(few[:0], size)[:size]
 	for i := range items {
 		k = key(&items[i])
-		if seen[k] = struct{}{}; len(seen) <= i {
-			return k, true
+		slot := int(maphash.Comparable(seed, k) & uint64(size-1))
+		for ; seen[slot] != 0; slot = (slot + 1) & (size - 1) {
+			if key(&items[seen[slot]-1]) == k {
+				return k, true
+			}
 		}
+		seen[slot] = uint16(i + 1)
 	}
 	return k, false
 }
+
+// seed differs from run to run, so that no file can be made whose keys collide.
+var seed = maphash.MakeSeed()

@@ -101,6 +101,7 @@ func (p *parser) field(f *Field, seen *attributeSet) {
 	name, f.Name = p.indexedUtf8("Invalid constant pool index %d for field name")
 	descriptor, f.Descriptor = p.indexedUtf8("Invalid constant pool index %d for field signature")
 	p.checkMember(fieldKind, name, descriptor)
+	attributes := uint32(p.pos)
 	var g generics
 	for range p.count(attributeSize) {
 		name, length := p.attribute("Invalid field attribute index %d")
@@ -112,7 +113,9 @@ func (p *parser) field(f *Field, seen *attributeSet) {
 		}
 		p.skipTo(end)
 	}
-	f.Signature, f.Annotations, f.TypeAnnotations = g.signature, g.annotations, g.typeAnnotations
+	if g.signature != "" || g.annotations != nil || g.typeAnnotations != nil {
+		f.attributes, f.pool = attributes, p.pool
+	}
 }
 
 func (p *parser) constantValue(f *Field, length int) {
@@ -233,9 +236,9 @@ func (p *parser) code(m *Method, end int) {
 	}
 	c.Bytes = p.bytes(length)
 	if n := p.count(handlerSize); n > 0 {
-		c.Handlers = make([]Handler, n)
-		for i := range c.Handlers {
-			c.Handlers[i] = p.handler(length)
+		c.handlers = new(make([]Handler, n))
+		for i := range n {
+			(*c.handlers)[i] = p.handler(length)
 		}
 	}
 	c.attributes = uint32(p.pos)

@@ -1,6 +1,9 @@
 package classfile
 
-import "strings"
+import (
+	"math"
+	"strings"
+)
 
 const badPoolIndex = "Invalid constant pool index %d"
 
@@ -10,7 +13,7 @@ func (p *parser) constants() {
 	if n == 0 {
 		p.fail("Illegal constant pool size %d", n)
 	}
-	p.pool.offsets = make([]uint32, n)
+	p.pool.near = make([]uint16, n)
 	for i := 1; i < n && !p.short; i++ {
 		if i = p.plainConstants(i); i < n {
 			i = p.constant(i)
@@ -36,9 +39,9 @@ var plainSizes = [256]uint8{
 	TagInteger: 5, TagFloat: 5, TagClass: 3, TagString: 3, TagFieldref: 5, TagMethodref: 5, TagInterfaceMethodref: 5, TagNameAndType: 5,
 }
 
-// plainConstants passes over such entries and sound texts, from entry i on, and returns the first other.
+// plainConstants passes over such entries and sound texts, from entry i on while they are near, and returns the first other.
 func (p *parser) plainConstants(i int) int {
-	data, offsets, pos := p.data, p.pool.offsets, p.pos
+	data, offsets, pos := p.data[:min(len(p.data), math.MaxUint16)], p.pool.near, p.pos
 	for ; i < len(offsets) && pos+3 <= len(data); i++ {
 		end := pos + int(plainSizes[data[pos]])
 		if Tag(data[pos]) == TagUtf8 {
@@ -49,7 +52,7 @@ func (p *parser) plainConstants(i int) int {
 		if end == pos || end > len(data) {
 			break
 		}
-		offsets[i], pos = uint32(pos+1), end
+		offsets[i], pos = uint16(pos+1), end
 	}
 	p.pos = pos
 	return i
@@ -68,7 +71,7 @@ func (p *parser) constant(i int) int {
 	if p.short {
 		return i
 	}
-	p.pool.offsets[i] = uint32(start)
+	p.pool.setOffset(i, start)
 	switch tag {
 	case TagUtf8:
 		if !p.Trusted && !validUTF8(p.pool.Utf8(uint16(i)), p.file.Major < Java4) {

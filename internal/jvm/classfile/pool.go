@@ -2,6 +2,7 @@ package classfile
 
 import (
 	"encoding/binary"
+	"math"
 	"unsafe"
 )
 
@@ -61,32 +62,55 @@ const (
 
 // Pool is a constant pool, decoded on demand.
 type Pool struct {
-	data    []byte   // the whole file
-	offsets []uint32 // of the byte after each tag; 0 for index 0 and after a long or double
+	data []byte // the whole file
+
+	// The offset of the byte after each tag; 0 for index 0 and after a long or double.
+	// Those from the first that needs more than 16 bits on are far.
+	near []uint16
+	far  []uint32
 }
 
 // Len is one more than the highest index.
-func (p *Pool) Len() int { return len(p.offsets) }
+func (p *Pool) Len() int { return len(p.near) + len(p.far) }
+
+func (p *Pool) offset(i uint16) int {
+	if int(i) < len(p.near) {
+		return int(p.near[i])
+	} else if j := int(i) - len(p.near); j < len(p.far) {
+		return int(p.far[j])
+	}
+	return 0
+}
+
+// setOffset is for entries in their order, in a pool that starts with all of them near.
+func (p *Pool) setOffset(i, offset int) {
+	if offset <= math.MaxUint16 {
+		p.near[i] = uint16(offset)
+		return
+	}
+	if p.far == nil {
+		p.near, p.far = p.near[:i], make([]uint32, len(p.near)-i)
+	}
+	p.far[i-len(p.near)] = uint32(offset)
+}
 
 // Tag is the kind of entry i, or 0 if there is no such entry.
 func (p *Pool) Tag(i uint16) Tag {
-	if int(i) >= len(p.offsets) || p.offsets[i] == 0 {
-		return 0
+	if at := p.offset(i); at != 0 {
+		return Tag(p.data[at-1])
 	}
-	return Tag(p.data[p.offsets[i]-1])
+	return 0
 }
 
 func u16(b []byte) uint16 { return binary.BigEndian.Uint16(b) }
 
 // operand reads the two bytes that lie skip bytes into the body of a valid entry.
-func (p *Pool) operand(i uint16, skip uint32) uint16 { return p.u16At(int(p.offsets[i] + skip)) }
+func (p *Pool) operand(i uint16, skip int) uint16 { return p.u16At(p.offset(i) + skip) }
 
 // start is where the body of entry i starts if it has a tag from first to last, or else 0.
 func (p *Pool) start(i uint16, first, last Tag) int {
-	if int(i) < len(p.offsets) {
-		if at := int(p.offsets[i]); at != 0 && Tag(p.data[at-1])-first <= last-first {
-			return at
-		}
+	if at := p.offset(i); at != 0 && Tag(p.data[at-1])-first <= last-first {
+		return at
 	}
 	return 0
 }
@@ -107,9 +131,9 @@ func (p *Pool) Utf8(i uint16) string {
 func (p *Pool) Bits(i uint16) uint64 {
 	switch p.Tag(i) {
 	case TagInteger, TagFloat:
-		return uint64(binary.BigEndian.Uint32(p.data[p.offsets[i]:]))
+		return uint64(binary.BigEndian.Uint32(p.data[p.offset(i):]))
 	case TagLong, TagDouble:
-		return binary.BigEndian.Uint64(p.data[p.offsets[i]:])
+		return binary.BigEndian.Uint64(p.data[p.offset(i):])
 	default:
 		return 0
 	}
@@ -173,7 +197,7 @@ func (p *Pool) MethodHandle(i uint16) (refKind uint8, member uint16) {
 	if p.Tag(i) != TagMethodHandle {
 		return 0, 0
 	}
-	return p.data[p.offsets[i]], p.operand(i, 1)
+	return p.data[p.offset(i)], p.operand(i, 1)
 }
 
 // Dynamic reads a Dynamic or InvokeDynamic entry; bootstrap indexes File.Bootstraps.

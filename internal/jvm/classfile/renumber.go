@@ -25,7 +25,7 @@ type MergedPool struct {
 
 // NewMergedPool returns a pool in which every index of first keeps its meaning.
 func NewMergedPool(first *Pool) *MergedPool {
-	return &MergedPool{Pool{slices.Clip(first.data), slices.Clip(first.offsets)}, map[string]uint16{}}
+	return &MergedPool{Pool{slices.Clip(first.data), first.near, slices.Clip(first.far)}, map[string]uint16{}}
 }
 
 // Pool returns the constants so far.
@@ -61,14 +61,14 @@ func (m *MergedPool) indexOf(from *Pool, index uint16) uint16 {
 	}
 	index = uint16(m.pool.Len())
 	m.added[string(entry)] = index
-	m.pool = Pool{append(m.pool.data, entry...), append(m.pool.offsets, uint32(len(m.pool.data)+1))}
+	m.pool = Pool{append(m.pool.data, entry...), m.pool.near, append(m.pool.far, uint32(len(m.pool.data)+1))}
 	return index
 }
 
 // literal returns the bytes of an entry that refers to no other, or nil.
 func (p *Pool) literal(i uint16) []byte {
 	if tag := p.Tag(i); tag != 0 && tag <= TagDouble {
-		return p.data[p.offsets[i]-1:][:1+tag.Size()+len(p.Utf8(i))]
+		return p.data[p.offset(i)-1:][:1+tag.Size()+len(p.Utf8(i))]
 	}
 	return nil
 }

@@ -102,7 +102,7 @@ func (c *Code) Handlers(indexes []int, index int) []int {
 	if index < c.Locked || c.Instrs[index].Op == Catch {
 		return indexes
 	}
-	for _, h := range c.Method.Code.Handlers {
+	for _, h := range c.Method.Code.Handlers() {
 		if bci := c.sites()[index].bci; h.Start <= bci && bci < h.End {
 			indexes = append(indexes, c.IndexOf(c.Handler(index, int(h.Start), int(h.End), int(h.Target))))
 		}
@@ -117,7 +117,7 @@ func (c *Code) Handlers(indexes []int, index int) []int {
 // block with a handler that unlocks, and that names the local with the object.
 func (c *Code) HeldLocks(index int) (registers []uint16) {
 	code, bci := &c.Method.Code, c.sites()[index].bci
-	for _, h := range code.Handlers {
+	for _, h := range code.Handlers() {
 		if h.Start <= bci && bci < h.End {
 			if local, ok := unlockedLocal(code.Bytes, int(h.Target)); ok && local < int(c.Lock) {
 				registers = append(registers, uint16(local))

@@ -16,8 +16,9 @@ import (
 type lockProof struct {
 	code     *classfile.Code
 	pool     *classfile.Pool
-	operands map[int]int   // the local whose object a monitor instruction takes, where that is plain
-	held     map[int][]int // before each instruction that has been reached
+	operands map[int]int // the local whose object a monitor instruction takes, where that is plain
+	states   [][]int
+	held     []int32 // one more than the place of the state before each instruction; 0 until it is reached
 	work     []int
 
 	atSubroutines *[]int // the one state that every jsr and ret must have
@@ -26,7 +27,7 @@ type lockProof struct {
 // locksInPairs reports whether each monitorexit is sure to undo the latest
 // monitorenter, and each way out of the method to hold nothing.
 func locksInPairs(code *classfile.Code, pool *classfile.Pool) bool {
-	p := lockProof{code: code, pool: pool, operands: lockOperands(code), held: map[int][]int{}}
+	p := lockProof{code: code, pool: pool, operands: lockOperands(code), held: make([]int32, len(code.Bytes)+1), states: [][]int{nil}}
 	ok := p.reach(0, nil)
 	for ok && len(p.work) > 0 {
 		bci := p.work[len(p.work)-1]
@@ -39,11 +40,11 @@ func locksInPairs(code *classfile.Code, pool *classfile.Pool) bool {
 // lockOperands finds the monitor instructions that can be reached only by "aload n" or "dup, astore n".
 func lockOperands(code *classfile.Code) map[int]int {
 	joins := newBitset(len(code.Bytes) + 1)
-	for _, h := range code.Handlers {
+	for _, h := range code.Handlers() {
 		joins.set(int(h.Target), true)
 	}
 	for in, err := bc.Decode(code.Bytes, 0); err == nil; in, err = bc.Decode(code.Bytes, in.Next) {
-		for _, target := range targets(in, code.Bytes) {
+		for _, target := range appendTargets(make([]int, 0, 4), in, code.Bytes) {
 			joins.set(target, true)
 		}
 	}
@@ -59,9 +60,9 @@ func lockOperands(code *classfile.Code) map[int]int {
 	return operands
 }
 
-func targets(in bc.Instruction, code []byte) (list []int) {
+func appendTargets(list []int, in bc.Instruction, code []byte) []int {
 	if !in.Op.IsBranch() {
-		return nil
+		return list
 	}
 	for i := range in.Cases() {
 		_, target := in.Case(code, i)
@@ -72,16 +73,19 @@ func targets(in bc.Instruction, code []byte) (list []int) {
 
 // reach reports whether a path agrees with those that came to an instruction before.
 func (p *lockProof) reach(bci int, held []int) bool {
-	if known, ok := p.held[bci]; ok {
-		return slices.Equal(known, held)
+	if n := p.held[bci]; n != 0 {
+		return slices.Equal(p.states[n-1], held)
 	}
-	p.held[bci], p.work = held, append(p.work, bci)
+	if !slices.Equal(p.states[len(p.states)-1], held) {
+		p.states = append(p.states, held)
+	}
+	p.held[bci], p.work = int32(len(p.states)), append(p.work, bci)
 	return true
 }
 
 func (p *lockProof) step(bci int) bool {
 	in, err := bc.Decode(p.code.Bytes, bci)
-	held, next := p.held[bci], targets(in, p.code.Bytes)
+	held, next := p.states[p.held[bci]-1], appendTargets(make([]int, 0, 4), in, p.code.Bytes)
 	// A loop may throw what stops its thread.
 	throws := mayThrow(in.Op) || slices.ContainsFunc(next, func(target int) bool { return target <= bci })
 	if err != nil || throws && !p.throw(bci, held) {
@@ -105,7 +109,7 @@ func (p *lockProof) step(bci int) bool {
 		return len(held) == 0
 	case bc.Jsr, bc.Ret:
 		if p.atSubroutines == nil {
-			p.atSubroutines = &held
+			p.atSubroutines = new(held)
 		}
 		if !slices.Equal(held, *p.atSubroutines) {
 			return false
@@ -119,7 +123,7 @@ func (p *lockProof) step(bci int) bool {
 
 // throw follows an exception, which must not get out of the method with a monitor held.
 func (p *lockProof) throw(bci int, held []int) bool {
-	for _, h := range p.code.Handlers {
+	for _, h := range p.code.Handlers() {
 		if bci < int(h.Start) || bci >= int(h.End) {
 			continue
 		}

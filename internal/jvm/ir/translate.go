@@ -218,7 +218,7 @@ func (t *translator) findLeaders() error {
 		}
 		bci = in.Next
 	}
-	for _, h := range t.method.Code.Handlers {
+	for _, h := range t.method.Code.Handlers() {
 		t.leaders.set(int(h.Start), true)
 	}
 	return nil
@@ -300,7 +300,7 @@ func (t *translator) reach(key blockKey) (b *block, known bool) {
 
 func (t *translator) reachHandlers() {
 	t.localsDirty = false
-	for _, h := range t.method.Code.Handlers {
+	for _, h := range t.method.Code.Handlers() {
 		if h.Start <= t.here.bci && t.here.bci < h.End {
 			b, _ := t.reach(blockKey{h.Target, handlerContext(t.contexts, t.here.context, int(h.Start), int(h.End))})
 			b.stack, b.handler = append(b.stack[:0], class.Reference), true
@@ -315,7 +315,7 @@ func (t *translator) translateBlock(b *block) {
 	for _, s := range b.stack {
 		t.push(s)
 	}
-	for handlers := len(t.method.Code.Handlers) > 0; t.err == nil; {
+	for handlers := len(t.method.Code.Handlers()) > 0; t.err == nil; {
 		in, err := bytecode.Decode(t.bytes, int(t.here.bci))
 		if err != nil {
 			t.fail("runs past its end")

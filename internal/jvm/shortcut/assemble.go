@@ -1,6 +1,7 @@
 package shortcut
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"slices"
@@ -20,8 +21,8 @@ type assembler struct {
 	fields, methods table
 	bootstraps      table
 	pool            []byte
-	indexes         map[string]uint16
-	tooLong         bool // some text does not fit in the pool
+	entries         [][]byte // the parts of pool
+	tooLong         bool     // some text does not fit in the pool
 }
 
 // A table is the rows of a counted list.
@@ -29,7 +30,8 @@ type table [][]byte
 
 func (t table) bytes() []byte { return append(u2s(uint16(len(t))), slices.Concat(t...)...) }
 
-func u2s(values ...uint16) (out []byte) {
+func u2s(values ...uint16) []byte {
+	out := make([]byte, 0, 16)
 	for _, v := range values {
 		out = binary.BigEndian.AppendUint16(out, v)
 	}
@@ -43,22 +45,31 @@ func sized(body []byte) []byte {
 }
 
 func newAssembler(name string) *assembler {
-	return &assembler{name: name, indexes: map[string]uint16{}}
+	return &assembler{name: name, pool: make([]byte, 0, 1024), entries: make([][]byte, 0, 40)}
 }
 
 func (a *assembler) constant(tag classfile.Tag, body []byte) uint16 {
-	entry := append([]byte{byte(tag)}, body...)
-	index, known := a.indexes[string(entry)]
-	if !known {
-		index = uint16(len(a.indexes) + 1)
-		a.indexes[string(entry)], a.pool = index, append(a.pool, entry...)
+	start := len(a.pool)
+	a.pool = append(append(a.pool, byte(tag)), body...)
+	return a.endEntry(start)
+}
+
+// endEntry returns the index of the entry that has just been written, which it takes back if the pool has its like.
+func (a *assembler) endEntry(start int) uint16 {
+	entry := a.pool[start:]
+	if i := slices.IndexFunc(a.entries, func(known []byte) bool { return bytes.Equal(known, entry) }); i >= 0 {
+		a.pool = a.pool[:start]
+		return uint16(i + 1)
 	}
-	return index
+	a.entries = append(a.entries, entry)
+	return uint16(len(a.entries))
 }
 
 func (a *assembler) utf8(s string) uint16 {
+	start := len(a.pool)
 	a.tooLong = a.tooLong || len(s) > math.MaxUint16
-	return a.constant(classfile.TagUtf8, append(u2s(uint16(len(s))), s...))
+	a.pool = append(append(a.pool, byte(classfile.TagUtf8), byte(len(s)>>8), byte(len(s))), s...)
+	return a.endEntry(start)
 }
 
 func (a *assembler) class(name string) uint16 {
@@ -116,7 +127,7 @@ func (a *assembler) bytes() ([]byte, error) {
 	if a.tooLong {
 		return nil, errDeclined
 	}
-	return slices.Concat(u2s(0xcafe, 0xbabe, 0, classfile.Java17, uint16(len(a.indexes)+1)), a.pool, body), nil
+	return slices.Concat(u2s(0xcafe, 0xbabe, 0, classfile.Java17, uint16(len(a.entries)+1)), a.pool, body), nil
 }
 
 // code is the bytecode of a method.

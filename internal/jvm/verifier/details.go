@@ -92,10 +92,10 @@ func writeCode(out *strings.Builder, code *classfile.Code) {
 		}
 		fmt.Fprintf(out, "    %07x:%-40s\n", start, line)
 	}
-	if len(code.Handlers) > 0 {
+	if len(code.Handlers()) > 0 {
 		out.WriteString("  Exception Handler Table:\n")
 	}
-	for _, h := range code.Handlers {
+	for _, h := range code.Handlers() {
 		fmt.Fprintf(out, "    bci [%d, %d] => handler: %d\n", h.Start, h.End, h.Target)
 	}
 }

@@ -65,7 +65,7 @@ func (v *verifier) findBlocks() {
 		v.bci = in.Next
 	}
 	v.checkHandlers()
-	for _, h := range v.method.Code.Handlers {
+	for _, h := range v.method.Code.Handlers() {
 		start(int(h.Target))
 	}
 }

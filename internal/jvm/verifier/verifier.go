@@ -205,7 +205,7 @@ func (v *verifier) decode() bytecode.Instruction {
 }
 
 func (v *verifier) checkHandlers() {
-	handlers := v.method.Code.Handlers
+	handlers := v.method.Code.Handlers()
 	v.catches, v.handlerEpochs = v.catches[:0], resized(v.handlerEpochs, len(handlers))
 	for _, h := range handlers {
 		switch {
@@ -233,7 +233,7 @@ func (v *verifier) checkHandlers() {
 // that has not seen these locals yet.
 func (v *verifier) visitHandlers() {
 	v.spend(len(v.catches))
-	for i, h := range v.method.Code.Handlers {
+	for i, h := range v.method.Code.Handlers() {
 		if int(h.Start) <= v.bci && v.bci < int(h.End) && v.handlerEpochs[i] != v.epoch {
 			if v.method.Code.MaxStack == 0 {
 				v.failOverflow()

@@ -46,7 +46,7 @@ func (ln *Linking) ResolveConstant(c *class.Version, index uint16) (Constant, er
 		d, err := ln.ResolveClass(c, index)
 		return Constant{Kind: class.Reference, Class: d}, err
 	default:
-		r, err := ln.once(c, ln.t.vm.poolSlot(c, index), func() (resolution, error) { return ln.linkConstant(c, index) })
+		r, err := ln.once(c, poolKey(index), func() (resolution, error) { return ln.linkConstant(c, index) })
 		return r.constant, err
 	}
 	return Constant{Kind: kind, Value: Value(pool.Bits(index)).Narrow(kind)}, nil
@@ -225,11 +225,11 @@ func (ln *Linking) MemberEntry(member Handle) class.Address {
 // argument among the class's constants.
 func (ln *Linking) LinkCall(f Frame, index uint16) (target *class.Method, appendix int, err error) {
 	c := f.Method.Version
-	slot := ln.t.vm.poolSlot(c, index)
+	key := poolKey(index)
 	if c.File.Pool.Tag(index) == classfile.TagInvokeDynamic {
-		slot = ln.t.vm.siteSlot(f)
+		key = siteKey(f)
 	}
-	r, err := ln.once(c, slot, func() (r resolution, err error) {
+	r, err := ln.once(c, key, func() (r resolution, err error) {
 		var object Handle
 		if r.method, object, err = ln.linkTarget(c, index); err != nil {
 			return r, err

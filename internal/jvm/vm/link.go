@@ -25,12 +25,14 @@ func (ln *Linking) Awaited() *class.Class { return ln.awaited }
 
 // classState is the VM's own part of a class or interface.
 type classState struct {
-	appended  bool   // from -Xbootclasspath/a
-	generated bool   // the VM wrote its bytes
-	constants int    // how many its Class object holds; guarded by VM.constantsMu
-	spare     []int  // the places among those that dropped versions had; likewise
-	links     *links // of the current version; it and the next change with the world stopped
-	replaced  []*links
+	links    *links // of the current version; it and replaced change with the world stopped
+	first    links  // lies here, as every call and frame of the class leads to it
+	replaced []*links
+
+	appended  bool                   // from -Xbootclasspath/a
+	generated bool                   // the VM wrote its bytes
+	constants int                    // how many its Class object holds; guarded by VM.constantsMu
+	spare     []int                  // the places among those that dropped versions had; likewise
 	outcast   atomic.Pointer[string] // why its claim to a nest host does not hold
 
 	// Guarded by VM.initMu.

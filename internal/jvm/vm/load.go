@@ -239,7 +239,9 @@ func (ld *Loading) DefineClass(d Definition) (*class.Class, error) {
 		t.vm.Metaspace.Refund(footprint)
 		return nil, err
 	}
-	t.vm.linkage.Set(c.ID, &classState{generated: d.Generated, appended: d.appended, links: newLinks(c.Current)})
+	state := &classState{generated: d.Generated, appended: d.appended}
+	state.links = state.first.start(c.Current)
+	t.vm.linkage.Set(c.ID, state)
 	if d.edited {
 		t.vm.noteEdits(c.Current, edit.Original)
 	}

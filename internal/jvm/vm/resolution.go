@@ -15,88 +15,117 @@ type resolution struct {
 	failed   bool // then the constant is the LinkageError
 }
 
-// A resolutionSlot holds one in a word, which Go's collector need not read. That is 0, or a number above its form.
-type resolutionSlot struct {
-	word  *atomic.Uint32
-	links *links
+// A poolKey names what is resolved: an entry by its index, or an invokedynamic, each of which is linked by itself.
+type poolKey uint32
+
+func siteKey(f Frame) poolKey { return poolKey(f.Method.Index+1)<<16 | poolKey(f.BCI) }
+
+// resolutions are those of one version. Few of a pool's entries ever have one, so they lie in a hash
+// table, of words that Go's collector need not read: a number, its form, and in the low half the key.
+// It is read without a lock, and changed under VM.constantsMu.
+type resolutions struct {
+	table  atomic.Pointer[[]atomic.Uint64] // probed linearly, and at most three quarters full
+	used   int
+	others []resolution
 }
 
-// The forms of a slot's word.
+// The forms of a number.
 const (
 	resolvedClass  = iota + 1 // its id, which stays good by package class's invariant 3
 	resolvedObject            // its index among the class's constants
-	resolvedOther             // its index in links.others
+	resolvedOther             // its index in others
 	formBits       = 2
 	formMask       = 1<<formBits - 1
 )
 
-type callSite struct{ method, bci uint16 }
-
-func (vm *VM) poolSlot(c *class.Version, index uint16) resolutionSlot {
-	l := vm.linksOf(c)
-	if l.resolved.Load() == nil {
-		l.resolved.CompareAndSwap(nil, new(make([]atomic.Uint32, c.File.Pool.Len())))
+// slotFor returns the slot that has a key, or else the free one for it.
+func slotFor(table []atomic.Uint64, key poolKey) (slot *atomic.Uint64, word uint64) {
+	for i := int(key * 0x9e3779b1 >> 12); ; i++ {
+		slot = &table[i&(len(table)-1)]
+		if word = slot.Load(); word == 0 || poolKey(word) == key {
+			return slot, word
+		}
 	}
-	return resolutionSlot{&(*l.resolved.Load())[index], l}
 }
 
-// siteSlot is for an invokedynamic, each of which is linked by itself.
-func (vm *VM) siteSlot(f Frame) resolutionSlot {
-	l, site := vm.linksOf(f.Method.Version), callSite{uint16(f.Method.Index), uint16(f.BCI)}
-	vm.constantsMu.Lock()
-	defer vm.constantsMu.Unlock()
-	if l.callSites == nil {
-		l.callSites = map[callSite]*atomic.Uint32{}
+// find returns the number and form of a key, or 0.
+func (rs *resolutions) find(key poolKey) uint32 {
+	table := rs.table.Load()
+	if table == nil {
+		return 0
 	}
-	if l.callSites[site] == nil {
-		l.callSites[site] = new(atomic.Uint32)
-	}
-	return resolutionSlot{l.callSites[site], l}
+	_, word := slotFor(*table, key)
+	return uint32(word >> 32)
 }
 
-// class returns the class that the slot holds, or nil.
-func (s resolutionSlot) class(vm *VM) *class.Class {
-	if word := s.word.Load(); word&formMask == resolvedClass {
-		return vm.Classes.ByID(object.TypeID(word >> formBits))
+// add takes a key that is not there yet.
+func (rs *resolutions) add(key poolKey, r resolution) {
+	var value int
+	switch {
+	case r.class != nil:
+		value = int(r.class.ID)<<formBits | resolvedClass
+	case r.constant.Kind == class.Reference:
+		value = r.constant.Index<<formBits | resolvedObject
+	default:
+		value, rs.others = len(rs.others)<<formBits|resolvedOther, append(rs.others, r)
+	}
+	var table []atomic.Uint64
+	if rs.used > 0 {
+		table = *rs.table.Load()
+	}
+	if rs.used++; 4*rs.used > 3*len(table) {
+		larger := make([]atomic.Uint64, max(8, 2*len(table)))
+		for i := range table {
+			if word := table[i].Load(); word != 0 {
+				slot, _ := slotFor(larger, poolKey(word))
+				slot.Store(word)
+			}
+		}
+		table = larger
+		rs.table.Store(&larger)
+	}
+	slot, _ := slotFor(table, key)
+	slot.Store(uint64(value)<<32 | uint64(key))
+}
+
+// ResolvedClass returns a class of c's constant pool, or nil if it has not been resolved.
+func (vm *VM) ResolvedClass(c *class.Version, index uint16) *class.Class {
+	if value := vm.linksOf(c).resolved.find(poolKey(index)); value&formMask == resolvedClass {
+		return vm.Classes.ByID(object.TypeID(value >> formBits))
 	}
 	return nil
 }
 
-// load needs a slot that is filled.
-func (s resolutionSlot) load(vm *VM) resolution {
-	switch word := s.word.Load(); word & formMask {
+func (vm *VM) resolutionOf(rs *resolutions, value uint32) resolution {
+	switch number := value >> formBits; value & formMask {
 	case resolvedClass:
-		return resolution{class: s.class(vm)}
+		return resolution{class: vm.Classes.ByID(object.TypeID(number))}
 	case resolvedObject:
-		return resolution{constant: Constant{Kind: class.Reference, Index: int(word >> formBits)}}
+		return resolution{constant: Constant{Kind: class.Reference, Index: int(number)}}
 	default:
 		vm.constantsMu.Lock()
 		defer vm.constantsMu.Unlock()
-		return s.links.others[word>>formBits]
+		return rs.others[number]
 	}
 }
 
-// fill reports whether this thread was the first.
-func (s resolutionSlot) fill(vm *VM, r resolution) bool {
-	switch {
-	case r.class != nil:
-		return s.word.CompareAndSwap(0, uint32(r.class.ID)<<formBits|resolvedClass)
-	case r.constant.Kind == class.Reference:
-		return s.word.CompareAndSwap(0, uint32(r.constant.Index)<<formBits|resolvedObject)
-	}
+// settle reports whether this thread was the first to resolve a key.
+func (vm *VM) settle(rs *resolutions, key poolKey, r resolution) (first bool) {
 	vm.constantsMu.Lock()
 	defer vm.constantsMu.Unlock()
-	s.links.others = append(s.links.others, r)
-	return s.word.CompareAndSwap(0, uint32(len(s.links.others)-1)<<formBits|resolvedOther)
+	if first = rs.find(key) == 0; first {
+		rs.add(key, r)
+	}
+	return first
 }
 
-// once returns the first resolution that any thread put in the slot. A
+// once returns the first resolution that any thread found for a key. A
 // LinkageError is kept, and thrown anew at each later attempt (JVMS 5.4.3).
-func (ln *Linking) once(c *class.Version, slot resolutionSlot, resolve func() (resolution, error)) (resolution, error) {
-	t := ln.t
+func (ln *Linking) once(c *class.Version, key poolKey, resolve func() (resolution, error)) (resolution, error) {
+	t, rs := ln.t, &ln.t.vm.linksOf(c).resolved
 	defer t.restoreSite(t.suspendSite())
 	defer t.Release(t.Mark())
-	if slot.word.Load() == 0 {
+	if rs.find(key) == 0 {
 		r, err := resolve()
 		failure := Null
 		if err != nil {
@@ -108,11 +137,14 @@ func (ln *Linking) once(c *class.Version, slot resolutionSlot, resolve func() (r
 				return resolution{}, err
 			}
 		}
-		if slot.fill(t.vm, r) && r.failed {
+		switch first := t.vm.settle(rs, key, r); {
+		case first && r.failed:
 			return resolution{}, t.Throw(failure)
+		case first:
+			return r, nil
 		}
 	}
-	r := slot.load(t.vm)
+	r := t.vm.resolutionOf(rs, rs.find(key))
 	if r.failed {
 		return resolution{}, ln.throwLike(ln.ConstantAt(c.Class, r.constant.Index))
 	}

@@ -32,11 +32,10 @@ func (ln *Linking) ResolveClass(c *class.Version, index uint16) (*class.Class, e
 	if index == c.File.ThisIndex { // the only way to name a hidden class
 		return c.Class, nil
 	}
-	slot := ln.t.vm.poolSlot(c, index)
-	if d := slot.class(ln.t.vm); d != nil {
+	if d := ln.t.vm.ResolvedClass(c, index); d != nil {
 		return d, nil
 	}
-	r, err := ln.once(c, slot, func() (resolution, error) {
+	r, err := ln.once(c, poolKey(index), func() (resolution, error) {
 		d, err := ln.t.Loading.LoadClass(c.Loader, c.File.Pool.ClassName(index))
 		if err == nil && ln.checksAccess(c.Class) {
 			err = c.CheckAccess(d, ln.t.Loading.identifyModule)
@@ -53,11 +52,6 @@ func (ln *Linking) ResolveType(c *class.Class, descriptor string) (*class.Class,
 		err = c.CheckAccess(d, ln.t.Loading.identifyModule)
 	}
 	return d, err
-}
-
-// ResolvedClass returns a class of c's constant pool, or nil if it has not been resolved.
-func (vm *VM) ResolvedClass(c *class.Version, index uint16) *class.Class {
-	return vm.poolSlot(c, index).class(vm)
 }
 
 func (ln *Linking) checksAccess(c *class.Class) bool {

@@ -75,7 +75,7 @@ func (s *Stack) leaveAbruptly(f Frame, halting bool) error {
 // resolved, that error takes over.
 func (s *Stack) findHandler(f Frame, throwable Handle) (found bool, _ Handle, err error) {
 	t := s.Thread
-	for _, h := range f.Method.Code.Handlers {
+	for _, h := range f.Method.Code.Handlers() {
 		if f.BCI < int(h.Start) || f.BCI >= int(h.End) || f.index < f.code.Locked {
 			continue
 		}

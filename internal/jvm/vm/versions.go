@@ -14,19 +14,18 @@ import (
 // links are the VM's own part of a version.
 type links struct {
 	version   *class.Version
-	installer int64                           // the thread that redefined the class, if one did
-	resolved  atomic.Pointer[[]atomic.Uint32] // by pool index; see [resolutionSlot]
-	bodies    []atomic.Pointer[body]          // by method, each set at its first call
-
-	// Guarded by VM.constantsMu.
-	callSites map[callSite]*atomic.Uint32
-	others    []resolution
-	constants []int32 // its places among the class's
+	bodies    []atomic.Pointer[body] // by method, each set at its first call
+	resolved  resolutions
+	constants []int32 // its places among the class's; guarded by VM.constantsMu
+	installer int64   // the thread that redefined the class, if one did
 }
 
-func newLinks(v *class.Version) *links {
-	return &links{version: v, bodies: make([]atomic.Pointer[body], len(v.Methods()))}
+func (l *links) start(v *class.Version) *links {
+	l.version, l.bodies = v, make([]atomic.Pointer[body], len(v.Methods()))
+	return l
 }
+
+func newLinks(v *class.Version) *links { return new(links).start(v) }
 
 func (vm *VM) linksOf(v *class.Version) *links {
 	state := vm.stateOf(v.Class)

@@ -75,7 +75,7 @@ func (at slotAt) readLater() bool {
 			continue
 		}
 		visited[bci] = true
-		for _, h := range code.Handlers {
+		for _, h := range code.Handlers() {
 			if int(h.Start) <= bci && bci < int(h.End) {
 				work = append(work, int(h.Target))
 			}

@@ -124,7 +124,7 @@ func (f *Flow) findLiveRegisters() {
 			}
 			if !slices.Equal(live, f.liveBefore(i)) {
 				copy(f.liveBefore(i), live)
-				changed = f.hasLoop || len(f.code.Method.Code.Handlers) > 0
+				changed = f.hasLoop || len(f.code.Method.Code.Handlers()) > 0
 			}
 		}
 	}

@@ -123,7 +123,7 @@ func isConstant(f *class.Field) bool {
 
 // isStable reports whether the JDK promises to set a field, and its elements, only once.
 func isStable(f *class.Field) bool {
-	return f.Class.Privileged && f.Annotations != nil && f.Class.File.Pool.HasAnnotation(f.Annotations, "Ljdk/internal/vm/annotation/Stable;")
+	return f.Class.Privileged && f.Class.File.Pool.HasAnnotation(f.Annotations(), "Ljdk/internal/vm/annotation/Stable;")
 }
 
 func (a *activation) length(array *ssa.Value) *ssa.Value {

@@ -78,7 +78,7 @@ func (a *activation) sidePath(end *ssa.Value, parse func()) {
 }
 
 func (a *activation) throw(exception *ssa.Value) {
-	a.findHandler(exception, a, a.code.Method.Code.Handlers)
+	a.findHandler(exception, a, a.code.Method.Code.Handlers())
 }
 
 // findHandler tries the handlers that are left of one activation, and then those of its callers.
@@ -87,7 +87,7 @@ func (a *activation) findHandler(exception *ssa.Value, in *activation, handlers 
 	i := slices.IndexFunc(handlers, func(h classfile.Handler) bool { return int(h.Start) <= bci && bci < int(h.End) })
 	if i < 0 || !in.flow.caught[in.index] {
 		if in.outer != nil {
-			a.findHandler(exception, in.outer, in.outer.code.Method.Code.Handlers)
+			a.findHandler(exception, in.outer, in.outer.code.Method.Code.Handlers())
 		} else if code.KeepsLocals { // the interpreter ends such a method
 			a.handOver(exception, ssa.Forced)
 		} else {

@@ -44,7 +44,7 @@ var executableNatives = native.Class("java/lang/reflect/Executable",
 var fieldNatives = native.Class(fieldClass,
 	native.Func1("getTypeAnnotationBytes0()[B", func(t *native.Thread, this native.Handle) (native.Handle, error) {
 		f := FieldOf(t, this)
-		return bytesOrNull(t, f.Class.Current.Reflect(f.TypeAnnotations, classfile.OfTypes))
+		return bytesOrNull(t, f.Class.Current.Reflect(f.TypeAnnotations(), classfile.OfTypes))
 	}),
 )
 
@@ -87,8 +87,8 @@ func NewField(t *native.Thread, f *class.Field) (native.Handle, error) {
 	b.set(library.FieldTrustedFinal, vm.Bool(f.IsTrustedFinal()))
 	b.symbol(library.ReflectedName, f.Name)
 	b.typeOf(library.ReflectedType, f.Class, f.Descriptor)
-	b.symbol(library.ReflectedSignature, f.Signature)
-	b.bytes(library.ReflectedAnnotations, f.Class.Current.Reflect(f.Annotations, classfile.OfDeclaration))
+	b.symbol(library.ReflectedSignature, f.Signature())
+	b.bytes(library.ReflectedAnnotations, f.Class.Current.Reflect(f.Annotations(), classfile.OfDeclaration))
 	return b.object, b.err
 }
 
