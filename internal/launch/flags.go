@@ -16,7 +16,6 @@ import (
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/jit"
 	"github.com/tenure/tenure/internal/jvm/vm"
-	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 const (
@@ -324,7 +323,7 @@ func format(value any) string {
 // settleFlags checks the flags against each other, and completes the VM's configuration.
 func (s *settings) settleFlags() error {
 	c := &s.config
-	if err := s.followAggressiveHeap(mem.Physical()); err != nil {
+	if err := s.followAggressiveHeap(); err != nil {
 		return err
 	}
 	if err := s.settleCollector(); err != nil {

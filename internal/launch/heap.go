@@ -7,6 +7,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/mem"
 )
 
 // followTenuring keeps the three flags that say when to promote in step, after one was set.
@@ -25,12 +26,13 @@ func (s *settings) followTenuring(set *flag) {
 	threshold.origin, always.origin, never.origin = set.origin, set.origin, set.origin
 }
 
-// followAggressiveHeap sets the flags that -XX:+AggressiveHeap stands for, on a machine with that much memory.
-func (s *settings) followAggressiveHeap(memory uint64) error {
+// followAggressiveHeap sets the flags that -XX:+AggressiveHeap stands for on this machine.
+func (s *settings) followAggressiveHeap() error {
 	aggressive, h := s.flag("AggressiveHeap"), &s.config.Heap
 	if !*aggressive.value.(*bool) {
 		return nil
 	}
+	memory := mem.Physical()
 	if memory < 256<<20 {
 		return badStart("You need at least 256mb of memory to use -XX:+AggressiveHeap")
 	}

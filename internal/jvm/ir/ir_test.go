@@ -16,7 +16,7 @@ type parts = classtest.Parts
 // translate returns the code of a static method, which need not refer to anything that exists.
 func translate(t *testing.T, descriptor string, code parts) (*Code, error) {
 	t.Helper()
-	member := classtest.Member{Flags: classfile.Static, Name: "m", Descriptor: descriptor, Attributes: []classtest.Attribute{classtest.Code(6, 4, code, nil)}}
+	member := classtest.Member{Flags: classfile.Static, Name: "m", Descriptor: descriptor, Attributes: []classtest.Attribute{classtest.Code(110, 4, code, nil)}}
 	f, err := classfile.Parse((&classtest.Class{Major: 49, Name: "C", Super: "S", Methods: []classtest.Member{member}}).Bytes(), classfile.Options{MaxMajor: 61})
 	if err != nil {
 		t.Fatal(err)
@@ -84,5 +84,30 @@ func TestUntranslatableCodeIsAnError(t *testing.T) {
 		if _, err := translate(t, "()V", code); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want one with %q", err, want)
 		}
+	}
+}
+
+func TestReferencesUnderManyOperands(t *testing.T) {
+	call := parts{bc.Invokestatic, classtest.Ref("C f ()V")}
+	code := parts{bc.Aload0, bc.Aload1}
+	for range 100 {
+		code = append(code, bc.Iconst0)
+	}
+	code = append(code, call, bc.Iconst0, bc.Istore0, call) // which moves the lowest operand to its own register
+	for range 101 {
+		code = append(code, bc.Pop)
+	}
+	translated, err := translate(t, "([I[I)V", append(code, bc.Iconst0, bc.Istore1, call, bc.Return))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got [][]int
+	for i := range translated.Instrs {
+		if translated.IsCall(i) {
+			got = append(got, slices.Collect(translated.References(i, true)))
+		}
+	}
+	if want := [][]int{{0, 1}, {1, 4}, {4}}; !slices.EqualFunc(got, want, slices.Equal) {
+		t.Errorf("references in %v, want %v", got, want)
 	}
 }

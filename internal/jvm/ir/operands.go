@@ -38,7 +38,10 @@ func (t *translator) pushConstant(s class.Kind, value int64) {
 
 func (t *translator) top() operand { return t.stack[len(t.stack)-1] }
 
-func (t *translator) drop(n int) { t.stack = t.stack[:len(t.stack)-n] }
+func (t *translator) drop(n int) {
+	t.disturb(len(t.stack) - n)
+	t.stack = t.stack[:len(t.stack)-n]
+}
 
 // peek returns the register of the nth operand from the top, loading a constant.
 func (t *translator) peek(n int) uint16 {
@@ -57,6 +60,7 @@ func (t *translator) pop() uint16 {
 
 // settle puts an operand in its own register.
 func (t *translator) settle(depth int) {
+	t.disturb(depth)
 	r := t.home(depth)
 	t.move(r, t.stack[depth])
 	t.stack[depth] = operand{kind: t.stack[depth].kind, register: r}
@@ -105,44 +109,6 @@ func (t *translator) produce(i Instr, operands int, s class.Kind, references ref
 	t.result, t.last().result = len(t.out)-1, s
 }
 
-// references returns the map of the locals and operands, and of extra registers.
-func (t *translator) references(extra ...uint16) refMap {
-	low, highest := t.locals[0], uint16(t.base) // the first word, which is usually all
-	for _, o := range t.stack {
-		if o.kind == class.Reference && !o.constant {
-			low, highest = low|1<<o.register, max(highest, o.register)
-		}
-	}
-	for _, r := range extra {
-		low, highest = low|1<<r, max(highest, r)
-	}
-	if highest < 64 && low < uint64(inTable) {
-		return refMap(low)
-	}
-	clear(t.scratch[copy(t.scratch, t.locals):])
-	if t.scratch[0] = low; highest >= 64 {
-		for _, o := range t.stack {
-			if o.register >= 64 && o.kind == class.Reference && !o.constant {
-				t.scratch.set(int(o.register), true)
-			}
-		}
-		for _, r := range extra {
-			t.scratch.set(int(r), true)
-		}
-	}
-	const recent = 6 // a few maps take turns
-	for at := len(t.maps) - t.mapWords; at >= max(len(t.maps)-recent*t.mapWords, 0); at -= t.mapWords {
-		if slices.Equal(t.maps[at:][:t.mapWords], t.scratch) {
-			return inTable | refMap(at)
-		}
-	}
-	if len(t.maps)+t.mapWords > cap(t.maps) {
-		t.maps = slices.Grow(t.maps, cap(t.maps)) // append grows a large slice in small steps
-	}
-	t.maps = append(t.maps, t.scratch...)
-	return inTable | refMap(len(t.maps)-t.mapWords)
-}
-
 // release settles the operands that still read a local about to be written.
 func (t *translator) release(register uint16) {
 	for depth, o := range t.stack {
@@ -189,6 +155,7 @@ func (t *translator) duplicate(slots, below int) {
 		return
 	}
 	start := len(t.stack) - n - t.count(below, n)
+	t.disturb(start)
 	var copies [2]operand
 	t.stack = slices.Insert(t.stack, start, copies[:copy(copies[:], t.stack[len(t.stack)-n:])]...)
 	// Operands have moved up, so settling from the top overwrites none that is

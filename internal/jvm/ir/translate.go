@@ -61,6 +61,7 @@ type translator struct {
 
 	// The state within the current block.
 	here        blockKey
+	buried      int  // how many operands buriedRoots covers
 	localsDirty bool // changed since the handlers last saw them
 	result      int  // the index in out of the instruction that made the top operand, or -1
 
@@ -81,11 +82,11 @@ type workspace struct {
 	out      []Instr
 	outSites []site
 	maps     []uint64
-	scratch  bitset
 
 	// Within the current block.
-	locals bitset
-	stack  []operand
+	locals      bitset
+	stack       []operand
+	buriedRoots bitset // the references among the lowest operands
 }
 
 var translators = sync.Pool{New: func() any { return new(translator) }}
@@ -149,7 +150,7 @@ func Translate(m *class.Method, space *class.Space, hooks Hooks) (*Code, error) 
 	}
 	// A call's arguments lie twice in the frame: as operands, and in the callee's registers.
 	t.mapWords = (t.base + 2*(int(m.Code.MaxStack)+spareOperands) + HeaderRegisters + 63) / 64
-	t.scratch, t.extent = zeroed(t.scratch, t.mapWords), t.base
+	t.buriedRoots, t.extent = zeroed(t.buriedRoots, t.mapWords), t.base
 	if err := t.findLeaders(); err != nil {
 		return nil, err
 	}
@@ -310,7 +311,8 @@ func (t *translator) reachHandlers() {
 
 func (t *translator) translateBlock(b *block) {
 	b.queued, b.falls, b.from = false, false, len(t.out)
-	t.here, t.stack, t.localsDirty, t.result = b.key, t.stack[:0], true, -1
+	t.drop(len(t.stack))
+	t.here, t.localsDirty, t.result = b.key, true, -1
 	copy(t.locals, b.locals)
 	for _, s := range b.stack {
 		t.push(s)

@@ -12,6 +12,7 @@ import (
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/platform/order"
 )
 
 // A Compiler runs hot methods as machine code, in frames on the same stack.
@@ -130,7 +131,7 @@ func (vm *VM) Code(m *class.Method) *ir.Code {
 // Publish lets the interpreter's fast path start a method.
 func (vm *VM) Publish(code *ir.Code) {
 	if !vm.compilesAll() {
-		atomic.StoreUint64(&vm.Classes.Space.Entry(code.Method.Entry).Start, uint64(code.FrameBytes)<<32|uint64(code.Start))
+		order.Store64(unsafe.Pointer(&vm.Classes.Space.Entry(code.Method.Entry).Start), uint64(code.FrameBytes)<<32|uint64(code.Start))
 	}
 }
 

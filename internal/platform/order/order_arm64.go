@@ -31,5 +31,8 @@ func Load64(p unsafe.Pointer) int64 { return atomic.LoadInt64((*int64)(p)) }
 // Store32 releases.
 func Store32(p unsafe.Pointer, v uint32) { atomic.StoreUint32((*uint32)(p), v) }
 
+// Store64 releases.
+func Store64(p unsafe.Pointer, v uint64) { atomic.StoreUint64((*uint64)(p), v) }
+
 // Pause idles for some tens of cycles, in a loop that waits for another processor.
 func Pause()
