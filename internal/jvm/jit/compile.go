@@ -86,7 +86,7 @@ func (c *Compiler) attempt(j *job, part func() error) {
 func (c *Compiler) parse(s *vm.Stack, j *job) (err error) {
 	u, m, cfg := j.unit, j.method, &c.config
 	request := parse.Request{
-		Leaf: s.Leaf(), Code: u.code, Entry: max(u.start, 0), Loop: u.start >= 0, FlowOf: c.flowOf, Outlined: c.outlined, Has: c.target.Processor.Has,
+		Leaf: s.Leaf(), Code: u.code, Entry: max(u.start, 0), Loop: u.start >= 0, FlowOf: c.flowOf, OwnSize: c.ownSize, Has: c.target.Processor.Has,
 		NoEscape: cfg.NoEscapeAnalysis, CatchesFaults: c.target.CatchesFaults, Memory: c.memory, Evidence: branchEvidence << min(m.discards, 2*mostDoublings),
 	}
 	request.Thrifty = u.start < 0 && m.expense != full && !cfg.CompileAll

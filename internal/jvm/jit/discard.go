@@ -39,10 +39,19 @@ func (c *Compiler) trapped(u *unit, exit *regalloc.Exit) {
 	if teach(exit); !exit.Reason.IsGuess() {
 		return
 	}
-	if traps := u.traps.Add(1); traps < toleratedTraps && !c.config.CompileAll || !c.mu.TryLock() {
+	traps := u.traps.Add(1)
+	if traps < confirmingTraps && !c.config.CompileAll || !c.mu.TryLock() {
 		return
 	}
 	defer c.mu.Unlock()
+	place, index := c.methodOf(exit.Scope.Code), exit.Scope.Index
+	if traps < toleratedTraps && u.number > place.refuted[index] && !c.config.CompileAll {
+		return
+	}
+	if place.refuted == nil {
+		place.refuted = map[int]int{}
+	}
+	place.refuted[index] = c.compiled
 	if exit.Reason == ssa.Hoisted {
 		c.methodOf(u.code).noSpeculate = true
 	}

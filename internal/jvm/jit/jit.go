@@ -80,6 +80,7 @@ type method struct {
 	flow        *parse.Flow
 	loops       map[int]*unit // by the instruction at which they start; nil if none can
 	jobs        map[int]*job  // likewise
+	refuted     map[int]int   // by instruction: how many compilations there had been when a guess there last cost some code
 	discards    int
 	declines    int // of its intrinsic
 	noSpeculate bool

@@ -3,6 +3,7 @@ package jit
 import (
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
+	"github.com/tenure/tenure/internal/jvm/jit/parse"
 	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
@@ -14,11 +15,11 @@ const (
 	tripsPerCall = 16
 	// A few traps cost less than compiling again, by which time more is known.
 	toleratedTraps = 24
-	mostDoublings  = 10
+	// Fewer will do where the same guess has failed in other code.
+	confirmingTraps = 4
+	mostDoublings   = 10
 	// Entering machine code from the interpreter costs about as much as this many instructions.
 	tinyMethod = 12
-	// A method that has been compiled from more instructions than this is called, not inlined.
-	outlinedSize = 320
 )
 
 // Started implements [vm.Compiler].
@@ -115,12 +116,15 @@ func (c *Compiler) jump(s *vm.Stack, u *unit) {
 	}
 }
 
-// outlined reports whether a method is a routine, or has much code of its own, or soon will.
-func (c *Compiler) outlined(m *class.Method) bool {
+// ownSize implements [parse.Request.OwnSize].
+func (c *Compiler) ownSize(m *class.Method) int {
 	if address := c.entryOf(m).Machine; address != c.target.Interpret {
-		u := c.cache.unitAt(address)
-		return u == nil || u.parsed > outlinedSize
+		if u := c.cache.unitAt(address); u != nil {
+			return u.parsed
+		}
+		return parse.Routine
+	} else if j := c.methodOf(c.vm.Code(m)).jobs[-1]; j != nil {
+		return j.unit.parsed
 	}
-	j := c.methodOf(c.vm.Code(m)).jobs[-1]
-	return j != nil && j.unit.parsed > outlinedSize
+	return 0
 }

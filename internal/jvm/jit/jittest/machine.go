@@ -81,6 +81,6 @@ func Define(th *vm.Thread, descriptor string, code ...any) *class.Method {
 // Parse returns the graph of register code, from the instruction entry on.
 func Parse(l vm.Leaf, code *ir.Code, entry int) *ssa.Func {
 	return jvmtest.Must(parse.Parse(parse.Request{
-		Leaf: l, Code: code, Entry: entry, Loop: entry > 0, FlowOf: parse.NewFlow, Outlined: func(*class.Method) bool { return false },
+		Leaf: l, Code: code, Entry: entry, Loop: entry > 0, FlowOf: parse.NewFlow, OwnSize: func(*class.Method) int { return 0 },
 	}))
 }

@@ -2,8 +2,10 @@ package parse
 
 import (
 	"errors"
+	"math"
 	"slices"
 
+	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/intrinsic"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
@@ -14,6 +16,7 @@ const (
 	trivialSize    = 12  // costs no more than the call
 	warmSize       = 36  // for a call that is made now and then
 	hotSize        = 160 // for one that is made about as often as the code is entered
+	outlinedSize   = 320 // of the code of a method that is better called than copied
 	recursiveSize  = 64
 	forcedBudget   = 3000 // in all
 	thriftyPercent = 25   // of a budget
@@ -22,6 +25,9 @@ const (
 	warmCalls      = 30 // in the interpreter
 	hotCalls       = 200
 )
+
+// Routine is the size of code that was written by hand, and is never replaced by its bytecode.
+const Routine = math.MaxInt32
 
 // allowance returns the largest method to inline at a call of some frequency, and how large the whole may then be.
 // Calls are met in the order of the code, so the rare ones must leave room for the frequent.
@@ -59,19 +65,29 @@ func (a *activation) shouldInline(code *ir.Code, args []*ssa.Value, count int) b
 		return a.f.Parsed+size < forcedBudget && a.depth < deepestForce
 	case recursions > 2 || recursions > 0 && size > recursiveSize || a.depth >= deepestForce:
 		return false
-	case size <= trivialSize && (traits.Intrinsic == intrinsic.None || !a.Outlined(m)):
+	case size <= trivialSize && (traits.Intrinsic == intrinsic.None || a.OwnSize(m) <= outlinedSize):
 		return a.f.Parsed < forcedBudget
 	case a.depth >= deepest || size > largest || a.f.Parsed+size > budget || count < warmCalls:
 		return false
 	case count < hotCalls && m.Class.Extends("java/lang/Throwable"):
 		return false
-	case a.Outlined(m) && (traits.Intrinsic != intrinsic.None || recursions > 0 || !slices.ContainsFunc(args, isLambda)):
+	case a.isOutlined(m, budget) && (traits.Intrinsic != intrinsic.None || recursions > 0 || !slices.ContainsFunc(args, isLambda)):
 		return false
 	case a.Thrifty && a.f.Parsed+size > budget*thriftyPercent/100:
 		a.f.Stinted = true
 		return false
 	}
 	return true
+}
+
+// isOutlined reports whether a method has so much code of its own that it is better called. In a loop of busy code it is still copied, if all of it fits.
+func (a *activation) isOutlined(m *class.Method, budget int) bool {
+	size := a.OwnSize(m)
+	if size <= outlinedSize || a.block.Frequency < 2 || a.f.Parsed+size > budget {
+		return size > outlinedSize
+	}
+	a.f.Stinted = a.f.Stinted || a.Thrifty
+	return a.Thrifty
 }
 
 // isLambda reports whether a value is of a known hidden class. A method that many callers pass theirs to is worth a copy for each.

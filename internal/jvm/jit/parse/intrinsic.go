@@ -107,7 +107,7 @@ func (a *activation) intrinsic(m *class.Method, args []*ssa.Value) (result *ssa.
 			return a.allocate(ssa.NewArray, c.Array(), args[1]), true
 		}
 	default:
-		if writtenBy(id) != 0 && (a.vm.Code(m) == nil || a.Outlined(m)) {
+		if writtenBy(id) != 0 && (a.vm.Code(m) == nil || a.OwnSize(m) == Routine) {
 			return a.callMethod(m, args), true
 		}
 		return a.number(id, m.Traits().Result, args)

@@ -31,8 +31,8 @@ type Request struct {
 	Thrifty  bool // see [ssa.Func]
 
 	FlowOf func(*ir.Code) *Flow
-	// Outlined reports whether a method has machine code that is better called than copied.
-	Outlined func(*class.Method) bool
+	// OwnSize returns how many instructions were parsed for the code that a method has or soon will; or 0, or [Routine].
+	OwnSize func(*class.Method) int
 	// Has is the processor's answer to [ssa.Func.Has]; nil if it has everything.
 	Has func(ssa.Op, class.Kind) bool
 	// Evidence is how often a branch must have gone another way for one that it has
