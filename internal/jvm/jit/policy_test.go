@@ -14,10 +14,11 @@ import (
 
 // The figures of docs/compiler.md.
 const (
-	hotCalls       = 768
-	hotTrips       = 60_000
-	busyTrips      = 4 * 8191
-	toleratedTraps = 24
+	hotCalls        = 768
+	hotTrips        = 60_000
+	busyTrips       = 4 * 8191
+	toleratedTraps  = 24
+	confirmingTraps = 4
 )
 
 // A policy is one test's VM.
@@ -37,6 +38,7 @@ func TestPolicy(t *testing.T) {
 	for name, test := range map[string]func(*policy){
 		"a long loop is compiled while it runs":  (*policy).longLoop,
 		"traps discard code, ever more slowly":   (*policy).traps,
+		"a refuted guess is given up sooner":     (*policy).refutedGuess,
 		"an exception gets a path of its own":    (*policy).exceptions,
 		"a failed guess is not made again":       (*policy).failedGuess,
 		"a brief loop gets no guess":             (*policy).briefLoop,
@@ -92,6 +94,14 @@ func (p *policy) traps() {
 	}
 	p.expect("calls to compile after two discards", p.callsUntil(true, m, 0, 0), 2*hotCalls)
 	p.expect("traps to discard code that has seen every path", p.callsUntil(false, m, 2, 2), 0)
+}
+
+func (p *policy) refutedGuess() {
+	inner, outer := p.samples.MethodNamed("rare"), p.samples.MethodNamed("callsRare")
+	p.callsUntil(true, inner, 0, 0)
+	p.callsUntil(true, outer, 0, 0)
+	p.expect("traps to discard", p.callsUntil(false, inner, 1, 1), toleratedTraps)
+	p.expect("traps to discard a copy", p.callsUntil(false, outer, 1, 1), confirmingTraps)
 }
 
 func (p *policy) exceptions() {

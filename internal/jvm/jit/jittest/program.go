@@ -50,6 +50,7 @@ static class Box { int i; long l; double d; byte b; char c; boolean z; float f; 
     synchronized int bump(int by) { return i += by; }
     synchronized int check(int k) { return i / (k & 3) + fail(k); }
     int peek() { return i ^ b; } }
+static final class Pair { int i; long l; short s; Pair(int i, long l) { this.i = i; this.l = l; } } // never escapes
 static class Crate extends Box { Crate(int i) { super(i, -i); } @Override int peek() { return ~i; } }
 interface Shape { int area(int x); }
 record Square(int side) implements Shape { public int area(int x) { return side * x; } }
@@ -113,11 +114,12 @@ func (g *generator) pick(choices ...string) string { return choices[g.IntN(len(c
 func (g *generator) writeMethod(head string) {
 	g.line("static %s%s {", g.pick("", "", "", "synchronized "), head)
 	g.line("int j = i + 1, k = 3; long m = 5; float f = (float) d; double e = 1.5; Box p = new Box(i, 7), q = new Box(2, l);")
+	g.line("Pair u = new Pair(i, l), w = new Pair(k, m), sum = new Pair(0, 0);")
 	g.line("int[] t = new int[3]; byte[] bytes = new byte[8]; Object[] things = %s;", g.pick("new Object[2]", "new Box[2]"))
 	g.cost = 1
 	g.block(3, 3+g.IntN(7))
 	g.line("return i + j * 3L + k * 5L + l + m * 7 + Double.doubleToLongBits(d + e) + Float.floatToIntBits(f) + p.i + p.l + p.b + q.c")
-	g.line("+ Double.doubleToLongBits(p.d + q.f) + (q.z ? q.i : q.v) + t[0] + t[2] + bytes[1]; }")
+	g.line("+ Double.doubleToLongBits(p.d + q.f) + (q.z ? q.i : q.v) + t[0] + t[2] + bytes[1] + u.i + u.l + u.s + 3 * w.i + w.l + sum.i + sum.l; }")
 	g.costs = append(g.costs, g.cost)
 }
 
@@ -146,6 +148,9 @@ func (g *generator) statement(depth int) {
 		g.line("%s %s %s;", g.pick("l", "m", "sl", g.box()+".l", "q.v"), g.pick("=", "+=", "^="), g.long(3))
 	case kind < 8:
 		g.line("%s %s %s;", g.pick("d", "e", "f", "p.d", "q.f"), g.pick("+=", "*=", "-="), g.real(2))
+	case kind == 8 && g.IntN(2) == 0:
+		g.line("%s;", g.pick("u = "+g.condition(1)+" ? new Pair(j, u.l) : new Pair(u.i, m)", "w = u", "u.i += w.i + 1", "u = new Pair(w.i, u.l + 1)", "u.s += k",
+			"for (int trip = 0; trip < (i & 7); trip++) sum = new Pair(sum.i + ("+g.integer(1)+"), sum.l + sum.i)"))
 	case kind < 10:
 		g.line("%s;", g.pick("q = new Box("+g.integer(1)+", m)", "p.next = q", "q.z = "+g.condition(1), "things[k & 1] = "+g.pick("q", "o", "null", "s"),
 			"if (things[0] instanceof Box) k += ((Box) things[0]).peek()", "if (p.next != null) j += p.next.i", "{ int swap = i; i = j; j = k; k = swap; }"))

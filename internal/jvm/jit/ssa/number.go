@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/jit/arena"
+	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 // number is global value numbering. A computation or check that an equal one
@@ -103,6 +104,20 @@ func (m *contents) leave(b *Block) {
 	}
 }
 
+// storesWhole reports whether a load would give back the very value that a store writes.
+func (v *Value) storesWhole() bool {
+	switch x := v.Args[1]; {
+	case v.Memory.Size() >= class.Int.Size(), x.Op == Test:
+		return true
+	case x.IsConst():
+		return vm.Value(x.Aux).Narrow(v.Memory).Long() == x.Aux
+	case x.Op == Narrow || x.Op == Load || x.Op == LoadElement:
+		return x.Memory == v.Memory
+	default:
+		return x.Op == And && x.fitsIn(v.Memory.Size(), v.Memory != class.Char)
+	}
+}
+
 // follow updates what is known past v, and replaces v if it reads some of that.
 func (m *contents) follow(v *Value) {
 	if written := v.writes(); written != 0 {
@@ -118,7 +133,7 @@ func (m *contents) follow(v *Value) {
 				return
 			}
 		}
-	case (v.Op == Store || v.Op == StoreElement || v.Op == StoreAt) && !v.Volatile && v.Memory.Size() >= 4:
+	case (v.Op == Store || v.Op == StoreElement || v.Op == StoreAt) && !v.Volatile && v.storesWhole():
 		c = contentOf(v)
 		c.value = v.Args[1]
 	default:

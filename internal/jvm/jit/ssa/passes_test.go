@@ -82,6 +82,7 @@ func TestNumber(t *testing.T) {
 		{"neither dominates", diamond + "a=Add x y; Return a | b=Add x y; Return b", unchanged},
 		{"a load after a store", "Store +12 p x; a=Load +12 p; Return a", "Store +12 p x; Return x"},
 		{"a narrow store changes its value", "Store.B +12 p x; a=Load.B +12 p; Return a", unchanged},
+		{"unless that fits", "b=And x 127; Store.B +12 p b; a=Load.B +12 p; Return a", "b=And x 127; Store +12 p b; Return b"},
 		{"another field", "a=Load +12 p; Store +16 q x; b=Load +12 p; Return b", "a=Load +12 p; Store +16 q x; Return a"},
 		{"perhaps the same object", "a=Load +12 p; Store +12 q x; b=Load +12 p; Return b", unchanged},
 		{"perhaps the same element", "a=LoadElement p x; StoreElement p n y; b=LoadElement p x; Return b", unchanged},
@@ -111,6 +112,12 @@ func TestEscape(t *testing.T) {
 		{"returned", "o=New #A; Return o", unchanged},
 		{"passed", "o=New #A; Call 0 o; Return", unchanged},
 		{"stored", "o=New #A; Store.L +12 p o; Return", unchanged},
+		{"made in two places", "If < x y -> 2 1 | o=New #A; Store +12 o x; Goto -> 3 | i=New #A; Store +16 i y; Goto -> 3 | m=Phi.L o i; a=Load +12 m; Call 0 a; Trap @m",
+			"If < x y -> 2 1 | 1: Goto -> 3 | 2: Goto -> 3 | 3: t1=Phi x 0; t2=Phi 0 y; Call 0 t1; Trap @t3 t3{t1 t2}"},
+		{"replaced on each trip", "o=New #A; Goto -> 1 | m=Phi.L o i; a=Load +12 m; If < a n -> 3 2 | i=New #A; b=Add a x; Store +12 i b; Goto -> 1 | Return a",
+			"Goto -> 1 | 1: t1=Phi 0 b; If < t1 n -> 3 2 | 2: b=Add t1 x; Goto -> 1 | 3: Return t1"},
+		{"one that keeps its own name", "o=New #A; If < x y -> 2 1 | Goto -> 3 | i=New #A; Goto -> 3 | m=Phi.L o i; Store +12 m x; Trap @o", unchanged},
+		{"of two classes", "If < x y -> 2 1 | o=New #A; Goto -> 3 | i=New #B; Goto -> 3 | m=Phi.L o i; a=Load +12 m; Return a", unchanged},
 		{"merged", "o=New #A; If < x y -> 2 1 | Goto -> 3 | Goto -> 3 | m=Phi.L o p; a=Load +12 m; Return a", unchanged},
 	})
 }

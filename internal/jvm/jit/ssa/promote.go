@@ -52,14 +52,14 @@ func isSameField(a, b *Value) bool {
 
 // owns reports whether the loop writes a field that it loads, and no loop within it does.
 func (l *Loop) owns(load *Value, stores []*Value) bool {
-	return !l.Contains(load.Args[0].Block) && load.Memory.Size() >= class.Int.Size() &&
+	return !l.Contains(load.Args[0].Block) &&
 		slices.ContainsFunc(stores, func(s *Value) bool { return isSameField(s, load) }) &&
 		!slices.ContainsFunc(stores, func(s *Value) bool { return s.Block.Loop != l && isSameField(s, load) })
 }
 
-// spoils reports whether v may write the field of a load under another name.
+// spoils reports whether v may write the field of a load under another name, or cut its value short.
 func (v *Value) spoils(load *Value) bool {
-	return v.writes()&load.region() != 0 && (v.Op != Store || v.Volatile || v.Aux == load.Aux && !isSameField(v, load))
+	return v.writes()&load.region() != 0 && (v.Op != Store || v.Volatile || v.Aux == load.Aux && (!isSameField(v, load) || !v.storesWhole()))
 }
 
 // A promotion follows one field round a loop. Its content is nil where something may have changed it.
@@ -70,7 +70,7 @@ type promotion struct {
 	spoiled bool
 }
 
-// promoteField adds a phi to the header. If nothing else writes the field, that is marked with its offset.
+// promoteField adds a phi to the header. If nothing else writes the field, and it is no narrower than an int, that is marked with its offset.
 func (f *Func) promoteField(l *Loop, load *Value) {
 	p := promotion{f: f, load: load, atEnd: map[*Block]*Value{}}
 	carried := f.newPhiLike(load, l.Header, p.leaving(l.Header.Preds[0]))
@@ -97,7 +97,7 @@ func (f *Func) promoteField(l *Loop, load *Value) {
 	for _, latch := range l.Header.Preds[1:] {
 		carried.Args = append(carried.Args, p.leaving(latch))
 	}
-	if !p.spoiled {
+	if !p.spoiled && load.Memory.Size() >= class.Int.Size() {
 		carried.Aux = load.Aux
 	}
 }

@@ -16,7 +16,7 @@ var system = native.Class("java/lang/System",
 	setStream("setOut0(Ljava/io/PrintStream;)V", library.SystemOut),
 	setStream("setErr0(Ljava/io/PrintStream;)V", library.SystemErr),
 	native.Leaf0("currentTimeMillis()J", func(native.Leaf) int64 { return time.Now().UnixMilli() }),
-	native.Leaf0("nanoTime()J", func(l native.Leaf) int64 { return l.VM().NanoTime() }),
+	native.RawLeaf("nanoTime()J", func(l native.Leaf, _ []vm.Value) (vm.Value, error) { return vm.Long(l.VM().NanoTime()), nil }),
 	native.TryLeafProc5("arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V", arraycopy),
 	native.Leaf1("identityHashCode(Ljava/lang/Object;)I", func(l native.Leaf, r object.Ref) int32 {
 		if r == object.Null {

@@ -44,6 +44,9 @@ func (e *emitter) Arithmetic(v *ssa.Value, r x64.Reg, args []x64.Reg) {
 		} else {
 			e.binary(v.Op, size, r, x, args[1])
 		}
+		if v.Op >= ssa.And && v.Op <= ssa.Xor {
+			e.logic, e.afterLogic = v, e.Len()
+		}
 	}
 }
 

@@ -29,6 +29,7 @@ func (e *emitter) compare(v *ssa.Value, args []x64.Reg) x64.Cond {
 		e.jumpTo(x64.Parity, v.Block.Succs[1-v.Cond]) // which would count as equal
 	case !y.IsConst():
 		e.Arith(x64.Cmp, x.Kind.Size(), args[0], x64.R(args[1]))
+	case y.Aux == 0 && x == e.logic && x.Block == v.Block && e.Len() == e.afterLogic:
 	case y.Aux == 0:
 		e.Op(x64.Test, x.Kind.Size(), args[0], x64.R(args[0]))
 	default:

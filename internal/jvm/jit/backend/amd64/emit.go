@@ -14,8 +14,10 @@ type emitter struct {
 	*backend.Emission
 	target target
 
-	literals map[int64]x64.Label // by their bits
-	inFlags  *ssa.Value          // an InstanceOf that has left its answer to the branch
+	literals   map[int64]x64.Label // by their bits
+	logic      *ssa.Value          // the latest operation that set the flags as a test of its result would
+	afterLogic int                 // its end
+	inFlags    *ssa.Value          // an InstanceOf that has left its answer to the branch
 }
 
 // NewEmitter implements [backend.Processor].
