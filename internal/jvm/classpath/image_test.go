@@ -31,6 +31,14 @@ func TestFind(t *testing.T) {
 	}
 }
 
+func TestHoldsOnlyItsOwnBytes(t *testing.T) {
+	image := classtest.Image(t)
+	whole := image.Bytes()
+	if !image.Holds(whole) || !image.Holds(whole[len(whole)-1:]) || image.Holds(bytes.Clone(whole[:8])) || image.Holds(nil) {
+		t.Error("it is wrong about its first, its last or other bytes")
+	}
+}
+
 func TestModuleOf(t *testing.T) {
 	image := classtest.Image(t)
 	for pkg, want := range map[string]string{
