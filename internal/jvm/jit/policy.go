@@ -59,7 +59,10 @@ func (c *Compiler) mayCompile(code *ir.Code, m *method) bool {
 
 // Looped implements [vm.Compiler].
 func (c *Compiler) Looped(s *vm.Stack, code *ir.Code) {
-	c.entryOf(code.Method).Heat += vm.TripsPerNotice / tripsPerCall * uint32(vm.Bool(c.entryOf(code.Method).Heat >= vm.CallsPerNotice/4))
+	// Trips must not carry the count past the notice at which the next call is to compile the method.
+	if e := c.entryOf(code.Method); e.Heat >= vm.CallsPerNotice/4 && (e.Heat < hotCalls || (e.Heat+1)%vm.CallsPerNotice != 0) {
+		e.Heat += vm.TripsPerNotice / tripsPerCall
+	}
 	trips, start := *s.PC.Trips(), code.IndexOf(s.PC)
 	if s.PC.Op == ir.Loop {
 		start = code.Target(start)

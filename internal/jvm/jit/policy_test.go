@@ -38,6 +38,7 @@ func TestPolicy(t *testing.T) {
 	for name, test := range map[string]func(*policy){
 		"a long loop is compiled while it runs":  (*policy).longLoop,
 		"traps discard code, ever more slowly":   (*policy).traps,
+		"its method follows at the next call":    (*policy).laterLoop,
 		"a refuted guess is given up sooner":     (*policy).refutedGuess,
 		"an exception gets a path of its own":    (*policy).exceptions,
 		"a failed guess is not made again":       (*policy).failedGuess,
@@ -94,6 +95,13 @@ func (p *policy) traps() {
 	}
 	p.expect("calls to compile after two discards", p.callsUntil(true, m, 0, 0), 2*hotCalls)
 	p.expect("traps to discard code that has seen every path", p.callsUntil(false, m, 2, 2), 0)
+}
+
+// laterLoop goes on in the interpreter after its first loop, whose code has never seen the second run.
+func (p *policy) laterLoop() {
+	m := p.samples.MethodNamed("twoLoops")
+	p.expect("the trips", int(jvmtest.Must(p.th.Call(m, hotTrips+1000, 1000))), hotTrips+2000)
+	p.expect("further calls to compile the method", p.callsUntil(true, m, 0, 0, 0), 1)
 }
 
 func (p *policy) refutedGuess() {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/intrinsic"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
@@ -13,17 +14,18 @@ import (
 
 // The limits of inlining, in instructions of register code that would be parsed.
 const (
-	trivialSize    = 12  // costs no more than the call
-	warmSize       = 36  // for a call that is made now and then
-	hotSize        = 160 // for one that is made about as often as the code is entered
-	outlinedSize   = 320 // of the code of a method that is better called than copied
-	recursiveSize  = 64
-	forcedBudget   = 3000 // in all
-	thriftyPercent = 25   // of a budget
-	deepest        = 15
-	deepestForce   = 40
-	warmCalls      = 30 // in the interpreter
-	hotCalls       = 200
+	trivialSize                  = 12      // costs no more than the call
+	warmSize                     = 36      // for a call that is made now and then
+	hotSize                      = 160     // for one that is made about as often as the code is entered
+	outlinedSize                 = 320     // of the code of a method that is better called than copied
+	receiverSize, receiverBudget = 64, 900 // for a rare call that would keep a lock from being removed
+	recursiveSize                = 64
+	forcedBudget                 = 3000 // in all
+	thriftyPercent               = 25   // of a budget
+	deepest                      = 15
+	deepestForce                 = 40
+	warmCalls                    = 30 // in the interpreter
+	hotCalls                     = 200
 )
 
 // Routine is the size of code that was written by hand, and is never replaced by its bytecode.
@@ -57,6 +59,11 @@ func (a *activation) shouldInline(code *ir.Code, args []*ssa.Value, count int) b
 		}
 	}
 	largest, budget := allowance(a.block.Frequency)
+	if (largest < hotSize || count < warmCalls) && !m.IsStatic() && a.mayDropLock(args[0]) {
+		if a.f.Stinted = a.f.Stinted || a.Thrifty; !a.Thrifty {
+			largest, budget, count = max(largest, receiverSize), max(budget, receiverBudget), max(count, warmCalls)
+		}
+	}
 	traits := m.Traits()
 	switch {
 	case traits.DontInline || traits.ChangesThread && !a.changesThread() || Refusal(code) != nil:
@@ -78,6 +85,16 @@ func (a *activation) shouldInline(code *ir.Code, args []*ssa.Value, count int) b
 		return false
 	}
 	return true
+}
+
+// mayDropLock reports whether an object was made in this code, and is used under a synchronized method, as a local Vector is when it grows.
+func (a *activation) mayDropLock(receiver *ssa.Value) bool {
+	for ; a != nil && receiver.Unchecked().Op == ssa.New; a = a.outer {
+		if a.code.Method.Flags.Has(classfile.Synchronized) {
+			return a.outer != nil
+		}
+	}
+	return false
 }
 
 // isOutlined reports whether a method has so much code of its own that it is better called. In a loop of busy code it is still copied, if all of it fits.

@@ -10,7 +10,8 @@ import (
 // hoist moves what does not change in a loop to before it, and replaces the
 // range checks of a counted loop by one test of its bounds.
 //
-// It takes only from blocks that every trip passes. A hoisted check may still
+// It takes only from blocks that every trip passes, and arithmetic from those that most do.
+// A hoisted check may still
 // fail where the loop would not have reached it; the interpreter then runs the
 // loop, and the method is compiled again without this guess. A loop that hardly
 // goes round has little to gain by it, and often makes no trip at all.
@@ -23,9 +24,10 @@ func (f *Func) hoist() error {
 		before.Values = before.Values[:len(before.Values)-1]
 		for _, b := range loop.Blocks {
 			always := b.Loop == loop && loop.isOnEveryTrip(b)
+			often := b.Loop == loop && !b.Cold && 2*b.Frequency > loop.Header.Frequency
 			b.Values = slices.DeleteFunc(b.Values, func(v *Value) bool {
 				resolve(v.Args)
-				return v.replacement == nil && (always && h.move(v) || v.Op == CheckBounds && h.removeRangeCheck(v, always))
+				return v.replacement == nil && ((always || often && v.Op >= Add && v.Op <= Convert) && h.move(v) || v.Op == CheckBounds && h.removeRangeCheck(v, always))
 			})
 			if always && h.guesses && loop.isWorthCopying(largestStripped) {
 				h.moveBranch(b)
@@ -49,7 +51,7 @@ func (h *hoister) varies(v *Value) bool { return h.loop.Contains(v.Block) }
 
 func (h *hoister) move(v *Value) bool {
 	switch {
-	case slices.ContainsFunc(v.Args, h.varies), (v.Op == Div || v.Op == Rem) && isInteger(v.Kind):
+	case slices.ContainsFunc(v.Args, h.varies), (v.Op == Div || v.Op == Rem) && isInteger(v.Kind) && !dividesByConstant(v):
 		return false // a division relies on a Guard, which yields nothing
 	case v.Op.is(check) && h.guesses:
 		h.speculate(v)

@@ -126,6 +126,7 @@ func TestHoist(t *testing.T) {
 	const length, access = "k=Length p; ", "c=CheckBounds i k; StoreElement p x c; "
 	testPass(t, pass("hoist"), []rewrite{
 		{"a value", loop("", "0", "n", "a=Mul x y; b=Mul a i; "), looped("a=Mul x y; ", "0", "n", "b=Mul a i; ")},
+		{"a division by a constant", loop("", "0", "n", "a=Div x 9; b=Div x y; "), looped("a=Div x 9; ", "0", "n", "b=Div x y; ")},
 		{"a check and its load", loop("", "0", "n", "c=CheckNull p @i; a=Load +12 c; "), looped("c=CheckNull p (hoisted); a=Load +12 c; ", "0", "n", "")},
 		{"a load of what the loop writes", loop("", "0", "n", "a=Load +12 p; Store +12 q i; "), unchanged},
 		{"a load beside a call", loop("", "0", "n", "a=Load +12 p; Call 0; "), unchanged},

@@ -6,6 +6,7 @@ class Samples {
 
     /** Each case reads a static through an instruction of its own, which is resolved at its first run. The call keeps it from being tiny. */
     static int rare(int which) { switch (which) { case 1: return seen + 1; case 2: return seen + 2; default: return sum(0); } }
+    static int twoLoops(int n, int m) { int s = 0; for (int i = 0; i < n; i++) s++; for (int i = 0; i < m; i++) s += seen + 1; return s; }
     static int callsRare(int which) { return rare(which); }
 
     /** Calls hook, which a test supplies, under a frame of its own. */

@@ -20,11 +20,12 @@ var Sets = []native.Set{native.Class("java/lang/Math",
 	circular("sin", formula.Sin, strictmath.HugeSin, strictmath.Sin),
 	circular("cos", formula.Cos, strictmath.HugeCos, strictmath.Cos),
 	circular("tan", formula.Tan, strictmath.HugeTan, strictmath.Tan),
-	native.TryLeaf1("log(D)D", func(_ native.Leaf, x float64) (float64, error) { return evaluate(formula.Log, x, 0) }).When(fuses),
-	native.TryLeaf1("log10(D)D", func(_ native.Leaf, x float64) (float64, error) { return evaluate(formula.Log10, x, 0) }).When(fuses),
+	logarithm("log", formula.Log), logarithm("log10", formula.Log10),
 	native.TryLeaf1("exp(D)D", func(_ native.Leaf, x float64) (float64, error) {
 		if x < -746 {
 			return 0, nil
+		} else if x > 710 {
+			return math.Inf(1), nil
 		}
 		return evaluate(formula.Exp, x, 0)
 	}).When(fuses),
@@ -45,6 +46,15 @@ func evaluate(f func() *formula.Formula, x, y float64) (float64, error) {
 		return result, nil
 	}
 	return 0, vm.ErrDeclined
+}
+
+func logarithm(name string, f func() *formula.Formula) native.Method {
+	return native.TryLeaf1(name+"(D)D", func(_ native.Leaf, x float64) (float64, error) {
+		if x == 0 {
+			return math.Inf(-1), nil
+		}
+		return evaluate(f, x, 0)
+	}).When(fuses)
 }
 
 func circular(name string, f func() *formula.Formula, huge, strict func(float64) float64) native.Method {

@@ -24,16 +24,17 @@ import (
 
 const (
 	headerBytes  = 16 // also the alignment
-	largestSmall = 64 << 10
+	smallBits    = 16
+	largestSmall = 1 << smallBits
 	chunkBytes   = 1 << 20
 	mostSpare    = 32 << 20 // in all the large blocks that are kept
 )
 
 type allocator struct {
 	mu         sync.Mutex
-	chunk      []byte // what is left of the newest
-	free       map[int][]int64
-	spare      []int64 // large blocks, the oldest first
+	chunk      []byte                 // what is left of the newest
+	free       [smallBits + 1][]int64 // by the logarithm of their size
+	spare      []int64                // large blocks, the oldest first
 	spareBytes int
 
 	mappings sync.Map // the address of each chunk and large block → its region
@@ -80,11 +81,12 @@ func Allocate(machine *vm.VM, n int64) int64 {
 	if size > largestSmall {
 		return a.allocateLarge(size)
 	}
-	size = 1 << bits.Len(uint(size-1))
+	power := bits.Len(uint(size - 1))
+	size = 1 << power
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if list := a.free[size]; len(list) > 0 {
-		a.free[size] = list[:len(list)-1]
+	if list := a.free[power]; len(list) > 0 {
+		a.free[power] = list[:len(list)-1]
 		return list[len(list)-1]
 	}
 	if len(a.chunk) < size {
@@ -164,10 +166,8 @@ func Free(machine *vm.VM, address int64) {
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.free == nil {
-		a.free = map[int][]int64{}
-	}
-	a.free[size] = append(a.free[size], address)
+	list := &a.free[bits.TrailingZeros(uint(size))]
+	*list = append(*list, address)
 }
 
 // Reallocate moves a block's contents to one of n bytes. If there is no room

@@ -90,7 +90,8 @@ func (s *Stream) Start(settings Settings, raw bool) *Stream {
 	if s.Settings, s.raw = settings, raw; s.tables == nil {
 		s.tables = new(tables)
 	} else {
-		clear(s.text[:]) // a match is measured past the input's end
+		clear(s.text[:s.written]) // a match is measured past the input's end
+		s.written = 0
 	}
 	s.Reset()
 	return s

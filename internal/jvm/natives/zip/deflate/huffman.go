@@ -31,14 +31,18 @@ func (c *code) cost(uses []uint16) (n int) {
 func (c *code) assign() {
 	var count, next [longestCode + 1]uint16
 	for _, width := range c.width[:c.size] {
-		count[width]++
+		if width > 0 { // most symbols of a short text are unused, and each count would wait for the last
+			count[width]++
+		}
 	}
 	for width := 2; width <= longestCode; width++ {
 		next[width] = (next[width-1] + count[width-1]) << 1
 	}
 	for symbol, width := range c.width[:c.size] {
-		c.word[symbol] = bits.Reverse16(next[width]) >> (16 - width)
-		next[width]++
+		if c.word[symbol] = 0; width > 0 {
+			c.word[symbol] = bits.Reverse16(next[width]) >> (16 - width)
+			next[width]++
+		}
 	}
 }
 

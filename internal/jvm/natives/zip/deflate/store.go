@@ -71,5 +71,6 @@ func (w *window) remember(sent []byte) {
 // keep adds text without parsing it.
 func (w *window) keep(text []byte) {
 	w.end += copy(w.text[w.end:], text)
+	w.written = max(w.written, w.end)
 	w.pos, w.unchained = w.end, min(w.unchained+len(text), windowSize)
 }

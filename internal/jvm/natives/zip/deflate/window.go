@@ -21,6 +21,7 @@ type window struct {
 	blockStart int // negative once the block's first bytes have been dropped
 	pos, end   int // the next byte to parse, and the end of the input
 	unchained  int // so many positions before pos are in no chain yet
+	written    int // the furthest that end has been
 	lag        int // how many slides the chains have missed, at level 0
 
 	newest [hashSize]uint16   // by hash
@@ -90,7 +91,7 @@ func (w *window) fill(in []byte) (taken int) {
 			return taken
 		}
 		n := copy(w.text[w.end:2*windowSize], in[taken:])
-		w.end, taken = w.end+n, taken+n
+		w.end, w.written, taken = w.end+n, max(w.written, w.end+n), taken+n
 		for ; w.unchained > 0 && w.pos-w.unchained+minMatch <= w.end; w.unchained-- {
 			w.chain(w.pos - w.unchained)
 		}
