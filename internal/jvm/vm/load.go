@@ -322,6 +322,11 @@ func (ld *Loading) publish(c *class.Class, d Definition) (*class.Class, error) {
 			return nil, err
 		}
 	}
+	if host := d.NestHost; host != nil && host.Hidden { // its loader may not keep it
+		if _, err := ld.t.Linking.addConstantFor(c, nil, ld.t.Mirror(host)); err != nil {
+			return nil, err
+		}
+	}
 	if c.Hidden {
 		return c, nil
 	}
