@@ -61,6 +61,8 @@ type Class struct {
 	Unloadable  bool
 	Finalizable bool
 	Strength    object.Strength
+	// FinalsStay ends before Unsafe or native code can put another object in one of its final statics.
+	FinalsStay Assumption
 
 	Size        uintptr // of an instance
 	StaticBytes uintptr // that follow the fields of the Class object

@@ -127,6 +127,9 @@ func getField(k class.Kind) implementation {
 func setField(k class.Kind) implementation {
 	return func(e *env, f *cabi.Frame) (uint64, error) {
 		holder, field := e.access(f, k)
+		if err := e.t.ExpectWrite(field); err != nil {
+			return 0, err
+		}
 		word := f.Int[3]
 		if isFloat(k) {
 			word = f.FirstFloat(3)

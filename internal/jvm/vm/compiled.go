@@ -119,6 +119,19 @@ func (t *Thread) invalidate(why string, end func() []*class.Assumption) (err err
 	return err
 }
 
+// ExpectWrite is called before a field may be written without the checks of bytecode. Compiled code
+// loads a final static again and trusts all that it knew of the object, so another would be misread.
+func (t *Thread) ExpectWrite(f *class.Field) error {
+	stay := &f.Class.FinalsStay
+	if !f.IsStatic() || !f.IsTrustedFinal() || f.Kind != class.Reference || !stay.Holds() {
+		return nil
+	}
+	return t.invalidate("final static exposed", func() []*class.Assumption {
+		stay.End()
+		return []*class.Assumption{stay}
+	})
+}
+
 // Code returns the register code of a method, or nil if it has never run or is
 // written in Go.
 func (vm *VM) Code(m *class.Method) *ir.Code {

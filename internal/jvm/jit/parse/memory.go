@@ -78,11 +78,28 @@ func (a *activation) constant(from *ssa.Value, offset uintptr, kind class.Kind) 
 	return a.f.Const(kind.Computational(), a.Leaf.Read(from.Object, offset, kind).Long())
 }
 
+// settled reads a constant, which if it is lazy was null or zero at first. Threads may race to set such
+// a one, each to an object like the other's. But the lazy parts of the later one may still be null.
+func (a *activation) settled(from *ssa.Value, offset uintptr, kind class.Kind, lazy bool) *ssa.Value {
+	v, raced := a.constant(from, offset, kind), slices.Contains(a.replaceable, from.Object)
+	if v.Object != object.Null && (lazy || raced) {
+		a.replaceable = append(a.replaceable, v.Object)
+	}
+	if v.Object == object.Null || !lazy || !raced {
+		return v
+	}
+	v.NonNull = false
+	return a.check(a.f.NewValue(ssa.CheckNull, class.Reference, v), ssa.Mispredicted)
+}
+
 func (a *activation) field(obj *ssa.Value, f *class.Field) *ssa.Value {
 	if obj.Object != object.Null && (f.IsStatic() || obj.Type.IsSubtypeOf(f.Class)) {
-		if stable := isStable(f); isConstant(f) || stable && a.Leaf.Read(obj.Object, f.Offset, f.Kind) != 0 {
+		if stable, final := isStable(f), isConstant(f); final || stable && a.Leaf.Read(obj.Object, f.Offset, f.Kind) != 0 {
 			a.f.Assume(&f.Class.Current.Latest) // a later version may write it
-			v := a.constant(obj, f.Offset, f.Kind)
+			if final && f.IsStatic() && f.Kind == class.Reference {
+				a.f.Assume(&f.Class.FinalsStay)
+			}
+			v := a.settled(obj, f.Offset, f.Kind, !final)
 			if stable && v.Object != object.Null && v.Type.IsArray() {
 				a.stableArrays = append(a.stableArrays, v.Object)
 			}
@@ -107,14 +124,14 @@ func (a *activation) field(obj *ssa.Value, f *class.Field) *ssa.Value {
 // isConstant reports whether a field of an initialised object or class never changes.
 // Reflection can change an ordinary final instance field, an old class file any
 // of its own, and the JDK the standard streams, a call site's target and a
-// method handle's form.
+// method handle's form. For Unsafe, see [class.Class.FinalsStay].
 func isConstant(f *class.Field) bool {
 	c := f.Class
 	switch {
 	case !f.Flags.Has(classfile.Final), f.IsReassigned(), c.Name == "java/lang/invoke/MethodHandle" && f.Name == "form":
 		return false
 	case f.IsStatic():
-		return c.IsInitialized() && (c.Name != "java/lang/System" || f.Name != "in" && f.Name != "out" && f.Name != "err")
+		return c.IsInitialized() && (f.Kind != class.Reference || c.FinalsStay.Holds()) && (c.Name != "java/lang/System" || f.Name != "in" && f.Name != "out" && f.Name != "err")
 	}
 	return f.IsTrustedFinal() || c.Loader.IsBoot() && c.Name != "java/lang/invoke/CallSite" &&
 		(c.Name == "java/lang/String" || c.Package() == "java/lang/invoke" || c.Package() == "jdk/internal/reflect" || strings.Contains(c.Name, "FieldUpdater") ||
@@ -122,8 +139,9 @@ func isConstant(f *class.Field) bool {
 }
 
 // isStable reports whether the JDK promises to set a field, and its elements, only once.
+// JDK 17 says so of a varargs handle's last collector too, but replaces that for each other number of arguments.
 func isStable(f *class.Field) bool {
-	return f.Class.Privileged && f.Class.File.Pool.HasAnnotation(f.Annotations(), "Ljdk/internal/vm/annotation/Stable;")
+	return f.Class.Privileged && f.Name != "asCollectorCache" && f.Class.File.Pool.HasAnnotation(f.Annotations(), "Ljdk/internal/vm/annotation/Stable;")
 }
 
 func (a *activation) length(array *ssa.Value) *ssa.Value {
@@ -144,7 +162,7 @@ func (a *activation) element(i ir.Instr, kind class.Kind) *ssa.Value {
 	memory := class.Kind("IJFDLBCS"[op-bytecode.Iaload])
 	if index.IsConst() && slices.Contains(a.stableArrays, array.Object) {
 		if offset := vm.ElementOffset(memory, int(index.Aux)); a.Leaf.Read(array.Object, offset, memory) != 0 {
-			return a.constant(array, offset, memory)
+			return a.settled(array, offset, memory, true)
 		}
 	}
 	v := a.f.NewValue(ssa.LoadElement, kind, array, index)

@@ -53,6 +53,7 @@ type parser struct {
 	err error
 
 	stableArrays []object.Ref // whose elements are set only once
+	replaceable  []object.Ref // constants that are reached through a lazy one
 	*room
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/natives/lang"
@@ -73,8 +74,20 @@ func reflectedOffset(t *native.Thread, field native.Handle, static bool) (int64,
 	f := &t.FromMirror(t.Field(field, library.ReflectedClass).Handle()).Fields[t.Field(field, library.ReflectedSlot).Int()]
 	if f.IsStatic() != static {
 		return 0, class.Errorf("IllegalArgumentException", "")
+	} else if !static || refusesWrites(t, field) {
+		return int64(f.Offset), nil
 	}
-	return int64(f.Offset), nil
+	return int64(f.Offset), t.ExpectWrite(f)
+}
+
+// refusesWrites reports whether it is reflection that asks about a field, and takes it to be final.
+func refusesWrites(t *native.Thread, field native.Handle) bool {
+	for f := range t.Walker.Frames() {
+		if c := f.Method.Class; c.Name != unsafeClass {
+			return c.Package() == "jdk/internal/reflect" && classfile.Flags(t.Field(field, library.ReflectedModifiers).Int()).Has(classfile.Final)
+		}
+	}
+	return false
 }
 
 func arrayFigure(signature string, figure func(class.Kind) uintptr) native.Method {
