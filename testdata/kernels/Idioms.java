@@ -36,6 +36,37 @@ public class Idioms {
     static final Expr TREE = tree(14, new Random(3));
     public static long patterns() { return evaluate(TREE); }
 
+    // Arithmetic
+
+    static final class Particle { float x, speed = 1; }
+    static final Particle[] PARTICLES = Arrays.stream(INTS).mapToObj(i -> new Particle()).toArray(Particle[]::new);
+    public static long particles() {
+        for (Particle p : PARTICLES) {
+            p.x += p.speed * 0.1f;
+            if (p.x > 10 || p.x < 0) p.speed = -p.speed;
+        }
+        return PARTICLES.length;
+    }
+
+    static boolean solve(int[] grid, int cell) {
+        if (cell == 81) return true;
+        digits:
+        for (int digit = 1; digit <= 9; digit++) {
+            for (int i = 0; i < 9; i++) {
+                int inBox = (cell / 27 * 3 + i / 3) * 9 + cell % 9 / 3 * 3 + i % 3;
+                if (grid[cell / 9 * 9 + i] == digit || grid[i * 9 + cell % 9] == digit || grid[inBox] == digit) continue digits;
+            }
+            grid[cell] = digit;
+            if (solve(grid, cell + 1)) return true;
+            grid[cell] = 0;
+        }
+        return false;
+    }
+    public static long sudoku() {
+        int[] grid = new int[81];
+        return solve(grid, 0) ? Arrays.hashCode(grid) : 0;
+    }
+
     // Text
 
     public static long escaping() {
@@ -70,6 +101,21 @@ public class Idioms {
         var stack = new Stack<Integer>();
         for (int i : INTS) if (stack.push(i) % 3 == 0) stack.pop();
         return stack.size();
+    }
+    public static long localReader() throws IOException {
+        var in = new StringReader(TEXT);
+        long sum = 0;
+        for (int c; (c = in.read()) >= 0; ) sum += c;
+        return sum;
+    }
+    public static long localBuffers() {
+        long sum = 0;
+        for (int i = 0; i < 2000; i++) {
+            var out = new ByteArrayOutputStream();
+            for (int n = 0; n < 40; n++) out.write(n);
+            sum += out.toByteArray().length;
+        }
+        return sum;
     }
     public static long shortGzip() throws IOException {
         var bytes = new ByteArrayOutputStream();

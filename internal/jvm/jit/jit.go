@@ -164,7 +164,7 @@ func (c *Compiler) methodOf(code *ir.Code) *method {
 		if c.methods[holder] == nil {
 			c.methods[holder] = map[*ir.Code]*method{}
 		}
-		refusal := parse.Refusal(code)
+		refusal := parse.Refusal(c.vm, code)
 		m = &method{refused: refusal != nil, failure: refusal}
 		c.methods[holder][code] = m
 	}

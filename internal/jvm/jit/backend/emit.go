@@ -158,7 +158,7 @@ func (t *Target) Assemble(f *ssa.Func, m *class.Method) (*Code, error) {
 	for b, call := range e.calls {
 		e.Alloc.MarkAt(call).Landing = e.landings[b]
 	}
-	for i := 0; i < len(e.later); i++ { // one may add another
+	for i := 0; i < len(e.later); i++ { //nolint:intrange // one may add another
 		e.rarePath(e.later[i])
 	}
 	for at, recovery := range e.faults {

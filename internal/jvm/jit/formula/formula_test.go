@@ -25,9 +25,10 @@ func apply(f func() *Formula, x, y float64) float64 {
 var exp, log, log10, sin, cos, tan = function(Exp), function(Log), function(Log10), function(Sin), function(Cos), function(Tan)
 
 func pow(x, y float64) float64 {
-	if y == 2 {
+	switch y {
+	case 2:
 		return x * x
-	} else if y == 0.5 {
+	case 0.5:
 		return math.Sqrt(x)
 	}
 	return apply(Pow, x, y)

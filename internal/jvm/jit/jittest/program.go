@@ -323,6 +323,9 @@ func (g *generator) condition(depth int) string {
 	case 0:
 		return g.pick("l", "m") + relation + g.long(depth)
 	case 1:
+		if g.IntN(3) == 0 {
+			return "f" + relation + "(float) " + g.pick("d", "e", "j", "0")
+		}
 		return g.pick("d", "e", "f") + relation + g.real(depth)
 	case 2:
 		return g.pick("o == null", "o != p", "s instanceof Square", "o instanceof Crate", "q.z", "things[1] instanceof Shape")

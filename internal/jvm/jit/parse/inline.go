@@ -10,6 +10,7 @@ import (
 	"github.com/tenure/tenure/internal/jvm/intrinsic"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
+	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
 // The limits of inlining, in instructions of register code that would be parsed.
@@ -18,7 +19,8 @@ const (
 	warmSize                     = 36      // for a call that is made now and then
 	hotSize                      = 160     // for one that is made about as often as the code is entered
 	outlinedSize                 = 320     // of the code of a method that is better called than copied
-	receiverSize, receiverBudget = 64, 900 // for a rare call that would keep a lock from being removed
+	receiverSize, receiverBudget = 64, 900 // for a rare call that would let its receiver escape
+	usual                        = 0.4     // the frequency of what most calls of the code run
 	recursiveSize                = 64
 	forcedBudget                 = 3000 // in all
 	thriftyPercent               = 25   // of a budget
@@ -37,7 +39,7 @@ func allowance(frequency float32) (size, budget int) {
 	switch {
 	case frequency >= 2:
 		return hotSize, 1800
-	case frequency >= 0.4:
+	case frequency >= usual:
 		return hotSize, 1100
 	case frequency >= 0.1:
 		return hotSize, 600
@@ -59,14 +61,14 @@ func (a *activation) shouldInline(code *ir.Code, args []*ssa.Value, count int) b
 		}
 	}
 	largest, budget := allowance(a.block.Frequency)
-	if (largest < hotSize || count < warmCalls) && !m.IsStatic() && a.mayDropLock(args[0]) {
+	if (largest < hotSize || count < warmCalls) && a.mayKeepIn(m, args) {
 		if a.f.Stinted = a.f.Stinted || a.Thrifty; !a.Thrifty {
 			largest, budget, count = max(largest, receiverSize), max(budget, receiverBudget), max(count, warmCalls)
 		}
 	}
 	traits := m.Traits()
 	switch {
-	case traits.DontInline || traits.ChangesThread && !a.changesThread() || Refusal(code) != nil:
+	case traits.DontInline || traits.ChangesThread && !a.changesThread() || Refusal(a.vm, code) != nil:
 		return false
 	case traits.ForceInline || traits.LambdaForm:
 		return a.f.Parsed+size < forcedBudget && a.depth < deepestForce
@@ -87,14 +89,18 @@ func (a *activation) shouldInline(code *ir.Code, args []*ssa.Value, count int) b
 	return true
 }
 
-// mayDropLock reports whether an object was made in this code, and is used under a synchronized method, as a local Vector is when it grows.
-func (a *activation) mayDropLock(receiver *ssa.Value) bool {
-	for ; a != nil && receiver.Unchecked().Op == ssa.New; a = a.outer {
-		if a.code.Method.Flags.Has(classfile.Synchronized) {
-			return a.outer != nil
-		}
+// mayKeepIn reports whether a call that has seldom run is worth inlining so that its receiver, made in this code, does not escape. That is so
+// before a long loop, and under a lock that could then be removed: the method is synchronized or called by one that is, as when a Vector grows.
+func (a *activation) mayKeepIn(m *class.Method, args []*ssa.Value) bool {
+	if m.IsStatic() || args[0].Unchecked().Op != ssa.New {
+		return false
+	} else if a.block.Frequency >= usual {
+		return true
 	}
-	return false
+	for ; a.outer != nil && !m.Flags.Has(classfile.Synchronized); a = a.outer {
+		m = a.code.Method
+	}
+	return m.Flags.Has(classfile.Synchronized)
 }
 
 // isOutlined reports whether a method has so much code of its own that it is better called. In a loop of busy code it is still copied, if all of it fits.
@@ -127,14 +133,14 @@ var (
 )
 
 // Refusal returns why a method may not run as machine code, or nil.
-func Refusal(code *ir.Code) error {
+func Refusal(machine *vm.VM, code *ir.Code) error {
 	const mostRegisters = 4096
 	switch m := code.Method; {
 	case code.FrameBytes > 8*mostRegisters:
 		return errRegisters
 	case code.ChecksLocks:
 		return errLocking
-	case m.Class.Loader.IsBoot() && m.Name == "reserveMemory":
+	case m.Class.Loader.IsBoot() && m.Name == "reserveMemory" && machine.Hooks().Observer != nil:
 		return errParameters
 	}
 	return nil

@@ -60,7 +60,7 @@ func (a *Allocation) storeWhatEdgesNeed() {
 				a.stored[v.ID] = true
 			}
 		})
-		a.dropped(b, func(id int32, _ Register) { a.weigh(id, b) })
+		a.dropped(b, func(id int32, _ Register) { a.drops[b.Index] = a.weigh(id, b) || a.drops[b.Index] })
 	}
 }
 
@@ -74,11 +74,13 @@ func (a *Allocation) place(v *ssa.Value, r Register) Place {
 // Moves returns what must be done, in order, on the way from b to its one successor.
 func (a *Allocation) Moves(b *ssa.Block) (ordered []Move) {
 	var waiting, constants []Move
-	a.dropped(b, func(id int32, r Register) {
-		if v := a.values[id]; a.isLate(id) {
-			ordered = a.moves.Append(ordered, Move{v, a.place(v, r), a.place(v, None)})
-		}
-	})
+	if a.drops[b.Index] {
+		a.dropped(b, func(id int32, r Register) {
+			if v := a.values[id]; a.isLate(id) {
+				ordered = a.moves.Append(ordered, Move{v, a.place(v, r), a.place(v, None)})
+			}
+		})
+	}
 	a.transfers(b, func(v *ssa.Value, to Register, phi *ssa.Value) {
 		m := Move{v, a.place(v, a.ends[b.Index].find(v)), a.place(phi, to)}
 		if v.IsConst() {

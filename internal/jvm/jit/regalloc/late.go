@@ -61,14 +61,14 @@ func (a *Allocation) isLate(id int32) bool {
 	return a.stored[id] && a.evictions[id] != 0 && a.evictions[id] < tooOften
 }
 
-// dropped yields each value that lives on but loses its register, on the way from b to its one successor.
+// dropped yields each value that lives on but loses its register on the way from b to its one successor, and may be stored late.
 func (a *Allocation) dropped(b *ssa.Block, yield func(id int32, r Register)) {
 	if len(b.Succs) != 1 || len(b.Succs[0].Preds) == 1 {
 		return
 	}
-	next := b.Succs[0].Index
+	start, live := &a.starts[b.Succs[0].Index], a.liveIn[b.Succs[0].Index]
 	for r, id := range &a.ends[b.Index] {
-		if id != 0 && a.starts[next][r] != id && a.liveIn[next].has(id) && !slices.Contains(a.starts[next][:], id) {
+		if id != start[r] && id != 0 && live.has(id) && a.evictions[id] < tooOften && !slices.Contains(start[:], id) {
 			yield(id, Register(r))
 		}
 	}

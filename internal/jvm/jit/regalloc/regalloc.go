@@ -66,6 +66,7 @@ type Allocation struct {
 	liveness
 	stored       []bool
 	evictions    []share // how often, beside its definition
+	drops        []bool  // by block: its way out may have to store something late
 	word         []int32
 	starts, ends []holding // by block
 
@@ -106,7 +107,7 @@ func (a *Allocation) Redo(f *ssa.Func, m Machine) *Allocation {
 	a.f, a.machine, a.now = f, m, holding{}
 	a.Steps, a.stored, a.word, a.in, a.hints = arena.Zeroed(a.Steps, n), arena.Zeroed(a.stored, n), arena.Zeroed(a.word, n), arena.Zeroed(a.in, n), arena.Zeroed(a.hints, n)
 	a.starts, a.ends, a.live = arena.Zeroed(a.starts, blocks), arena.Zeroed(a.ends, blocks), arena.Zeroed(a.live, (n+63)/64)
-	a.evictions = arena.Zeroed(a.evictions, n)
+	a.evictions, a.drops = arena.Zeroed(a.evictions, n), arena.Zeroed(a.drops, blocks)
 	for i := range a.in {
 		a.in[i] = None
 	}

@@ -22,7 +22,7 @@ const (
 func (f *Func) removeAllocations() error {
 	for round := range mostEscapeRounds {
 		if !f.NoEscape && round < mostEscapeRounds-1 {
-			if err := errors.Join(f.openBoxes(), f.openMerges()); err != nil {
+			if err := errors.Join(f.openBoxes(), f.openMerges(), f.openSelves()); err != nil {
 				return err
 			}
 		}

@@ -65,7 +65,7 @@ func (f *Func) prove() error {
 				dropNarrowing(v)
 			}
 		}
-		f.compareDirectly(b.End())
+		compareDirectly(b.End())
 	}
 	return f.settle()
 }
@@ -102,10 +102,32 @@ func dropNarrowing(store *Value) {
 	}
 }
 
-// compareDirectly makes a branch on whether two floats are equal, which the other passes do not expect.
-func (f *Func) compareDirectly(v *Value) {
-	if v.Op == If && v.Cond <= Ne && v.Args[1] == f.Int(0) && v.Args[0].Op == Compare && v.Args[0].Args[0].IsFloat() {
-		copy(v.Args, v.Args[0].Args)
+// compareDirectly has a branch on a three-way comparison of floats compare them itself. It may then ask
+// whether they are equal, which the other passes do not expect.
+func compareDirectly(v *Value) {
+	if v.Op != If || v.Args[0].Op != Compare || !v.Args[0].Args[0].IsFloat() || !v.Args[1].IsConst() {
+		return
+	}
+	compare := v.Args[0]
+	onNaN := v.Cond.holds(compare.Aux, v.Args[1].Aux)
+	differs := func(result int64) bool { return v.Cond.holds(result, v.Args[1].Aux) != onNaN }
+	less, equal, greater := differs(-1), differs(0), differs(1)
+	x, y := compare.Args[0], compare.Args[1]
+	if greater {
+		x, y = y, x
+	}
+	switch {
+	case (less || greater) && equal:
+		v.Cond = Le
+	case less || greater:
+		v.Cond = Lt
+	case equal:
+		v.Cond = Eq
+	default:
+		return
+	}
+	if v.Args[0], v.Args[1] = x, y; onNaN {
+		slices.Reverse(v.Block.Succs)
 	}
 }
 

@@ -128,11 +128,16 @@ func showFreeing(machine *vm.VM, address int64) (bytes uint64) {
 }
 
 var unsafeMemory = native.Class(unsafeClass,
-	native.Func2("allocateMemory0(J)J", func(t *native.Thread, _ native.Handle, n int64) (int64, error) {
+	native.TryLeaf2("allocateMemory0(J)J", func(l native.Leaf, _ object.Ref, n int64) (int64, error) {
+		if l.VM().Hooks().Observer != nil {
+			return 0, vm.ErrDeclined
+		}
+		return offheap.Explained(offheap.Allocate(l.VM(), n), n)
+	}).Or(native.Func2("", func(t *native.Thread, _ native.Handle, n int64) (int64, error) {
 		address := offheap.Allocate(t.VM(), n)
 		showAllocated(t, address, uint64(n))
 		return offheap.Explained(address, n)
-	}),
+	})),
 	native.Func3("reallocateMemory0(JJ)J", func(t *native.Thread, _ native.Handle, address, n int64) (int64, error) {
 		had := showFreeing(t.VM(), address)
 		moved := offheap.Reallocate(t.VM(), address, n)

@@ -21,12 +21,13 @@ func (e *emitter) compare(v *ssa.Value, args []x64.Reg) x64.Cond {
 		return conditions[v.Cond].Not()
 	case x.IsFloat(): // swapped, since "above" is false for NaN
 		e.Scalar(x64.CompareScalar, x.Kind == class.Double, 4, args[1], x64.X0, x64.R(args[0]))
-		if v.Cond == ssa.Lt {
+		switch v.Cond {
+		case ssa.Lt:
 			return x64.Above
-		} else if v.Cond == ssa.Le {
+		case ssa.Le:
 			return x64.AboveEqual
 		}
-		e.jumpTo(x64.Parity, v.Block.Succs[1-v.Cond]) // which would count as equal
+		e.jumpTo(x64.Parity, v.Block.Succs[1]) // which would count as equal
 	case !y.IsConst():
 		e.Arith(x64.Cmp, x.Kind.Size(), args[0], x64.R(args[1]))
 	case y.Aux == 0 && x == e.logic && x.Block == v.Block && e.Len() == e.afterLogic:
