@@ -11,10 +11,11 @@ import (
 // A VM's part of Go's heap is mostly class metadata, which stays. Go would let the
 // heap grow to twice that, where a little is usually room enough for the garbage.
 const (
-	leastRoom    = 12 << 20 // which a boot does not fill
-	mostPercent  = 50
-	garbageShare = 0.15    // of one processor, that garbage may cost before it gets more room
-	goFirstGoal  = 4 << 20 // at 100 percent; it is also the least goal, and scales alike
+	leastRoom      = 12 << 20 // which a boot does not fill
+	mostPercent    = 50
+	metadataWeight = 0.5
+	garbageShare   = 0.15    // of one processor, that garbage may cost before it gets more room
+	goFirstGoal    = 4 << 20 // at 100 percent; it is also the least goal, and scales alike
 )
 
 // A goHeap is the state of Go's heap after one of its collections.
@@ -24,9 +25,9 @@ type goHeap struct {
 }
 
 // growthAfter returns by how many percent the heap may grow until the next collection.
-// Only garbage counts towards more room, since the metadata that a start adds will stop coming.
+// New metadata counts for less than garbage, since it will stop coming and leave its room unused.
 func (h goHeap) growthAfter(earlier goHeap) int {
-	garbage := (h.allocated - h.live) - (earlier.allocated - earlier.live)
+	garbage := h.allocated - earlier.allocated - (h.live-earlier.live)*(1-metadataWeight)
 	wanted := garbage * (h.spent - earlier.spent) / (max(h.elapsed-earlier.elapsed, 1e-6) * garbageShare)
 	live := max(h.live, goFirstGoal)
 	return max(int(100*leastRoom/live), int(min(100*wanted/live, mostPercent)), 1)

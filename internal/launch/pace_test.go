@@ -10,7 +10,8 @@ func TestGoHeapGetsRoomOnlyForDearGarbage(t *testing.T) {
 		now  goHeap
 		want int
 	}{
-		{"classes are being loaded", goHeap{150 * mb, 231 * mb, 1.1, 5.2}, 8},
+		{"classes are being loaded", goHeap{132 * mb, 213 * mb, 1.1, 5.5}, 9},
+		{"little else is done", goHeap{132 * mb, 213 * mb, 1.1, 5.15}, 23},
 		{"garbage comes slowly", goHeap{120 * mb, 212 * mb, 1.1, 15}, 10},
 		{"garbage comes quickly", goHeap{120 * mb, 212 * mb, 1.1, 5.25}, 26},
 		{"garbage floods in", goHeap{120 * mb, 260 * mb, 1.1, 5.1}, mostPercent},

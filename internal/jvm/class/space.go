@@ -86,7 +86,8 @@ const (
 // An Entry is what a call needs of a method.
 type Entry struct {
 	// Start is frame bytes<<32 | Address of the code, in one word so that both
-	// change together. Zero sends the call to the engine's slow path.
+	// change together. The address 0 sends the call to the engine's slow path, to
+	// which the upper half then says whether there is machine code to go to.
 	Start    uint64
 	Selector uint32
 	class    object.TypeID

@@ -750,7 +750,7 @@ storeRef: // in obj, at the offset index
 	}
 	goto next
 
-born: // obj, in a recorded run
+born: // obj, in a recorded run. This is Births.Note, which Go would not inline here
 	{
 		b := s.Mutator.Births
 		b.Log[b.Logged%world.BirthLog] = world.Birth{Object: object.Ref(obj)}

@@ -55,7 +55,7 @@ type Mishap int
 const (
 	Failed  Mishap = iota // the instruction itself has thrown
 	Crossed               // its callee has
-	Misled                // the compiler's guess at a class was wrong
+	Misled                // the compiler's guess at a class, or at a loop's length, was wrong
 	Early                 // it has run while its class was being initialised: it is still a Resolve, but has its X and Y
 )
 

@@ -89,7 +89,7 @@ func (c *Compiler) parse(s *vm.Stack, j *job) (err error) {
 		Leaf: s.Leaf(), Code: u.code, Entry: max(u.start, 0), Loop: u.start >= 0, FlowOf: c.flowOf, OwnSize: c.ownSize, Has: c.target.Processor.Has,
 		NoEscape: cfg.NoEscapeAnalysis, CatchesFaults: c.target.CatchesFaults, Memory: c.memory, Evidence: branchEvidence << min(m.discards, 2*mostDoublings),
 	}
-	request.Thrifty = u.start < 0 && m.expense != full && !cfg.CompileAll
+	request.Thrifty = u.start < 0 && !m.busy && !cfg.CompileAll
 	if cfg.DeoptimizeALot {
 		request.Stress = 2 + u.number%stressSpan
 	}
@@ -157,10 +157,8 @@ func (c *Compiler) finish(j *job) {
 	}
 	if m.failure = j.err; u.start >= 0 {
 		m.loops[u.start] = nil
-	} else if m.expense == full {
-		m.expense = thriftyForGood
 	} else {
-		m.refused = true
+		m.refused, m.busy = !m.busy, false // if only the full expense fails, thrifty code will do
 	}
 }
 

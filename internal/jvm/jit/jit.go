@@ -84,7 +84,7 @@ type method struct {
 	discards    int
 	declines    int // of its intrinsic
 	noSpeculate bool
-	expense     expense
+	busy        bool // it is worth the full expense
 	refused     bool
 	failure     error // why it or one of its loops is not compiled
 }
@@ -105,11 +105,12 @@ type unit struct {
 	exits      *regalloc.Exits
 	recoveries map[uint32]uint32
 
-	stinted   bool         // see [ssa.Func]
-	samples   atomic.Int32 // the countdowns that have ended in it; from 0 again once it is discarded
-	traps     atomic.Int32
-	discarded bool
-	invalid   bool
+	stinted         bool         // see [ssa.Func]
+	samples         atomic.Int32 // the countdowns that have ended in it; from 0 again once it is discarded
+	polls, longRuns atomic.Int32 // see [probe]
+	traps           atomic.Int32
+	discarded       bool
+	invalid         bool
 }
 
 // New returns a VM's compiler; or nil, if it is to interpret or cannot do otherwise.

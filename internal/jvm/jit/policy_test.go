@@ -45,6 +45,8 @@ func TestPolicy(t *testing.T) {
 		"a brief loop gets no guess":             (*policy).briefLoop,
 		"a busy method is compiled again":        (*policy).busyMethod,
 		"a long loop leaves its thrifty code":    (*policy).outgrownFrame,
+		"a short loop that becomes long":         (*policy).lengthenedLoop,
+		"a short loop that stays short":          (*policy).shortLoop,
 		"code is freed only once it has stopped": (*policy).sweeping,
 		"an unloaded class leaves nothing":       (*policy).unloading,
 	} {
@@ -158,9 +160,26 @@ func (p *policy) busyMethod() {
 }
 
 func (p *policy) outgrownFrame() {
-	m, n := p.thriftyCode(), int32(3*busyTrips)
+	m, n := p.thriftyCode(), int32(2*busyTrips+2*hotTrips)
 	p.expect("the sum", int(jvmtest.Must(p.th.Call(m, vm.Int(n))).Int()), int(int32(int64(n)*int64(n-1)/2)))
 	p.expect("loops compiled", p.CompiledLoops(m), 1)
+}
+
+func (p *policy) lengthenedLoop() {
+	m := p.samples.MethodNamed("sum")
+	p.callsUntil(true, m, 0, 1)
+	if p.IsStinted(m) || p.callsUntil(false, m, 499_500, 1000) == 0 || p.callsUntil(true, m, 499_500, 1000) == 0 {
+		p.Error("it was not compiled again")
+	}
+	p.expect("calls to discard the new code", p.callsUntil(false, m, 499_500, 1000), 0)
+}
+
+func (p *policy) shortLoop() {
+	m := p.samples.MethodNamed("sum")
+	p.callsUntil(true, m, 1, 2)
+	for range 200 { // some ten probes
+		p.expect("calls to discard", p.callsUntil(false, m, 1, 2), 0)
+	}
 }
 
 func (p *policy) sweeping() {

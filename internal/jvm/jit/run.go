@@ -58,8 +58,14 @@ func (c *Compiler) Room(address uintptr) uintptr { return c.cache.unitAt(address
 
 // serve does what machine code stopped for, until the position is the interpreter's.
 func (c *Compiler) serve(s *vm.Stack, ctx *backend.Context) error {
+	var probe probe
 	for {
 		fp := unsafe.Add(s.Limit, int(ctx.FP-uintptr(s.Limit)))
+		if probe.goesOn(ctx) {
+			s.Countdown = 1
+			c.target.Resume(ctx, fp, ctx.Address, 0, unsafe.Add(fp, probe.frameBytes))
+			continue
+		}
 		switch ctx.Stop {
 		case backend.Returned:
 			s.Position = vm.Position{FP: fp}
@@ -104,7 +110,7 @@ func (c *Compiler) serve(s *vm.Stack, ctx *backend.Context) error {
 			return err
 		} else if u.invalid && exit.Resume != ssa.NoResume {
 			return c.leaveInvalid(s, 0)
-		} else if exit.Op == ssa.Poll && c.outgrows(s, u, exit) {
+		} else if exit.Op == ssa.Poll && c.polled(s, u, exit, &probe) {
 			return c.Deoptimize(s)
 		}
 		c.target.Resume(ctx, fp, ctx.Address, result, unsafe.Add(fp, exit.FrameBytes))

@@ -177,7 +177,7 @@ func (a *activation) fewReceivers(call class.Call, profile ir.CallProfile) []*cl
 	if _, budget := allowance(a.block.Frequency); a.block.Frequency < 0.4 || a.f.Parsed > budget/2 || profile.Others < warmCalls {
 		return nil
 	}
-	if a.Thrifty { // the search goes through every class
+	if a.Thrifty {
 		a.f.Stinted = true
 		return nil
 	}

@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"math"
+
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
@@ -9,7 +11,11 @@ import (
 func (a *activation) control(i ir.Instr) {
 	switch i.Op {
 	case ir.Poll, ir.Loop:
-		if a.safepoint(a.f.NewValue(ssa.Poll, class.Void), ssa.Repeat).Aux = int64(*i.Trips()); i.Op == ir.Loop {
+		poll := a.safepoint(a.f.NewValue(ssa.Poll, class.Void), ssa.Repeat)
+		if poll.Aux, poll.Reason = int64(*i.Trips()), ssa.Outgrown; a.code.Has(a.index, ir.Misled) { // it is longer than the counts say
+			poll.Aux = math.MaxInt32
+		}
+		if i.Op == ir.Loop {
 			a.goTo(a.code.Target(a.index))
 		}
 	case ir.Goto:

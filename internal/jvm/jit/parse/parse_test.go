@@ -64,7 +64,7 @@ func TestGraphs(t *testing.T) {
 			{"a handler keeps its variables, and is left out", "caught", "t1=CheckNull a @a @c; t2=Length t1; Return t2"},
 			{"a throw jumps to its caller's handler", "rethrown", "If != a null -> 1 2 | 1: t1=Pin +? a; Return b | 2: t2=Raise @a @b; Throw t2"},
 			{"only what a loop writes has a phi", "sum", "LoopEntry @b @0 @0; Goto -> 1 | 1: t1=Phi 0 t2; t3=Phi 0 t4; LoopHead @b @t1 @t3; If <= b t3 -> 2 3 | 2: Return t1 | " +
-				"3: t2=Add t1 t3; t4=Add t3 1; Poll +1 @b @t2 @t4; Goto -> 1"},
+				"3: t2=Add t1 t3; t4=Add t3 1; Poll +1 (outgrown) @b @t2 @t4; Goto -> 1"},
 		} {
 			if got := graphOf(th, codeOf(tt.method), 0); !matches(got, tt.want) {
 				t.Errorf("%s:\n got %s\nwant %s", tt.name, got, tt.want)

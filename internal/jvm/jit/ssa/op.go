@@ -194,10 +194,12 @@ const (
 	Hoisted                    // a check failed before its loop
 	OuterLoop                  // a loop round the one that the code starts in needs code of its own
 	Forced                     // only the interpreter does this, or the stress mode asks
+	Outgrown                   // a loop has run long in thrifty code
+	Lengthened                 // a loop that was too short for a copy has become long
 )
 
 func (r Reason) String() string {
-	return [...]string{"throwing", "unreached", "untaken", "mispredicted", "hoisted", "outer loop", "forced"}[r]
+	return [...]string{"throwing", "unreached", "untaken", "mispredicted", "hoisted", "outer loop", "forced", "outgrown", "lengthened"}[r]
 }
 
 // IsGuess reports whether compiling again would do better.

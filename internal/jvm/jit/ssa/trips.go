@@ -6,16 +6,18 @@ import "slices"
 const fewestTripsInAll, fewestTrips = 256, 4
 
 // estimateTrips tells each LoopHead how many trips its loop has made, for each time that it was left; or 0, if it has hardly run.
+// The poll of one that only its shortness keeps from being copied gets the reason [Lengthened], and so is watched.
 func (f *Func) estimateTrips() error {
 	for _, l := range f.Loops {
 		if l.head() == nil {
 			continue
 		}
 		trips, exits := int64(0), int64(1)
+		var poll *Value
 		for _, b := range l.Blocks {
 			for _, v := range b.Values {
 				if v.Op == Poll && b.Loop == l {
-					trips += v.Aux
+					trips, poll = trips+v.Aux, v
 				}
 			}
 			for _, s := range b.Succs {
@@ -29,7 +31,9 @@ func (f *Func) estimateTrips() error {
 		} else if trips >= fewestTripsInAll {
 			l.head().Aux = max(trips/exits, 1)
 		}
-		if f.Thrifty && l.isWorthCopying(largestStripped) {
+		if l.head().Aux < fewestTrips && poll != nil && l.isCopyable(largestStripped) && !l.makesCalls() {
+			poll.Reason = Lengthened
+		} else if f.Thrifty && l.isWorthCopying(largestStripped) {
 			l.head().Aux, f.Stinted = fewestTrips-1, true
 		}
 	}
@@ -54,7 +58,17 @@ func (l *Loop) head() *Value {
 
 // isWorthCopying reports whether a loop is an inner one that runs long and is at most of some size.
 func (l *Loop) isWorthCopying(size int) bool {
-	return l.head() != nil && l.head().Aux >= fewestTrips && !l.Header.Cold && l.size() <= size && l.isInnermost()
+	return l.head() != nil && l.head().Aux >= fewestTrips && l.isCopyable(size)
+}
+
+func (l *Loop) isCopyable(size int) bool {
+	return !l.Header.Cold && l.size() <= size && l.isInnermost()
+}
+
+func (l *Loop) makesCalls() bool {
+	return slices.ContainsFunc(l.Blocks, func(b *Block) bool {
+		return slices.ContainsFunc(b.Values, func(v *Value) bool { return v.Op.IsCall() })
+	})
 }
 
 func (l *Loop) size() (values int) {
