@@ -167,7 +167,7 @@ func (a *activation) other(i ir.Instr, kind class.Kind) *ssa.Value {
 
 func (a *activation) rare(i ir.Instr, kind class.Kind) *ssa.Value {
 	if kind != class.Reference {
-		return a.op(ssa.Rem, kind, a.registers[i.B], a.registers[i.C])
+		return a.remainder(a.registers[i.B], a.registers[i.C])
 	}
 	c := a.vm.ResolvedClass(a.code.Method.Version, uint16(a.bytecode().Index))
 	if c == nil {

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"hash/crc32"
+	"math"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/jvm/class"
@@ -38,4 +39,30 @@ func (a *activation) number(id intrinsic.ID, result class.Kind, args []*ssa.Valu
 		}
 	}
 	return nil, false
+}
+
+// remainder parses % of floats. The floor of a rounded quotient is never too small; if it is not too large either, a fused
+// multiplication leaves the exact remainder. Zeros as divisors, infinities and NaNs fail one of the two tests.
+func (a *activation) remainder(x, y *ssa.Value) *ssa.Value {
+	slowly := func() *ssa.Value { return a.op(ssa.Rem, x.Kind, x, y) }
+	if !a.f.Has(ssa.MulAdd, class.Double) || !a.f.Has(ssa.Floor, class.Double) {
+		return slowly()
+	}
+	as := func(kind class.Kind, v *ssa.Value) *ssa.Value {
+		if v.Kind == kind {
+			return v
+		}
+		return a.op(ssa.Convert, kind, v)
+	}
+	double := func(op ssa.Op, args ...*ssa.Value) *ssa.Value { return a.op(op, class.Double, args...) }
+	return a.quicklyOr(func(q *quickPath) *ssa.Value {
+		signed := as(class.Double, x)
+		dividend, divisor := double(ssa.Abs, signed), double(ssa.Abs, as(class.Double, y))
+		quotient := double(ssa.Floor, double(ssa.Div, dividend, divisor))
+		rest := double(ssa.MulAdd, double(ssa.Neg, quotient), divisor, dividend)
+		q.require(ssa.Lt, quotient, a.f.Const(class.Double, int64(math.Float64bits(1<<53))))
+		q.require(ssa.Le, a.f.Const(class.Double, 0), rest)
+		sign := a.longs(ssa.And, a.op(ssa.Bits, class.Long, signed), int64(math.MinInt64))
+		return as(x.Kind, double(ssa.Bits, a.longs(ssa.Or, a.op(ssa.Bits, class.Long, rest), sign)))
+	}, slowly)
 }

@@ -15,12 +15,16 @@ type quickPath struct {
 
 // quickly parses a call as a quick path, and as the call itself where that is refused.
 func (a *activation) quickly(m *class.Method, args []*ssa.Value, body func(*quickPath) *ssa.Value) *ssa.Value {
+	return a.quicklyOr(body, func() *ssa.Value { return a.callMethod(m, args) })
+}
+
+func (a *activation) quicklyOr(body func(*quickPath) *ssa.Value, otherwise func() *ssa.Value) *ssa.Value {
 	q, registers := &quickPath{activation: a}, slices.Clone(a.registers)
 	results := a.appendResult(nil, body(q))
 	if len(q.refused) > 0 {
 		a.joinBlocks(q.refused)
 		a.registers, a.block.Cold = registers, true
-		results = a.appendResult(results, a.callMethod(m, args))
+		results = a.appendResult(results, otherwise())
 	}
 	return a.joinResults(results)
 }

@@ -1,7 +1,7 @@
 // Package offheap is a VM's malloc: mapped memory outside the Java heap, which
 // Java knows by address.
 //
-// A small block is cut from a shared chunk, in a power-of-two size, and reused
+// A small block is cut from a shared chunk, in one of four sizes to each doubling, and reused
 // through a free list. A large one is a mapping of its own, so that freeing it
 // gives the pages back; but the last few are kept, since a page costs far more to
 // fault in than to fill. The word before a block holds its capacity.
@@ -24,17 +24,16 @@ import (
 
 const (
 	headerBytes  = 16 // also the alignment
-	smallBits    = 16
-	largestSmall = 1 << smallBits
+	largestSmall = 1<<16 + headerBytes
 	chunkBytes   = 1 << 20
 	mostSpare    = 32 << 20 // in all the large blocks that are kept
 )
 
 type allocator struct {
 	mu         sync.Mutex
-	chunk      []byte                 // what is left of the newest
-	free       [smallBits + 1][]int64 // by the logarithm of their size
-	spare      []int64                // large blocks, the oldest first
+	chunk      []byte          // what is left of the newest
+	free       map[int][]int64 // by their size
+	spare      []int64         // large blocks, the oldest first
 	spareBytes int
 
 	mappings sync.Map // the address of each chunk and large block → its region
@@ -81,12 +80,11 @@ func Allocate(machine *vm.VM, n int64) int64 {
 	if size > largestSmall {
 		return a.allocateLarge(size)
 	}
-	power := bits.Len(uint(size - 1))
-	size = 1 << power
+	size = smallSize(size - headerBytes)
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if list := a.free[power]; len(list) > 0 {
-		a.free[power] = list[:len(list)-1]
+	if list := a.free[size]; len(list) > 0 {
+		a.free[size] = list[:len(list)-1]
 		return list[len(list)-1]
 	}
 	if len(a.chunk) < size {
@@ -98,6 +96,12 @@ func Allocate(machine *vm.VM, n int64) int64 {
 	block := a.chunk[:size]
 	a.chunk = a.chunk[size:]
 	return start(block)
+}
+
+// smallSize returns the size of a block for n bytes. The header comes on top, since most buffers are a power of two.
+func smallSize(n int) int {
+	step := max(1<<bits.Len(uint(n-1))/8, headerBytes)
+	return (n+step-1)/step*step + headerBytes
 }
 
 func (a *allocator) allocateLarge(size int) int64 {
@@ -166,8 +170,10 @@ func Free(machine *vm.VM, address int64) {
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	list := &a.free[bits.TrailingZeros(uint(size))]
-	*list = append(*list, address)
+	if a.free == nil {
+		a.free = map[int][]int64{}
+	}
+	a.free[size] = append(a.free[size], address)
 }
 
 // Reallocate moves a block's contents to one of n bytes. If there is no room

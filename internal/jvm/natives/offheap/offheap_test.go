@@ -82,3 +82,11 @@ func TestImpossibleSizesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestSmallBlocksWasteLittle(t *testing.T) {
+	for n := 1; n <= largestSmall-headerBytes; n++ {
+		if room := smallSize(n) - headerBytes; room < n || room >= n+max(n/4, headerBytes) || n >= headerBytes && n&(n-1) == 0 && room != n {
+			t.Fatalf("%d bytes get %d", n, room)
+		}
+	}
+}

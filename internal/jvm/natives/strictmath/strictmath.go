@@ -15,25 +15,34 @@ package strictmath
 import (
 	"math"
 
+	"github.com/tenure/tenure/internal/jvm/classfile"
 	"github.com/tenure/tenure/internal/jvm/native"
+	"github.com/tenure/tenure/internal/jvm/vm"
 )
 
-// Sets are this area's natives. Where the JDK has them in Java, they are intrinsics.
+// Sets are this area's natives.
 var Sets = []native.Set{native.Class("java/lang/StrictMath",
 	unary("sin", Sin), unary("cos", Cos), unary("tan", Tan),
 	unary("asin", asin), unary("acos", acos), unary("atan", atan), binary("atan2", atan2),
 	unary("sinh", sinh), unary("cosh", cosh), unary("tanh", tanh),
 	unary("log", log), unary("log10", log10), unary("log1p", log1p), unary("expm1", expm1),
 	// IEEE 754 allows these two only one result.
-	unary("sqrt", math.Sqrt), binary("IEEEremainder", math.Remainder),
+	native.Leaf1("sqrt(D)D", func(_ native.Leaf, x float64) float64 { return math.Sqrt(x) }), binary("IEEEremainder", math.Remainder),
 )}
 
 func unary(name string, f func(float64) float64) native.Method {
-	return native.Leaf1(name+"(D)D", func(_ native.Leaf, x float64) float64 { return f(x) })
+	return native.Leaf1(name+"(D)D", func(_ native.Leaf, x float64) float64 { return f(x) }).When(isNative(name))
 }
 
 func binary(name string, f func(x, y float64) float64) native.Method {
-	return native.Leaf2(name+"(DD)D", func(_ native.Leaf, x, y float64) float64 { return f(x, y) })
+	return native.Leaf2(name+"(DD)D", func(_ native.Leaf, x, y float64) float64 { return f(x, y) }).When(isNative(name))
+}
+
+// isNative leaves a function to a JDK that has it in Java, which compiles to quicker code than a call of Go.
+func isNative(name string) func(*vm.VM) bool {
+	return func(machine *vm.VM) bool {
+		return machine.Classes.Boot.Find("java/lang/StrictMath").MethodNamed(name).Flags.Has(classfile.Native)
+	}
 }
 
 // notFinite is the least magnitude of an infinity or a NaN.
