@@ -130,9 +130,11 @@ func TestCompiler(t *testing.T) {
 		}
 	})
 	t.Run("a full cache does no harm", func(t *testing.T) {
-		got := run(t, "-Xcomp", "-XX:ReservedCodeCacheSize=64k", "-XX:+PrintCompilation", "Optimized")
-		if !strings.Contains(got, "the code cache is full") || !strings.Contains(got, total) {
-			t.Errorf("no full cache, or no result:\n%s", got)
+		for _, mode := range [][]string{{"-Xcomp", "-XX:ReservedCodeCacheSize=64k"}, {"-Xbatch", "-XX:ReservedCodeCacheSize=16k"}} {
+			got := run(t, append(mode, "-XX:+PrintCompilation", "Optimized")...)
+			if !strings.Contains(got, "the code cache is full") || !strings.Contains(got, total) {
+				t.Errorf("%s: no full cache, or no result:\n%s", mode, got)
+			}
 		}
 	})
 	t.Run("-Xint compiles nothing", func(t *testing.T) {

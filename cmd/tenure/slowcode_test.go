@@ -15,20 +15,20 @@ import (
 
 func TestSlowCode(t *testing.T) {
 	t.Parallel()
-	classes := classtest.Compile(t, "testdata/Thrower.java")
+	classes := classtest.Compile(t, "testdata/Thrower.java", "testdata/Yielder.java")
 	run := func(t *testing.T, words ...string) string {
 		return output(t, slices.Concat([]string{binary(), "run", "-cp", classes, "-XX:+PrintSlowCode"}, words)...)
 	}
 	t.Run("exceptions stay in compiled code", func(t *testing.T) {
-		const want = "1252329134 650000\nHot code that is not compiled (calls and trips):\nRepeated ways back to the interpreter:\nHot calls of Go"
+		const want = "1252329134 650000\nHot code that is not compiled (calls and trips):\n        none\nRepeated ways back to the interpreter:\n        none\nHot calls of Go"
 		if got := run(t, "-XX:+VerifyCompiler", "Thrower", "100000"); !strings.HasPrefix(got, want) {
 			t.Errorf("got\n%s\nwant it to begin with\n%s", got, want)
 		}
 	})
 	for want, words := range map[string][]string{
-		`Thrower::unwind: the code cache is full`:       {"-Xcomp", "-XX:ReservedCodeCacheSize=64k", "Thrower", "1000"},
-		`Thrower::fail @ \d+ \(line \d+\): forced`:      {"-Xlog:exceptions:file=" + os.DevNull, "Thrower", "5000"},
-		`java.lang.Throwable::fillInStackTrace: native`: {"Thrower", "30000"},
+		`Thrower::unwind: the code cache is full`:  {"-Xcomp", "-XX:ReservedCodeCacheSize=64k", "Thrower", "1000"},
+		`Thrower::fail @ \d+ \(line \d+\): forced`: {"-Xlog:exceptions:file=" + os.DevNull, "Thrower", "5000"},
+		`java.lang.Thread::yield0?: native`:        {"Yielder"},
 	} {
 		if got := run(t, words...); !regexp.MustCompile(`\d  ` + want).MatchString(got) {
 			t.Errorf("no %s in\n%s", want, got)

@@ -199,11 +199,13 @@ func (c *Compiler) report(u *unit, note string) {
 	if !c.config.PrintCompilation {
 		return
 	}
-	m, loop, at := u.code.Method, ' ', ""
+	m, mark, at := u.code.Method, ' ', ""
 	if u.start >= 0 {
-		loop, at = '%', fmt.Sprintf(" @ %d", u.code.BCI(u.start))
+		mark, at = '%', fmt.Sprintf(" @ %d", u.code.BCI(u.start))
+	} else if u.stinted {
+		mark = 't'
 	}
 	line := fmt.Sprintf("%7d %4d %c     %s%s (%d bytes)   %s",
-		clock.Since(c.vm.Started).Milliseconds(), u.number, loop, nameOf(m), at, len(m.Code.Bytes), note)
+		clock.Since(c.vm.Started).Milliseconds(), u.number, mark, nameOf(m), at, len(m.Code.Bytes), note)
 	_, _ = fmt.Fprintln(c.vm.Streams().Stdout, strings.TrimRight(line, " "))
 }

@@ -117,10 +117,14 @@ func (l *slowList) Close() error {
 	var text strings.Builder
 	for kind, s := range slownesses {
 		fmt.Fprintf(&text, "%s:\n", s.heading)
+		length := text.Len()
 		for _, p := range places {
 			if p.kind == slowness(kind) && l.counts[p] >= s.least {
 				fmt.Fprintf(&text, "%12d  %s\n", l.counts[p], p)
 			}
+		}
+		if text.Len() == length {
+			text.WriteString("        none\n")
 		}
 	}
 	_, err := io.WriteString(l.out, text.String())

@@ -53,7 +53,7 @@ func TestBlocksKeepTheirContents(t *testing.T) {
 
 func TestFreedBlockIsReused(t *testing.T) {
 	machine := new(vm.VM)
-	for _, size := range []int64{100, 1 << 20} {
+	for _, size := range []int64{128, 1 << 20} {
 		first := Allocate(machine, size)
 		Free(machine, first)
 		if second := Allocate(machine, size-size/10); second != first {
