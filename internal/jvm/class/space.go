@@ -100,7 +100,8 @@ type Entry struct {
 
 // NewSpace maps an empty space for classes that take at most so much metaspace.
 func NewSpace(metaspace uint64) (*Space, error) {
-	size := uintptr(mem.Share(max(min(metaspace, maxSpace/expansion)*expansion, minSpace), 4))
+	// It is rounded so that the blocks start aligned: arm64 faults on an atomic access that is not.
+	size := mem.AlignUp(uintptr(mem.Share(max(min(metaspace, maxSpace/expansion)*expansion, minSpace), 4)), mem.HugePage)
 	region, err := mem.Sparse(size)
 	if err != nil {
 		return nil, err
