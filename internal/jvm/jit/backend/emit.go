@@ -284,7 +284,7 @@ func (e *Emission) block(b *ssa.Block) {
 			step := &e.Alloc.Steps[v.ID]
 			for _, store := range step.Stores {
 				if e.Alloc.Late(store.Value) {
-					e.out.Spill(store.Value, store.To)
+					e.out.Spill(store.Value, store.From)
 				}
 			}
 			for _, load := range step.Loads {

@@ -45,13 +45,17 @@ func (a *Allocation) weigh(id int32, b *ssa.Block) bool {
 
 // noteStore has the operation in hand store a value that it evicts, unless it has just loaded it.
 func (a *Allocation) noteStore(id int32) {
-	if s := a.inHand; !moves(s.Loads, id) && a.weigh(id, a.block) {
-		s.Stores = a.loads.Append(s.Stores, Load{a.values[id], a.in[id]})
+	if s := a.inHand; !s.isLoading(id) && a.weigh(id, a.block) {
+		s.Stores = a.stores.Append(s.Stores, Store{a.values[id], a.in[id]})
 	}
 }
 
-func moves(list []Load, id int32) bool {
-	return slices.ContainsFunc(list, func(l Load) bool { return l.Value.ID == id })
+func (s *Step) isLoading(id int32) bool {
+	return slices.ContainsFunc(s.Loads, func(l Load) bool { return l.Value.ID == id })
+}
+
+func (s *Step) isStoring(id int32) bool {
+	return slices.ContainsFunc(s.Stores, func(store Store) bool { return store.Value.ID == id })
 }
 
 // Late reports whether a value is written to the frame when it leaves its register.
@@ -76,5 +80,5 @@ func (a *Allocation) dropped(b *ssa.Block, yield func(id int32, r Register)) {
 
 // isInFrame reports whether a value's word is valid during an operation, at whose start it had a register or not.
 func (a *Allocation) isInFrame(id int32, s *Step, held bool) bool {
-	return a.stored[id] && (!held || !a.isLate(id) || moves(s.Stores, id) || moves(s.Loads, id))
+	return a.stored[id] && (!held || !a.isLate(id) || s.isStoring(id) || s.isLoading(id))
 }

@@ -35,7 +35,7 @@ type Machine struct{ General, Float []Register }
 
 // A Step says where an operation finds its arguments and leaves its result.
 type Step struct {
-	Stores []Load     // to the frame, first; but only those that are [Allocation.Late]
+	Stores []Store    // to the frame, first; but only those that are [Allocation.Late]
 	Loads  []Load     // from the frame, next
 	Args   []Register // None: a constant, or in the frame
 	Result Register
@@ -45,10 +45,16 @@ type Step struct {
 	dying []int32
 }
 
-// A Load brings a value into a register, or as a store takes it from there.
+// A Load brings a value into a register.
 type Load struct {
 	Value *ssa.Value
 	To    Register
+}
+
+// A Store writes a value from the register that it is about to lose.
+type Store struct {
+	Value *ssa.Value
+	From  Register
 }
 
 // A holding has the id of the value in each register, or 0.
@@ -83,6 +89,7 @@ type Allocation struct {
 	registers arena.Of[Register]
 	numbers   arena.Of[int32]
 	loads     arena.Of[Load]
+	stores    arena.Of[Store]
 	moves     arena.Of[Move]
 	exits     packer
 }
@@ -96,6 +103,7 @@ func (a *Allocation) Reset() {
 	a.registers.Reset()
 	a.numbers.Reset()
 	a.loads.Reset()
+	a.stores.Reset()
 	a.moves.Reset()
 	a.exits.reset()
 	a.f, a.block = nil, nil

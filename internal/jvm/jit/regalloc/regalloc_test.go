@@ -165,7 +165,7 @@ func (s *simulation) run(v *ssa.Value) {
 	step := &s.Steps[v.ID]
 	for _, store := range step.Stores {
 		if s.Late(store.Value) {
-			s.places[s.inFrame(store.Value)] = s.places[inRegister(store.To)]
+			s.places[s.inFrame(store.Value)] = s.places[inRegister(store.From)]
 			s.seen.lateStores++
 		}
 	}

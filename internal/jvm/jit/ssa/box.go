@@ -10,6 +10,7 @@ type Box struct {
 const (
 	Cached = 1 + iota // as valueOf does
 	Chain             // a StringBuilder, whose places are the number of pieces appended so far and then each; it is always removed
+	merged            // it stands for one of several, and has no state of its own; it is always removed, and then made as any other
 )
 
 // openBoxes makes each box that is only read a new object, which escape analysis must then remove.

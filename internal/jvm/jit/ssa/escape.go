@@ -37,7 +37,9 @@ func (f *Func) removeAllocations() error {
 		}
 		e.closeLoops()
 		for _, o := range e.objects {
-			o.value.Op = Removed
+			if o.value.Op = Removed; o.value.Aux == merged {
+				o.value.Aux = 0
+			}
 			f.Allocations = append(f.Allocations, Allocation{Class: o.value.Class, Scope: o.value.State.Scope})
 		}
 		if err := errors.Join(f.settle(), f.number()); err != nil {
@@ -115,7 +117,7 @@ func (f *Func) findEscapes() *escapes {
 	}
 	for _, o := range all {
 		if o.value.Op == New && o.value.Aux != 0 && o.escape != nil {
-			panic("an object that is not as its class says escapes") // only bytecode that no compiler writes could do that
+			panic("an object that cannot be allocated as it stands escapes") // a fault, or bytecode that no compiler writes
 		} else if o.escape == nil {
 			o.first, e.places, e.objects = e.places, e.places+len(o.places), append(e.objects, o)
 			continue

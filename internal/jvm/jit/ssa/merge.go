@@ -114,21 +114,22 @@ func (uses objectUses) fieldsOf(phi *Value) (stores []*Value, ok bool) {
 
 func (f *Func) openMerge(phi *Value, fields []*Value) {
 	b, like := phi.Block, phi.Args[0]
-	merged := f.NewValue(New, class.Reference)
-	merged.Class, merged.Type, merged.NonNull, merged.Exact, merged.State = like.Class, like.Class, true, true, like.State
+	either := f.NewValue(New, class.Reference)
+	either.Aux = merged
+	either.Class, either.Type, either.NonNull, either.Exact, either.State = like.Class, like.Class, true, true, like.State
 	access := func(in *Block, op Op, kind class.Kind, field *Value, args ...*Value) *Value {
 		v := f.NewValue(op, kind, args...)
 		v.Block, v.Aux, v.Memory, v.Touches = in, field.Aux, field.Memory, field.Touches
 		return v
 	}
-	first := []*Value{merged}
+	first := []*Value{either}
 	for _, field := range fields {
 		contents := make([]*Value, len(b.Preds))
 		for i, from := range b.Preds {
 			contents[i] = access(from, Load, field.Memory.Computational(), field, phi.Args[i])
 			from.Values = slices.Insert(from.Values, len(from.Values)-1, contents[i])
 		}
-		first = append(first, access(b, Store, class.Void, field, merged, f.NewPhi(b, contents...)))
+		first = append(first, access(b, Store, class.Void, field, either, f.NewPhi(b, contents...)))
 	}
-	merged.Block, phi.replacement, b.Values = b, merged, append(first, b.Values...)
+	either.Block, phi.replacement, b.Values = b, either, append(first, b.Values...)
 }

@@ -214,7 +214,7 @@ func BranchOf(index int, jumps bool) int64 {
 }
 
 // A Cond compares two values. Each is next to its negation. Floating-point
-// values use only Lt and Le, which are false for NaN; but after the prove pass an If may use Eq and Ne.
+// values use only Lt and Le, which are false for NaN; but after the prove pass an If may use Eq.
 type Cond uint8
 
 // The conditions.

@@ -89,19 +89,28 @@ func methodFlags(m *class.Method) int {
 	return flags
 }
 
-const resolvedClass = "java/lang/invoke/ResolvedMethodName"
+// resolvedMethods has the class ResolvedMethodName and its fields, for whoever makes many.
+type resolvedMethods struct {
+	class                         *class.Class
+	target, holder, libraryHolder *class.Field
+}
 
-func newResolvedMethod(t *native.Thread, call class.Call) (native.Handle, error) {
-	c, err := t.Loading.BootClass(resolvedClass)
+func findResolvedMethods(t *native.Thread) (resolvedMethods, error) {
+	c, err := t.Loading.BootClass("java/lang/invoke/ResolvedMethodName")
 	if err != nil {
-		return native.Null, err
+		return resolvedMethods{}, err
 	}
-	resolved, err := t.New(c)
+	return resolvedMethods{c, c.LibraryField(library.ResolvedTarget), c.LibraryField(library.ResolvedHolder), c.LibraryField(library.ResolvedLibraryHolder)}, nil
+}
+
+func (r *resolvedMethods) create(t *native.Thread, call class.Call) (native.Handle, error) {
+	resolved, err := t.New(r.class)
 	if err == nil {
 		holder := t.Mirror(call.Named).Value()
-		t.SetField(resolved, library.ResolvedTarget, vm.Int(int32(call.Entry)))
-		t.SetField(resolved, library.ResolvedHolder, holder)
-		t.SetFieldIfDeclared(resolved, library.ResolvedLibraryHolder, holder)
+		t.Set(resolved, r.target, vm.Int(int32(call.Entry)))
+		if t.Set(resolved, r.holder, holder); r.libraryHolder != nil {
+			t.Set(resolved, r.libraryHolder, holder)
+		}
 	}
 	return resolved, err
 }
@@ -128,7 +137,11 @@ func setMethod(t *native.Thread, member native.Handle, m *class.Method, named *c
 			return err
 		}
 	}
-	resolved, err := newResolvedMethod(t, call)
+	methods, err := findResolvedMethods(t)
+	if err != nil {
+		return err
+	}
+	resolved, err := methods.create(t, call)
 	if err == nil {
 		t.SetField(member, library.MemberFlags, vm.Int(methodFlags(m)|refKind<<refKindShift))
 		t.SetField(member, library.MemberClass, t.Mirror(call.Named).Value())

@@ -82,10 +82,7 @@ type tables struct {
 	block block
 }
 
-// New returns a stream.
-func New(settings Settings, raw bool) *Stream { return new(Stream).Start(settings, raw) }
-
-// Start makes a stream as good as new, and returns it.
+// Start readies a stream that is zero, or makes a used one as good as new, and returns it.
 func (s *Stream) Start(settings Settings, raw bool) *Stream {
 	if s.Settings, s.raw = settings, raw; s.tables == nil {
 		s.tables = new(tables)

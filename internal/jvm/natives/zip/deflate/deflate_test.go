@@ -64,7 +64,7 @@ func TestAnySequenceOfCallsMakesAValidStream(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		raw, room := rapid.Bool().Draw(t, "raw"), rapid.SampledFrom([]int{7, 512, 100_000}).Draw(t, "room")
-		d := New(levels.Draw(t, "level"), raw)
+		d := new(Stream).Start(levels.Draw(t, "level"), raw)
 		for range 2 {
 			var stream, want, dictionary []byte
 			if rapid.Bool().Draw(t, "has dictionary") {
@@ -113,7 +113,7 @@ func TestMemoryIsAboutThatOfZlib(t *testing.T) {
 	in, out := text(1, 1<<20, 200), make([]byte, 512)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	for d := New(Settings{Level: 6}, false); !d.Finished(); {
+	for d := new(Stream).Start(Settings{Level: 6}, false); !d.Finished(); {
 		_, read := d.Deflate(out, in, Finish)
 		in = in[read:]
 	}
@@ -133,7 +133,7 @@ func TestAStreamThatStartsAgainIsAsNew(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		settings, raw := Settings{Level: rapid.IntRange(0, 9).Draw(t, "level")}, rapid.Bool().Draw(t, "raw")
 		in := rapid.SliceOfN(rapid.ByteRange('a', 'b'), 0, 2000).Draw(t, "in")
-		if got, want := compress(used.Start(settings, raw), in), compress(New(settings, raw), in); !bytes.Equal(got, want) {
+		if got, want := compress(used.Start(settings, raw), in), compress(new(Stream).Start(settings, raw), in); !bytes.Equal(got, want) {
 			t.Fatalf("got %x, want %x", got, want)
 		}
 	})

@@ -78,10 +78,7 @@ type progress struct {
 	adler     uint32
 }
 
-// NewDecoder returns a decoder of zlib streams or, if raw, of bare DEFLATE.
-func NewDecoder(raw bool) *Decoder { return new(Decoder).Start(raw) }
-
-// Start makes a decoder as good as new, and returns it.
+// Start readies a decoder, zero or used, for zlib streams or, if raw, for bare DEFLATE. It returns the decoder.
 func (d *Decoder) Start(raw bool) *Decoder {
 	d.raw = raw
 	d.Reset()

@@ -83,7 +83,7 @@ func TestAnySplitGivesTheText(t *testing.T) {
 		text := sample(seed, size)
 		stream := compress(text, raw, rapid.IntRange(flate.HuffmanOnly, 9).Draw(t, "level"), nil)
 		const after = "whatever follows the stream"
-		d := NewDecoder(raw)
+		d := new(Decoder).Start(raw)
 		for range 2 {
 			got, rest, err := drain(d, append(stream, after...), seed, inLimit, min(outLimit, inLimit*100))
 			if err != nil || !bytes.Equal(got, text) || string(rest) != after {
@@ -100,7 +100,7 @@ func TestAnySplitGivesTheText(t *testing.T) {
 func TestDictionary(t *testing.T) {
 	dictionary := sample(1, 40_000)
 	text := dictionary[10_000:30_000]
-	d := NewDecoder(false)
+	d := new(Decoder).Start(false)
 	if err := d.SetDictionary(dictionary); err != ErrDictionaryUnwanted {
 		t.Errorf("before the header: %v", err)
 	}
@@ -111,7 +111,7 @@ func TestDictionary(t *testing.T) {
 	if err := d.SetDictionary(text); err != ErrDictionaryWrong {
 		t.Errorf("with another dictionary: %v", err)
 	}
-	for d, stream := range map[*Decoder][]byte{d: rest, NewDecoder(true): compress(text, true, 9, dictionary)} {
+	for d, stream := range map[*Decoder][]byte{d: rest, new(Decoder).Start(true): compress(text, true, 9, dictionary)} {
 		if err := d.SetDictionary(dictionary); err != nil {
 			t.Fatal(err)
 		}
@@ -144,7 +144,7 @@ func TestDamageIsNamed(t *testing.T) {
 	for _, tt := range damaged {
 		stream, _ := hex.DecodeString(tt.stream)
 		for _, limit := range []int{1, 1000} {
-			d := NewDecoder(false)
+			d := new(Decoder).Start(false)
 			_, _, err := drain(d, append(stream, make([]byte, 16)...), 1, limit, 1000)
 			_, _, again := d.Decode(nil, nil)
 			if err != CorruptError(tt.want) || again != err {
@@ -165,7 +165,7 @@ func FuzzAgreesWithFlate(f *testing.F) {
 	f.Fuzz(func(t *testing.T, stream []byte, limit uint8) {
 		source := bytes.NewReader(stream)
 		want, wantErr := io.ReadAll(flate.NewReader(source))
-		got, rest, err := drain(NewDecoder(true), stream, 1, 1+int(limit), 600)
+		got, rest, err := drain(new(Decoder).Start(true), stream, 1, 1+int(limit), 600)
 		if (err == nil) != (wantErr == nil) || err == nil && (!bytes.Equal(got, want) || len(rest) != source.Len()) {
 			t.Errorf("got %d bytes, left %d: %v; flate got %d, left %d: %v", len(got), len(rest), err, len(want), source.Len(), wantErr)
 		}
@@ -178,7 +178,7 @@ func BenchmarkDecode(b *testing.B) {
 	b.Run("inflate", func(b *testing.B) {
 		b.SetBytes(int64(len(text)))
 		for b.Loop() {
-			_, _, _ = NewDecoder(true).Decode(text, stream)
+			_, _, _ = new(Decoder).Start(true).Decode(text, stream)
 		}
 	})
 	b.Run("flate", func(b *testing.B) {
@@ -187,4 +187,20 @@ func BenchmarkDecode(b *testing.B) {
 			_, _ = io.ReadFull(flate.NewReader(bytes.NewReader(stream)), text)
 		}
 	})
+}
+
+func TestADecoderThatStartsAgainIsAsNew(t *testing.T) {
+	text, used, out := sample(1, 3*windowSize), new(Decoder), make([]byte, 3*windowSize)
+	for _, raw := range []bool{true, false, true} {
+		stream := compress(text, raw, 6, nil)
+		if written, _, err := used.Start(raw).Decode(out, stream); err != nil || !used.Finished() || !bytes.Equal(out[:written], text) {
+			t.Fatalf("raw %t: %d bytes, %v", raw, written, err)
+		}
+		if _, _, err := used.Start(raw).Decode(out[:windowSize], stream); err != nil { // which leaves it in a block, with a full window
+			t.Fatal(err)
+		}
+	}
+	if _, _, err := used.Start(true).Decode(out, compress(text[:100], true, 9, text[:100])); err == nil {
+		t.Error("a match reaches into the last stream")
+	}
 }
