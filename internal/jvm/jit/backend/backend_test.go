@@ -111,7 +111,7 @@ func TestOperationsOnEdgeValues(t *testing.T) {
 		for _, o := range jittest.Operations(th) {
 			registers := jvmtest.Must(ir.Translate(o.Method, th.VM().Classes.Space, ir.Hooks{}))
 			var address uintptr
-			th.WithLeaf(func(l vm.Leaf) { address = p.compile(jittest.Parse(l, registers, 0), o.Method) })
+			th.WithLeaf(func(l vm.Leaf) { address = p.compile(jittest.ParseFor(underTest.Has, l, registers, 0), o.Method) })
 			for _, c := range o.Calls {
 				got, stop := p.run(address, jittest.NewStack(c.Args...))
 				if c.Throws && stop != backend.Waiting || !c.Throws && (stop != backend.Returned || !o.Gives(c, got)) {

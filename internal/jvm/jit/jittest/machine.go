@@ -79,8 +79,11 @@ func Define(th *vm.Thread, descriptor string, code ...any) *class.Method {
 }
 
 // Parse returns the graph of register code, from the instruction entry on.
-func Parse(l vm.Leaf, code *ir.Code, entry int) *ssa.Func {
+func Parse(l vm.Leaf, code *ir.Code, entry int) *ssa.Func { return ParseFor(nil, l, code, entry) }
+
+// ParseFor is [Parse] for a processor that has only some operations.
+func ParseFor(has func(ssa.Op, class.Kind) bool, l vm.Leaf, code *ir.Code, entry int) *ssa.Func {
 	return jvmtest.Must(parse.Parse(parse.Request{
-		Leaf: l, Code: code, Entry: entry, Loop: entry > 0, FlowOf: parse.NewFlow, OwnSize: func(*class.Method) int { return 0 },
+		Has: has, Leaf: l, Code: code, Entry: entry, Loop: entry > 0, FlowOf: parse.NewFlow, OwnSize: func(*class.Method) int { return 0 },
 	}))
 }
