@@ -5,6 +5,7 @@ import (
 	"crypto/aes"
 	"crypto/cipher"
 	"encoding/binary"
+	"errors"
 	"math/big"
 	"math/rand/v2"
 	"slices"
@@ -165,6 +166,23 @@ func TestPoly1305AgreesWithItsDefinition(t *testing.T) {
 		}
 		if !poly1305(&sum, &key, text) || value(&sum).Cmp(want) != 0 {
 			t.Fatalf("round %d gives %x, want %x", round, value(&sum), want)
+		}
+	}
+}
+
+func TestBlocksDigestAloneAsTogether(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{})
+	for _, d := range digests {
+		together, blocks := make([]byte, d.state), make([]byte, 20*d.block)
+		_, _ = random.Read(together)
+		_, _ = random.Read(blocks)
+		alone := slices.Clone(together)
+		err := d.compress(together, blocks)
+		for block := range slices.Chunk(blocks, d.block) {
+			err = errors.Join(err, d.compress(alone, block))
+		}
+		if err != nil || !bytes.Equal(alone, together) {
+			t.Errorf("%s: %x, and %x together: %v", d.class, alone, together, err)
 		}
 	}
 }

@@ -93,6 +93,9 @@ type hasher struct {
 }
 
 func (d *digest) compress(state, blocks []byte) (err error) {
+	if d.class == "SHA2" && len(blocks) == d.block && compressOneSHA256((*[8]uint32)(unsafe.Pointer(&state[0])), (*[64]byte)(blocks)) {
+		return nil
+	}
 	h, _ := d.idle.Get().(*hasher)
 	if h == nil {
 		h = &hasher{savedHash: d.new().(savedHash)}
