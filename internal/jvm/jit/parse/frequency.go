@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"slices"
+
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
@@ -14,23 +16,26 @@ const (
 	coldShare = 64
 	// mostTrips bounds the weight of one loop, so that a long one does not make its rare paths hot.
 	mostTrips = 32
+	// A loop on a cold path is not cold itself if it makes a trip for so many runs of the code round that path.
+	busyShare = 4
 )
 
 // A loopProfile says how a loop has been entered and left.
 type loopProfile struct {
 	frequency float32 // before it
+	cold      bool    // likewise
 	exits     int
 }
 
-// weighLoop returns the frequency of a loop's header, which the current block leads to.
-func (a *activation) weighLoop(h *header, start int) float32 {
-	body, trips := a.region.bodies[start], 0
+// weighLoop notes how often a loop's header runs, which the current block leads to.
+func (a *activation) weighLoop(h *header) {
+	body, trips := a.region.bodies[h.start], 0
 	for index, inside := range body {
 		if !inside {
 			continue
 		}
 		switch i := a.code.Instrs[index].Snapshot(); {
-		case (i.Op == ir.Loop || i.Op == ir.Poll) && a.flow.loopTarget(index) == start:
+		case (i.Op == ir.Loop || i.Op == ir.Poll) && a.flow.loopTarget(index) == h.start:
 			trips += int(*i.Trips())
 		case i.Op >= ir.IfEq && i.Op <= ir.IfNotLeD && !body[index+1]:
 			h.exits += int(*i.Outcome(false))
@@ -38,8 +43,21 @@ func (a *activation) weighLoop(h *header, start int) float32 {
 			h.exits += int(*i.Outcome(true))
 		}
 	}
-	h.frequency = a.block.Frequency
-	return h.frequency * min(1+float32(trips)/float32(max(h.exits, 1)), mostTrips)
+	each := 1 + float32(trips)/float32(max(h.exits, 1))
+	h.frequency, h.cold = a.block.Frequency, a.block.Cold
+	h.block.Frequency, h.block.Cold = h.frequency*min(each, mostTrips), h.cold && h.frequency*each*busyShare < a.surroundingFrequency()
+}
+
+// surroundingFrequency returns that of the innermost loop round the instruction in hand that is not cold, or of the code's entry.
+func (a *activation) surroundingFrequency() float32 {
+	for ; a != nil; a = a.outer {
+		for _, h := range slices.Backward(a.headers) {
+			if !h.block.Cold && a.region.bodies[h.start][a.index] {
+				return h.block.Frequency
+			}
+		}
+	}
+	return 1
 }
 
 // loopLeft returns the outermost loop that going from the instruction in hand to another leaves, or nil.
@@ -77,7 +95,7 @@ func (a *activation) weigh(target, count, total int) {
 	b.Unlikely, b.Count, b.Frequency = 2*count < total, count, b.Frequency*(float32(count)+0.5)/float32(total+1)
 	if left := a.loopLeft(target); left != nil { // however rarely a loop ends, what follows runs as often as what came before
 		b.Frequency = left.frequency * min((float32(count)+0.5)/(float32(left.exits)+0.5), 1)
-		b.Cold = left.block.Cold || b.Cold && count*coldShare < left.exits
+		b.Cold = left.cold || b.Cold && count*coldShare < left.exits
 	} else if count*coldShare < total-coldShare {
 		b.Cold = true
 	}

@@ -250,7 +250,7 @@ func (a *activation) openLoop(start int, live, assigned bitset) {
 	a.index, a.before = start, nil
 	a.check(a.f.NewValue(ssa.LoopEntry, class.Void), ssa.Hoisted)
 	h := &header{start: start, block: a.f.NewBlock()}
-	h.block.Cold, h.block.Frequency = a.block.Cold, a.weighLoop(h, start)
+	a.weighLoop(h)
 	a.jumpTo(a.block, h.block)
 	for r := range live.all {
 		if assigned.has(r) {

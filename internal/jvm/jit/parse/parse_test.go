@@ -85,3 +85,26 @@ func TestGraphs(t *testing.T) {
 		}
 	})
 }
+
+func TestALongLoopOnARarePathIsNotCold(t *testing.T) {
+	jittest.CompileSamples(t).Run(t, jit.Config{Interpret: true}, func(th *vm.Thread, c *class.Class) {
+		m := c.MethodNamed("nowAndThen")
+		jvmtest.Must(th.Call(m, 2000))
+		th.WithLeaf(func(l vm.Leaf) {
+			f := jittest.Parse(l, th.VM().Code(m), 0)
+			f.Has = func(op ssa.Op, _ class.Kind) bool { return !op.IsOptional() } // so that no loop is copied
+			if err := f.Optimize(true, nil); err != nil {
+				t.Error(err)
+			}
+			var cold []bool
+			for _, b := range f.Blocks {
+				if b.IsHeader() {
+					cold = append(cold, b.Cold)
+				}
+			}
+			if want := []bool{false, false, true}; !slices.Equal(cold, want) {
+				t.Errorf("the outer, long and short loops are cold: %v, want %v", cold, want)
+			}
+		})
+	})
+}

@@ -63,5 +63,14 @@ class Samples {
         return sum;
     }
 
+    static int nowAndThen(int n) {
+        int total = 0;
+        for (int i = 0; i < n; i++) {
+            if (i % 200 == 0) for (int j = 0; j < 1000; j++) total += j;
+            if (i % 200 == 1) for (int j = 0; j < 3; j++) total ^= j;
+        }
+        return total;
+    }
+
     static Object caller() { return MethodHandles.lookup(); }
 }
