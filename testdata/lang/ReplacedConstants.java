@@ -28,6 +28,18 @@ public class ReplacedConstants {
         System.out.println("final statics: " + (now.matches("(3 3|1 9), (old|42)") ? "whole" : now));
     }
 
+    static class OtherHolder { static final Object TEXT = new StringBuilder("old"); }
+
+    static String otherText() { return OtherHolder.TEXT.toString(); }
+
+    static void trustedSetter() throws Throwable {
+        Field trusted = MethodHandles.Lookup.class.getDeclaredField("IMPL_LOOKUP");
+        trusted.setAccessible(true);
+        for (int i = 0; i < ROUNDS; i++) otherText();
+        ((MethodHandles.Lookup) trusted.get(null)).findStaticSetter(OtherHolder.class, "TEXT", Object.class).invoke((Object) 42);
+        System.out.println("a trusted setter: " + (otherText().matches("old|42") ? "whole" : otherText()));
+    }
+
     static final MethodHandle AS_LIST;
 
     static {
@@ -69,6 +81,7 @@ public class ReplacedConstants {
 
     public static void main(String[] args) throws Throwable {
         finalStatics();
+        trustedSetter();
         collectors();
         lateTwin();
     }

@@ -156,9 +156,11 @@ func (c *Compiler) finish(j *job) {
 		return
 	}
 	if m.failure = j.err; u.start >= 0 {
-		m.loops[u.start] = nil
+		m.loops[u.start], m.loopFails = nil, true
+	} else if m.busy {
+		m.busy, m.fullFails = false, true // thrifty code will do
 	} else {
-		m.refused, m.busy = !m.busy, false // if only the full expense fails, thrifty code will do
+		m.refused = true
 	}
 }
 

@@ -77,16 +77,17 @@ type Compiler struct {
 
 // A method is the compiler's state for one method.
 type method struct {
-	flow        *parse.Flow
-	loops       map[int]*unit // by the instruction at which they start; nil if none can
-	jobs        map[int]*job  // likewise
-	refuted     map[int]int   // by instruction: how many compilations there had been when a guess there last cost some code
-	discards    int
-	declines    int // of its intrinsic
-	noSpeculate bool
-	busy        bool // it is worth the full expense
-	refused     bool
-	failure     error // why it or one of its loops is not compiled
+	flow                 *parse.Flow
+	loops                map[int]*unit // by the instruction at which they start; nil if none can
+	jobs                 map[int]*job  // likewise
+	refuted              map[int]int   // by instruction: how many compilations there had been when a guess there last cost some code
+	discards             int
+	declines             int // of its intrinsic
+	noSpeculate          bool
+	busy                 bool // it is worth the full expense
+	refused              bool
+	loopFails, fullFails bool  // a compilation of one of its loops has failed; one of it all, at full expense
+	failure              error // why it or one of its loops is not compiled
 }
 
 // A unit is one compilation: of a method, or from one of its loops on.

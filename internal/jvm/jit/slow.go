@@ -11,6 +11,7 @@ import (
 
 	"github.com/tenure/tenure/internal/jvm/class"
 	"github.com/tenure/tenure/internal/jvm/classfile"
+	"github.com/tenure/tenure/internal/jvm/ir"
 	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
 	"github.com/tenure/tenure/internal/jvm/jit/ssa"
 	"github.com/tenure/tenure/internal/jvm/vm"
@@ -77,6 +78,8 @@ func (l *slowList) noteDeoptimization(u *unit, exit *regalloc.Exit) {
 	case l == nil:
 	case u.invalid:
 		l.addAt(deoptimized, exit.Scope, "invalidated")
+	case exit.Reason == ssa.Lengthened && !exit.Scope.Code.Has(exit.Scope.Index, ir.Misled): // the loop was only watched
+		l.addAt(deoptimized, exit.Scope, ssa.Outgrown.String())
 	default:
 		l.addAt(deoptimized, exit.Scope, exit.Reason.String())
 	}

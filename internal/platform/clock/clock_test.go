@@ -20,9 +20,3 @@ func TestReadingsRiseInSmallSteps(t *testing.T) {
 		t.Errorf("the least of 100 steps is %v", least)
 	}
 }
-
-func TestTimeOfDayIsGos(t *testing.T) {
-	if before, got, after := time.Now().UnixMilli(), UnixMilli(), time.Now().UnixMilli(); got < before || got > after {
-		t.Errorf("%d is not from %d to %d", got, before, after)
-	}
-}

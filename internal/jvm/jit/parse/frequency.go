@@ -29,14 +29,14 @@ type loopProfile struct {
 
 // weighLoop notes how often a loop's header runs, which the current block leads to.
 func (a *activation) weighLoop(h *header) {
-	body, trips := a.region.bodies[h.start], 0
+	body, trips, seenLong := a.region.bodies[h.start], 0, false
 	for index, inside := range body {
 		if !inside {
 			continue
 		}
 		switch i := a.code.Instrs[index].Snapshot(); {
 		case (i.Op == ir.Loop || i.Op == ir.Poll) && a.flow.loopTarget(index) == h.start:
-			trips += int(*i.Trips())
+			trips, seenLong = trips+int(*i.Trips()), seenLong || a.code.Has(index, ir.Misled)
 		case i.Op >= ir.IfEq && i.Op <= ir.IfNotLeD && !body[index+1]:
 			h.exits += int(*i.Outcome(false))
 		case i.Op >= ir.IfEq && i.Op <= ir.IfNotLeD && !body[a.code.Target(index)]:
@@ -45,7 +45,7 @@ func (a *activation) weighLoop(h *header) {
 	}
 	each := 1 + float32(trips)/float32(max(h.exits, 1))
 	h.frequency, h.cold = a.block.Frequency, a.block.Cold
-	h.block.Frequency, h.block.Cold = h.frequency*min(each, mostTrips), h.cold && h.frequency*each*busyShare < a.surroundingFrequency()
+	h.block.Frequency, h.block.Cold = h.frequency*min(each, mostTrips), h.cold && !seenLong && h.frequency*each*busyShare < a.surroundingFrequency()
 }
 
 // surroundingFrequency returns that of the innermost loop round the instruction in hand that is not cold, or of the code's entry.

@@ -61,7 +61,7 @@ func (a *activation) shouldInline(code *ir.Code, args []*ssa.Value, count int) b
 		}
 	}
 	largest, budget := allowance(a.block.Frequency)
-	if (largest < hotSize || count < warmCalls) && a.mayKeepIn(m, args) {
+	if (largest < hotSize || count < warmCalls) && a.sparesReceiver(m, args) {
 		if a.f.Stinted = a.f.Stinted || a.Thrifty; !a.Thrifty {
 			largest, budget, count = max(largest, receiverSize), max(budget, receiverBudget), max(count, warmCalls)
 		}
@@ -89,9 +89,9 @@ func (a *activation) shouldInline(code *ir.Code, args []*ssa.Value, count int) b
 	return true
 }
 
-// mayKeepIn reports whether a call that has seldom run is worth inlining so that its receiver, made in this code, does not escape. That is so
-// before a long loop, and under a lock that could then be removed: the method is synchronized or called by one that is, as when a Vector grows.
-func (a *activation) mayKeepIn(m *class.Method, args []*ssa.Value) bool {
+// sparesReceiver reports whether a call that has seldom run is worth inlining so that its receiver, made in this code, does not escape. That is so
+// on the usual path, as before a long loop, and under a lock that could then be removed: the method is synchronized or called by one that is, as when a Vector grows.
+func (a *activation) sparesReceiver(m *class.Method, args []*ssa.Value) bool {
 	if m.IsStatic() || args[0].Unchecked().Op != ssa.New {
 		return false
 	} else if a.block.Frequency >= usual {

@@ -27,7 +27,7 @@ func (f *Func) hoist() error {
 			often := b.Loop == loop && !b.Cold && 2*b.Frequency > loop.Header.Frequency
 			b.Values = slices.DeleteFunc(b.Values, func(v *Value) bool {
 				resolve(v.Args)
-				return v.replacement == nil && ((always || often && v.Op >= Add && v.Op <= Convert) && h.move(v) || v.Op == CheckBounds && h.removeRangeCheck(v, always))
+				return v.replacement == nil && ((always || often && v.Op.isArithmetic()) && h.move(v) || v.Op == CheckBounds && h.removeRangeCheck(v, always))
 			})
 			if always && h.guesses && loop.isWorthCopying(largestStripped) {
 				h.moveBranch(b)
@@ -37,6 +37,8 @@ func (f *Func) hoist() error {
 	}
 	return f.settleIf(len(f.Loops) > 0)
 }
+
+func (op Op) isArithmetic() bool { return op >= Add && op <= Convert }
 
 type hoister struct {
 	f       *Func

@@ -147,6 +147,23 @@ func TestHoist(t *testing.T) {
 	})
 }
 
+func TestHoistFromMostTrips(t *testing.T) {
+	mostTrips := func(f *ssa.Func) error {
+		for _, b := range f.Blocks {
+			b.Frequency = 1
+		}
+		return f.RunPass("hoist")
+	}
+	graph := func(before, arm string) string {
+		return before + "Goto -> 1 | 1: If < x y -> 3 2 | 2: " + arm + "Goto -> 1 | 3: Goto -> 1"
+	}
+	testPass(t, mostTrips, []rewrite{
+		{"arithmetic", graph("LoopEntry; ", "a=Mul x y; "), graph("a=Mul x y; ", "")},
+		{"a division, which may throw", graph("LoopEntry; ", "a=Div x y; "), unchanged},
+		{"a check", graph("LoopEntry; ", "c=CheckNull p; "), unchanged},
+	})
+}
+
 func TestProve(t *testing.T) {
 	testPass(t, pass("prove"), []rewrite{
 		{"not null on one side", "If == p null -> 2 1 | a=CheckNull p; Return a | b=CheckNull p; Return b",

@@ -6,7 +6,7 @@ import "slices"
 const fewestTripsInAll, fewestTrips = 256, 4
 
 // estimateTrips tells each LoopHead how many trips its loop has made, for each time that it was left; or 0, if it has hardly run.
-// The poll of one that only its shortness keeps from being copied gets the reason [Lengthened], and so is watched.
+// The poll of one that only its shortness or coldness keeps from being copied gets the reason [Lengthened], and so is watched.
 func (f *Func) estimateTrips() error {
 	for _, l := range f.Loops {
 		if l.head() == nil {
@@ -31,7 +31,7 @@ func (f *Func) estimateTrips() error {
 		} else if trips >= fewestTripsInAll {
 			l.head().Aux = max(trips/exits, 1)
 		}
-		if l.head().Aux < fewestTrips && poll != nil && l.isCopyable(largestStripped) && !l.makesCalls() {
+		if (l.head().Aux < fewestTrips || l.Header.Cold) && poll != nil && l.isCopyable(largestStripped) && !l.makesCalls() {
 			poll.Reason = Lengthened
 		} else if f.Thrifty && l.isWorthCopying(largestStripped) {
 			l.head().Aux, f.Stinted = fewestTrips-1, true
@@ -58,11 +58,11 @@ func (l *Loop) head() *Value {
 
 // isWorthCopying reports whether a loop is an inner one that runs long and is at most of some size.
 func (l *Loop) isWorthCopying(size int) bool {
-	return l.head() != nil && l.head().Aux >= fewestTrips && l.isCopyable(size)
+	return l.head() != nil && l.head().Aux >= fewestTrips && !l.Header.Cold && l.isCopyable(size)
 }
 
 func (l *Loop) isCopyable(size int) bool {
-	return !l.Header.Cold && l.size() <= size && l.isInnermost()
+	return l.size() <= size && l.isInnermost()
 }
 
 func (l *Loop) makesCalls() bool {

@@ -41,10 +41,14 @@ func lookUp(t *native.Thread, member native.Handle, caller *class.Class) error {
 	flags, refKind := flagsOf(t, member)
 	if flags&isField != 0 {
 		f, err := t.Linking.LookupField(nil, named, name, descriptorOf(t, typ)) // the library checks access
-		if err == nil {
-			setField(t, member, f, refKind >= classfile.RefPutField)
+		if err != nil {
+			return err
 		}
-		return err
+		setter := refKind >= classfile.RefPutField
+		if setField(t, member, f, setter); setter { // a trusted lookup may set even a final static
+			return t.ExpectWrite(f)
+		}
+		return nil
 	}
 	if name == "<clinit>" || (name == "<init>") != (flags&isConstructor != 0) {
 		return class.Errorf("NoSuchMethodError", "method resolution failed")

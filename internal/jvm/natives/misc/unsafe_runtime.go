@@ -64,7 +64,7 @@ func namedOffset(t *native.Thread, _, mirror, name native.Handle) (int64, error)
 	c, wanted := t.FromMirror(mirror), t.Symbol(name)
 	for i := range c.Fields {
 		if f := &c.Fields[i]; f.Name == wanted && !f.Injected {
-			return int64(f.Offset), nil
+			return int64(f.Offset), t.ExpectWrite(f)
 		}
 	}
 	return 0, class.Errorf("InternalError", "%s", wanted)
