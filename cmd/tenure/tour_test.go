@@ -135,7 +135,8 @@ func transcribe(t *testing.T, topic tour.Topic, output string, r *report.Report)
 	}
 	r.Notes = notes
 	excerpt := strings.Join(strings.Split(written(t, r, text.Options{Width: 100}), "\n\n")[1:1+len(notes)], "\n\n")
-	if r.Run.Collector == "concurrent" { // how much is in use after a cycle depends on the scheduler
+	// The scheduler decides how much is in use after a concurrent cycle, and at which moments carriers are measured.
+	if r.Run.Collector == "concurrent" || topic.Name == "virtual-threads" {
 		excerpt = regexp.MustCompile(`\n.*→.*`).ReplaceAllString(excerpt, "")
 	}
 	return transcript{"$ tenure explain " + topic.Command + "\n", output, excerpt, singleSpaced(output + explanation)}
