@@ -69,3 +69,13 @@ func TestBackgroundCompilationRepeats(t *testing.T) {
 		t.Errorf("with one processor:\n%s\nwith four:\n%s", one, four)
 	}
 }
+
+// With one processor, a thread that was merely started would not have run yet.
+func TestCommonCleanerDoesNotRace(t *testing.T) {
+	t.Parallel()
+	command := exec.CommandContext(t.Context(), binary(), "run", "-cp", classtest.Compile(t, "testdata/CleanerState.java"), "CleanerState")
+	command.Env = append(os.Environ(), "GOMAXPROCS=1")
+	if out, err := command.CombinedOutput(); err != nil || string(out) != "TIMED_WAITING\n" {
+		t.Errorf("got %q, %v", out, err)
+	}
+}

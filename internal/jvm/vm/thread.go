@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/gc/object"
@@ -51,7 +52,7 @@ type Thread struct {
 
 	wake    chan struct{} // any reason to look again at what it waits for
 	permit  atomic.Bool   // of park and unpark
-	settled chan struct{} // closed when a thread held back during boot first waits
+	settled chan struct{} // closed when it first waits, if its starter wants to know
 	clock   waitClock
 	share   share
 	meter   meter
@@ -273,6 +274,31 @@ func (t *Thread) finishBoot() {
 	}
 }
 
+// startsCommonCleaner reports whether a new thread is the library's cleaner. That starts at the first use of a file, in nearly
+// every program. Were it left to race, the first collection might or might not find its frames.
+func (t *Thread) startsCommonCleaner(thread Handle) bool {
+	if t.ClassOf(thread).Name != "jdk/internal/misc/InnocuousThread" {
+		return false
+	}
+	for f := range t.Walker.Frames() {
+		if c := f.Method.Class; c.Name == "jdk/internal/ref/CleanerFactory" {
+			return true
+		}
+	}
+	return false
+}
+
+// awaitSettling gives up in the end, since an agent could make the other thread wait for a class that this one is initialising.
+func (t *Thread) awaitSettling(settled <-chan struct{}) {
+	t.Blocking(func() {
+		select {
+		case <-settled:
+		case <-time.After(time.Second):
+		case <-t.vm.done:
+		}
+	})
+}
+
 func (t *Thread) settle() {
 	if t.settled != nil {
 		close(t.settled)
@@ -312,6 +338,10 @@ func (t *Thread) Start(object Handle) error {
 	child.object, child.current = t.ref(object), t.ref(object)
 	t.Set(object, t.vm.known.threadID, Long(child.ID))
 	t.Set(state, t.vm.known.threadStatus, Int(statusRunnable))
+	if t.vm.threads.booted.Load() && t.startsCommonCleaner(object) {
+		child.settled = make(chan struct{})
+		defer t.awaitSettling(child.settled)
+	}
 	t.launch(child, func() error {
 		if child.stillborn() {
 			return child.exit(nil)
