@@ -287,8 +287,8 @@ func (vm *VM) Outcome() (status int, failure error) {
 	return vm.status, vm.failure
 }
 
-// An Unmapper is a [State] that threads read until their end, so that it is
-// given back only by [VM.Close].
+// An Unmapper is a [State] with memory that threads use until their end, and the system until
+// the other states are closed. So it is given back only by [VM.Close], after those.
 type Unmapper interface{ Unmap() error }
 
 // Close stops the VM, waits until every thread has unwound, and gives back all

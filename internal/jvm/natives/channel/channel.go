@@ -43,8 +43,8 @@ func (m *mappings) unmap(address int64) error {
 	return undo.(func() error)()
 }
 
-// Close implements [io.Closer], for when the VM halts.
-func (m *mappings) Close() (err error) {
+// Unmap implements [vm.Unmapper].
+func (m *mappings) Unmap() (err error) {
 	for address := range m.undo.Range {
 		err = errors.Join(err, m.unmap(address.(int64)))
 	}

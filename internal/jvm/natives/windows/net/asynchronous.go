@@ -60,7 +60,7 @@ var asynchronousListener = native.Class("sun/nio/ch/WindowsAsynchronousServerSoc
 func begin(t *native.Thread, fd, overlapped int64, call func(conn, *windows.Overlapped) error) (int32, error) {
 	o := (*windows.Overlapped)(native.Pointer(overlapped))
 	*o = windows.Overlapped{}
-	switch err := use(t, fd, func(c conn) error { return call(c, o) }); err {
+	switch err := use(t, fd, func(c conn) error { return c.Begin(func() error { return call(c, o) }) }); err {
 	case nil, windows.ERROR_IO_PENDING:
 		return channel.Unavailable, nil
 	case windows.WSAESHUTDOWN:

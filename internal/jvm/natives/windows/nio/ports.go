@@ -3,7 +3,6 @@
 package nio
 
 import (
-	"math"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
@@ -31,9 +30,9 @@ var watching = native.Class(dispatcher,
 	}),
 	native.Proc2("PostQueuedCompletionStatus(JJ)V", func(t *native.Thread, port, key int64) error { return windowsException(t, post(t, port, key)) }),
 	native.Proc7("ReadDirectoryChangesW(JJIZIJJ)V", func(t *native.Thread, folder, into int64, n int32, subtree bool, filter int32, count, overlapped int64) error {
-		return onHandle(t, folder, func(folder windows.Handle) error {
-			return windows.ReadDirectoryChanges(folder, at[byte](into), uint32(n), subtree, uint32(filter), at[uint32](count), at[windows.Overlapped](overlapped), 0)
-		})
+		return windowsException(t, begin(t, folder, func(f win32.File) error {
+			return windows.ReadDirectoryChanges(f.Handle, at[byte](into), uint32(n), subtree, uint32(filter), at[uint32](count), at[windows.Overlapped](overlapped), 0)
+		}))
 	}),
 	native.Proc1("CancelIo(J)V", func(t *native.Thread, h int64) error {
 		return onHandle(t, h, func(h windows.Handle) error { // of any thread of the system, since a Java thread moves among them
@@ -69,20 +68,12 @@ var completionPorts = native.Class("sun/nio/ch/Iocp",
 	native.Func1("getErrorMessage(I)"+aString, errorText),
 )
 
-// associate makes a port if there is none, or else sends it a handle's completions. A port limits
-// no number of threads: it would count Go's, which go on to other work.
+// associate makes a port if there is none, or else sends it a handle's completions.
 func associate(t *native.Thread, h, port, key int64) (int64, error) {
 	if port == 0 {
-		return win32.Create(t, func() (windows.Handle, error) {
-			return windows.CreateIoCompletionPort(windows.InvalidHandle, 0, 0, math.MaxUint32)
-		})
+		return win32.NewPort(t)
 	}
-	return port, win32.Use(t, port, func(port win32.File) error {
-		return port.Also(h, func(f win32.File) error {
-			_, err := windows.CreateIoCompletionPort(f.Handle, port.Handle, uintptr(key), 0)
-			return err
-		})
-	})
+	return port, win32.Use(t, port, func(f win32.File) error { return f.Associate(h, uintptr(key)) })
 }
 
 func post(t *native.Thread, port, key int64) error {
@@ -91,29 +82,21 @@ func post(t *native.Thread, port, key int64) error {
 
 // dequeue waits for a completion, and returns the address of its OVERLAPPED.
 func dequeue(t *native.Thread, port int64, into native.Handle) (int64, error) {
-	const wakeKey = 1 << 62 // the library's keys are ints
-	var n uint32
-	var key uintptr
-	var overlapped *windows.Overlapped
+	var c win32.Completion
 	var outcome error
-	err := win32.Use(t, port, func(f win32.File) error {
-		return f.Interruptible(func() error {
-			for {
-				overlapped = nil
-				if outcome = windows.GetQueuedCompletionStatus(f.Handle, &n, &key, &overlapped, windows.INFINITE); overlapped != nil {
-					return nil
-				} else if outcome != nil || key != wakeKey {
-					return outcome
-				} else if err := f.Stopped(); err != nil {
-					return err
-				}
-			}
-		}, func() { _ = windows.PostQueuedCompletionStatus(f.Handle, 0, wakeKey, nil) }) // it is repeated
+	err := win32.Use(t, port, func(f win32.File) (err error) {
+		c, outcome, err = f.Dequeue()
+		return err
 	})
 	t.SetField(into, library.CompletionError, vm.Int(int32(win32.Errno(outcome))))
-	t.SetField(into, library.CompletionBytes, vm.Int(int32(n)))
-	t.SetField(into, library.CompletionKey, vm.Value(key))
-	return native.Address(unsafe.Pointer(overlapped)), err
+	t.SetField(into, library.CompletionBytes, vm.Int(int32(c.Bytes)))
+	t.SetField(into, library.CompletionKey, vm.Value(c.Key))
+	return native.Address(unsafe.Pointer(c.Overlapped)), err
+}
+
+// begin makes an overlapped call, whose end comes through the handle's port.
+func begin(t *native.Thread, h int64, call func(win32.File) error) error {
+	return win32.Use(t, h, func(f win32.File) error { return f.Begin(func() error { return call(f) }) })
 }
 
 var asynchronousFile = native.Class("sun/nio/ch/WindowsAsynchronousFileChannelImpl",
@@ -121,7 +104,7 @@ var asynchronousFile = native.Class("sun/nio/ch/WindowsAsynchronousFileChannelIm
 	native.Func5("writeFile(JJIJJ)I", beginTransfer(windows.WriteFile)),
 	native.Func5("lockFile(JJJZJ)I", func(t *native.Thread, h, position, n int64, shared bool, overlapped int64) (int32, error) {
 		*at[windows.Overlapped](overlapped) = offset(position)
-		err := win32.Use(t, h, func(f win32.File) error { return lockRange(f, n, shared, 0, at[windows.Overlapped](overlapped)) })
+		err := begin(t, h, func(f win32.File) error { return lockRange(f, n, shared, 0, at[windows.Overlapped](overlapped)) })
 		if err == windows.ERROR_IO_PENDING {
 			return channel.Unavailable, nil
 		}
@@ -133,7 +116,7 @@ var asynchronousFile = native.Class("sun/nio/ch/WindowsAsynchronousFileChannelIm
 func beginTransfer(move transfer) func(*native.Thread, int64, int64, int32, int64, int64) (int32, error) {
 	return func(t *native.Thread, h, address int64, n int32, position, overlapped int64) (int32, error) {
 		*at[windows.Overlapped](overlapped) = offset(position)
-		switch err := win32.Use(t, h, func(f win32.File) error {
+		switch err := begin(t, h, func(f win32.File) error {
 			return move(f.Handle, native.Bytes(address, int(n)), new(uint32), at[windows.Overlapped](overlapped))
 		}); err {
 		case nil, windows.ERROR_IO_PENDING:

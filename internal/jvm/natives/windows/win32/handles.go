@@ -14,6 +14,8 @@
 //     that the system reuses never reaches the wrong object.
 //  3. A system call that may take time is made in the blocked state, and on
 //     memory outside the Java heap. One that waits for a peer goes through [File.Wait].
+//  4. The system writes to an overlapped call's memory until a port has told of its end. So
+//     such a call goes through [File.Begin], and the VM's memory outlasts its ports.
 package win32
 
 import (
@@ -42,13 +44,14 @@ type Closer func(windows.Handle) error
 type entry struct {
 	handle windows.Handle
 	close  Closer
-	state  any           // what its natives keep of it
-	kind   atomic.Uint32 // its FILE_TYPE; 0 until that is needed
-	output bool          // it is standard output or error
+	state  any                   // what its natives keep of it
+	kind   atomic.Uint32         // its FILE_TYPE; 0 until that is needed
+	output bool                  // it is standard output or error
+	port   atomic.Pointer[entry] // where its completions go
 
 	closing context.Context // ends when it leaves the table
 	leave   context.CancelFunc
-	users   int // calls in progress, and the table itself; guarded by the table
+	users   int // calls in progress, a port's handles, and the table itself; guarded by the table
 }
 
 // A table holds a VM's handles.
@@ -178,6 +181,9 @@ func (tb *table) release(e *entry) error {
 	tb.mu.Unlock()
 	if !last {
 		return nil
+	}
+	if port := e.port.Load(); port != nil {
+		defer tb.release(port) //nolint:errcheck // as in Also
 	}
 	return e.close(e.handle)
 }

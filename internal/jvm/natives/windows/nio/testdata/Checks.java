@@ -142,6 +142,12 @@ class Checks extends Check {
         fails(ClosedWatchServiceException.class, watcher::take);
     }
 
+    /** The test ends by closing the VM, whose memory the system has until then. */
+    public static void aWatcherIsLeftForTheHaltToEnd() throws Exception {
+        Path folder = folder();
+        that(folder.register(folder.getFileSystem().newWatchService(), ENTRY_CREATE).isValid(), "it does not watch");
+    }
+
     public static void anAsynchronousChannelCompletes() throws Exception {
         try (var file = AsynchronousFileChannel.open(folder().resolve("file"), CREATE, READ, WRITE)) {
             ByteBuffer room = ByteBuffer.allocate(9);
