@@ -127,6 +127,6 @@ func TestShipping(t *testing.T) {
 	t.Run("arm64", func(t *testing.T) {
 		t.Setenv("CC", "aarch64-linux-gnu-gcc")
 		runCases(t, []string{*qemu, "-L", "/usr/aarch64-linux-gnu", unpack(t, "arm64"), "run"}, loadCases(t,
-			"lang/Hello", "lang/Floats", "lang/Integers", "lang/Dispatch", "lang/Exceptions", "interop/JniCalls", "interop/JniTable", "interop/JniThreads"))
+			"lang/Hello", "lang/Floats", "lang/FloatComparisons", "lang/Integers", "lang/Dispatch", "lang/Exceptions", "interop/JniCalls", "interop/JniTable", "interop/JniThreads"))
 	})
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/tenure/tenure/internal/jvm/class"
+	"github.com/tenure/tenure/internal/jvm/jit/backend"
+	"github.com/tenure/tenure/internal/jvm/jit/regalloc"
 )
 
 // IsCompiled reports whether new calls of a method run machine code.
@@ -33,4 +35,21 @@ func (c *Compiler) Discard(m *class.Method) (freed func() bool) {
 func (c *Compiler) Remembers(k *class.Class) bool {
 	units := slices.AppendSeq(slices.Clone(c.discarded), maps.Keys(c.mortal))
 	return c.methods[k] != nil || slices.ContainsFunc(units, func(u *unit) bool { return slices.Contains(u.classes, k) })
+}
+
+type brokenProcessor struct {
+	backend.Processor
+	failures *int
+}
+
+func (p brokenProcessor) Registers() regalloc.Machine {
+	*p.failures++
+	panic("broken")
+}
+
+// BreakProcessor makes each later compilation fail, and counts them.
+func (c *Compiler) BreakProcessor() (failures *int) {
+	failures, c.config.Verify = new(int), false // or else a fault would end the VM
+	c.target.Processor = brokenProcessor{c.target.Processor, failures}
+	return failures
 }

@@ -44,6 +44,8 @@ func TestPolicy(t *testing.T) {
 		"a failed guess is not made again":       (*policy).failedGuess,
 		"a brief loop gets no guess":             (*policy).briefLoop,
 		"a busy method is compiled again":        (*policy).busyMethod,
+		"thrifty code outlasts a failed retry":   (*policy).failedFullCompilation,
+		"reading a final static keeps it so":     (*policy).finalStatic,
 		"a long loop leaves its thrifty code":    (*policy).outgrownFrame,
 		"a short loop that becomes long":         (*policy).lengthenedLoop,
 		"a short loop that stays short":          (*policy).shortLoop,
@@ -156,6 +158,30 @@ func (p *policy) busyMethod() {
 	}
 	if trips := 100 * calls; trips < busyTrips/2 || trips > busyTrips || !p.IsCompiled(m) || p.CompiledLoops(m) != 0 {
 		p.Errorf("compiled again after %d trips; compiled: %t, with %d loops", trips, p.IsCompiled(m), p.CompiledLoops(m))
+	}
+}
+
+func (p *policy) failedFullCompilation() {
+	m := p.thriftyCode()
+	failures := p.BreakProcessor()
+	for range 4 * busyTrips / 100 {
+		p.expect("the sum", int(jvmtest.Must(p.th.Call(m, 100))), 4950)
+	}
+	p.expect("attempts", *failures, 1)
+	if !p.IsCompiled(m) || !p.IsStinted(m) {
+		p.Error("the thrifty code is gone")
+	}
+}
+
+// finalStatic matters on JDK 17, whose reflection reads through Unsafe.
+func (p *policy) finalStatic() {
+	jvmtest.Must(p.th.Call(p.samples.MethodNamed("reflect")))
+	if !p.samples.FinalsStay.Holds() {
+		p.Error("reflection, which refuses to write it, has ended the trust")
+	}
+	jvmtest.Must(p.th.Call(p.samples.MethodNamed("expose")))
+	if p.samples.FinalsStay.Holds() {
+		p.Error("it is trusted though Unsafe has given out its offset")
 	}
 }
 

@@ -94,7 +94,7 @@ func (s *Stack) Enter() error {
 	return s.enterSlowly()
 }
 
-// enterSlowly is Enter for any method. It interprets one whose machine code has just refused to start.
+// enterSlowly is Enter for any method. Machine code that has refused to start is tried again, unless the stack is short.
 func (s *Stack) enterSlowly() error {
 	vm := s.Thread.vm
 	m := vm.Classes.MethodAt(s.entry())

@@ -86,6 +86,17 @@ func TestGraphs(t *testing.T) {
 	})
 }
 
+func TestAColdCallIsInlinedToSpareItsReceiver(t *testing.T) {
+	jittest.CompileSamples(t).Run(t, jit.Config{Interpret: true}, func(th *vm.Thread, c *class.Class) {
+		jvmtest.Must(th.Call(c.MethodNamed("makeTallies")))
+		for method, inlined := range map[string]bool{"fresh": true, "given": false, "seldom": false, "seldomLocked": true} {
+			if got := graphOf(th, th.VM().Code(c.MethodNamed(method)), 0); strings.Contains(got, "Mul") != inlined {
+				t.Errorf("%s: inlined should be %t: %s", method, inlined, got)
+			}
+		}
+	})
+}
+
 func TestALongLoopOnARarePathIsNotCold(t *testing.T) {
 	jittest.CompileSamples(t).Run(t, jit.Config{Interpret: true}, func(th *vm.Thread, c *class.Class) {
 		m := c.MethodNamed("nowAndThen")

@@ -13,6 +13,14 @@ class Samples {
     static int outer(int n) { hook(); return n + 1; }
     static native void hook();
 
+    static final Object CONSTANT = new Object();
+    static Object reflect() throws Exception { return Samples.class.getDeclaredField("CONSTANT").get(null); }
+    static long expose() throws Exception {
+        var instance = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+        instance.setAccessible(true);
+        return ((sun.misc.Unsafe) instance.get(null)).staticFieldOffset(Samples.class.getDeclaredField("CONSTANT"));
+    }
+
     /** Its check of the range can be hoisted, but fails there if the loop would have left early. */
     static int find(int[] a, int limit) { for (int i = 0; i < limit; i++) if (a[i] == 0) return i; return -1; }
 }

@@ -72,5 +72,20 @@ class Samples {
         return total;
     }
 
+    static class Tally {
+        int n;
+        void grow() { n = ((((((n * n + n) * n + n) * n + n) * n + n) * n + n) * n + n) * n + n; }
+        synchronized void growLocked() { grow(); }
+    }
+
+    static void makeTallies() {
+        for (int i = 0; i < 20; i++) { fresh(); seldom(i); seldomLocked(i); given(new Tally()); }
+    }
+
+    static int fresh() { Tally t = new Tally(); t.grow(); return t.n; }
+    static int given(Tally t) { t.grow(); return t.n; }
+    static int seldom(int i) { Tally t = new Tally(); if (i == 0) t.grow(); return t.n; }
+    static int seldomLocked(int i) { Tally t = new Tally(); if (i == 0) t.growLocked(); return t.n; }
+
     static Object caller() { return MethodHandles.lookup(); }
 }
