@@ -63,6 +63,8 @@ cover:
 	go tool cover -func "$(COVER)/profile" | tail -n 1
 	@echo 'Line by line: go tool cover -html .cache/cover/profile'
 
+# The linter's cache holds paths, so one that is shared with another checkout gives that one's findings.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/.cache/lint
 lint:
 	linter=$$(scripts/need golangci-lint) && "$$linter" run
 	shellcheck=$$(scripts/need shellcheck) && "$$shellcheck" .ci/run scripts/*
