@@ -11,3 +11,6 @@ func Since(t time.Time) time.Duration { return since(t) }
 
 // Now is [time.Now], as fine as the system can tell it.
 func Now() time.Time { return now() }
+
+// UnixMilli is the time of day, as package time gives it.
+func UnixMilli() int64 { return unixMilli() }

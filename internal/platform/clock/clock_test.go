@@ -20,3 +20,11 @@ func TestReadingsRiseInSmallSteps(t *testing.T) {
 		t.Errorf("the least of 100 steps is %v", least)
 	}
 }
+
+func TestUnixMilliIsTheTimeOfDay(t *testing.T) {
+	before := time.Now().UnixMilli()
+	got := UnixMilli()
+	if after := time.Now().UnixMilli(); got < before || got > after {
+		t.Errorf("got %d, want from %d to %d", got, before, after)
+	}
+}

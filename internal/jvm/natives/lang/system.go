@@ -1,13 +1,12 @@
 package lang
 
 import (
-	"time"
-
 	"github.com/tenure/tenure/internal/gc/object"
 	"github.com/tenure/tenure/internal/gc/world"
 	"github.com/tenure/tenure/internal/jvm/library"
 	"github.com/tenure/tenure/internal/jvm/native"
 	"github.com/tenure/tenure/internal/jvm/vm"
+	"github.com/tenure/tenure/internal/platform/clock"
 	"github.com/tenure/tenure/internal/platform/files"
 )
 
@@ -15,7 +14,7 @@ var system = native.Class("java/lang/System",
 	setStream("setIn0(Ljava/io/InputStream;)V", library.SystemIn),
 	setStream("setOut0(Ljava/io/PrintStream;)V", library.SystemOut),
 	setStream("setErr0(Ljava/io/PrintStream;)V", library.SystemErr),
-	native.Leaf0("currentTimeMillis()J", func(native.Leaf) int64 { return time.Now().UnixMilli() }),
+	native.Leaf0("currentTimeMillis()J", func(native.Leaf) int64 { return clock.UnixMilli() }),
 	native.RawLeaf("nanoTime()J", func(l native.Leaf, _ []vm.Value) (vm.Value, error) { return vm.Long(l.VM().NanoTime()), nil }),
 	native.TryLeafProc5("arraycopy(Ljava/lang/Object;ILjava/lang/Object;II)V", arraycopy),
 	native.Leaf1("identityHashCode(Ljava/lang/Object;)I", func(l native.Leaf, r object.Ref) int32 {

@@ -1,0 +1,7 @@
+//go:build !linux || !amd64
+
+package clock
+
+import "time"
+
+func unixMilli() int64 { return time.Now().UnixMilli() }
