@@ -25,10 +25,15 @@ func TestSlowCode(t *testing.T) {
 			t.Errorf("got\n%s\nwant it to begin with\n%s", got, want)
 		}
 	})
+	t.Run("no compiler", func(t *testing.T) {
+		if got := run(t, "-Xint", "Thrower", "10"); !strings.HasSuffix(got, "\nThe compiler is off, so all code was interpreted.\n") {
+			t.Errorf("got\n%s", got)
+		}
+	})
 	for want, words := range map[string][]string{
-		`Thrower::unwind: the code cache is full`:  {"-Xcomp", "-XX:ReservedCodeCacheSize=64k", "Thrower", "1000"},
-		`Thrower::fail @ \d+ \(line \d+\): forced`: {"-Xlog:exceptions:file=" + os.DevNull, "Thrower", "5000"},
-		`java.lang.Thread::yield0?: native`:        {"Yielder"},
+		`Thrower::unwind \(line \d+\): the code cache is full`: {"-Xcomp", "-XX:ReservedCodeCacheSize=64k", "Thrower", "1000"},
+		`Thrower::fail @ \d+ \(line \d+\): forced`:             {"-Xlog:exceptions:file=" + os.DevNull, "Thrower", "5000"},
+		`java.lang.Thread::yield0?: native`:                    {"Yielder"},
 	} {
 		if got := run(t, words...); !regexp.MustCompile(`\d  ` + want).MatchString(got) {
 			t.Errorf("no %s in\n%s", want, got)

@@ -117,6 +117,9 @@ type unit struct {
 // New returns a VM's compiler; or nil, if it is to interpret or cannot do otherwise.
 func (cfg Config) New(machine *vm.VM) (vm.Compiler, error) {
 	if cfg.Interpret || Processor() == nil {
+		if cfg.PrintSlowCode {
+			newSlowList(machine).noCompiler = true
+		}
 		return nil, nil
 	}
 	cache, err := newCache(cfg.ReservedCodeCache)

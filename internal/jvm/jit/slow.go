@@ -48,6 +48,8 @@ type slowList struct {
 	mu     sync.Mutex
 	out    io.Writer
 	counts map[slowPlace]int64
+
+	noCompiler bool // so nothing is counted
 }
 
 func newSlowList(machine *vm.VM) *slowList {
@@ -104,16 +106,29 @@ func (l *slowList) noteRefusal(m *class.Method, why error) {
 }
 
 func (p slowPlace) String() string {
-	if p.bci < 0 {
-		return nameOf(p.method) + ": " + p.why
+	place := nameOf(p.method)
+	if p.bci >= 0 {
+		place += fmt.Sprintf(" @ %d", p.bci)
 	}
-	return fmt.Sprintf("%s @ %d (line %d): %s", nameOf(p.method), p.bci, p.method.Code.Line(p.bci), p.why)
+	if line := p.method.Code.Line(max(p.bci, 0)); line >= 0 { // it also tells overloads and lambdas apart
+		place += fmt.Sprintf(" (line %d)", line)
+	}
+	return place + ": " + p.why
 }
 
 // Close writes the list, the first time.
 func (l *slowList) Close() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	_, err := io.WriteString(l.out, l.text())
+	l.out = io.Discard
+	return err
+}
+
+func (l *slowList) text() string {
+	if l.noCompiler {
+		return "The compiler is off, so all code was interpreted.\n"
+	}
 	places := slices.SortedFunc(maps.Keys(l.counts), func(a, b slowPlace) int {
 		return cmp.Or(cmp.Compare(l.counts[b], l.counts[a]), strings.Compare(a.String(), b.String()))
 	})
@@ -130,7 +145,5 @@ func (l *slowList) Close() error {
 			text.WriteString("        none\n")
 		}
 	}
-	_, err := io.WriteString(l.out, text.String())
-	l.out = io.Discard
-	return err
+	return text.String()
 }
