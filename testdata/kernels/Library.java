@@ -198,6 +198,8 @@ public class Library {
         for (int i = 0; i < 200; i++) sum += MethodHandles.lookup().findVirtual(Sheep.class, "older", MethodType.methodType(int.class, int.class)).bindTo(FLOCK[0]).type().parameterCount();
         return sum;
     }
+    static final List<Object> KEYS = Arrays.stream(INTS).<Object>mapToObj(n -> n % 2 == 0 ? n : "key" + n).toList();
+    public static long listsToInterfaceArrays() { return ((Object[]) (sink = KEYS.toArray(new Comparable<?>[0]))).length; }
     public static long listsToArrays() {
         List<String> words = new ArrayList<>(Arrays.asList(WORDS).subList(0, 12));
         long sum = 0;

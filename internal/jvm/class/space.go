@@ -252,12 +252,19 @@ func (s *Space) RememberSubtype(c, d *Class) error {
 	return s.remember(c, d.serial, NotSubtype)
 }
 
-// AskSubtype reports whether c is a subtype of d, and notes that for machine code while c's
-// table is small: a framework may ask of every pair of its classes.
+// CheckSubtype reports whether c is a subtype of d, and notes that for machine code if no display says it.
+func (s *Space) CheckSubtype(c, d *Class) bool {
+	if s.Record(d.ID).Depth == DisplayDepth && !s.has(c.ID, d.serial) {
+		_ = s.RememberSubtype(c, d) // without room, it is only asked again
+	}
+	return c.IsSubtypeOf(d)
+}
+
+// AskSubtype is [Space.CheckSubtype], but notes nothing once c's table is large: a framework may ask of every pair of its classes.
 func (s *Space) AskSubtype(c, d *Class) bool {
 	const mostSlots = 64
-	if s.Record(d.ID).Depth == DisplayDepth && len(s.table(atomic.LoadUint64(&s.Record(c.ID).Table))) < mostSlots {
-		_ = s.RememberSubtype(c, d) // without room, it is only asked again
+	if len(s.table(atomic.LoadUint64(&s.Record(c.ID).Table))) < mostSlots {
+		return s.CheckSubtype(c, d)
 	}
 	return c.IsSubtypeOf(d)
 }

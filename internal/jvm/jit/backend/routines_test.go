@@ -342,7 +342,22 @@ func (b *bench) copiesWhatFits() {
 			b.writes(to, func(m []byte) { copy(m[4:], b.memory(from)[:8]) }, from, 0, to, 1, 2)
 		}
 	}
+
+	// No display has these. An Integer's table has no answer at first, and then yes and no among others.
+	space, integer := b.th.VM().Classes.Space, b.class("java/lang/Integer")
 	b.declines(from, 0, jvmtest.Must(b.th.NewArray(b.class("java/lang/Runnable"), 1)), 0, 1)
+	interfaces := []string{"java/lang/Runnable", "java/lang/Comparable", "java/util/List", "java/io/Serializable", "java/util/Map", "java/lang/constant/Constable"}
+	for _, name := range interfaces {
+		space.CheckSubtype(integer, b.class(name))
+	}
+	for _, name := range interfaces {
+		to := jvmtest.Must(b.th.NewArray(b.class(name), 4))
+		if checks && integer.IsSubtypeOf(b.class(name)) {
+			b.writes(to, func(m []byte) { copy(m[4:], b.memory(from)[:8]) }, from, 0, to, 1, 2)
+		} else {
+			b.declines(from, 0, to, 0, 1)
+		}
+	}
 }
 
 func fill(k class.Kind) func(*bench) {

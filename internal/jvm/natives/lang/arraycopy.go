@@ -36,11 +36,11 @@ func arraycopy(l native.Leaf, src object.Ref, from int32, dst object.Ref, to, n 
 		return nil
 	}
 	// Each element is read once, since another thread may replace it after the check.
-	fitting := want
+	var fitting *class.Class
 	for i := range uintptr(n) {
 		e := l.Load(src, srcOffset+i*object.RefSize)
 		if e != object.Null && l.ClassOf(e) != fitting {
-			if fitting = l.ClassOf(e); !fitting.IsSubtypeOf(want) {
+			if fitting = l.ClassOf(e); !l.VM().Classes.Space.CheckSubtype(fitting, want) {
 				return elementError(have, want)
 			}
 		}

@@ -85,28 +85,63 @@ func (r *routine) arraycopy() {
 	r.moveFitting(x64.R11)
 }
 
-// moveFitting copies CX bytes of references from SI to DI, in another array, whose record is given. It checks each
-// as it goes, since another thread may change the source. Where a display does not say, the native begins again.
+// moveFitting copies CX bytes of references from SI to DI, in another array, whose record is given.
+// Where neither a display nor a table says that an element fits, the native begins again.
 func (r *routine) moveFitting(array x64.Reg) {
-	const wanted, depth, element, record = x64.R8, x64.R9, x64.R10, x64.R12
+	const wanted, depth = x64.R8, x64.R9
 	r.Op(x64.Load, 4, wanted, x64.At(array, backend.RecordComponent))
-	r.Move(4, depth, wanted)
-	r.target.recordOf(&r.Assembler, depth, ax)
-	r.Op(x64.Load, 4, depth, x64.At(depth, backend.RecordDepth))
+	r.Move(4, array, wanted)
+	r.target.recordOf(&r.Assembler, array, ax)
+	r.Op(x64.Load, 4, depth, x64.At(array, backend.RecordDepth))
+	r.ArithConst(x64.Cmp, 4, x64.R(depth), class.DisplayDepth)
+	r.Skip(x64.AboveEqual, func() {
+		r.moveEach(func(id x64.Reg, fits x64.Label) {
+			r.Arith(x64.Cmp, 4, id, x64.R(wanted))
+			r.JumpIf(x64.Equal, fits)
+			r.target.recordOf(&r.Assembler, id, ax)
+			r.Arith(x64.Cmp, 4, wanted, x64.Indexed(id, depth, 4, backend.RecordDisplay))
+			r.JumpIf(x64.NotEqual, r.decline)
+		})
+	})
+
+	// The table is searched in line, for the one word that says yes: a call for each element would be dearer.
+	const yes, table, position = x64.R9, x64.R8, x64.R11
+	r.Op(x64.Load, 4, ax, x64.At(array, backend.RecordSerial))
+	r.MoveConst(yes, int64(class.IsSubtype)<<32)
+	r.Arith(x64.Or, 8, yes, x64.R(ax))
+	r.moveEach(func(id x64.Reg, fits x64.Label) {
+		mask := id
+		r.target.recordOf(&r.Assembler, id, ax)
+		r.Op(x64.Load, 8, mask, x64.At(id, 0))
+		r.Move(8, table, mask)
+		r.Shift(x64.ShiftRight, 8, table, 32)
+		r.MoveConst(ax, int64(r.target.Space))
+		r.Arith(x64.Add, 8, table, x64.R(ax))
+		r.Move(4, position, yes)
+		again := r.Here()
+		r.Arith(x64.And, 4, position, x64.R(mask))
+		r.Op(x64.Load, 8, ax, x64.Indexed(table, position, 8, 0))
+		r.Arith(x64.Cmp, 8, ax, x64.R(yes))
+		r.JumpIf(x64.Equal, fits)
+		r.Unary(x64.Increment, 4, x64.R(position))
+		r.Op(x64.Test, 8, ax, x64.R(ax))
+		r.JumpIf(x64.NotEqual, again)
+		r.JumpIf(x64.Always, r.decline)
+	})
+}
+
+// moveEach copies CX bytes of references from SI to DI, and returns. It has the type id of
+// each object checked as it goes, since another thread may change the source.
+func (r *routine) moveEach(check func(id x64.Reg, fits x64.Label)) {
+	const element, id = x64.R10, x64.R12
 	r.MoveConst(bx, 0)
 	r.each(object.RefSize, func() {
 		fits := r.NewLabel()
 		r.Op(x64.Load, 4, element, x64.Indexed(si, bx, 1, 0))
 		r.Op(x64.Test, 4, element, x64.R(element))
 		r.JumpIf(x64.Equal, fits)
-		r.Op(x64.Load, 4, record, field(element, object.TypeOffset))
-		r.Arith(x64.Cmp, 4, record, x64.R(wanted))
-		r.JumpIf(x64.Equal, fits)
-		r.ArithConst(x64.Cmp, 4, x64.R(depth), class.DisplayDepth)
-		r.JumpIf(x64.AboveEqual, r.decline)
-		r.target.recordOf(&r.Assembler, record, ax)
-		r.Arith(x64.Cmp, 4, wanted, x64.Indexed(record, depth, 4, backend.RecordDisplay))
-		r.JumpIf(x64.NotEqual, r.decline)
+		r.Op(x64.Load, 4, id, field(element, object.TypeOffset))
+		check(id, fits)
 		r.Place(fits)
 		r.Op(x64.Store, 4, element, x64.Indexed(di, bx, 1, 0))
 	})
