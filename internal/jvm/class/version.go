@@ -2,6 +2,7 @@ package class
 
 import (
 	"slices"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/tenure/tenure/internal/jvm/classfile"
@@ -33,6 +34,8 @@ type Version struct {
 	Original []byte
 	// Edited says that the file is not the one that the loader gave.
 	Edited bool
+	// Listed says that the class which the file names as its outer one has been found to agree.
+	Listed atomic.Bool
 
 	methods []Method
 	charge  uint64 // its part of the class's Footprint.Other
