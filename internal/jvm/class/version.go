@@ -34,8 +34,8 @@ type Version struct {
 	Original []byte
 	// Edited says that the file is not the one that the loader gave.
 	Edited bool
-	// Listed says that the class which the file names as its outer one has been found to agree.
-	Listed atomic.Bool
+	// ListedBy is the last version of the outer class that was found to list it as a member.
+	ListedBy atomic.Pointer[Version]
 
 	methods []Method
 	charge  uint64 // its part of the class's Footprint.Other

@@ -88,13 +88,13 @@ func knownEnclosingMethod(l native.Leaf, this object.Ref) (object.Ref, error) {
 
 // checkMember returns an error unless outer lists inner as its member class.
 func checkMember(outer, inner *class.Class) error {
-	if inner.Current.Listed.Load() {
+	if by := inner.Current.ListedBy.Load(); by != nil && by == outer.Current {
 		return nil
 	}
 	if f := outer.File; f != nil && slices.ContainsFunc(f.InnerClasses, func(e classfile.InnerClass) bool {
 		return f.Pool.ClassName(e.Outer) == outer.Name && f.Pool.ClassName(e.Inner) == inner.Name
 	}) {
-		inner.Current.Listed.Store(true)
+		inner.Current.ListedBy.Store(outer.Current)
 		return nil
 	}
 	return class.Errorf("IncompatibleClassChangeError", "%s and %s disagree on InnerClasses attribute", outer.JavaName(), inner.JavaName())
