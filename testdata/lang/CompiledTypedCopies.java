@@ -23,6 +23,15 @@ public class CompiledTypedCopies {
     static final Object[] SAMPLES = {null, new Placed(1), new Paid(2), new D9(), new D10(), new D11(), "text", 3, new int[0], new Paid[0], new Event[0], new ArrayList<>()};
     static final Class<?>[] TYPES = {Event.class, Serializable.class, Comparable.class, List.class, D9.class, D10.class, int[].class, Event[].class, Object[].class};
 
+    static int copy(Object[] from, Object[] to) {
+        try {
+            System.arraycopy(from, 0, to, 0, from.length);
+        } catch (ArrayStoreException e) {
+            return to[0] == null ? 0 : 1;
+        }
+        return Arrays.equals(from, to) ? 2 : -1;
+    }
+
     public static void main(String[] args) {
         Random random = new Random(1);
         for (Class<?> type : TYPES) {
@@ -42,6 +51,16 @@ public class CompiledTypedCopies {
                 for (int i = 0; i < from.length; i++) if (to[i + 1] != null && to[i + 1] == from[i]) copied++;
             }
             System.out.println(type.getSimpleName() + ": " + refused + " refused, " + copied + " copied");
+        }
+        Object[][] sources = {new Paid[] {new Paid(1), null}, new Event[] {new Paid(1), new D11()}, new D11[] {new D11(), new D11()}, new D9[] {new D10(), new D9()}, new String[] {null, "text"}, new Paid[2][0]};
+        for (Object[] from : sources) {
+            StringBuilder line = new StringBuilder(from.getClass().getSimpleName() + ":");
+            for (Class<?> type : TYPES) {
+                int copied = 0;
+                for (int round = 0; round < 2000; round++) copied += copy(from, (Object[]) Array.newInstance(type, from.length));
+                line.append(' ').append(copied);
+            }
+            System.out.println(line);
         }
     }
 }

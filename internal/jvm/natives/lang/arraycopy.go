@@ -31,7 +31,8 @@ func arraycopy(l native.Leaf, src object.Ref, from int32, dst object.Ref, to, n 
 		copy(unsafe.Slice((*byte)(l.Addr(dst, dstOffset)), size), unsafe.Slice((*byte)(l.Addr(src, srcOffset)), size))
 		return nil
 	}
-	if have.IsSubtypeOf(want) {
+	space := l.VM().Classes.Space
+	if have == want || space.CheckSubtype(have, want) {
 		l.CopyRange(dst, dstOffset, src, srcOffset, int(n))
 		return nil
 	}
@@ -40,7 +41,7 @@ func arraycopy(l native.Leaf, src object.Ref, from int32, dst object.Ref, to, n 
 	for i := range uintptr(n) {
 		e := l.Load(src, srcOffset+i*object.RefSize)
 		if e != object.Null && l.ClassOf(e) != fitting {
-			if fitting = l.ClassOf(e); !l.VM().Classes.Space.CheckSubtype(fitting, want) {
+			if fitting = l.ClassOf(e); !space.CheckSubtype(fitting, want) {
 				return elementError(have, want)
 			}
 		}

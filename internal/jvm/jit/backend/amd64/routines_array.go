@@ -80,36 +80,38 @@ func (r *routine) arraycopy() {
 	checked := r.NewLabel()
 	r.ArithConst(x64.Cmp, 8, x64.R(x64.R11), unchecked)
 	r.JumpIf(x64.Above, checked)
+	allFit := r.Here()
 	r.moveBytes()
 	r.Place(checked)
-	r.moveFitting(x64.R11)
+	r.moveFitting(x64.R11, allFit)
 }
 
 // moveFitting copies CX bytes of references from SI to DI, in another array, whose record is given.
 // Where neither a display nor a table says that an element fits, the native begins again.
-func (r *routine) moveFitting(array x64.Reg) {
+func (r *routine) moveFitting(array x64.Reg, allFit x64.Label) {
 	const wanted, depth = x64.R8, x64.R9
 	r.Op(x64.Load, 4, wanted, x64.At(array, backend.RecordComponent))
 	r.Move(4, array, wanted)
 	r.target.recordOf(&r.Assembler, array, ax)
 	r.Op(x64.Load, 4, depth, x64.At(array, backend.RecordDepth))
 	r.ArithConst(x64.Cmp, 4, x64.R(depth), class.DisplayDepth)
-	r.Skip(x64.AboveEqual, func() {
-		r.moveEach(func(id x64.Reg, fits x64.Label) {
-			r.Arith(x64.Cmp, 4, id, x64.R(wanted))
-			r.JumpIf(x64.Equal, fits)
-			r.target.recordOf(&r.Assembler, id, ax)
-			r.Arith(x64.Cmp, 4, wanted, x64.Indexed(id, depth, 4, backend.RecordDisplay))
-			r.JumpIf(x64.NotEqual, r.decline)
-		})
+	noDisplay := r.NewLabel()
+	r.JumpIf(x64.AboveEqual, noDisplay)
+	r.moveEach(allFit, func(id x64.Reg, fits x64.Label) {
+		r.Arith(x64.Cmp, 4, id, x64.R(wanted))
+		r.JumpIf(x64.Equal, fits)
+		r.target.recordOf(&r.Assembler, id, ax)
+		r.Arith(x64.Cmp, 4, wanted, x64.Indexed(id, depth, 4, backend.RecordDisplay))
+		r.JumpIf(x64.Equal, fits)
 	})
 
 	// The table is searched in line, for the one word that says yes: a call for each element would be dearer.
+	r.Place(noDisplay)
 	const yes, table, position = x64.R9, x64.R8, x64.R11
 	r.Op(x64.Load, 4, ax, x64.At(array, backend.RecordSerial))
 	r.MoveConst(yes, int64(class.IsSubtype)<<32)
 	r.Arith(x64.Or, 8, yes, x64.R(ax))
-	r.moveEach(func(id x64.Reg, fits x64.Label) {
+	r.moveEach(allFit, func(id x64.Reg, fits x64.Label) {
 		mask := id
 		r.target.recordOf(&r.Assembler, id, ax)
 		r.Op(x64.Load, 8, mask, x64.At(id, 0))
@@ -126,14 +128,15 @@ func (r *routine) moveFitting(array x64.Reg) {
 		r.Unary(x64.Increment, 4, x64.R(position))
 		r.Op(x64.Test, 8, ax, x64.R(ax))
 		r.JumpIf(x64.NotEqual, again)
-		r.JumpIf(x64.Always, r.decline)
 	})
 }
 
-// moveEach copies CX bytes of references from SI to DI, and returns. It has the type id of
-// each object checked as it goes, since another thread may change the source.
-func (r *routine) moveEach(check func(id x64.Reg, fits x64.Label)) {
-	const element, id = x64.R10, x64.R12
+// moveEach goes to allFit if the source's component type passes a check, which jumps if a type id fits. Otherwise it copies
+// CX bytes of references from SI to DI, and returns. It checks each object as it goes, since another thread may change the source.
+func (r *routine) moveEach(allFit x64.Label, check func(id x64.Reg, fits x64.Label)) {
+	const source, element, id = x64.R10, x64.R10, x64.R12 // the source's record is still there
+	r.Op(x64.Load, 4, id, x64.At(source, backend.RecordComponent))
+	check(id, allFit)
 	r.MoveConst(bx, 0)
 	r.each(object.RefSize, func() {
 		fits := r.NewLabel()
@@ -142,6 +145,7 @@ func (r *routine) moveEach(check func(id x64.Reg, fits x64.Label)) {
 		r.JumpIf(x64.Equal, fits)
 		r.Op(x64.Load, 4, id, field(element, object.TypeOffset))
 		check(id, fits)
+		r.JumpIf(x64.Always, r.decline)
 		r.Place(fits)
 		r.Op(x64.Store, 4, element, x64.Indexed(di, bx, 1, 0))
 	})
