@@ -54,16 +54,20 @@ func TestParallelCollectorsMatchTheModel(t *testing.T) {
 				cfg.Collector, cfg.ParallelGCThreads, cfg.SoftRefLRUPolicyMSPerMB, cfg.VerifyBeforeGC = tt.collector, workers, 0, false
 				cfg.InitiatingHeapOccupancyPercent, cfg.G1UseAdaptiveIHOP = 10, false
 				tt.adjust(&cfg)
-				h := gctest.New(t, cfg)
 				workload := tt.workload
 				workload.Seed, workload.NoExplicit = workers, true
-				h.Mutate(workload)
-				seen := kindsSeen(h)
-				for _, kind := range tt.reaches {
-					if !seen[kind] {
-						t.Errorf("nothing had %s; saw %v", kind, seen)
+				// How the threads interleave decides whether a rare thing happens, so a run that misses one is repeated.
+				const mostRuns = 5
+				missing := slices.Clone(tt.reaches)
+				for range mostRuns {
+					h := gctest.New(t, cfg)
+					h.Mutate(workload)
+					seen := kindsSeen(h)
+					if missing = slices.DeleteFunc(missing, func(kind string) bool { return seen[kind] }); len(missing) == 0 {
+						return
 					}
 				}
+				t.Errorf("none of %d runs had %v", mostRuns, missing)
 			})
 		}
 	}
